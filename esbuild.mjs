@@ -1,0 +1,32 @@
+// Usage: node esbuild.mjs [--outdir DIR] [--sourcemap] [cli | hooks | extension | webview]...
+import { cp, mkdir, readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { build } from 'esbuild';
+
+const { values: { outdir, sourcemap }, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { outdir: { type: 'string', default: 'dist' }, sourcemap: { type: 'boolean', default: false } },
+});
+const shared = { bundle: true, minify: !sourcemap, sourcemap, logLevel: 'warning', legalComments: 'none' };
+const forNode = { ...shared, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
+const HOOKS = 'src/core/runners/hooks';
+
+const targets = {
+  cli: () => build({ ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, outdir, banner: { js: '#!/usr/bin/env node' } }),
+
+  /** What runs inside a project's test process: each `*.hook.ts` is bundled, and `python/` is copied. */
+  async hooks() {
+    const names = await readdir(HOOKS);
+    await mkdir(join(outdir, 'hooks'), { recursive: true });
+    const entryPoints = Object.fromEntries(names.filter((name) => name.endsWith('.hook.ts')).map((name) => [name.replace('.hook.ts', ''), join(HOOKS, name)]));
+    await build({ ...forNode, target: 'node16', entryPoints, outdir: join(outdir, 'hooks'), outExtension: { '.js': '.cjs' } });
+    if (names.includes('python')) await cp(join(HOOKS, 'python'), join(outdir, 'hooks/python'), { recursive: true, filter: (path) => !path.includes('__pycache__') });
+  },
+
+  extension: () => build({ ...forNode, entryPoints: { extension: 'src/extension/extension.ts' }, outdir, external: ['vscode'] }),
+
+  webview: () => build({ ...shared, entryPoints: { webview: 'src/webview/main.tsx' }, outdir, format: 'iife', target: 'es2022', loader: { '.ttf': 'file' } }),
+};
+
+await Promise.all((positionals.length ? positionals : Object.keys(targets)).map((name) => targets[name]()));

@@ -1,0 +1,24 @@
+/** Wrong usage or configuration. The message names the cause and what to do; nothing was changed. */
+export class UsageError extends Error {}
+
+/** Another run is live in this workspace. */
+export class BusyError extends UsageError {}
+
+/** The store could not be written, so nothing more may be executed. */
+export class StoreError extends Error {}
+
+/** An operation that was refused with nothing written. A tool hands it to the model as its result. */
+export class Refusal extends Error {
+  constructor(reason: string, readonly next: string) {
+    super(reason);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return typeof error === 'object' && error !== null && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}

@@ -1,0 +1,110 @@
+import * as z from 'zod';
+import { comparisonSchema, evidenceSchema } from './evidence';
+import { fileChangeSchema, fileVersionSchema } from './files';
+import { modelErrorKindSchema, opaqueSchema, toolCallSchema, toolSpecSchema, usageSchema } from './model';
+import { runOptionsSchema } from './options';
+import { answerSchema, promptSchema } from './prompts';
+import { environmentSchema } from './tests';
+
+/** Raise this, with a migration, whenever an older release could misread a new journal. */
+export const JOURNAL_FORMAT = 1;
+
+export const stopReasonSchema = z.enum(['finished', 'blocked', 'needs-user', 'stalled', 'budget', 'cancelled', 'model-error', 'journal-error']);
+export type StopReason = z.infer<typeof stopReasonSchema>;
+
+export const stopSchema = z.object({
+  reason: stopReasonSchema,
+  /** Why, in the harness's words. */
+  detail: z.string(),
+  /** The model's own account, which is shown as the model's. */
+  modelSummary: z.string().optional(),
+  modelError: modelErrorKindSchema.optional(),
+});
+export type Stop = z.infer<typeof stopSchema>;
+
+export const notesSchema = z.object({ confirmed: z.array(z.string()), open: z.array(z.string()), next: z.array(z.string()) });
+export type Notes = z.infer<typeof notesSchema>;
+
+/** The id of the `delegate` call whose sub-agent this belongs to. Absent in the main conversation. */
+const thread = z.string().optional();
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape): z.ZodObject<{ type: z.ZodLiteral<Type>; at: z.ZodNumber } & Shape> =>
+  z.object({ type: z.literal(type), at: z.number(), ...shape });
+
+export const runEventSchema = z.discriminatedUnion('type', [
+  event('started', {
+    format: z.number(),
+    id: z.string(),
+    kind: z.enum(['fix', 'check']),
+    root: z.string(),
+    goal: z.string(),
+    options: runOptionsSchema,
+    base: z.string(),
+    environment: environmentSchema,
+  }),
+  event('configured', { options: runOptionsSchema }),
+  /** The loop starts or goes on, with a fresh budget. */
+  event('resumed', {}),
+  event('briefed', { thread, instructions: z.string(), tools: z.array(toolSpecSchema) }),
+  event('message', { thread, from: z.enum(['task', 'user', 'harness']), text: z.string() }),
+  /** For the user alone. */
+  event('notice', { text: z.string() }),
+
+  /** The input is the thread's first `items` items, then `suffix`; only a turn offers tools. */
+  event('request-sent', { thread, purpose: z.enum(['turn', 'summary', 'wrap-up']), model: z.string(), items: z.number(), suffix: z.string().optional() }),
+  event('request-failed', { kind: modelErrorKindSchema, message: z.string(), usage: usageSchema.optional() }),
+  event('replied', { thread, text: z.string(), calls: z.array(toolCallSchema), cutOff: z.boolean(), usage: usageSchema, opaque: opaqueSchema.optional() }),
+  event('aside-replied', { text: z.string(), usage: usageSchema }),
+  /** Tool output among the thread's first `items` items leaves the input. */
+  event('output-cleared', { thread, items: z.number() }),
+  /** `text` takes the place of the thread's first `items` items. */
+  event('summarised', { thread, items: z.number(), text: z.string() }),
+
+  /** The intent of a write or a command, on disk before its effect. */
+  event('action-started', {
+    id: z.string(),
+    approval: z.enum(['not-needed', 'user', 'policy']),
+    risky: z.boolean(),
+    planned: z.array(fileChangeSchema).optional(),
+    command: z.string().optional(),
+    snapshot: z.string().optional(),
+  }),
+  event('action-ended', {
+    id: z.string(),
+    status: z.enum(['done', 'failed', 'unknown']),
+    /** As the model saw it. */
+    output: z.string(),
+    /** The stored whole, where `output` is only part of it. */
+    raw: fileVersionSchema.optional(),
+    /** Stands for the output when repeats are looked for, where that holds times. */
+    gist: z.string().optional(),
+    /** The file that the model has now seen, in this version. */
+    read: z.object({ path: z.string(), hash: z.string() }).optional(),
+  }),
+  event('settled', { id: z.string(), status: z.enum(['done', 'failed']) }),
+  /** Files that the run changed: by an action, or else by a test run of the harness. */
+  event('changed', { action: z.string().optional(), changes: z.array(fileChangeSchema), snapshot: z.string() }),
+  /** Paths that a snapshot left out until a tool wrote them, as they were before. */
+  event('tracked', { path: z.string(), before: fileVersionSchema.nullable() }),
+  event('noted', { notes: notesSchema }),
+  event('asked', { prompt: promptSchema, answer: answerSchema }),
+
+  event('observed', { snapshot: z.string(), environment: environmentSchema.optional(), unsaved: z.array(z.string()) }),
+  event('compared', { comparison: comparisonSchema }),
+  event('evidence', { evidence: evidenceSchema }),
+  event('evidence-dropped', { keys: z.array(z.string()) }),
+  event('waived', { findings: z.array(z.string()) }),
+  event('rejected', {}),
+  event('stopped', { stop: stopSchema }),
+
+  /** What the review compares the file with from now on. `done`: nothing of it is left to review. */
+  event('reviewed', { path: z.string(), baseline: fileVersionSchema.nullable(), done: z.boolean() }),
+  /** The run's changes to these files were taken back; `redone` reverses the last undo. */
+  event('undone', { changes: z.array(fileChangeSchema), paths: z.array(z.string()) }),
+  event('redone', {}),
+]);
+
+export type RunEvent = z.infer<typeof runEventSchema>;
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
+/** An event before the journal has stamped it. */
+export type NewEvent = { [Type in RunEvent['type']]: Omit<EventOf<Type>, 'at'> }[RunEvent['type']];

@@ -1,0 +1,36 @@
+import * as z from 'zod';
+
+/** Names the exact contents of a whole workspace: the same bytes give the same id. */
+export type SnapshotId = string;
+
+export const fileVersionSchema = z.object({
+  /** Names the raw bytes, which the workspace's store can give back. */
+  hash: z.string(),
+  mode: z.enum(['file', 'executable', 'link']),
+});
+export type FileVersion = z.infer<typeof fileVersionSchema>;
+
+/** Paths are relative to the workspace root, with forward slashes. `null` means that there is no such file. */
+export const fileChangeSchema = z.object({
+  path: z.string(),
+  before: fileVersionSchema.nullable(),
+  after: fileVersionSchema.nullable(),
+});
+export type FileChange = z.infer<typeof fileChangeSchema>;
+
+export function sameVersion(a: FileVersion | null, b: FileVersion | null): boolean {
+  return a?.hash === b?.hash && a?.mode === b?.mode;
+}
+
+/** Whole lines that differ between two texts. Lines count from 1 and keep their line ends. */
+export interface Hunk {
+  oldStart: number;
+  oldLines: string[];
+  /** For a pure removal, the line that now follows the removed ones. */
+  newStart: number;
+  newLines: string[];
+}
+
+/** A change for people to read, as a unified diff. */
+export const filePatchSchema = z.object({ path: z.string(), patch: z.string() });
+export type FilePatch = z.infer<typeof filePatchSchema>;

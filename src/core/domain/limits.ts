@@ -1,0 +1,15 @@
+const MIB = 1024 * 1024;
+
+/** Input past one of these is refused at once, with the limit named. */
+export const LIMITS = {
+  /** The largest file that is read, edited or copied to the store. Larger ones are tracked without a copy. */
+  fileBytes: 32 * MIB,
+  diffBytes: 4 * MIB,
+  taskCharacters: 100_000,
+  /** What is kept of a command's output: its head and its tail. */
+  outputBytes: MIB,
+  files: 1_000_000,
+  /** For one workspace. Past either of these, the oldest runs that await no review are pruned. */
+  storeBytes: 2048 * MIB,
+  storedRuns: 100,
+} as const;

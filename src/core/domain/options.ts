@@ -1,0 +1,39 @@
+import * as z from 'zod';
+
+/** What a run was asked to do it with. `resume` and `verify` start from the run's own. */
+export const runOptionsSchema = z.object({
+  scope: z.array(z.string()).default([]),
+  /** Absent: find it in the repository. `null`: the project has no tests. */
+  testCommand: z.string().nullable().optional(),
+  junit: z.string().optional(),
+  /** Globs of further ignored files that the tests need in a scratch copy. */
+  carry: z.array(z.string()).default([]),
+  targets: z.array(z.string()).default([]),
+  extraChecks: z.array(z.string()).default([]),
+  commandTimeoutSeconds: z.number().positive().default(600),
+
+  noProof: z.boolean().default(false),
+  allowPreexisting: z.boolean().default(false),
+  acceptTestChanges: z.array(z.string()).default([]),
+  approve: z.enum(['ask', 'none', 'all']).default('ask'),
+  askBeforeEdits: z.boolean().default(false),
+
+  maxTurns: z.number().positive().default(50),
+  maxToolCalls: z.number().positive().default(200),
+  maxTokens: z.number().positive().default(2_000_000),
+  maxMinutes: z.number().positive().default(30),
+  maxRisky: z.number().nonnegative().default(20),
+  maxCost: z.number().positive().optional(),
+  /** Prices for a million tokens, in the currency of `maxCost`. */
+  inputPrice: z.number().nonnegative().optional(),
+  outputPrice: z.number().nonnegative().optional(),
+
+  contextWindow: z.number().positive().optional(),
+  /** Recorded so that a host can resume with the same model. The core is handed the model itself. */
+  baseUrl: z.string().optional(),
+  model: z.string().optional(),
+  fallbackModel: z.string().optional(),
+  api: z.enum(['chat', 'responses']).optional(),
+  idleTimeoutSeconds: z.number().positive().optional(),
+});
+export type RunOptions = z.infer<typeof runOptionsSchema>;

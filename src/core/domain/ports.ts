@@ -1,0 +1,52 @@
+import type { RunEvent } from './events';
+import type { Model } from './model';
+import type { Answer, Prompt } from './prompts';
+
+export interface UserPort {
+  /** Rejects with the signal's reason if the run is cancelled first. */
+  ask(prompt: Prompt, signal: AbortSignal): Promise<Answer>;
+}
+
+/** Paths are relative to the workspace root. */
+export interface EditorPort {
+  unsavedFiles(): string[];
+  save(paths: string[]): Promise<void>;
+  /** Files that the user saved after this time. Such a change is theirs, even while a command runs. */
+  savedSince(time: number): string[];
+  /** Errors that the language server reports now and did not before this write, one a line. */
+  newErrors(paths: string[], write: () => Promise<void>): Promise<string[]>;
+}
+
+/** What is happening right now. It is shown and never stored. */
+export type Progress =
+  /** Replaces the last activity, and ends any streamed text or output that came before it. */
+  | { type: 'activity'; text: string }
+  | { type: 'text'; delta: string }
+  | { type: 'output'; delta: string }
+  /** State changed with no event, or hunks were labelled. */
+  | { type: 'refreshed' };
+
+/** All that the core needs from the editor or the command line. */
+export interface Host {
+  /** The store. */
+  home: string;
+  /** The folder that holds `hooks/`, beside the bundles. */
+  assetsDir: string;
+  /** Absent when there is nobody to ask. */
+  user?: UserPort;
+  editor?: EditorPort;
+  /** VS Code's own folder, where it ships ripgrep. */
+  appRoot?: string;
+  /** Values that must reach neither the model nor the journal. */
+  secrets?: () => string[];
+  /** Commands that the user's settings allow, beyond the built-in and the remembered ones. */
+  allowedCommands?: () => string[];
+  /** Called after the state has taken the event in. */
+  onEvent?: (event: RunEvent) => void;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Models {
+  primary: Model;
+  fallback?: Model;
+}

@@ -1,0 +1,19 @@
+import * as z from 'zod';
+import { filePatchSchema } from './files';
+
+/** A question to the user. Hosts show every kind the same way: as plain text, with a button for each choice. */
+export const promptSchema = z.object({
+  kind: z.enum(['approval', 'question', 'waiver', 'settle', 'test-command', 'save', 'confidence']),
+  title: z.string(),
+  detail: z.string(),
+  /** The exact command, or the exact changes, that the answer is about. */
+  command: z.string().optional(),
+  patches: z.array(filePatchSchema).optional(),
+  choices: z.array(z.object({ id: z.string(), label: z.string() })),
+  /** Present where the user may type an answer instead; it says what to type. */
+  textHint: z.string().optional(),
+});
+export type Prompt = z.infer<typeof promptSchema>;
+
+export const answerSchema = z.union([z.object({ choice: z.string() }), z.object({ text: z.string() })]);
+export type Answer = z.infer<typeof answerSchema>;

@@ -1,0 +1,111 @@
+import type { Check } from './checks';
+import type { StopReason } from './events';
+import type { Explanation } from './explanation';
+import type { FilePatch } from './files';
+import type { ConversationItem, ToolSpec } from './model';
+import type { RunOptions } from './options';
+import type { Models } from './ports';
+import type { RunState } from './state';
+
+export interface RunResult {
+  runId: string;
+  verdict: 'verified' | 'unverified';
+  /** Absent while the run is live, and after a crash. */
+  stopReason?: StopReason;
+  /** The verdict in a few words: "verified", "verified, with a waiver", "stale", "done, untested", "not verified". */
+  headline: string;
+  report: { why: string; confirmed: string[]; notDone: string[]; next: string[]; modelSummary?: string };
+  checks: Check[];
+  changedFiles: string[];
+  counts: { turns: number; toolCalls: number; modelRequests: number };
+  /** Present where prices are set. */
+  cost?: number;
+}
+
+export interface RunListing {
+  id: string;
+  kind: 'fix' | 'check';
+  goal: string;
+  startedAt: number;
+  /** As the run was last judged, or why it cannot be opened. */
+  headline: string;
+  stopReason?: StopReason;
+  turns: number;
+  changedFiles: string[];
+}
+
+/** One turn, as the model met it. */
+export interface TurnRecord {
+  number: number;
+  model: string;
+  input: { instructions: string; tools: ToolSpec[]; items: ConversationItem[] };
+  /** What had left the input by then: cleared tool output and summarised turns. */
+  cuts: string[];
+  failedAttempts: string[];
+  text: string;
+  /** `raw` is the whole output, where the model saw only part of it. */
+  calls: { name: string; arguments: string; status: string; output?: string; raw?: string }[];
+}
+
+/** The user's word for one judgement. Each becomes a waiver of the findings that it covers at that moment. */
+export interface UsersWord {
+  acceptTestChanges?: string[];
+  /** Finding ids. */
+  waive?: string[];
+  settle?: 'done' | 'failed';
+}
+
+/** A changed file whose changes await Keep or Undo. */
+export interface ReviewFile {
+  path: string;
+  /** The file without the changes under review, decoded and with no BOM. `null`: it did not exist. */
+  baseline: string | null;
+  deleted: boolean;
+  /** Not text, or too large: it can be kept or undone only as a whole. */
+  opaque: boolean;
+}
+
+export interface UndoResult {
+  restored: string[];
+  /** Left as they are, because the user changed the same lines. */
+  conflicts: string[];
+}
+
+/**
+ * One run, live or stored. `run`, `verify`, `undo` and `redo` hold the workspace's lock, and reject with a BusyError
+ * if something else does. Cancelling through a signal ends an operation normally; it does not reject.
+ */
+export interface Session {
+  readonly state: RunState;
+  readonly explanation: Explanation | undefined;
+  /** Pure, from the state. */
+  result(): RunResult;
+
+  /** Runs the loop until it stops. On a stopped or crashed run, this resumes it with a fresh budget. */
+  run(request: { models: Models; signal: AbortSignal; message?: string; options?: Partial<RunOptions>; word?: UsersWord }): Promise<RunResult>;
+  /** Gives a live run a message, which the model sees in its next turn. */
+  steer(text: string): void;
+  /** Judges today's files with no model. Where there is a user, findings that only they can lift are put to them. */
+  verify(request: { signal: AbortSignal; fresh?: boolean; options?: Partial<RunOptions>; word?: UsersWord }): Promise<RunResult>;
+  /** Rehashes the files and asks the editor what is unsaved. It runs no test, and is safe at any time. */
+  refresh(): Promise<void>;
+  /** As `refresh`, for unsaved files alone: instant, so it can follow typing. */
+  refreshUnsaved(): void;
+
+  /** Takes the run's changes back, all or in these files, and keeps what the user changed since. */
+  undo(paths?: string[]): Promise<UndoResult>;
+  redo(): Promise<UndoResult>;
+  reviewFiles(): Promise<ReviewFile[]>;
+  /** Stores a file's new baseline, after a hunk was kept or the user typed. `done`: no hunk is left. */
+  advanceReview(path: string, review: { baseline: string | null; done: boolean }): Promise<void>;
+
+  /** Labels the source hunks, reporting `refreshed` as it goes. It gives way to any other operation. */
+  explain(request: { signal: AbortSignal; budgetSeconds?: number }): Promise<Explanation>;
+  /** Takes back the hunks that the proof does not need, as far as they can go together, and verifies again. */
+  undoUnneeded(request: { signal: AbortSignal }): Promise<{ undone: number; kept: number; result: RunResult }>;
+
+  /** The diffs of one action, or with no id, of the whole run. */
+  patches(actionId?: string): Promise<FilePatch[]>;
+  turn(number: number): Promise<TurnRecord>;
+  markdown(): string;
+}

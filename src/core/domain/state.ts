@@ -1,0 +1,101 @@
+import type { EventOf, Notes, Stop } from './events';
+import type { Comparison, Evidence } from './evidence';
+import type { FileChange, FileVersion, SnapshotId } from './files';
+import type { ConversationItem, ToolCall, ToolSpec } from './model';
+import type { RunOptions } from './options';
+import type { Answer, Prompt } from './prompts';
+import type { Environment } from './tests';
+
+export interface Action {
+  call: ToolCall;
+  /** The `delegate` call that it belongs to, if any. */
+  thread?: string;
+  /** `queued`: asked for, with no effect begun. `pending`: its effect is under way. */
+  status: 'queued' | 'pending' | 'done' | 'failed' | 'unknown';
+  intent?: EventOf<'action-started'>;
+  result?: EventOf<'action-ended'>;
+  changes: FileChange[];
+  /** The workspace as last seen when the action ended. */
+  snapshotAfter?: SnapshotId;
+}
+
+export interface Turn {
+  /** From 1. */
+  number: number;
+  text: string;
+  cutOff: boolean;
+  actions: Action[];
+}
+
+/** What happened, in order, for people. Entries are only ever appended. */
+export type TimelineEntry =
+  | { kind: 'turn'; turn: Turn }
+  | { kind: 'message'; from: 'user' | 'harness'; text: string }
+  | { kind: 'notice'; text: string }
+  | { kind: 'asked'; prompt: Prompt; answer: Answer }
+  | { kind: 'stop'; stop: Stop };
+
+/** What one agent sees: the main one, or a sub-agent. */
+export interface Thread {
+  instructions: string;
+  tools: ToolSpec[];
+  items: ConversationItem[];
+  /** The last reply's calls, until every one of them has its result. */
+  open: Action[];
+}
+
+export interface Totals {
+  turns: number;
+  toolCalls: number;
+  modelRequests: number;
+  inputTokens: number;
+  outputTokens: number;
+  risky: number;
+  rejections: number;
+}
+
+/** `reduce(events)`. Only the reducer changes it. */
+export interface RunState {
+  id: string;
+  kind: 'fix' | 'check';
+  root: string;
+  goal: string;
+  startedAt: number;
+  options: RunOptions;
+  base: SnapshotId;
+  baseEnvironment: Environment;
+
+  timeline: TimelineEntry[];
+  turns: Turn[];
+  actions: Map<string, Action>;
+  main: Thread;
+  subAgents: Map<string, Thread>;
+  notes?: Notes;
+  totals: Totals;
+  /** The totals when the loop last started; budgets count from there. */
+  totalsAtResume: Totals;
+  /** Absent while the run is live, and after a crash. */
+  stop?: Stop;
+
+  /** The workspace as last seen. */
+  snapshot: SnapshotId;
+  environment: Environment;
+  unsaved: string[];
+  /** The hash of each file as the model last read or wrote it. */
+  seen: Map<string, string>;
+  /** Every step by which the run changed each file, oldest first. */
+  edits: Map<string, FileChange[]>;
+  /** Files whose change the user approved. */
+  approvedPaths: Set<string>;
+  /** Ignored files that a tool wrote, as they were before. */
+  ignoredBefore: Map<string, FileVersion | null>;
+  reviews: Map<string, { baseline: FileVersion | null; done: boolean }>;
+  lastUndo?: { changes: FileChange[]; edits: Map<string, FileChange[]> };
+
+  comparisons: Map<SnapshotId, Comparison>;
+  /** The newest evidence for each `evidenceKey`. */
+  evidence: Map<string, Evidence>;
+  /** Tests, by `testKey`, that both failed and passed under one `evidenceKey`. */
+  flaky: Map<string, Set<string>>;
+  waivers: Set<string>;
+}
