@@ -1,0 +1,45 @@
+import type { RunListing, UsersWord } from '../../core/domain/session';
+import type { TestResult } from '../../core/domain/tests';
+
+/** What the session on show is doing. `explain` runs in the background and gives way to the others. */
+export type Operation = 'run' | 'verify' | 'undo' | 'explain';
+
+/** A button on an error. Choosing it closes the error. */
+export interface NextStep {
+  label: string;
+  run: () => unknown;
+}
+
+/**
+ * What the panel's controls ask for. Each is about the session on show, and paths are relative to its root.
+ * A rejection is shown in the panel as an error.
+ */
+export interface PanelActions {
+  /** Resolves to whether a run began. If none did, the panel gives the user their text back. */
+  start(task: { goal: string; scope: string[]; noProof: boolean }): Promise<boolean>;
+  /** Goes on with an ended run. Resolves, as soon as that is known, to whether it did. */
+  resume(message?: string): Promise<boolean>;
+  /** Cancels the present operation. */
+  stop(): void;
+  /** With no session on show, judges the uncommitted changes. */
+  verify(request?: { word?: UsersWord; fresh?: boolean }): Promise<void>;
+  fixTest(test: TestResult): Promise<void>;
+
+  openFile(path: string, line?: number): Promise<void>;
+  openDiff(path: string): Promise<void>;
+  /** With no paths, every file. */
+  keep(paths?: string[]): Promise<void>;
+  undo(paths?: string[]): Promise<void>;
+  redo(): Promise<void>;
+
+  explain(): Promise<void>;
+  undoUnneeded(): Promise<void>;
+  copyEvidence(): Promise<void>;
+
+  listRuns(): Promise<RunListing[]>;
+  openRun(id: string): Promise<void>;
+  chooseModel(): Promise<void>;
+  /** Opens the walkthrough, with its example. */
+  getStarted(): Promise<void>;
+  showLog(): void;
+}

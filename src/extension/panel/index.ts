@@ -1,0 +1,2 @@
+export type { NextStep, Operation, PanelActions } from './actions';
+export { Panel } from './panel';
