@@ -1,0 +1,5 @@
+export { childEnvironment, readOnlyEnvironment } from './environment';
+export { findProgram } from './find-program';
+export { quoteArgument, shellName } from './platform';
+export { runProcess, type ProcessRequest, type ProcessResult } from './run';
+export { removeAfterExit } from './watchdog';

@@ -1,0 +1,44 @@
+import { execFile } from 'node:child_process';
+import { readdir, readFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
+import type { Platform } from './platform';
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+}
+
+const PS_TIMEOUT_MS = 1000;
+
+/** Empty if the system will not say. Linux is asked through /proc, since slim containers have no `ps`. */
+export async function listProcesses(platform: Platform = process.platform): Promise<ProcessRow[]> {
+  const lines = await (platform === 'linux' ? linesFromProc() : linesFromPs()).catch(() => []);
+  return lines.flatMap((line) => {
+    const [pid, parent, group] = line.trim().split(/\s+/).map(Number);
+    return pid && parent && group ? [{ pid, parent, group }] : [];
+  });
+}
+
+async function linesFromProc(): Promise<string[]> {
+  const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+  return Promise.all(pids.map(async (pid) => {
+    // "pid (name) state parent group ...", where the name may hold anything.
+    const stat = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => '');
+    return `${pid} ${stat.slice(stat.lastIndexOf(')') + ') S '.length)}`;
+  }));
+}
+
+async function linesFromPs(): Promise<string[]> {
+  const { stdout } = await promisify(execFile)('/bin/ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid='], { env: {}, timeout: PS_TIMEOUT_MS });
+  return stdout.split('\n');
+}
+
+/** That group, and those of its members' descendants. The command leads a session, so none of them holds a stranger. */
+export function descendantGroups(rows: ProcessRow[], leader: number): number[] {
+  const family = new Set(rows.filter(({ group }) => group === leader));
+  for (const member of family) {
+    for (const row of rows) if (row.parent === member.pid) family.add(row);
+  }
+  return [...new Set([leader, ...[...family].map(({ group }) => group)])];
+}

@@ -1,0 +1,47 @@
+import { execFile } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { childEnvironment } from './environment';
+import { treeKillCommand } from './platform';
+import { descendantGroups, listProcesses } from './process-table';
+
+const GRACE_MS = 1000;
+const POLL_MS = 20;
+const TREE_KILL_MS = 5000;
+
+/** Ends a command that is still running, with the descendants that moved to groups of their own (`timeout`, `setsid`). */
+export async function stopRunning(pid: number): Promise<void> {
+  if (process.platform === 'win32') return killTree(pid);
+  await endGroups(descendantGroups(await listProcesses(), pid));
+}
+
+/** Ends what a finished command left in its group. A daemon that left the group on purpose, such as a build server, stays. */
+export async function stopLeftovers(pid: number): Promise<void> {
+  // On Windows the id may belong to another process by now.
+  if (process.platform !== 'win32') await endGroups([pid]);
+}
+
+async function endGroups(groups: number[]): Promise<void> {
+  let alive = groups.filter((group) => signalGroup(group, 'SIGTERM'));
+  const deadline = performance.now() + GRACE_MS;
+  while (alive.length > 0 && performance.now() < deadline) {
+    await sleep(POLL_MS);
+    alive = alive.filter((group) => signalGroup(group, 0));
+  }
+  for (const group of alive) signalGroup(group, 'SIGKILL');
+}
+
+/** False when the group is gone, or out of our reach. */
+function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(-group, signal);
+  } catch {
+    return false;
+  }
+}
+
+function killTree(pid: number): Promise<void> {
+  const { program, args } = treeKillCommand(pid, process.env);
+  return new Promise((resolve) => {
+    execFile(program, args, { env: childEnvironment(), timeout: TREE_KILL_MS, windowsHide: true }, () => resolve());
+  });
+}

@@ -1,0 +1,102 @@
+// A process that is killed cleans nothing up. So a second one reads a pipe from us, and does it when that pipe closes.
+import { spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { isAbsolute, parse, resolve } from 'node:path';
+import { quoteWord } from '../domain/shell-words';
+import { childEnvironment } from './environment';
+import { POSIX_SHELL, type Platform } from './platform';
+
+export interface WatchdogProgram {
+  program: string;
+  args: string[];
+  env?: Record<string, string>;
+  /** Each message replaces the one before. One that a kill cuts short has no effect. */
+  message(groups: number[], paths: string[]): string;
+}
+
+const SHELL_CLEAN_UP = `clean_up() {
+  alive=
+  for group in $groups; do kill -s TERM -- "-$group" && alive="$alive $group"; done
+  [ -z "$alive" ] || sleep 1
+  for group in $alive; do kill -s KILL -- "-$group"; done
+  for path; do rm -rf -- "$path" || { chmod -R u+rwx "$path"; rm -rf -- "$path"; }; done
+}
+trap 'eval "clean_up $paths"' EXIT
+`;
+
+const NODE_CLEAN_UP = `let last = '[]', rest = '';
+process.stdin.setEncoding('utf8').on('data', (text) => {
+  const lines = (rest + text).split('\\n');
+  rest = lines.pop();
+  last = lines.pop() ?? last;
+}).on('error', () => {}).on('close', () => {
+  for (const path of JSON.parse(last)) require('fs').rm(path, { recursive: true, force: true, maxRetries: 10 }, () => {});
+});`;
+
+/** Windows has no sh and no process groups. There, our direct children end with us, because Node puts them in a job. */
+export function watchdogProgram(platform: Platform): WatchdogProgram {
+  if (platform === 'win32') {
+    const env = { ELECTRON_RUN_AS_NODE: '1' };
+    return { program: process.execPath, args: ['-e', NODE_CLEAN_UP], env, message: (_, paths) => `${JSON.stringify(paths)}\n` };
+  }
+  return {
+    program: POSIX_SHELL,
+    args: ['-s'],
+    message: (groups, paths) => `{ groups='${groups.join(' ')}'; paths=${quoteWord(paths.map(quoteWord).join(' '))}; ${SHELL_CLEAN_UP}}\n`,
+  };
+}
+
+const groups = new Set<{ id: number }>();
+const paths = new Set<{ path: string }>();
+let pipe: Socket | undefined;
+
+/** Ends that process group if we die first. The function that it returns cancels this. */
+export function killAfterExit(id: number): () => void {
+  return process.platform === 'win32' ? () => undefined : register(groups, { id });
+}
+
+/** Removes that file or folder once we have exited, even by SIGKILL. The function that it returns cancels this. */
+export function removeAfterExit(absolutePath: string): () => void {
+  const path = resolve(absolutePath);
+  if (!isAbsolute(absolutePath) || path === parse(path).root) throw new Error(`"${absolutePath}" is not a path that may be removed.`);
+  return register(paths, { path });
+}
+
+/** Call it before starting a child, so that the child is not left unguarded while the watchdog starts. */
+export function prepareWatchdog(): void {
+  if (process.platform !== 'win32') pipe ??= start();
+}
+
+function register<T>(entries: Set<T>, entry: T): () => void {
+  entries.add(entry);
+  update();
+  return () => {
+    if (entries.delete(entry)) update();
+  };
+}
+
+function update(): void {
+  pipe ??= start();
+  pipe?.write(watchdogProgram(process.platform).message([...groups].map(({ id }) => id), [...paths].map(({ path }) => path)));
+}
+
+/** If it cannot start, or dies, commands still run, and the next change starts another. */
+function start(): Socket | undefined {
+  const { program, args, env } = watchdogProgram(process.platform);
+  const forget = (): void => {
+    pipe = undefined;
+  };
+  try {
+    const child = spawn(program, args, {
+      cwd: parse(program).root,
+      env: { ...childEnvironment(), ...env },
+      stdio: ['pipe', 'ignore', 'ignore'],
+      detached: true,
+      windowsHide: true,
+    });
+    child.on('error', forget).on('exit', forget).unref();
+    return (child.stdin as Socket).on('error', () => undefined).unref();
+  } catch {
+    return undefined;
+  }
+}
