@@ -1,0 +1,91 @@
+import type { FileChange, FileVersion, SnapshotId } from '../domain/files';
+
+export interface WorkspaceOptions {
+  /** A real path. */
+  root: string;
+  /** Private to this workspace. */
+  storeDir: string;
+  /** The editor's installation, where its ripgrep is. */
+  appRoot?: string;
+}
+
+export interface ScratchOptions {
+  /** Globs of ignored files that the tests need, besides the small inputs that are always carried. */
+  carry: string[];
+  signal: AbortSignal;
+}
+
+export interface ScratchCopy {
+  root: string;
+  /** What the workspace has and the copy lacks, for messages. A folder ends with a slash. */
+  notCarried: string[];
+}
+
+export interface SearchRequest {
+  pattern: string;
+  glob?: string;
+  limit: number;
+  signal: AbortSignal;
+}
+
+export interface SearchMatch {
+  path: string;
+  line: number;
+  text: string;
+}
+
+export interface SearchResult {
+  matches: SearchMatch[];
+  more: boolean;
+}
+
+/** The user's files. Paths are relative to the root, with forward slashes. A failure to write the store is a StoreError. */
+export interface Workspace {
+  readonly root: string;
+
+  /** Names what is on disk now, and keeps what is needed to restore it. */
+  snapshot(): Promise<SnapshotId>;
+  /** The workspace as a checkout of that revision would be. UsageError without git or without that revision. */
+  snapshotOfRevision(revision: string): Promise<SnapshotId>;
+  /** The id that a snapshot would have with these files replaced. */
+  derive(from: SnapshotId, files: Map<string, FileVersion | null>): Promise<SnapshotId>;
+  /** Sorted by path. Both sides of each change are kept in the store. */
+  diff(from: SnapshotId, to: SnapshotId): Promise<FileChange[]>;
+  versionAt(snapshot: SnapshotId, path: string): Promise<FileVersion | null>;
+  /** As last seen, sorted. */
+  listFiles(): Promise<string[]>;
+
+  /** Resolves to the hash once the bytes are durable. */
+  store(bytes: Buffer): Promise<string>;
+  /** Refusal for a file of which no copy could be kept. */
+  load(hash: string): Promise<Buffer>;
+
+  /** The real, relative path, which need not exist. Refusal outside the root and inside `.git`. */
+  resolve(pathFromModel: string): Promise<string>;
+  /** From disk, and not stored. Refusal for anything but a readable file within the size limit. */
+  read(path: string): Promise<{ bytes: Buffer; version: FileVersion } | null>;
+  /** Does not follow a link, and takes a file of any size. */
+  versionOnDisk(path: string): Promise<FileVersion | null>;
+  /** Writes every stored `after` or none; Refusal if a `before` is not what is on disk. Gives the last snapshot plus these changes. */
+  apply(changes: FileChange[]): Promise<SnapshotId>;
+
+  /** Whether a snapshot would leave that path out. */
+  isIgnored(path: string): Promise<boolean>;
+  /** This instance's snapshots hold that path from now on, even if it is ignored. `apply` does this for its paths. */
+  track(path: string): void;
+  /** What a test run left behind: while such a file is exactly `after`, every snapshot shows it as `before`. */
+  leaveOut(changes: FileChange[]): Promise<void>;
+  /** Whether each of these is, on disk and in git's index, as the last commit has it. */
+  isCommitted(paths: string[]): Promise<boolean>;
+
+  /** Lends a folder that holds that snapshot and its dependencies. Calls reuse one folder, so they must not overlap. */
+  withScratch<T>(snapshot: SnapshotId, options: ScratchOptions, use: (copy: ScratchCopy) => Promise<T>): Promise<T>;
+  dropScratch(): Promise<void>;
+
+  /** Searches the files as last seen, secret and binary ones aside. Refusal for a bad pattern. */
+  search(request: SearchRequest): Promise<SearchResult>;
+
+  storeSize(): Promise<number>;
+  /** To be called under the workspace's lock. */
+  collectGarbage(keep: { snapshots: SnapshotId[]; hashes: string[] }): Promise<void>;
+}
