@@ -8,6 +8,9 @@ export const LIMITS = {
   taskCharacters: 100_000,
   /** What is kept of a command's output: its head and its tail. */
   outputBytes: MIB,
+  /** One reply of a model as it is on the wire, where a token takes some 250 bytes, and the calls in it. */
+  replyBytes: 64 * MIB,
+  replyCalls: 1000,
   files: 1_000_000,
   /** For one workspace. Past either of these, the oldest runs that await no review are pruned. */
   storeBytes: 2048 * MIB,

@@ -1,0 +1,65 @@
+import { UsageError } from '../domain/errors';
+
+export const OPENAI_BASE_URL = 'https://api.openai.com/v1';
+
+export interface Endpoint {
+  baseUrl: string;
+  apiKey?: string;
+  /** Each host brings its own, because proxies and certificates are the host's business. */
+  fetch?: typeof fetch;
+}
+
+const VENDORS = {
+  'https://api.openai.com': 'openai',
+  'https://api.anthropic.com': 'anthropic',
+  'https://api.deepseek.com': 'deepseek',
+  'https://api.groq.com': 'groq',
+  'https://api.mistral.ai': 'mistral',
+  'https://codestral.mistral.ai': 'mistral',
+  'https://generativelanguage.googleapis.com': 'gemini',
+  'https://openrouter.ai': 'openrouter',
+} as const;
+export type Vendor = (typeof VENDORS)[keyof typeof VENDORS];
+
+/** An endpoint that has been checked. */
+export interface Service {
+  /** With no query and no closing slash, so it is safe to show and to append to. */
+  baseUrl: string;
+  query: Record<string, string>;
+  /** Absent for a local server or a gateway. */
+  vendor?: Vendor;
+  apiKey?: string;
+  fetch: typeof fetch;
+}
+
+export function serviceAt(endpoint: Endpoint): Service {
+  const url = parseBaseUrl(endpoint.baseUrl);
+  const apiKey = endpoint.apiKey?.trim() || undefined;
+  if (apiKey && /[^ -~]/.test(apiKey)) throw new UsageError('The API key holds a line break or a character that is not ASCII. Copy it again.');
+  return {
+    baseUrl: url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, ''),
+    query: Object.fromEntries(url.searchParams),
+    vendor: vendorOf(url),
+    apiKey,
+    fetch: endpoint.fetch ?? ((input, init) => fetch(input, init)),
+  };
+}
+
+export function keyFromEnvironment(baseUrl: string, env: Record<string, string | undefined>): string | undefined {
+  const isOpenAi = URL.canParse(baseUrl) && vendorOf(new URL(baseUrl)) === 'openai';
+  return env.PROOFLOOP_API_KEY?.trim() || (isOpenAi && env.OPENAI_API_KEY?.trim()) || undefined;
+}
+
+function vendorOf(url: URL): Vendor | undefined {
+  return (VENDORS as Record<string, Vendor>)[url.origin];
+}
+
+/** The messages do not quote the URL, which may hold a password or be a key pasted in the wrong place. */
+function parseBaseUrl(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !['http:', 'https:'].includes(url.protocol)) {
+    throw new UsageError('The base URL must be a whole http:// or https:// address, such as http://localhost:11434/v1.');
+  }
+  if (url.username || url.password) throw new UsageError('The base URL must not hold a user name or password. Give the API key on its own.');
+  return url;
+}

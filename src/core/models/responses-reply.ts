@@ -1,0 +1,107 @@
+import * as z from 'zod';
+import type { ModelReply, Usage } from '../domain/model';
+import { ServiceFailure } from './classify';
+import { ifValid, tokenCountSchema } from './json';
+import { argumentsText, type ReplyReader } from './protocol';
+import { checkCallCount } from './read-reply';
+
+/** The reply's output items in their order. Its calls are in the conversation already, so only their places are kept. */
+export const responsesOpaqueSchema = z.array(z.discriminatedUnion('type', [
+  z.object({ type: z.literal('reasoning'), id: z.string().optional(), summary: z.array(z.unknown()), encrypted_content: z.string() }),
+  z.object({ type: z.literal('message'), id: z.string().optional(), phase: z.string().optional(), text: z.string() }),
+  z.object({ type: z.literal('function_call'), id: z.string().optional() }),
+]));
+export type ResponsesOpaque = z.infer<typeof responsesOpaqueSchema>;
+
+const itemSchema = z.object({
+  type: z.string(),
+  id: ifValid(z.string()),
+  name: ifValid(z.string()),
+  arguments: z.unknown().optional(),
+  phase: ifValid(z.string()),
+  content: ifValid(z.array(z.object({ text: ifValid(z.string()), refusal: ifValid(z.string()) }))),
+  summary: ifValid(z.array(z.unknown())),
+  encrypted_content: ifValid(z.string()),
+});
+type Item = z.infer<typeof itemSchema>;
+
+const responseSchema = z.object({
+  status: ifValid(z.string()),
+  error: z.unknown().optional(),
+  output: z.array(itemSchema).nullish(),
+  usage: ifValid(z.object({ input_tokens: tokenCountSchema, output_tokens: tokenCountSchema })),
+});
+
+export class ResponsesReplyReader implements ReplyReader {
+  ended = false;
+  private streamedText = '';
+  private items: Item[] = [];
+  private incomplete = false;
+  private usage?: Usage;
+
+  constructor(
+    private readonly issuer: string,
+    private readonly onText: (delta: string) => void,
+  ) {}
+
+  take(event: Record<string, unknown>): void {
+    switch (event.type) {
+      case 'response.output_text.delta':
+      case 'response.refusal.delta':
+        return this.show(z.string().parse(event.delta));
+      case 'response.output_item.done':
+        return checkCallCount(this.items.push(itemSchema.parse(event.item)));
+      case 'response.completed':
+      case 'response.incomplete':
+      case 'response.failed':
+        return this.end(event.response, event.type.slice('response.'.length));
+      default:
+        if (Array.isArray(event.output)) this.end(event, 'completed');
+    }
+  }
+
+  reply(): ModelReply {
+    const output = this.items.flatMap(keptForReplay);
+    const needsReplay = output.some((item) => item.type === 'reasoning' || (item.type === 'message' && item.phase));
+    return {
+      text: textOf(output) || this.streamedText,
+      calls: this.items
+        .filter((item) => item.type === 'function_call')
+        .map((item) => ({ name: item.name ?? '', arguments: argumentsText(item.arguments) || '{}' })),
+      cutOff: this.incomplete,
+      usage: this.usage,
+      opaque: needsReplay ? { issuer: this.issuer, data: output } : undefined,
+    };
+  }
+
+  private show(text: string): void {
+    this.streamedText += text;
+    if (text) this.onText(text);
+  }
+
+  private end(response: unknown, announced: string): void {
+    const { status = announced, error, output, usage } = responseSchema.parse(response);
+    const statuses = [announced, status];
+    if (error || statuses.some((each) => each !== 'completed' && each !== 'incomplete')) {
+      throw new ServiceFailure(JSON.stringify({ error: error ?? 'The response did not complete.' }));
+    }
+    // Some servers list the items only here, and some only as each one ends.
+    if (output && output.length > this.items.length) this.items = output;
+    checkCallCount(this.items.length);
+    if (!this.streamedText) this.show(textOf(this.items.flatMap(keptForReplay)));
+    this.incomplete ||= statuses.includes('incomplete');
+    this.usage = usage && { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens };
+    this.ended = true;
+  }
+}
+
+export function textOf(output: ResponsesOpaque): string {
+  return output.flatMap((item) => (item.type === 'message' ? [item.text] : [])).join('\n\n');
+}
+
+function keptForReplay({ type, id, phase, content = [], summary = [], encrypted_content }: Item): ResponsesOpaque {
+  if (type === 'function_call') return [{ type, id }];
+  if (type === 'message') return [{ type, id, phase, text: content.map((part) => part.text ?? part.refusal ?? '').join('') }];
+  // Nothing is stored at the service, so reasoning that is not encrypted into the item could not be found again.
+  return type === 'reasoning' && encrypted_content ? [{ type, id, summary, encrypted_content }] : [];
+}
