@@ -1,0 +1,68 @@
+// The options of read-only git that are known to write nothing, start nothing, read no other file, and print diffs
+// in a form that withoutSecretHunks can read. Any other asks, and so does an abbreviation, which git would accept.
+
+export interface GitOptions {
+  /** Whole long options, with or without `=value`. */
+  long: Set<string>;
+  /** A word of short options. */
+  short: RegExp;
+  /** Options whose value is text and not a path, in the same word or the next. */
+  text: Set<string>;
+}
+
+function named(...lists: string[]): Set<string> {
+  return new Set(lists.flatMap((list) => list.split(' ')).map((name) => (name.length === 1 ? `-${name}` : `--${name}`)));
+}
+
+const DIFF = [
+  'patch no-patch unified raw patch-with-raw patch-with-stat stat stat-width stat-count numstat shortstat dirstat summary compact-summary',
+  'name-only name-status diff-filter find-renames find-copies no-renames break-rewrites irreversible-delete full-index abbrev no-abbrev',
+  'minimal patience histogram diff-algorithm function-context inter-hunk-context indent-heuristic no-prefix default-prefix',
+  'ignore-all-space ignore-space-change ignore-space-at-eol ignore-cr-at-eol ignore-blank-lines ignore-submodules',
+  'color no-color no-ext-diff no-textconv text exit-code quiet pickaxe-all pickaxe-regex cc',
+];
+const HISTORY = [
+  'oneline format pretty date relative-date abbrev-commit no-abbrev-commit decorate no-decorate source parents children graph',
+  'max-count skip since until after before author committer grep all-match invert-grep regexp-ignore-case',
+  'extended-regexp fixed-strings perl-regexp all branches tags remotes not merges no-merges first-parent follow reverse',
+  'topo-order date-order author-date-order left-right left-only right-only cherry cherry-pick cherry-mark boundary ancestry-path',
+  'full-history full-diff simplify-by-decoration no-walk walk-reflogs no-notes no-show-signature diff-merges no-diff-merges root',
+];
+
+const LOG: GitOptions = {
+  long: named(...DIFF, ...HISTORY),
+  short: /^-(\d+|n\d*|[pusawbWRDiEFPgmcqrt]+|[UMCB]\d*%?|[SGL].*)$/s,
+  text: named('S G grep author committer since until after before'),
+};
+
+export const READ_ONLY_GIT = new Map<string, GitOptions>([
+  ['log', LOG],
+  ['show', LOG],
+  ['diff', {
+    long: named(...DIFF, 'cached staged merge-base base ours theirs'),
+    short: /^-([pusawbWRDcr]+|[UMCB]\d*%?|[SG].*)$/s,
+    text: named('S G'),
+  }],
+  ['status', {
+    long: named('short long branch porcelain verbose show-stash untracked-files ignored ignore-submodules ahead-behind no-ahead-behind renames no-renames'),
+    short: /^-[sbv]*(u(no|normal|all)?)?$/,
+    text: new Set(),
+  }],
+  ['blame', {
+    long: named('porcelain line-porcelain date abbrev root show-name show-number show-email show-stats first-parent since ignore-rev minimal'),
+    short: /^-([bcefnlpstw]+|[MC]\d*|L.*)$/s,
+    text: named('L'),
+  }],
+]);
+
+/** What may stand between `git` and its subcommand. */
+export const GLOBAL_OPTIONS = new Set(['--no-pager', '-P', '--no-optional-locks', '--literal-pathspecs']);
+
+const PATCH_OPTION = /^(--(patch|unified|cc|diff-merges|function-context|verbose)|-L|-U|-[a-zA-Z]*[pumcWv][a-zA-Z]*$)/;
+const SUMMARY_OPTION = /^(-s|--(no-patch|quiet|stat|numstat|shortstat|name-only|name-status)(=|$).*)$/;
+
+export function mayPrintHunks(subcommand: string, options: string[]): boolean {
+  const given = subcommand === 'status' ? options.filter((option) => option.includes('v')) : options.filter((option) => !/^-[SG]/.test(option));
+  if (subcommand !== 'blame' && given.some((option) => PATCH_OPTION.test(option))) return true;
+  return ['diff', 'show'].includes(subcommand) && !given.some((option) => SUMMARY_OPTION.test(option));
+}
