@@ -24,7 +24,14 @@ const targets = {
     if (names.includes('python')) await cp(join(HOOKS, 'python'), join(outdir, 'hooks/python'), { recursive: true, filter: (path) => !path.includes('__pycache__') });
   },
 
-  extension: () => build({ ...forNode, entryPoints: { extension: 'src/extension/extension.ts' }, outdir, external: ['vscode'] }),
+  /** Two bundles: the editor loads the small `extension.js`, which requires `app.js` on first use. */
+  extension: () => build({
+    ...forNode,
+    entryPoints: { extension: 'src/extension/extension.ts', app: 'src/extension/app.ts' },
+    outdir,
+    external: ['vscode', './app'],
+    supported: { 'dynamic-import': false },
+  }),
 
   webview: () => build({ ...shared, entryPoints: { webview: 'src/webview/main.tsx' }, outdir, format: 'iife', target: 'es2022', loader: { '.ttf': 'file' } }),
 };

@@ -1,0 +1,161 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from 'playwright-core';
+import { PROJECT_ROOT, writeFiles } from '../../support/folders';
+
+/** Long, because a busy machine must not fail a test. Nothing waits this long when all is well. */
+const PATIENCE_MS = 60_000;
+
+export const THEMES = { light: 'Light Modern', dark: 'Dark Modern', 'high-contrast': 'Dark High Contrast' };
+
+const QUIET_SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.colorTheme': THEMES.dark,
+  'workbench.tips.enabled': false,
+  'workbench.reduceMotion': 'on',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'window.dialogStyle': 'custom',
+  'window.menuStyle': 'custom',
+  'chat.disableAIFeatures': true,
+  'editor.minimap.enabled': false,
+  'editor.cursorBlinking': 'solid',
+  'editor.quickSuggestions': { other: 'off' },
+  'files.autoSave': 'off',
+  'files.hotExit': 'off',
+  'git.enabled': false,
+  'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'typescript.tsserver.useSyntaxServer': 'always',
+  'extensions.ignoreRecommendations': true,
+  'telemetry.telemetryLevel': 'off',
+};
+
+export function writeSettings(profile, settings) {
+  writeFiles(profile, { 'User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...settings }, null, 2) });
+}
+
+/** Repeats `attempt` until it stops throwing, and gives its value. */
+export async function eventually(attempt) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(100);
+    }
+  }
+}
+
+/** One window of VS Code, driven by keyboard and mouse. */
+export class Workbench {
+  static latest: Workbench | undefined;
+  readonly page: Page;
+  readonly close: () => Promise<void>;
+
+  constructor({ page, close }, readonly profile: string) {
+    this.page = page;
+    this.close = close;
+    page.setDefaultTimeout(PATIENCE_MS);
+    Workbench.latest = this;
+  }
+
+  get panel() {
+    return this.page.frameLocator('iframe.webview[src*="proofloop"]').frameLocator('#active-frame');
+  }
+
+  get status() {
+    return this.page.locator('.statusbar-item[id="proofloop.proofloop.status"]');
+  }
+
+  get quickInput() {
+    return this.page.locator('.quick-input-widget');
+  }
+
+  get editor() {
+    return this.page.locator('.editor-group-container.active .editor-instance');
+  }
+
+  async ready() {
+    await eventually(async () => assert.ok(await this.page.evaluate('performance.getEntriesByName("code/didLoadExtensions").length')));
+    await this.page.locator('.statusbar .statusbar-item').first().waitFor();
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.ready();
+  }
+
+  async useTheme(name: keyof typeof THEMES) {
+    await this.command('Preferences: Color Theme');
+    await this.quickInput.getByPlaceholder(/Color Theme/).fill(THEMES[name]);
+    await this.pick(THEMES[name]);
+    await this.page.locator(`.monaco-workbench.${{ light: 'vs', dark: 'vs-dark', 'high-contrast': 'hc-black' }[name]}`).waitFor();
+  }
+
+  /** Runs a command from the palette, by its whole title. */
+  command(title) {
+    return this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(path) {
+    const name = path.split('/').at(-1);
+    await this.quickOpen(path, name);
+    await this.page.locator('.editor-group-container.active .tab.active', { hasText: name }).waitFor();
+    await this.editor.locator('.view-line').first().waitFor();
+  }
+
+  goToLine(line) {
+    return this.quickOpen(`:${line}`, new RegExp(`Go to line ${line}\\b`, 'i'));
+  }
+
+  /** The list is filled once for each opening, and a window that is still starting has not all its commands. */
+  private quickOpen(text, label) {
+    return eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await this.quickInput.locator('input[type=text]').fill(text, { timeout: 3000 });
+      await this.row(label).waitFor({ timeout: 5000 });
+    }).then(() => this.row(label).click());
+  }
+
+  row(label) {
+    return this.quickInput.locator('.monaco-list-row').filter({ has: this.page.locator('.label-name').getByText(label, { exact: true }) }).first();
+  }
+
+  /** Chooses from the open list. */
+  pick(label) {
+    return this.row(label).click();
+  }
+
+  /** Answers the input box that has this title. */
+  async answer(title, text) {
+    await this.quickInput.locator('.quick-input-title', { hasText: title }).waitFor();
+    await this.quickInput.locator('.quick-input-box input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  async fix(task) {
+    await this.command('Agent: Fix task');
+    await this.answer('Fix task', task);
+  }
+
+  statusIs(text) {
+    return this.status.filter({ hasText: text }).waitFor();
+  }
+
+  lens(text) {
+    return this.editor.locator('.codelens-decoration > *', { hasText: text });
+  }
+
+  notification(text) {
+    return this.page.locator('.notification-list-item', { hasText: text });
+  }
+
+  /** Saved in .screenshots/. */
+  screenshot(name) {
+    return this.page.screenshot({ path: join(PROJECT_ROOT, '.screenshots', `${name.replace(/\W+/g, '-')}.png`) });
+  }
+}
