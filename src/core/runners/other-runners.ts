@@ -1,0 +1,3 @@
+import type { Runner } from './runner';
+
+export const OTHER_RUNNERS: Runner[] = [];
