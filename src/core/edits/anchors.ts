@@ -1,0 +1,31 @@
+import type { Document } from './document';
+
+/** The lines that the last anchor names, each anchor being looked for under the one before it. */
+export function findAnchors(document: Document, anchors: string[]): number[] {
+  let found: number[] | undefined;
+  for (const anchor of anchors) {
+    const named = linesNamed(document, anchor.trim());
+    found = found ? under(document, found, named) : named;
+  }
+  return found ?? [];
+}
+
+/** The starts inside an anchor's block, or else those after the first anchor. */
+export function under(document: Document, anchorLines: number[], starts: number[]): number[] {
+  document.spend(anchorLines.length * starts.length);
+  const blocks = anchorLines.map((from) => ({ from, to: Math.max(document.blockEnd(from), from + 2) }));
+  const inside = starts.filter((start) => blocks.some(({ from, to }) => from <= start && start < to));
+  return inside.length > 0 ? inside : starts.filter((start) => start >= (anchorLines[0] ?? Infinity));
+}
+
+/** An anchor may be only part of its line, as `class Parser` is of `export class Parser {`. */
+function linesNamed(document: Document, anchor: string): number[] {
+  const whole = document.positionsOf(anchor);
+  if (whole.length > 0) return whole;
+  document.spend(4 * document.keys.length);
+  const splitsAWord = (line: string, at: number): boolean => at > 0 && /^\w\w$/.test(line.slice(at - 1, at + 1));
+  return document.keys.flatMap((line, index) => {
+    const at = line.indexOf(anchor);
+    return at < 0 || splitsAWord(line, at) || splitsAWord(line, at + anchor.length) ? [] : [index];
+  });
+}

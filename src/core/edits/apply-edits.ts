@@ -1,0 +1,40 @@
+import { Refusal } from '../domain/errors';
+import { Document, type Effort } from './document';
+import { type Edit, type FileEdit, oldSide } from './edit';
+import { locate } from './locate';
+import { refusal } from './refuse';
+import { spliced } from './splice';
+
+/** Indexing a line costs about as much as this many comparisons. */
+const INDEXING_COST = 20;
+
+/** All edits are placed in the text as it was. Blocks that do not fit it are tried one after another, since each may build on the last. */
+export function applyEdits(path: string, text: string, { edits, style }: FileEdit, effort: Effort): string {
+  const apply = (to: string, some: Edit[]): string => {
+    const document = new Document(path, to, effort);
+    if (style === 'blocks' && to !== '') some.forEach((edit) => checkSearchText(path, edit));
+    const result = spliced(document, locate(document, some, style));
+    document.spend(some === edits ? 0 : document.lines.length * INDEXING_COST + to.length / INDEXING_COST);
+    return result;
+  };
+  try {
+    return apply(text, edits);
+  } catch (error) {
+    if (!(error instanceof Refusal) || style === 'hunks' || !buildsOnEarlier(edits)) throw error;
+    return edits.reduce((current, edit) => apply(current, [edit]), text);
+  }
+}
+
+function checkSearchText(path: string, edit: Edit): void {
+  if (oldSide(edit).length > 0) return;
+  throw refusal(`${edit.label} has an empty SEARCH part, but ${path} is not empty.`, 'Put the lines next to the new ones in both parts.');
+}
+
+function buildsOnEarlier(edits: Edit[]): boolean {
+  const changed = new Set<string>();
+  return edits.some(({ lines }) => {
+    const builds = oldSide({ lines }).some((line) => changed.has(line.trim()));
+    for (const { kind, text } of lines) if (kind !== 'context') changed.add(text.trim());
+    return builds;
+  });
+}

@@ -1,0 +1,129 @@
+import { diffArrays } from 'diff';
+import type { Hunk } from '../domain/files';
+import { splitLines } from './lines';
+
+/** Bounds lines × differences, which is what a shortest diff costs. */
+const DIFF_WORK = 20_000_000;
+const MOST_DIFFERENCES = 600;
+
+/** Lines [oldFrom, oldTo) became lines [newFrom, newTo), counting from 0. */
+export interface Difference {
+  oldFrom: number;
+  oldTo: number;
+  newFrom: number;
+  newTo: number;
+}
+
+type Pair = [oldIndex: number, newIndex: number];
+
+export function hunksBetween(oldText: string, newText: string): Hunk[] {
+  const [before, after] = [splitLines(oldText), splitLines(newText)];
+  return differences(before, after).map(({ oldFrom, oldTo, newFrom, newTo }) => ({
+    oldStart: oldFrom + 1,
+    oldLines: before.slice(oldFrom, oldTo),
+    newStart: newFrom + 1,
+    newLines: after.slice(newFrom, newTo),
+  }));
+}
+
+/** Takes back any subset of the hunks that `hunksBetween` gave for `newText`. */
+export function revertHunks(newText: string, hunks: Hunk[]): string {
+  const inOrder = hunks.toSorted((a, b) => a.newStart - b.newStart);
+  return applyHunks(newText, inOrder.map((hunk) => ({ oldStart: hunk.newStart, oldLines: hunk.newLines, newLines: hunk.oldLines })));
+}
+
+/** The hunks are in order and do not overlap. */
+export function applyHunks(oldText: string, hunks: Omit<Hunk, 'newStart'>[]): string {
+  const lines = splitLines(oldText);
+  let next = 0;
+  const parts = hunks.map(({ oldStart, oldLines, newLines }) => {
+    const kept = lines.slice(next, oldStart - 1);
+    next = oldStart - 1 + oldLines.length;
+    return kept.join('') + newLines.join('');
+  });
+  return parts.join('') + lines.slice(next).join('');
+}
+
+/** The shortest diff where that is cheap. Otherwise a coarser one, split at the lines that occur once on each side. */
+export function differences(before: string[], after: string[]): Difference[] {
+  const whole = narrowed(before, after, { oldFrom: 0, oldTo: before.length, newFrom: 0, newTo: after.length });
+  const size = whole.oldTo - whole.oldFrom + whole.newTo - whole.newFrom;
+  const limit = Math.min(MOST_DIFFERENCES, Math.ceil(DIFF_WORK / size));
+  return (
+    shortestDiff(before, after, whole, limit) ??
+    gapsBetween(longestRisingRun(uniquePairs(before, after, whole)), whole)
+      .map((gap) => narrowed(before, after, gap))
+      .flatMap((gap) => shortestDiff(before, after, gap, limit) ?? [gap])
+  );
+}
+
+function narrowed(before: string[], after: string[], { oldFrom, oldTo, newFrom, newTo }: Difference): Difference {
+  for (; oldFrom < oldTo && newFrom < newTo && before[oldFrom] === after[newFrom]; oldFrom++) newFrom++;
+  for (; oldFrom < oldTo && newFrom < newTo && before[oldTo - 1] === after[newTo - 1]; oldTo--) newTo--;
+  return { oldFrom, oldTo, newFrom, newTo };
+}
+
+function shortestDiff(before: string[], after: string[], range: Difference, maxEditLength: number): Difference[] | undefined {
+  const [oldCount, newCount] = [range.oldTo - range.oldFrom, range.newTo - range.newFrom];
+  if (oldCount + newCount === 0) return [];
+  if (oldCount * newCount <= 1) return [range];
+  const parts = diffArrays(before.slice(range.oldFrom, range.oldTo), after.slice(range.newFrom, range.newTo), { maxEditLength });
+  if (!parts) return undefined;
+  const found: Difference[] = [];
+  let [oldTo, newTo] = [range.oldFrom, range.newFrom];
+  for (const { added, removed, count } of parts) {
+    const [oldFrom, newFrom] = [oldTo, newTo];
+    if (!added) oldTo += count;
+    if (!removed) newTo += count;
+    if (!added && !removed) continue;
+    const last = found.at(-1);
+    if (last?.oldTo === oldFrom) Object.assign(last, { oldTo, newTo });
+    else found.push({ oldFrom, oldTo, newFrom, newTo });
+  }
+  return found;
+}
+
+function uniquePairs(before: string[], after: string[], range: Difference): Pair[] {
+  const inAfter = soleIndexes(after, range.newFrom, range.newTo);
+  const pairs: Pair[] = [];
+  for (const [line, oldIndex] of soleIndexes(before, range.oldFrom, range.oldTo)) {
+    const newIndex = inAfter.get(line) ?? -1;
+    if (oldIndex >= 0 && newIndex >= 0) pairs.push([oldIndex, newIndex]);
+  }
+  return pairs;
+}
+
+/** Where each line is, or -1 if it occurs more than once. */
+function soleIndexes(lines: string[], from: number, to: number): Map<string, number> {
+  const indexes = new Map<string, number>();
+  lines.slice(from, to).forEach((line, offset) => indexes.set(line, indexes.has(line) ? -1 : from + offset));
+  return indexes;
+}
+
+/** Patience sorting: the most pairs that are in the same order on both sides. */
+function longestRisingRun(pairs: Pair[]): Pair[] {
+  interface Link { pair: Pair; previous?: Link }
+  const tails: Link[] = [];
+  for (const pair of pairs) {
+    let [low, high] = [0, tails.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((tails[middle]?.pair[1] ?? 0) < pair[1]) low = middle + 1;
+      else high = middle;
+    }
+    tails[low] = { pair, previous: tails[low - 1] };
+  }
+  const run: Pair[] = [];
+  for (let link = tails.at(-1); link; link = link.previous) run.push(link.pair);
+  return run.reverse();
+}
+
+function gapsBetween(pairs: Pair[], range: Difference): Difference[] {
+  const gaps: Difference[] = [];
+  let { oldFrom, newFrom } = range;
+  for (const [oldTo, newTo] of [...pairs, [range.oldTo, range.newTo] as Pair]) {
+    if (oldTo > oldFrom || newTo > newFrom) gaps.push({ oldFrom, oldTo, newFrom, newTo });
+    [oldFrom, newFrom] = [oldTo + 1, newTo + 1];
+  }
+  return gaps;
+}

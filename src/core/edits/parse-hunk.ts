@@ -1,0 +1,73 @@
+import { type Edit, type EditLine, newSide, oldSide } from './edit';
+
+const NUMBERED_HEADER = /^@@+ ?-(\d+)(?:, ?(\d+))? +\+\d+(?:, ?(\d+))? ?(?:@@+(.*))?$/s;
+const NO_NEWLINE = /^\\ (?:No newline|\p{L}+ \p{L})/iu;
+const CLOSER = /^(?:`{3,}\s*|~{3,}\s*|<\/(?:diff|patch|source|code|pre)>\s*|\*\*\* End.*|EOF)$/;
+const SENTENCE = /^(?:#+ |\*\*|\d\. )?(?:[A-Z][a-z']*,? [^\s=({]+ [^\s=({]|[A-Z][a-z]+(?: [a-z]+)?\**:)/;
+const BULLET = /^(?:- (?:\p{Lu}|[`*])|---+\s*$)/u;
+
+export interface HunkHeader {
+  oldStart?: number;
+  oldCount?: number;
+  newCount?: number;
+  /** What follows the @@, or the numbers. */
+  heading?: string;
+}
+
+export function parseHunkHeader(line: string): HunkHeader {
+  const numbered = NUMBERED_HEADER.exec(line.trimEnd());
+  if (numbered) {
+    const [, oldStart, oldCount = '1', newCount = '1', heading] = numbered;
+    return { oldStart: Number(oldStart), oldCount: Number(oldCount), newCount: Number(newCount), heading: heading?.trim() || undefined };
+  }
+  const parts = line.split('@@').map((part) => part.trim());
+  return { heading: parts.findLast((part) => /[\p{L}_]/u.test(part) && !/^-\w+(?:,\w+)? \+\w/.test(part)) };
+}
+
+/** `body` runs to the next header, so it may end in a fence or prose. Counts are often wrong, and never cut a change off. */
+export function parseHunk(label: string, header: HunkHeader, body: string[]): Edit {
+  const edit: Edit = { label, lines: [], heading: header.heading };
+  for (const line of ownLines(header, body)) {
+    if (!NO_NEWLINE.test(line)) edit.lines.push(parseLine(line));
+    else if (edit.lines.at(-1)?.kind === 'removed') edit.finalNewline ??= true;
+    else edit.finalNewline = edit.lines.at(-1)?.kind === 'added' ? false : undefined;
+  }
+  const { oldStart, oldCount, newCount } = header;
+  if (oldStart === undefined) return edit;
+  if (oldSide(edit).length > 0) return { ...edit, statedIndex: oldStart - 1 };
+  // With no old lines nothing can confirm the number, so it counts only in a header that is right in every other way.
+  return oldCount === 0 && newCount === newSide(edit).length ? { ...edit, statedIndex: oldStart } : edit;
+}
+
+export function fillsCounts({ oldCount, newCount }: HunkHeader, body: string[]): boolean {
+  const lines = body.filter((line) => !NO_NEWLINE.test(line)).map(parseLine);
+  return oldSide({ lines }).length === oldCount && newSide({ lines }).length === newCount;
+}
+
+/** A line with no mark is context that lost its space. If it is anything else, it will not match. */
+function parseLine(line: string): EditLine {
+  if (line.startsWith('+')) return { kind: 'added', text: line.slice(1) };
+  if (line.startsWith('-')) return { kind: 'removed', text: line.slice(1) };
+  return { kind: 'context', text: line.startsWith(' ') ? line.slice(1) : line };
+}
+
+function ownLines(header: HunkHeader, body: string[]): string[] {
+  const signature = body.findIndex((line, index) => line === '-- ' && /^\d+\.\d+/.test(body[index + 1] ?? ''));
+  const lines = beforeProse(signature < 0 ? body : body.slice(0, signature));
+  // Empty lines at the end part the hunk from what follows, unless the counts claim them.
+  return fillsCounts(header, lines) ? lines : lines.slice(0, lines.findLastIndex((line) => line !== '') + 1);
+}
+
+/** Prose starts at a fence or a sentence after which nothing looks like a change. */
+function beforeProse(body: string[]): string[] {
+  const isChange = (line: string): boolean => /^[+-]/.test(line);
+  const firstChange = body.findIndex(isChange);
+  const lastChange = body.findLastIndex((line) => isChange(line) && !BULLET.test(line));
+  const lastNotBullet = body.findLastIndex((line) => isChange(line) && !/^(?:- \S|---+\s*$)/.test(line));
+  const prose = body.findIndex((line, index) => {
+    if (index < firstChange) return false;
+    if (CLOSER.test(line)) return index > lastNotBullet;
+    return index > lastChange && SENTENCE.test(line) && (body[index - 1] === '' || !body.slice(index, index + 3).some(isChange));
+  });
+  return prose < 0 ? body : body.slice(0, prose);
+}

@@ -1,0 +1,39 @@
+import { posix } from 'node:path';
+
+export type ReadFile = (path: string) => Promise<Buffer | null>;
+
+export interface EditedFile {
+  path: string;
+  /** Null deletes the file. */
+  bytes: Buffer | null;
+  /** Where a moved file was. That path has an entry of its own, which deletes it. */
+  movedFrom?: string;
+}
+
+/** The files as the parts of a diff so far would leave them. Each is read once. */
+export class PendingFiles {
+  private readonly originals = new Map<string, Buffer | null>();
+  private readonly edited = new Map<string, EditedFile>();
+
+  constructor(private readonly readFile: ReadFile) {}
+
+  async read(name: string): Promise<Buffer | null> {
+    const path = posix.normalize(name);
+    if (!this.originals.has(path)) this.originals.set(path, await this.readFile(path));
+    const edited = this.edited.get(path);
+    return edited ? edited.bytes : (this.originals.get(path) ?? null);
+  }
+
+  write(name: string, bytes: Buffer | null, movedFrom?: string): void {
+    const path = posix.normalize(name);
+    const source = movedFrom === undefined ? this.edited.get(path)?.movedFrom : posix.normalize(movedFrom);
+    this.edited.set(path, source === undefined || bytes === null ? { path, bytes } : { path, bytes, movedFrom: source });
+  }
+
+  changes(): EditedFile[] {
+    return [...this.edited.values()].filter(({ path, bytes }) => {
+      const original = this.originals.get(path) ?? null;
+      return original && bytes ? !original.equals(bytes) : original !== bytes;
+    });
+  }
+}

@@ -1,0 +1,97 @@
+import { Document } from './document';
+import { editBetween, oldSide } from './edit';
+import { LISTED_MATCHES, notFound, severalMatches } from './explain';
+import { withEndsOf } from './line-ends';
+import { bareLines, isBlank, withLf, withoutBom } from './lines';
+import { matchesOf, type Placed } from './locate';
+import { checkLimit, refusal } from './refuse';
+import { spliced } from './splice';
+import { editText } from './text-file';
+
+const LABEL = 'old_text';
+const PICK_ONE = 'Add nearby lines to old_text until only one place matches, or set replace_all.';
+
+export interface Replacement {
+  oldText: string;
+  newText: string;
+  replaceAll?: boolean;
+}
+
+/** Replaces any stretch of text that matches exactly but for its line ends, or else whole lines that match but for the whitespace around them. */
+export function replaceText(path: string, bytes: Buffer, { oldText, newText, replaceAll = false }: Replacement): Buffer {
+  checkLimit('The edit', Buffer.byteLength(oldText) + Buffer.byteLength(newText), 'diffBytes');
+  return editText(path, bytes, (text) => {
+    const hasHiddenBom = oldText.startsWith('\ufeff') && !text.includes('\ufeff');
+    const clean = (part: string): string => withLf(hasHiddenBom ? withoutBom(part) : part);
+    const wanted = { oldText: clean(oldText), newText: clean(newText), replaceAll };
+    if (wanted.oldText === '') throw refusal('old_text is empty.', 'Give the text to replace, or write the whole file with write_file.');
+    if (wanted.oldText === wanted.newText) throw refusal('old_text and new_text are the same.', 'Put the changed text in new_text.');
+    const result = replaceExactly(path, text, wanted) ?? replaceLines(new Document(path, text), wanted);
+    if (result === text) throw refusal(`The new text is already in ${path}, so the edit changes nothing.`, 'Go on to the next step.');
+    return result;
+  });
+}
+
+function replaceExactly(path: string, text: string, { oldText, newText, replaceAll }: Required<Replacement>): string | undefined {
+  const plain = withLf(text);
+  const starts = replaceAll ? occurrences(plain, oldText, oldText.length, Infinity) : occurrences(plain, oldText, 1, LISTED_MATCHES + 1);
+  if (starts.length === 0) return undefined;
+  if (starts.length > 1 && !replaceAll) throw severalMatches(path, LABEL, lineNumbersAt(plain, starts), PICK_ONE);
+  checkLimit(`The new ${path}`, plain.length + starts.length * (newText.length - oldText.length), 'fileBytes');
+  const inText = offsetMapper(text);
+  const endAt = lineEndFinder(text);
+  const spansLines = newText.includes('\n');
+  let next = 0;
+  const parts = starts.map((start) => {
+    const from = inText(start);
+    const kept = text.slice(next, from);
+    next = inText(start + oldText.length);
+    return kept + (spansLines ? withEndsOf(text.slice(from, next), newText, endAt(from)) : newText);
+  });
+  return parts.join('') + text.slice(next);
+}
+
+function replaceLines(document: Document, { oldText, newText, replaceAll }: Required<Replacement>): string {
+  const written = editBetween(LABEL, bareLines(oldText), bareLines(newText));
+  if (isBlank(oldText)) throw notFound(document, written);
+  const { edit, starts } = matchesOf(document, written);
+  if (starts.length > 1 && !replaceAll) throw severalMatches(document.path, LABEL, starts.map((index) => index + 1), PICK_ONE);
+  const { length } = oldSide(edit);
+  const placed: Placed[] = [];
+  for (const start of starts) if (start >= (placed.at(-1)?.start ?? -Infinity) + length) placed.push({ edit, start });
+  checkLimit(`The new ${document.path}`, placed.length * newText.length, 'fileBytes');
+  return spliced(document, placed);
+}
+
+function occurrences(text: string, wanted: string, step: number, most: number): number[] {
+  const starts: number[] = [];
+  for (let at = text.indexOf(wanted); at >= 0 && starts.length < most; at = text.indexOf(wanted, at + step)) starts.push(at);
+  return starts;
+}
+
+function lineNumbersAt(text: string, offsets: number[]): number[] {
+  let [line, newline] = [1, text.indexOf('\n')];
+  return offsets.map((offset) => {
+    for (; newline >= 0 && newline < offset; newline = text.indexOf('\n', newline + 1)) line++;
+    return line;
+  });
+}
+
+/** Turns rising offsets in `withLf(text)` into offsets in `text`. */
+function offsetMapper(text: string): (offset: number) => number {
+  let [dropped, crlf] = [0, text.indexOf('\r\n')];
+  return (offset) => {
+    for (; crlf >= 0 && crlf < offset + dropped; crlf = text.indexOf('\r\n', crlf + 2)) dropped++;
+    return offset + dropped;
+  };
+}
+
+/** The end of the line at each of some rising offsets. A last line with none goes by the one before it. */
+function lineEndFinder(text: string): (offset: number) => string {
+  const last = text.lastIndexOf('\n');
+  let newline = -1;
+  return (offset) => {
+    if (newline < offset) newline = offset > last ? last : text.indexOf('\n', offset);
+    return text[newline - 1] === '\r' ? '\r\n' : '\n';
+  };
+}

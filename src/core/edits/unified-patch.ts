@@ -1,0 +1,54 @@
+import { decodeText } from './encoding';
+import { type Difference, differences } from './hunks';
+import { splitLines } from './lines';
+
+const CONTEXT = 3;
+
+/** A change for people to read. Null means that there is no such file. Empty if nothing differs. */
+export function unifiedPatch(path: string, before: Buffer | null, after: Buffer | null): string {
+  if (before && after ? before.equals(after) : before === after) return '';
+  const [oldText, newText] = [before, after].map((bytes) => (bytes ? decodeText(bytes) : ''));
+  if (oldText === undefined || newText === undefined) {
+    return `Binary file ${quoted(path)} was ${before ? (after ? 'changed' : 'deleted') : 'added'}\n`;
+  }
+  if (before && after && oldText === newText) return `The encoding of ${quoted(path)} was changed\n`;
+  const [oldLines, newLines] = [splitLines(oldText), splitLines(newText)];
+  const header = `--- ${before ? quoted(`a/${path}`) : '/dev/null'}\n+++ ${after ? quoted(`b/${path}`) : '/dev/null'}\n`;
+  return header + groupNearby(differences(oldLines, newLines)).map((group) => formatHunk(group, oldLines, newLines)).join('');
+}
+
+function quoted(name: string): string {
+  return /["\\\t\r\n]/.test(name) ? JSON.stringify(name) : name;
+}
+
+function groupNearby(changes: Difference[]): Difference[][] {
+  const groups: Difference[][] = [];
+  for (const change of changes) {
+    const group = groups.at(-1);
+    if (group && change.oldFrom - (group.at(-1)?.oldTo ?? 0) <= 2 * CONTEXT) group.push(change);
+    else groups.push([change]);
+  }
+  return groups;
+}
+
+function formatHunk(group: Difference[], oldLines: string[], newLines: string[]): string {
+  const { oldFrom: firstOld = 0, newFrom: firstNew = 0 } = group[0] ?? {};
+  const { oldTo: lastOld = 0, newTo: lastNew = 0 } = group.at(-1) ?? {};
+  const [leading, trailing] = [Math.min(CONTEXT, firstOld), Math.min(CONTEXT, oldLines.length - lastOld)];
+  let body = '';
+  let next = firstOld - leading;
+  for (const { oldFrom, oldTo, newFrom, newTo } of group) {
+    body += marked(' ', oldLines.slice(next, oldFrom)) + marked('-', oldLines.slice(oldFrom, oldTo)) + marked('+', newLines.slice(newFrom, newTo));
+    next = oldTo;
+  }
+  body += marked(' ', oldLines.slice(next, next + trailing));
+  return `@@ -${span(firstOld - leading, lastOld + trailing)} +${span(firstNew - leading, lastNew + trailing)} @@\n${body}`;
+}
+
+function span(from: number, to: number): string {
+  return `${to > from ? from + 1 : from},${to - from}`;
+}
+
+function marked(mark: string, lines: string[]): string {
+  return lines.map((line) => (line.endsWith('\n') ? mark + line : `${mark}${line}\n\\ No newline at end of file\n`)).join('');
+}
