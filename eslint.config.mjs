@@ -17,7 +17,7 @@ const HOSTS = ['extension', 'protocol', 'webview', 'cli'];
 
 const folders = (names, message) => ({ regex: `^(\\.\\./)+(core/)?(${names.join('|')})(/|$)`, message });
 const NO_VSCODE = { regex: '^vscode$', message: 'Only src/extension may import vscode.' };
-const NO_NODE = { regex: '^node:', message: 'This code does no I/O of its own.' };
+const NO_NODE = { regex: '^node:(?!crypto$)', message: 'This code does no I/O of its own.' };
 const CORE_INTERNALS = {
   regex: '^(\\.\\./)+core/(?!(session|domain)(/|$))',
   message: 'Hosts reach the core through core/session and core/domain.',

@@ -29,7 +29,8 @@ export function evidenceKey({ purpose, snapshot, environment, command, junit, ca
 /** The present files against the base, parted into the source and the test side. */
 export const comparisonSchema = z.object({
   snapshot: z.string(),
-  changes: z.array(fileChangeSchema.extend({ role: fileRoleSchema, inSource: z.boolean(), inTests: z.boolean() })),
+  /** `testPath`: its name alone puts it among the tests, which are in any scope. */
+  changes: z.array(fileChangeSchema.extend({ role: fileRoleSchema, inSource: z.boolean(), inTests: z.boolean(), testPath: z.boolean() })),
   oldSource: z.string(),
   originals: z.string(),
   /** Dependencies whose declared version changed. */

@@ -1,6 +1,7 @@
-import type { RunEvent } from './events';
+import type { NewEvent, RunEvent } from './events';
 import type { Model } from './model';
 import type { Answer, Prompt } from './prompts';
+import type { RunState } from './state';
 
 export interface UserPort {
   /** Rejects with the signal's reason if the run is cancelled first. */
@@ -49,4 +50,13 @@ export interface Host {
 export interface Models {
   primary: Model;
   fallback?: Model;
+}
+
+/** The only way to change a run's state. */
+export interface Recorder {
+  readonly state: RunState;
+  /** The state takes the event in at once, and the journal soon after. */
+  record(event: NewEvent): void;
+  /** Resolves once all that was recorded is on disk. Rejects with a StoreError if it never will be. */
+  flush(): Promise<void>;
 }

@@ -42,6 +42,9 @@ export interface Thread {
   items: ConversationItem[];
   /** The last reply's calls, until every one of them has its result. */
   open: Action[];
+  awaitsReply: boolean;
+  /** Messages that came during a request or its calls. They follow the results. */
+  inbox: ConversationItem[];
 }
 
 export interface Totals {
@@ -71,6 +74,8 @@ export interface RunState {
   main: Thread;
   subAgents: Map<string, Thread>;
   notes?: Notes;
+  /** The user has said something that no request has carried yet. */
+  unread: boolean;
   totals: Totals;
   /** The totals when the loop last started; budgets count from there. */
   totalsAtResume: Totals;

@@ -1,0 +1,35 @@
+/** "1 test", "3 tests". */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** A name on one line, in backticks. */
+export function quoted(name: string): string {
+  return `\`${shortened(name.replace(/\s+/g, ' ').replaceAll('`', "'"), 200)}\``;
+}
+
+/** "a, b and 4 more". */
+export function listed(items: readonly string[], limit = 5): string {
+  const shown = items.slice(0, limit).join(', ');
+  return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
+}
+
+export function listedNames(names: readonly string[], limit?: number): string {
+  return listed(names.map(quoted), limit);
+}
+
+export function shortened(text: string, limit: number): string {
+  return text.length <= limit ? text : `${wholeCharacters(text.slice(0, limit - 1))}…`;
+}
+
+/** The start and the end of a text that is too long, saying how much is left out. */
+export function headAndTail(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const half = Math.max(1, Math.floor(limit / 2) - 30);
+  return `${wholeCharacters(text.slice(0, half))}\n[… ${text.length - 2 * half} characters cut …]\n${wholeCharacters(text.slice(-half))}`;
+}
+
+/** Some services refuse a request that holds half a surrogate pair. */
+function wholeCharacters(text: string): string {
+  return text.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
+}

@@ -1,0 +1,4 @@
+export { Journal } from './journal';
+export { acquireLock, isLocked, type Lock } from './lock';
+export { type StoredEvents } from './parse';
+export { defaultHome, type Memory, Store } from './store';

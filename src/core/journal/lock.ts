@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import { readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import * as z from 'zod';
+import { BusyError, codeOf, messageOf, StoreError } from '../domain/errors';
+import { parseJson } from './parse';
+
+export interface Lock {
+  release(): Promise<void>;
+}
+
+const holderSchema = z.object({ pid: z.number(), host: z.string(), startTicks: z.string().optional(), token: z.string() });
+type Holder = z.infer<typeof holderSchema>;
+
+const HEARTBEAT_MS = 15_000;
+/** Decides where the system cannot say whether the holder still lives. */
+const SILENCE_MS = 120_000;
+/** How long a lock file may be empty, or a takeover last. */
+const MOMENT_MS = 2000;
+
+export async function acquireLock(path: string): Promise<Lock> {
+  const mine = JSON.stringify({ pid: process.pid, host: hostname(), startTicks: await startTicksOf(process.pid), token: randomUUID() });
+  if (!(await create(path, mine)) && !(await takeOver(path, mine))) {
+    const holder = await readHolder(path);
+    throw new BusyError(`Another proofloop run is live in this workspace${holder ? ` (process ${holder.pid})` : ''}. Wait for it, or stop it.`);
+  }
+  const heartbeat = setInterval(() => void utimes(path, new Date(), new Date()).catch(() => undefined), HEARTBEAT_MS).unref();
+  return {
+    async release() {
+      clearInterval(heartbeat);
+      if ((await readFile(path, 'utf8').catch(() => '')) === mine) await rm(path, { force: true }).catch(() => undefined);
+    },
+  };
+}
+
+export async function isLocked(path: string): Promise<boolean> {
+  const [holder, age] = await Promise.all([readHolder(path), ageOf(path)]);
+  if (!holder) return age < MOMENT_MS;
+  if (holder.host !== hostname()) return age < SILENCE_MS;
+  // The start time tells the holder from a later process with the same id.
+  if (holder.startTicks !== undefined) return holder.startTicks === (await startTicksOf(holder.pid));
+  return exists(holder.pid) && age < SILENCE_MS;
+}
+
+/** A second file keeps two processes from both replacing the same stale lock. */
+async function takeOver(path: string, mine: string): Promise<boolean> {
+  const guard = `${path}.takeover`;
+  if (await isLocked(path)) return false;
+  if (!(await create(guard, mine))) {
+    if (await isLocked(guard)) return false;
+    await rm(guard, { force: true });
+    if (!(await create(guard, mine))) return false;
+  }
+  try {
+    if (await isLocked(path)) return false;
+    await rm(path, { force: true });
+    return await create(path, mine);
+  } finally {
+    await rm(guard, { force: true });
+  }
+}
+
+async function create(path: string, content: string): Promise<boolean> {
+  try {
+    await writeFile(path, content, { flag: 'wx', mode: 0o600 });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false;
+    throw new StoreError(`The lock ${path} could not be written: ${messageOf(error)}`);
+  }
+}
+
+async function readHolder(path: string): Promise<Holder | undefined> {
+  return holderSchema.safeParse(parseJson(await readFile(path, 'utf8').catch(() => ''))).data;
+}
+
+function ageOf(path: string): Promise<number> {
+  return stat(path).then(({ mtimeMs }) => Date.now() - mtimeMs, () => Infinity);
+}
+
+/** Linux only. Undefined for a process that has ended, even if its parent has not noticed. */
+async function startTicksOf(pid: number): Promise<string | undefined> {
+  const line = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => '');
+  const fields = line.slice(line.lastIndexOf(')') + 2).split(' ');
+  return fields[0] === 'Z' ? undefined : fields[19];
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}

@@ -1,0 +1,114 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import * as z from 'zod';
+import { messageOf, StoreError } from '../domain/errors';
+import { JOURNAL_FORMAT } from '../domain/events';
+import { type Evidence, evidenceKey, type EvidenceRequest, evidenceSchema } from '../domain/evidence';
+import { parseJson } from './parse';
+
+const memorySchema = z.looseObject({
+  allowedCommands: z.array(z.string()).default([]),
+  /** Ids of waived findings about failures that the base has too. */
+  waivedFailures: z.array(z.string()).default([]),
+  /** The user's answer where no command could be found. */
+  testCommand: z.string().nullable().optional(),
+});
+/** What the user has decided for a workspace. */
+export type Memory = z.infer<typeof memorySchema>;
+
+export function defaultHome(env: NodeJS.ProcessEnv = process.env, platform: NodeJS.Platform = process.platform): string {
+  if (env.PROOFLOOP_HOME) return resolve(env.PROOFLOOP_HOME);
+  if (platform === 'win32') return join(env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'proofloop');
+  if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'proofloop');
+  return join(env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'proofloop');
+}
+
+const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 24);
+
+/** One workspace's folder in the store. */
+export class Store {
+  readonly folder: string;
+  readonly lockPath: string;
+  readonly snapshotsFolder: string;
+  readonly buildCacheFolder: string;
+  readonly evidenceFolder: string;
+
+  constructor(readonly home: string, root: string) {
+    // Windows hosts differ in the case of the drive letter.
+    this.folder = join(home, 'workspaces', digest(process.platform === 'win32' ? root.toLowerCase() : root));
+    this.lockPath = join(this.folder, 'lock');
+    this.snapshotsFolder = join(this.folder, 'snapshots');
+    this.buildCacheFolder = join(this.folder, 'build-cache');
+    this.evidenceFolder = join(this.folder, 'evidence');
+  }
+
+  async create(): Promise<void> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+      throw new StoreError(`The store ${this.home} cannot be written (${messageOf(error)}). Set PROOFLOOP_HOME to a folder that can.`);
+    });
+  }
+
+  /** Sorts by the time of its making. */
+  newRunId(): string {
+    return `${new Date().toISOString().replace(/[-:.Z]/g, '').replace('T', '-')}-${randomBytes(2).toString('hex')}`;
+  }
+
+  runFolder(id: string): string {
+    return join(this.folder, 'runs', id);
+  }
+
+  journalPath(id: string): string {
+    return join(this.runFolder(id), 'journal.jsonl');
+  }
+
+  /** Newest first. A run that crashed before its first line is none. */
+  async runs(): Promise<{ id: string; journalBytes: number }[]> {
+    const ids = (await readdir(join(this.folder, 'runs')).catch(() => [])).sort().reverse();
+    const runs = await Promise.all(ids.map(async (id) => ({ id, journalBytes: (await stat(this.journalPath(id)).catch(() => undefined))?.size ?? 0 })));
+    return runs.filter(({ journalBytes }) => journalBytes > 0);
+  }
+
+  async memory(): Promise<Memory> {
+    return (await this.readJson(join(this.folder, 'memory.json'), memorySchema)) ?? memorySchema.parse({});
+  }
+
+  async remember(change: (memory: Memory) => Partial<Memory>): Promise<void> {
+    const memory = await this.memory();
+    await this.writeJson(join(this.folder, 'memory.json'), { ...memory, ...change(memory) });
+  }
+
+  cachedEvidence(request: EvidenceRequest): Promise<Evidence | undefined> {
+    return this.readJson(this.#evidencePath(request), evidenceSchema);
+  }
+
+  cacheEvidence(evidence: Evidence): Promise<void> {
+    return this.writeJson(this.#evidencePath(evidence.request), evidence);
+  }
+
+  forgetEvidence(request: EvidenceRequest): Promise<void> {
+    return rm(this.#evidencePath(request), { force: true });
+  }
+
+  async readJson<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
+    return schema.safeParse(parseJson(await readFile(path, 'utf8').catch(() => ''))).data;
+  }
+
+  /** Whole or not at all. */
+  async writeJson(path: string, value: unknown): Promise<void> {
+    const draft = `${path}.${randomBytes(4).toString('hex')}`;
+    try {
+      await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+      await writeFile(draft, JSON.stringify(value), { mode: 0o600 });
+      await rename(draft, path);
+    } catch (error) {
+      await rm(draft, { force: true }).catch(() => undefined);
+      throw new StoreError(`${path} could not be written: ${messageOf(error)}`);
+    }
+  }
+
+  #evidencePath(request: EvidenceRequest): string {
+    return join(this.evidenceFolder, `${digest(`${JOURNAL_FORMAT} ${evidenceKey(request)}`)}.json`);
+  }
+}

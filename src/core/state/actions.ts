@@ -1,0 +1,51 @@
+import type { EventOf } from '../domain/events';
+import type { RunState } from '../domain/state';
+import { closeIfAnswered, threadOf } from './conversation';
+
+export function startAction(state: RunState, intent: EventOf<'action-started'>): void {
+  const action = state.actions.get(intent.id);
+  if (!action) return;
+  action.status = 'pending';
+  action.intent = intent;
+  if (intent.risky) state.totals.risky++;
+}
+
+export function endAction(state: RunState, result: EventOf<'action-ended'>): void {
+  const action = state.actions.get(result.id);
+  if (!action) return;
+  action.status = result.status;
+  action.result = result;
+  action.snapshotAfter = state.snapshot;
+  if (result.read && action.thread === undefined) state.seen.set(result.read.path, result.read.hash);
+  closeIfAnswered(threadOf(state, action.thread));
+}
+
+export function addChanges(state: RunState, { action: id, changes, snapshot }: EventOf<'changed'>): void {
+  const action = id === undefined ? undefined : state.actions.get(id);
+  state.snapshot = snapshot;
+  if (action) action.changes = changes;
+  for (const change of changes) {
+    const { path, before, after } = change;
+    state.edits.set(path, [...(state.edits.get(path) ?? []), change]);
+    if (state.reviews.get(path)?.done) state.reviews.set(path, { baseline: before, done: false });
+    // What a command did to a file, neither the model nor the user has seen.
+    if (!action?.intent?.planned) continue;
+    if (action.intent.approval !== 'not-needed') state.approvedPaths.add(path);
+    if (after && state.seen.get(path) === before?.hash) state.seen.set(path, after.hash);
+    else if (after && !before) state.seen.set(path, after.hash);
+  }
+}
+
+export function undoChanges(state: RunState, { changes, paths }: EventOf<'undone'>): void {
+  const edits = new Map(paths.map((path) => [path, state.edits.get(path) ?? []]));
+  state.lastUndo = { changes, edits };
+  for (const path of paths) {
+    state.edits.delete(path);
+    state.reviews.delete(path);
+  }
+}
+
+export function redoChanges(state: RunState): void {
+  for (const [path, steps] of state.lastUndo?.edits ?? []) state.edits.set(path, [...steps, ...(state.edits.get(path) ?? [])]);
+  state.lastUndo = undefined;
+}

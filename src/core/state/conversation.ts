@@ -1,0 +1,60 @@
+import type { EventOf } from '../domain/events';
+import type { ConversationItem } from '../domain/model';
+import type { Action, RunState, Thread } from '../domain/state';
+
+const CLEARED = '[Output cleared to save room. Call the tool again if you need it.]';
+
+export function emptyThread(): Thread {
+  return { instructions: '', tools: [], items: [], open: [], awaitsReply: false, inbox: [] };
+}
+
+export function threadOf(state: RunState, id: string | undefined): Thread {
+  if (id === undefined) return state.main;
+  const thread = state.subAgents.get(id) ?? emptyThread();
+  state.subAgents.set(id, thread);
+  return thread;
+}
+
+export function addMessage(state: RunState, { thread: id, from, text }: EventOf<'message'>): void {
+  const thread = threadOf(state, id);
+  thread.inbox.push({ role: 'user', text });
+  deliver(thread);
+  if (id === undefined && from !== 'task') state.timeline.push({ kind: 'message', from, text });
+  if (from === 'user') state.unread = true;
+}
+
+export function addReply(state: RunState, { thread: id, text, calls, cutOff, opaque }: EventOf<'replied'>): void {
+  const thread = threadOf(state, id);
+  const actions = calls.map((call): Action => ({ call, thread: id, status: 'queued', changes: [] }));
+  for (const action of actions) state.actions.set(action.call.id, action);
+  thread.items.push({ role: 'assistant', text, calls, opaque });
+  thread.open = actions;
+  endRequest(thread);
+  if (id !== undefined) return;
+  const turn = { number: ++state.totals.turns, text, cutOff, actions };
+  state.totals.toolCalls += calls.length;
+  state.turns.push(turn);
+  state.timeline.push({ kind: 'turn', turn });
+}
+
+export function endRequest(thread: Thread): void {
+  thread.awaitsReply = false;
+  deliver(thread);
+}
+
+/** Results enter the conversation together, in the order of their calls, however they ended. */
+export function closeIfAnswered(thread: Thread): void {
+  if (thread.open.some(({ result }) => !result)) return;
+  for (const { call, result } of thread.open) thread.items.push({ role: 'tool', callId: call.id, text: result?.output ?? '' });
+  thread.open = [];
+  deliver(thread);
+}
+
+export function clearOutput(thread: Thread, count: number): void {
+  const clears = (item: ConversationItem, index: number): boolean => index < count && item.role === 'tool' && item.text.length > CLEARED.length;
+  thread.items = thread.items.map((item, index) => (clears(item, index) ? { ...item, text: CLEARED } : item));
+}
+
+function deliver(thread: Thread): void {
+  if (!thread.awaitsReply && thread.open.length === 0) thread.items.push(...thread.inbox.splice(0));
+}

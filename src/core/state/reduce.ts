@@ -1,0 +1,171 @@
+import type { EventOf, RunEvent } from '../domain/events';
+import { type Evidence, evidenceKey } from '../domain/evidence';
+import type { Usage } from '../domain/model';
+import type { RunState } from '../domain/state';
+import { testKey } from '../domain/tests';
+import { addChanges, endAction, redoChanges, startAction, undoChanges } from './actions';
+import { addMessage, addReply, clearOutput, emptyThread, endRequest, threadOf } from './conversation';
+import { noTotals } from './totals';
+
+export function initialState({ id, kind, root, goal, at, options, base, environment }: EventOf<'started'>): RunState {
+  return {
+    id, kind, root, goal, options, base, environment,
+    startedAt: at,
+    baseEnvironment: environment,
+    timeline: [],
+    turns: [],
+    actions: new Map(),
+    main: emptyThread(),
+    subAgents: new Map(),
+    unread: false,
+    totals: noTotals(),
+    totalsAtResume: noTotals(),
+    snapshot: base,
+    unsaved: [],
+    seen: new Map(),
+    edits: new Map(),
+    approvedPaths: new Set(),
+    ignoredBefore: new Map(),
+    reviews: new Map(),
+    comparisons: new Map(),
+    evidence: new Map(),
+    flaky: new Map(),
+    waivers: new Set(),
+  };
+}
+
+export function reduce([started, ...events]: readonly [EventOf<'started'>, ...RunEvent[]]): RunState {
+  const state = initialState(started);
+  for (const event of events) applyEvent(state, event);
+  return state;
+}
+
+/** Changes the state in place, so that an event costs the same however long the run is. */
+export function applyEvent(state: RunState, event: RunEvent): void {
+  switch (event.type) {
+    case 'started':
+      break;
+    case 'configured':
+      state.options = event.options;
+      break;
+    case 'resumed':
+      state.stop = undefined;
+      state.totalsAtResume = { ...state.totals };
+      endRequests(state);
+      break;
+    case 'briefed':
+      Object.assign(threadOf(state, event.thread), { instructions: event.instructions, tools: event.tools });
+      break;
+    case 'message':
+      addMessage(state, event);
+      break;
+    case 'notice':
+      state.timeline.push({ kind: 'notice', text: event.text });
+      break;
+    case 'request-sent':
+      state.totals.modelRequests++;
+      threadOf(state, event.thread).awaitsReply = true;
+      if (event.purpose === 'turn' && event.thread === undefined) state.unread = false;
+      break;
+    case 'request-failed':
+    case 'aside-replied':
+      addUsage(state, event.usage);
+      endRequests(state);
+      break;
+    case 'replied':
+      addUsage(state, event.usage);
+      addReply(state, event);
+      break;
+    case 'output-cleared':
+      clearOutput(threadOf(state, event.thread), event.items);
+      break;
+    case 'summarised': {
+      const thread = threadOf(state, event.thread);
+      thread.items = [{ role: 'user', text: event.text }, ...thread.items.slice(event.items)];
+      break;
+    }
+    case 'action-started':
+      startAction(state, event);
+      break;
+    case 'action-ended':
+      endAction(state, event);
+      break;
+    case 'settled': {
+      const action = state.actions.get(event.id);
+      if (action) action.status = event.status;
+      break;
+    }
+    case 'changed':
+      addChanges(state, event);
+      break;
+    case 'tracked':
+      state.ignoredBefore.set(event.path, event.before);
+      break;
+    case 'noted':
+      state.notes = event.notes;
+      break;
+    case 'asked':
+      state.timeline.push({ kind: 'asked', prompt: event.prompt, answer: event.answer });
+      break;
+    case 'observed':
+      state.snapshot = event.snapshot;
+      state.environment = event.environment ?? state.environment;
+      state.unsaved = event.unsaved;
+      break;
+    case 'compared':
+      state.comparisons.set(event.comparison.snapshot, event.comparison);
+      break;
+    case 'evidence':
+      addEvidence(state, event.evidence);
+      break;
+    case 'evidence-dropped':
+      for (const key of event.keys) state.evidence.delete(key);
+      break;
+    case 'waived':
+      for (const id of event.findings) state.waivers.add(id);
+      break;
+    case 'rejected':
+      state.totals.rejections++;
+      break;
+    case 'stopped':
+      state.stop = event.stop;
+      state.timeline.push({ kind: 'stop', stop: event.stop });
+      endRequests(state);
+      break;
+    case 'reviewed':
+      state.reviews.set(event.path, { baseline: event.baseline, done: event.done });
+      break;
+    case 'undone':
+      undoChanges(state, event);
+      break;
+    case 'redone':
+      redoChanges(state);
+      break;
+  }
+}
+
+function addUsage({ totals }: RunState, usage: Usage | undefined): void {
+  totals.inputTokens += usage?.inputTokens ?? 0;
+  totals.outputTokens += usage?.outputTokens ?? 0;
+}
+
+/** Only one request is ever under way. */
+function endRequests(state: RunState): void {
+  for (const thread of [state.main, ...state.subAgents.values()]) endRequest(thread);
+}
+
+function addEvidence(state: RunState, evidence: Evidence): void {
+  const key = evidenceKey(evidence.request);
+  const failing = (run: Evidence): Set<string> => new Set(run.report.tests.filter(({ status }) => status === 'failed').map(testKey));
+  const earlier = state.evidence.get(key);
+  state.evidence.set(key, evidence);
+  if (!earlier) return;
+  const flaky = state.flaky.get(key) ?? new Set<string>();
+  for (const [one, other] of [[earlier, evidence], [evidence, earlier]] as const) {
+    const [failedInOne, failedInOther] = [failing(one), failing(other)];
+    for (const test of other.report.tests) {
+      if (test.status === 'passed' && failedInOne.has(testKey(test)) && !failedInOther.has(testKey(test))) flaky.add(testKey(test));
+    }
+  }
+  if (flaky.size > 0) state.flaky.set(key, flaky);
+}
