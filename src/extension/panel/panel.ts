@@ -1,73 +1,137 @@
 import * as vscode from 'vscode';
-import type { Progress, UserPort } from '../../core/domain/ports';
+import { messageOf } from '../../core/domain/errors';
 import type { RunEvent } from '../../core/domain/events';
+import type { Progress, UserPort } from '../../core/domain/ports';
 import type { Answer, Prompt } from '../../core/domain/prompts';
 import type { Session } from '../../core/domain/session';
+import type { HostMessage } from '../../protocol';
 import type { NextStep, Operation, PanelActions } from './actions';
+import { Documents } from './documents';
+import { receive } from './intents';
+import { pageHtml } from './page';
+import { Presenter } from './presenter';
 
 const VIEW_ID = 'proofloop.panel';
+/** A panel that is opening is not yet visible, and needs no announcement. */
+const ANNOUNCE_AFTER_MS = 500;
 
-/** The side-bar view. It registers itself; until its page exists, it speaks through notifications. */
-export class Panel implements UserPort, vscode.Disposable {
-  private readonly registration = vscode.window.registerWebviewViewProvider(VIEW_ID, { resolveWebviewView: (view) => void (this.view = view) });
+/** The side-bar view. While it is hidden, it speaks through notifications. Register it with `retainContextWhenHidden`. */
+export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Disposable {
+  private readonly presenter = new Presenter((update) => this.post(update));
+  private readonly documents = new Documents();
   private view?: vscode.WebviewView;
-  private session?: Session;
-  private facts: Record<string, unknown> = {};
+  private pageIsReady = false;
+  /** Where the user asked to go before there was a page to take them there. */
+  private undelivered: HostMessage[] = [];
 
   /** `assets` is the folder that holds webview.js. */
-  constructor(readonly assets: vscode.Uri, readonly actions: PanelActions) {}
+  constructor(private readonly assets: vscode.Uri, private readonly actions: PanelActions) {}
 
   /** Puts a session on show, or none. `folder` names its folder where the workspace has several. */
   show(session: Session | undefined, folder?: string): void {
-    this.session = session;
-    this.note({ folder });
+    this.presenter.show(session, folder);
   }
 
   setOperation(operation: Operation | undefined): void {
-    this.note({ operation });
+    this.presenter.setOperation(operation ?? null);
   }
 
   setModel(name: string | undefined): void {
-    this.note({ name });
+    this.presenter.setModel(name ?? null);
   }
 
   onEvent(event: RunEvent): void {
-    this.note({ event: event.type });
+    this.presenter.onEvent(event);
   }
 
   onProgress(progress: Progress): void {
-    this.note({ progress: progress.type });
+    this.presenter.onProgress(progress);
   }
 
   async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
-    for (;;) {
-      signal.throwIfAborted();
-      const choice = await vscode.window.showQuickPick(prompt.choices, { title: prompt.title });
-      if (choice) return { choice: choice.id };
+    const answer = this.presenter.cards.ask(prompt, signal);
+    const announcement = setTimeout(() => {
+      if (!this.view?.visible) this.notify('showInformationMessage', `proofloop is waiting for you: ${prompt.title}`, [{ label: 'Show', run: () => this.reveal({ focus: true }) }]);
+    }, ANNOUNCE_AFTER_MS);
+    this.updateBadge();
+    try {
+      return await answer;
+    } finally {
+      clearTimeout(announcement);
+      this.updateBadge();
     }
   }
 
   showError(message: string, steps: NextStep[] = []): void {
-    void vscode.window.showErrorMessage(message, ...steps.map(({ label }) => label)).then((label) => steps.find((step) => step.label === label)?.run());
+    if (this.view?.visible) this.presenter.addError(message, steps);
+    else this.notify('showErrorMessage', message, steps);
   }
 
   /** Makes the panel visible, and leaves the focus where it is unless told otherwise. */
   async reveal({ focus = false } = {}): Promise<void> {
     await vscode.commands.executeCommand(`${VIEW_ID}.focus`, { preserveFocus: !focus });
+    if (focus) this.deliver({ type: 'focus' });
   }
 
   /** For the view's title bar: past runs, or the box for a new task. */
   async open(page: 'history' | 'new-task'): Promise<void> {
-    this.note({ page });
-    await this.reveal({ focus: true });
+    await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
+    this.deliver({ type: 'navigate', page });
   }
 
   dispose(): void {
-    this.registration.dispose();
+    this.presenter.feed.disconnect();
+    this.documents.dispose();
   }
 
-  private note(facts: Record<string, unknown>): void {
-    this.facts = { ...this.facts, ...facts };
-    if (this.view) this.view.description = this.session?.result().headline;
+  resolveWebviewView(view: vscode.WebviewView): void {
+    const { webview } = view;
+    const { presenter, actions } = this;
+    this.view = view;
+    this.pageIsReady = false;
+    const listeners = vscode.Disposable.from(
+      webview.onDidReceiveMessage((message) =>
+        receive(message, { presenter, actions, post: (reply) => this.post(reply), showText: (text) => this.documents.show(text), onReady: () => this.greet() }),
+      ),
+      view.onDidChangeVisibility(() => (view.visible && this.pageIsReady ? presenter.feed.connect() : presenter.feed.disconnect())),
+      view.onDidDispose(() => {
+        listeners.dispose();
+        if (this.view !== view) return;
+        presenter.feed.disconnect();
+        this.view = undefined;
+        this.pageIsReady = false;
+      }),
+    );
+    webview.options = { enableScripts: true, localResourceRoots: [this.assets] };
+    webview.html = pageHtml(webview.cspSource, (asset) => webview.asWebviewUri(vscode.Uri.joinPath(this.assets, asset)).toString());
+    this.updateBadge();
+  }
+
+  private greet(): void {
+    this.pageIsReady = true;
+    this.presenter.feed.connect();
+    for (const message of this.undelivered.splice(0)) this.post(message);
+  }
+
+  private deliver(message: HostMessage): void {
+    this.presenter.feed.flush();
+    if (this.pageIsReady) this.post(message);
+    else this.undelivered.push(message);
+  }
+
+  private post(message: HostMessage): void {
+    void this.view?.webview.postMessage(message);
+  }
+
+  private updateBadge(): void {
+    if (this.view) this.view.badge = { value: this.presenter.cards.count, tooltip: this.presenter.cards.count ? 'Waiting for your answer' : '' };
+  }
+
+  private notify(kind: 'showInformationMessage' | 'showErrorMessage', message: string, steps: NextStep[]): void {
+    // A notification turns [text](command:…) into a link, and this text may come from a model or a server.
+    const chosen = vscode.window[kind](message.replaceAll('](', '] ('), ...steps.map(({ label }) => label));
+    Promise.resolve(chosen)
+      .then((label) => steps.find((step) => step.label === label)?.run())
+      .catch((error: unknown) => this.showError(messageOf(error)));
   }
 }

@@ -1,0 +1,77 @@
+import { type EntryView, joinLive, type Live, NOTHING_LIVE, type Parts, type Update } from '../../protocol';
+
+const PAUSE_MS = 50;
+
+export interface Picture {
+  parts: Parts;
+  /** Those in the window. */
+  entries: EntryView[];
+}
+
+/** Keeps one page up to date: it gathers changes for a moment, then sends only what the page lacks. */
+export class Feed {
+  private sentParts = new Map<string, string>();
+  private sentEntries = new Map<number, string>();
+  private live = NOTHING_LIVE;
+  private unsentLive?: Live;
+  private changed = true;
+  private open = false;
+  private timer?: NodeJS.Timeout;
+
+  constructor(private readonly describe: () => Picture, private readonly send: (update: Update) => void) {}
+
+  touch(): void {
+    this.changed = true;
+    this.schedule();
+  }
+
+  stream(delta: Live): void {
+    this.live = joinLive(this.live, delta);
+    this.unsentLive = joinLive(this.unsentLive ?? { text: '', output: '' }, delta);
+    this.schedule();
+  }
+
+  /** A page is listening. It may have lost what was sent before, so it gets everything. */
+  connect(): void {
+    this.open = true;
+    this.sentParts.clear();
+    this.sentEntries.clear();
+    this.unsentLive = this.live;
+    this.changed = true;
+    this.flush();
+  }
+
+  disconnect(): void {
+    this.open = false;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (!this.open) return;
+    const { parts, entries } = this.changed ? this.differences() : { parts: {}, entries: [] };
+    const live = this.unsentLive;
+    this.changed = false;
+    this.unsentLive = undefined;
+    if (live || entries.length || Object.keys(parts).length) this.send({ type: 'update', parts, entries, live });
+  }
+
+  private schedule(): void {
+    if (this.open) this.timer ??= setTimeout(() => this.flush(), PAUSE_MS);
+  }
+
+  private differences(): Pick<Update, 'parts' | 'entries'> {
+    const picture = this.describe();
+    const parts = Object.entries(picture.parts);
+    const entries = picture.entries.map((entry, offset) => ({ index: picture.parts.window.from + offset, entry }));
+    const { sentParts, sentEntries } = this;
+    this.sentParts = new Map(parts.map(([name, part]) => [name, JSON.stringify(part)]));
+    this.sentEntries = new Map(entries.map(({ index, entry }) => [index, JSON.stringify(entry)]));
+    return {
+      parts: Object.fromEntries(parts.filter(([name]) => sentParts.get(name) !== this.sentParts.get(name))),
+      entries: entries.filter(({ index }) => sentEntries.get(index) !== this.sentEntries.get(index)),
+    };
+  }
+}

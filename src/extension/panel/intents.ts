@@ -1,0 +1,80 @@
+import { messageOf } from '../../core/domain/errors';
+import { type HostMessage, type Intent, intentSchema, type PanelRequest, type Reply, type RequestKind } from '../../protocol';
+import type { PanelActions } from './actions';
+import { detailOf, failedTest, type NamedText, wholeText } from './details';
+import type { Presenter } from './presenter';
+import { listingView } from './views/run';
+
+export interface IntentContext {
+  presenter: Presenter;
+  actions: PanelActions;
+  post: (message: HostMessage) => void;
+  showText: (text: NamedText) => Promise<void>;
+  onReady: () => void;
+}
+
+/** Carries out one message from the page. Never rejects: what goes wrong is shown to the user. */
+export async function receive(message: unknown, context: IntentContext): Promise<void> {
+  await showingErrors(context, () => carryOut(intentSchema.parse(message), context));
+}
+
+async function carryOut(intent: Intent, context: IntentContext): Promise<unknown> {
+  const { presenter, actions, post } = context;
+  switch (intent.type) {
+    case 'ready':
+      return context.onReady();
+    case 'request':
+      return replyTo(intent.request, context).then(
+        (value) => post({ type: 'reply', id: intent.id, value }),
+        (error: unknown) => post({ type: 'failure', id: intent.id, message: messageOf(error) }),
+      );
+    case 'do':
+      return actions[intent.action]();
+    case 'answer':
+      return presenter.cards.answer(intent.card, intent.answer);
+    case 'close-error':
+      return presenter.closeError(intent.error)[intent.step ?? -1]?.run();
+    case 'move-window':
+      return presenter.moveWindow(intent.from);
+    case 'waive':
+      return actions.verify({ word: { waive: [intent.finding] } });
+    case 'fix-test':
+      return actions.fixTest(failedTest(presenter, intent.test));
+    case 'open-file':
+      return actions.openFile(intent.path, intent.line);
+    case 'open-diff':
+      return actions.openDiff(intent.path);
+    case 'open-text':
+      return context.showText(await wholeText(presenter, intent.source));
+    case 'open-run':
+      return actions.openRun(intent.id);
+    case 'keep':
+    case 'undo':
+      return actions[intent.type](intent.paths);
+  }
+}
+
+async function replyTo(request: PanelRequest, context: IntentContext): Promise<Reply<RequestKind>> {
+  const { presenter, actions } = context;
+  switch (request.kind) {
+    case 'start': {
+      const { goal, scope, noProof } = request;
+      return (await showingErrors(context, () => actions.start({ goal, scope, noProof }))) ?? false;
+    }
+    case 'say':
+      return (await showingErrors(context, async () => presenter.steer(request.text) || actions.resume(request.text))) ?? false;
+    case 'runs':
+      return (await actions.listRuns()).map(listingView);
+    default:
+      return detailOf(presenter, request);
+  }
+}
+
+async function showingErrors<Result>({ presenter, actions }: IntentContext, act: () => Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await act();
+  } catch (error) {
+    presenter.addError(messageOf(error), [{ label: 'Show log', run: () => actions.showLog() }]);
+    return undefined;
+  }
+}

@@ -1,0 +1,110 @@
+import type { RunEvent } from '../../core/domain/events';
+import type { Progress } from '../../core/domain/ports';
+import type { Session } from '../../core/domain/session';
+import { isBusy, NO_PARTS, NOTHING_LIVE, type Update } from '../../protocol';
+import type { NextStep, Operation } from './actions';
+import { Cards } from './cards';
+import { Feed, type Picture } from './feed';
+import { clip } from './views/bounds';
+import { runParts } from './views/run';
+import { entryView, windowOn } from './views/timeline';
+
+const KEPT_ERRORS = 3;
+
+/** Owns all that the panel shows, so that a page can be lost and drawn again at any moment. */
+export class Presenter {
+  readonly feed: Feed;
+  readonly cards = new Cards(() => this.feed.touch());
+  private shown?: { session: Session; folder?: string };
+  private operation: Operation | null = null;
+  private model: string | null = null;
+  private errors: { id: number; message: string; steps: NextStep[] }[] = [];
+  private lastErrorId = 0;
+  private queued: string[] = [];
+  private windowStart?: number;
+
+  constructor(send: (update: Update) => void) {
+    this.feed = new Feed(() => this.describe(), send);
+  }
+
+  get session(): Session | undefined {
+    return this.shown?.session;
+  }
+
+  show(session: Session | undefined, folder?: string): void {
+    if (session !== this.session) {
+      this.windowStart = undefined;
+      this.queued = [];
+    }
+    this.shown = session && { session, folder };
+    this.feed.touch();
+  }
+
+  setOperation(operation: Operation | null): void {
+    if (operation === this.operation) return;
+    if (isBusy(operation)) this.errors = [];
+    this.operation = operation;
+    this.queued = [];
+    this.feed.stream(NOTHING_LIVE);
+    this.feed.touch();
+  }
+
+  setModel(model: string | null): void {
+    this.model = model;
+    this.feed.touch();
+  }
+
+  onEvent(event: RunEvent): void {
+    // The reply is now a turn of the timeline, or is void.
+    if (event.type === 'replied' || event.type === 'request-failed') this.feed.stream(NOTHING_LIVE);
+    if (event.type === 'message' && event.from === 'user') this.queued = this.queued.slice(1);
+    this.feed.touch();
+  }
+
+  onProgress(progress: Progress): void {
+    if (progress.type === 'refreshed') this.feed.touch();
+    else if (progress.type === 'activity') this.feed.stream({ ...NOTHING_LIVE, activity: progress.text });
+    else this.feed.stream({ text: '', output: '', [progress.type]: progress.delta });
+  }
+
+  /** Whether there was a live run to take the message. */
+  steer(text: string): boolean {
+    if (this.operation !== 'run' || !this.session) return false;
+    this.queued = [...this.queued, clip(text)];
+    this.session.steer(text);
+    this.feed.touch();
+    return true;
+  }
+
+  moveWindow(start: number | undefined): void {
+    this.windowStart = start;
+    this.feed.touch();
+  }
+
+  addError(message: string, steps: NextStep[]): void {
+    const others = this.errors.filter((error) => error.message !== message);
+    this.errors = [...others, { id: ++this.lastErrorId, message, steps }].slice(-KEPT_ERRORS);
+    this.feed.touch();
+  }
+
+  /** Gives back the steps that the error offered. */
+  closeError(id: number): NextStep[] {
+    const steps = this.errors.find((error) => error.id === id)?.steps ?? [];
+    this.errors = this.errors.filter((error) => error.id !== id);
+    this.feed.touch();
+    return steps;
+  }
+
+  private describe(): Picture {
+    const { shown, operation, model, queued } = this;
+    const card = this.cards.view;
+    const errors = this.errors.map(({ id, message, steps }) => ({ id, message: clip(message), steps: steps.map(({ label }) => label) }));
+    const timeline = shown?.session.state.timeline ?? [];
+    const window = windowOn(timeline, this.windowStart);
+    const run = shown && runParts(shown.session, { folder: shown.folder, operation, waiting: card !== null });
+    return {
+      parts: { ...NO_PARTS, ...run, model, operation, card, errors, queued, window },
+      entries: timeline.slice(window.from, window.to).map(entryView),
+    };
+  }
+}

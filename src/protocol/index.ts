@@ -1,0 +1,4 @@
+export * from './live';
+export * from './messages';
+export * from './requests';
+export * from './views';

@@ -1,0 +1,51 @@
+// What the page asks the host for, and waits for: detail that is drawn only once its row is opened.
+import * as z from 'zod';
+import { patchSchema, sampleOf, testSchema, verdictSchema } from './views';
+
+export const requestSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('start'), goal: z.string(), scope: z.array(z.string()), noProof: z.boolean() }),
+  /** Steers a live run, or goes on with an ended one. */
+  z.object({ kind: z.literal('say'), text: z.string() }),
+  z.object({ kind: z.literal('runs') }),
+  z.object({ kind: z.literal('call'), id: z.string() }),
+  z.object({ kind: z.literal('evidence'), check: z.string(), index: z.number() }),
+  z.object({ kind: z.literal('turn'), number: z.number() }),
+  z.object({ kind: z.literal('line-counts') }),
+]);
+export type PanelRequest = z.infer<typeof requestSchema>;
+export type RequestKind = PanelRequest['kind'];
+export type RequestOf<Kind extends RequestKind> = Extract<PanelRequest, { kind: Kind }>;
+
+const labelledText = z.object({ label: z.string(), text: z.string() });
+
+const replies = {
+  /** Whether the text was taken. */
+  start: z.boolean(),
+  say: z.boolean(),
+  runs: z.array(z.object({ id: z.string(), goal: z.string(), startedAt: z.number(), verdict: verdictSchema, facts: z.string() })),
+  call: z.object({
+    arguments: z.array(labelledText),
+    output: z.string().optional(),
+    patches: sampleOf(patchSchema),
+    /** The file that the call read. */
+    file: z.object({ path: z.string(), line: z.number().optional() }).optional(),
+  }),
+  evidence: z.object({ tests: sampleOf(testSchema), errors: sampleOf(labelledText), output: z.string() }),
+  turn: z.object({
+    model: z.string(),
+    instructions: z.string(),
+    tools: z.array(z.string()),
+    /** The last items of the input. */
+    input: sampleOf(labelledText),
+    cuts: z.array(z.string()),
+    failedAttempts: z.array(z.string()),
+    text: z.string(),
+    calls: z.array(z.object({ name: z.string(), arguments: z.string(), status: z.string(), output: z.string().optional(), raw: z.string().optional() })),
+  }),
+  'line-counts': z.array(z.object({ path: z.string(), added: z.number(), removed: z.number() })),
+};
+export type Reply<Kind extends RequestKind> = z.infer<(typeof replies)[Kind]>;
+
+export function parseReply<Kind extends RequestKind>(kind: Kind, value: unknown): Reply<Kind> {
+  return replies[kind].parse(value) as Reply<Kind>;
+}

@@ -1,0 +1,140 @@
+// What the panel draws. The host has worded and bounded all of it, so the page decides nothing.
+import * as z from 'zod';
+import { notesSchema } from '../core/domain/events';
+import { promptSchema } from '../core/domain/prompts';
+import { testResultSchema } from '../core/domain/tests';
+
+/** The first items of a list that may be long, and the length of the whole. */
+export interface Sample<Item> {
+  items: Item[];
+  total: number;
+}
+export const sampleOf = <Item>(item: z.ZodType<Item>): z.ZodType<Sample<Item>> => z.object({ items: z.array(item), total: z.number() });
+
+const toneSchema = z.enum(['verified', 'waived', 'stale', 'unverified', 'neutral', 'working', 'waiting']);
+export type Tone = z.infer<typeof toneSchema>;
+export const verdictSchema = z.object({ text: z.string(), tone: toneSchema });
+export type Verdict = z.infer<typeof verdictSchema>;
+
+const runSchema = z.object({
+  id: z.string(),
+  kind: z.enum(['fix', 'check']),
+  goal: z.string(),
+  folder: z.string().optional(),
+  verdict: verdictSchema,
+  counters: z.array(z.object({ label: z.string(), value: z.string() })),
+  turns: z.number(),
+});
+export type RunView = z.infer<typeof runSchema>;
+
+export const testSchema = testResultSchema.extend({ fixable: z.boolean() });
+export type TestView = z.infer<typeof testSchema>;
+
+const evidenceSchema = z.object({
+  title: z.string(),
+  command: z.string(),
+  /** The start of the snapshot's id. */
+  version: z.string(),
+  outcome: z.string(),
+  gap: z.string().optional(),
+});
+export type EvidenceView = z.infer<typeof evidenceSchema>;
+
+const checkSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  status: z.enum(['pass', 'fail', 'stale', 'pending', 'unavailable', 'waived']),
+  detail: z.string(),
+  findings: sampleOf(z.object({ id: z.string(), summary: z.string(), files: z.array(z.string()), waived: z.boolean() })),
+  tests: sampleOf(testSchema),
+  evidence: z.array(evidenceSchema),
+});
+export type CheckView = z.infer<typeof checkSchema>;
+
+const reportSchema = z.object({
+  title: z.string(),
+  why: z.string(),
+  confirmed: z.array(z.string()),
+  notDone: z.array(z.string()),
+  next: z.array(z.string()),
+  modelSummary: z.string().optional(),
+  canContinue: z.boolean(),
+  modelFailed: z.boolean(),
+});
+export type ReportView = z.infer<typeof reportSchema>;
+
+const changesSchema = z.object({
+  files: sampleOf(z.object({ path: z.string(), change: z.enum(['added', 'modified', 'deleted']), inReview: z.boolean(), undoable: z.boolean() })),
+  /** Line counts hold for as long as this does. */
+  version: z.string(),
+  canKeep: z.boolean(),
+  canUndo: z.boolean(),
+  canRedo: z.boolean(),
+});
+export type ChangesView = z.infer<typeof changesSchema>;
+
+const hunkLabelSchema = z.enum(['needed', 'needed-to-build', 'not-needed', 'not-examined']);
+const labelsSchema = z.object({
+  state: z.enum(['offered', 'running', 'current', 'stale']),
+  counts: z.record(hunkLabelSchema, z.number()),
+  hunks: sampleOf(z.object({ file: z.string(), line: z.number(), label: hunkLabelSchema, tests: sampleOf(z.string()), note: z.string().optional() })),
+  hints: z.array(z.object({ file: z.string(), line: z.number(), literal: z.string(), testFile: z.string() })),
+});
+export type LabelsView = z.infer<typeof labelsSchema>;
+
+/** `cut`: the patch is only the start of the whole. */
+export const patchSchema = z.object({ path: z.string(), patch: z.string(), cut: z.boolean() });
+export type PatchView = z.infer<typeof patchSchema>;
+
+const cardSchema = promptSchema.omit({ patches: true }).extend({ id: z.number(), patches: sampleOf(patchSchema) });
+export type CardView = z.infer<typeof cardSchema>;
+
+const errorSchema = z.object({ id: z.number(), message: z.string(), steps: z.array(z.string()) });
+export type ErrorView = z.infer<typeof errorSchema>;
+
+const callSchema = z.object({
+  id: z.string(),
+  tool: z.string(),
+  verb: z.string(),
+  subject: z.string(),
+  status: z.enum(['queued', 'pending', 'done', 'failed', 'unknown']),
+});
+export type CallView = z.infer<typeof callSchema>;
+
+export const entrySchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('turn'), number: z.number(), text: z.string(), cutOff: z.boolean(), calls: sampleOf(callSchema) }),
+  z.object({ kind: z.literal('message'), from: z.enum(['user', 'harness']), text: z.string() }),
+  z.object({ kind: z.literal('notice'), text: z.string() }),
+  z.object({ kind: z.literal('asked'), title: z.string(), answer: z.string() }),
+  z.object({ kind: z.literal('stop'), title: z.string() }),
+]);
+export type EntryView = z.infer<typeof entrySchema>;
+
+/** The parts of the panel. Each is sent whole, and only when it has changed. */
+export const partsSchema = z.object({
+  model: z.string().nullable(),
+  operation: z.enum(['run', 'verify', 'undo', 'explain']).nullable(),
+  run: runSchema.nullable(),
+  checks: z.array(checkSchema),
+  notes: notesSchema.nullable(),
+  report: reportSchema.nullable(),
+  changes: changesSchema.nullable(),
+  labels: labelsSchema.nullable(),
+  card: cardSchema.nullable(),
+  errors: z.array(errorSchema),
+  /** Messages that the model will see in its next turn. */
+  queued: z.array(z.string()),
+  /** The timeline's entries from `from` up to `to` are on show. */
+  window: z.object({ from: z.number(), to: z.number(), total: z.number() }),
+});
+export type Parts = z.infer<typeof partsSchema>;
+
+export const NO_PARTS: Parts = {
+  model: null, operation: null, run: null, checks: [], notes: null, report: null, changes: null, labels: null,
+  card: null, errors: [], queued: [], window: { from: 0, to: 0, total: 0 },
+};
+
+/** Labelling gives way to whatever the user starts, so it holds nothing up. */
+export function isBusy(operation: Parts['operation']): boolean {
+  return operation !== null && operation !== 'explain';
+}

@@ -1,0 +1,70 @@
+import type { VNode } from 'preact';
+import { useCallback, useEffect, useReducer } from 'preact/hooks';
+import { isBusy, type Parts } from '../protocol';
+import { Checklist } from './checklist/checklist';
+import { Header } from './checklist/header';
+import { Card } from './dock/card';
+import { Composer, type ComposerMode } from './dock/composer';
+import { ErrorCard } from './dock/error-card';
+import { useFocusKeeping } from './focus';
+import { connect } from './host';
+import { History } from './pages/history';
+import { TurnPage } from './pages/turn';
+import { Welcome } from './pages/welcome';
+import { Flow } from './run/flow';
+import { INITIAL_STATE, type Page, type PanelState, reduce } from './state';
+
+export function App(): VNode | null {
+  const [state, dispatch] = useReducer(reduce, INITIAL_STATE);
+  const go = useCallback((page: Page) => dispatch({ type: 'go', page }), []);
+  useEffect(() => connect(dispatch), []);
+  useFocusKeeping(state.loaded ? state.focusRequests : 0);
+  if (!state.loaded) return null;
+
+  const { parts, page } = state;
+  const mode = composerMode(parts, page);
+  return (
+    <main>
+      <Content state={state} go={go} />
+      <div class="dock">
+        {parts.errors.map((error) => <ErrorCard key={error.id} error={error} />)}
+        {parts.card && <Card key={`card ${parts.card.id}`} card={parts.card} />}
+        {mode && <Composer key="composer" mode={mode} model={parts.model} />}
+      </div>
+      <p class="unseen" role="status">{announcement(parts)}</p>
+    </main>
+  );
+}
+
+function Content({ state, go }: { state: PanelState; go: (page: Page) => void }): VNode {
+  const { page, parts, parts: { run } } = state;
+  const back = (): void => go({ name: 'run' });
+  if (page.name === 'history') return <History current={run?.id} back={back} />;
+  if (!run || page.name === 'new-task') {
+    return <Welcome parts={parts} activity={state.live.activity} back={back} showHistory={() => go({ name: 'history' })} />;
+  }
+  // The run stays drawn under a turn's record, so that coming back finds it as it was left.
+  return (
+    <>
+      {page.name === 'turn' && <TurnPage number={page.number} turns={run.turns} go={go} />}
+      <div class="run" key={run.id} hidden={page.name === 'turn'}>
+        <Header run={run} parts={parts} />
+        <Checklist checks={parts.checks} busy={isBusy(parts.operation)} />
+        <Flow state={state} go={go} />
+      </div>
+    </>
+  );
+}
+
+function composerMode({ run, operation }: Parts, page: Page): ComposerMode | undefined {
+  if (page.name === 'history' || page.name === 'turn') return undefined;
+  const isForNewTask = !run || run.kind === 'check' || page.name === 'new-task';
+  if (!isBusy(operation)) return isForNewTask ? 'start' : 'follow-up';
+  return operation === 'run' && !isForNewTask ? 'steer' : 'wait';
+}
+
+/** For a screen reader: the verdict and what awaits an answer, but not each turn. */
+function announcement({ card, run }: Parts): string {
+  if (card) return `Waiting for you: ${card.title}`;
+  return run ? `proofloop: ${run.verdict.text}` : '';
+}

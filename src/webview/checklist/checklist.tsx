@@ -1,0 +1,61 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { CheckView } from '../../protocol';
+import { send } from '../host';
+import { Button, Fold, Icon, More } from '../kit/controls';
+import { Sentence } from '../kit/text';
+import { EvidenceRun, Tests } from './evidence';
+
+/** Each status has its own shape and its own word, besides its colour. */
+const STATUSES: Record<CheckView['status'], { name: string; tone: string; word: string }> = {
+  pass: { name: 'pass-filled', tone: 'good', word: 'met' },
+  fail: { name: 'error', tone: 'bad', word: 'not met' },
+  stale: { name: 'history', tone: 'warning', word: 'stale' },
+  pending: { name: 'circle-large-outline', tone: 'muted', word: 'pending' },
+  unavailable: { name: 'circle-slash', tone: 'muted', word: 'unavailable' },
+  waived: { name: 'warning', tone: 'warning', word: 'waived' },
+};
+
+export function Checklist({ checks, busy }: { checks: CheckView[]; busy: boolean }): VNode {
+  return useMemo(() => (
+    <section class="checklist" aria-label="Checklist">
+      <ul>{checks.map((check) => <CheckRow key={check.id} check={check} busy={busy} />)}</ul>
+    </section>
+  ), [checks, busy]);
+}
+
+function CheckRow({ check, busy }: { check: CheckView; busy: boolean }): VNode {
+  const { name, tone, word } = STATUSES[check.status];
+  const summary = (
+    <>
+      <Icon name={name} tone={tone} />
+      <span class="grow" title={check.detail}><Sentence text={check.title} /></span>
+      <span class={`status ${check.status === 'fail' ? 'strong' : 'muted'}`}>{word}</span>
+    </>
+  );
+  return (
+    <li data-check={check.id} data-status={check.status}>
+      <Fold summary={summary}>
+        <p class="plain"><Sentence text={check.detail} /></p>
+        {check.findings.items.map((finding) => <Finding key={finding.id} finding={finding} busy={busy} />)}
+        <More of={check.findings} />
+        <Tests tests={check.tests} busy={busy} />
+        {check.evidence.map((evidence, index) => <EvidenceRun check={check.id} index={index} evidence={evidence} busy={busy} />)}
+      </Fold>
+    </li>
+  );
+}
+
+function Finding({ finding: { id, summary, files, waived }, busy }: { finding: CheckView['findings']['items'][number]; busy: boolean }): VNode {
+  return (
+    <div class="finding">
+      <p class="plain"><Sentence text={summary} /></p>
+      <div class="buttons">
+        {waived
+          ? <span class="flagged"><Icon name="warning" tone="warning" />Waived by you</span>
+          : <Button label={`Waive: ${summary}`} disabled={busy} onClick={() => send({ type: 'waive', finding: id })}>Waive</Button>}
+        {files.map((path) => <Button look="link" onClick={() => send({ type: 'open-diff', path })}>Diff of {path}</Button>)}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,31 @@
+import type { VNode } from 'preact';
+import { isBusy, type Parts, type RunView } from '../../protocol';
+import { doing } from '../host';
+import { Button, Icon } from '../kit/controls';
+import { VerdictIcon } from '../kit/verdict';
+
+export function Header({ run: { verdict, folder, turns, goal }, parts: { operation, checks } }: { run: RunView; parts: Parts }): VNode {
+  const met = checks.filter(({ status }) => status === 'pass' || status === 'waived').length;
+  return (
+    <header class={`header ${verdict.tone}`}>
+      <VerdictIcon tone={verdict.tone} />
+      <h1 class="sentence-case" data-testid="verdict">{verdict.text}</h1>
+      <div class="tools">{isBusy(operation) ? <Button icon="debug-stop" onClick={doing('stop')}>Stop</Button> : <AtRest stale={verdict.tone === 'stale'} />}</div>
+      <p class="subtitle muted">
+        {folder && <span class="folder" title={folder}><Icon name="root-folder" label="Folder" /> {folder} · </span>}
+        {met} of {checks.length} checks met
+        {operation === 'run' && turns > 0 ? ` · turn ${turns}` : ''}
+        <span title={goal}> · {goal.slice(0, 200)}</span>
+      </p>
+    </header>
+  );
+}
+
+function AtRest({ stale }: { stale: boolean }): VNode {
+  return (
+    <>
+      {stale ? <Button look="primary" onClick={doing('verify')}>Verify again</Button> : <Button look="icon" icon="refresh" label="Verify again" onClick={doing('verify')} />}
+      <Button look="icon" icon="copy" label="Copy evidence as Markdown" onClick={doing('copyEvidence')} />
+    </>
+  );
+}

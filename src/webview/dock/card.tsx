@@ -1,0 +1,65 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { CardView } from '../../protocol';
+import { send } from '../host';
+import { Button, Icon } from '../kit/controls';
+import { Patches } from '../kit/patches';
+import { revealed } from '../kit/text';
+
+const ICONS: Record<CardView['kind'], string> = {
+  approval: 'shield', question: 'question', waiver: 'law', settle: 'question', 'test-command': 'beaker', save: 'save', confidence: 'eye',
+};
+const NUMBER_KEYS = 9;
+
+/** While the focus is in the card, a choice's number picks it. */
+export function Card({ card: { id, kind, title, detail, command, patches, choices, textHint } }: { card: CardView }): VNode {
+  const choose = (choice: string): void => send({ type: 'answer', card: id, answer: { choice } });
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const choice = choices[Number(event.key) - 1];
+    if (!choice || event.repeat || event.ctrlKey || event.altKey || event.metaKey || event.target instanceof HTMLInputElement) return;
+    event.preventDefault();
+    choose(choice.id);
+  };
+  return (
+    <section class="card" data-testid="card" aria-labelledby="card-title" tabIndex={-1} onKeyDown={onKeyDown}>
+      <div class="card-body" role="group" aria-label="What is asked" tabIndex={0}>
+        <h2 id="card-title" class="flagged"><Icon name={ICONS[kind]} tone="info" /><span>{revealed(title)}</span></h2>
+        {detail && <p class="plain">{revealed(detail)}</p>}
+        {command !== undefined && <pre class="command">{revealed(command)}</pre>}
+        <Patches patches={patches} source={{ of: 'card', id }} />
+      </div>
+      <div class="buttons">
+        {choices.map((choice, index) => (
+          <button
+            type="button"
+            class={`button ${index === 0 && kind === 'approval' ? 'primary' : 'secondary'}`}
+            aria-keyshortcuts={index < NUMBER_KEYS ? String(index + 1) : undefined}
+            // The second half of a double click would land on the next card, unread.
+            onClick={(event) => event.detail < 2 && choose(choice.id)}
+          >
+            {index < NUMBER_KEYS && <kbd aria-hidden="true" data-key={index + 1} />}
+            {choice.label}
+          </button>
+        ))}
+      </div>
+      {textHint !== undefined && <TypedAnswer card={id} hint={textHint} />}
+    </section>
+  );
+}
+
+function TypedAnswer({ card, hint }: { card: number; hint: string }): VNode {
+  const [text, setText] = useState('');
+  const submit = (): void => send({ type: 'answer', card, answer: { text: text.trim() } });
+  return (
+    <div class="row">
+      <input
+        aria-label={hint}
+        placeholder={hint}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+        onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && submit()}
+      />
+      <Button look="icon" icon="send" label="Send this answer" disabled={!text.trim()} onClick={submit} />
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { doing, request, savedDraft } from '../host';
+import { Button } from '../kit/controls';
+
+export type ComposerMode = 'start' | 'steer' | 'follow-up' | 'wait';
+
+const PROMPTS: Record<ComposerMode, string> = {
+  start: 'Describe a bug to fix',
+  steer: 'Steer the run',
+  'follow-up': 'Follow up on this run',
+  wait: 'You can send once this has ended',
+};
+/** Commas part the globs, except inside braces: `src/*.{js,ts}, lib`. */
+const GLOB = /(?:\{[^}]*\}|[^,])+/g;
+
+interface TaskOptions {
+  scope: string;
+  noProof: boolean;
+}
+const NO_OPTIONS: TaskOptions = { scope: '', noProof: false };
+
+export function Composer({ mode, model }: { mode: ComposerMode; model: string | null }): VNode {
+  const [text, setText] = useState(savedDraft.read);
+  const [options, setOptions] = useState<TaskOptions>();
+  const [sending, setSending] = useState(false);
+  const canSend = mode !== 'wait' && !sending && text.trim() !== '';
+  const write = (draft: string): void => {
+    setText(draft);
+    savedDraft.write(draft);
+  };
+
+  /** The text stays in the box until the host has taken it. */
+  const submit = async (): Promise<void> => {
+    setSending(true);
+    const taken = await deliver(mode, text.trim(), options ?? NO_OPTIONS).finally(() => setSending(false));
+    if (!taken) return;
+    write(savedDraft.read().replace(text, ''));
+    setOptions(undefined);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    if (canSend) void submit();
+  };
+
+  return (
+    <div class={`composer ${mode}`}>
+      <textarea data-testid="composer" rows={1} aria-label={PROMPTS[mode]} placeholder={PROMPTS[mode]} value={text} onInput={(event) => write(event.currentTarget.value)} onKeyDown={onKeyDown} />
+      {mode === 'start' && options && <Options options={options} onChange={setOptions} />}
+      <div class="composer-tools">
+        {mode === 'start' && <Button look="icon" label={`Model: ${model ?? 'choose a model'}`} icon="hubot" onClick={doing('chooseModel')}><span class="grow">{model ?? 'Choose a model'}</span></Button>}
+        {mode === 'start' && !options && <Button look="icon" icon="settings" onClick={() => setOptions(NO_OPTIONS)}>Options</Button>}
+        <Button look="icon" icon="send" label="Send (Enter)" disabled={!canSend} onClick={() => void submit()} />
+      </div>
+    </div>
+  );
+}
+
+function Options({ options, onChange }: { options: TaskOptions; onChange: (options: TaskOptions) => void }): VNode {
+  const [focusOnce] = useState(() => (input: HTMLInputElement | null) => input?.focus());
+  return (
+    <div class="options">
+      <label class="row">
+        Scope
+        <input ref={focusOnce} placeholder="Any file, or: src/**, lib" value={options.scope} onInput={(event) => onChange({ ...options, scope: event.currentTarget.value })} />
+      </label>
+      <label class="row">
+        <input type="checkbox" checked={options.noProof} onChange={(event) => onChange({ ...options, noProof: event.currentTarget.checked })} />
+        No test can show this
+      </label>
+    </div>
+  );
+}
+
+function deliver(mode: ComposerMode, text: string, { scope, noProof }: TaskOptions): Promise<boolean> {
+  if (mode !== 'start') return request({ kind: 'say', text });
+  const globs = (scope.match(GLOB) ?? []).map((glob) => glob.trim()).filter(Boolean);
+  return request({ kind: 'start', goal: text, scope: globs, noProof });
+}

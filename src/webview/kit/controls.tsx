@@ -1,0 +1,75 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Sample, TextSource } from '../../protocol';
+import { send } from '../host';
+import { revealed } from './text';
+
+/** With no `label`, the words beside the icon say what it does. */
+export function Icon({ name, tone = '', label }: { name: string; tone?: string; label?: string }): VNode {
+  const classes = `codicon codicon-${name} ${tone} ${name === 'loading' ? 'codicon-modifier-spin' : ''}`;
+  return label ? <span class={classes} role="img" aria-label={label} title={label} /> : <span class={classes} aria-hidden="true" />;
+}
+
+interface ButtonProps {
+  onClick: (event: MouseEvent) => void;
+  look?: 'primary' | 'secondary' | 'link' | 'icon';
+  icon?: string;
+  /** The whole name, where the words on the button are few or none. */
+  label?: string;
+  /** It stays in the tab order, so that the focus is not lost. */
+  disabled?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Button({ onClick, look = 'secondary', icon, label, disabled, children }: ButtonProps): VNode {
+  return (
+    <button type="button" class={`button ${look}`} aria-label={label} title={label} aria-disabled={disabled} onClick={disabled ? undefined : onClick}>
+      {icon && <Icon name={icon} />}
+      {children}
+    </button>
+  );
+}
+
+interface FoldProps {
+  summary: ComponentChildren;
+  /** Controls at the end of the row. */
+  tools?: ComponentChildren;
+  /** Holds until the user opens or closes it. */
+  openAtFirst?: boolean;
+  children: ComponentChildren;
+}
+
+/** A row that opens. What is inside is not drawn, or fetched, while it is closed. */
+export function Fold({ summary, tools, openAtFirst = false, children }: FoldProps): VNode {
+  const [chosen, choose] = useState<boolean>();
+  const open = chosen ?? openAtFirst;
+  return (
+    <div class="fold">
+      <div class="row">
+        <button type="button" class="row-main" aria-expanded={open} onClick={() => choose(!open)}>
+          <Icon name={open ? 'chevron-down' : 'chevron-right'} tone="muted" />
+          {summary}
+        </button>
+        {tools}
+      </div>
+      {open && <div class="fold-body">{children}</div>}
+    </div>
+  );
+}
+
+export function FileLink({ path, line }: { path: string; line?: number }): VNode {
+  return (
+    <Button look="link" onClick={() => send({ type: 'open-file', path, line })}>
+      {revealed(path)}{line === undefined ? '' : `:${line}`}
+    </Button>
+  );
+}
+
+export function OpenText({ source, children }: { source: TextSource; children: ComponentChildren }): VNode {
+  return <p><Button look="link" onClick={() => send({ type: 'open-text', source })}>{children}</Button></p>;
+}
+
+/** Says how much of a list is not drawn. */
+export function More({ of: { items, total } }: { of: Sample<unknown> }): VNode | null {
+  return total > items.length ? <p class="muted">and {(total - items.length).toLocaleString('en')} more</p> : null;
+}

@@ -1,0 +1,31 @@
+import type { VNode } from 'preact';
+import { send } from '../host';
+import { Fetched } from '../kit/fetched';
+import { VerdictIcon } from '../kit/verdict';
+import { Frame } from './frame';
+
+export function History({ current, back }: { current?: string; back: () => void }): VNode {
+  const dates = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+  const open = (id: string): void => (id === current ? back() : send({ type: 'open-run', id }));
+  return (
+    <Frame title="Past runs" back={back}>
+      <Fetched request={{ kind: 'runs' }}>
+        {(runs) => (runs.length === 0 ? <p class="muted">There is no run in this folder yet.</p> : (
+          <ul class="history">
+            {runs.map(({ id, goal, startedAt, verdict, facts }) => (
+              <li class="row" key={id}>
+                <button type="button" class="row-main" data-run={id} aria-current={id === current} title={goal} onClick={() => open(id)}>
+                  <VerdictIcon tone={verdict.tone} />
+                  <span class="stack">
+                    <span class="grow">{goal}</span>
+                    <span class="muted sentence-case">{verdict.text} · {facts} · {dates.format(startedAt)}</span>
+                  </span>
+                </button>
+              </li>
+            ))}
+          </ul>
+        ))}
+      </Fetched>
+    </Frame>
+  );
+}

@@ -1,0 +1,53 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { EntryView } from '../../protocol';
+import { Button, Fold, Icon, More } from '../kit/controls';
+import { Markdown } from '../kit/markdown';
+import { Sentence } from '../kit/text';
+import type { Page } from '../state';
+import { Call } from './call';
+
+interface EntryProps<View = EntryView> {
+  entry: View;
+  go: (page: Page) => void;
+}
+
+/** Drawn again only when the host has sent the entry again. */
+export function Entry(props: EntryProps): VNode {
+  return useMemo(() => draw(props), [props.entry]);
+}
+
+function draw({ entry, go }: EntryProps): VNode {
+  switch (entry.kind) {
+    case 'turn':
+      return <Turn entry={entry} go={go} />;
+    case 'message':
+      return entry.from === 'user' ? <p class="bubble plain">{entry.text}</p> : <HarnessMessage text={entry.text} />;
+    case 'notice':
+      return <p class="notice flagged muted"><Icon name="info" /><span class="plain"><Sentence text={entry.text} /></span></p>;
+    case 'asked':
+      return <p class="notice flagged"><Icon name="account" tone="muted" label="You answered" /><span><span class="muted">{entry.title}</span> <strong>{entry.answer}</strong></span></p>;
+    case 'stop':
+      return <p class="divider muted">{entry.title}</p>;
+  }
+}
+
+function Turn({ entry: { number, text, cutOff, calls }, go }: EntryProps<Extract<EntryView, { kind: 'turn' }>>): VNode {
+  return (
+    <div class="turn" data-turn={number} role="group" aria-label={`Turn ${number}`}>
+      <Button look="icon" label={`Turn ${number}: see what the model saw`} onClick={() => go({ name: 'turn', number })}>{number}</Button>
+      <div>
+        {text && <Markdown text={text} />}
+        {cutOff && <p class="flagged"><Icon name="warning" tone="warning" />This reply was cut off, so nothing in it was run.</p>}
+        {!text && !cutOff && !calls.total && <p class="muted">An empty reply.</p>}
+        {calls.items.map((call) => <Call key={call.id} call={call} />)}
+        <More of={calls} />
+      </div>
+    </div>
+  );
+}
+
+function HarnessMessage({ text }: { text: string }): VNode {
+  const summary = <><Icon name="shield" tone="warning" label="proofloop told the model" /><span class="grow">{text.slice(0, 200)}</span></>;
+  return <div class="harness"><Fold summary={summary}><p class="plain"><Sentence text={text} /></p></Fold></div>;
+}

@@ -1,0 +1,81 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { isBusy, type Live, type Parts, type RunView } from '../../protocol';
+import { send } from '../host';
+import { Button, Fold, Icon } from '../kit/controls';
+import { Markdown } from '../kit/markdown';
+import { Points, Verbatim } from '../kit/text';
+import type { Page, PanelState } from '../state';
+import { Changes } from './changes';
+import { Entry } from './entry';
+import { useFollowing } from './following';
+import { Labels } from './labels';
+import { Report } from './report';
+
+const ENTRIES_A_STEP = 40;
+
+/** All that scrolls under the checklist: the turns, then what came of them. */
+export function Flow({ state: { parts, entries, live }, go }: { state: PanelState; go: (page: Page) => void }): VNode {
+  const { run, window: { from, to, total }, report, changes, labels, notes, queued } = parts;
+  const busy = isBusy(parts.operation);
+  const { scroller, following, setFollowing, onScroll } = useFollowing();
+  const toLatest = (): void => {
+    send({ type: 'move-window' });
+    setFollowing(true);
+  };
+  const moveWindow = (start: number): void => send({ type: 'move-window', from: Math.max(0, start) });
+  useLayoutEffect(() => (busy ? toLatest() : undefined), [busy]);
+  const stopFollowing = ({ target }: MouseEvent): void => {
+    if (target instanceof Element && target.closest('[aria-expanded], .paging')) setFollowing(false);
+  };
+
+  return (
+    <section class="flow" aria-label="Run" ref={scroller} onScroll={onScroll} onClickCapture={stopFollowing}>
+      {run?.kind === 'fix' && <p class="bubble plain">{run.goal}</p>}
+      {from > 0 && <p class="paging"><Button look="link" onClick={() => moveWindow(from - ENTRIES_A_STEP)}>Show earlier ({from})</Button></p>}
+      <div>{[...entries].sort(([a], [b]) => a - b).map(([index, entry]) => <Entry key={index} entry={entry} go={go} />)}</div>
+      {to < total && <p class="paging"><Button look="link" onClick={() => moveWindow(from + ENTRIES_A_STEP)}>Show later ({total - to})</Button></p>}
+      {parts.operation && busy && !parts.card && <Streaming live={live} />}
+      {queued.map((text) => <p class="bubble plain">{text}<span class="muted aside">The model sees this in its next turn.</span></p>)}
+      {report && <Report report={report} verified={run?.verdict.tone === 'verified'} />}
+      <div class="sections">
+        {changes && <Changes changes={changes} busy={busy} />}
+        {labels && <Labels labels={labels} />}
+        {notes && <Notes notes={notes} />}
+        {run?.kind === 'fix' && <Counters run={run} />}
+      </div>
+      {((busy && !following) || to < total) && <p class="to-latest"><Button icon="arrow-down" onClick={toLatest}>Latest</Button></p>}
+    </section>
+  );
+}
+
+function Streaming({ live: { activity, text, output } }: { live: Live }): VNode {
+  const doing = <><Icon name="loading" tone="muted" /><span class="grow muted">{activity || 'Working'}</span></>;
+  return (
+    <div class="streaming" data-testid="live">
+      {text && <Markdown text={text} />}
+      {output ? <Fold summary={doing}><Verbatim text={output} label="Live output" follow /></Fold> : <p class="row row-main">{doing}</p>}
+      {output && <p class="last-line muted" aria-hidden="true">{output.trimEnd().slice(-300).split('\n').at(-1)}</p>}
+    </div>
+  );
+}
+
+function Notes({ notes: { confirmed, open, next } }: { notes: NonNullable<Parts['notes']> }): VNode {
+  const counts = `${confirmed.length} confirmed · ${open.length} open · ${next.length} next`;
+  return (
+    <Fold summary={<><strong>Model’s notes</strong><span class="grow muted">{counts}</span></>}>
+      <Points title="Confirmed" points={confirmed} />
+      <Points title="Open" points={open} />
+      <Points title="Next" points={next} />
+    </Fold>
+  );
+}
+
+function Counters({ run: { counters } }: { run: RunView }): VNode {
+  const firstTwo = counters.slice(0, 2).map(({ label, value }) => `${label.toLowerCase()} ${value}`).join(' · ');
+  return (
+    <Fold summary={<><strong>Usage</strong><span class="grow muted">{firstTwo}</span></>}>
+      <dl class="counters">{counters.map(({ label, value }) => <><dt class="muted">{label}</dt><dd>{value}</dd></>)}</dl>
+    </Fold>
+  );
+}

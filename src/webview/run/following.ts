@@ -1,0 +1,39 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { isAtEnd } from '../kit/text';
+
+interface Following {
+  scroller: RefObject<HTMLElement>;
+  following: boolean;
+  setFollowing: (following: boolean) => void;
+  onScroll: () => void;
+}
+
+/** Keeps the newest part of a run in view, until the user scrolls back or opens something to read it. */
+export function useFollowing(): Following {
+  const scroller = useRef<HTMLElement>(null);
+  const [following, setFollowing] = useState(true);
+  const lastTop = useRef(0);
+
+  const follow = (): void => {
+    const element = scroller.current;
+    if (!element || !following) return;
+    // A report is read from its first line.
+    element.scrollTop = element.querySelector<HTMLElement>('.report')?.offsetTop ?? element.scrollHeight;
+    lastTop.current = element.scrollTop;
+  };
+  useLayoutEffect(follow);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(follow);
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, [following]);
+
+  const onScroll = (): void => {
+    const element = scroller.current;
+    if (!element || element.scrollTop === lastTop.current) return;
+    lastTop.current = element.scrollTop;
+    setFollowing(isAtEnd(element) && !element.querySelector('.report'));
+  };
+  return { scroller, following, setFollowing, onScroll };
+}

@@ -1,0 +1,27 @@
+import type { VNode } from 'preact';
+import type { ReportView } from '../../protocol';
+import { doing } from '../host';
+import { Button, Fold } from '../kit/controls';
+import { Markdown } from '../kit/markdown';
+import { Points, Sentence } from '../kit/text';
+
+export function Report({ report, verified }: { report: ReportView; verified: boolean }): VNode {
+  const { title, why, confirmed, notDone, next, modelSummary, canContinue, modelFailed } = report;
+  return (
+    <section class="report" aria-label="Report" data-testid="stop-report">
+      <h2>{title}</h2>
+      <p class="plain"><Sentence text={why} /></p>
+      {(canContinue || modelFailed) && (
+        <div class="buttons">
+          {canContinue && <Button look="primary" icon="debug-continue" onClick={doing('resume')}>Continue</Button>}
+          {modelFailed && <Button onClick={doing('chooseModel')}>Choose a model</Button>}
+        </div>
+      )}
+      <Points title="Not done" points={notDone} />
+      {!verified && <Points title="Confirmed" points={confirmed} />}
+      <Points title="Ways to go on" points={next} />
+      {modelSummary && <><p class="caption">In the model’s words</p><blockquote><Markdown text={modelSummary} /></blockquote></>}
+      {verified && confirmed.length > 0 && <Fold summary="What the checks confirmed"><Points title="Confirmed" points={confirmed} /></Fold>}
+    </section>
+  );
+}
