@@ -2,7 +2,7 @@ import { splitCommand, type ShellSegment, type ShellWord } from '../domain/shell
 import { objectToGit, readGitCall } from './git-command';
 import { READ_ONLY_GIT } from './git-options';
 import { expandGlob, objectToPath } from './paths';
-import { objectToArguments, ruleFor, wordsCovered } from './rules';
+import { objectToArguments, objectToExtraWords, ruleFor, wordsCovered } from './rules';
 
 export type CommandJudgement =
   | { allowed: true }
@@ -19,7 +19,11 @@ interface CommandPolicy {
 
 /** A longer command asks without being read. */
 const LONGEST_COMMAND = 4096;
-const LS_OPTION = /^(-[1aAbBcCdfFgGhiklmnopqQrRsStuUvxX]+|--(all|almost-all|classify|color|directory|group-directories-first|human-readable|recursive|reverse|size|sort|time|time-style)(=[\w-]+)?|--)$/;
+const MOST_GLOBS = 8;
+const MOST_SEGMENTS = 16;
+/** Not `-L` or `-H`, which follow links. */
+const LS_SHORT_OPTION = /^-([1aAbBcCdfFgGhiklmnopqQrRsStuUvxX]+|-)$/;
+const LS_LONG_OPTION = /^--(all|almost-all|classify|color|directory|group-directories-first|human-readable|recursive|reverse|sort|time-style)(=|$)/;
 /** After one of these, a diff still has each file's name above its hunks. */
 const KEEPS_HEADERS = /^(head( -n)?( -?\d+)?|wc( -[a-z]+)?|cat)$/;
 
@@ -32,9 +36,10 @@ export async function judgeCommand(command: string, policy: CommandPolicy): Prom
   for (const [index, segment] of segments.entries()) {
     const written = segment.words.map(({ text }) => text);
     const words = await expandWords(segment.words, policy.root);
-    if (!words) return { allowed: false, reason: 'A wildcard matches too much to check.' };
+    if (!words) return { allowed: false, reason: 'A wildcard matches too much to check, or a name that starts with a dash.' };
     const covered = isBuiltIn(written) ? written.length : wordsCovered(written, policy.allowed);
-    const reason = await objectTo(words, covered || words.length, policy.root, isReshaped(segments.slice(index)));
+    const extra = covered > 0 ? written.slice(covered) : [];
+    const reason = objectToExtraWords(extra) ?? (await objectTo(words, policy.root, isReshaped(segments.slice(index))));
     if (reason) return { allowed: false, reason };
     if (covered === 0) unlisted.push(written);
   }
@@ -59,7 +64,8 @@ function readSegments(command: string, platform: NodeJS.Platform): ShellSegment[
   if (segments.some(({ words }) => words.some(({ expands }) => expands) || words[0]?.glob)) {
     return 'It has a substitution, a variable or another expansion.';
   }
-  return segments;
+  const globs = segments.flatMap(({ words }) => words.filter(({ glob }) => glob));
+  return segments.length > MOST_SEGMENTS || globs.length > MOST_GLOBS ? 'It has too many parts to check.' : segments;
 }
 
 /** A glob stays beside its matches, since the shell passes it on when nothing matches. */
@@ -84,18 +90,18 @@ function isReshaped([segment, ...rest]: ShellSegment[]): boolean {
   return !KEEPS_HEADERS.test(rest[0]?.words.map(({ text }) => text).join(' ') ?? '') || isReshaped(rest);
 }
 
-async function objectTo(words: string[], covered: number, root: string, isFiltered: boolean): Promise<string | undefined> {
+async function objectTo(words: string[], root: string, isFiltered: boolean): Promise<string | undefined> {
   if (words[0] === 'ls') return objectToLs(words.slice(1), root);
-  if (words[0] !== 'git') return objectToArguments(words, covered, root);
+  if (words[0] !== 'git') return objectToArguments(words, root);
   const call = readGitCall(words);
   const known = READ_ONLY_GIT.get(call.subcommand);
   if (known) return objectToGit(call, known, root, isFiltered);
   const isRedirected = call.subcommand.startsWith('-') && call.subcommand !== '--version';
-  return isRedirected ? `The option ${call.subcommand} changes how git runs.` : objectToArguments(words, covered, root);
+  return isRedirected ? `The option ${call.subcommand} changes how git runs.` : objectToArguments(words, root);
 }
 
 async function objectToLs(args: string[], root: string): Promise<string | undefined> {
-  const unknown = args.find((word) => word.startsWith('-') && !LS_OPTION.test(word));
+  const unknown = args.find((word) => word.startsWith('-') && !LS_SHORT_OPTION.test(word) && !LS_LONG_OPTION.test(word));
   let objection = unknown && `The option ${unknown} is not known to be safe for ls.`;
   for (const word of args) objection ??= await objectToPath(word, root);
   return objection;

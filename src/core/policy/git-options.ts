@@ -6,12 +6,10 @@ export interface GitOptions {
   long: Set<string>;
   /** A word of short options. */
   short: RegExp;
-  /** Options whose value is text and not a path, in the same word or the next. */
-  text: Set<string>;
 }
 
 function named(...lists: string[]): Set<string> {
-  return new Set(lists.flatMap((list) => list.split(' ')).map((name) => (name.length === 1 ? `-${name}` : `--${name}`)));
+  return new Set(lists.flatMap((list) => list.split(' ')).map((name) => `--${name}`));
 }
 
 const DIFF = [
@@ -26,13 +24,12 @@ const HISTORY = [
   'max-count skip since until after before author committer grep all-match invert-grep regexp-ignore-case',
   'extended-regexp fixed-strings perl-regexp all branches tags remotes not merges no-merges first-parent follow reverse',
   'topo-order date-order author-date-order left-right left-only right-only cherry cherry-pick cherry-mark boundary ancestry-path',
-  'full-history full-diff simplify-by-decoration no-walk walk-reflogs no-notes no-show-signature diff-merges no-diff-merges root',
+  'full-history full-diff simplify-by-decoration no-walk walk-reflogs no-notes no-show-signature no-diff-merges root',
 ];
 
 const LOG: GitOptions = {
   long: named(...DIFF, ...HISTORY),
   short: /^-(\d+|n\d*|[pusawbWRDiEFPgmcqrt]+|[UMCB]\d*%?|[SGL].*)$/s,
-  text: named('S G grep author committer since until after before'),
 };
 
 export const READ_ONLY_GIT = new Map<string, GitOptions>([
@@ -41,24 +38,24 @@ export const READ_ONLY_GIT = new Map<string, GitOptions>([
   ['diff', {
     long: named(...DIFF, 'cached staged merge-base base ours theirs'),
     short: /^-([pusawbWRDcr]+|[UMCB]\d*%?|[SG].*)$/s,
-    text: named('S G'),
   }],
   ['status', {
     long: named('short long branch porcelain verbose show-stash untracked-files ignored ignore-submodules ahead-behind no-ahead-behind renames no-renames'),
     short: /^-[sbv]*(u(no|normal|all)?)?$/,
-    text: new Set(),
   }],
   ['blame', {
     long: named('porcelain line-porcelain date abbrev root show-name show-number show-email show-stats first-parent since ignore-rev minimal'),
     short: /^-([bcefnlpstw]+|[MC]\d*|L.*)$/s,
-    text: named('L'),
   }],
 ]);
+
+/** Options of `git log` whose value, in the next word, is text and not a path. */
+export const TEXT_OPTIONS = new Set(['-S', '-G', ...named('grep author committer')]);
 
 /** What may stand between `git` and its subcommand. */
 export const GLOBAL_OPTIONS = new Set(['--no-pager', '-P', '--no-optional-locks', '--literal-pathspecs']);
 
-const PATCH_OPTION = /^(--(patch|unified|cc|diff-merges|function-context|verbose)|-L|-U|-[a-zA-Z]*[pumcWv][a-zA-Z]*$)/;
+const PATCH_OPTION = /^(--(patch|unified|cc|function-context|verbose)|-L|-U|-[a-zA-Z]*[pumcWv][a-zA-Z]*$)/;
 const SUMMARY_OPTION = /^(-s|--(no-patch|quiet|stat|numstat|shortstat|name-only|name-status)(=|$).*)$/;
 
 export function mayPrintHunks(subcommand: string, options: string[]): boolean {

@@ -3,16 +3,16 @@ import { quoteWord, splitCommand } from '../domain/shell-words';
 import { objectToPath } from './paths';
 
 /** They change the folder or the environment of the next segment, which was judged without that change. */
-const SHELL_STATE = new Set('cd chdir pushd popd export set unset alias eval source . trap hash read readonly declare typeset'.split(' '));
+const SHELL_STATE = new Set('cd chdir command builtin pushd popd export set unset alias eval source . trap hash read readonly declare typeset'.split(' '));
 /** With more arguments, which a rule admits, these would run or destroy anything. */
 const OPEN_ENDED = new Set(
-  ('sh bash zsh dash cmd powershell pwsh env exec command builtin sudo doas xargs find time timeout nice nohup watch ssh ' +
+  ('sh bash zsh dash cmd powershell pwsh env exec sudo doas xargs find time timeout nice nohup watch ssh ' +
     'rm rmdir del mv cp dd tee chmod chown kill sed awk curl wget').split(' '),
 );
 /** Alone, or with options only, these take the program to run from their next argument. */
 const LAUNCHERS = /^(git|node|deno|bun|bunx|npx|npm|pnpm|yarn|python[\d.]*|py|uv|uvx|ruby|perl|php|java|go|cargo|docker)( (run|exec|x|dlx))?$/;
 const WRITES_OR_RUNS =
-  /^(-[oiwce]$|--?(out|write|fix|in-place|delete|exec|ok|fprint|fls|eval|require|import|loader|pre$|script-shell|node-options|toolexec|config|upload-pack))/;
+  /^(-o$|--?(out|write|fix|in-place|delete|exec|ok|fprint|fls|eval|require|import|loader|pre$|script-shell|node-options|toolexec|config|upload-pack))/;
 
 /** How many of the words the longest matching rule covers; 0 if none matches. */
 export function wordsCovered(words: string[], rules: string[]): number {
@@ -33,12 +33,15 @@ export function ruleFor(words: string[]): string | undefined {
   return OPEN_ENDED.has(program) || LAUNCHERS.test([program, ...operands].join(' ')) ? undefined : words.map(quoteWord).join(' ');
 }
 
-/** What no rule allows, in a command whose first `covered` words a rule has spelled out. */
-export async function objectToArguments(words: string[], covered: number, root: string): Promise<string | undefined> {
-  const [program = '', ...args] = words;
+/** Why these words, which follow those that a rule spells out, need approval. */
+export function objectToExtraWords(words: string[]): string | undefined {
+  const option = words.find((word) => WRITES_OR_RUNS.test(word));
+  return option && `The option ${option.split('=')[0]} may write a file or start a program.`;
+}
+
+/** What no rule allows. */
+export async function objectToArguments([program = '', ...args]: string[], root: string): Promise<string | undefined> {
   if (SHELL_STATE.has(program)) return `${program} changes what the commands after it do.`;
-  const option = words.slice(covered).find((word) => WRITES_OR_RUNS.test(word));
-  if (option) return `The option ${option.split('=')[0]} may write a file or start a program.`;
   let objection: string | undefined;
   for (const path of new Set(args.flatMap(possiblePaths))) objection ??= await objectToPath(path, root);
   return objection;

@@ -2,11 +2,9 @@ import { isCutLine, MID_LINE } from '../domain/output-cut';
 import { isSecret } from './secret-files';
 
 const FILE_HEADER = /^diff --(?:git|cc|combined) /;
-const NAMING_LINE = /^(?:diff --(?:git|cc|combined)|---|\+\+\+|(?:rename|copy) (?:from|to)) (.*)$/s;
 const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 const COMMIT_HEADER = /^commit [0-9a-f]{7,64}\b/;
 const HUNK_MARKS = [' ', '+', '-', '\\', MID_LINE];
-const LONGEST_NAMES = 8192;
 
 const SECRET_NOTE = '[The changes to this secret file are left out.]';
 const CUT_NOTE = '[The lines after the cut are left out: they may belong to a secret file.]';
@@ -19,17 +17,21 @@ export function withoutSecretHunks(output: string): string {
   /** Set while the present file is secret, or not known. */
   let note: string | undefined;
   let hunk: Hunk | undefined;
-  for (const line of lines) {
+  for (const [index, line] of lines.entries()) {
     if (isCutLine(line)) {
       note = CUT_NOTE;
       hunk = new Hunk(hasDiffs ? Infinity : 0);
       kept.push(line);
       continue;
     }
-    if (FILE_HEADER.test(line)) note = hunk = undefined;
-    if (line.startsWith('@@')) hunk = new Hunk(lengthOf(line));
-    else if (hunk && !hunk.takes(line)) hunk = undefined;
-    if (!hunk && namesSecret(line)) note = SECRET_NOTE;
+    if (FILE_HEADER.test(line)) {
+      note = namesSecret(line) ? SECRET_NOTE : undefined;
+      hunk = undefined;
+    } else if (line.startsWith('@@')) {
+      // The file's header can be lost, glued to a command's last line that had no line end.
+      if (isSecretPair(lines[index - 2], lines[index - 1])) note = SECRET_NOTE;
+      hunk = new Hunk(lengthOf(line));
+    } else if (!hunk?.takes(line)) hunk = undefined;
 
     if (!hunk || !note) kept.push(line);
     else if (kept.at(-1) !== note) kept.push(note);
@@ -44,7 +46,7 @@ class Hunk {
 
   takes(line: string): boolean {
     if (this.owed === Infinity) return !COMMIT_HEADER.test(line);
-    if (this.owed <= 0) return HUNK_MARKS.includes(line.charAt(0)) && !line.startsWith('--- ');
+    if (this.owed <= 0) return HUNK_MARKS.includes(line.charAt(0));
     if (!line.startsWith('\\')) this.owed -= line.startsWith(' ') ? 2 : 1;
     return true;
   }
@@ -56,9 +58,12 @@ function lengthOf(header: string): number {
   return counts ? Number(counts[1] ?? 1) + Number(counts[2] ?? 1) : Infinity;
 }
 
-/** Names may hold spaces and may lack `a/` and `b/`, so each place where one could start or end is tried. */
+function isSecretPair(oldName = '', newName = ''): boolean {
+  return oldName.startsWith('--- ') && newName.startsWith('+++ ') && [oldName, newName].some(namesSecret);
+}
+
+/** Names may be quoted, hold spaces and lack `a/` and `b/`, so each word is tried, and the whole. */
 function namesSecret(line: string): boolean {
-  const names = NAMING_LINE.exec(line)?.[1];
-  if (names === undefined) return false;
-  return names.slice(0, LONGEST_NAMES).split(/[ \t"]/).some(isSecret);
+  const names = line.slice(line.indexOf(' ') + 1).replace(/\\./g, '_').replace(/["\t]/g, '');
+  return [names, ...names.split(' ')].some(isSecret);
 }

@@ -7,7 +7,8 @@ const PROVIDERS =
   'PROOFLOOP|OPENAI|AZURE_OPENAI|AZURE_AI|ANTHROPIC|CLAUDE_CODE|CODEX|GEMINI|GOOGLE_GENERATIVE_AI|MISTRAL|CODESTRAL|GROQ|COHERE|' +
   'DEEPSEEK|OPENROUTER|TOGETHER|TOGETHERAI|FIREWORKS|XAI|PERPLEXITY|CEREBRAS|MOONSHOT|DASHSCOPE|OLLAMA|LITELLM';
 const MODEL_KEYS = new RegExp(`^((${PROVIDERS})_(\\w+_)?(KEY|TOKEN)|GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$`, 'i');
-/** A shorter value is a stand-in, such as "ollama" or "none", that other variables may hold by chance. */
+/** A shorter key may be a stand-in for a local server, such as "ollama" or "lm-studio", that PATH holds by chance. */
+const SHORTEST_EMBEDDED_KEY = 16;
 const SHORTEST_KEY = 8;
 /** What git exports to a hook. A child that kept these would work on that repository from any folder. */
 const GIT_LOCATIONS = new RegExp(
@@ -33,11 +34,19 @@ const UNATTENDED: Variables = {
   GIT_OPTIONAL_LOCKS: '0',
 };
 
+const storedKeys = new Set<string>();
+
+/** From now on, no child inherits a variable that holds one of these. It is for keys that did not come from the environment. */
+export function withholdFromChildren(keys: string[]): void {
+  for (const key of keys) storedKeys.add(key.trim());
+}
+
 /** The user's environment, without model keys and with nothing that waits for a person. */
 export function childEnvironment(parent: Variables = process.env, platform: Platform = process.platform): Record<string, string> {
   const variables = Object.entries(parent);
-  const keys = variables.flatMap(([name, value]) => (OWN_KEYS.test(name) && value ? [value.trim()] : []));
-  const holdsKey = (value: string): boolean => keys.some((key) => key.length >= SHORTEST_KEY && value.includes(key));
+  const keys = [...storedKeys, ...variables.flatMap(([name, value]) => (OWN_KEYS.test(name) && value ? [value.trim()] : []))];
+  const holdsKey = (value: string): boolean =>
+    keys.some((key) => (key.length >= SHORTEST_EMBEDDED_KEY ? value.includes(key) : key.length >= SHORTEST_KEY && value === key));
   const isWithheld = (name: string): boolean => [MODEL_KEYS, GIT_LOCATIONS, HOST_STATE, INTERACTIVE].some((names) => names.test(name));
   const kept = variables.filter(([name, value = '']) => !isWithheld(name) && !holdsKey(value));
   return withVariables(Object.fromEntries(kept), UNATTENDED, platform);

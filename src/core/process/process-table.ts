@@ -7,6 +7,7 @@ export interface ProcessRow {
   pid: number;
   parent: number;
   group: number;
+  isZombie: boolean;
 }
 
 const PS_TIMEOUT_MS = 1000;
@@ -15,8 +16,8 @@ const PS_TIMEOUT_MS = 1000;
 export async function listProcesses(platform: Platform = process.platform): Promise<ProcessRow[]> {
   const lines = await (platform === 'linux' ? linesFromProc() : linesFromPs()).catch(() => []);
   return lines.flatMap((line) => {
-    const [pid, parent, group] = line.trim().split(/\s+/).map(Number);
-    return pid && parent && group ? [{ pid, parent, group }] : [];
+    const [pid, state, parent, group] = line.trim().split(/\s+/);
+    return state && Number(group) > 1 ? [{ pid: Number(pid), parent: Number(parent), group: Number(group), isZombie: state.startsWith('Z') }] : [];
   });
 }
 
@@ -25,12 +26,13 @@ async function linesFromProc(): Promise<string[]> {
   return Promise.all(pids.map(async (pid) => {
     // "pid (name) state parent group ...", where the name may hold anything.
     const stat = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => '');
-    return `${pid} ${stat.slice(stat.lastIndexOf(')') + ') S '.length)}`;
+    return `${pid} ${stat.slice(stat.lastIndexOf(')') + 1)}`;
   }));
 }
 
 async function linesFromPs(): Promise<string[]> {
-  const { stdout } = await promisify(execFile)('/bin/ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid='], { env: {}, timeout: PS_TIMEOUT_MS });
+  const columns = ['pid', 'stat', 'ppid', 'pgid'].flatMap((column) => ['-o', `${column}=`]);
+  const { stdout } = await promisify(execFile)('/bin/ps', ['-A', ...columns], { env: {}, timeout: PS_TIMEOUT_MS });
   return stdout.split('\n');
 }
 

@@ -1,20 +1,12 @@
-import { spawn, type ChildProcessByStdio, type SpawnOptions } from 'node:child_process';
-import { once } from 'node:events';
-import { stat } from 'node:fs/promises';
-import type { Readable } from 'node:stream';
+import type { ChildProcess } from 'node:child_process';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { codeOf, messageOf } from '../domain/errors';
+import { messageOf } from '../domain/errors';
 import { Capture } from './capture';
-import { childEnvironment, withVariables } from './environment';
+import { start, whyNotStarted, type Launch, type Started } from './start';
 import { stopLeftovers, stopRunning } from './stop';
-import { killAfterExit, prepareWatchdog } from './watchdog';
+import { killAfterExit } from './watchdog';
 
-export interface ProcessRequest {
-  /** A string goes through the platform's shell. */
-  command: string | { program: string; args: string[] };
-  cwd: string;
-  /** On top of `childEnvironment()`; `undefined` removes a variable. */
-  env?: Record<string, string | undefined>;
+export interface ProcessRequest extends Launch {
   timeoutMs: number;
   signal?: AbortSignal;
   /** Cleaned and throttled, for people. */
@@ -34,7 +26,6 @@ export interface ProcessResult {
   durationMs: number;
 }
 
-type Child = ChildProcessByStdio<null, Readable, Readable>;
 type Outcome = Omit<ProcessResult, 'durationMs'>;
 type Ending = Omit<Outcome, 'output'>;
 
@@ -46,49 +37,29 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs a command with no terminal and no input. It returns soon after the deadline at the latest, and never rejects. */
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
-  const started = performance.now();
+  const began = performance.now();
   const outcome = await startAndWatch(request);
-  return { ...outcome, durationMs: Math.round(performance.now() - started) };
+  return { ...outcome, durationMs: Math.round(performance.now() - began) };
 }
 
 async function startAndWatch(request: ProcessRequest): Promise<Outcome> {
   if (request.signal?.aborted) return { ending: 'cancelled', exitCode: null, output: '' };
-  let child: Child;
+  let started: Started;
   try {
-    child = await start(request);
-    if (child.pid === undefined) throw (await once(child, 'error'))[0];
+    started = await start(request);
   } catch (error) {
     return { ending: 'not-started', exitCode: null, output: await whyNotStarted(request, error) };
   }
-  const release = killAfterExit(child.pid);
-  const outcome = await watch(child, child.pid, request);
+  const release = killAfterExit(started.pid);
+  const outcome = await watch(started, request);
   release();
   return outcome;
 }
 
-async function start({ command, cwd, env = {} }: ProcessRequest): Promise<Child> {
-  const isWindows = process.platform === 'win32';
-  // Detached, it leads a new session: one group to signal, and no terminal to prompt on.
-  const options: SpawnOptions = { cwd, env: withVariables(childEnvironment(), env), stdio: ['ignore', 'pipe', 'pipe'], detached: !isWindows, windowsHide: true };
-  prepareWatchdog();
-  if (typeof command === 'string') return spawn(command, { ...options, shell: true }) as Child;
-  // Node alone cannot start a .cmd shim.
-  const spawnProgram = isWindows ? (await import('cross-spawn')).default : spawn;
-  return spawnProgram(command.program, command.args, options) as Child;
-}
-
-async function whyNotStarted({ command, cwd }: ProcessRequest, error: unknown): Promise<string> {
-  const program = typeof command === 'string' ? 'The shell' : command.program;
-  const isFolder = await stat(cwd).then((found) => found.isDirectory(), () => false);
-  if (!isFolder) return `${program} could not start: there is no folder ${cwd}.`;
-  const causes: Record<string, string> = { ENOENT: 'it was not found', EACCES: 'it is not executable', E2BIG: 'the command is too long' };
-  return `${program} could not start: ${causes[codeOf(error) ?? ''] ?? messageOf(error)}.`;
-}
-
-async function watch(child: Child, pid: number, request: ProcessRequest): Promise<Outcome> {
+async function watch({ child, pid, stdout, stderr }: Started, request: ProcessRequest): Promise<Outcome> {
   const fault = new AbortController();
   const capture = new Capture(request.onOutput, (error) => fault.abort(error));
-  const drained = Promise.all([capture.read(child.stdout, request.onStdout), capture.read(child.stderr, request.onStderr)]);
+  const drained = Promise.all([capture.read(stdout, request.onStdout), capture.read(stderr, request.onStderr)]);
 
   const ending = await firstEnding(child, request.timeoutMs, request.signal ? [request.signal, fault.signal] : [fault.signal]);
   if (ending.ending === 'exited') {
@@ -101,12 +72,13 @@ async function watch(child: Child, pid: number, request: ProcessRequest): Promis
   }
 
   const output = capture.finish();
+  if (ending.ending === 'not-started') return { ...ending, output: await whyNotStarted(request, { code: 'ENOENT' }) };
   if (!fault.signal.aborted) return { ...ending, output };
   return { ending: 'cancelled', exitCode: null, output: `${output}\nThe output could not be read: ${messageOf(fault.signal.reason)}` };
 }
 
 /** Whichever comes first decides: an exit status that arrives after the deadline is not reported. */
-function firstEnding(child: Child, timeoutMs: number, signals: AbortSignal[]): Promise<Ending> {
+function firstEnding(child: ChildProcess, timeoutMs: number, signals: AbortSignal[]): Promise<Ending> {
   return new Promise((resolve) => {
     const settle = (ending: Ending): void => {
       clearTimeout(timer);

@@ -4,8 +4,8 @@ import { childEnvironment } from './environment';
 import { treeKillCommand } from './platform';
 import { descendantGroups, listProcesses } from './process-table';
 
-const GRACE_MS = 1000;
-const POLL_MS = 20;
+/** The waits between TERM and KILL, a second in all. */
+const GRACE_STEPS_MS = [10, 40, 100, 150, 300, 400];
 const TREE_KILL_MS = 5000;
 
 /** Ends a command that is still running, with the descendants that moved to groups of their own (`timeout`, `setsid`). */
@@ -22,12 +22,19 @@ export async function stopLeftovers(pid: number): Promise<void> {
 
 async function endGroups(groups: number[]): Promise<void> {
   let alive = groups.filter((group) => signalGroup(group, 'SIGTERM'));
-  const deadline = performance.now() + GRACE_MS;
-  while (alive.length > 0 && performance.now() < deadline) {
-    await sleep(POLL_MS);
+  for (const step of GRACE_STEPS_MS) {
+    if (alive.length === 0) return;
+    await sleep(step);
     alive = alive.filter((group) => signalGroup(group, 0));
+    if (alive.length > 0 && (await holdOnlyZombies(alive))) break;
   }
   for (const group of alive) signalGroup(group, 'SIGKILL');
+}
+
+/** In a container, nobody may ever collect an orphan that has exited, and its group then seems to live on. */
+async function holdOnlyZombies(groups: number[]): Promise<boolean> {
+  const members = (await listProcesses()).filter(({ group }) => groups.includes(group));
+  return members.length > 0 && members.every(({ isZombie }) => isZombie);
 }
 
 /** False when the group is gone, or out of our reach. */

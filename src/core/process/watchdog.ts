@@ -15,11 +15,12 @@ export interface WatchdogProgram {
 }
 
 const SHELL_CLEAN_UP = `clean_up() {
+  PATH=$PATH:/usr/bin:/bin
   alive=
   for group in $groups; do kill -s TERM -- "-$group" && alive="$alive $group"; done
   [ -z "$alive" ] || sleep 1
   for group in $alive; do kill -s KILL -- "-$group"; done
-  for path; do rm -rf -- "$path" || { chmod -R u+rwx "$path"; rm -rf -- "$path"; }; done
+  for path; do rm -rf -- "$path" || { find "$path" -type d -exec chmod u+rwx {} ';'; rm -rf -- "$path"; }; done
 }
 trap 'eval "clean_up $paths"' EXIT
 `;
@@ -83,9 +84,6 @@ function update(): void {
 /** If it cannot start, or dies, commands still run, and the next change starts another. */
 function start(): Socket | undefined {
   const { program, args, env } = watchdogProgram(process.platform);
-  const forget = (): void => {
-    pipe = undefined;
-  };
   try {
     const child = spawn(program, args, {
       cwd: parse(program).root,
@@ -94,8 +92,12 @@ function start(): Socket | undefined {
       detached: true,
       windowsHide: true,
     });
+    const input = child.stdin as Socket;
+    const forget = (): void => {
+      if (pipe === input) pipe = undefined;
+    };
     child.on('error', forget).on('exit', forget).unref();
-    return (child.stdin as Socket).on('error', () => undefined).unref();
+    return input.on('error', () => undefined).unref();
   } catch {
     return undefined;
   }

@@ -1,0 +1,57 @@
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { stat } from 'node:fs/promises';
+import type { Readable } from 'node:stream';
+import { codeOf, messageOf } from '../domain/errors';
+import { childEnvironment, withVariables } from './environment';
+import { closeWriter, openPipes } from './pipes';
+import { prepareWatchdog } from './watchdog';
+
+export interface Launch {
+  /** A string goes through the platform's shell. */
+  command: string | { program: string; args: string[] };
+  cwd: string;
+  /** On top of `childEnvironment()`; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+}
+
+export interface Started {
+  child: ChildProcess;
+  pid: number;
+  stdout: Readable;
+  stderr: Readable;
+}
+
+const CAUSES: Record<string, string> = { ENOENT: 'it was not found', EACCES: 'it is not executable', E2BIG: 'the command is too long' };
+
+export async function start({ command, cwd, env = {} }: Launch): Promise<Started> {
+  const isWindows = process.platform === 'win32';
+  prepareWatchdog();
+  // Node alone cannot start a .cmd shim.
+  const spawnProgram = isWindows ? (await import('cross-spawn')).default : spawn;
+  const pipes = process.platform === 'linux' && typeof command === 'string' ? await openPipes() : undefined;
+  const options: SpawnOptions = {
+    cwd,
+    env: withVariables(childEnvironment(), env),
+    stdio: ['ignore', pipes?.stdout.writer ?? 'pipe', pipes?.stderr.writer ?? 'pipe'],
+    // It leads a new session: one group to signal, and no terminal to prompt on.
+    detached: !isWindows,
+    windowsHide: true,
+  };
+  try {
+    const child = typeof command === 'string' ? spawn(command, { ...options, shell: true }) : spawnProgram(command.program, command.args, options);
+    const stdout = pipes?.stdout.reader ?? child.stdout;
+    const stderr = pipes?.stderr.reader ?? child.stderr;
+    if (child.pid === undefined || !stdout || !stderr) throw (await once(child, 'error'))[0];
+    return { child, pid: child.pid, stdout, stderr };
+  } finally {
+    if (pipes) [pipes.stdout, pipes.stderr].forEach(closeWriter);
+  }
+}
+
+export async function whyNotStarted({ command, cwd }: Launch, error: unknown): Promise<string> {
+  const program = typeof command === 'string' ? 'The shell' : command.program;
+  const isFolder = await stat(cwd).then((found) => found.isDirectory(), () => false);
+  const cause = isFolder ? (CAUSES[codeOf(error) ?? ''] ?? messageOf(error)) : `there is no folder ${cwd}`;
+  return `${program} could not start: ${cause}.`;
+}
