@@ -12,10 +12,15 @@ export function findAnchors(document: Document, anchors: string[]): number[] {
 
 /** The starts inside an anchor's block, or else those after the first anchor. */
 export function under(document: Document, anchorLines: number[], starts: number[]): number[] {
+  const within = inside(document, anchorLines, starts);
+  return within.length > 0 ? within : starts.filter((start) => start >= (anchorLines[0] ?? Infinity));
+}
+
+/** The starts in the indented block that an anchor opens, or on the line after one that opens none. */
+export function inside(document: Document, anchorLines: number[], starts: number[]): number[] {
   document.spend(anchorLines.length * starts.length);
   const blocks = anchorLines.map((from) => ({ from, to: Math.max(document.blockEnd(from), from + 2) }));
-  const inside = starts.filter((start) => blocks.some(({ from, to }) => from <= start && start < to));
-  return inside.length > 0 ? inside : starts.filter((start) => start >= (anchorLines[0] ?? Infinity));
+  return starts.filter((start) => blocks.some(({ from, to }) => from <= start && start < to));
 }
 
 /** An anchor may be only part of its line, as `class Parser` is of `export class Parser {`. */

@@ -68,7 +68,7 @@ async function applyPart(part: FileEdit, files: PendingFiles, effort: Effort): P
   if (!bytes && (part.action === 'delete' || part.moveTo !== undefined || !onlyAdds(part))) {
     throw refusal(`${shorten(path)} does not exist.`, 'Find the file with list_files, and name it from the workspace root.');
   }
-  effort.spend(bytes?.length ? Math.min(bytes.length, 1_000_000) / 10 : 0, path);
+  if (bytes && files.isEdited(path)) effort.reread(bytes.length, path);
   const edited = part.edits.length === 0 ? bytes : editText(path, bytes, (text) => editedText(path, text, part, effort));
   if (part.action === 'delete') files.write(path, null);
   else if (part.moveTo === undefined || posix.normalize(part.moveTo) === posix.normalize(path)) files.write(path, edited);
@@ -83,13 +83,13 @@ function editedText(path: string, text: string, part: FileEdit, effort: Effort):
 
 async function move(from: string, to: string, bytes: Buffer | null, files: PendingFiles): Promise<void> {
   if (to === '') throw refusal(`The diff does not say where ${from} moves to.`, 'Give the new name.');
-  if (await files.read(to)) throw refusal(`The diff moves ${from} to ${to}, which already exists.`, 'Choose another name, or delete that file first.');
+  if (await files.read(to)) throw refusal(`The diff moves ${from} to ${to}, which already exists.`, 'Choose another name.');
   files.write(from, null);
   files.write(to, bytes, from);
 }
 
 function contentOfNewFile(path: string, { edits }: FileEdit): string {
-  const unmarked = edits.flatMap(({ lines }) => lines).find(({ kind, text }) => kind === 'removed' || (kind === 'context' && !isBlank(text)));
+  const unmarked = edits.flatMap(({ lines }) => lines).find(({ kind, text }) => kind !== 'added' && !isBlank(text));
   if (unmarked) {
     throw refusal(`The diff adds ${path}, but this line of it has no +: ${shorten(unmarked.text)}`, 'Start every line with +, or use write_file.');
   }

@@ -5,23 +5,21 @@ import { locate } from './locate';
 import { refusal } from './refuse';
 import { spliced } from './splice';
 
-/** Indexing a line costs about as much as this many comparisons. */
-const INDEXING_COST = 20;
-
 /** All edits are placed in the text as it was. Blocks that do not fit it are tried one after another, since each may build on the last. */
 export function applyEdits(path: string, text: string, { edits, style }: FileEdit, effort: Effort): string {
   const apply = (to: string, some: Edit[]): string => {
     const document = new Document(path, to, effort);
     if (style === 'blocks' && to !== '') some.forEach((edit) => checkSearchText(path, edit));
-    const result = spliced(document, locate(document, some, style));
-    document.spend(some === edits ? 0 : document.lines.length * INDEXING_COST + to.length / INDEXING_COST);
-    return result;
+    return spliced(document, locate(document, some, style));
   };
   try {
     return apply(text, edits);
   } catch (error) {
     if (!(error instanceof Refusal) || style === 'hunks' || !buildsOnEarlier(edits)) throw error;
-    return edits.reduce((current, edit) => apply(current, [edit]), text);
+    return edits.reduce((current, edit) => {
+      effort.reread(current.length, path);
+      return apply(current, [edit]);
+    }, text);
   }
 }
 

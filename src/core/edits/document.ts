@@ -2,7 +2,7 @@ import { indentOf, isBlank, splitLines, withoutEnd } from './lines';
 import { refusal } from './refuse';
 
 /** Line comparisons for one diff. Only many edits in a file of repeated lines come near it. */
-const SEARCH_WORK = 30_000_000;
+const SEARCH_WORK = 20_000_000;
 
 /** Counts the work of one diff, so that no input makes it take quadratic time. */
 export class Effort {
@@ -12,6 +12,11 @@ export class Effort {
     this.spent += comparisons;
     if (this.spent <= SEARCH_WORK) return;
     throw refusal(`Placing these edits in ${path} takes too long.`, 'Send fewer edits at a time, each with lines that occur only once.');
+  }
+
+  /** Going through a file once is free. Going through it again is not. */
+  reread(length: number, path: string): void {
+    this.spend(length / 4, path);
   }
 }
 

@@ -1,4 +1,4 @@
-import { differences } from './hunks';
+import { differences, FEW_DIFFERENCES } from './hunks';
 
 export interface EditLine {
   kind: 'context' | 'removed' | 'added';
@@ -48,7 +48,7 @@ export function sameLines(a: string[], b: string[]): boolean {
 export function editBetween(label: string, before: string[], after: string[]): Edit {
   const as = (kind: EditLine['kind'], texts: string[]): EditLine[] => texts.map((text) => ({ kind, text }));
   let next = 0;
-  const lines = differences(before, after).flatMap(({ oldFrom, oldTo, newFrom, newTo }) => {
+  const lines = differences(before, after, FEW_DIFFERENCES).flatMap(({ oldFrom, oldTo, newFrom, newTo }) => {
     const context = before.slice(next, oldFrom);
     next = oldTo;
     return [...as('context', context), ...as('removed', before.slice(oldFrom, oldTo)), ...as('added', after.slice(newFrom, newTo))];

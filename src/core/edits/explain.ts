@@ -16,6 +16,10 @@ export function severalMatches(path: string, label: string, lineNumbers: number[
   return refusal(`${label} matches ${count} places in ${path}, at lines ${list}${many ? ' and later' : ''}.`, next);
 }
 
+export function alreadyMade(path: string, label: string, index: number): Refusal {
+  return refusal(`${label}: the new text is already in ${path}, at line ${index + 1}.`, 'Leave this change out, and send the rest again.');
+}
+
 /** Similarity only chooses what to show here. It never places an edit. */
 export function notFound(document: Document, edit: Edit): Refusal {
   const wanted = oldSide(edit);
@@ -50,7 +54,8 @@ function describeNearest(document: Document, wanted: string[], fallback: number 
   const centre = Math.min(Math.max(start + offset, 0), document.lines.length - 1);
   const from = Math.max(0, centre - SHOWN_AROUND);
   const shown = document.texts.slice(from, centre + SHOWN_AROUND + 1).map((line, index) => `${from + index + 1}: ${shorten(line)}`);
-  return [`The nearest lines are:`, ...shown, `At line ${centre + 1} the edit expects: ${shorten(wanted[offset] ?? '') || '(a blank line)'}`].join('\n');
+  const expected = shorten(wanted[offset] ?? '') || '(a blank line)';
+  return ['The nearest lines are:', ...shown, `At line ${centre + 1} the edit expects: ${expected}`].join('\n');
 }
 
 /** Each wanted line votes for the starts that would put it on an equal line; a rare line counts for more. */

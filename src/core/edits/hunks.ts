@@ -5,6 +5,8 @@ import { splitLines } from './lines';
 /** Bounds lines × differences, which is what a shortest diff costs. */
 const DIFF_WORK = 20_000_000;
 const MOST_DIFFERENCES = 600;
+/** For a caller that only aligns lines, and may do so many times over. */
+export const FEW_DIFFERENCES = 30;
 
 /** Lines [oldFrom, oldTo) became lines [newFrom, newTo), counting from 0. */
 export interface Difference {
@@ -45,10 +47,10 @@ export function applyHunks(oldText: string, hunks: Omit<Hunk, 'newStart'>[]): st
 }
 
 /** The shortest diff where that is cheap. Otherwise a coarser one, split at the lines that occur once on each side. */
-export function differences(before: string[], after: string[]): Difference[] {
+export function differences(before: string[], after: string[], most = MOST_DIFFERENCES): Difference[] {
   const whole = narrowed(before, after, { oldFrom: 0, oldTo: before.length, newFrom: 0, newTo: after.length });
   const size = whole.oldTo - whole.oldFrom + whole.newTo - whole.newFrom;
-  const limit = Math.min(MOST_DIFFERENCES, Math.ceil(DIFF_WORK / size));
+  const limit = Math.min(most, Math.ceil(DIFF_WORK / size));
   return (
     shortestDiff(before, after, whole, limit) ??
     gapsBetween(longestRisingRun(uniquePairs(before, after, whole)), whole)

@@ -40,9 +40,7 @@ function lostItsMark({ written, actual }: IndentPair, addedIndent: string): bool
 function scaleBetween(pairs: IndentPair[], written: string[], actual: string[]): number {
   const ratio = stepOf(actual) / stepOf(written);
   const isProportional = pairs.every((pair) => widthOf(pair.written) * ratio === widthOf(pair.actual));
-  if (isProportional) return ratio;
-  if (hasTabs(written) === hasTabs(actual)) return 1;
-  return ratio;
+  return isProportional || hasTabs(written) !== hasTabs(actual) ? ratio : 1;
 }
 
 /** The commonest step between one line's indentation and the next. A step of one is alignment, as in a block comment. */

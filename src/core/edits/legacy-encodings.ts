@@ -26,7 +26,11 @@ function ideographs(character: RegExp): RegExp {
   return new RegExp(`(?:${character.source}){2,}|(?<![A-Za-z])${character.source}(?![A-Za-z])`, 'g');
 }
 
-const DAMAGED_UTF8: LegacyEncoding = { name: 'UTF-8', character: new RegExp(`${UTF8_SEQUENCE.source}|[\\x80-\\xff]`, 'g'), typical: UTF8_SEQUENCE };
+const DAMAGED_UTF8: LegacyEncoding = {
+  name: 'UTF-8',
+  character: new RegExp(`${UTF8_SEQUENCE.source}|${HIGH_BYTE.source}`, 'g'),
+  typical: UTF8_SEQUENCE,
+};
 
 /** The earlier one wins a tie. */
 const ENCODINGS: LegacyEncoding[] = [
@@ -38,7 +42,12 @@ const ENCODINGS: LegacyEncoding[] = [
     typical: ideographs(/[\x81-\x83\x87-\x9f][\x40-\x7e\x80-\xfc]/),
   },
   { name: 'EUC-JP', character: DOUBLE_BYTE, typical: ideographs(/[\xa1\xa3-\xa5\xb0-\xd7][\xa1-\xfe]/), sign: /(?:[\xa4\xa5][\xa1-\xf6]){2}/ },
-  { name: 'EUC-KR', character: DOUBLE_BYTE, typical: ideographs(/[\xa1\xb0-\xc8][\xa1-\xfe]/), sign: /(?:[\xb0-\xc8][\xa1-\xfe]){2} [\xb0-\xc8]/ },
+  {
+    name: 'EUC-KR',
+    character: DOUBLE_BYTE,
+    typical: ideographs(/[\xa1\xb0-\xc8][\xa1-\xfe]/),
+    sign: /(?:[\xb0-\xc8][\xa1-\xfe]){2} [\xb0-\xc8]/,
+  },
   { name: 'GBK', character: DOUBLE_BYTE, typical: ideographs(/(?:[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]|[\x81-\xa0][\x40-\x7e\x80-\xfe])/) },
   { name: 'Big5', character: DOUBLE_BYTE, typical: ideographs(/[\xa1\xa4-\xc6][\x40-\x7e\xa1-\xfe]/) },
   { name: 'Windows-1251', character: HIGH_BYTE, typical: /(?<![\x80-\xffA-Za-z])[\xc0-\xff][\xb8\xe0-\xff]+(?![\x80-\xffA-Za-z])/g },

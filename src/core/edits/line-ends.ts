@@ -1,4 +1,4 @@
-import { differences } from './hunks';
+import { differences, FEW_DIFFERENCES } from './hunks';
 import { endOf, splitLines, withoutEnd } from './lines';
 
 /** `next` with the line ends of `old`: a line that both have keeps its own, and a new line takes that of the line it replaces or follows. */
@@ -6,7 +6,7 @@ export function withEndsOf(old: string, next: string, fallback: string): string 
   const [oldLines, newLines] = [splitLines(old), splitLines(next)];
   const ends = new Set(oldLines.map(endOf).filter(Boolean));
   if (ends.size <= 1) return next.replace(/\r?\n/g, [...ends][0] ?? fallback);
-  const changes = differences(oldLines.map(withoutEnd), newLines.map(withoutEnd));
+  const changes = differences(oldLines.map(withoutEnd), newLines.map(withoutEnd), FEW_DIFFERENCES);
   let [passed, shift] = [0, 0];
   return newLines
     .map((line, index) => {

@@ -53,6 +53,7 @@ function splitChunks(body: string[]): Chunk[] {
   for (const line of body.slice(hasFileHeader ? 2 : 0)) {
     if (END_OF_FILE.test(line)) {
       chunk.atEndOfFile = true;
+      chunks.push((chunk = { headers: [], body: [] }));
     } else if (line.startsWith('@@')) {
       // Several @@ lines in a row narrow the place down, as a class and then its method do.
       if (chunk.body.length > 0) chunks.push((chunk = { headers: [], body: [] }));
@@ -61,7 +62,7 @@ function splitChunks(body: string[]): Chunk[] {
       chunk.body.push(line);
     }
   }
-  return chunks.filter((one) => one.body.some((line) => line !== ''));
+  return chunks.filter((one) => one.body.some((line) => line !== '' && !line.startsWith('```')));
 }
 
 function editOf({ headers, body, atEndOfFile }: Chunk, label: string): Edit {

@@ -4,7 +4,7 @@ const NUMBERED_HEADER = /^@@+ ?-(\d+)(?:, ?(\d+))? +\+\d+(?:, ?(\d+))? ?(?:@@+(.
 const NO_NEWLINE = /^\\ (?:No newline|\p{L}+ \p{L})/iu;
 const CLOSER = /^(?:`{3,}\s*|~{3,}\s*|<\/(?:diff|patch|source|code|pre)>\s*|\*\*\* End.*|EOF)$/;
 const SENTENCE = /^(?:#+ |\*\*|\d\. )?(?:[A-Z][a-z']*,? [^\s=({]+ [^\s=({]|[A-Z][a-z]+(?: [a-z]+)?\**:)/;
-const BULLET = /^(?:- (?:\p{Lu}|[`*])|---+\s*$)/u;
+const BULLET = /^(?:- \S|-- $|---$)/;
 
 export interface HunkHeader {
   oldStart?: number;
@@ -51,23 +51,39 @@ function parseLine(line: string): EditLine {
   return { kind: 'context', text: line.startsWith(' ') ? line.slice(1) : line };
 }
 
-function ownLines(header: HunkHeader, body: string[]): string[] {
-  const signature = body.findIndex((line, index) => line === '-- ' && /^\d+\.\d+/.test(body[index + 1] ?? ''));
-  const lines = beforeProse(signature < 0 ? body : body.slice(0, signature));
-  // Empty lines at the end part the hunk from what follows, unless the counts claim them.
-  return fillsCounts(header, lines) ? lines : lines.slice(0, lines.findLastIndex((line) => line !== '') + 1);
+export function looksLikeChange(line: string): boolean {
+  return isMarked(line) && !BULLET.test(line);
 }
 
-/** Prose starts at a fence or a sentence after which nothing looks like a change. */
-function beforeProse(body: string[]): string[] {
-  const isChange = (line: string): boolean => /^[+-]/.test(line);
-  const firstChange = body.findIndex(isChange);
-  const lastChange = body.findLastIndex((line) => isChange(line) && !BULLET.test(line));
-  const lastNotBullet = body.findLastIndex((line) => isChange(line) && !/^(?:- \S|---+\s*$)/.test(line));
-  const prose = body.findIndex((line, index) => {
-    if (index < firstChange) return false;
-    if (CLOSER.test(line)) return index > lastNotBullet;
-    return index > lastChange && SENTENCE.test(line) && (body[index - 1] === '' || !body.slice(index, index + 3).some(isChange));
+function isMarked(line: string): boolean {
+  return line.startsWith('+') || line.startsWith('-');
+}
+
+function ownLines(header: HunkHeader, body: string[]): string[] {
+  const lines = body.slice(0, proseStart(header, body));
+  // Empty lines at the end part the hunk from what follows, unless the counts claim them.
+  return fillsCounts(header, lines) ? lines : withoutEmptyEnd(lines);
+}
+
+function withoutEmptyEnd(lines: string[]): string[] {
+  return lines.slice(0, lines.findLastIndex((line) => line !== '') + 1);
+}
+
+/** Prose starts at a fence, a mail signature or a sentence, if nothing after it looks like a change. */
+function proseStart(header: HunkHeader, body: string[]): number {
+  const firstChange = body.findIndex(isMarked);
+  const lastChange = body.findLastIndex(looksLikeChange);
+  const start = body.findIndex((line, index) => {
+    if (index <= Math.max(firstChange, lastChange)) return false;
+    if (CLOSER.test(line) || (line === '-- ' && /^\d+\.\d+/.test(body[index + 1] ?? ''))) return true;
+    return SENTENCE.test(line) || (line === '---' && body[index - 1] === '');
   });
-  return prose < 0 ? body : body.slice(0, prose);
+  if (start < 0) return body.length;
+  const [previous = '', first = ''] = body.slice(start - 1, start + 1);
+  if (CLOSER.test(first) || fillsCounts(header, body.slice(0, start))) return start;
+  // A sentence that is not set apart may be a line of the file, or an added one that lost its +. Then it has to match.
+  const hasList = body.slice(start).some(isMarked);
+  const changesLookLikeList = body.slice(0, start).some((line) => /^[+-] \S/.test(line));
+  const isSetApart = previous === '' ? !(hasList && changesLookLikeList) : !hasList && !previous.startsWith('+');
+  return isSetApart && !fillsCounts(header, withoutEmptyEnd(body)) ? start : body.length;
 }

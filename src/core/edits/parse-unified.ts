@@ -1,10 +1,16 @@
 import type { FileEdit } from './edit';
 import { headerName, NO_FILE, withoutSide } from './file-names';
-import { fillsCounts, type HunkHeader, parseHunk, parseHunkHeader } from './parse-hunk';
+import { fillsCounts, type HunkHeader, looksLikeChange, parseHunk, parseHunkHeader } from './parse-hunk';
 import { refusal, shorten } from './refuse';
 
 const UNSUPPORTED = /^(?:GIT binary patch|Binary files .* differ|copy (?:from|to) |(?:new|new file) mode 1[26]0000)/;
 const GIT_DETAIL = /^(?:index \w|(?:old|new) mode |(?:dis)?similarity index |Index: |={20,}$|diff -)/;
+const TRAILING_REMARK = / (?:\([^()]{1,30}\)|[a-z ]{1,30})$/;
+
+interface RawHunk {
+  header: HunkHeader;
+  body: string[];
+}
 
 interface Section {
   oldName?: string;
@@ -14,16 +20,16 @@ interface Section {
   action?: 'add' | 'delete';
   /** A "diff --git" line has opened the section, and its ---/+++ lines may still come. */
   awaitsNames?: boolean;
-  hunks: { header: HunkHeader; body: string[] }[];
+  hunks: RawHunk[];
 }
 
 export function parseUnified(lines: string[]): FileEdit[] {
   let count = 0;
   return splitSections(lines)
     .map((section): FileEdit => {
-      const edits = section.hunks.map(({ header, body }) => parseHunk(`Hunk ${count + 1}`, header, body))
-        .filter((edit) => edit.lines.length > 0)
-        .map((edit) => ({ ...edit, label: `Hunk ${++count}` }));
+      const edits = section.hunks
+        .map(({ header, body }) => parseHunk(`Hunk ${++count}`, header, body))
+        .filter((edit) => edit.lines.length > 0);
       return { action: actionOf(section), names: namesOf(section), moveTo: section.renamedTo, edits, style: 'hunks' };
     })
     .filter(({ action, moveTo, edits }) => action !== 'update' || moveTo !== undefined || edits.length > 0);
@@ -42,6 +48,8 @@ function splitSections(lines: string[]): Section[] {
     } else if (isFileHeader(lines, index, hunk)) {
       if (hunk || !section.awaitsNames) sections.push((section = { hunks: [] }));
       Object.assign(section, { oldName: headerName(line.slice(4)), newName: headerName(lines[++index]?.slice(4) ?? ''), awaitsNames: false });
+    } else if (hunk && isLoneHeader(line, lines[index + 1], hunk)) {
+      sections.push((section = { newName: headerName(line.slice(4)), hunks: [] }));
     } else if (line.startsWith('@@') || (hunk && line === '...')) {
       section.hunks.push({ header: parseHunkHeader(line), body: [] });
     } else if (hunk) {
@@ -54,16 +62,22 @@ function splitSections(lines: string[]): Section[] {
 }
 
 /** Inside a hunk, the same two lines may remove "-- a" and add "++ b". */
-function isFileHeader(lines: string[], index: number, hunk: Section['hunks'][number] | undefined): boolean {
+function isFileHeader(lines: string[], index: number, hunk: RawHunk | undefined): boolean {
   const [first = '', second = '', third = ''] = lines.slice(index, index + 3);
   if (!first.startsWith('--- ') || !second.startsWith('+++ ')) return false;
-  if (!hunk || /^--- "?(?:a\/|\/dev\/null)/.test(first)) return true;
+  const names = [first, second].map((line) => withoutSide(headerName(line.slice(4))));
+  if (!hunk || names.includes(NO_FILE) || (names[0] === names[1] && /[./]\w/.test(first))) return true;
   return third.startsWith('@@') && !fillsCounts(hunk.header, [...hunk.body, first, second]);
 }
 
-/** Changes with no @@ line above them. Before the first file header of a diff that has @@ lines, they are prose. */
+function isLoneHeader(line: string, next: string | undefined, hunk: RawHunk): boolean {
+  return next?.startsWith('@@') === true && /^(?:\+\+\+|---) \S+\.\w+$/.test(line) && !fillsCounts(hunk.header, [...hunk.body, line]);
+}
+
+/** Changes with no @@ line above them. Before the first file header of a diff that has @@ lines, a list is prose. */
 function startsBareHunk(section: Section, line: string, hasHeaders: boolean): boolean {
-  return /^[ +-]/.test(line) && line.trim() !== '' && (!hasHeaders || (section.oldName !== undefined && !section.awaitsNames));
+  if (hasHeaders && (section.oldName === undefined || section.awaitsNames)) return looksLikeChange(line) && !/^-+$/.test(line);
+  return /^[ +-]/.test(line) && line.trim() !== '';
 }
 
 function readDetail(section: Section, line: string): boolean {
@@ -96,5 +110,5 @@ function namesOf({ oldName, newName, renamedFrom }: Section): string[] {
   if (/(?:\.orig|\.bak|\.old|~)$/.test(given[0] ?? '')) given.reverse();
   const isRealFolder = oldName === newName;
   const readings = given.flatMap((name) => (isRealFolder ? [name, withoutSide(name)] : [withoutSide(name), name]));
-  return [...new Set([...readings, ...readings.map((name) => name.replace(/ (?:\(.*\)|[a-z ]+)$/, ''))])];
+  return [...new Set([...readings, ...readings.map((name) => name.replace(TRAILING_REMARK, ''))])];
 }

@@ -24,6 +24,10 @@ export class PendingFiles {
     return edited ? edited.bytes : (this.originals.get(path) ?? null);
   }
 
+  isEdited(name: string): boolean {
+    return this.edited.has(posix.normalize(name));
+  }
+
   write(name: string, bytes: Buffer | null, movedFrom?: string): void {
     const path = posix.normalize(name);
     const source = movedFrom === undefined ? this.edited.get(path)?.movedFrom : posix.normalize(movedFrom);

@@ -3,7 +3,8 @@ import { editBetween, oldSide } from './edit';
 import { LISTED_MATCHES, notFound, severalMatches } from './explain';
 import { withEndsOf } from './line-ends';
 import { bareLines, isBlank, withLf, withoutBom } from './lines';
-import { matchesOf, type Placed } from './locate';
+import type { Placed } from './locate';
+import { matchesOf } from './match';
 import { checkLimit, refusal } from './refuse';
 import { spliced } from './splice';
 import { editText } from './text-file';
@@ -17,7 +18,7 @@ export interface Replacement {
   replaceAll?: boolean;
 }
 
-/** Replaces any stretch of text that matches exactly but for its line ends, or else whole lines that match but for the whitespace around them. */
+/** Replaces text that matches exactly but for its line ends, or else whole lines that match but for the whitespace around them. */
 export function replaceText(path: string, bytes: Buffer, { oldText, newText, replaceAll = false }: Replacement): Buffer {
   checkLimit('The edit', Buffer.byteLength(oldText) + Buffer.byteLength(newText), 'diffBytes');
   return editText(path, bytes, (text) => {

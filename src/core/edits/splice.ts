@@ -47,7 +47,9 @@ function splicesOf(document: Document, { edit, start }: Placed): Splice[] {
   const [before, after] = [oldSide(edit), newSide(edit)];
   // A change of whitespace alone still matches once it is made, and must not be made twice.
   if (before.length === after.length && document.hasExactly(after, start)) return [];
-  const pairs = before.map((line, offset) => (isBlank(line) ? undefined : { written: indentOf(line), actual: indentOf(document.texts[start + offset] ?? '') }));
+  const pairs = before.map((line, offset) =>
+    isBlank(line) ? undefined : { written: indentOf(line), actual: indentOf(document.texts[start + offset] ?? '') },
+  );
   const reindent = reindenter(pairs.filter((pair) => pair !== undefined), edit.lines.map(({ text }) => text), document.texts, start);
   return changedRuns({ edit, start })
     .filter(({ from, to, added }) => !sameLines(added, before.slice(from - start, to - start)))

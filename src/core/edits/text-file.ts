@@ -1,4 +1,5 @@
 import { decodeAs, encodeAs, encodingOf, PLAIN_UTF8 } from './encoding';
+import { withoutBom } from './lines';
 import { findPlaceholder } from './placeholders';
 import { checkLimit, refusal, shorten } from './refuse';
 
@@ -13,7 +14,9 @@ export function editText(path: string, bytes: Buffer | null, edit: (text: string
   const encoding = bytes ? encodingOf(bytes) : PLAIN_UTF8;
   if (!encoding) throw refusal(`${path} is a binary file, not text.`, 'Leave it as it is, or ask the user.');
   const before = bytes ? decodeAs(encoding, bytes) : '';
-  const after = edit(before);
+  const edited = edit(before);
+  // The BOM is put back by the encoder, so one that the edit brings would be a second.
+  const after = encoding.bom.length > 0 && before === withoutBom(before) ? withoutBom(edited) : edited;
   checkLimit(`The new ${path}`, after.length, 'fileBytes');
   checkNewText(path, before, after);
   const encoded = encodeAs(encoding, after, path);

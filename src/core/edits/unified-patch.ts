@@ -38,7 +38,8 @@ function formatHunk(group: Difference[], oldLines: string[], newLines: string[])
   let body = '';
   let next = firstOld - leading;
   for (const { oldFrom, oldTo, newFrom, newTo } of group) {
-    body += marked(' ', oldLines.slice(next, oldFrom)) + marked('-', oldLines.slice(oldFrom, oldTo)) + marked('+', newLines.slice(newFrom, newTo));
+    body += marked(' ', oldLines.slice(next, oldFrom));
+    body += marked('-', oldLines.slice(oldFrom, oldTo)) + marked('+', newLines.slice(newFrom, newTo));
     next = oldTo;
   }
   body += marked(' ', oldLines.slice(next, next + trailing));

@@ -1,0 +1,96 @@
+import { findAnchors, inside, under } from './anchors';
+import type { Document } from './document';
+import { type Edit, type EditLine, newSide, oldSide } from './edit';
+import { alreadyMade, notFound } from './explain';
+import { isBlank } from './lines';
+import { refusal, shorten } from './refuse';
+
+export interface Matches {
+  /** The reading of the edit that matched. */
+  edit: Edit;
+  starts: number[];
+}
+
+/** Every place where one edit fits. An edit with old lines that fits nowhere is refused. */
+export function matchesOf(document: Document, written: Edit): Matches {
+  const anchorLines = requiredAnchors(document, written);
+  if (oldSide(written).length === 0) {
+    const isAtEnd = written.atEndOfFile === true || document.lines.length === 0;
+    return { edit: written, starts: isAtEnd ? [document.lines.length] : anchorLines.map((index) => index + 1) };
+  }
+  for (const edit of [written, withoutBlankEdges(written), withoutBlankEdges(withBlanksAdded(written))]) {
+    const starts = atEndIfAsked(document, edit, anchored(document, edit, anchorLines));
+    if (starts.length === 0) continue;
+    checkNotMade(document, edit, anchorLines, starts);
+    return { edit, starts: closest(document, edit, starts) };
+  }
+  throw notFound(document, written);
+}
+
+function requiredAnchors(document: Document, { label, anchors = [] }: Edit): number[] {
+  const found = findAnchors(document, anchors);
+  if (found.length > 0 || anchors.length === 0) return found;
+  throw refusal(
+    `${label} is to go under "${shorten(anchors.join('", "'))}", which is not in ${document.path}.`,
+    'After @@, copy a line of the file that comes before the change, or write nothing.',
+  );
+}
+
+function anchored(document: Document, edit: Edit, anchorLines: number[]): number[] {
+  const wanted = oldSide(edit);
+  const starts = document.find(wanted);
+  if (anchorLines.length === 0) return starts;
+  const later = under(document, anchorLines, starts);
+  const spanning = starts.filter((start) => anchorLines.some((anchor) => start < anchor && anchor < start + wanted.length));
+  return spanning.length > 0 ? [...new Set([...spanning, ...inside(document, anchorLines, starts)])].sort((a, b) => a - b) : later;
+}
+
+function atEndIfAsked(document: Document, edit: Edit, starts: number[]): number[] {
+  if (!edit.atEndOfFile) return starts;
+  const earliest = document.keys.findLastIndex((key) => key !== '') + 1 - oldSide(edit).length;
+  document.spend(document.keys.length - earliest);
+  const atEnd = starts.filter((start) => start >= earliest);
+  return atEnd.length > 0 ? atEnd : starts;
+}
+
+/** An edit that is sent twice must not go on to a twin of its place. */
+function checkNotMade(document: Document, edit: Edit, anchorLines: number[], starts: number[]): void {
+  const { statedIndex, lines } = edit;
+  if (!lines.some(({ kind, text }) => kind === 'added' && !isBlank(text))) return;
+  if (statedIndex !== undefined && !starts.includes(statedIndex) && document.hasExactly(newSide(edit), statedIndex)) {
+    throw alreadyMade(document.path, edit.label, statedIndex);
+  }
+  if (anchorLines.length === 0 || inside(document, anchorLines, starts).length > 0) return;
+  const [madeAt] = inside(document, anchorLines, document.find(newSide(edit)));
+  if (madeAt !== undefined) throw alreadyMade(document.path, edit.label, madeAt);
+}
+
+/** Exact matches, else those that differ only in trailing whitespace, else all. A looser match on the very line stated stays a rival. */
+function closest(document: Document, edit: Edit, starts: number[]): number[] {
+  const wanted = oldSide(edit);
+  for (const clean of [(line: string) => line, (line: string) => line.trimEnd()]) {
+    const cleaned = wanted.map(clean);
+    const close = new Set(starts.filter((start) => cleaned.every((line, offset) => clean(document.texts[start + offset] ?? '') === line)));
+    if (close.size > 0) return starts.filter((start) => close.has(start) || start === edit.statedIndex);
+  }
+  return starts;
+}
+
+function withoutBlankEdges(edit: Edit): Edit {
+  const matters = ({ kind, text }: EditLine): boolean => kind !== 'context' || !isBlank(text);
+  const first = edit.lines.findIndex(matters);
+  const lines = edit.lines.slice(first, edit.lines.findLastIndex(matters) + 1);
+  return { ...edit, lines, statedIndex: edit.statedIndex === undefined ? undefined : edit.statedIndex + first };
+}
+
+/** An empty line between added lines may be one of them that lost its +. */
+function withBlanksAdded(edit: Edit): Edit {
+  const lines = [...edit.lines];
+  let lastText = -1;
+  edit.lines.forEach(({ kind, text }, index) => {
+    if (kind === 'context' && text === '') return;
+    if (kind === 'added' && lines[lastText]?.kind === 'added') lines.fill({ kind, text: '' }, lastText + 1, index);
+    lastText = index;
+  });
+  return { ...edit, lines };
+}
