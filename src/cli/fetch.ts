@@ -16,11 +16,11 @@ export const commandLineFetch: typeof fetch = async (input, init = {}) => {
   const outgoing = request(url, {
     method: init.method,
     headers: { ...Object.fromEntries(new Headers(init.headers)), 'accept-encoding': 'identity' },
-    signal: init.signal ?? undefined,
     agent: proxy && (await agentFor(url, proxy)),
   });
-  const answer = await answerTo(outgoing.end(init.body)).catch((error: unknown) => {
+  const answer = await answerTo(outgoing.end(init.body), init.signal).catch((error: unknown) => {
     outgoing.destroy();
+    init.signal?.throwIfAborted();
     throw proxy && error instanceof Error ? new Error(`through the proxy ${proxy.host}: ${error.message}`) : error;
   });
   const status = answer.statusCode ?? 502;
@@ -53,7 +53,7 @@ async function agentFor(url: URL, proxy: URL): Promise<Agent> {
   return agent;
 }
 
-function answerTo(request: ClientRequest): Promise<IncomingMessage> {
+function answerTo(request: ClientRequest, signal?: AbortSignal | null): Promise<IncomingMessage> {
   let timer: NodeJS.Timeout | undefined;
   const connected = (): void => clearTimeout(timer);
   return new Promise<IncomingMessage>((resolve, reject) => {
@@ -62,5 +62,13 @@ function answerTo(request: ClientRequest): Promise<IncomingMessage> {
     // The agent would pass the proxy's refusal on as if it were the service's.
     request.on('proxyConnect', ({ statusCode }: { statusCode: number }) => statusCode === 200 || reject(new Error(`it answered HTTP ${statusCode}`)));
     request.on('response', resolve).on('error', reject);
+    // Node's own `signal` option throws an uncaught error when the abort comes just as the answer ends.
+    const hangUp = (): void => {
+      request.destroy();
+      reject(new Error('aborted'));
+    };
+    if (signal?.aborted) hangUp();
+    signal?.addEventListener('abort', hangUp);
+    request.on('close', () => signal?.removeEventListener('abort', hangUp));
   }).finally(connected);
 }

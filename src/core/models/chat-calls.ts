@@ -18,8 +18,8 @@ export interface StreamedCall {
   progress: JsonProgress;
   /** Gemini's thought signature. */
   extraContent?: unknown;
-  /** It may be no call at all, but a server repeating the name of the one before. */
-  mayBeEcho: boolean;
+  /** The call before it, if nothing tells the two apart: this may be no call at all, but the server repeating that one. */
+  twin?: StreamedCall;
 }
 
 /** Joins fragments into calls. Neither `index` nor `id` can be trusted alone: servers omit, repeat and blank both. */
@@ -33,7 +33,7 @@ export class CallAccumulator {
   }
 
   get calls(): StreamedCall[] {
-    return this.all.filter((call) => call.arguments !== '' || (call.name !== '' && !call.mayBeEcho));
+    return this.all.filter((call) => (call.twin ? !['', call.twin.arguments].includes(call.arguments) : call.name !== '' || call.arguments !== ''));
   }
 
   add(fragment: CallFragment): void {
@@ -56,8 +56,8 @@ export class CallAccumulator {
   }
 
   private open({ index, id, function: given }: CallFragment, previous: StreamedCall | undefined): StreamedCall {
-    const mayBeEcho = previous?.name === given?.name && (!id || id === previous?.id);
-    const call: StreamedCall = { index, id, name: '', arguments: '', progress: new JsonProgress(), mayBeEcho };
+    const twin = previous?.name === given?.name && (!id || id === previous?.id) ? previous : undefined;
+    const call: StreamedCall = { index, id, name: '', arguments: '', progress: new JsonProgress(), twin };
     this.all.push(call);
     if (index !== undefined) this.byIndex.set(index, call);
     if (id) this.byId.set(id, call);

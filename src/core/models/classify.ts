@@ -2,14 +2,20 @@ import { ModelError, type ModelErrorKind } from '../domain/model';
 import type { Service } from './endpoint';
 import { isObject, parseJson } from './json';
 
+/** No more of a refusal than this is read. */
+export const FAILURE_BODY_SIZE = 256 * 1024;
+
 /** A service's refusal, whether it came as an HTTP status or inside a 200. */
 export class ServiceFailure extends Error {
+  readonly body: string;
+
   constructor(
-    readonly body: string,
+    body: string,
     readonly status?: number,
     readonly headers?: Headers,
   ) {
     super('The model service refused the request.');
+    this.body = body.slice(0, FAILURE_BODY_SIZE);
   }
 }
 
@@ -28,10 +34,14 @@ const OVERFLOW = new RegExp([
 /** The first match decides. Bodies come before statuses, since one status can mean several things. */
 const SIGNS: Sign[] = [
   { kind: 'quota', body: /insufficient_quota|credit_balance_exhausted|_spend_limit_exceeded|billing_hard_limit|credit balance is too low/i },
+  // Gemini says the same of a limit for the minute, and adds its status.
+  { kind: 'quota', body: /^(?!.*RESOURCE_EXHAUSTED).*exceeded your current quota/s },
   { kind: 'context-overflow', body: OVERFLOW },
   { kind: 'auth', body: /invalid_api_key|authentication_error|API_KEY_INVALID|API key not valid|pass a valid API key/i },
   { kind: 'not-found', body: /model_not_found|model_not_supported/i },
   { kind: 'rate-limit', body: /rate_limit_(exceeded|error)/i },
+  // The model wrote a call that the server could not parse, and may do better next time.
+  { kind: 'interrupted', body: /tool_use_failed|error parsing tool call|Failed to parse (input|tool call)/i },
   // llama.cpp answers 500 to requests that no retry can mend.
   { kind: 'bad-request', body: /--jinja|Jinja Exception|roles must alternate/i },
   { kind: 'auth', statuses: [401, 403, 407] },
@@ -75,7 +85,7 @@ export function classify(failure: ServiceFailure, { baseUrl, apiKey }: Service):
   const message = [opening, asSentence(shown), advice].filter(Boolean).join(' ');
   return new ModelError(kind, message, {
     retryAfterMs: retryAfterMs(failure),
-    contextWindow: kind === 'context-overflow' ? windowNamedIn(searchable) : undefined,
+    contextWindow: kind === 'context-overflow' ? windowNamedIn(failure.body) : undefined,
   });
 }
 
@@ -85,17 +95,16 @@ export function wordsOf(failure: ServiceFailure): string {
 }
 
 const MESSAGE_KEYS = ['error', 'message', 'detail', 'msg', 'metadata', 'raw'];
-const LABEL_KEYS = ['type', 'code', 'param', 'loc', 'reason', 'details', 'n_ctx'];
+const LABEL_KEYS = ['type', 'code', 'status', 'param', 'loc', 'reason', 'details'];
 
 function readBody({ body, status }: ServiceFailure): { said: string; searchable: string; status?: number } {
   const json = parseJson(body);
   const messages = json === undefined ? [withoutMarkup(body)] : collect(json, MESSAGE_KEYS).filter((value) => typeof value === 'string');
   const labels = collect(json, [...MESSAGE_KEYS, ...LABEL_KEYS]);
   const said = [...new Set(messages)].join(': ') || body;
-  const window = /"n_ctx": ?\d+/.exec(body)?.[0] ?? '';
   // Inside a 200, the status that the failure would have had is its code.
   const code = labels.map(Number).find((value) => Number.isInteger(value) && value >= 400 && value < 600);
-  return { said, searchable: `${labels.join(' ') || said} ${window}`, status: status ?? code };
+  return { said, searchable: `${labels.join(' ')} ${said}`, status: status ?? code };
 }
 
 /** The strings and numbers under these keys, however they are nested. */

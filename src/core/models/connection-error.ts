@@ -4,7 +4,7 @@ import { ModelError } from '../domain/model';
 const DROPPED = /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT))/;
 
 const ADVICE: [RegExp, string][] = [
-  [/CERT|UNABLE_TO_VERIFY/, 'If it uses a private certificate authority, name that authority\'s PEM file in NODE_EXTRA_CA_CERTS.'],
+  [/certificate|CERT/, 'If it uses a private certificate authority, name that authority\'s PEM file in NODE_EXTRA_CA_CERTS.'],
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'It does not seem to speak TLS: try http://.'],
   [/proxy/i, 'Check the proxy settings.'],
   [/ECONNREFUSED/, 'Check that the server is running, and the base URL.'],

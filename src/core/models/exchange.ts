@@ -1,13 +1,12 @@
 import type { OpenAI } from 'openai/client';
 import { LIMITS } from '../domain/limits';
 import { ModelError } from '../domain/model';
-import { ServiceFailure } from './classify';
+import { FAILURE_BODY_SIZE, ServiceFailure } from './classify';
 import { createClient } from './client';
 import { connectionError } from './connection-error';
 import type { Service } from './endpoint';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const ERROR_BODY_BYTES = 64 * 1024;
 
 /** One HTTP request and its answer, watched for silence. Every method rejects with the signal's reason once that is aborted. */
 export class Exchange {
@@ -86,7 +85,7 @@ export class Exchange {
     this.timer?.refresh();
     this.body = response.body?.getReader();
     if (response.ok) return response;
-    const body = await this.text(ERROR_BODY_BYTES).catch(() => '');
+    const body = await this.text(FAILURE_BODY_SIZE).catch(() => '');
     this.signal.throwIfAborted();
     throw new ServiceFailure(body, response.status, response.headers);
   }

@@ -1,7 +1,10 @@
 import * as z from 'zod';
 
-/** `undefined` for what is not JSON. */
+const MAX_DEPTH = 500;
+
+/** `undefined` for what is not JSON, or is nested so deeply that writing it out again would overflow the stack. */
 export function parseJson(text: string): unknown {
+  if (text.length > 2 * MAX_DEPTH && new JsonProgress().add(text).deepest > MAX_DEPTH) return undefined;
   try {
     return JSON.parse(text);
   } catch {
@@ -20,28 +23,30 @@ export function ifValid<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.
 
 export const tokenCountSchema = z.number().nonnegative();
 
+export function isUnclosedJson(text: string): boolean {
+  return new JsonProgress().add(text).state === 'open';
+}
+
 /** Follows JSON that arrives in pieces, in linear time, far enough to say whether its outermost bracket has closed. */
 export class JsonProgress {
+  deepest = 0;
   private depth = 0;
-  private started = false;
   private inString = false;
   private escaped = false;
 
   get state(): 'unstarted' | 'open' | 'closed' {
-    if (!this.started) return 'unstarted';
+    if (this.deepest === 0) return 'unstarted';
     return this.depth > 0 ? 'open' : 'closed';
   }
 
-  add(piece: string): void {
+  add(piece: string): this {
     for (const character of piece) {
       if (this.escaped) this.escaped = false;
       else if (character === '"') this.inString = !this.inString;
       else if (this.inString) this.escaped = character === '\\';
       else if (character === '}' || character === ']') this.depth--;
-      else if (character === '{' || character === '[') {
-        this.depth++;
-        this.started = true;
-      }
+      else if (character === '{' || character === '[') this.deepest = Math.max(this.deepest, ++this.depth);
     }
+    return this;
   }
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ModelReply, Usage } from '../domain/model';
 import { ServiceFailure } from './classify';
-import { ifValid, tokenCountSchema } from './json';
+import { ifValid, isUnclosedJson, tokenCountSchema } from './json';
 import { argumentsText, type ReplyReader } from './protocol';
 import { checkCallCount } from './read-reply';
 
@@ -63,12 +63,14 @@ export class ResponsesReplyReader implements ReplyReader {
   reply(): ModelReply {
     const output = this.items.flatMap(keptForReplay);
     const needsReplay = output.some((item) => item.type === 'reasoning' || (item.type === 'message' && item.phase));
+    const calls = this.items
+      .filter((item) => item.type === 'function_call')
+      .map((item) => ({ name: item.name ?? '', arguments: argumentsText(item.arguments) || '{}' }));
     return {
       text: textOf(output) || this.streamedText,
-      calls: this.items
-        .filter((item) => item.type === 'function_call')
-        .map((item) => ({ name: item.name ?? '', arguments: argumentsText(item.arguments) || '{}' })),
-      cutOff: this.incomplete,
+      calls,
+      // llama.cpp calls a response completed even when it cut a call short.
+      cutOff: this.incomplete || isUnclosedJson(calls.at(-1)?.arguments ?? ''),
       usage: this.usage,
       opaque: needsReplay ? { issuer: this.issuer, data: output } : undefined,
     };

@@ -7,12 +7,13 @@ import { type ResponsesOpaque, responsesOpaqueSchema, ResponsesReplyReader, text
 export function responsesProtocol(model: string, issuer: string, dialect: Dialect): Protocol {
   const replaysReasoning = dialect.reasoning !== 'never';
   const toInput = oncePerItem((item): ResponseInputItem[] => {
-    if (item.role === 'user') return [{ role: 'user', content: sendableText(item.text, EMPTY_REPLY) }];
+    if (item.role === 'user') return [{ type: 'message', role: 'user', content: sendableText(item.text, EMPTY_REPLY) }];
     if (item.role === 'tool') return [{ type: 'function_call_output', call_id: item.callId, output: sendableText(item.text, EMPTY_RESULT) }];
     const own = replaysReasoning && item.opaque?.issuer === issuer ? responsesOpaqueSchema.safeParse(item.opaque.data).data : undefined;
     if (own && stillDescribes(own, item.text, item.calls)) return asIssued(own, item.calls);
     const content = sendableText(item.text, item.calls.length > 0 ? '' : EMPTY_REPLY);
-    return [...(content ? [{ role: 'assistant' as const, content }] : []), ...item.calls.map((call) => functionCall(call))];
+    const calls = item.calls.map((call) => functionCall(call));
+    return content ? [{ type: 'message', role: 'assistant', content }, ...calls] : calls;
   });
   return {
     newReader: (onText) => new ResponsesReplyReader(issuer, onText),

@@ -1,5 +1,8 @@
+import { ServiceFailure } from './classify';
+
 /**
  * Splits a response body into the payloads of its server-sent events. A body that is no event stream is one payload.
+ * An event that is labelled as an error is thrown.
  *
  * The SDK's reader is not used: it hides `[DONE]`, loses a last event that lacks its blank line, yields nothing
  * for a plain JSON answer, and takes quadratic time on a long event.
@@ -10,6 +13,7 @@ export class ServerEvents {
   private unfinished = '';
   private endedInReturn = false;
   private data: string[] = [];
+  private isError = false;
 
   get isWholeBody(): boolean {
     return this.format === 'whole';
@@ -31,9 +35,7 @@ export class ServerEvents {
 
   end(): string[] {
     if (this.format === 'events') return this.takeLines('\n\n\n');
-    if (!this.unfinished) return [];
-    this.format = 'whole';
-    return [this.unfinished];
+    return this.unfinished ? [this.unfinished] : [];
   }
 
   private takeLines(text: string): string[] {
@@ -46,11 +48,12 @@ export class ServerEvents {
   }
 
   private takeLine(line: string): string[] {
-    if (line.startsWith('data:')) this.data.push(line.slice('data:'.length));
     // Older builds of llama.cpp report a failure in a field of their own.
-    if (line.startsWith('error:')) this.data.push(`{"error":${line.slice('error:'.length)}}`);
+    if (line.startsWith('data:') || line.startsWith('error:')) this.data.push(line.slice(line.indexOf(':') + 1));
+    if (/^(error:|event: ?error$)/.test(line)) this.isError = true;
     if (line !== '') return [];
     const payload = this.data.join('\n').trim();
+    if (this.isError) throw new ServiceFailure(payload);
     this.data = [];
     return payload ? [payload] : [];
   }
