@@ -97,7 +97,7 @@ const callSchema = z.object({
   tool: z.string(),
   verb: z.string(),
   subject: z.string(),
-  status: z.enum(['queued', 'pending', 'done', 'failed', 'unknown']),
+  status: z.enum(['queued', 'pending', 'not-run', 'done', 'failed', 'unknown']),
 });
 export type CallView = z.infer<typeof callSchema>;
 
@@ -122,8 +122,8 @@ export const partsSchema = z.object({
   labels: labelsSchema.nullable(),
   card: cardSchema.nullable(),
   errors: z.array(errorSchema),
-  /** Messages that the model will see in its next turn. */
-  queued: z.array(z.string()),
+  /** The user has said something that the model has yet to see. */
+  unread: z.boolean(),
   /** The timeline's entries from `from` up to `to` are on show. */
   window: z.object({ from: z.number(), to: z.number(), total: z.number() }),
 });
@@ -131,7 +131,7 @@ export type Parts = z.infer<typeof partsSchema>;
 
 export const NO_PARTS: Parts = {
   model: null, operation: null, run: null, checks: [], notes: null, report: null, changes: null, labels: null,
-  card: null, errors: [], queued: [], window: { from: 0, to: 0, total: 0 },
+  card: null, errors: [], unread: false, window: { from: 0, to: 0, total: 0 },
 };
 
 /** Labelling gives way to whatever the user starts, so it holds nothing up. */

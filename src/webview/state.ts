@@ -1,4 +1,4 @@
-import { type EntryView, joinLive, type Live, NO_PARTS, NOTHING_LIVE, type PageName, type Parts, type Update } from '../protocol';
+import { type EntryView, isBusy, joinLive, type Live, NO_PARTS, NOTHING_LIVE, type PageName, type Parts, type Update } from '../protocol';
 import type { News } from './host';
 
 export type Page = { name: PageName } | { name: 'turn'; number: number };
@@ -36,13 +36,15 @@ function updated(state: PanelState, update: Update): PanelState {
   const parts = { ...state.parts, ...update.parts };
   const { from, to } = parts.window;
   const kept = [...state.entries].filter(([index]) => index >= from && index < to);
-  const isOtherRun = state.loaded && parts.run?.id !== state.parts.run?.id;
+  // The latest run, found while the editor starts, does not take the user off the page that they asked for.
+  const isOtherRun = state.parts.run !== null && parts.run?.id !== state.parts.run.id;
+  const hasBegun = state.loaded && isBusy(parts.operation) && !isBusy(state.parts.operation);
   return {
     ...state,
     loaded: true,
     parts,
     entries: new Map([...kept, ...update.entries.map(({ index, entry }) => [index, entry] as const)]),
     live: update.live ? joinLive(state.live, update.live) : state.live,
-    page: isOtherRun ? { name: 'run' } : state.page,
+    page: isOtherRun || hasBegun ? { name: 'run' } : state.page,
   };
 }

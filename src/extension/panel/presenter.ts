@@ -20,7 +20,6 @@ export class Presenter {
   private model: string | null = null;
   private errors: { id: number; message: string; steps: NextStep[] }[] = [];
   private lastErrorId = 0;
-  private queued: string[] = [];
   private windowStart?: number;
 
   constructor(send: (update: Update) => void) {
@@ -32,10 +31,7 @@ export class Presenter {
   }
 
   show(session: Session | undefined, folder?: string): void {
-    if (session !== this.session) {
-      this.windowStart = undefined;
-      this.queued = [];
-    }
+    if (session !== this.session) this.windowStart = undefined;
     this.shown = session && { session, folder };
     this.feed.touch();
   }
@@ -44,7 +40,6 @@ export class Presenter {
     if (operation === this.operation) return;
     if (isBusy(operation)) this.errors = [];
     this.operation = operation;
-    this.queued = [];
     this.feed.stream(NOTHING_LIVE);
     this.feed.touch();
   }
@@ -57,7 +52,6 @@ export class Presenter {
   onEvent(event: RunEvent): void {
     // The reply is now a turn of the timeline, or is void.
     if (event.type === 'replied' || event.type === 'request-failed') this.feed.stream(NOTHING_LIVE);
-    if (event.type === 'message' && event.from === 'user') this.queued = this.queued.slice(1);
     this.feed.touch();
   }
 
@@ -70,9 +64,7 @@ export class Presenter {
   /** Whether there was a live run to take the message. */
   steer(text: string): boolean {
     if (this.operation !== 'run' || !this.session) return false;
-    this.queued = [...this.queued, clip(text)];
     this.session.steer(text);
-    this.feed.touch();
     return true;
   }
 
@@ -96,15 +88,15 @@ export class Presenter {
   }
 
   private describe(): Picture {
-    const { shown, operation, model, queued } = this;
+    const { shown, operation, model } = this;
     const card = this.cards.view;
     const errors = this.errors.map(({ id, message, steps }) => ({ id, message: clip(message), steps: steps.map(({ label }) => label) }));
     const timeline = shown?.session.state.timeline ?? [];
     const window = windowOn(timeline, this.windowStart);
     const run = shown && runParts(shown.session, { folder: shown.folder, operation, waiting: card !== null });
     return {
-      parts: { ...NO_PARTS, ...run, model, operation, card, errors, queued, window },
-      entries: timeline.slice(window.from, window.to).map(entryView),
+      parts: { ...NO_PARTS, ...run, model, operation, card, errors, window },
+      entries: timeline.slice(window.from, window.to).map((entry) => entryView(entry, operation === 'run')),
     };
   }
 }

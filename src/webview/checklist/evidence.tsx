@@ -56,7 +56,8 @@ function Test({ test: { name, file, line, status, failure, fixable }, busy }: { 
       <Icon {...TEST_ICONS[status]} label={status} />
       <div>
         <p>{name} {place.file && <FileLink path={place.file} line={place.line} />}</p>
-        {failure && <Verbatim text={failure.message} label={`Failure of ${name}`} />}
+        {failure && status === 'failed' && <Verbatim text={failure.message} label={`Failure of ${name}`} />}
+        {failure && status !== 'failed' && <Fold summary="How it failed before"><Verbatim text={failure.message} label={`Earlier failure of ${name}`} /></Fold>}
         {fixable && <Button icon="tools" label={`Fix this test: ${name}`} disabled={busy} onClick={() => send({ type: 'fix-test', test: { file, name } })}>Fix this test</Button>}
       </div>
     </li>

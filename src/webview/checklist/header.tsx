@@ -12,7 +12,7 @@ export function Header({ run: { verdict, folder, turns, goal }, parts: { operati
       <h1 class="sentence-case" data-testid="verdict">{verdict.text}</h1>
       <div class="tools">{isBusy(operation) ? <Button icon="debug-stop" onClick={doing('stop')}>Stop</Button> : <AtRest stale={verdict.tone === 'stale'} />}</div>
       <p class="subtitle muted">
-        {folder && <span class="folder" title={folder}><Icon name="root-folder" label="Folder" /> {folder} · </span>}
+        {folder && <span class="folder" title={folder}><Icon name="folder" label="Folder" /> {folder} · </span>}
         {met} of {checks.length} checks met
         {operation === 'run' && turns > 0 ? ` · turn ${turns}` : ''}
         <span title={goal}> · {goal.slice(0, 200)}</span>

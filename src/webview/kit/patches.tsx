@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { PatchView, Sample, TextSource } from '../../protocol';
-import { Button, Icon } from './controls';
 import { send } from '../host';
+import { Button, Icon } from './controls';
 import { revealed } from './text';
 
 const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'range', '\\': 'range' };

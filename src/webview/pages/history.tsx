@@ -6,7 +6,10 @@ import { Frame } from './frame';
 
 export function History({ current, back }: { current?: string; back: () => void }): VNode {
   const dates = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
-  const open = (id: string): void => (id === current ? back() : send({ type: 'open-run', id }));
+  const open = (id: string): void => {
+    if (id !== current) send({ type: 'open-run', id });
+    back();
+  };
   return (
     <Frame title="Past runs" back={back}>
       <Fetched request={{ kind: 'runs' }}>
@@ -18,7 +21,8 @@ export function History({ current, back }: { current?: string; back: () => void 
                   <VerdictIcon tone={verdict.tone} />
                   <span class="stack">
                     <span class="grow">{goal}</span>
-                    <span class="muted sentence-case">{verdict.text} · {facts} · {dates.format(startedAt)}</span>
+                    <span class="muted sentence-case">{verdict.text}</span>
+                    <span class="muted">{dates.format(startedAt)} · {facts}</span>
                   </span>
                 </button>
               </li>

@@ -14,6 +14,7 @@ const TOOL_ICONS = new Map(Object.entries({
 const MARKS: Partial<Record<CallView['status'], { name: string; tone: string; label: string }>> = {
   queued: { name: 'ellipsis', tone: 'muted', label: 'waiting' },
   pending: { name: 'loading', tone: 'muted', label: 'running' },
+  'not-run': { name: 'circle-slash', tone: 'muted', label: 'not run' },
   failed: { name: 'close', tone: 'bad', label: 'failed' },
   unknown: { name: 'question', tone: 'warning', label: 'outcome unknown' },
 };

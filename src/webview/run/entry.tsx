@@ -48,6 +48,6 @@ function Turn({ entry: { number, text, cutOff, calls }, go }: EntryProps<Extract
 }
 
 function HarnessMessage({ text }: { text: string }): VNode {
-  const summary = <><Icon name="shield" tone="warning" label="proofloop told the model" /><span class="grow">{text.slice(0, 200)}</span></>;
+  const summary = <><Icon name="shield" tone="warning" label="proofloop told the model" /><span class="grow"><Sentence text={text.slice(0, 200)} /></span></>;
   return <div class="harness"><Fold summary={summary}><p class="plain"><Sentence text={text} /></p></Fold></div>;
 }

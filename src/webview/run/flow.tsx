@@ -16,9 +16,9 @@ const ENTRIES_A_STEP = 40;
 
 /** All that scrolls under the checklist: the turns, then what came of them. */
 export function Flow({ state: { parts, entries, live }, go }: { state: PanelState; go: (page: Page) => void }): VNode {
-  const { run, window: { from, to, total }, report, changes, labels, notes, queued } = parts;
+  const { run, window: { from, to, total }, report, changes, labels, notes, unread } = parts;
   const busy = isBusy(parts.operation);
-  const { scroller, following, setFollowing, onScroll } = useFollowing();
+  const { scroller, hasNews, setFollowing, onScroll } = useFollowing(`${total} ${busy}`);
   const toLatest = (): void => {
     send({ type: 'move-window' });
     setFollowing(true);
@@ -35,8 +35,8 @@ export function Flow({ state: { parts, entries, live }, go }: { state: PanelStat
       {from > 0 && <p class="paging"><Button look="link" onClick={() => moveWindow(from - ENTRIES_A_STEP)}>Show earlier ({from})</Button></p>}
       <div>{[...entries].sort(([a], [b]) => a - b).map(([index, entry]) => <Entry key={index} entry={entry} go={go} />)}</div>
       {to < total && <p class="paging"><Button look="link" onClick={() => moveWindow(from + ENTRIES_A_STEP)}>Show later ({total - to})</Button></p>}
-      {parts.operation && busy && !parts.card && <Streaming live={live} />}
-      {queued.map((text) => <p class="bubble plain">{text}<span class="muted aside">The model sees this in its next turn.</span></p>)}
+      {unread && <p class="muted aside">The model sees your message in its next turn.</p>}
+      {busy && !parts.card && <Streaming live={live} />}
       {report && <Report report={report} verified={run?.verdict.tone === 'verified'} />}
       <div class="sections">
         {changes && <Changes changes={changes} busy={busy} />}
@@ -44,7 +44,7 @@ export function Flow({ state: { parts, entries, live }, go }: { state: PanelStat
         {notes && <Notes notes={notes} />}
         {run?.kind === 'fix' && <Counters run={run} />}
       </div>
-      {((busy && !following) || to < total) && <p class="to-latest"><Button icon="arrow-down" onClick={toLatest}>Latest</Button></p>}
+      {(hasNews || to < total) && <p class="to-latest"><Button icon="arrow-down" onClick={toLatest}>Latest</Button></p>}
     </section>
   );
 }

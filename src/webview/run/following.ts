@@ -4,16 +4,19 @@ import { isAtEnd } from '../kit/text';
 
 interface Following {
   scroller: RefObject<HTMLElement>;
-  following: boolean;
+  /** Something has been added since the user stopped following. */
+  hasNews: boolean;
   setFollowing: (following: boolean) => void;
   onScroll: () => void;
 }
 
 /** Keeps the newest part of a run in view, until the user scrolls back or opens something to read it. */
-export function useFollowing(): Following {
+export function useFollowing(version: string): Following {
   const scroller = useRef<HTMLElement>(null);
   const [following, setFollowing] = useState(true);
   const lastTop = useRef(0);
+  const [seen, setSeen] = useState(version);
+  useLayoutEffect(() => (following ? setSeen(version) : undefined), [following, version]);
 
   const follow = (): void => {
     const element = scroller.current;
@@ -33,7 +36,9 @@ export function useFollowing(): Following {
     const element = scroller.current;
     if (!element || element.scrollTop === lastTop.current) return;
     lastTop.current = element.scrollTop;
-    setFollowing(isAtEnd(element) && !element.querySelector('.report'));
+    const atEnd = isAtEnd(element);
+    if (atEnd) setSeen(version);
+    setFollowing(atEnd && !element.querySelector('.report'));
   };
-  return { scroller, following, setFollowing, onScroll };
+  return { scroller, hasNews: !following && seen !== version, setFollowing, onScroll };
 }

@@ -14,9 +14,9 @@ const LABELS: Record<Hunk['label'], { icon: string; tone: string; words: string 
 
 export function Labels({ labels: { state, counts, hunks, hints } }: { labels: LabelsView }): VNode {
   const vouched = counts.needed + counts['needed-to-build'];
-  const brief = { offered: '', running: 'labelling…', stale: 'stale', current: `${vouched} of ${hunks.total} ${hunks.total === 1 ? 'hunk' : 'hunks'}` }[state];
+  const brief = { offered: '', running: 'labelling…', stale: 'stale', current: `${vouched} of ${hunks.total}` }[state];
   return (
-    <Fold summary={<><strong>What the tests vouch for</strong><span class="grow muted">{brief}</span></>} openAtFirst={state !== 'stale'}>
+    <Fold summary={<><strong>Hunks the tests vouch for</strong><span class="grow muted">{brief}</span></>} openAtFirst={state !== 'stale'}>
       {state === 'stale' && <p class="flagged"><Icon name="history" tone="warning" />The files have changed since these labels were made.</p>}
       {state === 'running' && <p class="flagged"><Icon name="loading" tone="muted" /><span>Taking each hunk back in a scratch copy. <Button look="link" onClick={doing('stop')}>Cancel</Button></span></p>}
       {hints.map((hint) => <Hint {...hint} />)}

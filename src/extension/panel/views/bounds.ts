@@ -1,4 +1,5 @@
 import type { FilePatch } from '../../../core/domain/files';
+import { headAndTail, shortened } from '../../../core/domain/wording';
 import type { PatchView, Sample } from '../../../protocol';
 
 const PATCH_FILES = 20;
@@ -6,23 +7,16 @@ const PATCH_FILES = 20;
 const PATCH_LINES = 400;
 const PATCH_CHARACTERS = 40_000;
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function sample<Item, View>(items: readonly Item[], limit: number, view: (item: Item) => View): Sample<View> {
   return { items: items.slice(0, limit).map(view), total: items.length };
 }
 
-/** The head and the tail of a long text, saying how much lies between. */
 export function clip(text: string, limit = 6000): string {
-  if (text.length <= limit) return text;
-  return `${text.slice(0, limit / 2)}\n… ${counted(text.length - limit, 'character')} not shown here …\n${text.slice(-limit / 2)}`;
+  return headAndTail(text, limit);
 }
 
 export function oneLine(text: string, limit = 200): string {
-  const line = text.slice(0, limit).replace(/\s+/g, ' ').trim();
-  return text.length > limit ? `${line}…` : line;
+  return shortened(text, limit).replace(/\s+/g, ' ').trim();
 }
 
 export function patchViews(patches: FilePatch[]): Sample<PatchView> {

@@ -26,12 +26,15 @@ const argumentsSchema = z.record(z.string(), z.unknown());
 /** Arguments can hold a whole file, and the window is described many times a second. */
 const subjects = new WeakMap<ToolCall, string>();
 
-export function callView({ call, status, changes }: Action): CallView {
+/** What became of a call that was still open when its run was interrupted. */
+const ABANDONED: Partial<Record<Action['status'], CallView['status']>> = { queued: 'not-run', pending: 'unknown' };
+
+export function callView({ call, status, changes }: Action, isLive: boolean): CallView {
   const [verb, argument] = WORDING.get(call.name) ?? [oneLine(call.name, 60)];
   const subject = subjects.get(call) ?? subjectOf(call, argument);
   subjects.set(call, subject);
   const patched = call.name === 'apply_diff' ? oneLine(changes.map(({ path }) => path).join(', ')) : '';
-  return { id: call.id, tool: call.name, verb, subject: patched || subject, status };
+  return { id: call.id, tool: call.name, verb, subject: patched || subject, status: isLive ? status : ABANDONED[status] ?? status };
 }
 
 export function callDetail({ call, result }: Action, patches: FilePatch[]): Reply<'call'> {

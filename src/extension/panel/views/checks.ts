@@ -27,7 +27,7 @@ export function checkView(check: Check): CheckView {
     title,
     status,
     detail: clip(detail),
-    findings: sample(findings, LISTED_IN_ROW, ({ id, summary, files, waived }) => ({ id, summary: clip(summary), files: files.slice(0, 5), waived })),
+    findings: sample(findings, LISTED_IN_ROW, ({ id, summary, files, waived }) => ({ id, summary: clip(summary), files: files.filter(Boolean).slice(0, 5), waived })),
     // The failure of a proving test is the one on the old source, which needs no fix.
     tests: sample(tests, LISTED_IN_ROW, (test) => testView(test, status !== 'pass' && id !== 'fix-proven')),
     evidence: evidence.map(evidenceView),

@@ -1,9 +1,10 @@
 import type { Explanation, HunkLabel } from '../../../core/domain/explanation';
 import type { RunListing, RunResult, Session } from '../../../core/domain/session';
 import type { RunState } from '../../../core/domain/state';
+import { counted } from '../../../core/domain/wording';
 import { type ChangesView, isBusy, type LabelsView, type Parts, type Reply, type ReportView, type RunView, type Verdict } from '../../../protocol';
 import type { Operation } from '../actions';
-import { clip, counted, oneLine, sample } from './bounds';
+import { clip, oneLine, sample } from './bounds';
 import { checkView } from './checks';
 import { STOP_TITLES } from './timeline';
 
@@ -19,7 +20,7 @@ export interface Circumstances {
   waiting: boolean;
 }
 
-export function runParts(session: Session, now: Circumstances): Pick<Parts, 'run' | 'checks' | 'notes' | 'report' | 'changes' | 'labels'> {
+export function runParts(session: Session, now: Circumstances): Partial<Parts> {
   const { state } = session;
   const result = session.result();
   const busy = isBusy(now.operation);
@@ -35,6 +36,7 @@ export function runParts(session: Session, now: Circumstances): Pick<Parts, 'run
     },
     checks: result.checks.map(checkView),
     notes: state.notes ?? null,
+    unread: state.unread && now.operation === 'run',
     report: busy ? null : reportOf(state, result),
     changes: changesOf(state, result),
     labels: busy ? null : labelsOf(state, result, session.explanation, now.operation === 'explain'),

@@ -26,11 +26,11 @@ export function windowOn(timeline: TimelineEntry[], start: number | undefined): 
   return { from, to: Math.min(total, from + BROWSED_ENTRIES), total };
 }
 
-export function entryView(entry: TimelineEntry): EntryView {
+export function entryView(entry: TimelineEntry, isLive: boolean): EntryView {
   switch (entry.kind) {
     case 'turn': {
       const { number, text, cutOff, actions } = entry.turn;
-      return { kind: 'turn', number, text: clip(text, 20_000), cutOff, calls: sample(actions, CALLS_IN_TURN, callView) };
+      return { kind: 'turn', number, text: clip(text, 20_000), cutOff, calls: sample(actions, CALLS_IN_TURN, (action) => callView(action, isLive)) };
     }
     case 'message':
     case 'notice':
