@@ -42,7 +42,7 @@ const ADJUSTMENTS: Adjustment[] = [
   { complaint: /v1\/responses|only .{0,40}Responses API/i, change: { api: 'responses' }, says: 'through the Responses API' },
   {
     complaint: /max_tokens.{0,80}(use|instead).{0,20}max_completion_tokens/i,
-    appliesTo: limitsOutput,
+    appliesTo: (request, dialect) => limitsOutput(request) && dialect.outputLimit === 'max_tokens',
     change: { outputLimit: 'max_completion_tokens' },
     says: 'with max_completion_tokens',
   },
