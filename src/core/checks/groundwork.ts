@@ -2,6 +2,7 @@ import type { Check } from '../domain/checks';
 import type { Comparison, Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import type { TestResult } from '../domain/tests';
+import { listedNames } from '../domain/wording';
 import { unavailable } from './findings';
 import { breakdownOf, failuresOf, firstLine, namesOf } from './reports';
 import { awaiting, baselineOf, type Outcome, requestFor, STALE, suiteOf } from './requests';
@@ -39,7 +40,8 @@ export function isWorthPursuing({ status, findings }: Check): boolean {
 export function copyCannotRun(state: RunState, check: string, tests: TestResult[], control: Evidence): Outcome {
   const [failure] = failuresOf(control.report);
   const cause = breakdownOf(control.report) ?? (failure ? firstLine(failure.failure) : (control.report.gap ?? 'not run'));
-  const detail = `A scratch copy cannot run ${namesOf(tests, 3)}, which the workspace passes (${cause}). `
-    + 'A copy has no build output and few ignored files: add the build step to the test command, or name the files to carry.';
+  const lacks = control.report.notCarried?.length ? `It lacks the ignored ${listedNames(control.report.notCarried)}. ` : '';
+  const detail = `A scratch copy cannot run ${namesOf(tests, 3)}, which the workspace passes (${cause}). ${lacks}`
+    + 'If the tests need a build, make it part of the test command. If they need ignored files, name them to be carried over.';
   return unavailable(state, check, detail, { tests, evidence: [control] });
 }

@@ -39,6 +39,8 @@ export type TimelineEntry =
 export interface Thread {
   instructions: string;
   tools: ToolSpec[];
+  /** Its first message, which outlives any compaction. */
+  task: string;
   items: ConversationItem[];
   /** The last reply's calls, until every one of them has its result. */
   open: Action[];

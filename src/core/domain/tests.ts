@@ -52,6 +52,8 @@ export const testReportSchema = z.object({
   /** Head and tail of what the command printed. */
   output: z.string(),
   durationMs: z.number(),
+  /** Ignored files and folders that the scratch copy lacked. */
+  notCarried: z.array(z.string()).optional(),
 });
 export type TestReport = z.infer<typeof testReportSchema>;
 

@@ -5,7 +5,7 @@ import type { Action, RunState, Thread } from '../domain/state';
 const CLEARED = '[Output cleared to save room. Call the tool again if you need it.]';
 
 export function emptyThread(): Thread {
-  return { instructions: '', tools: [], items: [], open: [], awaitsReply: false, inbox: [] };
+  return { instructions: '', tools: [], task: '', items: [], open: [], awaitsReply: false, inbox: [] };
 }
 
 export function threadOf(state: RunState, id: string | undefined): Thread {
@@ -17,6 +17,7 @@ export function threadOf(state: RunState, id: string | undefined): Thread {
 
 export function addMessage(state: RunState, { thread: id, from, text }: EventOf<'message'>): void {
   const thread = threadOf(state, id);
+  if (from === 'task') thread.task = text;
   thread.inbox.push({ role: 'user', text });
   deliver(thread);
   if (id === undefined && from !== 'task') state.timeline.push({ kind: 'message', from, text });

@@ -1,3 +1,4 @@
 export { changedFiles, netSteps } from './changed-files';
+export { threadOf } from './conversation';
 export { applyEvent, initialState, reduce } from './reduce';
 export { costOf, spentSinceResume } from './totals';

@@ -1,0 +1,3 @@
+export { ContextWindow, type Summarise } from './window';
+export { describeTerms, instructionsFor, SUB_AGENT_INSTRUCTIONS, taskMessage } from './instructions';
+export { estimateTokens, tokensIn } from './tokens';

@@ -1,0 +1,53 @@
+import { messageOf } from '../domain/errors';
+import type { EvidenceRequest } from '../domain/evidence';
+import type { TestReport } from '../domain/tests';
+import { headAndTail, quoted } from '../domain/wording';
+import { runProcess } from '../process';
+import { runTests } from '../runners';
+import type { Run } from './run';
+
+/** What a journal keeps of one run's output. */
+const KEPT_OUTPUT = 64_000;
+const NOT_FOUND = 127;
+
+export interface Execution {
+  signal: AbortSignal;
+  onOutput?: (delta: string) => void;
+  filter?: string;
+}
+
+function emptyReport(facts: Partial<TestReport>): TestReport {
+  return { ending: 'setup-fault', exitCode: null, runners: [], tests: [], errors: [], isolatesFiles: false, output: '', durationMs: 0, ...facts };
+}
+
+export async function executeIn(root: string, run: Run, request: EvidenceRequest, execution: Execution): Promise<TestReport> {
+  const { command, junit, only, snapshot } = request;
+  const timeoutMs = run.log.state.options.commandTimeoutSeconds * 1000;
+  const places = { root, workspaceRoot: run.workspace.root, assetsDir: run.host.assetsDir, cacheDir: run.store.buildCacheFolder };
+  const report = request.purpose === 'extra'
+    ? await runExtra(root, command, timeoutMs, execution)
+    : await runTests({ ...places, ...execution, command, junit, only, snapshot, timeoutMs });
+  return { ...report, output: headAndTail(report.output, KEPT_OUTPUT) };
+}
+
+/** A copy that cannot be made is a fault of the set-up, and says nothing about the code. */
+export async function executeInCopy(run: Run, request: EvidenceRequest, execution: Execution): Promise<TestReport> {
+  const { signal } = execution;
+  try {
+    signal.throwIfAborted();
+    return await run.workspace.withScratch(request.snapshot, { carry: request.carry ?? [], signal }, async ({ root, notCarried }) => ({
+      ...(await executeIn(root, run, request, execution)),
+      notCarried: notCarried.slice(0, 20),
+    }));
+  } catch (error) {
+    return emptyReport(signal.aborted ? { ending: 'cancelled' } : { gap: `The scratch copy could not be made: ${messageOf(error)}` });
+  }
+}
+
+async function runExtra(cwd: string, command: string, timeoutMs: number, { signal, onOutput }: Execution): Promise<TestReport> {
+  const { ending, exitCode, output, durationMs } = await runProcess({ command, cwd, timeoutMs, signal, onOutput });
+  if (ending === 'not-started' || exitCode === NOT_FOUND) {
+    return emptyReport({ exitCode, output, durationMs, gap: `${quoted(command)} could not be run: ${output.trim().split('\n').at(-1) ?? ''}` });
+  }
+  return emptyReport({ ending, exitCode, output, durationMs });
+}

@@ -1,0 +1,51 @@
+import type { EventOf } from '../domain/events';
+import { type FileChange, sameVersion } from '../domain/files';
+import type { Action } from '../domain/state';
+import { listed } from '../domain/wording';
+import { measureChanges, type Run } from '../evidence';
+
+type Ending = Pick<EventOf<'action-ended'>, 'status' | 'output'>;
+
+const pathsOf = (changes: FileChange[]): string => listed(changes.map(({ path }) => path), 20);
+
+/** Gives a result to each call that a crash left open. The disk decides, and nothing is run again. */
+export async function recover(run: Run): Promise<void> {
+  const { state } = run.log;
+  const open = [...state.subAgents.values(), state.main].flatMap((thread) => thread.open).filter(({ result }) => !result);
+  for (const action of open) run.log.record({ type: 'action-ended', id: action.call.id, ...(await endingOf(run, action)) });
+}
+
+async function endingOf(run: Run, action: Action): Promise<Ending> {
+  const { intent } = action;
+  if (intent?.planned) return settleWrite(run, action, intent.planned);
+  if (!intent?.snapshot) return { status: 'failed', output: 'Interrupted: the run was cut off before this call ran. Call it again if you still need it.' };
+
+  if (action.changes.length === 0) {
+    const { changes, snapshot } = await measureChanges(run, { snapshot: intent.snapshot, time: intent.at }, 'command');
+    // A read-only command changes nothing, so whatever differs is the user's.
+    if (changes.length > 0 && intent.risky) run.log.record({ type: 'changed', action: action.call.id, changes, snapshot });
+  }
+  const changed = action.changes.length > 0 ? ` These files changed since it began: ${pathsOf(action.changes)}.` : '';
+  return intent.risky
+    ? { status: 'unknown', output: `Interrupted: the run was cut off during this command. Whether it took effect is unknown, and only the user can settle that. Do not run it again.${changed}` }
+    : { status: 'failed', output: 'Interrupted: the run was cut off during this command.' };
+}
+
+async function settleWrite({ log, workspace }: Run, action: Action, planned: FileChange[]): Promise<Ending> {
+  const done: Ending = { status: 'done', output: `Interrupted, but the change to ${pathsOf(planned)} was made. Do not repeat it.` };
+  if (action.changes.length > 0) return done;
+  const onDisk = await Promise.all(planned.map(({ path }) => workspace.versionOnDisk(path).catch(() => null)));
+  const written = planned.filter(({ after }, index) => sameVersion(after, onDisk[index] ?? null));
+  const unwritten = planned.filter(({ before }, index) => sameVersion(before, onDisk[index] ?? null));
+  if (written.length > 0) log.record({ type: 'changed', action: action.call.id, changes: written, snapshot: await workspace.snapshot() });
+  if (written.length === planned.length) return done;
+
+  const other = planned.filter((change) => !written.includes(change) && !unwritten.includes(change));
+  const output = [
+    'Interrupted: the run was cut off during this write.',
+    written.length > 0 && `Written: ${pathsOf(written)}.`,
+    unwritten.length > 0 && `Not written: ${pathsOf(unwritten)}.`,
+    other.length > 0 && `Neither as before nor as planned, so read again: ${pathsOf(other)}.`,
+  ].filter(Boolean).join(' ');
+  return { status: other.length > 0 ? 'unknown' : 'failed', output };
+}

@@ -1,0 +1,53 @@
+import type * as z from 'zod';
+import type { Stop } from '../domain/events';
+import type { Gatherer, Run } from '../evidence';
+
+export interface Proposal {
+  status: 'done' | 'blocked';
+  summary: string;
+  confidence?: number;
+  cannot_meet?: { check: string; reason: string }[];
+}
+
+export interface Brief {
+  goal: string;
+  output: string;
+  boundaries: string;
+}
+
+/** What a tool may ask of the loop that called it. */
+export interface ToolContext {
+  run: Run;
+  gatherer: Gatherer;
+  callId: string;
+  signal: AbortSignal;
+  /** In characters. */
+  outputLimit: number;
+  /** Ends the run once this reply's calls have their results. */
+  stop(stop: Stop): void;
+  /** For work that does not count against the time budget. */
+  offTheClock<Value>(work: () => Promise<Value>): Promise<Value>;
+  delegate(brief: Brief): Promise<ToolResult>;
+  propose(proposal: Proposal): Promise<ToolResult>;
+}
+
+/** A tool that fails with nothing changed throws a Refusal instead. */
+export interface ToolResult {
+  output: string;
+  status?: 'failed' | 'unknown';
+  gist?: string;
+  read?: { path: string; hash: string };
+}
+
+export interface Tool<Input = unknown> {
+  name: string;
+  description: string;
+  input: z.ZodType<Input>;
+  /** `parallel` calls run beside their like, `ordered` ones alone, and a `last` one after the reply's others. */
+  timing: 'parallel' | 'ordered' | 'last';
+  run(input: Input, context: ToolContext): Promise<ToolResult>;
+}
+
+export function defineTool<Input>(tool: Tool<Input>): Tool {
+  return tool;
+}
