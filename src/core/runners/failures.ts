@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -77,5 +78,7 @@ const VOLATILE: [RegExp, string][] = [
 
 function signatureOf(message: string): string {
   const steady = VOLATILE.reduce((text, [pattern, stand]) => text.replace(pattern, stand), message.replaceAll(tmpdir(), '<tmp>'));
-  return steady.trim().slice(0, SIGNATURE_CHARACTERS);
+  const whole = steady.trim();
+  if (whole.length <= SIGNATURE_CHARACTERS) return whole;
+  return `${whole.slice(0, SIGNATURE_CHARACTERS)} ${createHash('sha256').update(whole).digest('hex').slice(0, 16)}`;
 }

@@ -77,12 +77,14 @@ export interface Launch {
 export interface Runner {
   /** As shown to people: `pytest`, `go test`. */
   name: string;
+  /** Its results count only where no other runner reported. */
+  lastResort?: boolean;
   /** The command that a repository without a test script implies. Fast: it starts no process. */
   findCommand?(root: string): Promise<FoundCommand | undefined>;
   recognises(invocation: Invocation): boolean;
   /**
-   * Called for every run, with no `invocations` where the runner was not recognised: a runner that can report from behind any
-   * script, at no cost, still launches then, and the others return `undefined`.
+   * Also called with no `invocations` when the command starts a program that no runner recognises, or `junit` is set. A runner
+   * that can report from behind any script, at no cost, still launches then, and the others return `undefined`.
    */
   launch(run: Run): Promise<Launch | undefined>;
   /** Files, relative to the root, that this invocation or the runner's configuration loads to set tests up. They need not exist. */

@@ -1,0 +1,23 @@
+// What the harness and the hooks in a project's Node processes tell each other. The hooks take only types from the rest of the core.
+
+export interface HookSettings {
+  root: string;
+  /** Holds one folder a runner, in which each process writes a report of its own. */
+  reportsDir: string;
+  /** The NODE_OPTIONS entry that loads the hooks. */
+  preloadOption: string;
+  /** A folder on PATH whose `node` puts that entry back after a script has set NODE_OPTIONS. */
+  shimDir?: string;
+  /** Relative to the root. Absent: every file. */
+  files?: string[];
+  /** Full names. Absent: every test. */
+  names?: string[];
+  /** Part of a name. */
+  filter?: string;
+}
+
+export const NAME_SEPARATOR = ' > ';
+
+export function folderNameOf(runner: string): string {
+  return runner.replace(/\W+/g, '-');
+}

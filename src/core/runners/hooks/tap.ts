@@ -1,0 +1,44 @@
+import type { Host } from './host';
+import { atExit } from './report';
+import { declaresTests, textOf } from './selection';
+
+const RUNNER = 'tap';
+const TAP_COMMAND = /\/node_modules\/(tap\/(bin\/run\.js|dist\/esm\/run\.mjs)|@tapjs\/run\/dist\/esm\/index\.js)$/;
+const IMPORTS_TAP = /(from|require\()\s*['"]tap['"]/;
+
+/** node-tap runs each file in a process of its own, whose standard output is copied into its report. */
+export function watchTap(host: Host): void {
+  const { entry, selection } = host;
+  delete process.env.TAP_SNAPSHOT;
+  if (TAP_COMMAND.test(entry)) watchCommand(host);
+  else if (process.env.TAP_CHILD_ID !== undefined && selection.isOwn(entry)) watchFile(host, true);
+  else if (selection.isOwn(entry) && IMPORTS_TAP.test(textOf(entry))) watchFile(host, false);
+}
+
+function watchCommand(host: Host): void {
+  // Some versions start themselves again under a coverage tool, so the hooks stay on for its children.
+  const report = host.begin(RUNNER, { isolated: true });
+  atExit(() => report.add({ type: 'end' }));
+}
+
+function watchFile(host: Host, worker: boolean): void {
+  const { entry, selection } = host;
+  if (!selection.needsRunning(entry) && (worker || declaresTests(entry))) {
+    if (!worker) host.begin(RUNNER, { isolated: true }).add({ type: 'end' });
+    process.stdout.write('TAP version 13\n1..0 # SKIP not selected\n');
+    process.exit(0);
+  }
+  if (!host.claim(RUNNER)) return;
+  const file = selection.nameOf(entry);
+  const report = host.begin(RUNNER, { worker, isolated: true, file });
+  const write = process.stdout.write.bind(process.stdout) as (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
+  process.stdout.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
+    report.add({ type: 'native', text: typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString() });
+    return write(chunk, ...rest);
+  };
+  atExit(({ natural, uncaught }) => {
+    if (uncaught && !natural) report.add({ type: 'error', file, thrown: uncaught, loading: true });
+    // Whether the tests reached their end is for the plan to say.
+    report.add({ type: 'end' });
+  });
+}

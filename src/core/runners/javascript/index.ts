@@ -1,0 +1,9 @@
+import type { Runner } from '../runner';
+import { jest } from './jest';
+import { mocha } from './mocha';
+import { nodeTest } from './node-test';
+import { plainTap, tap } from './tap';
+import { tape } from './tape';
+import { vitest } from './vitest';
+
+export const JAVASCRIPT_RUNNERS: Runner[] = [nodeTest, mocha, jest, vitest, tape, tap, plainTap];
