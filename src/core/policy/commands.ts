@@ -23,7 +23,7 @@ const MOST_GLOBS = 8;
 const MOST_SEGMENTS = 16;
 /** Not `-L` or `-H`, which follow links. */
 const LS_SHORT_OPTION = /^-([1aAbBcCdfFgGhiklmnopqQrRsStuUvxX]+|-)$/;
-const LS_LONG_OPTION = /^--(all|almost-all|classify|color|directory|group-directories-first|human-readable|recursive|reverse|sort|time-style)(=|$)/;
+const LS_LONG_OPTION = /^--(all|almost-all|classify|color|directory|group-directories-first|human-readable|recursive|reverse|sort)(=|$)/;
 /** After one of these, a diff still has each file's name above its hunks. */
 const KEEPS_HEADERS = /^(head( -n)?( -?\d+)?|wc( -[a-z]+)?|cat)$/;
 

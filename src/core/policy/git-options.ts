@@ -22,25 +22,23 @@ const DIFF = [
 const HISTORY = [
   'oneline format pretty date relative-date abbrev-commit no-abbrev-commit decorate no-decorate source parents children graph',
   'max-count skip since until after before author committer grep all-match invert-grep regexp-ignore-case',
-  'extended-regexp fixed-strings perl-regexp all branches tags remotes not merges no-merges first-parent follow reverse',
+  'extended-regexp fixed-strings perl-regexp not merges no-merges first-parent follow reverse',
   'topo-order date-order author-date-order left-right left-only right-only cherry cherry-pick cherry-mark boundary ancestry-path',
   'full-history full-diff simplify-by-decoration no-walk walk-reflogs no-notes no-show-signature no-diff-merges root',
 ];
 
-const LOG: GitOptions = {
-  long: named(...DIFF, ...HISTORY),
-  short: /^-(\d+|n\d*|[pusawbWRDiEFPgmcqrt]+|[UMCB]\d*%?|[SGL].*)$/s,
-};
+const HISTORY_SHORT = /^-(\d+|n\d*|[pusawbWRDiEFPgmcqrt]+|[UMCB]\d*%?|[SGL].*)$/s;
 
 export const READ_ONLY_GIT = new Map<string, GitOptions>([
-  ['log', LOG],
-  ['show', LOG],
+  ['log', { long: named(...DIFF, ...HISTORY, 'all branches tags remotes'), short: HISTORY_SHORT }],
+  // A tag can point at a file's content, which `git show --all` would print.
+  ['show', { long: named(...DIFF, ...HISTORY), short: HISTORY_SHORT }],
   ['diff', {
     long: named(...DIFF, 'cached staged merge-base base ours theirs'),
     short: /^-([pusawbWRDcr]+|[UMCB]\d*%?|[SG].*)$/s,
   }],
   ['status', {
-    long: named('short long branch porcelain verbose show-stash untracked-files ignored ignore-submodules ahead-behind no-ahead-behind renames no-renames'),
+    long: named('short long branch porcelain verbose show-stash untracked-files ignored ignore-submodules ahead-behind no-renames'),
     short: /^-[sbv]*(u(no|normal|all)?)?$/,
   }],
   ['blame', {
@@ -55,11 +53,14 @@ export const TEXT_OPTIONS = new Set(['-S', '-G', ...named('grep author committer
 /** What may stand between `git` and its subcommand. */
 export const GLOBAL_OPTIONS = new Set(['--no-pager', '-P', '--no-optional-locks', '--literal-pathspecs']);
 
-const PATCH_OPTION = /^(--(patch|unified|cc|function-context|verbose)|-L|-U|-[a-zA-Z]*[pumcWv][a-zA-Z]*$)/;
-const SUMMARY_OPTION = /^(-s|--(no-patch|quiet|stat|numstat|shortstat|name-only|name-status)(=|$).*)$/;
+const PATCH_OPTION = /^(--(patch|unified|cc|function-context)|-[LU]|-(?![SG])[a-zA-Z]*[pumcW])/;
+const PLAIN_FLAG = /^--(cached|staged|oneline|no-color|[\w-]+=.*)$/;
+const SUMMARY_OPTION = /^(-s|--(no-patch|quiet|stat|numstat|shortstat|name-only|name-status))$/;
 
 export function mayPrintHunks(subcommand: string, options: string[]): boolean {
-  const given = subcommand === 'status' ? options.filter((option) => option.includes('v')) : options.filter((option) => !/^-[SG]/.test(option));
-  if (subcommand !== 'blame' && given.some((option) => PATCH_OPTION.test(option))) return true;
-  return ['diff', 'show'].includes(subcommand) && !given.some((option) => SUMMARY_OPTION.test(option));
+  if (subcommand === 'blame') return false;
+  if (subcommand === 'status') return options.some((option) => option.includes('v'));
+  if (options.some((option) => PATCH_OPTION.test(option))) return true;
+  // After an option, `--stat` may be that option's value.
+  return subcommand !== 'log' && !SUMMARY_OPTION.test(options.find((option) => !PLAIN_FLAG.test(option)) ?? '');
 }

@@ -3,6 +3,8 @@ import picomatch from 'picomatch';
 type Matcher = (path: string) => boolean;
 
 const MOST_CACHED = 500;
+/** Matching takes exponential time in the stars of one name, so a glob with more is read as a plain path. */
+const MOST_STARS = 6;
 const matchers = new Map<string, Matcher>();
 
 /** Whether a glob names that path or a folder above it. Dot files count, and a `!glob` takes paths out again. */
@@ -27,6 +29,7 @@ function compile(written: string): Matcher {
   const glob = parts.filter((part) => part !== '' && part !== '.').join('/');
   if (glob === '') return () => true;
   const isLiteral: Matcher = (path) => path === glob || path.startsWith(`${glob}/`);
+  if (glob.split(/[/,]/).some((name) => name.split(/\*+/).length - 1 > MOST_STARS)) return isLiteral;
   const pattern = glob.split('/').map(escapeRoute).join('/');
   // `src/*` is one level deep, but `packages/*/src` names folders.
   const patterns = /[*?]/.test(parts.at(-1) ?? '') ? [pattern] : [pattern, `${pattern}/**`];

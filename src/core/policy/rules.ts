@@ -3,7 +3,9 @@ import { quoteWord, splitCommand } from '../domain/shell-words';
 import { objectToPath } from './paths';
 
 /** They change the folder or the environment of the next segment, which was judged without that change. */
-const SHELL_STATE = new Set('cd chdir command builtin pushd popd export set unset alias eval source . trap hash read readonly declare typeset'.split(' '));
+const SHELL_STATE = new Set(
+  'cd chdir command builtin pushd popd export set unset alias eval source . trap hash read readonly declare typeset'.split(' '),
+);
 /** With more arguments, which a rule admits, these would run or destroy anything. */
 const OPEN_ENDED = new Set(
   ('sh bash zsh dash cmd powershell pwsh env exec sudo doas xargs find time timeout nice nohup watch ssh ' +
@@ -11,8 +13,8 @@ const OPEN_ENDED = new Set(
 );
 /** Alone, or with options only, these take the program to run from their next argument. */
 const LAUNCHERS = /^(git|node|deno|bun|bunx|npx|npm|pnpm|yarn|python[\d.]*|py|uv|uvx|ruby|perl|php|java|go|cargo|docker)( (run|exec|x|dlx))?$/;
-const WRITES_OR_RUNS =
-  /^(-o$|--?(out|write|fix|in-place|delete|exec|ok|fprint|fls|eval|require|import|loader|pre$|script-shell|node-options|toolexec|config|upload-pack))/;
+const WRITES = /^-o$|^--?(out|write|fix|in-place|delete|fprint|fls)/;
+const RUNS = /^--?(exec|ok|eval|require|import|loader|pre(=|$)|script-shell|node-options|toolexec|config|upload-pack)/;
 
 /** How many of the words the longest matching rule covers; 0 if none matches. */
 export function wordsCovered(words: string[], rules: string[]): number {
@@ -35,7 +37,7 @@ export function ruleFor(words: string[]): string | undefined {
 
 /** Why these words, which follow those that a rule spells out, need approval. */
 export function objectToExtraWords(words: string[]): string | undefined {
-  const option = words.find((word) => WRITES_OR_RUNS.test(word));
+  const option = words.find((word) => WRITES.test(word) || RUNS.test(word));
   return option && `The option ${option.split('=')[0]} may write a file or start a program.`;
 }
 

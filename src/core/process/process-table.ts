@@ -16,8 +16,10 @@ const PS_TIMEOUT_MS = 1000;
 export async function listProcesses(platform: Platform = process.platform): Promise<ProcessRow[]> {
   const lines = await (platform === 'linux' ? linesFromProc() : linesFromPs()).catch(() => []);
   return lines.flatMap((line) => {
-    const [pid, state, parent, group] = line.trim().split(/\s+/);
-    return state && Number(group) > 1 ? [{ pid: Number(pid), parent: Number(parent), group: Number(group), isZombie: state.startsWith('Z') }] : [];
+    const [pid, state = '', parent, group] = line.trim().split(/\s+/);
+    const row = { pid: Number(pid), parent: Number(parent), group: Number(group), isZombie: state.startsWith('Z') };
+    // To signal group 0 or 1 is to signal ourselves, or everyone.
+    return row.group > 1 ? [row] : [];
   });
 }
 

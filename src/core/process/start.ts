@@ -39,7 +39,9 @@ export async function start({ command, cwd, env = {} }: Launch): Promise<Started
     windowsHide: true,
   };
   try {
-    const child = typeof command === 'string' ? spawn(command, { ...options, shell: true }) : spawnProgram(command.program, command.args, options);
+    const child = typeof command === 'string'
+      ? spawn(command, { ...options, shell: true })
+      : spawnProgram(command.program, command.args, options);
     const stdout = pipes?.stdout.reader ?? child.stdout;
     const stderr = pipes?.stderr.reader ?? child.stderr;
     if (child.pid === undefined || !stdout || !stderr) throw (await once(child, 'error'))[0];

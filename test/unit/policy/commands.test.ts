@@ -71,6 +71,8 @@ describeOnPosix('judgeCommand', () => {
     `git diff HEAD:README.md..${repo.blob}`, `git show a:b-g${repo.blob.slice(0, 8)}`,
   ]));
 
+  it('asks before showing all tags, since one can point at a file', () => asks(/not known to be safe/, ['git show --all', 'git show --tags']));
+
   it('asks about a path outside the workspace', async () => {
     await asks(/outside the workspace/, [
       'ls ..', 'ls /', 'ls src/../..', 'ls out', 'ls out/..', 'ls ou*', 'ls .*', 'ls ../repo2', 'git diff README.md ../outside/private.txt',
@@ -93,7 +95,7 @@ describeOnPosix('judgeCommand', () => {
     const allowed = ['grep', 'head', 'tail'];
 
     await allows(['git log --oneline | grep fix', 'git diff --name-only | grep src', 'git diff | head -n 50'], { allowed });
-    await asks(/reshaped/, ['git log -p | grep TOKEN', 'git diff | head | tail -3', 'git show --stat -p | tail', 'git log --graph -p'], { allowed });
+    await asks(/reshaped/, ['git log -p | grep TOKEN', 'git diff | head | tail -3', 'git show --stat -p | tail', 'git diff -G --stat | tail', 'git log --graph -p'], { allowed });
   });
 
   it('asks at once about a command that is too big to check', async () => {

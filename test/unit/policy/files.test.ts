@@ -61,6 +61,8 @@ describe('matchesAny', () => {
     });
   }
 
+  it('does not hang on a glob with many stars', () => assert.ok(!matchesAny('a'.repeat(80), [`${'*a'.repeat(30)}b`])));
+
   it('matches nothing with no glob, or an empty one', () => assert.deepEqual([matchesAny('a', []), matchesAny('a', [''])], [false, false]));
 });
 
