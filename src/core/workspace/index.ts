@@ -1,1 +1,2 @@
 export type * from './types';
+export { openWorkspace } from './workspace';

@@ -7,6 +7,8 @@ export interface WorkspaceOptions {
   storeDir: string;
   /** The editor's installation, where its ripgrep is. */
   appRoot?: string;
+  /** In place of the usual limit on the number of files. */
+  mostFiles?: number;
 }
 
 export interface ScratchOptions {

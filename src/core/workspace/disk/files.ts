@@ -1,0 +1,128 @@
+import { createHash } from 'node:crypto';
+import type { Stats } from 'node:fs';
+import { constants, lstat, open, readdir, readlink, type FileHandle } from 'node:fs/promises';
+import { codeOf } from '../../domain/errors';
+import type { FileVersion } from '../../domain/files';
+import { LIMITS } from '../../domain/limits';
+import { decodeNames, onDisk, parentOf, type DiskPath } from './names';
+import { fileMode } from './platform';
+
+/** A larger file is never read: its size and times stand for its bytes. */
+export const LARGEST_HASHED_BYTES = 8 * LIMITS.fileBytes;
+const CHUNK_BYTES = 1024 * 1024;
+/** A FIFO must not block the open, and a file that has just become a link must not be followed. */
+const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW;
+
+export interface Inspection {
+  version: FileVersion;
+  /** Absent for a file that is too large or cannot be read. */
+  bytes?: Buffer;
+}
+
+/** Git's name for a blob of these bytes, so that the index can speak for the files that it has seen. */
+export function hashOf(bytes: Buffer): string {
+  return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+}
+
+/** Changes whenever the file does: a program can set the mtime back, but not the ctime. */
+export function signatureOf(stats: Stats): string {
+  return `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}:${stats.mode}`;
+}
+
+export function isMissing(error: unknown): boolean {
+  return ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP'].includes(codeOf(error) ?? '');
+}
+
+export function isDenied(error: unknown): boolean {
+  return ['EACCES', 'EPERM', 'EBUSY'].includes(codeOf(error) ?? '');
+}
+
+/** Turns "not there" and "not for you" into undefined. */
+export async function ifReachable<T>(operation: Promise<T>): Promise<T | undefined> {
+  try {
+    return await operation;
+  } catch (error) {
+    if (isMissing(error) || isDenied(error)) return undefined;
+    throw error;
+  }
+}
+
+export function statsOf(file: DiskPath): Promise<Stats | undefined> {
+  return ifReachable(lstat(file));
+}
+
+/** Like `statsOf`, but a path that leads through a link counts as absent. Remembers the folders, so it serves one pass. */
+export function statsBelow(root: string): (path: string) => Promise<Stats | undefined> {
+  const folders = new Map<string, Promise<boolean>>([['', Promise.resolve(true)]]);
+  const stats = async (path: string): Promise<Stats | undefined> => {
+    const parent = parentOf(path);
+    const isFolder = folders.get(parent) ?? stats(parent).then((found) => found?.isDirectory() ?? false);
+    folders.set(parent, isFolder);
+    return (await isFolder) ? statsOf(onDisk(root, path)) : undefined;
+  };
+  return stats;
+}
+
+export interface FolderEntry {
+  name: string;
+  kind: 'file' | 'folder' | 'link' | 'special';
+}
+
+/** Empty for a folder that is gone or closed to us. */
+export async function entriesOf(root: string, folder = ''): Promise<FolderEntry[]> {
+  const entries = (await ifReachable(readdir(onDisk(root, folder), { withFileTypes: true, encoding: 'latin1' }))) ?? [];
+  return entries.map((entry) => ({
+    name: /[\x80-\xff]/.test(entry.name) ? decodeNames(Buffer.from(entry.name, 'latin1')) : entry.name,
+    kind: entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'special',
+  }));
+}
+
+/** Null for anything but a file or a link. */
+export async function inspect(file: DiskPath, stats: Stats | undefined): Promise<Inspection | null> {
+  if (!stats?.isFile() && !stats?.isSymbolicLink()) return null;
+  const mode = stats.isFile() ? fileMode(stats.mode) : 'link';
+  const unread = (): Inspection => ({ version: { hash: hashOf(Buffer.from(`unread\0${signatureOf(stats)}`)), mode } });
+  if (stats.size > LARGEST_HASHED_BYTES) return unread();
+  try {
+    if (stats.size > LIMITS.fileBytes) return { version: { hash: await digestOf(file, 'sha1', `blob ${stats.size}\0`), mode } };
+    const bytes = mode === 'link' ? await readlink(file, 'buffer') : await readStart(file, stats.size);
+    return { version: { hash: hashOf(bytes), mode }, bytes };
+  } catch (error) {
+    return isMissing(error) ? null : unread();
+  }
+}
+
+/** At most `size` bytes. */
+export function readStart(file: DiskPath, size: number): Promise<Buffer> {
+  return withFile(file, READ_FLAGS, async (handle) => {
+    const bytes = Buffer.allocUnsafe(size);
+    let filled = 0;
+    while (filled < size) {
+      const { bytesRead } = await handle.read(bytes, filled, size - filled);
+      if (bytesRead === 0) break;
+      filled += bytesRead;
+    }
+    return bytes.subarray(0, filled);
+  });
+}
+
+/** Reads in pieces, so the size of the file does not show in memory. */
+export function digestOf(file: DiskPath, algorithm: string, header = ''): Promise<string> {
+  return withFile(file, READ_FLAGS, async (handle) => {
+    const hash = createHash(algorithm).update(header);
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    for (let read = await handle.read(chunk); read.bytesRead > 0; read = await handle.read(chunk)) {
+      hash.update(chunk.subarray(0, read.bytesRead));
+    }
+    return hash.digest('hex');
+  });
+}
+
+export async function withFile<T>(file: DiskPath, flags: number | string, use: (handle: FileHandle) => Promise<T>, bits = 0o600): Promise<T> {
+  const handle = await open(file, flags, bits);
+  try {
+    return await use(handle);
+  } finally {
+    await handle.close();
+  }
+}

@@ -1,0 +1,42 @@
+import { readlink, realpath } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { codeOf, messageOf, Refusal } from '../../domain/errors';
+import { pathWithin } from './names';
+import { isGitFolderName, isReservedName } from './platform';
+
+const MOST_LINKS = 40;
+const USE_RELATIVE = 'Give the path of a file in the workspace, relative to its root.';
+
+/** The root itself is ''. */
+export async function resolveWithin(root: string, given: string): Promise<string> {
+  if (given.includes('\0')) throw new Refusal('A path cannot hold a NUL character.', USE_RELATIVE);
+  const real = await realPathOf(resolve(root, given)).catch((error: unknown) => {
+    throw new Refusal(`${given} cannot be reached (${codeOf(error) ?? messageOf(error)}).`, USE_RELATIVE);
+  });
+  const path = pathWithin(root, real);
+  if (path === undefined) throw new Refusal(`${given} is outside the workspace.`, USE_RELATIVE);
+  if (path !== '') refuseUnsafe(path);
+  return path;
+}
+
+/** Holds for every path that is written, wherever it came from. */
+export function refuseUnsafe(path: string): void {
+  const names = path.split('/');
+  if (names.some(isGitFolderName)) throw new Refusal(`${path} is inside .git, which file tools never touch.`, 'Use a git command to read history.');
+  const odd = names.find((name) => ['', '.', '..'].includes(name) || isReservedName(name));
+  if (odd !== undefined) throw new Refusal(`"${odd}" in ${path} cannot be the name of a file.`, USE_RELATIVE);
+}
+
+/** The end of the path need not exist, and a link to nothing is still followed: a write would follow it too. */
+async function realPathOf(absolute: string, linksLeft = MOST_LINKS): Promise<string> {
+  try {
+    return await realpath(absolute);
+  } catch (error) {
+    const isAbsent = codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+    if (!isAbsent || linksLeft === 0 || dirname(absolute) === absolute) throw error;
+  }
+  const parent = await realPathOf(dirname(absolute), linksLeft);
+  const path = join(parent, basename(absolute));
+  const target = await readlink(path).catch(() => undefined);
+  return target === undefined ? path : realPathOf(resolve(parent, target), linksLeft - 1);
+}

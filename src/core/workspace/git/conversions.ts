@@ -1,0 +1,63 @@
+import { blobSizes } from './blobs';
+import type { Repository } from './repository';
+
+/** These can change a file and keep its size. */
+const REWRITING = ['filter', 'working-tree-encoding'];
+const RESIZING = ['text', 'eol', 'crlf', 'ident'];
+
+/**
+ * The files whose bytes on disk were not those of their blob when git last looked, relative to the repository's folder.
+ * The index has the size on disk, so a change of line ends shows without reading any file.
+ */
+export async function findConverted(repository: Repository): Promise<string[]> {
+  const attributes = repository.isOff('core.autocrlf', 'false') ? [...REWRITING, ...RESIZING] : [];
+  const { paths, hashes, sizes } = await listSizes(repository, attributes);
+  if (paths.length === 0) return [];
+  const [blobs, rewritten] = await Promise.all([
+    blobSizes(repository, hashes),
+    repository.list(['ls-files', '-z', ...havingAny(repository, REWRITING)], { cwd: repository.top }),
+  ]);
+  const resized = paths.filter((_, index) => blobs[index] !== sizes[index]);
+  return [...resized, ...rewritten].map((path) => path.slice(repository.prefix.length));
+}
+
+/**
+ * Pathspecs, from the top, for the folder's files that have one of these attributes, or for all if none is given.
+ * The one that matches nothing keeps git from cutting off a common prefix, which before 2.42 made it miss attributes.
+ */
+function havingAny(repository: Repository, attributes: string[]): string[] {
+  const without = attributes.length > 0 ? [`:(exclude,attr:${attributes.map((name) => `!${name}`).join(' ')})`] : [];
+  return ['--', ...(repository.prefix ? [`:(literal)${repository.prefix}`, '.git'] : ['.']), ...without];
+}
+
+async function listSizes(repository: Repository, attributes: string[]): Promise<{ paths: string[]; hashes: string[]; sizes: number[] }> {
+  const listing = { paths: [] as string[], hashes: [] as string[], sizes: [] as number[] };
+  const args = ['ls-files', '-z', '--stage', '--debug', ...havingAny(repository, attributes)];
+  for await (const batch of repository.batches(args, { cwd: repository.top })) {
+    // The lines about an entry follow its NUL, so they open the next record.
+    for (const record of batch) {
+      const [, size, hash, path] = /^(?: {2}ctime:[^]*?size: (\d+)[^\n]*\n)?(?:\d{6} (\w+) \d\t([^]+))?$/.exec(record) ?? [];
+      if (size !== undefined) listing.sizes.push(Number(size));
+      if (hash === undefined || path === undefined) continue;
+      listing.paths.push(path);
+      listing.hashes.push(hash);
+    }
+  }
+  return listing;
+}
+
+export type Conversion = 'none' | 'lfs' | 'other';
+
+/** What a checkout would do to each of these paths, which are relative to the repository's folder. */
+export async function conversionsOnCheckout(repository: Repository, paths: string[]): Promise<Conversion[]> {
+  const names = ['filter', 'working-tree-encoding', 'ident', 'eol'];
+  const fields = await repository.list(['check-attr', '-z', '--stdin', ...names], { input: paths.join('\0') });
+  const nativeCrlf = process.platform === 'win32' || repository.setting('core.eol') === 'crlf';
+  const mayAddCr = nativeCrlf || (!repository.isOff('core.autocrlf', 'false') && repository.setting('core.autocrlf') !== 'input');
+  return paths.map((_, index) => {
+    // Three fields an answer: path, attribute, value.
+    const values = names.map((__, offset) => fields[(index * names.length + offset) * 3 + 2] ?? 'unspecified');
+    if (values[0] === 'lfs') return 'lfs';
+    return mayAddCr || values.some((value) => !['unspecified', 'unset', 'lf'].includes(value)) ? 'other' : 'none';
+  });
+}

@@ -1,0 +1,137 @@
+import { spawn } from 'node:child_process';
+import { resolve } from 'node:path';
+import { UsageError } from '../../domain/errors';
+import { childEnvironment, findProgram } from '../../process';
+import { decodeNames, encodeNames, pathWithin } from '../disk/names';
+
+/** Keeps git from starting a program of the user's, from fetching, and from trusting less of a file's times than it could. */
+const SETTINGS = [
+  'core.fsmonitor=',
+  'core.untrackedCache=false',
+  'core.trustctime=true',
+  'core.checkStat=default',
+  'core.safecrlf=false',
+  'protocol.allow=never',
+];
+const VARIABLES = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1', GIT_FLUSH: '0', LC_ALL: 'C' };
+const LONGEST_COMPLAINT = 2000;
+
+export interface GitProgram {
+  path: string;
+  env: Record<string, string>;
+}
+
+export interface GitCall {
+  input?: string;
+  cwd?: string;
+  /** Exit statuses that are no failure, besides 0. */
+  alsoFine?: number[];
+}
+
+export async function findGit(): Promise<GitProgram | undefined> {
+  const path = await findProgram('git');
+  const inherited = Object.entries(childEnvironment()).filter(([name]) => !/^GIT_(\w+_PATHSPECS|TRACE)/i.test(name));
+  return path ? { path, env: { ...Object.fromEntries(inherited), ...VARIABLES } } : undefined;
+}
+
+/** A repository as seen from one folder of its work tree. Nothing that is run through it writes to the repository. */
+export class Repository {
+  /** The top of the work tree. */
+  top = '';
+  gitDir = '';
+  /** Holds the objects and refs; not `gitDir` in a linked worktree. */
+  commonDir = '';
+  /** Whether its blobs have the names that the store gives to the same bytes. */
+  usesSha1 = true;
+  #config = new Map<string, string>();
+
+  private constructor(readonly program: GitProgram, readonly folder: string) {}
+
+  /** Undefined outside a work tree, and in one that git refuses to trust. */
+  static async open(program: GitProgram, folder: string): Promise<Repository | undefined> {
+    const repository = new Repository(program, folder);
+    return repository.#discover().then((isWorkTree) => (isWorkTree ? repository : undefined), () => undefined);
+  }
+
+  async #discover(): Promise<boolean> {
+    const [places, config] = await Promise.all([
+      this.text(['rev-parse', '--is-inside-work-tree', '--show-cdup', '--git-dir', '--git-common-dir']),
+      this.list(['config', '-z', '--get-regexp', '^(core|filter|extensions)\\.'], { alsoFine: [1] }),
+    ]);
+    const [inside, top = '', gitDir = '', commonDir = ''] = places.split('\n');
+    this.top = resolve(this.folder, top);
+    this.gitDir = resolve(this.folder, gitDir);
+    this.commonDir = resolve(this.folder, commonDir);
+    this.#config = new Map(config.map((entry) => entry.split('\n')).map(([key = '', value = 'true']) => [key, value]));
+    this.usesSha1 = (this.setting('extensions.objectformat') ?? 'sha1') === 'sha1';
+    return inside === 'true';
+  }
+
+  /** The way from the top to the folder: empty, or ending in a slash. */
+  get prefix(): string {
+    const way = pathWithin(this.top, this.folder);
+    return way ? `${way}/` : '';
+  }
+
+  /** By its name in lower case. */
+  setting(key: string): string | undefined {
+    return this.#config.get(key)?.toLowerCase();
+  }
+
+  isOff(key: string, byDefault: 'true' | 'false'): boolean {
+    return ['false', 'no', 'off', '0', ''].includes(this.setting(key) ?? byDefault);
+  }
+
+  /** Settings for `-c`. Filters are off unless `spared`, because LFS and its kin write to .git even when git only compares. */
+  settings(spared: (filter: string) => boolean = () => false): string[] {
+    const filters = new Set([...this.#config.keys()].flatMap((key) => /^filter\.(.+)\.\w+$/.exec(key)?.[1] ?? []));
+    const switchOff = (name: string): string[] => ['clean=', 'smudge=', 'process=', 'required=false'].map((off) => `filter.${name}.${off}`);
+    return [...SETTINGS, ...[...filters].filter((name) => !spared(name)).flatMap(switchOff)];
+  }
+
+  /** Git waits while the reader is busy, and is stopped when the reader stops. */
+  async *stream(args: string[], { input, cwd = this.folder, alsoFine = [] }: GitCall = {}): AsyncGenerator<Buffer> {
+    const settings = this.settings().flatMap((setting) => ['-c', setting]);
+    const child = spawn(this.program.path, [...settings, ...args], { cwd, env: this.program.env, windowsHide: true });
+    let complaint = '';
+    const ended = new Promise<number | null>((settle) => {
+      child.on('close', settle).on('error', (error) => {
+        complaint = error.message;
+        settle(null);
+      });
+    });
+    child.stderr.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-LONGEST_COMPLAINT)));
+    child.stdin.on('error', () => undefined).end(input ? encodeNames(input) : undefined);
+    try {
+      yield* child.stdout as AsyncIterable<Buffer>;
+      const status = await ended;
+      if (status !== 0 && !alsoFine.includes(status ?? -1)) throw new UsageError(`Git failed in ${cwd}: ${complaint.trim()}`);
+    } finally {
+      child.kill();
+    }
+  }
+
+  /** For output whose records end in NUL. It comes in batches, so a long listing is never whole in memory. */
+  async *batches(args: string[], call?: GitCall): AsyncGenerator<string[]> {
+    let rest: Buffer = Buffer.alloc(0);
+    for await (const chunk of this.stream(args, call)) {
+      const bytes = Buffer.concat([rest, chunk]);
+      const end = bytes.lastIndexOf(0);
+      if (end >= 0) yield decodeNames(bytes.subarray(0, end)).split('\0');
+      rest = bytes.subarray(end + 1);
+    }
+    if (rest.length > 0) yield [decodeNames(rest)];
+  }
+
+  async list(args: string[], call?: GitCall): Promise<string[]> {
+    const batches: string[][] = [];
+    for await (const batch of this.batches(args, call)) batches.push(batch);
+    return batches.flat();
+  }
+
+  async text(args: string[], call?: GitCall): Promise<string> {
+    const chunks: Buffer[] = [];
+    for await (const chunk of this.stream(args, call)) chunks.push(chunk);
+    return decodeNames(Buffer.concat(chunks));
+  }
+}

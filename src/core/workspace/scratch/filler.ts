@@ -1,0 +1,100 @@
+import { constants, copyFile, stat, symlink, utimes, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import type { FileVersion } from '../../domain/files';
+import { forEachLimited } from '../concurrency';
+import { ifReachable, inspect, LARGEST_HASHED_BYTES, statsOf } from '../disk/files';
+import { childOf, decodeNames, encodeNames, onDisk, type DiskPath } from '../disk/names';
+import { linkMethod } from '../disk/platform';
+import { newFileBits } from '../disk/write';
+import type { Contents } from '../store/contents';
+import type { Layout } from './layout';
+import type { Plan } from './plan';
+
+/** Bounds the memory that a large snapshot takes. */
+const HASHES_AT_ONCE = 8000;
+/** Shares the blocks where the file system can, and never overwrites. */
+const COPY_FLAGS = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
+
+type Wanted = Map<string, { path: string; mode: FileVersion['mode'] }[]>;
+
+/** Writes what a copy lacks. Files are always new, and links come last, so no write can follow a link out of the copy. */
+export class Filler {
+  readonly #links = new Map<string, string>();
+  readonly #missing: string[] = [];
+
+  constructor(private readonly layout: Layout, private readonly contents: Contents, private readonly signal: AbortSignal) {}
+
+  /** Gives the snapshot's files whose bytes were nowhere to be had. */
+  async fill(plan: Plan, intact: ReadonlySet<string>): Promise<string[]> {
+    await forEachLimited([...plan.extras].filter(([place]) => !intact.has(place)), async ([place, extra]) => {
+      this.signal.throwIfAborted();
+      if (extra.kind === 'link') this.#links.set(place, extra.target);
+      else if (extra.kind === 'text') await writeFile(this.#fileAt(place), extra.text, { flag: 'wx' });
+      else if (extra.kind === 'copy') await ifReachable(copyFile(extra.source, this.#fileAt(place), COPY_FLAGS));
+    });
+    const stored = new Set(await this.contents.objects.hashes());
+    const wanted: Wanted = new Map();
+    for (const [path, { hash, mode }] of plan.manifest.entries()) {
+      if (intact.has(this.#placeOf(path))) continue;
+      if (!wanted.has(hash)) wanted.set(hash, []);
+      wanted.get(hash)?.push({ path, mode });
+      if (wanted.size >= HASHES_AT_ONCE) await this.#writeAll(wanted, stored);
+    }
+    await this.#writeAll(wanted, stored);
+    await forEachLimited(this.#links, ([place, target]) => this.#link(place, target));
+    return this.#missing;
+  }
+
+  /** From the store, else from git, else from the workspace. Leaves `wanted` empty. */
+  async #writeAll(wanted: Wanted, stored: Set<string>): Promise<void> {
+    const write = async (hash: string, bytes: Buffer): Promise<void> => {
+      const files = wanted.get(hash) ?? [];
+      wanted.delete(hash);
+      for (const { path, mode } of files) await this.#write(path, mode, bytes);
+    };
+    await forEachLimited([...wanted.keys()].filter((hash) => stored.has(hash)), async (hash) => {
+      const bytes = await this.contents.objects.get(hash);
+      if (bytes) await write(hash, bytes);
+    }, 4);
+    await this.contents.borrow(wanted.keys(), write);
+    for (const [hash, files] of wanted) for (const { path } of files) await this.#copyFromWorkspace(path, hash);
+    wanted.clear();
+  }
+
+  async #write(path: string, mode: FileVersion['mode'], bytes: Buffer): Promise<void> {
+    this.signal.throwIfAborted();
+    const place = this.#placeOf(path);
+    if (mode === 'link') this.#links.set(place, await this.layout.linkText(path, decodeNames(bytes)));
+    else await writeFile(this.#fileAt(place), bytes, { flag: 'wx', mode: newFileBits(mode) });
+  }
+
+  async #copyFromWorkspace(path: string, hash: string): Promise<void> {
+    this.signal.throwIfAborted();
+    const source = onDisk(this.layout.root, path);
+    const stats = await statsOf(source);
+    const found = stats && stats.size <= LARGEST_HASHED_BYTES ? await inspect(source, stats) : null;
+    if (found?.version.hash !== hash) return void this.#missing.push(path);
+    if (found.bytes) return this.#write(path, found.version.mode, found.bytes);
+    const file = this.#fileAt(this.#placeOf(path));
+    const copied = await ifReachable(copyFile(source, file, COPY_FLAGS).then(() => true));
+    // Some systems give a copy the times of its source.
+    if (copied) await utimes(file, new Date(), new Date());
+    else this.#missing.push(path);
+  }
+
+  async #link(place: string, target: string): Promise<void> {
+    const file = this.#fileAt(place);
+    if (linkMethod(false) === 'symlink') return symlink(encodeNames(target), file);
+    const absolute = resolve(dirname(join(this.layout.temporary, place)), target);
+    const toFolder = (await ifReachable(stat(absolute)))?.isDirectory() ?? true;
+    await (linkMethod(toFolder) === 'junction' ? symlink(absolute, file, 'junction') : copyFile(absolute, file, COPY_FLAGS));
+  }
+
+  #placeOf(path: string): string {
+    return childOf(this.layout.rootPlace, path);
+  }
+
+  #fileAt(place: string): DiskPath {
+    return onDisk(this.layout.temporary, place);
+  }
+}

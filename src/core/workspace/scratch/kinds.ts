@@ -1,0 +1,34 @@
+// What an ignored file or folder is, going by its name. Old build output in a copy would let tests pass on source that is broken.
+
+const BUILD_FOLDERS = new RegExp(
+  '^(_?(dist|build|out|output|lib|target|bin|obj|esm?|cjs|umd|pkg|release|debug|compiled|bundles?|classes|site)([-_.].*)?|' +
+    '.*[-_.](dist|build|out)|\\.(next|nuxt|output|svelte-kit|astro|angular|docusaurus|tshy.*|wireit)|bazel-.*)$',
+  'i',
+);
+const BUILT_FILES = /\.(map|d\.[cm]?ts|class|jar|war|o|a|so|dylib|dll|exe|pyd|node|wasm|rlib|beam|whl|tgz)$|\.so\.\d/i;
+const SCRIPTS = /\.[cm]?jsx?$/i;
+const SETTINGS_IN_A_SCRIPT = /(^|[-_.])(config|settings|local|env|secrets?|credentials|version|pnp)[-_.]/i;
+const LITTER = new RegExp(
+  '^(\\.(git|hg|svn|jj|idea|DS_Store|nyc_output|turbo|nx|gradle|tox|nox|hypothesis|vite|vite-temp|vitest|tap|tmp|coverage(\\..*)?)|' +
+    '__pycache__|coverage|htmlcov|\\..*cache|.*\\.(log|pyc|tsbuildinfo|pid|swp|proofloop-tmp))$',
+);
+const INSTALLED = /^(vendor|\.yarn|bower_components|jspm_packages|__pypackages__|\.pixi|\.bundle|Pods)$/;
+
+/** Caches and logs: neither shared nor missed. */
+export function isLitter(name: string): boolean {
+  return LITTER.test(name);
+}
+
+export function isBuildFolder(name: string): boolean {
+  return BUILD_FOLDERS.test(name);
+}
+
+/** Ignored JavaScript is compiled, unless its name says that it holds settings. */
+export function isBuiltFile(name: string): boolean {
+  return BUILT_FILES.test(name) || (SCRIPTS.test(name) && !SETTINGS_IN_A_SCRIPT.test(name));
+}
+
+/** Third-party code that is linked whole. `names` are the folder's entries, which show a virtual environment. */
+export function isInstalledFolder(name: string, names: string[]): boolean {
+  return INSTALLED.test(name) || name === '.venv' || names.includes('pyvenv.cfg') || names.includes('conda-meta');
+}

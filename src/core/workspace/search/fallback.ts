@@ -1,0 +1,99 @@
+import { createContext, Script } from 'node:vm';
+import { codeOf, messageOf, Refusal } from '../../domain/errors';
+import { LIMITS } from '../../domain/limits';
+import { ifReachable, readStart, statsOf } from '../disk/files';
+import { onDisk } from '../disk/names';
+import type { SearchMatch } from '../types';
+import { encodingOf, shorten } from './text';
+
+const FILES_AT_ONCE = 32;
+/** Lines are matched in slices of this size, each with a deadline, because JavaScript's engine can backtrack without end. */
+const SLICE_CHARACTERS = 128 * 1024;
+const SLICE_MS = 1000;
+const POSIX_CLASSES: Record<string, string> = {
+  alnum: 'a-zA-Z0-9', alpha: 'a-zA-Z', blank: ' \\t', digit: '0-9', lower: 'a-z', punct: '!-\\/:-@\\[-`\\{-~',
+  space: '\\s', upper: 'A-Z', word: '\\w', xdigit: '0-9a-fA-F',
+};
+
+/** Takes the spellings that ripgrep has and JavaScript lacks: leading flags, named groups, POSIX classes, anchors, escaped punctuation. */
+export function compilePattern(pattern: string): RegExp {
+  const [prefix = '', flags = ''] = /^\(\?([imsu]+)\)/.exec(pattern) ?? [];
+  const source = pattern.slice(prefix.length).replace(/\\.|\(\?P<|\[:(\w+):\]/gs, (token, name?: string) => {
+    if (name !== undefined) return POSIX_CLASSES[name] ?? token;
+    if (/^\\[ !"#%&',\-:;=@_`~]$/.test(token)) return `\\x${token.charCodeAt(1).toString(16)}`;
+    return { '(?P<': '(?<', '\\A': '^', '\\z': '$' }[token] ?? token;
+  });
+  const common = flags.includes('i') ? 'si' : 's';
+  try {
+    return new RegExp(source, `${common}u`);
+  } catch {
+    return compileLoosely(source, common);
+  }
+}
+
+/** Without the Unicode flag a stray brace or bracket is a plain character, which is what its writer meant. */
+function compileLoosely(source: string, flags: string): RegExp {
+  try {
+    return new RegExp(source, flags);
+  } catch (error) {
+    throw new Refusal(`The pattern is not valid. ${messageOf(error)}`, 'It is a regular expression: put a backslash before ( ) [ ] { } . * + ? to find them.');
+  }
+}
+
+/** The matches in exactly these files, in their order. */
+export async function* fallbackMatches(root: string, regex: RegExp, paths: string[], signal: AbortSignal): AsyncGenerator<SearchMatch> {
+  const matching = withDeadline(regex);
+  let slice: SearchMatch[] = [];
+  let characters = 0;
+  for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
+    const batch = paths.slice(start, start + FILES_AT_ONCE);
+    const readers = await Promise.all(batch.map((path) => readerOf(root, path)));
+    for (const [index, path] of batch.entries()) {
+      signal.throwIfAborted();
+      let line = 0;
+      for (const text of linesOf(await readers[index]?.())) {
+        slice.push({ path, line: ++line, text });
+        characters += text.length + 1;
+        if (characters < SLICE_CHARACTERS) continue;
+        yield* matching(slice);
+        [slice, characters] = [[], 0];
+      }
+    }
+  }
+  yield* matching(slice);
+}
+
+/** A small file is read ahead, and a large one only when its turn comes. */
+async function readerOf(root: string, path: string): Promise<() => Promise<Buffer | undefined>> {
+  const file = onDisk(root, path);
+  const stats = await statsOf(file);
+  const read = async (): Promise<Buffer | undefined> =>
+    stats?.isFile() && stats.size <= LIMITS.fileBytes ? ifReachable(readStart(file, stats.size)) : undefined;
+  const early = stats && stats.size < SLICE_CHARACTERS ? await read() : undefined;
+  return early ? () => Promise.resolve(early) : read;
+}
+
+function* linesOf(bytes: Buffer | undefined): Generator<string> {
+  const encoding = bytes ? encodingOf(bytes) : 'binary';
+  const text = encoding === 'binary' ? '' : new TextDecoder(encoding).decode(bytes);
+  for (let start = 0; start < text.length; ) {
+    const found = text.indexOf('\n', start);
+    const end = found < 0 ? text.length : found;
+    yield text.slice(start, end > start && text[end - 1] === '\r' ? end - 1 : end);
+    start = end + 1;
+  }
+}
+
+function withDeadline(regex: RegExp): (lines: SearchMatch[]) => SearchMatch[] {
+  const context = createContext();
+  const script = new Script('work()');
+  return (lines) => {
+    context.work = (): SearchMatch[] => lines.filter(({ text }) => regex.test(text));
+    try {
+      return (script.runInContext(context, { timeout: SLICE_MS }) as SearchMatch[]).map((match) => ({ ...match, text: shorten(match.text) }));
+    } catch (error) {
+      if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) throw error;
+      throw new Refusal('The pattern takes too long to match.', 'Simplify it: avoid a leading .* and repeats within repeats, such as (a+)+.');
+    }
+  };
+}

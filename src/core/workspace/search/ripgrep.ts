@@ -1,0 +1,72 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { childEnvironment, findProgram } from '../../process';
+import { statsOf } from '../disk/files';
+import type { SearchMatch } from '../types';
+import { LONGEST_LINE, shorten } from './text';
+
+/** Windows allows a command line of 32,767 characters. */
+const ARGUMENT_CHARACTERS = process.platform === 'win32' ? 24_000 : 96_000;
+const OPTIONS = [
+  ...['--no-config', '--no-messages', '--threads=1', '--text', '--crlf', '--color=never'],
+  ...['--with-filename', '--no-heading', '--null', '--line-number', `--max-columns=${LONGEST_LINE * 4}`, '--max-columns-preview'],
+];
+
+/** Ripgrep could not start, or does not take the pattern. */
+export class RipgrepFailure extends Error {}
+
+/** The editor's own comes first. It moved from the second package to the first in VS Code 1.122. */
+export function ripgrepCandidates(appRoot: string, platform: string = process.platform, arch: string = process.arch): string[] {
+  const name = platform === 'win32' ? 'rg.exe' : 'rg';
+  const folders = [`ripgrep-universal/bin/${platform}-${arch}`, 'ripgrep/bin', `ripgrep-${platform}-${arch}/bin`];
+  return folders.flatMap((folder) => ['node_modules', 'node_modules.asar.unpacked'].map((modules) => join(appRoot, modules, '@vscode', folder, name)));
+}
+
+export async function findRipgrep(appRoot: string | undefined): Promise<string | undefined> {
+  for (const path of appRoot ? ripgrepCandidates(appRoot) : []) if (await statsOf(path)) return path;
+  return findProgram('rg');
+}
+
+/** The matches in exactly these files, in their order. Ripgrep stops when the reader does. */
+export async function* ripgrepMatches(program: string, root: string, pattern: string, paths: string[], signal: AbortSignal): AsyncGenerator<SearchMatch> {
+  for (const batch of inBatches(paths)) {
+    // "./" keeps a file named "-" from meaning standard input.
+    const args = [...OPTIONS, '--regexp', pattern, '--', ...batch.map((path) => `./${path}`)];
+    const child = spawn(program, args, { cwd: root, env: childEnvironment(), stdio: ['ignore', 'pipe', 'pipe'], signal, windowsHide: true });
+    let complaint = '';
+    child.stderr.on('data', (chunk: Buffer) => (complaint ||= chunk.toString()));
+    const ended = new Promise((settle) => child.on('close', settle).on('error', (error) => settle((complaint = error.message))));
+    try {
+      yield* parseMatches(child.stdout.setEncoding('utf8'));
+      await ended;
+      signal.throwIfAborted();
+      if (complaint) throw new RipgrepFailure(complaint);
+    } finally {
+      child.kill();
+    }
+  }
+}
+
+/** A match is the path, a NUL, the line's number, a colon, and the line. */
+async function* parseMatches(output: AsyncIterable<string>): AsyncGenerator<SearchMatch> {
+  let rest = '';
+  for await (const chunk of output) {
+    const text = rest + chunk;
+    let parsed = 0;
+    for (const [record, path = '', line, content = ''] of text.matchAll(/\.[/\\]([^\0]+)\0(\d+):([^\n]*?)\r?\n/gy)) {
+      parsed += record.length;
+      yield { path, line: Number(line), text: shorten(content) };
+    }
+    rest = text.slice(parsed);
+  }
+}
+
+function* inBatches(paths: string[]): Generator<string[]> {
+  let [start, characters] = [0, 0];
+  for (const [index, path] of paths.entries()) {
+    characters += path.length + 5;
+    if (characters < ARGUMENT_CHARACTERS && index < paths.length - 1) continue;
+    yield paths.slice(start, index + 1);
+    [start, characters] = [index + 1, 0];
+  }
+}

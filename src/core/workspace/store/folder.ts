@@ -1,0 +1,47 @@
+import { randomUUID } from 'node:crypto';
+import { chmod, mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type * as z from 'zod';
+import { messageOf, StoreError } from '../../domain/errors';
+import { despiteLocks } from '../disk/platform';
+
+/** The folder that holds all that is kept about one workspace. Only its owner can read it. */
+export class StoreFolder {
+  readonly objects: string;
+
+  constructor(readonly path: string) {
+    this.objects = join(path, 'objects');
+  }
+
+  create(): Promise<void> {
+    return this.writing(async () => {
+      await mkdir(this.objects, { recursive: true, mode: 0o700 });
+      await chmod(this.path, 0o700);
+    });
+  }
+
+  async writing<T>(operation: () => Promise<T>): Promise<T> {
+    try {
+      return await operation();
+    } catch (error) {
+      throw new StoreError(`Cannot write to the store in ${this.path}: ${messageOf(error)}`);
+    }
+  }
+
+  /** Undefined if it is absent or damaged: these files hold only what can be found out again. */
+  async readJson<T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> {
+    try {
+      return schema.parse(JSON.parse(await readFile(join(this.path, name), 'utf8')));
+    } catch {
+      return undefined;
+    }
+  }
+
+  writeJson(name: string, value: unknown): Promise<void> {
+    const temporary = join(this.path, `${randomUUID()}.tmp`);
+    return this.writing(async () => {
+      await writeFile(temporary, JSON.stringify(value), { mode: 0o600 });
+      await despiteLocks(() => rename(temporary, join(this.path, name)));
+    });
+  }
+}

@@ -1,0 +1,222 @@
+import { UsageError } from '../domain/errors';
+import { sameVersion, type FileChange, type FileVersion, type SnapshotId } from '../domain/files';
+import { LIMITS } from '../domain/limits';
+import { Transaction } from './apply';
+import { Queue } from './concurrency';
+import { readWhole, versionOnDisk } from './disk/read';
+import { resolveWithin } from './disk/resolve';
+import { manifestOfRevision } from './git/revision';
+import { areaOf, committedHash, ignoredAmong } from './scan/area';
+import { Hasher } from './scan/hasher';
+import { Scanner, type Scan } from './scan/scanner';
+import { Scratch } from './scratch/scratch';
+import { findRipgrep } from './search/ripgrep';
+import { searchFiles } from './search/search';
+import { Contents } from './store/contents';
+import { StoreFolder } from './store/folder';
+import { hideLeftovers, Leftovers } from './store/leftovers';
+import type { Manifest } from './store/manifest';
+import { ObjectStore } from './store/objects';
+import { SnapshotStore, type Snapshot } from './store/snapshots';
+import type { ScratchCopy, ScratchOptions, SearchRequest, SearchResult, Workspace, WorkspaceOptions } from './types';
+
+export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
+  const folder = new StoreFolder(options.storeDir);
+  await folder.create();
+  return new LocalWorkspace(options, folder);
+}
+
+/** The workspace as last seen: what was on disk, and the snapshot, which hides the leftovers of tests. */
+interface Seen {
+  scan: Scan;
+  snapshot: Snapshot;
+}
+
+class LocalWorkspace implements Workspace {
+  readonly root: string;
+  readonly #objects: ObjectStore;
+  readonly #snapshots: SnapshotStore;
+  readonly #contents: Contents;
+  readonly #leftovers: Leftovers;
+  readonly #hasher: Hasher;
+  readonly #scanner: Scanner;
+  readonly #scratch: Scratch;
+  readonly #tracked = new Set<string>();
+  /** Whatever changes `#seen` takes its turn here, so a scan never sees half of an `apply`. */
+  readonly #turns = new Queue();
+  readonly #scratchTurns = new Queue();
+  #seen: Seen | undefined;
+  #ripgrep: Promise<string | undefined> | undefined;
+
+  constructor(private readonly options: WorkspaceOptions, folder: StoreFolder) {
+    this.root = options.root;
+    this.#objects = new ObjectStore(folder);
+    this.#snapshots = new SnapshotStore(this.#objects);
+    this.#contents = new Contents(this.#objects, async () => (await this.#lastSeen()).scan.areas.flatMap(({ git }) => git?.repository ?? []));
+    this.#leftovers = new Leftovers(folder);
+    this.#hasher = new Hasher(this.root, folder, this.#objects);
+    this.#scanner = new Scanner(this.root, this.#hasher, options.mostFiles ?? LIMITS.files);
+    this.#scratch = new Scratch(this.root, this.#contents);
+  }
+
+  async snapshot(): Promise<SnapshotId> {
+    return (await this.#look()).snapshot.id;
+  }
+
+  async snapshotOfRevision(revision: string): Promise<SnapshotId> {
+    const seen = await this.#look();
+    return (await this.#snapshots.save(await this.#revert(seen, revision), seen.snapshot)).id;
+  }
+
+  async derive(from: SnapshotId, files: Map<string, FileVersion | null>): Promise<SnapshotId> {
+    const start = await this.#snapshots.load(from);
+    return (await this.#snapshots.save(start.manifest.with(files), start)).id;
+  }
+
+  async diff(from: SnapshotId, to: SnapshotId): Promise<FileChange[]> {
+    if (from === to) return [];
+    const changes = (await this.#snapshots.load(from)).manifest.changesTo((await this.#snapshots.load(to)).manifest);
+    await this.#contents.keep(new Set(changes.flatMap(({ before, after }) => [before?.hash ?? [], after?.hash ?? []].flat())));
+    return changes;
+  }
+
+  async versionAt(snapshot: SnapshotId, path: string): Promise<FileVersion | null> {
+    return (await this.#snapshots.load(snapshot)).manifest.get(path);
+  }
+
+  async listFiles(): Promise<string[]> {
+    return (await this.#lastSeen()).snapshot.manifest.paths();
+  }
+
+  store(bytes: Buffer): Promise<string> {
+    return this.#objects.put(bytes, { durable: true });
+  }
+
+  load(hash: string): Promise<Buffer> {
+    return this.#contents.load(hash);
+  }
+
+  resolve(pathFromModel: string): Promise<string> {
+    return resolveWithin(this.root, pathFromModel);
+  }
+
+  read(path: string): Promise<{ bytes: Buffer; version: FileVersion } | null> {
+    return readWhole(this.root, path);
+  }
+
+  versionOnDisk(path: string): Promise<FileVersion | null> {
+    return versionOnDisk(this.root, path);
+  }
+
+  async apply(changes: FileChange[]): Promise<SnapshotId> {
+    const first = await this.#lastSeen();
+    return this.#turns.run(async () => {
+      const { scan, snapshot: last } = this.#seen ?? first;
+      const files = new Map(changes.map(({ path, after }) => [path, after]));
+      const snapshot = await new Transaction(this.root, this.#contents, changes).run(() => this.#snapshots.save(last.manifest.with(files), last));
+      for (const path of files.keys()) this.track(path);
+      this.#seen = { scan: { ...scan, manifest: scan.manifest.with(files) }, snapshot };
+      await this.#leftovers.forget([...files.keys()]);
+      return snapshot.id;
+    });
+  }
+
+  async isIgnored(path: string): Promise<boolean> {
+    const { scan } = await this.#lastSeen();
+    if (this.#tracked.has(path) || scan.manifest.get(path)) return false;
+    return (await ignoredAmong(this.root, scan.areas, [path])).has(path);
+  }
+
+  track(path: string): void {
+    this.#tracked.add(path);
+  }
+
+  async leaveOut(changes: FileChange[]): Promise<void> {
+    if (changes.length === 0) return;
+    await this.#contents.keep(changes.flatMap(({ before }) => before?.hash ?? []));
+    await this.#turns.run(async () => {
+      await this.#leftovers.add(changes);
+      if (this.#seen) await this.#settle(this.#seen.scan, this.#seen.snapshot);
+    });
+  }
+
+  async isCommitted(paths: string[]): Promise<boolean> {
+    const seen = await this.#look();
+    const { areas } = seen.scan;
+    const atHead = await this.#revert(seen, 'HEAD').catch((error: unknown) => {
+      if (error instanceof UsageError) return undefined;
+      throw error;
+    });
+    if (!atHead) return false;
+    for (const path of paths) {
+      const version = seen.snapshot.manifest.get(path);
+      if (!sameVersion(atHead.get(path), version) || !areaOf(areas, path)?.git?.isCommitted(path)) return false;
+      if (!committedHash(areas, path) && (await this.versionOnDisk(path))) return false;
+    }
+    return true;
+  }
+
+  async withScratch<T>(snapshot: SnapshotId, options: ScratchOptions, use: (copy: ScratchCopy) => Promise<T>): Promise<T> {
+    const copy = await this.#scratchTurns.run(async () => {
+      const { scan } = await this.#lastSeen();
+      const { manifest } = await this.#snapshots.load(snapshot);
+      return this.#scratch.prepare({ manifest, scan, isTracked: (path) => this.#tracked.has(path) }, options);
+    });
+    return use(copy);
+  }
+
+  dropScratch(): Promise<void> {
+    return this.#scratchTurns.run(() => this.#scratch.drop());
+  }
+
+  async search(request: SearchRequest): Promise<SearchResult> {
+    const files = (await this.#lastSeen()).snapshot.manifest.paths(({ mode }) => mode !== 'link');
+    return searchFiles(this.root, files, request, await (this.#ripgrep ??= findRipgrep(this.options.appRoot)));
+  }
+
+  storeSize(): Promise<number> {
+    return this.#objects.size();
+  }
+
+  collectGarbage(keep: { snapshots: SnapshotId[]; hashes: string[] }): Promise<void> {
+    return this.#turns.run(async () => {
+      const garbage = new Set(await this.#objects.hashes());
+      await this.#leftovers.reload();
+      const hidden = this.#leftovers.all.flatMap(({ before }) => before?.hash ?? []);
+      for (const hash of [...keep.hashes, ...hidden, ...(await this.#hasher.hashesInUse())]) garbage.delete(hash);
+      await this.#snapshots.strikeNeeded([...keep.snapshots, ...(this.#seen ? [this.#seen.snapshot.id] : [])], garbage);
+      await this.#objects.remove(garbage);
+    });
+  }
+
+  #lastSeen(): Promise<Seen> {
+    return this.#seen ? Promise.resolve(this.#seen) : this.#turns.run(async () => this.#seen ?? this.#scan());
+  }
+
+  #look(): Promise<Seen> {
+    return this.#turns.run(() => this.#scan());
+  }
+
+  async #scan(): Promise<Seen> {
+    const [scan] = await Promise.all([this.#scanner.scan(this.#tracked), this.#leftovers.reload()]);
+    const last = this.#seen?.snapshot;
+    // Another process may have pruned the last snapshot, and its buckets with it.
+    return this.#settle(scan, last && (await this.#objects.has(last.id)) ? last : undefined);
+  }
+
+  async #settle(scan: Scan, like: Snapshot | undefined): Promise<Seen> {
+    // A leftover that the user went on to commit is source.
+    const hidden = this.#leftovers.presentIn(scan.manifest).filter(({ path, after }) => !after || after.hash !== committedHash(scan.areas, path));
+    return (this.#seen = { scan, snapshot: await this.#snapshots.save(hideLeftovers(scan.manifest, hidden), like) });
+  }
+
+  #revert({ scan, snapshot }: Seen, revision: string): Promise<Manifest> {
+    const isExempt = ({ path, before }: FileChange): boolean => {
+      const area = areaOf(scan.areas, path);
+      const isOnlyTracked = this.#tracked.has(path) && !before && !area?.uncertain.has(path) && !area?.git?.index.manifest.get(path);
+      const leftover = this.#leftovers.get(path);
+      return (isOnlyTracked && !!area) || (!!leftover && sameVersion(scan.manifest.get(path), leftover.after) && sameVersion(before, leftover.after));
+    };
+    return manifestOfRevision(revision, { manifest: snapshot.manifest, areas: scan.areas, isExempt }, this.#objects);
+  }
+}
