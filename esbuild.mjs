@@ -31,6 +31,8 @@ const targets = {
     outdir,
     external: ['vscode', './app'],
     supported: { 'dynamic-import': false },
+    // Libraries probe this global, and the extension host logs an error for each read of it.
+    define: { navigator: 'undefined' },
   }),
 
   webview: () => build({ ...shared, entryPoints: { webview: 'src/webview/main.tsx' }, outdir, format: 'iife', target: 'es2022', loader: { '.ttf': 'file' } }),

@@ -1,0 +1,63 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../core/domain/errors';
+import type { Model } from '../../core/domain/model';
+import type { RunOptions } from '../../core/domain/options';
+import type { Models } from '../../core/domain/ports';
+import { OPENAI_BASE_URL, createModel, demoModel } from '../../core/session';
+import type { Folder } from '../folders';
+import { CHOOSE_MODEL, Problem } from '../problems';
+import { badSetting, modelSettings } from '../settings';
+import type { ModelSettings } from '../settings';
+import { isExample } from '../tasks/is-example';
+import { EditorModel, nameOf } from './editor-model';
+import type { Keys } from './keys';
+import { pickModel } from './picker';
+
+export interface Chosen {
+  models: Models;
+  /** What the run records about them. */
+  recorded: Partial<RunOptions>;
+}
+
+/** Turns the settings into the models of a run. */
+export class ModelChoice {
+  constructor(private readonly keys: Keys) {}
+
+  /** What the next run would use, in a few words. */
+  async label(): Promise<string | undefined> {
+    const folder = vscode.workspace.workspaceFolders?.[0];
+    return modelSettings().model ?? (folder && await isExample(folder.uri) ? demoModel().name : undefined);
+  }
+
+  /** On first use this asks for a model. */
+  async forRun(folder: Folder): Promise<Chosen> {
+    if (!modelSettings().model) {
+      if (await isExample(folder.uri)) return { models: { primary: demoModel() }, recorded: {} };
+      await pickModel(this.keys);
+    }
+    const settings = modelSettings();
+    const { provider, baseUrl, model, fallbackModel, api, idleTimeoutSeconds } = settings;
+    if (!model) throw new Problem('No model is chosen, so nothing was started.', CHOOSE_MODEL);
+    const open = (name: string): Promise<Model> => (provider === 'vscode' ? this.fromEditor(name, settings) : this.fromEndpoint(name, settings));
+    return {
+      models: { primary: await open(model), fallback: fallbackModel ? await open(fallbackModel) : undefined },
+      recorded: provider === 'vscode' ? { model } : { baseUrl, model, fallbackModel, api, idleTimeoutSeconds },
+    };
+  }
+
+  private async fromEndpoint(model: string, { baseUrl = OPENAI_BASE_URL, api, idleTimeoutSeconds }: ModelSettings): Promise<Model> {
+    const apiKey = await this.keys.for(baseUrl);
+    try {
+      // With no fetch of its own, the model uses the global one, which VS Code patches for proxies and certificates.
+      return createModel({ baseUrl, apiKey, model, api, idleTimeoutSeconds });
+    } catch (error) {
+      throw badSetting('baseUrl', messageOf(error));
+    }
+  }
+
+  private async fromEditor(name: string, { idleTimeoutSeconds }: ModelSettings): Promise<Model> {
+    const chat = (await vscode.lm.selectChatModels({ vendor: name.split('/')[0] })).find((offered) => nameOf(offered) === name);
+    if (!chat) throw new Problem(`VS Code does not offer the model ${name} now. Sign in to its provider, or choose another.`, CHOOSE_MODEL);
+    return new EditorModel(chat, idleTimeoutSeconds);
+  }
+}

@@ -1,0 +1,10 @@
+// What the entry point and the app both need. The entry point must stay tiny, so this file imports nothing.
+
+/** Of the read-only documents that show a file as it was, or as it would be. */
+export const VERSION_SCHEME = 'proofloop';
+export const EXAMPLE_MARKER = '.proofloop-example';
+export const FIX_PROBLEM_COMMAND = 'proofloop.fixProblem';
+/** Commands that the manifest leaves out, because only the extension's own controls run them. */
+export const INTERNAL_COMMANDS = [FIX_PROBLEM_COMMAND, 'proofloop.verifyAgain'];
+/** In workspace state: a run is live or awaits review, so a new window must show it unasked. */
+export const UNFINISHED_KEY = 'unfinished';

@@ -1,0 +1,98 @@
+import { posix } from 'node:path';
+import { applyPatch, parsePatch, reversePatch } from 'diff';
+import * as vscode from 'vscode';
+import type { FilePatch } from '../../core/domain/files';
+import type { Folder } from '../folders';
+import { Coalesced, Owner } from '../lifetime';
+import { VERSION_SCHEME } from '../names';
+import type { Stage } from '../runs/stage';
+import { openDocument, readText } from './disk';
+import { withUnixEnds } from './marks';
+import type { Review } from './review';
+import { fileUriOf, versionUri } from './version-uris';
+import type { Version } from './version-uris';
+
+/** An edit of more files is shown in the approval card alone. */
+const MOST_PROPOSED_TABS = 5;
+
+/** Nothing where the patch is no plain diff of this text, as for a binary file. */
+function patched(text: string, patch: string, direction: 'forward' | 'back'): string | undefined {
+  try {
+    const [parsed] = parsePatch(withUnixEnds(patch));
+    const result = parsed?.hunks.length ? applyPatch(withUnixEnds(text), direction === 'forward' ? parsed : reversePatch(parsed)) : false;
+    return result === false ? undefined : result;
+  } catch {
+    return undefined;
+  }
+}
+
+async function closeTabs(version: Version, which: (uri: vscode.Uri) => boolean = () => true): Promise<void> {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter(({ input }) => {
+    const uri = input instanceof vscode.TabInputTextDiff ? input.modified : input instanceof vscode.TabInputText ? input.uri : undefined;
+    return uri?.scheme === VERSION_SCHEME && uri.query === version && which(uri);
+  });
+  if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
+}
+
+/** Read-only documents of a file as it was or as it would be, and the side-by-side diffs made of them. */
+export class Versions extends Owner {
+  private readonly proposed = new Map<string, string>();
+
+  constructor(private readonly stage: Stage, private readonly review: Review, private readonly changed: vscode.EventEmitter<vscode.Uri>) {
+    super();
+    const { request } = this.own(new Coalesced(100, () => this.follow()));
+    this.own(review.onDidChange(request));
+    this.own(vscode.workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === 'file' && review.fileAt(document.uri) && request()));
+  }
+
+  async textOf(uri: vscode.Uri): Promise<string> {
+    if (uri.query === 'proposed' || uri.query === 'nothing') return this.proposed.get(uri.toString()) ?? '';
+    const fileUri = fileUriOf(uri);
+    const file = this.review.files.find((candidate) => candidate.fileUri.toString() === fileUri.toString());
+    if (!file) return this.beforeTheRun(fileUri);
+    const document = openDocument(fileUri);
+    return (document ? file.baselineFor(document.getText()) : file.baseline) ?? '';
+  }
+
+  /** The changes under review, or for any other file, all that the run changed in it. */
+  async openDiff(fileUri: vscode.Uri): Promise<void> {
+    const before = versionUri(fileUri, 'before');
+    this.changed.fire(before);
+    const exists = await vscode.workspace.fs.stat(fileUri).then(() => true, () => false);
+    if (exists && await readText(fileUri) === null) await vscode.commands.executeCommand('vscode.open', fileUri);
+    else await vscode.commands.executeCommand('vscode.diff', before, exists ? fileUri : versionUri(fileUri, 'nothing'), `${posix.basename(fileUri.path)} (before ↔ now)`);
+  }
+
+  /** Opens beside the user's editor, so that their typing goes on where it was. */
+  async showProposal(folder: Folder, patches: FilePatch[]): Promise<void> {
+    for (const { path, patch } of patches.slice(0, MOST_PROPOSED_TABS).reverse()) {
+      const fileUri = folder.uriOf(path);
+      const present = await readText(fileUri);
+      const text = patched(present ?? '', patch, 'forward');
+      if (text === undefined) continue;
+      const proposed = versionUri(fileUri, 'proposed');
+      this.proposed.set(proposed.toString(), text);
+      this.changed.fire(proposed);
+      const viewColumn = vscode.window.tabGroups.activeTabGroup.activeTab ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+      const original = present === null ? versionUri(fileUri, 'nothing') : fileUri;
+      await vscode.commands.executeCommand('vscode.diff', original, proposed, `${posix.basename(path)} (proposed)`, { viewColumn, preserveFocus: true, preview: false });
+    }
+  }
+
+  async closeProposal(): Promise<void> {
+    this.proposed.clear();
+    await closeTabs('proposed');
+  }
+
+  private async beforeTheRun(fileUri: vscode.Uri): Promise<string> {
+    const { shown } = this.stage;
+    const present = await readText(fileUri) ?? '';
+    const change = (await shown?.session.patches())?.find(({ path }) => path === shown?.folder.pathOf(fileUri));
+    return (change && patched(present, change.patch, 'back')) ?? present;
+  }
+
+  private async follow(): Promise<void> {
+    for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === VERSION_SCHEME && uri.query === 'before') this.changed.fire(uri);
+    await closeTabs('deleted', (uri) => !this.review.fileAt(uri));
+  }
+}

@@ -1,0 +1,120 @@
+import * as vscode from 'vscode';
+import type { Host } from '../../core/domain/ports';
+import type { RunResult, Session, UsersWord } from '../../core/domain/session';
+import { startCheck, startFix } from '../../core/session';
+import { requireTrust } from '../folders';
+import type { Folder } from '../folders';
+import type { ModelChoice } from '../models/choice';
+import type { Panel } from '../panel';
+import { FIX_TASK, Problem } from '../problems';
+import { checkOptions, labelSettings, runOptions } from '../settings';
+import type { Task } from '../tasks/task';
+import { count } from '../wording';
+import type { Shown, Stage } from './stage';
+
+export interface RunsParts {
+  stage: Stage;
+  panel: Panel;
+  models: ModelChoice;
+  hostFor: (folder: Folder) => Host;
+  /** For errors of work that nobody waits for. */
+  showError: (error: unknown) => void;
+}
+
+/** Starts, resumes, verifies and labels runs. */
+export class Runs {
+  constructor(private readonly parts: RunsParts) {}
+
+  /** Resolves as soon as the run has begun, or it is clear that it will not. */
+  async fix({ folder, goal, context, scope, noProof }: Task): Promise<boolean> {
+    const { stage, models } = this.parts;
+    stage.requireFree();
+    const options = { ...runOptions(folder.uri), scope, noProof };
+    const chosen = await models.forRun(folder);
+
+    return new Promise((tellIfBegun) => {
+      void this.judge('run', async (signal) => {
+        const request = { root: folder.root, goal, context, options: { ...options, ...chosen.recorded }, signal };
+        const session = await this.begin(folder, (host) => startFix(host, request));
+        tellIfBegun(true);
+        return session.run({ models: chosen.models, signal });
+      }).catch(this.parts.showError).finally(() => tellIfBegun(false));
+    });
+  }
+
+  /** Resolves as soon as the run goes on. */
+  async resume(message?: string): Promise<void> {
+    const { session, folder } = this.usable();
+    if (session.state.kind === 'check') throw new Problem('These changes were only verified, so there is no run to resume.', FIX_TASK);
+    const options = runOptions(folder.uri);
+    const chosen = await this.parts.models.forRun(folder);
+    this.judge('run', (signal) => session.run({ models: chosen.models, signal, message, options: { ...options, ...chosen.recorded } })).catch(this.parts.showError);
+  }
+
+  async offerResume(): Promise<void> {
+    const reason = this.parts.stage.shown?.session.state.stop?.reason;
+    if (reason !== undefined && reason !== 'cancelled') return;
+    if (await vscode.window.showWarningMessage('The run stopped when its window closed. Its changes are still in place.', 'Resume')) await this.resume();
+  }
+
+  /** Judges the run on show against today's files. */
+  async verifyAgain(request: { word?: UsersWord; fresh?: boolean } = {}): Promise<void> {
+    const { session, folder } = this.usable();
+    await this.judge('verify', (signal) => session.verify({ ...request, signal, options: checkOptions(folder.uri) }));
+  }
+
+  /** Judges whatever differs from `base`, whoever changed it. */
+  async check(folder: Folder, base?: string): Promise<void> {
+    const options = checkOptions(folder.uri);
+    await this.judge('verify', async (signal) => {
+      const session = await this.begin(folder, (host) => startCheck(host, { root: folder.root, base, options, signal }));
+      return session.verify({ signal });
+    });
+  }
+
+  async label(): Promise<void> {
+    const { session, folder } = this.usable();
+    await this.parts.stage.perform('explain', (signal) => session.explain({ signal, budgetSeconds: labelSettings(folder.uri).labelSeconds }));
+  }
+
+  async undoUnneeded(): Promise<void> {
+    const { session } = this.usable();
+    const outcome = await this.parts.stage.perform('undo', (signal) => session.undoUnneeded({ signal }));
+    if (!outcome) return;
+    this.labelIfProven(outcome.result);
+    const undone = outcome.undone > 0 ? `Undid ${count(outcome.undone, 'change')} that the proof does not need.` : 'Nothing was undone.';
+    const kept = outcome.kept > 0 ? ` Kept ${count(outcome.kept, 'change')} that could not go with the rest.` : '';
+    void vscode.window.showInformationMessage(undone + kept);
+  }
+
+  private usable(): Shown {
+    requireTrust();
+    this.parts.stage.requireFree();
+    return this.parts.stage.requireShown();
+  }
+
+  /** Puts a new run on show. If it cannot start, the last one comes back. */
+  private async begin(folder: Folder, start: (host: Host) => Promise<Session>): Promise<Session> {
+    const { stage, hostFor } = this.parts;
+    let shown = stage.shown;
+    stage.show(undefined);
+    try {
+      shown = { session: await start(hostFor(folder)), folder };
+      return shown.session;
+    } finally {
+      stage.show(shown);
+    }
+  }
+
+  private async judge(operation: 'run' | 'verify', work: (signal: AbortSignal) => Promise<RunResult>): Promise<void> {
+    void this.parts.panel.reveal();
+    const result = await this.parts.stage.perform(operation, work);
+    if (result) this.labelIfProven(result);
+  }
+
+  private labelIfProven({ checks, stopReason }: RunResult): void {
+    const proven = checks.some(({ id, status }) => id === 'fix-proven' && status === 'pass');
+    if (!proven || stopReason === 'cancelled' || !labelSettings(this.parts.stage.requireShown().folder.uri).labelHunks) return;
+    this.label().catch(this.parts.showError);
+  }
+}

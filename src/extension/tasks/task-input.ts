@@ -1,0 +1,70 @@
+import * as vscode from 'vscode';
+import { LIMITS } from '../../core/domain/limits';
+import { showUntilSettled } from '../inputs';
+import type { Draft, Task } from './task';
+
+const SCOPE = { iconPath: new vscode.ThemeIcon('filter'), tooltip: 'Limit the files that may change' };
+const NO_PROOF = { iconPath: new vscode.ThemeIcon('beaker-stop'), tooltip: 'No test can show this' };
+const WITH_PROOF = { iconPath: new vscode.ThemeIcon('beaker'), tooltip: 'Require a test that proves the fix' };
+
+function faultIn(goal: string): string | undefined {
+  if (goal.trim() === '') return 'Say what is wrong, or what should change.';
+  return goal.length > LIMITS.taskCharacters ? `A task can have at most ${LIMITS.taskCharacters} characters.` : undefined;
+}
+
+function terms({ scope, noProof }: Task, about: string | undefined): string {
+  return [
+    ...(about ? [`About ${about}.`] : []),
+    scope.length > 0 ? `May change ${scope.join(', ')} and tests.` : 'May change any file.',
+    noProof ? 'No test has to prove it.' : 'A test must prove the fix.',
+  ].join(' ');
+}
+
+/** Edits `task` in place, until the user starts it or asks for the scope. */
+function askGoal(task: Task, about: string | undefined): Promise<'start' | 'scope' | undefined> {
+  const box = vscode.window.createInputBox();
+  const render = (): void => {
+    box.prompt = terms(task, about);
+    box.buttons = [SCOPE, task.noProof ? WITH_PROOF : NO_PROOF];
+  };
+  box.title = task.folder.label ? `Fix task in ${task.folder.label}` : 'Fix task';
+  box.placeholder = 'What is wrong, and what should happen instead?';
+  box.value = task.goal;
+  render();
+  return showUntilSettled(box, (settle) => {
+    box.onDidChangeValue((value) => {
+      task.goal = value.trim();
+      box.validationMessage = undefined;
+    });
+    box.onDidTriggerButton((button) => {
+      if (button === SCOPE) return settle('scope');
+      task.noProof = !task.noProof;
+      render();
+    });
+    box.onDidAccept(() => {
+      box.validationMessage = faultIn(box.value);
+      if (!box.validationMessage) settle('start');
+    });
+  });
+}
+
+async function askScope({ scope, folder }: Task): Promise<string[]> {
+  const open = vscode.window.activeTextEditor?.document.uri;
+  const answer = await vscode.window.showInputBox({
+    title: 'Scope',
+    prompt: 'Files, folders or globs, with commas between. Tests are always in scope. Leave it empty for any file.',
+    value: scope.join(', ') || (open && folder.pathOf(open)),
+    ignoreFocusOut: true,
+  });
+  // A comma inside braces belongs to its glob.
+  return answer?.split(/,(?![^{]*\})/).map((glob) => glob.trim()).filter(Boolean) ?? scope;
+}
+
+export async function askTask({ about, ...draft }: Draft): Promise<Task | undefined> {
+  const task: Task = { ...draft, scope: [], noProof: false };
+  for (;;) {
+    const wish = await askGoal(task, about);
+    if (wish !== 'scope') return wish && task;
+    task.scope = await askScope(task);
+  }
+}

@@ -1,0 +1,14 @@
+import type { Folder } from '../folders';
+
+export interface Task {
+  folder: Folder;
+  goal: string;
+  /** The selection, problem or failure that the task started from. It goes to the model with the goal. */
+  context?: string;
+  scope: string[];
+  /** The user says that no test can show this change. */
+  noProof: boolean;
+}
+
+/** A task before the user has confirmed it. `about` names its context in a few words. */
+export type Draft = Pick<Task, 'folder' | 'goal' | 'context'> & { about?: string };
