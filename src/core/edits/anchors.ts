@@ -1,4 +1,5 @@
 import type { Document } from './document';
+import { occurrences } from './occurrences';
 
 /** The lines that the last anchor names, each anchor being looked for under the one before it. */
 export function findAnchors(document: Document, anchors: string[]): number[] {
@@ -27,10 +28,10 @@ export function inside(document: Document, anchorLines: number[], starts: number
 function linesNamed(document: Document, anchor: string): number[] {
   const whole = document.positionsOf(anchor);
   if (whole.length > 0) return whole;
-  document.spend(4 * document.keys.length);
+  document.spend(document.keys.length + document.size / 16);
   const splitsAWord = (line: string, at: number): boolean => at > 0 && /^\w\w$/.test(line.slice(at - 1, at + 1));
   return document.keys.flatMap((line, index) => {
-    const at = line.indexOf(anchor);
-    return at < 0 || splitsAWord(line, at) || splitsAWord(line, at + anchor.length) ? [] : [index];
+    const [at] = occurrences(line, anchor, 1);
+    return at === undefined || splitsAWord(line, at) || splitsAWord(line, at + anchor.length) ? [] : [index];
   });
 }

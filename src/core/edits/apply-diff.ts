@@ -91,7 +91,7 @@ async function move(from: string, to: string, bytes: Buffer | null, files: Pendi
 function contentOfNewFile(path: string, { edits }: FileEdit): string {
   const unmarked = edits.flatMap(({ lines }) => lines).find(({ kind, text }) => kind !== 'added' && !isBlank(text));
   if (unmarked) {
-    throw refusal(`The diff adds ${path}, but this line of it has no +: ${shorten(unmarked.text)}`, 'Start every line with +, or use write_file.');
+    throw refusal(`The diff adds ${path}, but this line of it has no +: ${shorten(unmarked.text)}`, 'Start every line with +.');
   }
   const lines = edits.flatMap(newSide);
   return lines.join('\n') + (lines.length === 0 || edits.at(-1)?.finalNewline === false ? '' : '\n');

@@ -3,6 +3,8 @@ import { refusal } from './refuse';
 
 /** Line comparisons for one diff. Only many edits in a file of repeated lines come near it. */
 const SEARCH_WORK = 20_000_000;
+/** What it costs to weigh one match against the others. */
+const MATCH_WORK = 8;
 
 /** Counts the work of one diff, so that no input makes it take quadratic time. */
 export class Effort {
@@ -26,9 +28,11 @@ export class Document {
   readonly lines: string[];
   readonly texts: string[];
   readonly keys: string[];
+  readonly size: number;
   private readonly positions = new Map<string, number[]>();
 
   constructor(readonly path: string, text: string, private readonly effort = new Effort()) {
+    this.size = text.length;
     this.lines = splitLines(text);
     this.texts = this.lines.map(withoutEnd);
     this.keys = this.texts.map((line) => line.trim());
@@ -60,7 +64,7 @@ export class Document {
       .map((position) => position - rarest)
       .filter((start) => {
         const mismatch = keys.findIndex((key, offset) => this.keys[start + offset] !== key);
-        this.spend(mismatch < 0 ? keys.length : mismatch + 1);
+        this.spend(mismatch < 0 ? keys.length + MATCH_WORK : mismatch + 1);
         return mismatch < 0;
       });
   }

@@ -2,6 +2,7 @@ import type { Refusal } from '../domain/errors';
 import type { Document } from './document';
 import { type Edit, newSide, oldSide, sameLines } from './edit';
 import { isBlank } from './lines';
+import { occurrences } from './occurrences';
 import { refusal, shorten } from './refuse';
 
 export const LISTED_MATCHES = 20;
@@ -43,8 +44,8 @@ function findNewText(document: Document, edit: Edit): number | undefined {
   const [start] = document.find(text.split('\n'));
   if (start !== undefined || text.length < 8) return start;
   const whole = document.texts.join('\n');
-  const at = whole.indexOf(text);
-  return at < 0 ? undefined : whole.slice(0, at).split('\n').length - 1;
+  const [at] = occurrences(whole, text, 1);
+  return at === undefined ? undefined : whole.slice(0, at).split('\n').length - 1;
 }
 
 function describeNearest(document: Document, wanted: string[], fallback: number | undefined): string {

@@ -1,5 +1,5 @@
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-const LONGEST_NAME = 4096;
+const LONGEST_NAME = 1024;
 
 export const NO_FILE = '/dev/null';
 
@@ -18,7 +18,7 @@ export function withoutSide(name: string): string {
 
 /** The file that a line above a block names, such as "**src/a.ts**" or "### File: `a.py`". Undefined for prose. */
 export function nameInLine(line: string): string | undefined {
-  if (line.length > LONGEST_NAME) return undefined;
+  if (line.length > LONGEST_NAME || /^\W*\p{L}+\**:\**\s*$/u.test(line)) return undefined;
   const name = line
     .trim()
     .replace(/^(?:#+ |\/\/ )/, '')
@@ -27,8 +27,15 @@ export function nameInLine(line: string): string | undefined {
     .replace(/:$/, '')
     .trim();
   if (/[<>|"]|[.,;!?]$/.test(name) || !/[\p{L}\p{N}]/u.test(name)) return undefined;
-  const isPathWithSpaces = /^[^\s/]+\/.*\.\w+$/.test(name) || /^\S+ \S+\.\w+$/.test(name);
+  const isPathWithSpaces = /^[^\s/]+\/.*\.\w+$/.test(name) || /^\S+ \S+\.\w+$/.test(line);
   return !name.includes(' ') || isPathWithSpaces ? name : undefined;
+}
+
+/** The one word of a sentence that looks like a file's name, as in "Then, in `src/a.ts`:". */
+export function nameInSentence(line: string): string | undefined {
+  const words = line.slice(0, LONGEST_NAME).split(/[\s`*"',:]+/).map((word) => word.replace(/\.$/, ''));
+  const [name, ...others] = words.filter((word) => /^\w[\w./-]*\.[a-z]\w*$/.test(word));
+  return others.length === 0 ? name : undefined;
 }
 
 /** Git writes each byte outside ASCII as an octal escape. */

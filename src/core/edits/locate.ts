@@ -2,7 +2,7 @@ import { findAnchors, under } from './anchors';
 import type { Document } from './document';
 import { type Edit, type FileEdit, newSide, oldSide, sameLines } from './edit';
 import { severalMatches } from './explain';
-import { type Matches, matchesOf } from './match';
+import { byWhitespace, type Matches, matchesOf } from './match';
 import { refusal } from './refuse';
 
 export interface Placed {
@@ -13,7 +13,8 @@ export interface Placed {
 /** Gives each edit its one place, or refuses. Between several matches only what the diff itself says decides, never nearness. */
 export function locate(document: Document, edits: Edit[], style: FileEdit['style']): Placed[] {
   if (edits.every((edit) => isWhereStated(document, edit))) return edits.map((edit) => ({ edit, start: edit.statedIndex ?? 0 }));
-  let all = byLineNumbers(edits.map((edit) => matchesOf(document, edit))).map((matches) => byHeading(document, matches));
+  const found = edits.map((edit) => matchesOf(document, edit));
+  let all = byLineNumbers(byWhitespace(document, found)).map((matches) => byHeading(document, matches));
   if (style === 'hunks' && !isNumberedOutOfOrder(edits)) all = byOrder(all);
   return all.flatMap(({ edit, starts }) => {
     const [start] = starts;
@@ -35,7 +36,7 @@ function isWhereStated(document: Document, edit: Edit): boolean {
 
 /** "@@ -0,0" inserts at the top, but models also put it above a whole new version of the file. */
 function repeatsFirstLine(document: Document, edit: Edit): boolean {
-  const firstLine = document.keys.find((key) => key !== '');
+  const firstLine = document.keys.slice(0, 100).find((key) => key !== '');
   return newSide(edit).some((line) => line.trim() === firstLine);
 }
 

@@ -11,7 +11,7 @@ export interface Matches {
   starts: number[];
 }
 
-/** Every place where one edit fits. An edit with old lines that fits nowhere is refused. */
+/** Every place where one edit fits, whitespace aside. An edit with old lines that fits nowhere is refused. */
 export function matchesOf(document: Document, written: Edit): Matches {
   const anchorLines = requiredAnchors(document, written);
   if (oldSide(written).length === 0) {
@@ -22,9 +22,31 @@ export function matchesOf(document: Document, written: Edit): Matches {
     const starts = atEndIfAsked(document, edit, anchored(document, edit, anchorLines));
     if (starts.length === 0) continue;
     checkNotMade(document, edit, anchorLines, starts);
-    return { edit, starts: closest(document, edit, starts) };
+    return { edit, starts };
   }
   throw notFound(document, written);
+}
+
+/**
+ * Keeps the exact matches, else those that differ only in trailing whitespace. A looser match on the very line stated stays a rival.
+ * If any of the edits is wrongly indented, an exact match of another may be chance, and all matches stay.
+ */
+export function byWhitespace(document: Document, all: Matches[]): Matches[] {
+  const closest = all.map((matches) => closestStarts(document, matches));
+  if (closest.includes(undefined)) return all;
+  return all.map(({ edit, starts }, index) => ({
+    edit,
+    starts: starts.filter((start) => closest[index]?.has(start) || start === edit.statedIndex),
+  }));
+}
+
+function closestStarts(document: Document, { edit, starts }: Matches): Set<number> | undefined {
+  for (const clean of [(line: string) => line, (line: string) => line.trimEnd()]) {
+    const wanted = oldSide(edit).map(clean);
+    const close = starts.filter((start) => wanted.every((line, offset) => clean(document.texts[start + offset] ?? '') === line));
+    if (close.length > 0) return new Set(close);
+  }
+  return undefined;
 }
 
 function requiredAnchors(document: Document, { label, anchors = [] }: Edit): number[] {
@@ -63,17 +85,6 @@ function checkNotMade(document: Document, edit: Edit, anchorLines: number[], sta
   if (anchorLines.length === 0 || inside(document, anchorLines, starts).length > 0) return;
   const [madeAt] = inside(document, anchorLines, document.find(newSide(edit)));
   if (madeAt !== undefined) throw alreadyMade(document.path, edit.label, madeAt);
-}
-
-/** Exact matches, else those that differ only in trailing whitespace, else all. A looser match on the very line stated stays a rival. */
-function closest(document: Document, edit: Edit, starts: number[]): number[] {
-  const wanted = oldSide(edit);
-  for (const clean of [(line: string) => line, (line: string) => line.trimEnd()]) {
-    const cleaned = wanted.map(clean);
-    const close = new Set(starts.filter((start) => cleaned.every((line, offset) => clean(document.texts[start + offset] ?? '') === line)));
-    if (close.size > 0) return starts.filter((start) => close.has(start) || start === edit.statedIndex);
-  }
-  return starts;
 }
 
 function withoutBlankEdges(edit: Edit): Edit {

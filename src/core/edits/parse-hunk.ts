@@ -60,7 +60,7 @@ function isMarked(line: string): boolean {
 }
 
 function ownLines(header: HunkHeader, body: string[]): string[] {
-  const lines = body.slice(0, proseStart(header, body));
+  const lines = beforeProse(header, beforeCloser(body));
   // Empty lines at the end part the hunk from what follows, unless the counts claim them.
   return fillsCounts(header, lines) ? lines : withoutEmptyEnd(lines);
 }
@@ -69,21 +69,24 @@ function withoutEmptyEnd(lines: string[]): string[] {
   return lines.slice(0, lines.findLastIndex((line) => line !== '') + 1);
 }
 
-/** Prose starts at a fence, a mail signature or a sentence, if nothing after it looks like a change. */
-function proseStart(header: HunkHeader, body: string[]): number {
-  const firstChange = body.findIndex(isMarked);
-  const lastChange = body.findLastIndex(looksLikeChange);
-  const start = body.findIndex((line, index) => {
-    if (index <= Math.max(firstChange, lastChange)) return false;
-    if (CLOSER.test(line) || (line === '-- ' && /^\d+\.\d+/.test(body[index + 1] ?? ''))) return true;
-    return SENTENCE.test(line) || (line === '---' && body[index - 1] === '');
-  });
-  if (start < 0) return body.length;
-  const [previous = '', first = ''] = body.slice(start - 1, start + 1);
-  if (CLOSER.test(first) || fillsCounts(header, body.slice(0, start))) return start;
-  // A sentence that is not set apart may be a line of the file, or an added one that lost its +. Then it has to match.
-  const hasList = body.slice(start).some(isMarked);
-  const changesLookLikeList = body.slice(0, start).some((line) => /^[+-] \S/.test(line));
-  const isSetApart = previous === '' ? !(hasList && changesLookLikeList) : !hasList && !previous.startsWith('+');
-  return isSetApart && !fillsCounts(header, withoutEmptyEnd(body)) ? start : body.length;
+/** What surrounds a diff starts only where nothing after it looks like a change. */
+function indexAfterChanges(body: string[], matches: (line: string, index: number) => boolean): number {
+  const lastChange = Math.max(body.findIndex(isMarked), body.findLastIndex(looksLikeChange));
+  return body.findIndex((line, index) => index > lastChange && matches(line, index));
+}
+
+/** Cuts at a closing fence, or at the signature of a mailed patch. */
+function beforeCloser(body: string[]): string[] {
+  const end = indexAfterChanges(body, (line, index) => CLOSER.test(line) || (line === '-- ' && /^\d+\.\d+/.test(body[index + 1] ?? '')));
+  return end < 0 ? body : body.slice(0, end);
+}
+
+/** A sentence that is not set apart may be a line of the file, or an added one that lost its +. Then it stays, and has to match. */
+function beforeProse(header: HunkHeader, body: string[]): string[] {
+  const start = indexAfterChanges(body, (line, index) => SENTENCE.test(line) || (line === '---' && body[index - 1] === ''));
+  if (start < 0) return body;
+  const own = body.slice(0, start);
+  if (!body.slice(start).some(isMarked)) return own.at(-1)?.startsWith('+') && !fillsCounts(header, own) ? body : own;
+  const listMayBeChanges = own.some((line) => /^[+-] \S/.test(line)) || fillsCounts(header, withoutEmptyEnd(body));
+  return own.at(-1) === '' && !listMayBeChanges ? own : body;
 }

@@ -1,11 +1,12 @@
 import { type Edit, editBetween, type FileEdit } from './edit';
-import { nameInLine } from './file-names';
+import { nameInLine, nameInSentence } from './file-names';
 import { isBlank } from './lines';
 import { refusal } from './refuse';
 
 export const SEARCH_MARK = /^(?:<{3,9}|-{5,9}) ?SEARCH>?\s*$/;
 const REPLACE_MARK = /^(?:>{3,9}|\+{5,9}) ?REPLACE\s*$/;
 const FENCE = /^\s*(?:`{3,}|~{3,}|<\/?(?:source|code|pre)>)/;
+const LONGEST_FENCE = 300;
 const FORM = 'Write each block as <<<<<<< SEARCH, the old lines, =======, the new lines, >>>>>>> REPLACE.';
 
 export function parseSearchReplace(lines: string[]): FileEdit[] {
@@ -19,10 +20,10 @@ export function parseSearchReplace(lines: string[]): FileEdit[] {
     } else if (REPLACE_MARK.test(line)) {
       if (opened === undefined) throw refusal(`Block ${count + 1} has no <<<<<<< SEARCH line.`, FORM);
       const edit = parseBlock(`Block ${count}`, lines.slice(opened + 1, index));
-      const name = nameAbove(lines.slice(previousEnd, opened));
       const file = files.at(-1);
-      if (file && (name === undefined || name === file.names[0])) file.edits.push(edit);
-      else files.push({ action: 'update', names: name === undefined ? [] : [name], edits: [edit], style: 'blocks' });
+      const names = namesAbove(lines.slice(previousEnd, opened), file?.names[0]);
+      if (file && (names.length === 0 || names[0] === file.names[0])) file.edits.push(edit);
+      else files.push({ action: 'update', names, edits: [edit], style: 'blocks' });
       [opened, previousEnd] = [undefined, index + 1];
     }
   });
@@ -49,11 +50,15 @@ function parseBlock(label: string, block: string[]): Edit {
 }
 
 /** The name is on the last line above the block, on either side of the fence, or on the fence itself. */
-function nameAbove(lines: string[]): string | undefined {
+function namesAbove(lines: string[], previous: string | undefined): string[] {
   for (const line of lines.toReversed()) {
-    if (!isBlank(line) && !FENCE.test(line)) return nameInLine(line);
-    const onFence = /^`{3,}(?:\w+[ :])?([^\s`]+\.\w+)$/.exec(line.slice(0, 500).trim())?.[1];
-    if (onFence !== undefined) return onFence;
+    const onFence = /^`{3,}(?:\w+[ :])?([^\s`]+\.\w+)$/.exec(line.slice(0, LONGEST_FENCE).trim())?.[1];
+    if (onFence !== undefined) return [onFence];
+    if (isBlank(line) || FENCE.test(line)) continue;
+    const [named, mentioned] = [nameInLine(line), nameInSentence(line)];
+    // What a sentence mentions may be no file at all, such as console.log.
+    const readings = named === undefined ? [mentioned, mentioned && previous] : [named, mentioned];
+    return readings.filter((name) => name !== undefined);
   }
-  return undefined;
+  return [];
 }

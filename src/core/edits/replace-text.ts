@@ -3,8 +3,8 @@ import { editBetween, oldSide } from './edit';
 import { LISTED_MATCHES, notFound, severalMatches } from './explain';
 import { withEndsOf } from './line-ends';
 import { bareLines, isBlank, withLf, withoutBom } from './lines';
-import type { Placed } from './locate';
-import { matchesOf } from './match';
+import { byWhitespace, matchesOf } from './match';
+import { occurrences, withoutOverlaps } from './occurrences';
 import { checkLimit, refusal } from './refuse';
 import { spliced } from './splice';
 import { editText } from './text-file';
@@ -35,7 +35,7 @@ export function replaceText(path: string, bytes: Buffer, { oldText, newText, rep
 
 function replaceExactly(path: string, text: string, { oldText, newText, replaceAll }: Required<Replacement>): string | undefined {
   const plain = withLf(text);
-  const starts = replaceAll ? occurrences(plain, oldText, oldText.length, Infinity) : occurrences(plain, oldText, 1, LISTED_MATCHES + 1);
+  const starts = replaceAll ? withoutOverlaps(occurrences(plain, oldText), oldText.length) : occurrences(plain, oldText, LISTED_MATCHES + 1);
   if (starts.length === 0) return undefined;
   if (starts.length > 1 && !replaceAll) throw severalMatches(path, LABEL, lineNumbersAt(plain, starts), PICK_ONE);
   checkLimit(`The new ${path}`, plain.length + starts.length * (newText.length - oldText.length), 'fileBytes');
@@ -55,19 +55,12 @@ function replaceExactly(path: string, text: string, { oldText, newText, replaceA
 function replaceLines(document: Document, { oldText, newText, replaceAll }: Required<Replacement>): string {
   const written = editBetween(LABEL, bareLines(oldText), bareLines(newText));
   if (isBlank(oldText)) throw notFound(document, written);
-  const { edit, starts } = matchesOf(document, written);
+  const found = matchesOf(document, written);
+  const [{ edit, starts } = found] = byWhitespace(document, [found]);
   if (starts.length > 1 && !replaceAll) throw severalMatches(document.path, LABEL, starts.map((index) => index + 1), PICK_ONE);
-  const { length } = oldSide(edit);
-  const placed: Placed[] = [];
-  for (const start of starts) if (start >= (placed.at(-1)?.start ?? -Infinity) + length) placed.push({ edit, start });
+  const placed = withoutOverlaps(starts, oldSide(edit).length).map((start) => ({ edit, start }));
   checkLimit(`The new ${document.path}`, placed.length * newText.length, 'fileBytes');
   return spliced(document, placed);
-}
-
-function occurrences(text: string, wanted: string, step: number, most: number): number[] {
-  const starts: number[] = [];
-  for (let at = text.indexOf(wanted); at >= 0 && starts.length < most; at = text.indexOf(wanted, at + step)) starts.push(at);
-  return starts;
 }
 
 function lineNumbersAt(text: string, offsets: number[]): number[] {

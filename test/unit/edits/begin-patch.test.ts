@@ -23,7 +23,8 @@ describe('a Begin Patch', () => {
     'is refused when its anchor decides nothing': [TWINS, update('@@ def run(self):', ...GO), /lines 3, 6/],
     'is refused when its anchor is not in the file': [classes('pass', '1'), update('@@ class C:', ...GO), /"class C:", which is not in/],
     'is refused when it matches only above its anchor': [classes('pass', '1'), update('@@ class B:', ...GO), /line 3, which is before/],
-    'does not go on to the next block when it is sent again': [classes('go()', 'pass'), update('@@ class A:', ...GO), /already in f\.txt, at line 3/],
+    'does not go on to the next block when it is sent again':
+      [classes('go()', 'pass'), update('@@ class A:', ...GO), /already in f\.txt, at line 3/],
     'is refused when an insertion has no place': ['p\n', update('@@', '+q'), /where it goes/],
     'is refused when a file has no change': ['p\n', update('@@'), /no change for f\.txt/],
   });

@@ -43,8 +43,10 @@ describe('replaceText', () => {
     'matches that overlap': ['ababa\n', 'aba', 'x', /2 places/],
     'several loose matches': [text(' p', ' q', '\tp', '\tq'), 'p\nq', 'r', /lines 1, 3/],
     'very many matches, without listing them all': ['p\n'.repeat(500), 'p', 'q', /more than 20 places[^]*20 and later/],
-    'a near match, showing the real lines': [text('start()', 'wait(250)', 'end()'), 'start()\nwait(25)', 'go()', /2: wait\(250\)[^]*expects: wait\(25\)/],
-    'a near match of one line, far down': ['\n'.repeat(80) + 'retry(count, delay)\n', 'retry(count, pause)', 'x', /81: retry\(count, delay\)/],
+    'a near match, showing the real lines':
+      [text('start()', 'wait(250)', 'end()'), 'start()\nwait(25)', 'go()', /2: wait\(250\)[^]*expects: wait\(25\)/],
+    'a near match of one line, far down':
+      ['\n'.repeat(80) + 'retry(count, delay)\n', 'retry(count, pause)', 'x', /81: retry\(count, delay\)/],
     'a difference of whitespace inside a line': ['say("a  b")\n', 'say("a b")', 'x', /not found/],
     'a difference of quotes': ['say(“a”)\n', 'say("a")', 'x', /not found/],
     'an edit that is already made, saying so': [text('p', 'limit = 2'), 'limit = 1', 'limit = 2', /already in the file, at line 2/],
@@ -61,6 +63,13 @@ describe('replaceText', () => {
 
   it('refuses a replace-all whose result would be past the limit', () =>
     assertRefused(() => replaced('p'.repeat(10_000), 'p', 'q'.repeat(100_000), true), /limit of 32 MiB/));
+
+  it('searches for long, repetitive text without quadratic work', async () => {
+    const run = 'p'.repeat(100_000);
+    await assertRefused(() => replaced(run.repeat(30), `${run}q${run}`, 'r'), /not found/);
+    await assertRefused(() => replaced(`${run}p`, run, 'r'), /2 places/);
+    assertBytes(replaced(`${run}q${run}pq${run}qr`, `${run}q${run}q`, 'x'), `${run}qpxr`);
+  });
 
   it('keeps a refusal short when the lines are long', () => {
     assert.throws(() => replaced('p'.repeat(100_000), 'q'.repeat(100_000), 'r'), (error: Error) => error.message.length < 1000);

@@ -14,7 +14,8 @@ describe('SEARCH/REPLACE blocks', () => {
     'go by a stated start line': [text('p', 'p'), block(':start_line:2\n-------\np\n', 'q\n'), text('p', 'q')],
     'change the underline of a heading': [text('Use', '==='), block('Use\n===\n', 'Usage\n=====\n'), text('Usage', '=====')],
     'change the text of a diff': [text('@@ -1 +1 @@'), block('@@ -1 +1 @@\n', '--- a\n'), text('--- a')],
-    'are all refused when the second of three fails': [PQR, block('p\n', 'P\n') + block('x\n', 'X\n') + block('r\n', 'R\n'), /Block 2 was not found/],
+    'are all refused when the second of three fails':
+      [PQR, block('p\n', 'P\n') + block('x\n', 'X\n') + block('r\n', 'R\n'), /Block 2 was not found/],
     'are refused for part of a line': ['wait = 250\n', block('wait = 25\n', 'wait = 1\n'), /1: wait = 250/],
     'are refused for several matches, whatever their order': [text('p', 'q', 'p'), block('q\n', 'Q\n') + block('p\n', 'P\n'), /lines 1, 3/],
     'are refused when the text is already there': [PQR, block('x\n', 'q\nr\n'), /already in the file, at line 2/],
@@ -24,10 +25,20 @@ describe('SEARCH/REPLACE blocks', () => {
     'are refused with two dividers': [PQR, block('q\n', '=======\nQ\n'), /several =======/],
   });
 
-  const headings = ['src/x.py\n```python', '```python\nsrc/x.py', '**src/x.py**\n', '### File: `src/x.py`', '```py:src/x.py', 'src/x.py\n<source>python'];
+  const headings = [
+    'src/x.py\n```python', '```python\nsrc/x.py', '**src/x.py**\n', '### File: `src/x.py`', '```py:src/x.py', 'src/x.py\n<source>python',
+    'Update src/x.py', 'Then, in `src/x.py`, change the letter:',
+  ];
   for (const heading of headings) {
     it(`take the name from ${JSON.stringify(heading)}`, async () => {
       assert.deepEqual(await patchedFiles({ 'src/x.py': 'p\n' }, `Here it is.\n\n${heading}\n${block('p\n', 'P\n')}`), { 'src/x.py': 'P\n' });
+    });
+  }
+
+  for (const prose of ['Also:', 'Now drop the console.log call.']) {
+    it(`do not take "${prose}" for another file`, async () => {
+      const diff = `x.js\n${block('p\n', 'P\n')}${prose}\n${block('r\n', 'R\n')}`;
+      assert.deepEqual(await patchedFiles({ 'x.js': PQR }, diff), { 'x.js': text('P', 'q', 'R') });
     });
   }
 

@@ -16,10 +16,15 @@ describe('a unified diff', () => {
     'applies with no hunk header': [PQR, text('--- old', '+++ new', ' p', '-q', '+Q'), CHANGED],
     'applies with no header at all': [PQR, text('```diff', ' p', '-q', '+Q', '```'), CHANGED],
     'applies changes that come before the first @@': [PQR, text('-p', '+P', '@@', '-r', '+R'), text('P', 'q', 'R')],
-    'applies in a fence, with prose and lists around': [PQR, text('Plan:', '- fix q', '```diff', '@@', '-q', '+Q', '```', '- fixed q'), CHANGED],
+    'applies in a fence, with prose and lists around':
+      [PQR, text('Plan:', '- fix q', '```diff', '@@', '-q', '+Q', '```', '- fixed q'), CHANGED],
     'applies with unfenced prose after it': [PQR, text('@@', '-q', '+Q', '', 'This renames the letter:', '- Was q'), CHANGED],
+    'applies when wrong counts happen to cover its prose': [PQR, text('@@ -2,3 +2,3 @@', '-q', '+Q', '', 'This fixes it.'), CHANGED],
+    'applies when a sentence of context comes before its fence':
+      ['q\nRead the guide\n', text('@@', '-q', 'Read the guide', '```', '- done'), 'Read the guide\n'],
     'applies with a rule after it': [PQR, text('@@', '-q', '+Q', '', '---'), CHANGED],
-    'applies as git mails it': [PQR, text('Subject: q', '---', ' f | 2 +-', '--- a/f', '+++ b/f', '@@ -2 +2 @@', '-q', '+Q', '-- ', '2.43.0'), CHANGED],
+    'applies as git mails it':
+      [PQR, text('Subject: q', '---', ' f | 2 +-', '--- a/f', '+++ b/f', '@@ -2 +2 @@', '-q', '+Q', '-- ', '2.43.0'), CHANGED],
     'applies when it is indented as a whole': [PQR, text('   @@ -1,2 +1,2 @@', '    p', '   -q', '   +Q'), CHANGED],
     'applies with CRLF and a BOM of its own': [PQR, '\ufeff@@\r\n p\r\n-q\r\n+Q\r\n', CHANGED],
     'applies with context that lost its space': [PQR, text('@@', 'p', '-q', '+Q', 'r'), CHANGED],
@@ -30,14 +35,19 @@ describe('a unified diff', () => {
     'reads an unmarked ... as a gap': [PQR, text('@@', '-p', '+P', '...', '-r', '+R'), text('P', 'q', 'R')],
     'applies hunks out of order': [PQR, text('@@', '-r', '+R', '@@', '-p', '+P'), text('P', 'q', 'R')],
     'applies hunks that share context': [PQR, text('@@', '-p', '+P', ' q', '@@', ' q', '-r', '+R'), text('P', 'q', 'R')],
-    'passes over a hunk that changes nothing': [TWINS, text('@@', '   return 0', '@@', '-def two():', '+def 2():'), TWINS.replace('two', '2')],
-    'applies under a repeated file header': [PQR, text('--- f', '+++ f', '@@', '-p', '+P', '--- g', '+++ g', '@@', '-r', '+R'), text('P', 'q', 'R')],
+    'passes over a hunk that changes nothing':
+      [TWINS, text('@@', '   return 0', '@@', '-def two():', '+def 2():'), TWINS.replace('two', '2')],
+    'applies under a repeated file header':
+      [PQR, text('--- f', '+++ f', '@@', '-p', '+P', '--- g', '+++ g', '@@', '-r', '+R'), text('P', 'q', 'R')],
   }));
 
   describe('with content that looks like form', () => diffCases({
-    'changes lines that look like a file header': [text('-- a', 'p'), text('@@ -1 +1 @@', '--- a', '+++ b', '@@ -2 +2 @@', '-p', '+P'), text('++ b', 'P')],
-    'makes a removal that looks like a list': [text('p', '', 'Read the guide', 'r'), text('@@', '- p', '+ P', '', 'Read the guide', '- r'), text('P', '', 'Read the guide')],
-    'changes a fenced part of a document': [text('```', 'q', '```'), text('```diff', '@@', ' ```', '-q', '+Q', ' ```', '```'), text('```', 'Q', '```')],
+    'changes lines that look like a file header':
+      [text('-- a', 'p'), text('@@ -1 +1 @@', '--- a', '+++ b', '@@ -2 +2 @@', '-p', '+P'), text('++ b', 'P')],
+    'makes a removal that looks like a list':
+      [text('p', '', 'Read the guide', 'r'), text('@@', '- p', '+ P', '', 'Read the guide', '- r'), text('P', '', 'Read the guide')],
+    'changes a fenced part of a document':
+      [text('```', 'q', '```'), text('```diff', '@@', ' ```', '-q', '+Q', ' ```', '```'), text('```', 'Q', '```')],
     "changes another format's marks": [text('<<<<<<< SEARCH'), text('@@', '-<<<<<<< SEARCH', '+*** Begin Patch'), text('*** Begin Patch')],
   }));
 
@@ -55,12 +65,18 @@ describe('a unified diff', () => {
   describe('that matches several places', () => diffCases({
     'goes by a line number that is exactly right': [TWINS, text('@@ -4 +4 @@', '-  return 0', '+  return 2'), SECOND_TWIN],
     'is refused when the number is only near': [TWINS, text('@@ -5 +5 @@', '-  return 0', '+  return 2'), /Hunk 1[^]*lines 2, 4/],
-    'is refused when another number is wrong': [TWINS, text('@@ -2 +2 @@', '-def one():', '+def 1():', '@@ -4 +4 @@', '-  return 0', '+  0'), /lines 2, 4/],
-    'is refused when the number and the whitespace disagree': [text('p', ' p'), text('@@ -2 +2 @@', '-p', '+q', '@@ -9 +9 @@', ' p'), /lines 1, 2/],
+    'is refused when another number is wrong':
+      [TWINS, text('@@ -2 +2 @@', '-def one():', '+def 1():', '@@ -4 +4 @@', '-  return 0', '+  0'), /lines 2, 4/],
+    'is refused when the number and the whitespace disagree':
+      [text('p', ' p'), text('@@ -2 +2 @@', '-p', '+q', '@@ -9 +9 @@', ' p'), /lines 1, 2/],
+    'goes by exact whitespace': [text('p', '  p', 'q'), text('@@', '-  p', '+  r'), text('p', '  r', 'q')],
+    'does not go by whitespace that is wrong elsewhere': [text('  q', 'p', '  p'), text('@@', '-q', '+Q', '@@', '-p', '+P'), /lines 2, 3/],
     'goes by the function in its header': [TWINS, text('@@ -9 +9 @@ def two():', '-  return 0', '+  return 2'), SECOND_TWIN],
     'goes by the order of its hunks': [TWINS, text('@@', ' def two():', '@@', '-  return 0', '+  return 2'), SECOND_TWIN],
-    'does not go by an order that its numbers deny': [TWINS, text('@@ -30 +30 @@', ' def two():', '@@ -9 +9 @@', '-  return 0', '+  0'), /lines 2, 4/],
-    'does not go on to the twin when it is sent again': [SECOND_TWIN, text('@@ -4 +4 @@', '-  return 0', '+  return 2'), /already in f\.txt, at line 4/],
+    'does not go by an order that its numbers deny':
+      [TWINS, text('@@ -30 +30 @@', ' def two():', '@@ -9 +9 @@', '-  return 0', '+  0'), /lines 2, 4/],
+    'does not go on to the twin when it is sent again':
+      [SECOND_TWIN, text('@@ -4 +4 @@', '-  return 0', '+  return 2'), /already in f\.txt, at line 4/],
   }));
 
   describe('that only inserts', () => diffCases({
@@ -72,7 +88,8 @@ describe('a unified diff', () => {
 
   describe('with faults of content', () => diffCases({
     'is refused for a wrong context line': [PQR, text('@@ -1,2 +1,2 @@', ' o', '-q', '+Q'), /1: p[^]*expects: o/],
-    'is refused as a whole, naming the hunk': [PQR, text('@@', '-p', '+P', '@@', '-x', '+X', '@@', '-r', '+R'), /Hunk 2 was not found in f\.txt/],
+    'is refused as a whole, naming the hunk':
+      [PQR, text('@@', '-p', '+P', '@@', '-x', '+X', '@@', '-r', '+R'), /Hunk 2 was not found in f\.txt/],
     'is refused when a hunk removes what another adds': [PQR, text('@@', '-p', '+x', '@@', '-x', '+y'), /Hunk 2 was not found/],
     'is refused when hunks change the same line': [PQR, text('@@', '-q', '+1', '@@', '-q', '+2'), /Hunk 1 and Hunk 2 both change line 2/],
     'is refused when an insertion is repeated': [PQR, text('@@', ' p', '+1', '@@', ' p', '+1'), /both change/],
