@@ -2,15 +2,12 @@ import { join } from 'node:path';
 import { tempFolder } from '../../support/folders';
 import { startCodeServer } from './code-server';
 import { startDesktop } from './desktop';
-import { findEditor, NO_EDITOR } from './install';
+import { editorEnvironment, findEditor, NO_EDITOR } from './install';
 import { packageExtension } from './vsix';
 import { Workbench, writeSettings } from './workbench';
 
-/** The editor's environment, with a store of its own and none of the developer's keys. */
-export function editorEnvironment(profile) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(PROOFLOOP_|OPENAI_|VSCODE_|ELECTRON_|NODE_OPTIONS$)/.test(name));
-  return { ...Object.fromEntries(inherited), PROOFLOOP_HOME: join(profile, 'store') };
-}
+/** The folder of an extension that offers a scripted model through vscode.lm. */
+export const PROVIDER = join(__dirname, '../provider');
 
 async function start() {
   const editor = await findEditor();

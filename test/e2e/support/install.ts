@@ -57,6 +57,12 @@ export function findEditor(): Promise<ServerEditor | DesktopEditor | undefined> 
   return (found ??= Promise.resolve(findCodeServer() ?? installCodeServer() ?? downloadDesktop()));
 }
 
+/** The editor's environment, with a store of its own and none of the developer's keys. */
+export function editorEnvironment(profile) {
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(PROOFLOOP_|OPENAI_|VSCODE_|ELECTRON_|NODE_OPTIONS$)/.test(name));
+  return { ...Object.fromEntries(inherited), PROOFLOOP_HOME: join(profile, 'store') };
+}
+
 if (require.main === module) {
   findEditor().then((editor) => {
     console.log(editor ? `The editor tests will use ${editor.kind}.` : NO_EDITOR);

@@ -79,6 +79,10 @@ export class Workbench {
     return this.page.locator('.editor-group-container.active .editor-instance');
   }
 
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
   async ready() {
     await eventually(async () => assert.ok(await this.page.evaluate('performance.getEntriesByName("code/didLoadExtensions").length')));
     await this.page.locator('.statusbar .statusbar-item').first().waitFor();
@@ -130,11 +134,12 @@ export class Workbench {
     return this.row(label).click();
   }
 
-  /** Answers the input box that has this title. */
-  async answer(title, text) {
+  /** Answers the input box that has this title, with `text` or with what it offers. */
+  async answer(title, text = undefined) {
     await this.quickInput.locator('.quick-input-title', { hasText: title }).waitFor();
-    await this.quickInput.locator('.quick-input-box input').fill(text);
-    await this.page.keyboard.press('Enter');
+    const input = this.quickInput.locator('.quick-input-box input');
+    if (text !== undefined) await input.fill(text);
+    await input.press('Enter');
   }
 
   async fix(task) {
@@ -148,6 +153,49 @@ export class Workbench {
 
   lens(text) {
     return this.editor.locator('.codelens-decoration > *', { hasText: text });
+  }
+
+  /** A lens in the row right above this line of the file. */
+  async lensAbove(line, text) {
+    return eventually(async () => {
+      const top = (await this.editor.locator('.line-numbers').getByText(String(line), { exact: true }).boundingBox({ timeout: 1000 })).y;
+      for (const lens of await this.lens(text).all()) {
+        const { y, height } = await lens.boundingBox({ timeout: 1000 });
+        if (y < top && top < y + 2 * height) return lens;
+      }
+      throw new Error(`No lens "${text}" is above line ${line}.`);
+    });
+  }
+
+  /** Each row of lenses as text, from the top. */
+  async lensRows() {
+    const rows = await this.editor.locator('.codelens-decoration').evaluateAll((all) => all.map((row) => [row.getBoundingClientRect().top, row.textContent]));
+    return rows.sort(([a], [b]) => a - b).map(([, text]) => text.replace(/\s+/g, ' ').trim());
+  }
+
+  reviewKey(action) {
+    const letter = { keep: 'Y', undo: 'N', next: 'J', previous: 'K' }[action];
+    return this.page.keyboard.press(`${process.platform === 'darwin' ? 'Control+Alt' : 'Shift+Alt'}+Key${letter}`);
+  }
+
+  async save() {
+    const unsaved = this.page.locator('.tab.active.dirty');
+    await unsaved.waitFor();
+    await this.page.keyboard.press('ControlOrMeta+s');
+    await unsaved.waitFor({ state: 'detached' });
+  }
+
+  editorHasFocus() {
+    return this.page.evaluate('document.activeElement.closest(".monaco-editor") !== null && !document.activeElement.closest(".monaco-diff-editor")');
+  }
+
+  card(text) {
+    return this.panel.getByTestId('card').filter({ hasText: text });
+  }
+
+  /** Waits for an error, which is in the panel if that is visible and else a notification. */
+  error(text) {
+    return eventually(async () => assert.ok(await this.notification(text).count() || await this.panel.getByTestId('error').filter({ hasText: text }).count()));
   }
 
   notification(text) {

@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import { startScriptedModel } from '../support/scripted-model';
+import { describeInEditor, openWorkbench } from './support/editor';
+
+describeInEditor('a new user with no folder and no model', () => {
+  let bench;
+
+  before(async () => {
+    bench = await openWorkbench();
+  });
+  after(() => bench?.close());
+
+  it('is told to open a folder, and offered the example', async () => {
+    await bench.command('Agent: Fix task');
+
+    await bench.notification('No folder is open').getByRole('button', { name: 'Try the example' }).click();
+
+    await bench.notification('In this example').waitFor();
+  });
+
+  it('sees the example fixed and verified, by a model that is labelled as scripted', async () => {
+    await bench.notification('In this example').getByRole('button', { name: 'Fix the bug' }).click();
+    await bench.answer('Fix task');
+
+    await bench.statusIs('Verified');
+    await bench.lens('Needed by').first().waitFor();
+    assert.match(await bench.panel.locator('body').innerText(), /scripted/i);
+  });
+
+  it('learns in the picker that a local server is not running', async () => {
+    const server = await startScriptedModel([]);
+    server.close();
+    await bench.command('Agent: Choose model');
+    await bench.pick('Ollama');
+    await bench.answer('Address', server.url);
+
+    await bench.dialog.getByText(new URL(server.url).host).waitFor();
+    await bench.dialog.getByRole('button', { name: 'Cancel' }).click();
+  });
+
+  it('finds the walkthrough', async () => {
+    await bench.command('Agent: Get started');
+
+    await bench.editor.getByRole('button', { name: 'Try the example' }).waitFor();
+  });
+});

@@ -1,0 +1,122 @@
+// A workspace of two folders, in one window, with every edit asked for first.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { git, tempFolder, tempRepo, writeFiles } from '../support/folders';
+import { FAILING, FIXED_SOURCE, SOURCE, SOURCE_PATH, TASK, blocked, done, edit, fix } from '../support/sample-project';
+import { startScriptedModel } from '../support/scripted-model';
+import { describeInEditor, openWorkbench, PROVIDER } from './support/editor';
+
+const BROKEN = '{\n  "rate": 1\n  "days": 2\n}\n';
+
+describeInEditor('starting points', () => {
+  let shop, notes, model, bench;
+  const allow = (text) => bench.card(text).getByRole('button', { name: /^Allow/ }).click();
+
+  before(async () => {
+    shop = tempRepo(FAILING);
+    notes = tempFolder({ 'rates.json': BROKEN });
+    const workspace = tempFolder({ 'two.code-workspace': JSON.stringify({ folders: [{ name: 'notes', path: notes }, { name: 'shop', path: shop }] }) });
+    model = await startScriptedModel([blocked]);
+    const settings = { 'proofloop.baseUrl': model.url, 'proofloop.model': 'scripted', 'proofloop.askBeforeEdits': true, 'chat.disableAIFeatures': false };
+    bench = await openWorkbench(join(workspace, 'two.code-workspace'), settings, { developed: [PROVIDER] });
+  });
+  after(async () => {
+    await bench?.close();
+    model?.close();
+  });
+
+  it('says why a folder without git has no uncommitted changes to verify', async () => {
+    await bench.command('Agent: Verify changes');
+    await bench.pick('notes');
+
+    await bench.error(/git/);
+  });
+
+  it("verifies the user's own change with no model, and labels it", async () => {
+    writeFiles(shop, { [SOURCE_PATH]: FIXED_SOURCE });
+    await bench.openFile(SOURCE_PATH);
+    await bench.command('Agent: Verify changes');
+    await bench.pick('shop');
+
+    await bench.statusIs('Verified (shop)');
+    await bench.lens('Needed by').waitFor();
+    assert.equal(model.requests.length, 0);
+  });
+
+  it('starts from a failing test in the checklist', async () => {
+    git(shop, 'checkout', SOURCE_PATH);
+    await bench.statusIs('Stale');
+    await bench.status.click();
+    await bench.statusIs('Not verified');
+
+    await bench.panel.locator('[data-check="tests-pass"]').getByRole('button').first().click();
+    await bench.panel.getByRole('button', { name: /^Fix/ }).first().click();
+    await bench.answer('Fix task in shop');
+
+    await bench.panel.locator('[data-turn="1"]').waitFor();
+    await bench.statusIs('Not verified');
+    assert.match(model.requests.at(-1).text, /The test "takes the discount off" in test\/cart.test.js fails/);
+  });
+
+  it('starts from a selection, and shows the proposed diff before it writes', async () => {
+    model.play([fix, done]);
+    await bench.goToLine(3);
+    await bench.page.keyboard.press('Shift+End');
+    await bench.command('Agent: Fix selection');
+    await bench.answer('Fix task in shop', TASK);
+
+    await bench.page.locator('.editor.modified .view-line', { hasText: /sum\s-\sdiscount/ }).waitFor();
+    assert.equal(readFileSync(join(shop, SOURCE_PATH), 'utf8'), SOURCE);
+    assert.match(model.requests.at(-1).text, /The user selected src\/cart.js:3:\n```javascript\n {2}return sum;/);
+    assert.ok(await bench.editorHasFocus());
+
+    await allow('sum - discount');
+    await bench.statusIs('Verified (shop)');
+    await bench.page.locator('.tab', { hasText: '(proposed)' }).waitFor({ state: 'detached' });
+  });
+
+  it('starts from a problem, asks before it saves, and tells the model of new errors', async () => {
+    model.play([edit('rates.json', '"rate": 1', '"rate": oops,'), blocked]);
+    await bench.openFile('rates.json');
+    await bench.editor.locator('.squiggly-error').waitFor();
+    await bench.page.keyboard.type(' ');
+    await bench.page.keyboard.press('F8');
+    await bench.page.keyboard.press('Escape');
+    await bench.page.keyboard.press('ControlOrMeta+.');
+    await bench.page.locator('.action-widget').getByText('Fix with proofloop').waitFor();
+    await bench.page.keyboard.press('Enter');
+    await bench.quickInput.getByRole('button', { name: 'No test can show this' }).click();
+    await bench.quickInput.getByRole('button', { name: 'Limit the files' }).click();
+    await bench.answer('Scope');
+    await bench.quickInput.getByText('May change rates.json and tests. No test has to prove it.').waitFor();
+    await bench.answer('Fix task in notes');
+
+    await bench.card('test').getByRole('button', { name: /no tests/ }).click();
+    await bench.card('unsaved').waitFor();
+    assert.equal(readFileSync(join(notes, 'rates.json'), 'utf8'), BROKEN);
+    await bench.card('unsaved').getByRole('button', { name: /^Save/ }).click();
+    await allow('oops');
+
+    await bench.statusIs('Not verified (notes)');
+    assert.equal(readFileSync(join(notes, 'rates.json'), 'utf8'), ` ${BROKEN.replace('1', 'oops,')}`);
+    assert.match(model.requests.at(-1).text, /The editor reports:\nrates.json:3: Expected comma/);
+    assert.match(model.requests.at(-1).news, /rates.json:2: Value expected/);
+  });
+
+  it('fixes a bug with a model that VS Code provides', async () => {
+    git(shop, 'checkout', SOURCE_PATH);
+    const asked = model.requests.length;
+    await bench.command('Agent: Choose model');
+    await bench.pick('Scripted player');
+    await bench.page.locator('.statusbar').getByText('The model answered').waitFor();
+
+    await bench.command('Agent: Fix task');
+    await bench.pick('shop');
+    await bench.answer('Fix task in shop', TASK);
+    await allow('sum - discount');
+
+    await bench.statusIs('Verified (shop)');
+    assert.equal(model.requests.length, asked);
+  });
+});
