@@ -16,3 +16,29 @@ export async function findAsync<T>(candidates: T[], accepts: (candidate: T) => P
   const verdicts = await Promise.all(candidates.map(accepts));
   return candidates[verdicts.indexOf(true)];
 }
+
+/** The files below a folder, relative to it and sorted. Links to folders are not followed, and `.git` is never entered. */
+export async function filesBelow(root: string, enters: (folder: string) => boolean, folder = ''): Promise<string[]> {
+  const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(() => []);
+  const found = await Promise.all(entries.map(async (entry) => {
+    const path = folder === '' ? entry.name : `${folder}/${entry.name}`;
+    if (!entry.isDirectory()) return [path];
+    return entry.name !== '.git' && enters(path) ? filesBelow(root, enters, path) : [];
+  }));
+  return found.flat().sort();
+}
+
+/** Not a folder of dependencies, build output or tool state. */
+export function holdsOwnFiles(folder: string): boolean {
+  return !/(^|\/)(\.[^/]+|node_modules|vendor|target|venv|__pycache__)$/.test(folder);
+}
+
+/** Each key is computed once. */
+export function memoized<T>(compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    const value = known.has(key) ? (known.get(key) as T) : compute(key);
+    known.set(key, value);
+    return value;
+  };
+}

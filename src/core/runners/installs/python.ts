@@ -4,11 +4,10 @@ import { basename, dirname, join } from 'node:path';
 import { findProgram } from '../../process';
 import { ancestorsOf, namesIn } from '../folders';
 import { readText } from '../project-files';
+import { isPythonProject } from '../python/interpreter';
 import { canonicalName } from '../python/requirements';
 import { findVirtualEnvironment, packageFolders } from '../python/virtual-environment';
 import type { Installs } from './installs';
-
-const PYTHON_PROJECT = /\.py$|^(pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(ini|toml)|Pipfile|requirements.*)$/;
 
 export async function pythonInstalls(root: string): Promise<Installs> {
   const own = await findVirtualEnvironment(root, process.env);
@@ -34,8 +33,7 @@ async function installsIn(folder: string): Promise<Installs> {
 
 /** Where the interpreter on PATH keeps its packages, for a Python project that has no environment of its own. */
 async function sharedPrefixes(root: string): Promise<string[]> {
-  const names = (await Promise.all(['', 'src', 'tests', 'test'].map((folder) => namesIn(root, folder)))).flat();
-  const program = names.some((name) => PYTHON_PROJECT.test(name)) ? ((await findProgram('python3')) ?? (await findProgram('python'))) : undefined;
+  const program = (await isPythonProject(root)) ? ((await findProgram('python3')) ?? (await findProgram('python'))) : undefined;
   if (program === undefined) return [];
   const user = join(homedir(), '.local');
   const prefix = process.platform === 'win32' && basename(dirname(program)) !== 'Scripts' ? dirname(program) : dirname(dirname(program));

@@ -6,7 +6,7 @@ export function canonicalName(name: string): string {
 }
 
 /**
- * What a manifest requires: a version specifier by canonical name. `runtime` leaves out extras and what only tests and tools need.
+ * What a manifest requires: a version specifier by canonical name. `all` adds what only tests and tools need; optional extras are in neither.
  * Empty for a file that is no Python manifest.
  */
 export function requirementsIn(path: string, text: string, which: 'runtime' | 'all'): Map<string, string> {
@@ -19,7 +19,7 @@ export function requirementsIn(path: string, text: string, which: 'runtime' | 'a
 }
 
 const RUNTIME_LIST = /^project\.dependencies$/;
-const ANY_LIST = /^(project\.(optional-)?dependencies|dependency-groups|tool\.\w+\.dev-dependencies)\b/;
+const ANY_LIST = /^(project\.dependencies|project\.optional-dependencies\.(tests?|testing|dev)|dependency-groups|tool\.\w+\.dev-dependencies)\b/;
 
 function requirementLines(path: string, text: string, all: boolean): string[] {
   const name = path.slice(path.lastIndexOf('/') + 1);
@@ -31,7 +31,7 @@ function requirementLines(path: string, text: string, all: boolean): string[] {
     });
   }
   if (name === 'setup.cfg') {
-    const keys = all ? /^options\.(install_requires|tests_require|extras_require\.)/ : /^options\.install_requires$/;
+    const keys = all ? /^options\.(install_requires|tests_require|extras_require\.(test|dev))/ : /^options\.install_requires$/;
     return iniStatements(text).filter((entry) => entry.kind === 'entry' && keys.test(entry.path)).flatMap((entry) => valueOf(entry).split('\n'));
   }
   if (name === 'setup.py') return stringsIn(/install_requires\s*=\s*\[((?:"[^"\n]*"|'[^'\n]*'|[^\]"'])*)/.exec(text)?.[1] ?? '');

@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync, readFileSync, readSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+
+/** A stand-in for a toolchain's program. It is started as `hook.cjs <folder> <real program> <arguments>`. */
+export interface Interception<Plan> {
+  /** The commands to run in place of a test command, or `undefined` for any other command. */
+  steps(args: string[], plan: Plan): string[][] | undefined;
+  /** Shows one line of output as the caller would expect to see it. */
+  show(line: string, args: string[]): void;
+  /** Whether a step that failed with this output only had nothing to run. */
+  hadNothingToRun?(output: string, plan: Plan): boolean;
+}
+
+const POLL_MS = 100;
+
+export async function intercept<Plan>(interception: Interception<Plan>): Promise<void> {
+  const [folder = '', program = '', ...args] = process.argv.slice(2);
+  delete process.env.ELECTRON_RUN_AS_NODE;
+  const plan = JSON.parse(readFileSync(join(folder, 'plan.json'), 'utf8')) as Plan;
+  const steps = interception.steps(args, plan);
+  if (!steps) {
+    process.exitCode = await run(program, args, 'inherit');
+    return;
+  }
+  // What a test itself starts must reach the real program.
+  process.env.PATH = (process.env.PATH ?? '').split(delimiter).filter((entry) => entry !== join(folder, 'bin')).join(delimiter);
+  const stem = join(folder, `${Date.now()}-${process.pid}`);
+  const record = (exitCode?: number): void => writeFileSync(`${stem}.start`, JSON.stringify({ cwd: process.cwd(), args, steps: steps.length, exitCode }));
+  record();
+  let exitCode = 0;
+  for (const [index, step] of steps.entries()) {
+    const log = `${stem}.${index}.log`;
+    const code = await runLogged(program, step, log, (line) => interception.show(line, args));
+    if (code !== 0 && interception.hadNothingToRun?.(readFileSync(log, 'utf8'), plan)) writeFileSync(log, '');
+    else exitCode ||= code;
+  }
+  record(exitCode);
+  process.exitCode = exitCode;
+}
+
+/** Both streams go to one file, which keeps their order. */
+async function runLogged(program: string, args: string[], log: string, show: (line: string) => void): Promise<number> {
+  const descriptor = openSync(log, 'a+');
+  const decoder = new StringDecoder();
+  const buffer = Buffer.alloc(1 << 16);
+  let position = 0;
+  let partial = '';
+  const showNew = (): void => {
+    for (let size; (size = readSync(descriptor, buffer, 0, buffer.length, position)) > 0; position += size) {
+      const [first = '', ...rest] = decoder.write(buffer.subarray(0, size)).split('\n');
+      const lines = [partial + first, ...rest];
+      partial = lines.pop() ?? '';
+      lines.forEach(show);
+    }
+  };
+  const timer = setInterval(showNew, POLL_MS);
+  const code = await run(program, args, descriptor);
+  clearInterval(timer);
+  showNew();
+  if (partial !== '') show(partial);
+  closeSync(descriptor);
+  return code;
+}
+
+function run(program: string, args: string[], output: number | 'inherit'): Promise<number> {
+  return new Promise((resolve) => {
+    spawn(program, args, { stdio: ['inherit', output, output] })
+      .on('error', (error) => {
+        process.stderr.write(`${error.message}\n`);
+        resolve(127);
+      })
+      .on('exit', (code) => resolve(code ?? 1));
+  });
+}

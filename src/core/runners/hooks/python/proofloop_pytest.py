@@ -1,0 +1,133 @@
+"""A pytest plugin that narrows a run and reports each test. PYTEST_DONT_REWRITE"""
+import os
+
+import pytest
+
+from proofloop_report import Report, Selection, describe, hide_from_children, plain
+
+FOLDER = os.environ["PROOFLOOP_PYTEST"]
+SNAPSHOT_UPDATES = ("update_snapshots", "snapshot_update", "force_regen", "regen_all")
+
+selection = Selection(FOLDER)
+# An xdist worker sends its results to the main process, which reports them.
+report = None if "PYTEST_XDIST_WORKER" in os.environ else Report(FOLDER)
+running = {}
+root_folder = None
+
+
+def record(event, **fields):
+    if report:
+        report.add(event, **fields)
+
+
+def identify(item):
+    return {"file": str(getattr(item, "path", None) or item.fspath), "name": item.nodeid.partition("::")[2] or item.name}
+
+
+def identify_node(nodeid):
+    path, _, name = nodeid.partition("::")
+    return {"file": os.path.join(root_folder, path), "name": name}
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests():
+    outcome = yield
+    if outcome.excinfo:
+        error = outcome.excinfo[1]
+        record("error", file=str(getattr(error, "path", "")), loading=True, raised=describe(error, outcome.excinfo[2]))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    global root_folder
+    root_folder = str(getattr(config, "rootpath", None) or config.rootdir)
+    config.option.continue_on_collection_errors = True
+    # An empty cache leaves nothing in the project, and gives --last-failed nothing to go by.
+    getattr(config, "_inicache", {})["cache_dir"] = os.path.join(FOLDER, "cache")
+    for option in SNAPSHOT_UPDATES:
+        if getattr(config.option, option, False):
+            setattr(config.option, option, False)
+    if selection.files is not None:
+        config.option.maxfail = 0
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_collection():
+    hide_from_children()
+    yield
+
+
+def is_unwanted(path):
+    unwanted = os.path.isfile(path) and os.path.basename(path) != "__init__.py" and not selection.wants_file(path)
+    return True if unwanted else None
+
+
+if int(pytest.__version__.split(".")[0]) >= 7:
+    def pytest_ignore_collect(collection_path):
+        return is_unwanted(str(collection_path))
+else:
+    def pytest_ignore_collect(path):
+        return is_unwanted(str(path))
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    if selection.narrows:
+        items[:] = [item for item in items if selection.wants(identify(item)["file"], identify(item)["name"])]
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    result = (yield).get_result()
+    excinfo = getattr(getattr(result, "call", None), "excinfo", None)
+    if result.failed and excinfo:
+        result.proofloop_raised = describe(excinfo.value, excinfo.tb)
+
+
+def pytest_collectreport(report):
+    if report.failed:
+        record("error", file=identify_node(report.nodeid)["file"], loading=True, raised=raised_in(report))
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item, call):
+    result = (yield).get_result()
+    result.proofloop_test = identify(item)
+    if call.excinfo:
+        result.proofloop_raised = describe(call.excinfo.value, call.excinfo.tb)
+
+
+def raised_in(result):
+    return getattr(result, "proofloop_raised", None) or plain(str(result.longrepr))
+
+
+def pytest_runtest_logreport(report):
+    """A test is reported once, with the failures of its set-up, subtests and tear-down."""
+    test = getattr(report, "proofloop_test", None) or identify_node(report.nodeid)
+    if report.when == "setup":
+        running.pop(report.nodeid, None)
+        record("begin", **test)
+    state = running.setdefault(report.nodeid, {"status": "passed", "raised": []})
+    is_subtest = hasattr(report, "context")
+    if report.failed:
+        state["raised"].append(raised_in(report))
+    elif report.outcome == "rerun":
+        state["status"] = "rerun"
+    elif hasattr(report, "wasxfail"):
+        state["status"] = "todo"
+    elif report.skipped and not is_subtest:
+        state["status"] = "skipped"
+    if report.when in ("setup", "call") or state["status"] == "rerun":
+        return
+    line = report.location[1]
+    status = "failed" if state["raised"] else state["status"]
+    record("test", status=status, raised=state["raised"], line=None if line is None else line + 1, **test)
+    del running[report.nodeid]
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_sessionfinish(session, exitstatus):
+    if selection.narrows and exitstatus == 5:
+        # Finding none of the wanted tests must not stop a later stage of the command that has them.
+        session.exitstatus = 0
+    record("end", planned=session.testscollected, interrupted=int(exitstatus) in (2, 3, 4))
