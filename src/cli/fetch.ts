@@ -11,12 +11,13 @@ const proxyAgents = new Map<string, Agent>();
  */
 export const commandLineFetch: typeof fetch = async (input, init = {}) => {
   const url = new URL(input instanceof Request ? input.url : input);
-  const { request } = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
+  const { request, globalAgent } = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
   const proxy = proxyFor(url, process.env);
   const outgoing = request(url, {
     method: init.method,
     headers: { ...Object.fromEntries(new Headers(init.headers)), 'accept-encoding': 'identity' },
-    agent: proxy && (await agentFor(url, proxy)),
+    // llama.cpp closes a connection just after promising to keep it, so only TLS connections, which are dear, are reused.
+    agent: proxy ? await agentFor(url, proxy) : url.protocol === 'https:' && globalAgent,
   });
   const answer = await answerTo(outgoing.end(init.body), init.signal).catch((error: unknown) => {
     outgoing.destroy();
@@ -58,7 +59,11 @@ function answerTo(request: ClientRequest, signal?: AbortSignal | null): Promise<
   const connected = (): void => clearTimeout(timer);
   return new Promise<IncomingMessage>((resolve, reject) => {
     timer = setTimeout(() => reject(new Error(`no connection within ${CONNECT_TIMEOUT_SECONDS} s`)), CONNECT_TIMEOUT_SECONDS * 1000).unref();
-    request.on('socket', (socket) => (socket.connecting ? socket.once('connect', connected) : connected()));
+    request.on('socket', (socket) => {
+      if (request.protocol === 'https:' && !request.reusedSocket) socket.once('secureConnect', connected);
+      else if (socket.connecting) socket.once('connect', connected);
+      else connected();
+    });
     // The agent would pass the proxy's refusal on as if it were the service's.
     request.on('proxyConnect', ({ statusCode }: { statusCode: number }) => statusCode === 200 || reject(new Error(`it answered HTTP ${statusCode}`)));
     request.on('response', resolve).on('error', reject);

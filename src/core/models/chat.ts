@@ -2,7 +2,7 @@ import type { ChatCompletionMessageParam } from 'openai/resources/chat/completio
 import type { ConversationItem } from '../domain/model';
 import { type ChatOpaque, chatOpaqueSchema, ChatReplyReader } from './chat-reply';
 import type { Dialect } from './dialect';
-import { EMPTY_REPLY, EMPTY_RESULT, oncePerItem, type Protocol, sendableArguments, sendableName, sendableText } from './protocol';
+import { oncePerItem, type Protocol, saysSomething, sendableArguments, sendableName, sendableText } from './protocol';
 
 type Message = ChatCompletionMessageParam & { content: string | null };
 type AssistantItem = Extract<ConversationItem, { role: 'assistant' }>;
@@ -11,15 +11,15 @@ const UNSIGNED = { google: { thought_signature: 'skip_thought_signature_validato
 
 export function chatProtocol(model: string, issuer: string, dialect: Dialect): Protocol {
   const toMessage = oncePerItem((item): Message => {
-    if (item.role === 'user') return { role: 'user', content: sendableText(item.text, EMPTY_REPLY) };
-    if (item.role === 'tool') return { role: 'tool', tool_call_id: item.callId, content: sendableText(item.text, EMPTY_RESULT) };
+    if (item.role === 'user') return { role: 'user', content: sendableText(item.text) };
+    if (item.role === 'tool') return { role: 'tool', tool_call_id: item.callId, content: sendableText(item.text) };
     const own = item.opaque?.issuer === issuer ? chatOpaqueSchema.safeParse(item.opaque.data).data : undefined;
     return assistantMessage(item, own ?? {}, dialect);
   });
   return {
     newReader: (onText) => new ChatReplyReader(issuer, onText),
     send(client, { instructions, items, tools, maxOutputTokens }) {
-      const messages = items.map(toMessage);
+      const messages = items.filter(saysSomething).map(toMessage);
       return client.chat.completions.create({
         model,
         stream: true,
@@ -35,7 +35,7 @@ export function chatProtocol(model: string, issuer: string, dialect: Dialect): P
 function assistantMessage({ text, calls }: AssistantItem, own: ChatOpaque, dialect: Dialect): Message {
   const reasoningContent = own.reasoningContent ?? (dialect.reasoning === 'always' ? '' : undefined);
   const reasoning = dialect.reasoning === 'never' ? {} : { reasoning_content: reasoningContent, reasoning_details: own.reasoningDetails };
-  if (calls.length === 0) return { role: 'assistant', content: sendableText(text, EMPTY_REPLY), ...reasoning };
+  if (calls.length === 0) return { role: 'assistant', content: sendableText(text), ...reasoning };
   const toolCalls = calls.map((call, position) => ({
     id: call.id,
     type: 'function' as const,

@@ -17,11 +17,13 @@ export interface ReplyReader {
   reply(): ModelReply;
 }
 
-export const EMPTY_REPLY = '(no reply)';
-export const EMPTY_RESULT = '(no output)';
+/** An empty reply is left out of the history: services refuse it, and a small model copies any placeholder for it. */
+export function saysSomething(item: ConversationItem): boolean {
+  return item.role !== 'assistant' || item.calls.length > 0 || /\S/.test(item.text);
+}
 
 /** Services refuse empty text, and half a surrogate pair, which cutting a long output can leave. */
-export function sendableText(text: string, ifEmpty: string): string {
+export function sendableText(text: string, ifEmpty = '(empty)'): string {
   return text.trim() ? text.replace(/\p{Surrogate}/gu, '\uFFFD') : ifEmpty;
 }
 

@@ -1,17 +1,17 @@
 import type { ResponseInputItem } from 'openai/resources/responses/responses';
 import type { ToolCall } from '../domain/model';
 import type { Dialect } from './dialect';
-import { EMPTY_REPLY, EMPTY_RESULT, oncePerItem, type Protocol, sendableArguments, sendableName, sendableText } from './protocol';
+import { oncePerItem, type Protocol, saysSomething, sendableArguments, sendableName, sendableText } from './protocol';
 import { type ResponsesOpaque, responsesOpaqueSchema, ResponsesReplyReader, textOf } from './responses-reply';
 
 export function responsesProtocol(model: string, issuer: string, dialect: Dialect): Protocol {
   const replaysReasoning = dialect.reasoning !== 'never';
   const toInput = oncePerItem((item): ResponseInputItem[] => {
-    if (item.role === 'user') return [{ type: 'message', role: 'user', content: sendableText(item.text, EMPTY_REPLY) }];
-    if (item.role === 'tool') return [{ type: 'function_call_output', call_id: item.callId, output: sendableText(item.text, EMPTY_RESULT) }];
+    if (item.role === 'user') return [{ type: 'message', role: 'user', content: sendableText(item.text) }];
+    if (item.role === 'tool') return [{ type: 'function_call_output', call_id: item.callId, output: sendableText(item.text) }];
     const own = replaysReasoning && item.opaque?.issuer === issuer ? responsesOpaqueSchema.safeParse(item.opaque.data).data : undefined;
     if (own && stillDescribes(own, item.text, item.calls)) return asIssued(own, item.calls);
-    const content = sendableText(item.text, item.calls.length > 0 ? '' : EMPTY_REPLY);
+    const content = sendableText(item.text, '');
     const calls = item.calls.map((call) => functionCall(call));
     return content ? [{ type: 'message', role: 'assistant', content }, ...calls] : calls;
   });
@@ -27,7 +27,7 @@ export function responsesProtocol(model: string, issuer: string, dialect: Dialec
         // Left unsaid, `strict` can make optional arguments mandatory.
         ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', ...tool, strict: false })) }),
         instructions: sendableText(instructions, ''),
-        input: items.flatMap(toInput),
+        input: items.filter(saysSomething).flatMap(toInput),
       }).asResponse(),
   };
 }

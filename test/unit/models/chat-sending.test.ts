@@ -40,7 +40,7 @@ describe('sending Chat Completions', () => {
     const [, asking, ...rest] = (await bodySent({ items })).messages;
 
     assert.deepEqual(asking.tool_calls.map(({ id, function: { name, arguments: text } }) => [id, name, text]), [['ourid0000', 'read_file_', '{}'], ['ourid0001', 'unnamed', '{}']]);
-    assert.deepEqual(rest.map((message) => message.content), ['(no output)', 'cut \uFFFD', '(no reply)']);
+    assert.deepEqual(rest.map((message) => message.content), ['(empty)', 'cut \uFFFD']);
   });
 
   it('names the output limit as each service wants it', async () => {
@@ -66,7 +66,7 @@ describe('sending Chat Completions', () => {
   it("joins OpenRouter's pieces of reasoning and gives them back", async () => {
     const piece = (fields) => delta({ reasoning_details: [{ type: 'reasoning.text', index: 0, ...fields }] });
     const sealed = { type: 'reasoning.encrypted', data: 'sealed' };
-    const service = await startService([stream(piece({ text: 'a' }), piece({ text: 'b' }), piece({ signature: 's' }), delta({ reasoning_details: [sealed] }), finish())]);
+    const service = await startService([stream(piece({ text: 'a' }), piece({ text: 'b' }), piece({ signature: 's' }), delta({ content: 'ok', reasoning_details: [sealed] }), finish())]);
 
     await service.ask(after(await service.ask()));
 

@@ -81,13 +81,21 @@ describe('a connection', () => {
   });
 
   it('is used again, and leaves no listener on the signal', async () => {
-    const service = await startService([OK], { idleTimeoutSeconds: 1e12 });
+    const service = await startService([OK], { idleTimeoutSeconds: 1e12, transport: fetch });
     const { signal } = new AbortController();
 
     for (let n = 0; n < 6; n++) await service.ask({}, { signal });
 
     assert.ok(new Set(service.requests.map(({ port }) => port)).size <= 2);
     assert.equal(getEventListeners(signal, 'abort').length, 0);
+  });
+
+  it('is not reused by the command line without TLS, since llama.cpp closes it unannounced', async () => {
+    const service = await startService([OK]);
+
+    await service.ask();
+
+    assert.equal(service.requests[0].headers.connection, 'close');
   });
 
   it('sends nothing once the signal is aborted', async () => {

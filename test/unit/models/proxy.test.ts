@@ -1,11 +1,13 @@
 // Every name here is under .test, and the loopback proxy answers for all of them itself.
 import assert from 'node:assert/strict';
 import { execFile, execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
-import { connect } from 'node:net';
+import { connect, createServer as createSocketServer } from 'node:net';
 import { join } from 'node:path';
+import { mock } from 'node:test';
 import { promisify } from 'node:util';
 import { commandLineFetch, proxyFor } from '../../../src/cli/fetch';
 import { createModel } from '../../../src/core/models';
@@ -34,6 +36,26 @@ describe('proxyFor', () => {
 
   it('refuses a kind of proxy that it cannot use, rather than going round it', () => {
     assert.throws(() => proxyOf('https://a.test', { HTTPS_PROXY: 'socks5://a.test:1' }), /not an http/);
+  });
+});
+
+describe('the command line', () => {
+  it('gives up on a TLS handshake that is never answered', async () => {
+    const silent = createSocketServer();
+    await once(silent.listen(0, '127.0.0.1'), 'listening');
+    mock.timers.enable({ apis: ['setTimeout'] });
+    try {
+      const failure = failureOf(askAt(`https://127.0.0.1:${silent.address().port}/v1`));
+      const [socket] = await once(silent, 'connection');
+      await once(socket, 'data');
+
+      mock.timers.tick(10_000);
+
+      assert.match((await failure).message, /no connection within 6 s/);
+    } finally {
+      mock.timers.reset();
+      silent.close();
+    }
   });
 });
 
