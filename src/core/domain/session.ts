@@ -82,11 +82,11 @@ export interface Session {
   result(): RunResult;
 
   /** Runs the loop until it stops. On a stopped or crashed run, this resumes it with a fresh budget. */
-  run(request: { models: Models; signal: AbortSignal; message?: string; options?: Partial<RunOptions>; word?: UsersWord }): Promise<RunResult>;
+  run(request: { models: Models; signal: AbortSignal; message?: string; fresh?: boolean; options?: Partial<RunOptions>; word?: UsersWord }): Promise<RunResult>;
   /** Gives a live run a message, which the model sees in its next turn. */
   steer(text: string): void;
   /** Judges today's files with no model. Where there is a user, findings that only they can lift are put to them. */
-  verify(request: { signal: AbortSignal; fresh?: boolean; options?: Partial<RunOptions>; word?: UsersWord }): Promise<RunResult>;
+  verify(request: { signal: AbortSignal; fresh?: boolean; onlyIfChanged?: boolean; options?: Partial<RunOptions>; word?: UsersWord }): Promise<RunResult>;
   /** Rehashes the files and asks the editor what is unsaved. It runs no test, and is safe at any time. */
   refresh(): Promise<void>;
   /** As `refresh`, for unsaved files alone: instant, so it can follow typing. */

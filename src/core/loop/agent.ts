@@ -16,14 +16,21 @@ export interface Agent {
   close(): Promise<void>;
 }
 
-export function startAgent(given: Run, models: Models, cancel: AbortSignal): Agent {
+export interface LoopRequest {
+  models: Models;
+  signal: AbortSignal;
+  /** No earlier test run is reused. */
+  fresh?: boolean;
+}
+
+export function startAgent(given: Run, { models, signal: cancel, fresh }: LoopRequest): Agent {
   const budget = new Budget(given.log);
   const signal = AbortSignal.any([cancel, budget.signal]);
   const { user } = given.host;
   const untimedUser: UserPort | undefined = user && { ask: (prompt, asking) => budget.offTheClock(() => user.ask(prompt, asking)) };
   const run = { ...given, host: { ...given.host, user: untimedUser } };
   const window = new ContextWindow(run.log);
-  const gatherer = new Gatherer(run, signal, { ownsChanges: true });
+  const gatherer = new Gatherer(run, signal, { ownsChanges: true, fresh });
   // The copy for the baseline is made while the model thinks, so that it does not delay the first request.
   const baseline = setTimeout(() => gatherer.startBaseline(), 100);
   return {

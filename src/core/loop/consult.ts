@@ -35,7 +35,7 @@ export async function waiveAcceptedFiles(run: Run, files: string[]): Promise<Che
   return judge(run.log.state);
 }
 
-/** Puts to the user what only they can lift: unsaved files, unknown outcomes, and all findings on one card. */
+/** Puts to the user what only they can lift: unsaved files, unknown outcomes, and all findings on one card. `plea` is the model's, if there is one. */
 export async function consultUser(
   run: Run,
   unmet: readonly Check[],
@@ -62,7 +62,7 @@ export async function consultUser(
     detail: [...findings.map(({ summary }) => summary), ...(plea ? [`The model says: ${plea}`] : [])].join('\n'),
     patches: await patchesOf(run.workspace, shown.slice(0, 20)),
     choices: [{ id: 'accept', label: 'Accept' }, { id: 'reject', label: 'Reject' }],
-    textHint: run.log.state.stop || run.log.state.kind === 'check' ? undefined : 'Reject, and say what to do instead',
+    textHint: plea === undefined ? undefined : 'Reject, and say what to do instead',
   }, signal);
   if (!chose(answer, 'accept')) return { changedSomething: false, refusal: answer && ('text' in answer ? answer.text : '') };
   await waive(run, findings);

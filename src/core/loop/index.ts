@@ -1,3 +1,3 @@
-export { consultUser, waive, waiveAcceptedFiles } from './consult';
+export { consultUser, isUsersDecision, waive, waiveAcceptedFiles } from './consult';
 export { runLoop } from './loop';
 export { recover } from './recovery';

@@ -1,8 +1,7 @@
 import type { Stop } from '../domain/events';
-import type { Models } from '../domain/ports';
 import type { Run } from '../evidence';
 import { TOOLS } from '../tools';
-import { type Agent, startAgent } from './agent';
+import { type Agent, type LoopRequest, startAgent } from './agent';
 import { runCalls } from './calls';
 import { delegateTo } from './delegation';
 import { Halt } from './halt';
@@ -12,8 +11,9 @@ import { StallDetector } from './stall';
 import { withWrapUp } from './wrap-up';
 
 /** Runs turns until there is a reason to stop. Only a store that cannot be written makes this reject. */
-export async function runLoop(run: Run, models: Models, cancel: AbortSignal): Promise<Stop> {
-  const agent = startAgent(run, models, cancel);
+export async function runLoop(run: Run, request: LoopRequest): Promise<Stop> {
+  const { signal: cancel } = request;
+  const agent = startAgent(run, request);
   try {
     const stop = await takeTurns(agent).catch((error: unknown) => stopBehind(error, agent, cancel));
     return stop.reason === 'budget' ? await withWrapUp(agent, stop, cancel) : stop;

@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { messageOf, UsageError } from '../domain/errors';
+import { stopReasonSchema } from '../domain/events';
+import type { Host } from '../domain/ports';
+import type { RunListing, Session } from '../domain/session';
+import { Journal, type Store } from '../journal';
+import { reduce } from '../state';
+import { openPlace, storeOf } from './place';
+import { resultOf } from './result';
+import { RunLog } from './run-log';
+import { RunSession } from './session';
+
+/** Spares reading every journal for a list. It holds while the journal has the same size. */
+const cachedListingSchema = z.object({
+  journalBytes: z.number(),
+  listing: z.object({
+    id: z.string(),
+    kind: z.enum(['fix', 'check']),
+    goal: z.string(),
+    startedAt: z.number(),
+    headline: z.string(),
+    stopReason: stopReasonSchema.optional(),
+    turns: z.number(),
+    changedFiles: z.array(z.string()),
+  }),
+});
+
+/** By its id, or an end of the id that only one run has. Otherwise the latest run, or the latest of a kind. */
+export async function openRun(host: Host, request: { root: string; runId?: string; kind?: 'fix' }): Promise<Session> {
+  const { store, root } = await storeOf(host, request.root);
+  const id = await findRun(store, root, request);
+  const log = await RunLog.open(new Journal(store.journalPath(id)), host);
+  return new RunSession(host, await openPlace(host, root), log);
+}
+
+export async function listRuns(host: Host, folder: string): Promise<RunListing[]> {
+  const { store } = await storeOf(host, folder);
+  const listings: RunListing[] = [];
+  for (const run of await store.runs()) listings.push(await listingOf(store, run));
+  return listings;
+}
+
+async function findRun(store: Store, root: string, { runId, kind }: { runId?: string; kind?: 'fix' }): Promise<string> {
+  const runs = await store.runs();
+  if (runId === undefined) {
+    for (const run of runs) if (!kind || (await listingOf(store, run)).kind === kind) return run.id;
+    throw new UsageError(`There is no ${kind ? 'fix' : 'run'} of ${root} yet. Start one with a task.`);
+  }
+  const [match, ...others] = runs.filter(({ id }) => id.endsWith(runId));
+  if (match && others.length === 0) return match.id;
+  throw new UsageError(`${match ? 'More than one' : 'No'} run of ${root} has the id ${runId}. Take one from the list of runs.`);
+}
+
+async function listingOf(store: Store, { id, journalBytes }: { id: string; journalBytes: number }): Promise<RunListing> {
+  const path = join(store.runFolder(id), 'listing.json');
+  const cached = await store.readJson(path, cachedListingSchema);
+  if (cached?.journalBytes === journalBytes) return cached.listing;
+  try {
+    const state = reduce(await new Journal(store.journalPath(id)).read());
+    const { headline, stopReason, changedFiles } = resultOf(state);
+    const listing = { id, kind: state.kind, goal: state.goal, startedAt: state.startedAt, headline, stopReason, turns: state.totals.turns, changedFiles };
+    await store.writeJson(path, { journalBytes, listing }).catch(() => undefined);
+    return listing;
+  } catch (error) {
+    return { id, kind: 'fix', goal: messageOf(error), startedAt: 0, headline: 'cannot be opened', turns: 0, changedFiles: [] };
+  }
+}

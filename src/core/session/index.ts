@@ -1,0 +1,8 @@
+export { decodeText, encodeLike, hunksBetween, mergeText, revertHunks } from '../edits';
+export { defaultHome } from '../journal';
+export { createModel, keyFromEnvironment, listModels, OPENAI_BASE_URL, tryModel } from '../models';
+export { redact } from '../policy';
+export { DEMO_TASK, demoModel } from './demo-model';
+export { listRuns, openRun } from './history';
+export { describeHint, describeLabel } from './labels';
+export { startCheck, startFix } from './start';

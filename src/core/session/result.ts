@@ -1,0 +1,73 @@
+import { judge, openFindings, unknownActions } from '../checks';
+import { type Check, isMet } from '../domain/checks';
+import type { StopReason } from '../domain/events';
+import type { RunResult } from '../domain/session';
+import type { RunState } from '../domain/state';
+import { listedNames } from '../domain/wording';
+import { changedFiles, costOf } from '../state';
+
+const WAYS_ON: Record<StopReason, string[]> = {
+  finished: [],
+  blocked: ['Resume with a message that removes the obstacle.'],
+  'needs-user': [],
+  stalled: ['Resume with a hint, or with a stronger model.'],
+  budget: ['Resume to go on with a fresh budget.'],
+  cancelled: ['Resume to go on where it stopped.'],
+  'model-error': ['Resume once the model service works, or with another model.'],
+  'journal-error': ['Free some disk space or mend the store, then resume.'],
+};
+
+export function resultOf(state: RunState): RunResult {
+  const { id, stop, totals, notes } = state;
+  const checks = judge(state);
+  const verified = stop?.reason === 'finished' && checks.every(isMet);
+  const files = changedFiles(state);
+  const describe = ({ id: check, status, detail }: Check): string => `${check} (${status}): ${detail}`;
+  const asTheModels = (list: string[] = []): string[] => (verified ? [] : list.map((note) => `The model notes: ${note}`));
+  return {
+    runId: id,
+    verdict: verified ? 'verified' : 'unverified',
+    stopReason: stop?.reason,
+    headline: headlineOf(state, checks, verified),
+    report: {
+      why: stop?.detail ?? 'The run has not stopped, or was cut off.',
+      confirmed: [
+        ...(files.length > 0 ? [`Changed: ${listedNames(files, 20)}.`] : []),
+        ...checks.filter(isMet).map(describe),
+        ...asTheModels(notes?.confirmed),
+      ],
+      notDone: [...checks.filter((check) => !isMet(check)).map(describe), ...asTheModels(notes && [...notes.open, ...notes.next])],
+      next: verified ? (files.length > 0 ? ['Review the diff: verified does not mean correct.'] : []) : waysOn(state, checks, files),
+      modelSummary: stop?.modelSummary,
+    },
+    checks,
+    changedFiles: files,
+    counts: { turns: totals.turns, toolCalls: totals.toolCalls, modelRequests: totals.modelRequests },
+    cost: costOf(totals, state.options),
+  };
+}
+
+function headlineOf({ stop, options }: RunState, checks: Check[], verified: boolean): string {
+  if (verified) return checks.some(({ status }) => status === 'waived') ? 'verified, with a waiver' : 'verified';
+  if (stop?.reason !== 'finished' || checks.some(({ status }) => status === 'fail')) return 'not verified';
+  if (!options.testCommand) return 'done, untested';
+  return checks.some(({ status }) => status === 'stale') ? 'stale' : 'not verified';
+}
+
+function waysOn(state: RunState, checks: Check[], files: string[]): string[] {
+  const { stop, kind, options } = state;
+  const has = (status: Check['status']): boolean => checks.some((check) => check.status === status);
+  const byReason = kind === 'check' ? [] : stop ? WAYS_ON[stop.reason] : WAYS_ON.cancelled;
+  const judged = stop?.reason === 'finished' || stop?.reason === 'needs-user';
+  return [
+    ...byReason,
+    kind === 'fix' && stop?.reason === 'needs-user' && 'Resume with your answer, or with what to do instead.',
+    unknownActions(state).length > 0 && 'Say whether the interrupted action took effect.',
+    openFindings(checks).length > 0 && 'Waive what you accept, and verify again.',
+    judged && has('fail') && 'Mend what fails, and verify again.',
+    judged && has('unavailable') && (options.testCommand ? 'Mend the set-up, and verify again.' : 'Review the diff, or name a test command and verify.'),
+    has('stale') && judged && 'Save your files, and verify again.',
+    !judged && files.length > 0 && 'Verify the files as they are.',
+    kind === 'fix' && files.length > 0 && 'Undo the changes.',
+  ].filter((way) => typeof way === 'string');
+}
