@@ -12,6 +12,8 @@ export interface Edit {
   lines: EditLine[];
   /** Where the edit says that it starts, counting from 0. Often wrong. */
   statedIndex?: number;
+  /** The hunk's counts are wrong, so its line number is likely a guess too. */
+  isMiscounted?: boolean;
   /** Lines that must come before it, outermost first. */
   anchors?: string[];
   /** What follows the numbers of a hunk header. Often made up, so it only chooses between matches. */

@@ -29,7 +29,7 @@ export function locate(document: Document, edits: Edit[], style: FileEdit['style
 
 function isWhereStated(document: Document, edit: Edit): boolean {
   const { statedIndex, anchors, atEndOfFile } = edit;
-  if (statedIndex === undefined || anchors?.length || atEndOfFile) return false;
+  if (statedIndex === undefined || edit.isMiscounted || anchors?.length || atEndOfFile) return false;
   const wanted = oldSide(edit);
   return document.hasExactly(wanted, statedIndex) && !(statedIndex === 0 && wanted.length === 0 && repeatsFirstLine(document, edit));
 }
@@ -40,11 +40,15 @@ function repeatsFirstLine(document: Document, edit: Edit): boolean {
   return newSide(edit).some((line) => line.trim() === firstLine);
 }
 
-/** Line numbers decide only in a diff where none of them is seen to be wrong. */
+/** Line numbers decide only if none is seen to be wrong. A miscounted hunk also needs one seen to be right. */
 function byLineNumbers(all: Matches[]): Matches[] {
   const isWrong = ({ edit, starts }: Matches): boolean => edit.statedIndex !== undefined && !starts.includes(edit.statedIndex);
   if (all.some(isWrong)) return all;
-  return all.map(({ edit, starts }) => ({ edit, starts: edit.statedIndex === undefined ? starts : [edit.statedIndex] }));
+  const isOneRight = all.some(({ edit, starts }) => edit.statedIndex !== undefined && starts.length === 1);
+  return all.map(({ edit, starts }) => ({
+    edit,
+    starts: edit.statedIndex !== undefined && (isOneRight || !edit.isMiscounted) ? [edit.statedIndex] : starts,
+  }));
 }
 
 function byHeading(document: Document, { edit, starts }: Matches): Matches {

@@ -34,9 +34,10 @@ export function parseHunk(label: string, header: HunkHeader, body: string[]): Ed
   }
   const { oldStart, oldCount, newCount } = header;
   if (oldStart === undefined) return edit;
-  if (oldSide(edit).length > 0) return { ...edit, statedIndex: oldStart - 1 };
+  const isMiscounted = oldCount !== oldSide(edit).length || newCount !== newSide(edit).length;
+  if (oldSide(edit).length > 0) return { ...edit, statedIndex: oldStart - 1, isMiscounted };
   // With no old lines nothing can confirm the number, so it counts only in a header that is right in every other way.
-  return oldCount === 0 && newCount === newSide(edit).length ? { ...edit, statedIndex: oldStart } : edit;
+  return isMiscounted ? edit : { ...edit, statedIndex: oldStart };
 }
 
 export function fillsCounts({ oldCount, newCount }: HunkHeader, body: string[]): boolean {

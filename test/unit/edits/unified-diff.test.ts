@@ -64,6 +64,10 @@ describe('a unified diff', () => {
 
   describe('that matches several places', () => diffCases({
     'goes by a line number that is exactly right': [TWINS, text('@@ -4 +4 @@', '-  return 0', '+  return 2'), SECOND_TWIN],
+    'is refused when only the number of a miscounted hunk would decide':
+      [TWINS, text('@@ -4,7 +4,7 @@', '-  return 0', '+  return 2'), /lines 2, 4/],
+    'goes by that number when another hunk bears it out':
+      [TWINS, text('@@ -1,7 +1,7 @@', ' def one():', '@@ -4,7 +4,7 @@', '-  return 0', '+  return 2'), SECOND_TWIN],
     'is refused when the number is only near': [TWINS, text('@@ -5 +5 @@', '-  return 0', '+  return 2'), /Hunk 1[^]*lines 2, 4/],
     'is refused when another number is wrong':
       [TWINS, text('@@ -2 +2 @@', '-def one():', '+def 1():', '@@ -4 +4 @@', '-  return 0', '+  0'), /lines 2, 4/],
