@@ -51,6 +51,10 @@ const checkSchema = z.object({
 });
 export type CheckView = z.infer<typeof checkSchema>;
 
+export const STATUS_WORDS: Record<CheckView['status'], string> = {
+  pass: 'met', fail: 'not met', stale: 'stale', pending: 'pending', unavailable: 'unavailable', waived: 'waived',
+};
+
 const reportSchema = z.object({
   title: z.string(),
   why: z.string(),

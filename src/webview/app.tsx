@@ -29,7 +29,7 @@ export function App(): VNode | null {
       <div class="dock">
         {parts.errors.map((error) => <ErrorCard key={error.id} error={error} />)}
         {parts.card && <Card key={`card ${parts.card.id}`} card={parts.card} />}
-        {mode && <Composer key="composer" mode={mode} model={parts.model} />}
+        {mode && <Composer key="composer" mode={mode} model={parts.model} cardWaits={parts.card !== null} />}
       </div>
       <p class="unseen" role="status">{announcement(parts)}</p>
     </main>

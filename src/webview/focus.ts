@@ -7,6 +7,10 @@ function focusFirst(selectors: string[]): void {
   selectors.map((selector) => document.querySelector<HTMLElement>(selector)).find(Boolean)?.focus({ preventScroll: true });
 }
 
+export function focusCard(): void {
+  focusFirst(HOMES.slice(0, 1));
+}
+
 /** Moves the focus only when the user asks for the panel, or when the control that held it has gone. */
 export function useFocusKeeping(requests: number): void {
   const held = useRef<Element | null>(null);

@@ -1,19 +1,19 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { CheckView } from '../../protocol';
+import { type CheckView, STATUS_WORDS } from '../../protocol';
 import { send } from '../host';
 import { Button, Fold, Icon, More } from '../kit/controls';
 import { Sentence } from '../kit/text';
 import { EvidenceRun, Tests } from './evidence';
 
-/** Each status has its own shape and its own word, besides its colour. */
-const STATUSES: Record<CheckView['status'], { name: string; tone: string; word: string }> = {
-  pass: { name: 'pass-filled', tone: 'good', word: 'met' },
-  fail: { name: 'error', tone: 'bad', word: 'not met' },
-  stale: { name: 'history', tone: 'warning', word: 'stale' },
-  pending: { name: 'circle-large-outline', tone: 'muted', word: 'pending' },
-  unavailable: { name: 'circle-slash', tone: 'muted', word: 'unavailable' },
-  waived: { name: 'warning', tone: 'warning', word: 'waived' },
+/** Each status has a shape of its own, besides its colour and its word. */
+const ICONS: Record<CheckView['status'], { name: string; tone: string }> = {
+  pass: { name: 'pass-filled', tone: 'good' },
+  fail: { name: 'error', tone: 'bad' },
+  stale: { name: 'history', tone: 'warning' },
+  pending: { name: 'circle-large-outline', tone: 'muted' },
+  unavailable: { name: 'circle-slash', tone: 'muted' },
+  waived: { name: 'warning', tone: 'warning' },
 };
 
 export function Checklist({ checks, busy }: { checks: CheckView[]; busy: boolean }): VNode {
@@ -25,12 +25,11 @@ export function Checklist({ checks, busy }: { checks: CheckView[]; busy: boolean
 }
 
 function CheckRow({ check, busy }: { check: CheckView; busy: boolean }): VNode {
-  const { name, tone, word } = STATUSES[check.status];
   const summary = (
     <>
-      <Icon name={name} tone={tone} />
+      <Icon {...ICONS[check.status]} />
       <span class="grow" title={check.detail}><Sentence text={check.title} /></span>
-      <span class={`status ${check.status === 'fail' ? 'strong' : 'muted'}`}>{word}</span>
+      <span class={`status ${check.status === 'fail' ? 'strong' : 'muted'}`}>{STATUS_WORDS[check.status]}</span>
     </>
   );
   return (

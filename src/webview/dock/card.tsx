@@ -4,7 +4,7 @@ import type { CardView } from '../../protocol';
 import { send } from '../host';
 import { Button, Icon } from '../kit/controls';
 import { Patches } from '../kit/patches';
-import { revealed } from '../kit/text';
+import { revealed, Sentence } from '../kit/text';
 
 const ICONS: Record<CardView['kind'], string> = {
   approval: 'shield', question: 'question', waiver: 'law', settle: 'question', 'test-command': 'beaker', save: 'save', confidence: 'eye',
@@ -24,7 +24,7 @@ export function Card({ card: { id, kind, title, detail, command, patches, choice
     <section class="card" data-testid="card" aria-labelledby="card-title" tabIndex={-1} onKeyDown={onKeyDown}>
       <div class="card-body" role="group" aria-label="What is asked" tabIndex={0}>
         <h2 id="card-title" class="flagged"><Icon name={ICONS[kind]} tone="info" /><span>{revealed(title)}</span></h2>
-        {detail && <p class="plain">{revealed(detail)}</p>}
+        {detail && <p class="plain">{kind === 'waiver' ? <Sentence text={revealed(detail)} /> : revealed(detail)}</p>}
         {command !== undefined && <pre class="command">{revealed(command)}</pre>}
         <Patches patches={patches} source={{ of: 'card', id }} />
       </div>

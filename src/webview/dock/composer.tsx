@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { focusCard } from '../focus';
 import { doing, request, savedDraft } from '../host';
 import { Button } from '../kit/controls';
 
@@ -20,7 +21,7 @@ interface TaskOptions {
 }
 const NO_OPTIONS: TaskOptions = { scope: '', noProof: false };
 
-export function Composer({ mode, model }: { mode: ComposerMode; model: string | null }): VNode {
+export function Composer({ mode, model, cardWaits }: { mode: ComposerMode; model: string | null; cardWaits: boolean }): VNode {
   const [text, setText] = useState(savedDraft.read);
   const [options, setOptions] = useState<TaskOptions>();
   const [sending, setSending] = useState(false);
@@ -39,6 +40,7 @@ export function Composer({ mode, model }: { mode: ComposerMode; model: string | 
     setOptions(undefined);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === 'ArrowUp' && cardWaits && !text) focusCard();
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     if (canSend) void submit();
@@ -46,7 +48,15 @@ export function Composer({ mode, model }: { mode: ComposerMode; model: string | 
 
   return (
     <div class={`composer ${mode}`}>
-      <textarea data-testid="composer" rows={1} aria-label={PROMPTS[mode]} placeholder={PROMPTS[mode]} value={text} onInput={(event) => write(event.currentTarget.value)} onKeyDown={onKeyDown} />
+      <textarea
+        data-testid="composer"
+        rows={1}
+        aria-label={PROMPTS[mode]}
+        placeholder={cardWaits ? 'Up arrow goes to the card' : PROMPTS[mode]}
+        value={text}
+        onInput={(event) => write(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
       {mode === 'start' && options && <Options options={options} onChange={setOptions} />}
       <div class="composer-tools">
         {mode === 'start' && <Button look="icon" label={`Model: ${model ?? 'choose a model'}`} icon="hubot" onClick={doing('chooseModel')}><span class="grow">{model ?? 'Choose a model'}</span></Button>}

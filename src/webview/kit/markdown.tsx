@@ -6,16 +6,20 @@ import { Verbatim } from './text';
 
 const WEB_ADDRESS = /^https?:\/\//i;
 const DEEPEST_NESTING = 12;
+/** Pairing marks takes quadratic time, and a model that is stuck can repeat them by the thousand. */
+const MOST_MARKS = 1000;
 
 export function Markdown({ text }: { text: string }): VNode {
   return useMemo(() => <div class="markdown">{parsed(text)}</div>, [text]);
 }
 
 function parsed(text: string): ComponentChild {
+  const plain = <p class="plain">{text}</p>;
+  if ((text.match(/[*_>]/g)?.length ?? 0) > MOST_MARKS) return plain;
   try {
     return drawAll(Lexer.lex(text, { gfm: true, breaks: true }), 0);
   } catch {
-    return <p class="plain">{text}</p>;
+    return plain;
   }
 }
 

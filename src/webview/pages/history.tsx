@@ -22,7 +22,7 @@ export function History({ current, back }: { current?: string; back: () => void 
                   <span class="stack">
                     <span class="grow">{goal}</span>
                     <span class="muted sentence-case">{verdict.text}</span>
-                    <span class="muted">{dates.format(startedAt)} · {facts}</span>
+                    {startedAt > 0 && <span class="muted">{dates.format(startedAt)} · {facts}</span>}
                   </span>
                 </button>
               </li>

@@ -20,11 +20,12 @@ const MARKS: Partial<Record<CallView['status'], { name: string; tone: string; la
 };
 
 export function Call({ call: { id, tool, verb, subject, status } }: { call: CallView }): VNode {
+  const isRejection = tool === 'finish' && status === 'failed';
   const mark = MARKS[status];
   const summary = (
     <>
       <Icon name={TOOL_ICONS.get(tool) ?? 'tools'} tone="muted" />
-      <span class="grow" title={subject}>{verb} <span class="muted">{revealed(subject)}</span></span>
+      <span class="grow" title={subject}>{isRejection ? 'Finish not accepted' : verb} <span class="muted">{revealed(subject)}</span></span>
       {mark && <Icon {...mark} />}
     </>
   );

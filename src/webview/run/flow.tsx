@@ -37,7 +37,7 @@ export function Flow({ state: { parts, entries, live }, go }: { state: PanelStat
       {to < total && <p class="paging"><Button look="link" onClick={() => moveWindow(from + ENTRIES_A_STEP)}>Show later ({total - to})</Button></p>}
       {unread && <p class="muted aside">The model sees your message in its next turn.</p>}
       {busy && !parts.card && <Streaming live={live} />}
-      {report && <Report report={report} verified={run?.verdict.tone === 'verified'} />}
+      {report && <Report report={report} />}
       <div class="sections">
         {changes && <Changes changes={changes} busy={busy} />}
         {labels && <Labels labels={labels} />}

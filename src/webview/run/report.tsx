@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { ReportView } from '../../protocol';
 import { doing } from '../host';
-import { Button, Fold } from '../kit/controls';
+import { Button } from '../kit/controls';
 import { Markdown } from '../kit/markdown';
 import { Points, Sentence } from '../kit/text';
 
-export function Report({ report, verified }: { report: ReportView; verified: boolean }): VNode {
+export function Report({ report }: { report: ReportView }): VNode {
   const { title, why, confirmed, notDone, next, modelSummary, canContinue, modelFailed } = report;
   return (
     <section class="report" aria-label="Report" data-testid="stop-report">
@@ -18,10 +18,9 @@ export function Report({ report, verified }: { report: ReportView; verified: boo
         </div>
       )}
       <Points title="Not done" points={notDone} />
-      {!verified && <Points title="Confirmed" points={confirmed} />}
-      <Points title="Ways to go on" points={next} />
+      <Points title="Confirmed" points={confirmed} />
+      <Points title="Next" points={next} />
       {modelSummary && <><p class="caption">In the model’s words</p><blockquote><Markdown text={modelSummary} /></blockquote></>}
-      {verified && confirmed.length > 0 && <Fold summary="What the checks confirmed"><Points title="Confirmed" points={confirmed} /></Fold>}
     </section>
   );
 }

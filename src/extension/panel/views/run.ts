@@ -2,7 +2,7 @@ import type { Explanation, HunkLabel } from '../../../core/domain/explanation';
 import type { RunListing, RunResult, Session } from '../../../core/domain/session';
 import type { RunState } from '../../../core/domain/state';
 import { counted } from '../../../core/domain/wording';
-import { type ChangesView, isBusy, type LabelsView, type Parts, type Reply, type ReportView, type RunView, type Verdict } from '../../../protocol';
+import { type ChangesView, isBusy, type LabelsView, type Parts, type Reply, type ReportView, type RunView, STATUS_WORDS, type Verdict } from '../../../protocol';
 import type { Operation } from '../actions';
 import { clip, oneLine, sample } from './bounds';
 import { checkView } from './checks';
@@ -79,13 +79,18 @@ function countersOf({ totals, options }: RunState, { cost }: RunResult): RunView
   ];
 }
 
-function reportOf({ kind, stop }: RunState, { report, verdict }: RunResult): ReportView {
-  const clipAll = (lines: string[]): string[] => lines.slice(0, 50).map((line) => clip(line, 2000));
+function reportOf({ kind, stop }: RunState, { report, verdict, checks }: RunResult): ReportView {
+  // The report names a check by its id, and the checklist above it by its title.
+  const titled = (line: string): string => {
+    const check = checks.find(({ id, status, detail }) => line === `${id} (${status}): ${detail}`);
+    return check ? `${check.title} (${STATUS_WORDS[check.status]}): ${check.detail}` : line;
+  };
+  const clipAll = (lines: string[]): string[] => lines.slice(0, 50).map((line) => clip(titled(line), 2000));
   const ending = stop ? STOP_TITLES[stop.reason] : 'Interrupted';
   return {
     title: kind === 'check' ? 'Result' : ending,
     why: clip(report.why),
-    confirmed: clipAll(report.confirmed),
+    confirmed: verdict === 'verified' ? [] : clipAll(report.confirmed),
     notDone: clipAll(report.notDone),
     next: clipAll(report.next),
     modelSummary: report.modelSummary && clip(report.modelSummary),
