@@ -37,9 +37,10 @@ export function stageGap(stages: Stage[], readings: Reading[], isNarrowed: boole
   if (!hasFailure || isNarrowed) return undefined;
   // What comes before the first test stage builds. What comes after it may be tests that only a script of the project knows of.
   const certain = stages.filter((stage) => !stage.optional && mayRunTests(stage));
-  const isTests = (stage: Stage): boolean => readings.some((reading) => reading.stages.includes(stage)) || /test|spec/i.test(textOf(stage));
-  const unreached = certain.slice(Math.max(certain.findIndex(isTests), 0))[starts];
-  return unreached && certain.some(isTests) ? `A failure may have kept a later stage of the command from running: ${textOf(unreached)}` : undefined;
+  const known = certain.filter((stage) => readings.some((reading) => reading.stages.includes(stage)));
+  const first = known.length > 0 ? certain.findLastIndex((stage) => known.includes(stage)) + 1 : certain.findIndex((stage) => /test|spec/i.test(textOf(stage)));
+  const unreached = first < 0 ? undefined : certain[first + starts - known.length];
+  return unreached && `A failure may have kept a later stage of the command from running: ${textOf(unreached)}`;
 }
 
 export async function setupFault(root: string, { stages, programs }: Expansion, readings: Reading[], ran: ProcessResult): Promise<string | undefined> {

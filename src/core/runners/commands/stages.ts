@@ -35,24 +35,27 @@ export async function expandCommand(root: string, command: string): Promise<Expa
   const expansion: Expansion = { stages: [], programs: new Set(), files: new Set() };
   let segmentsLeft = MOST_SEGMENTS;
 
-  async function expand(script: Script, depth: number): Promise<void> {
+  /** `callers` are the stages on the way here, so that a script which calls itself is followed once. */
+  async function expand(script: Script, callers: string[]): Promise<void> {
     const plain = splitCommand(script.command);
     let { folder } = script;
     let operator: ShellSegment['operator'];
     for (const segment of plain ?? splitLoosely(script.command)) {
       if (segmentsLeft-- <= 0) return;
-      const stage = stageOf(segment, { folder, direct: depth === 0 && plain !== undefined, optional: script.optional === true || !plain || operator === '||', piped: operator === '|' });
+      const optional = script.optional === true || !plain || operator === '||';
+      const stage = stageOf(segment, { folder, optional, direct: callers.length === 0 && plain !== undefined, piped: operator === '|' });
       operator = segment.operator;
       if (!stage) continue;
       for (const { text } of stage.words.slice(0, stage.words.length - stage.args.length)) expansion.programs.add(programOf(text));
       if (stage.program === 'cd') folder = /[$`]/.test(stage.args[0] ?? '') ? '' : folderBelow(folder, stage.args[0] ?? '');
-      const behind = depth < DEEPEST_SCRIPT ? await scriptsBehind(root, stage, expansion.files) : undefined;
+      const call = JSON.stringify([stage.folder, stage.program, stage.args]);
+      const behind = callers.length < DEEPEST_SCRIPT && !callers.includes(call) ? await scriptsBehind(root, stage, expansion.files) : undefined;
       if (!behind) expansion.stages.push(stage);
-      for (const next of behind ?? []) await expand({ ...next, optional: next.optional === true || stage.optional }, depth + 1);
+      for (const next of behind ?? []) await expand({ ...next, optional: next.optional === true || optional }, [...callers, call]);
     }
   }
 
-  await expand({ command, folder: '' }, 0);
+  await expand({ command, folder: '' }, []);
   return expansion;
 }
 

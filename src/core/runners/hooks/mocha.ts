@@ -111,7 +111,8 @@ class MochaRun {
     }
     runner.on('pass', (test: Runnable) => this.results.has(test) || this.note(test, { status: this.mocha.options.dryRun ? 'skipped' : 'passed' }));
     runner.on('pending', (test: Runnable) => this.note(test, { status: 'skipped' }));
-    runner.on('fail', (failed: Runnable, error: unknown) => this.noteFailure(runner, failed, error));
+    // First, because reporters rewrite the error's values.
+    runner.prependListener('fail', (failed: Runnable, error: unknown) => this.noteFailure(runner, failed, error));
     runner.prependOnceListener('end', () => this.end(this.unreported(runner, this.mocha.suite).length > 0));
   }
 

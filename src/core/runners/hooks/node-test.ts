@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { type Host, type Spawn, variableOf } from './host';
 import { TestTree } from './node-test-tree';
 import { NAME_SEPARATOR } from './protocol';
-import { atExit, type Report } from './report';
+import { atExit, describeThrown, type Report } from './report';
 import { declaresTests, escapePattern, textOf } from './selection';
 
 const RUNNER = 'node:test';
@@ -98,15 +98,17 @@ function watchFile(host: Host, isChild: boolean): TestTree {
     }
     if (!declaresTests(entry)) superviseChildren(host, report, () => (tree.isRunner = true));
   }
+  // When the runner throws an exception on, Node ends without an exit event.
+  process.on('uncaughtExceptionMonitor', (error) => report.add({ type: 'uncaught', thrown: describeThrown(error) }));
   atExit(({ code, natural, uncaught }) => {
     tree.flush();
-    const crashed = uncaught && !tree.isComplete && !natural;
-    if (crashed) report.add({ type: 'error', file, thrown: uncaught, loading: true });
+    // A file that could not be loaded is an error of that file, and hides nothing in the others.
+    const didNotLoad = uncaught && !natural && !tree.isComplete && !tree.hasBegun;
+    if (didNotLoad) report.add({ type: 'error', file, thrown: uncaught, loading: true });
     else if (code !== 0 && !tree.hasFailed && (natural || tree.isComplete) && !tree.isRunner && host.isFreeFor(RUNNER)) {
       report.add({ type: 'error', file, thrown: { message: `The file's process exited with status ${code}.` }, loading: true });
     }
-    // A file that could not be loaded is an error of that file, and hides nothing in the others.
-    if (natural || tree.isComplete || (crashed && !tree.hasBegun)) report.add({ type: 'end' });
+    if (natural || tree.isComplete || didNotLoad) report.add({ type: 'end' });
   });
   return tree;
 }

@@ -31,14 +31,17 @@ function watchFile(host: Host, worker: boolean): void {
   if (!host.claim(RUNNER)) return;
   const file = selection.nameOf(entry);
   const report = host.begin(RUNNER, { worker, isolated: true, file });
+  let hasPlan = false;
   const write = process.stdout.write.bind(process.stdout) as (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
   process.stdout.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
-    report.add({ type: 'native', text: typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString() });
+    const text = typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString();
+    hasPlan ||= /^1\.\.\d/m.test(text);
+    report.add({ type: 'native', text });
     return write(chunk, ...rest);
   };
   atExit(({ natural, uncaught }) => {
     if (uncaught && !natural) report.add({ type: 'error', file, thrown: uncaught, loading: true });
-    // Whether the tests reached their end is for the plan to say.
-    report.add({ type: 'end' });
+    // A plan that tap writes during an exit counts whatever has run so far.
+    if (natural || hasPlan || uncaught) report.add({ type: 'end' });
   });
 }

@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { TestRecord, Thrown } from '../javascript/records';
 import { changeArguments, type Host, takeBail } from './host';
 import { NAME_SEPARATOR } from './protocol';
@@ -41,7 +42,9 @@ export function watchVitest(host: Host): void {
   const report = host.begin(RUNNER, { isolated: true });
   // vitest loads a reporter from a file, in this same process.
   Object.defineProperty(process, Symbol.for(REPORTER), { value: reporterFor(host, report) });
-  const reporterFile = `${report.path}.reporter.mjs`;
+  // vite refuses to load a file from outside the project, but leaves one under node_modules to Node.
+  const reporterFile = join(dirname(report.path), 'node_modules', `${process.pid}.mjs`);
+  mkdirSync(dirname(reporterFile), { recursive: true });
   writeFileSync(reporterFile, `export default function Reporter() { return process[Symbol.for('${REPORTER}')]; }\n`);
   const has = (option: RegExp): boolean => process.argv.some((argument) => option.test(argument));
   const pattern = has(/^(-t|--testNamePattern)(=|$)/) ? undefined : host.selection.namePattern();

@@ -77,7 +77,7 @@ function readsFromWhatIsMissing(message: string, { sites: [site = ''], source }:
 function assertsOnWhatIsMissing({ message, actual, expected = '' }: Thrown, site: string, source: TestSource): boolean {
   const sawUndefined = actual === undefined ? /undefined/.test(message) : /^['"]?undefined['"]?$/.test(actual) || /expected undefined /.test(message);
   const wantsFunction = /['"]function['"]|instanceof Function|\(Function\)|isFunction/.test(site + expected);
-  if (wantsFunction && sawUndefined) return true;
+  if (wantsFunction && sawUndefined && !/typeof [\w$.]+\([^()]*\)\s*[,)=]|expect\([\w$.]+\([^()]*\)\)/.test(site)) return true;
   if (/\.respondTo\(/.test(site)) return true;
   const [, probe, chain, follows] = ASSERTION_SUBJECT.exec(site) ?? [];
   if (chain === undefined) return /\?\.\(/.test(site) && sawUndefined;

@@ -68,10 +68,12 @@ async function findingsOf(runner: string, begin: Begin, records: ReportRecord[],
   const text = records.map((record) => (record.type === 'native' ? record.text : '')).join('');
   const native = text === '' ? undefined : await readNative(text);
   const end = records.find((record) => record.type === 'end');
+  const crash = end ? undefined : records.findLast((record) => record.type === 'uncaught');
+  const cause = crash ? [{ type: 'error', file: begin.file, thrown: crash.thrown, loading: true } as const] : [];
   const unended = `${begin.file ? `The process for ${begin.file}` : `A ${runner} process`} exited or crashed before the end of its tests.`;
   return {
     tests: [...records.filter((record) => record.type === 'test'), ...(native?.tests ?? [])],
-    errors: [...records.filter((record) => record.type === 'error'), ...(native?.errors ?? [])],
+    errors: [...records.filter((record) => record.type === 'error'), ...(native?.errors ?? []), ...cause],
     gap: end ? (end.gap ?? native?.gap) : unended,
   };
 }

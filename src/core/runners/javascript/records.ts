@@ -30,6 +30,8 @@ export const reportRecordSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('begin'), worker: z.boolean(), isolated: z.boolean(), cwd: z.string(), file: z.string() }),
   testRecordSchema,
   errorRecordSchema,
+  /** An exception that nothing caught. It is the cause if the report has no end. */
+  z.object({ type: z.literal('uncaught'), thrown: thrownSchema }),
   /** A worker was started for this file, and owes a report. */
   z.object({ type: z.literal('awaited'), file: z.string() }),
   /** The configuration turned isolation off. */
