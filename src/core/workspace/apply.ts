@@ -54,7 +54,7 @@ export class Transaction {
     }
     if (after && !found) await this.#checkRoom(path, stats);
     await Promise.all([
-      found?.bytes && this.contents.objects.put(found.bytes, { hash: found.version.hash }),
+      found?.bytes && this.contents.objects.put(found.bytes, found.version.hash),
       after && this.contents.require(after.hash, path),
     ]);
   }

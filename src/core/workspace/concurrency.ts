@@ -15,7 +15,7 @@ export async function forEachLimited<T>(items: Iterable<T>, work: (item: T) => P
       failures.push(error);
     }
   };
-  await Promise.all(Array.from({ length: atOnce }, worker));
+  await Promise.all(Array.from({ length: Array.isArray(items) ? Math.min(atOnce, items.length) : atOnce }, worker));
   if (failures.length > 0) throw failures[0];
 }
 

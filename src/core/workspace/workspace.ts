@@ -5,6 +5,7 @@ import { Transaction } from './apply';
 import { Queue } from './concurrency';
 import { readWhole, versionOnDisk } from './disk/read';
 import { resolveWithin } from './disk/resolve';
+import { findGit, type GitProgram } from './git/repository';
 import { manifestOfRevision } from './git/revision';
 import { areaOf, committedHash, ignoredAmong } from './scan/area';
 import { Hasher } from './scan/hasher';
@@ -22,8 +23,8 @@ import type { ScratchCopy, ScratchOptions, SearchRequest, SearchResult, Workspac
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   const folder = new StoreFolder(options.storeDir);
-  await folder.create();
-  return new LocalWorkspace(options, folder);
+  const [git] = await Promise.all([findGit(folder.gitObjects), folder.create()]);
+  return new LocalWorkspace(options, folder, git);
 }
 
 /** The workspace as last seen: what was on disk, and the snapshot, which hides the leftovers of tests. */
@@ -48,14 +49,14 @@ class LocalWorkspace implements Workspace {
   #seen: Seen | undefined;
   #ripgrep: Promise<string | undefined> | undefined;
 
-  constructor(private readonly options: WorkspaceOptions, folder: StoreFolder) {
+  constructor(private readonly options: WorkspaceOptions, folder: StoreFolder, git: GitProgram | undefined) {
     this.root = options.root;
     this.#objects = new ObjectStore(folder);
     this.#snapshots = new SnapshotStore(this.#objects);
     this.#contents = new Contents(this.#objects, async () => (await this.#lastSeen()).scan.areas.flatMap(({ git }) => git?.repository ?? []));
     this.#leftovers = new Leftovers(folder);
     this.#hasher = new Hasher(this.root, folder, this.#objects);
-    this.#scanner = new Scanner(this.root, this.#hasher, options.mostFiles ?? LIMITS.files);
+    this.#scanner = new Scanner(this.root, git, this.#hasher, options.mostFiles ?? LIMITS.files);
     this.#scratch = new Scratch(this.root, this.#contents);
   }
 
@@ -89,7 +90,7 @@ class LocalWorkspace implements Workspace {
   }
 
   store(bytes: Buffer): Promise<string> {
-    return this.#objects.put(bytes, { durable: true });
+    return this.#objects.putDurably(bytes);
   }
 
   load(hash: string): Promise<Buffer> {

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { constants, lstat, open, readdir, readlink, type FileHandle } from 'node:fs/promises';
+import { constants, readdir, readlink } from 'node:fs/promises';
 import { codeOf } from '../../domain/errors';
 import type { FileVersion } from '../../domain/files';
 import { LIMITS } from '../../domain/limits';
+import { lstat, read, withFile } from './descriptors';
 import { decodeNames, onDisk, parentOf, type DiskPath } from './names';
 import { fileMode } from './platform';
 
@@ -58,7 +59,8 @@ export function statsBelow(root: string): (path: string) => Promise<Stats | unde
     const parent = parentOf(path);
     const isFolder = folders.get(parent) ?? stats(parent).then((found) => found?.isDirectory() ?? false);
     folders.set(parent, isFolder);
-    return (await isFolder) ? statsOf(onDisk(root, path)) : undefined;
+    const [isReached, found] = await Promise.all([isFolder, statsOf(onDisk(root, path))]);
+    return isReached ? found : undefined;
   };
   return stats;
 }
@@ -94,11 +96,11 @@ export async function inspect(file: DiskPath, stats: Stats | undefined): Promise
 
 /** At most `size` bytes. */
 export function readStart(file: DiskPath, size: number): Promise<Buffer> {
-  return withFile(file, READ_FLAGS, async (handle) => {
+  return withFile(file, READ_FLAGS, async (descriptor) => {
     const bytes = Buffer.allocUnsafe(size);
     let filled = 0;
     while (filled < size) {
-      const { bytesRead } = await handle.read(bytes, filled, size - filled);
+      const { bytesRead } = await read(descriptor, bytes, filled, size - filled, null);
       if (bytesRead === 0) break;
       filled += bytesRead;
     }
@@ -108,21 +110,13 @@ export function readStart(file: DiskPath, size: number): Promise<Buffer> {
 
 /** Reads in pieces, so the size of the file does not show in memory. */
 export function digestOf(file: DiskPath, algorithm: string, header = ''): Promise<string> {
-  return withFile(file, READ_FLAGS, async (handle) => {
+  return withFile(file, READ_FLAGS, async (descriptor) => {
     const hash = createHash(algorithm).update(header);
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-    for (let read = await handle.read(chunk); read.bytesRead > 0; read = await handle.read(chunk)) {
-      hash.update(chunk.subarray(0, read.bytesRead));
+    for (;;) {
+      const { bytesRead } = await read(descriptor, chunk, 0, chunk.length, null);
+      if (bytesRead === 0) return hash.digest('hex');
+      hash.update(chunk.subarray(0, bytesRead));
     }
-    return hash.digest('hex');
   });
-}
-
-export async function withFile<T>(file: DiskPath, flags: number | string, use: (handle: FileHandle) => Promise<T>, bits = 0o600): Promise<T> {
-  const handle = await open(file, flags, bits);
-  try {
-    return await use(handle);
-  } finally {
-    await handle.close();
-  }
 }

@@ -4,6 +4,7 @@ import { isAbsolute, join, relative, sep } from 'node:path';
 
 const ESCAPE_BASE = 0xdc00;
 const ESCAPED_BYTE = /([\udc80-\udcff])/u;
+const ANY_LOW_SURROGATE = /[\udc80-\udcff]/;
 
 export function decodeNames(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
@@ -24,7 +25,7 @@ export function encodeNames(text: string): Buffer {
 
 /** Whether the name can be handed over as a string, to a program for instance. */
 export function isPlainName(name: string): boolean {
-  return !ESCAPED_BYTE.test(name);
+  return !ANY_LOW_SURROGATE.test(name) || !ESCAPED_BYTE.test(name);
 }
 
 export type DiskPath = string | Buffer;

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { mkdir, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
 import type { FileVersion } from '../../domain/files';
-import { isDenied, statsOf, withFile } from './files';
+import { fchmod, fchown, fstat, ftruncate, withFile, writeFile } from './descriptors';
+import { isDenied, statsOf } from './files';
 import { childOf, onDisk, parentOf, parentsOf, type DiskPath } from './names';
 import { despiteLocks, fileMode } from './platform';
 
@@ -50,21 +51,20 @@ export async function removeEmptyParents(root: string, path: string, spared: Rea
 
 function createLike(file: DiskPath, bytes: Buffer, mode: Mode, old: Stats | undefined): Promise<void> {
   const bits = old ? bitsFor(mode, old) : newFileBits(mode);
-  return withFile(file, 'wx', async (handle) => {
-    await handle.writeFile(bytes);
+  return withFile(file, 'wx', async (descriptor) => {
+    const [made] = await Promise.all([fstat(descriptor), writeFile(descriptor, bytes)]);
     if (!old) return;
-    const made = await handle.stat();
-    if (made.uid !== old.uid || made.gid !== old.gid) await handle.chown(old.uid, old.gid);
-    if ((made.mode & 0o7777) !== bits) await handle.chmod(bits);
+    if (made.uid !== old.uid || made.gid !== old.gid) await fchown(descriptor, old.uid, old.gid);
+    if ((made.mode & 0o7777) !== bits) await fchmod(descriptor, bits);
   }, bits);
 }
 
 function overwrite(file: DiskPath, bytes: Buffer, mode: Mode, old: Stats): Promise<void> {
   return despiteLocks(() =>
-    withFile(file, 'r+', async (handle) => {
-      await handle.writeFile(bytes);
-      await handle.truncate(bytes.length);
-      if (fileMode(old.mode) !== mode) await handle.chmod(bitsFor(mode, old));
+    withFile(file, 'r+', async (descriptor) => {
+      await writeFile(descriptor, bytes);
+      await ftruncate(descriptor, bytes.length);
+      if (fileMode(old.mode) !== mode) await fchmod(descriptor, bitsFor(mode, old));
     }),
   );
 }

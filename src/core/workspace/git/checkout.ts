@@ -7,11 +7,11 @@ import { digestOf, inspect, statsOf } from '../disk/files';
 import { onDisk } from '../disk/names';
 import type { ObjectStore } from '../store/objects';
 import { conversionsOnCheckout } from './conversions';
-import type { Repository } from './repository';
+import { quoted, type Repository } from './repository';
 
 const PROCESSES_AT_ONCE = 4;
 /** simple-git rejects variables that name a program or a configuration, and these commands need none of them. */
-const PASSED_VARIABLES = /^(?!GIT_|SSH_ASKPASS$|EDITOR$|VISUAL$|PAGER$|PREFIX$)|^GIT_(OPTIONAL_LOCKS|NO_\w+|CONFIG_\w+|TERMINAL_PROMPT)$/i;
+const PASSED_VARIABLES = /^(?!GIT_|SSH_ASKPASS$|EDITOR$|VISUAL$|PAGER$|PREFIX$)|^GIT_(OPTIONAL_LOCKS|NO_\w+|CONFIG_\w+|\w*OBJECT_DIRECTOR\w+)$/i;
 
 /** A file that differs from the revision's blob. `name` is relative to the repository's folder. */
 interface Candidate {
@@ -36,7 +36,7 @@ async function clientFor(repository: Repository): Promise<SimpleGit> {
       allowUnsafeConfigPaths: true,
       allowUnsafeConfigEnvCount: true,
     },
-  }).env(Object.fromEntries(Object.entries(repository.program.env).filter(([name]) => PASSED_VARIABLES.test(name))));
+  }).env(Object.fromEntries(Object.entries(repository.env).filter(([name]) => PASSED_VARIABLES.test(name))));
 }
 
 export async function commitOf(repository: Repository, revision: string): Promise<string> {
@@ -88,8 +88,7 @@ function modeOfCheckout(repository: Repository, { blob, present }: Candidate): F
 
 /** The blobs that `git add` would make, by name; nothing is written. A file that git cannot read ends the list. */
 async function hashesOnceAdded(repository: Repository, files: Candidate[]): Promise<Map<string, string | undefined>> {
-  const quoted = (path: string): string => `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
-  const input = files.map(({ name }) => quoted(repository.prefix + name)).join('');
+  const input = files.map(({ name }) => `${quoted(repository.prefix + name)}\n`).join('');
   const hashes = (await repository.text(['hash-object', '--stdin-paths'], { input, cwd: repository.top, alsoFine: [128] })).split('\n');
   return new Map(files.map(({ name }, index) => [name, hashes[index]]));
 }

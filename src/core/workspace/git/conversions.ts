@@ -1,16 +1,43 @@
+import { hashOf, inspect, statsOf } from '../disk/files';
+import { onDisk } from '../disk/names';
+import type { Manifest } from '../store/manifest';
 import { blobSizes } from './blobs';
+import type { IndexListing } from './index-file';
 import type { Repository } from './repository';
 
 /** These can change a file and keep its size. */
 const REWRITING = ['filter', 'working-tree-encoding'];
 const RESIZING = ['text', 'eol', 'crlf', 'ident'];
+const SAMPLED_FILES = 16;
+const LARGEST_SAMPLED_BYTES = 256 * 1024;
 
 /**
  * The files whose bytes on disk were not those of their blob when git last looked, relative to the repository's folder.
  * The index has the size on disk, so a change of line ends shows without reading any file.
  */
-export async function findConverted(repository: Repository): Promise<string[]> {
-  const attributes = repository.isOff('core.autocrlf', 'false') ? [...REWRITING, ...RESIZING] : [];
+export async function findConverted(repository: Repository, base: string, index: Promise<IndexListing>): Promise<string[]> {
+  if (!repository.isOff('core.autocrlf', 'false')) return compareSizes(repository, []);
+  const [byAttributes, sampled] = await Promise.all([
+    compareSizes(repository, [...REWRITING, ...RESIZING]),
+    index.then(({ manifest }) => convertedInSample(repository, base, manifest)),
+  ]);
+  return sampled.every((name) => byAttributes.includes(name)) ? byAttributes : compareSizes(repository, []);
+}
+
+/** The setting that converted a checkout may be gone by now. A few files are read to catch that. */
+async function convertedInSample(repository: Repository, base: string, index: Manifest): Promise<string[]> {
+  const names = await Promise.all(index.sample(SAMPLED_FILES).map(async ([path, { hash }]) => {
+    const file = onDisk(repository.folder, path.slice(base.length));
+    const stats = await statsOf(file);
+    const bytes = stats && stats.size <= LARGEST_SAMPLED_BYTES ? (await inspect(file, stats))?.bytes : undefined;
+    const isConverted = bytes?.includes('\r\n') && hashOf(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === hash;
+    return isConverted ? [path.slice(base.length)] : [];
+  }));
+  return names.flat();
+}
+
+/** For the files that have one of these attributes, or for all if none is given. */
+async function compareSizes(repository: Repository, attributes: string[]): Promise<string[]> {
   const { paths, hashes, sizes } = await listSizes(repository, attributes);
   if (paths.length === 0) return [];
   const [blobs, rewritten] = await Promise.all([

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { UsageError } from '../../domain/errors';
 import { childEnvironment, findProgram } from '../../process';
 import { decodeNames, encodeNames, pathWithin } from '../disk/names';
@@ -19,6 +19,8 @@ const LONGEST_COMPLAINT = 2000;
 export interface GitProgram {
   path: string;
   env: Record<string, string>;
+  /** A folder of ours for objects that git makes in passing. */
+  spareObjects: string;
 }
 
 export interface GitCall {
@@ -28,10 +30,15 @@ export interface GitCall {
   alsoFine?: number[];
 }
 
-export async function findGit(): Promise<GitProgram | undefined> {
+export async function findGit(spareObjects: string): Promise<GitProgram | undefined> {
   const path = await findProgram('git');
   const inherited = Object.entries(childEnvironment()).filter(([name]) => !/^GIT_(\w+_PATHSPECS|TRACE)/i.test(name));
-  return path ? { path, env: { ...Object.fromEntries(inherited), ...VARIABLES } } : undefined;
+  return path ? { path, env: { ...Object.fromEntries(inherited), ...VARIABLES }, spareObjects } : undefined;
+}
+
+/** As git reads a path where a line feed or a colon would end it. */
+export function quoted(path: string): string {
+  return `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 }
 
 /** A repository as seen from one folder of its work tree. Nothing that is run through it writes to the repository. */
@@ -56,7 +63,7 @@ export class Repository {
   async #discover(): Promise<boolean> {
     const [places, config] = await Promise.all([
       this.text(['rev-parse', '--is-inside-work-tree', '--show-cdup', '--git-dir', '--git-common-dir']),
-      this.list(['config', '-z', '--get-regexp', '^(core|filter|extensions)\\.'], { alsoFine: [1] }),
+      this.list(['config', '-z', '--get-regexp', '^(core|filter|index|extensions)\\.'], { alsoFine: [1] }),
     ]);
     const [inside, top = '', gitDir = '', commonDir = ''] = places.split('\n');
     this.top = resolve(this.folder, top);
@@ -71,6 +78,13 @@ export class Repository {
   get prefix(): string {
     const way = pathWithin(this.top, this.folder);
     return way ? `${way}/` : '';
+  }
+
+  /** Git writes tree objects whenever it unfolds a sparse index, even to list it. */
+  get env(): Record<string, string> {
+    const { env, spareObjects } = this.program;
+    if (this.isOff('index.sparse', 'false')) return env;
+    return { ...env, GIT_OBJECT_DIRECTORY: spareObjects, GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(join(this.commonDir, 'objects')) };
   }
 
   /** By its name in lower case. */
@@ -92,7 +106,7 @@ export class Repository {
   /** Git waits while the reader is busy, and is stopped when the reader stops. */
   async *stream(args: string[], { input, cwd = this.folder, alsoFine = [] }: GitCall = {}): AsyncGenerator<Buffer> {
     const settings = this.settings().flatMap((setting) => ['-c', setting]);
-    const child = spawn(this.program.path, [...settings, ...args], { cwd, env: this.program.env, windowsHide: true });
+    const child = spawn(this.program.path, [...settings, ...args], { cwd, env: this.env, windowsHide: true });
     let complaint = '';
     const ended = new Promise<number | null>((settle) => {
       child.on('close', settle).on('error', (error) => {

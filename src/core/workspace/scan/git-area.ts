@@ -62,7 +62,8 @@ export class GitLister {
   async #indexFacts(repository: Repository, base: string, signature: string, lookAtAll: boolean): Promise<IndexFacts> {
     const known = this.#facts.get(base);
     if (known?.signature === signature) return known;
-    const [listing, converted] = await Promise.all([listIndex(repository, base, this.checkCount), lookAtAll ? [] : findConverted(repository)]);
+    const index = listIndex(repository, base, this.checkCount);
+    const [listing, converted] = await Promise.all([index, lookAtAll ? [] : findConverted(repository, base, index)]);
     this.#facts.set(base, { signature, listing, converted });
     return { signature, listing, converted };
   }

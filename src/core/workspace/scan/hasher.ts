@@ -9,8 +9,8 @@ import type { StoreFolder } from '../store/folder';
 import type { ObjectStore } from '../store/objects';
 
 const FILE = 'seen.json';
-/** Some file systems count time in steps of two seconds, so a younger file could change again and keep its signature. */
-const SETTLED_MS = 2500;
+/** A file younger than a step of the file system's clock could change again and keep its signature. Some step by two seconds. */
+const SETTLED_MS = { fineClock: 100, coarseClock: 2500 };
 /** Files above this size are read one at a time, and are copied only while they leave half of the store's limit free. */
 const BULKY_BYTES = 1024 * 1024;
 
@@ -32,13 +32,13 @@ export class Hasher {
     const seen = new Map<string, Seen>();
     const versions = new Map<string, FileVersion | null>();
     const statsOf = statsBelow(this.root);
-    const settledBefore = Date.now() - SETTLED_MS;
+    const startedAt = Date.now();
     this.#bulkyRoom = LIMITS.storeBytes / 2;
     await forEachLimited(paths, async (path) => {
       const stats = await statsOf(path);
       const entry = stats && (await this.#look(path, stats, earlier.get(path), committedHash(path)));
       versions.set(path, entry ? { hash: entry[2], mode: entry[3] } : null);
-      if (entry && Math.max(stats.ctimeMs, stats.mtimeMs) < settledBefore) seen.set(path, entry);
+      if (entry && hasSettled(stats, startedAt)) seen.set(path, entry);
     });
     if (seen.size !== earlier.size || [...seen].some(([path, entry]) => earlier.get(path) !== entry)) {
       await this.folder.writeJson(FILE, [...seen.values()]);
@@ -64,7 +64,7 @@ export class Hasher {
       const found = await inspect(onDisk(this.root, path), stats);
       if (!found) return undefined;
       const { hash, mode } = found.version;
-      if (found.bytes && hash !== committed && hasRoom()) await this.objects.put(found.bytes, { hash });
+      if (found.bytes && hash !== committed && hasRoom()) await this.objects.put(found.bytes, hash);
       return [path, signature, hash, mode, hash === committed];
     };
     return stats.size > BULKY_BYTES ? this.#bulky.run(read) : read();
@@ -77,4 +77,9 @@ export class Hasher {
   async #load(): Promise<Map<string, Seen>> {
     return new Map((await this.folder.readJson(FILE, z.array(seenSchema)))?.map((entry) => [entry[0], entry]));
   }
+}
+
+function hasSettled({ ctimeMs, mtimeMs }: Stats, now: number): boolean {
+  const isCoarse = ctimeMs % 10 === 0 || mtimeMs % 10 === 0;
+  return now - (isCoarse ? Math.max(ctimeMs, mtimeMs) : ctimeMs) > (isCoarse ? SETTLED_MS.coarseClock : SETTLED_MS.fineClock);
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { UsageError } from '../../domain/errors';
 import { descend } from '../concurrency';
 import { statsBelow } from '../disk/files';
-import { findGit, Repository } from '../git/repository';
+import { Repository, type GitProgram } from '../git/repository';
 import { Manifest } from '../store/manifest';
 import { committedHash, type Area } from './area';
 import { GitLister } from './git-area';
@@ -19,9 +19,13 @@ export interface Scan {
 /** Finds every file of the workspace and its version: from git's index where that is certain, and by reading elsewhere. */
 export class Scanner {
   readonly #gitLister = new GitLister((count) => this.#checkCount(count));
-  readonly #git = findGit();
 
-  constructor(private readonly root: string, private readonly hasher: Hasher, private readonly mostFiles: number) {}
+  constructor(
+    private readonly root: string,
+    private readonly git: GitProgram | undefined,
+    private readonly hasher: Hasher,
+    private readonly mostFiles: number,
+  ) {}
 
   /** `alsoThese` are looked at whatever git or the ignore rules say. */
   async scan(alsoThese: Iterable<string>): Promise<Scan> {
@@ -51,8 +55,7 @@ export class Scanner {
 
   async #listArea(folder: string): Promise<Area> {
     const base = folder && `${folder}/`;
-    const git = await this.#git;
-    const repository = git && (await Repository.open(git, join(this.root, folder)));
+    const repository = this.git && (await Repository.open(this.git, join(this.root, folder)));
     // A nested folder that is not the top of its repository is a submodule that was never cloned.
     if (repository && (!folder || !repository.prefix)) {
       const area = await this.#gitLister.list(repository, base);

@@ -1,7 +1,8 @@
-import { constants, copyFile, stat, symlink, utimes, writeFile } from 'node:fs/promises';
+import { constants, copyFile, stat, symlink, utimes } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { FileVersion } from '../../domain/files';
 import { forEachLimited } from '../concurrency';
+import { writeFile } from '../disk/descriptors';
 import { ifReachable, inspect, LARGEST_HASHED_BYTES, statsOf } from '../disk/files';
 import { childOf, decodeNames, encodeNames, onDisk, type DiskPath } from '../disk/names';
 import { linkMethod } from '../disk/platform';
@@ -11,7 +12,7 @@ import type { Layout } from './layout';
 import type { Plan } from './plan';
 
 /** Bounds the memory that a large snapshot takes. */
-const HASHES_AT_ONCE = 8000;
+const HASHES_AT_ONCE = 4000;
 /** Shares the blocks where the file system can, and never overwrites. */
 const COPY_FLAGS = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
 

@@ -98,7 +98,8 @@ export class IgnoredInputs {
     const wanted = all?.filter((file) => carried.has(file.path) || matchesAny(childOf(path, file.path), carry)) ?? [];
     if (!isOutput) this.collector.extras.set(this.#placeOf(path), { kind: 'folder' });
     await forEachLimited(wanted, (file) => this.#add(childOf(path, file.path), file.kind));
-    return wanted.length === all?.length;
+    const taken = new Set(wanted.map((file) => file.path));
+    return (small ?? all)?.every((file) => taken.has(file.path)) ?? false;
   }
 
   async #add(path: string, kind: FolderEntry['kind']): Promise<void> {

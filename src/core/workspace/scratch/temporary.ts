@@ -1,9 +1,9 @@
-import { chmod, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { chmod, mkdtemp, realpath, rm, rmdir, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from '../../domain/errors';
 import { descend } from '../concurrency';
-import { entriesOf, statsOf } from '../disk/files';
+import { entriesOf, ifReachable, statsOf } from '../disk/files';
 import { childOf, onDisk } from '../disk/names';
 
 const NAME = /^proofloop-copy-(\d+)-\w{6}$/;
@@ -30,15 +30,21 @@ async function isStale(parent: string, name: string): Promise<boolean> {
   }
 }
 
-/** Follows no link, and gets past folders that a test made read-only. */
+/** Follows no link, and gets past folders that a test made read-only. `rm` would start on every file at once, and fill the memory. */
 export async function removeTree(root: string, path: string): Promise<void> {
-  const remove = (): Promise<void> => rm(onDisk(root, path), { recursive: true, force: true, maxRetries: 3 });
-  await remove().catch(async () => {
-    await descend([path], async (folder) => {
-      if (!(await statsOf(onDisk(root, folder)))?.isDirectory()) return [];
-      await chmod(onDisk(root, folder), 0o700);
-      return (await entriesOf(root, folder)).filter(({ kind }) => kind === 'folder').map(({ name }) => childOf(folder, name));
-    });
-    await remove();
+  const folders: string[] = [];
+  const start = (await statsOf(onDisk(root, path)))?.isDirectory() ? [path] : [];
+  await descend(start, async (folder) => {
+    folders.push(folder);
+    await ifReachable(chmod(onDisk(root, folder), 0o700));
+    const below: string[] = [];
+    for (const { name, kind } of await entriesOf(root, folder)) {
+      if (kind === 'folder') below.push(childOf(folder, name));
+      else await ifReachable(unlink(onDisk(root, childOf(folder, name))));
+    }
+    return below;
   });
+  for (const folder of folders.reverse()) await rmdir(onDisk(root, folder)).catch(() => undefined);
+  // For a single file, and for what was locked or has only just been written.
+  await rm(onDisk(root, path), { recursive: true, force: true, maxRetries: 3 });
 }

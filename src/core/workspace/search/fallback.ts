@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { codeOf, messageOf, Refusal } from '../../domain/errors';
+import { codeOf, Refusal } from '../../domain/errors';
 import { LIMITS } from '../../domain/limits';
 import { ifReachable, readStart, statsOf } from '../disk/files';
 import { onDisk } from '../disk/names';
@@ -10,35 +10,6 @@ const FILES_AT_ONCE = 32;
 /** Lines are matched in slices of this size, each with a deadline, because JavaScript's engine can backtrack without end. */
 const SLICE_CHARACTERS = 128 * 1024;
 const SLICE_MS = 1000;
-const POSIX_CLASSES: Record<string, string> = {
-  alnum: 'a-zA-Z0-9', alpha: 'a-zA-Z', blank: ' \\t', digit: '0-9', lower: 'a-z', punct: '!-\\/:-@\\[-`\\{-~',
-  space: '\\s', upper: 'A-Z', word: '\\w', xdigit: '0-9a-fA-F',
-};
-
-/** Takes the spellings that ripgrep has and JavaScript lacks: leading flags, named groups, POSIX classes, anchors, escaped punctuation. */
-export function compilePattern(pattern: string): RegExp {
-  const [prefix = '', flags = ''] = /^\(\?([imsu]+)\)/.exec(pattern) ?? [];
-  const source = pattern.slice(prefix.length).replace(/\\.|\(\?P<|\[:(\w+):\]/gs, (token, name?: string) => {
-    if (name !== undefined) return POSIX_CLASSES[name] ?? token;
-    if (/^\\[ !"#%&',\-:;=@_`~]$/.test(token)) return `\\x${token.charCodeAt(1).toString(16)}`;
-    return { '(?P<': '(?<', '\\A': '^', '\\z': '$' }[token] ?? token;
-  });
-  const common = flags.includes('i') ? 'si' : 's';
-  try {
-    return new RegExp(source, `${common}u`);
-  } catch {
-    return compileLoosely(source, common);
-  }
-}
-
-/** Without the Unicode flag a stray brace or bracket is a plain character, which is what its writer meant. */
-function compileLoosely(source: string, flags: string): RegExp {
-  try {
-    return new RegExp(source, flags);
-  } catch (error) {
-    throw new Refusal(`The pattern is not valid. ${messageOf(error)}`, 'It is a regular expression: put a backslash before ( ) [ ] { } . * + ? to find them.');
-  }
-}
 
 /** The matches in exactly these files, in their order. */
 export async function* fallbackMatches(root: string, regex: RegExp, paths: string[], signal: AbortSignal): AsyncGenerator<SearchMatch> {

@@ -4,7 +4,8 @@ import { isSecret, matchesAny } from '../../policy';
 import { ifReachable, readStart, statsOf } from '../disk/files';
 import { isPlainName, onDisk } from '../disk/names';
 import type { SearchMatch, SearchRequest, SearchResult } from '../types';
-import { compilePattern, fallbackMatches } from './fallback';
+import { fallbackMatches } from './fallback';
+import { compilePattern } from './pattern';
 import { RipgrepFailure, ripgrepMatches } from './ripgrep';
 import { encodingOf, SNIFFED_BYTES } from './text';
 

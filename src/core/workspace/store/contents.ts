@@ -18,7 +18,7 @@ export class Contents {
 
   /** Refusal if `load` would fail. */
   async require(hash: string, path: string): Promise<void> {
-    if ((await this.keep([hash])).size > 0) throw notKept(path);
+    if (!(await this.objects.has(hash)) && (await this.keep([hash])).size > 0) throw notKept(path);
   }
 
   /** Copies borrowed blobs to the store, since git may prune them. Gives the hashes that are nowhere. */
@@ -27,7 +27,7 @@ export class Contents {
     await forEachLimited(hashes, async (hash) => {
       if (!(await this.objects.has(hash))) borrowed.push(hash);
     });
-    return this.borrow(borrowed, async (hash, bytes) => void (await this.objects.put(bytes, { hash })));
+    return this.borrow(borrowed, async (hash, bytes) => void (await this.objects.put(bytes, hash)));
   }
 
   /** Hands over each blob that some repository has, and gives the hashes of the others. */

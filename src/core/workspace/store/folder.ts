@@ -1,22 +1,29 @@
 import { randomUUID } from 'node:crypto';
-import { chmod, mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { chmod, constants, mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { messageOf, StoreError } from '../../domain/errors';
 import { despiteLocks } from '../disk/platform';
 
+/** Without truncating, as another process may be reading. */
+const CREATE = constants.O_WRONLY | constants.O_CREAT;
+
 /** The folder that holds all that is kept about one workspace. Only its owner can read it. */
 export class StoreFolder {
   readonly objects: string;
+  /** For objects that git makes in passing, which would otherwise land in the user's repository. */
+  readonly gitObjects: string;
 
   constructor(readonly path: string) {
     this.objects = join(path, 'objects');
+    this.gitObjects = join(path, 'git-objects');
   }
 
   create(): Promise<void> {
     return this.writing(async () => {
-      await mkdir(this.objects, { recursive: true, mode: 0o700 });
-      await chmod(this.path, 0o700);
+      for (const folder of [this.objects, this.gitObjects]) await mkdir(folder, { recursive: true, mode: 0o700 });
+      // The store may lie inside the workspace, and must not become part of its own snapshots.
+      await Promise.all([chmod(this.path, 0o700), writeFile(join(this.path, '.gitignore'), '*\n', { mode: 0o600, flag: CREATE })]);
     });
   }
 

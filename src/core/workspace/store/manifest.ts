@@ -1,6 +1,8 @@
 import { sameVersion, type FileChange, type FileVersion } from '../../domain/files';
+import { decodeNames, encodeNames } from '../disk/names';
 
 export const BUCKETS = 256;
+const PAGE_CHARACTERS = 1000;
 const LETTERS = { file: 'f', executable: 'x', link: 'l' } as const;
 
 /**
@@ -44,6 +46,12 @@ export class Manifest {
     return paths.sort();
   }
 
+  /** Up to that many files from all over. */
+  sample(count: number): [string, FileVersion][] {
+    const buckets = this.buckets.filter((bucket) => bucket !== '').slice(0, count);
+    return buckets.flatMap((bucket) => [...parse(bucket.split('\0', 3).join('\0'))]);
+  }
+
   /** Sorted by path. */
   changesTo(other: Manifest): FileChange[] {
     const changes = this.buckets.flatMap((bucket, index) => compare(bucket, other.buckets[index] ?? ''));
@@ -51,16 +59,25 @@ export class Manifest {
   }
 }
 
-/** Takes each path once. */
+/** Takes each path once, and is fastest if they come sorted. It gathers outside the heap, which a long listing would inflate. */
 export class ManifestBuilder {
-  readonly #records: string[][] = Array.from({ length: BUCKETS }, () => []);
+  readonly #buckets = Array.from({ length: BUCKETS }, () => ({ pending: '', pages: [] as Buffer[] }));
+  readonly #late = new Map<string, FileVersion>();
+  #lastPath = '';
 
   add(path: string, version: FileVersion): void {
-    this.#records[bucketOf(path)]?.push(recordOf(path, version));
+    const bucket = this.#buckets[bucketOf(path)];
+    if (!bucket || path < this.#lastPath) return void this.#late.set(path, version);
+    this.#lastPath = path;
+    bucket.pending += recordOf(path, version);
+    if (bucket.pending.length < PAGE_CHARACTERS) return;
+    bucket.pages.push(encodeNames(bucket.pending));
+    bucket.pending = '';
   }
 
   build(): Manifest {
-    return new Manifest(this.#records.map((records) => records.splice(0).sort().join('')));
+    const buckets = this.#buckets.map(({ pages, pending }) => decodeNames(Buffer.concat([...pages.splice(0), encodeNames(pending)])));
+    return new Manifest(buckets).with(this.#late);
   }
 }
 

@@ -1,37 +1,44 @@
-import { constants, readFile, rm } from 'node:fs/promises';
+import { constants, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { forEachLimited } from '../concurrency';
-import { entriesOf, hashOf, ifReachable, statsOf, withFile } from '../disk/files';
+import { fdatasync, ftruncate, withFile, writeFile } from '../disk/descriptors';
+import { entriesOf, hashOf, ifReachable, readStart, statsOf } from '../disk/files';
 import type { StoreFolder } from './folder';
 
 const HASH = /^[0-9a-f]{40}$/;
+const LARGEST_REMEMBERED = 1024 * 1024;
 
 /** Raw bytes by hash, one file each. */
 export class ObjectStore {
+  /** An edit asks for its new bytes right after it has stored them. */
+  #justStored: { hash: string; bytes: Buffer } | undefined;
+
   constructor(private readonly folder: StoreFolder) {}
 
-  /**
-   * Needs no temporary file and no lock: two writers of one object write the same bytes to the same places,
-   * and what a kill cut short is known by its size.
-   */
-  async put(bytes: Buffer, { hash = hashOf(bytes), durable = false } = {}): Promise<string> {
-    await this.folder.writing(() =>
-      withFile(this.#fileOf(hash), constants.O_WRONLY | constants.O_CREAT, async (handle) => {
-        if ((await handle.stat()).size !== bytes.length) await handle.writeFile(bytes);
-        if (durable) await handle.datasync();
-      }),
-    );
+  /** Leaves the flush to the system, and trusts an object that is there and has the right size. */
+  async put(bytes: Buffer, hash = hashOf(bytes)): Promise<string> {
+    const stats = await this.folder.writing(() => statsOf(this.#fileOf(hash)));
+    if (stats?.size !== bytes.length) await this.#write(hash, bytes, (descriptor) => stats && ftruncate(descriptor, bytes.length));
+    return hash;
+  }
+
+  async putDurably(bytes: Buffer): Promise<string> {
+    const hash = hashOf(bytes);
+    await this.#write(hash, bytes, (descriptor) => ftruncate(descriptor, bytes.length).then(() => fdatasync(descriptor)));
+    this.#justStored = bytes.length <= LARGEST_REMEMBERED ? { hash, bytes: Buffer.from(bytes) } : undefined;
     return hash;
   }
 
   /** Undefined if it is absent or damaged. */
   async get(hash: string): Promise<Buffer | undefined> {
-    const bytes = HASH.test(hash) ? await ifReachable(readFile(this.#fileOf(hash))) : undefined;
+    if (hash === this.#justStored?.hash) return Buffer.from(this.#justStored.bytes);
+    const stats = HASH.test(hash) ? await statsOf(this.#fileOf(hash)) : undefined;
+    const bytes = stats && (await ifReachable(readStart(this.#fileOf(hash), stats.size)));
     return bytes && hashOf(bytes) === hash ? bytes : undefined;
   }
 
   async has(hash: string): Promise<boolean> {
-    return HASH.test(hash) && (await statsOf(this.#fileOf(hash))) !== undefined;
+    return hash === this.#justStored?.hash || (HASH.test(hash) && (await statsOf(this.#fileOf(hash))) !== undefined);
   }
 
   async hashes(): Promise<string[]> {
@@ -48,7 +55,18 @@ export class ObjectStore {
   }
 
   remove(hashes: Iterable<string>): Promise<void> {
+    this.#justStored = undefined;
     return this.folder.writing(() => forEachLimited(hashes, (hash) => rm(this.#fileOf(hash), { force: true })));
+  }
+
+  /** Needs no temporary file and no lock: two writers put the same bytes in the same places, and a torn object fails its hash. */
+  #write(hash: string, bytes: Buffer, finish: (descriptor: number) => Promise<void> | undefined): Promise<void> {
+    return this.folder.writing(() =>
+      withFile(this.#fileOf(hash), constants.O_WRONLY | constants.O_CREAT, async (descriptor) => {
+        await writeFile(descriptor, bytes);
+        await finish(descriptor);
+      }),
+    );
   }
 
   #fileOf(hash: string): string {
