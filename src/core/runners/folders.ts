@@ -13,7 +13,7 @@ export function ancestorsOf(folder: string): string[] {
 }
 
 export async function findAsync<T>(candidates: T[], accepts: (candidate: T) => Promise<boolean>): Promise<T | undefined> {
-  const verdicts = await Promise.all(candidates.map(accepts));
+  const verdicts = await Promise.all(candidates.map((candidate) => accepts(candidate)));
   return candidates[verdicts.indexOf(true)];
 }
 

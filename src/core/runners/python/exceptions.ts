@@ -87,7 +87,7 @@ function reachesForMissingSymbol({ type, message, frames }: Raised, testFile: st
     case 'NameError':
       return endsInTest(() => false);
     case 'AssertionError':
-      return /^(assert |self\.assertTrue\()(hasattr\(|callable\(getattr\()|^self\.assertHasAttr\(/.test(frames.at(-1)?.code ?? '') && endsInTest(() => false);
+      return /\b(assert |assertTrue\()(hasattr\(|callable\(getattr\()|\bassertHasAttr\(/.test(frames.at(-1)?.code ?? '') && endsInTest(() => false);
     default:
       return false;
   }
