@@ -52,18 +52,20 @@ export class ModelLine {
     }
   }
 
-  /** One attempt at a text without tools, about the thread's first items. Undefined if the service fails. */
+  /** A text without tools, about the thread's first items. The run can do without it, so a failing service is not retried. */
   async aside(sent: Sent & { suffix: string }, maxOutputTokens: number, signal: AbortSignal): Promise<string | undefined> {
     const { log } = this.parts.run;
     const { instructions, items } = threadOf(log.state, sent.thread);
     const request: ModelRequest = { instructions, tools: [], items: [...items.slice(0, sent.items), { role: 'user', text: sent.suffix }], maxOutputTokens };
-    try {
-      const { text, usage } = await this.#send(sent, request, signal);
-      log.record({ type: 'aside-replied', text, usage });
-      return text.trim() || undefined;
-    } catch (error) {
-      if (error instanceof ModelError) return undefined;
-      throw error;
+    for (let failures = 1; ; failures++) {
+      try {
+        const { text, usage } = await this.#send(sent, request, signal);
+        log.record({ type: 'aside-replied', text, usage });
+        return text.trim() || undefined;
+      } catch (error) {
+        if (!(error instanceof ModelError)) throw error;
+        if (error.kind !== 'adjusted' || recoveryFor(error, failures).step !== 'retry') return undefined;
+      }
     }
   }
 
