@@ -43,7 +43,7 @@ function lookOf(stage: Stage, result: RunResult | undefined): Look | undefined {
 
 /** Progress while something runs, and afterwards the verdict. */
 export class StatusBar extends Owner {
-  private readonly item = this.own(vscode.window.createStatusBarItem('proofloop.status', vscode.StatusBarAlignment.Left));
+  private readonly item = this.own(vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left));
 
   constructor(private readonly stage: Stage) {
     super();

@@ -6,7 +6,7 @@ describeInEditor('a new user with no folder and no model', () => {
   let bench;
 
   before(async () => {
-    bench = await openWorkbench();
+    bench = await openWorkbench(undefined, { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' });
   });
   after(() => bench?.close());
 
@@ -18,8 +18,17 @@ describeInEditor('a new user with no folder and no model', () => {
     await bench.notification('In this example').waitFor();
   });
 
-  it('sees the example fixed and verified, by a model that is labelled as scripted', async () => {
+  it('runs nothing until the folder is trusted', async () => {
     await bench.notification('In this example').getByRole('button', { name: 'Fix the bug' }).click();
+
+    await bench.notification('needs a trusted workspace').getByRole('button', { name: 'Manage trust' }).click();
+    await bench.page.getByRole('button', { name: /^Trust\b/ }).first().click();
+    await bench.page.getByText('You trust this folder').waitFor();
+  });
+
+  it('sees the example fixed and verified, by a model that is labelled as scripted', async () => {
+    await bench.openFile('src/pick.js');
+    await bench.command('Agent: Fix task');
     await bench.answer('Fix task');
 
     await bench.statusIs('Verified');

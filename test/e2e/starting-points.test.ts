@@ -50,8 +50,8 @@ describeInEditor('starting points', () => {
     await bench.status.click();
     await bench.statusIs('Not verified');
 
-    await bench.panel.locator('[data-check="tests-pass"]').getByRole('button').first().click();
-    await bench.panel.getByRole('button', { name: /^Fix/ }).first().click();
+    await bench.panel.locator('[data-check="tests-pass"]').getByText('not met').click();
+    await bench.panel.getByRole('button', { name: 'Fix this test' }).first().click();
     await bench.answer('Fix task in shop');
 
     await bench.panel.locator('[data-turn="1"]').waitFor();
@@ -93,9 +93,9 @@ describeInEditor('starting points', () => {
     await bench.answer('Fix task in notes');
 
     await bench.card('test').getByRole('button', { name: /no tests/ }).click();
-    await bench.card('unsaved').waitFor();
+    await bench.card('Save').waitFor();
     assert.equal(readFileSync(join(notes, 'rates.json'), 'utf8'), BROKEN);
-    await bench.card('unsaved').getByRole('button', { name: /^Save/ }).click();
+    await bench.card('Save').getByRole('button', { name: /^Save/ }).click();
     await allow('oops');
 
     await bench.statusIs('Not verified (notes)');

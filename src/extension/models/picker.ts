@@ -53,7 +53,7 @@ async function pickSource(endpoints: Source[]): Promise<Source | undefined> {
   };
   const listener = vscode.lm.onDidChangeChatModels(addEditorModels);
   void addEditorModels();
-  return showUntilSettled<Source | undefined>(list, (settle) => list.onDidAccept(() => settle(list.selectedItems[0]))).finally(() => listener.dispose());
+  return showUntilSettled<Source | undefined>(list, (settle) => list.onDidAccept(() => settle(list.selectedItems[0]))).finally(() => void listener.dispose());
 }
 
 /** Asks for a model, tries it once, and saves it only if it answers. */

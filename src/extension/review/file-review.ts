@@ -18,7 +18,7 @@ export class FileReview {
   private cache?: { document: vscode.TextDocument; version: number; marks: Mark[] };
 
   /** `text` is the file on disk, or null if there is none that can be read. */
-  constructor(readonly file: ReviewFile, readonly fileUri: vscode.Uri, readonly text: string | null) {
+  constructor(file: ReviewFile, readonly fileUri: vscode.Uri, readonly text: string | null) {
     this.path = file.path;
     this.baseline = file.baseline;
     this.kind = kindOf(file, text);

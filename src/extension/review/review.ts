@@ -22,7 +22,7 @@ export class Review extends Owner {
   constructor(private readonly stage: Stage, onDidTouchFiles: vscode.Event<void>, private readonly log: Log) {
     super();
     this.own(stage.onDidChange(() => stage.shown !== this.shown && this.reloading.request()));
-    this.own(onDidTouchFiles(() => this.current.length > 0 && this.reloading.request()));
+    this.own(onDidTouchFiles(this.reloading.request));
     this.own(vscode.workspace.onDidSaveTextDocument(({ uri }) => this.fileAt(uri) && this.saved.add(uri.toString())));
     this.own(stage.onDidRecord(({ type }) => {
       if (type !== 'changed' && type !== 'undone' && type !== 'redone') return;
@@ -65,7 +65,8 @@ export class Review extends Owner {
     this.saved.clear();
 
     const files: FileReview[] = [];
-    for (const file of await shown?.session.reviewFiles() ?? []) {
+    // Changes that were only verified are the user's own work, and must not be one click from being lost.
+    for (const file of shown?.session.state.kind === 'fix' ? await shown.session.reviewFiles() : []) {
       const review = shown && await this.loadFile(shown, file, known.get(file.path), saved);
       if (review) files.push(review);
     }
@@ -78,9 +79,9 @@ export class Review extends Owner {
   private async loadFile({ session, folder }: Shown, file: ReviewFile, known: FileReview | undefined, saved: Set<string>): Promise<FileReview | undefined> {
     const uri = folder.uriOf(file.path);
     const text = file.opaque ? null : await readText(uri);
-    if (known?.baseline !== file.baseline) return new FileReview(file, uri, text);
-    if (known.text === text) return known;
-    if (text === null || known.kind !== 'edited' || !this.isUsersChange(saved.has(uri.toString()))) return new FileReview(file, uri, text);
+    if (known?.text === text && known.baseline === file.baseline) return known;
+    const editedByUser = known?.kind === 'edited' && text !== null && text !== known.text && this.isUsersChange(saved.has(uri.toString()));
+    if (!editedByUser) return new FileReview(file, uri, text);
 
     const baseline = known.baselineFor(text);
     const done = baseline === text;

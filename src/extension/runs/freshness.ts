@@ -20,7 +20,7 @@ export class Freshness extends Owner {
 
   constructor(private readonly stage: Stage, private readonly log: Log) {
     super();
-    this.own({ dispose: () => this.watched?.watcher.dispose() });
+    this.own({ dispose: () => void this.watched?.watcher.dispose() });
     this.own(stage.onDidChange(() => this.followStage()));
     this.own(vscode.workspace.onDidChangeTextDocument(({ document }) => this.followBuffer(document.uri)));
     this.own(vscode.workspace.onDidCloseTextDocument(({ uri }) => this.followBuffer(uri)));

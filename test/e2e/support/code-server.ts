@@ -5,7 +5,7 @@ import { chromium } from 'playwright-core';
 import type { ServerEditor } from './install';
 
 const BROWSER_FLAGS = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
-const SERVER_FLAGS = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
+const SERVER_FLAGS = ['--auth', 'none', '--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check'];
 
 function listeningUrl(server) {
   return new Promise<string>((resolve, reject) => {

@@ -4,7 +4,7 @@ import spawn from 'cross-spawn';
 import { _electron } from 'playwright-core';
 import type { DesktopEditor } from './install';
 
-const FLAGS = ['--no-sandbox', '--disable-updates', '--disable-telemetry', '--skip-welcome', '--skip-release-notes', '--disable-workspace-trust', '--use-inmemory-secretstorage'];
+const FLAGS = ['--no-sandbox', '--disable-updates', '--disable-telemetry', '--skip-welcome', '--skip-release-notes', '--use-inmemory-secretstorage'];
 
 /** The desktop build, which is started once for each window. */
 export function startDesktop({ executable }: DesktopEditor, { profile, env, vsix }) {

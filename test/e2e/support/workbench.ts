@@ -22,8 +22,10 @@ const QUIET_SETTINGS = {
   'editor.minimap.enabled': false,
   'editor.cursorBlinking': 'solid',
   'editor.quickSuggestions': { other: 'off' },
+  'security.workspace.trust.enabled': false,
   'files.autoSave': 'off',
   'files.hotExit': 'off',
+  'remote.autoForwardPorts': false,
   'git.enabled': false,
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,
@@ -147,8 +149,10 @@ export class Workbench {
     await this.answer('Fix task', task);
   }
 
+  /** A string has to start the status, so that "Verified" is not found in "Not verified". */
   statusIs(text) {
-    return this.status.filter({ hasText: text }).waitFor();
+    const pattern = typeof text === 'string' ? new RegExp(`^\\s*${text.replace(/[()]/g, '\\$&')}`) : text;
+    return this.status.filter({ hasText: pattern }).waitFor();
   }
 
   lens(text) {
