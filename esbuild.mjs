@@ -1,14 +1,15 @@
 // Usage: node esbuild.mjs [--outdir DIR] [--sourcemap] [cli | hooks | extension | webview]...
-import { cp, mkdir, readdir } from 'node:fs/promises';
+import { cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { noticesOf } from './scripts/notices.mjs';
 
 const { values: { outdir, sourcemap }, positionals } = parseArgs({
   allowPositionals: true,
   options: { outdir: { type: 'string', default: 'dist' }, sourcemap: { type: 'boolean', default: false } },
 });
-const shared = { bundle: true, minify: !sourcemap, sourcemap, logLevel: 'warning', legalComments: 'none' };
+const shared = { bundle: true, minify: !sourcemap, sourcemap, logLevel: 'warning', legalComments: 'none', metafile: true };
 const forNode = { ...shared, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
 const HOOKS = 'src/core/runners/hooks';
 
@@ -38,4 +39,5 @@ const targets = {
   webview: () => build({ ...shared, entryPoints: { webview: 'src/webview/main.tsx' }, outdir, format: 'iife', target: 'es2022', loader: { '.ttf': 'file' } }),
 };
 
-await Promise.all((positionals.length ? positionals : Object.keys(targets)).map((name) => targets[name]()));
+const results = await Promise.all((positionals.length ? positionals : Object.keys(targets)).map((name) => targets[name]()));
+if (!positionals.length) await writeFile(join(outdir, 'THIRD-PARTY-NOTICES.txt'), await noticesOf(results));

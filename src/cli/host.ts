@@ -6,13 +6,18 @@ import type { Flags } from './flags';
 import type { Reporter } from './reporter';
 import { terminalUser } from './terminal-user';
 
+/** The command is a link to the bundle. */
+export function assetsDir(): string {
+  return dirname(realpathSync(__filename));
+}
+
 export function hostFor(flags: Flags, reporter?: Reporter): Host {
   const secrets = [process.env.PROOFLOOP_API_KEY, process.env.OPENAI_API_KEY].filter((key): key is string => Boolean(key));
   const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
   const asks = !flags.stopHook && (flags.approve === 'ask' || (hasTerminal && !process.env.CI));
   return {
     home: defaultHome(),
-    assetsDir: dirname(realpathSync(__filename)),
+    assetsDir: assetsDir(),
     user: asks ? terminalUser(() => reporter?.pause()) : undefined,
     secrets: () => secrets,
     onEvent: (event) => reporter?.event(event),

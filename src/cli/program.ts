@@ -6,6 +6,7 @@ import { check, demo, fix, resume, verify } from './run-commands';
 
 const EXAMPLES = `
 Examples:
+  proofloop demo                             see a run; needs no model
   proofloop fix "The exclude option has no effect" --model gpt-5
   proofloop fix "Dates are a day off" --base-url http://localhost:11434/v1 --model qwen3-coder
   proofloop resume --message "Look at the time zone"
@@ -42,6 +43,6 @@ export function buildProgram(onStatus: (status: number) => void): Command {
   add('redo [run]', 'reverse the last undo', redo);
   add('runs', "list the workspace's runs", runs);
   add('show [run]', 'show a run, or one turn of it', show).option('--turn <n>', 'what the model saw and got back in that turn', count);
-  add('demo', 'fix the example project in --cwd, with a scripted model if none is set', demo, addModelFlags, addCheckFlags);
+  add('demo', 'fix a temporary copy of a small example, with a scripted model if none is set', demo, addModelFlags, addCheckFlags);
   return program;
 }

@@ -1,25 +1,23 @@
-import { access } from 'node:fs/promises';
-import { join } from 'node:path';
-import { UsageError } from '../core/domain/errors';
-import type { Models } from '../core/domain/ports';
+import type { Host, Models } from '../core/domain/ports';
 import type { RunResult, Session } from '../core/domain/session';
 import { DEMO_TASK, demoModel, openRun, startCheck, startFix } from '../core/session';
+import { copyExample } from './example';
 import { exitStatusOf } from './exit-status';
 import { type Flags, optionsOf, wordOf } from './flags';
 import { cancellation, hostFor } from './host';
 import { chooseModel, modelsOf } from './models';
 import { type Reporter, reporterFor } from './reporter';
 import { answerStopHook } from './stop-hook';
+import { printLines } from './terminal';
 
 export function fix(task: string | undefined, flags: Flags): Promise<number> {
   const choice = chooseModel(optionsOf(flags));
   return runTask(task ?? '', { ...flags, ...choice }, modelsOf(choice));
 }
 
-export async function demo(_: string | undefined, flags: Flags): Promise<number> {
-  await access(join(flags.cwd, '.proofloop-example')).catch(() => {
-    throw new UsageError(`${flags.cwd} is no copy of the example. In a clone of proofloop, "npm start" makes one.`);
-  });
+export async function demo(_: string | undefined, given: Flags): Promise<number> {
+  const flags = { ...given, cwd: await copyExample() };
+  if (!flags.json) printLines([`The example is in ${flags.cwd}`]);
   if (chooseModel(optionsOf(flags)).model !== undefined) return fix(DEMO_TASK, flags);
   const primary = demoModel();
   return runTask(DEMO_TASK, { ...flags, model: primary.name }, { primary });
@@ -52,7 +50,7 @@ export async function check(_: string | undefined, flags: Flags): Promise<number
   return judge(await startCheck(host, { root: flags.cwd, base: flags.base, options: optionsOf(flags), signal }), flags, reporter, signal);
 }
 
-function setUp(flags: Flags): { host: ReturnType<typeof hostFor>; reporter: Reporter; signal: AbortSignal } {
+function setUp(flags: Flags): { host: Host; reporter: Reporter; signal: AbortSignal } {
   const reporter = reporterFor(flags);
   return { host: hostFor(flags, reporter), reporter, signal: cancellation() };
 }

@@ -1,0 +1,27 @@
+// Installs and builds whatever is missing, so that each npm script works in a fresh clone. It imports nothing that it installs.
+import { spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+/** Runs Node in the checkout, and gives its exit status. */
+export function node(args, options = {}) {
+  return spawnSync(process.execPath, args, { cwd: ROOT, stdio: 'inherit', ...options }).status ?? 1;
+}
+
+/** Says whether the folder's packages are installed afterwards. */
+export function install(folder = ROOT) {
+  const changedAt = (name) => statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (changedAt('node_modules/.package-lock.json') >= changedAt('package-lock.json')) return true;
+  console.log(`Installing the packages of ${folder}`);
+  // Through a shell, since npm is a .cmd file on Windows.
+  return spawnSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error', { cwd: folder, stdio: 'inherit', shell: true }).status === 0;
+}
+
+export function installAndBuild(buildArgs = []) {
+  if (!install() || node(['esbuild.mjs', ...buildArgs]) !== 0) process.exit(1);
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) installAndBuild(process.argv.slice(2));
