@@ -1,0 +1,164 @@
+// The panel in a real VS Code, on real runs with a scripted model.
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { git, tempRepo } from '../support/folders';
+import { blocked, done, edit, FAILING, fix, read, runTests, shell, SOURCE_PATH, TASK, testFile, write } from '../support/sample-project';
+import { call, say, startScriptedModel } from '../support/scripted-model';
+import { describeInEditor, openWorkbench } from './support/editor';
+import { eventually } from './support/workbench';
+
+const MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
+// Windows allows no angle brackets in a name.
+const MARKUP_FILE = process.platform === 'win32' ? '&lt;b&gt;.txt' : '<img src=x onerror=alert(1)>.txt';
+const touch = (name) => shell(`node -e "require('fs').writeFileSync('${name}', '')"`);
+
+describeInEditor('the panel', () => {
+  let bench, panel, model, folder;
+  const button = (name) => panel.getByRole('button', { name });
+  const titleButton = (name) => bench.page.locator('.part.sidebar').getByRole('button', { name });
+  const verdictIs = (text) => panel.getByTestId('verdict').filter({ hasText: new RegExp(`^${text}$`) }).waitFor();
+  const hasFocus = (locator) => eventually(async () => assert.ok(await locator.evaluate((element) => document.hasFocus() && element === document.activeElement)));
+
+  async function start(task, script) {
+    model.play(script);
+    await titleButton('New task').click();
+    await panel.getByTestId('welcome').waitFor();
+    await hasFocus(panel.getByTestId('composer'));
+    await bench.page.keyboard.insertText(task);
+    await bench.page.keyboard.press('Enter');
+    await panel.getByTestId('verdict').waitFor();
+  }
+
+  async function assertAccessible() {
+    const frame = await (await panel.locator('body').elementHandle()).ownerFrame();
+    if (!(await frame.evaluate('Boolean(window.axe)'))) await frame.evaluate(axe.source);
+    const { violations } = await frame.evaluate('axe.run({ resultTypes: ["violations"], preload: false })');
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`)), []);
+    assert.deepEqual(await frame.evaluate('[...document.querySelectorAll("body, main *")].filter((e) => getComputedStyle(e).overflowX === "auto" && e.scrollWidth > e.clientWidth).map((e) => e.className)'), []);
+  }
+
+  before(async () => {
+    model = await startScriptedModel([blocked]);
+    folder = tempRepo({ ...FAILING, 'test/markup.test.js': testFile(`test(${JSON.stringify(MARKUP)}, () => assert.equal(total([1], 1), 0));`) });
+    bench = await openWorkbench(folder, { 'proofloop.baseUrl': model.url, 'proofloop.model': 'scripted' });
+    panel = bench.panel;
+  });
+  afterEach(() => {
+    git(folder, 'checkout', '-q', '.');
+    git(folder, 'clean', '-qfd');
+  });
+  after(async () => {
+    model?.close();
+    await bench?.close();
+  });
+
+  it('explains itself before the first run', async () => {
+    await bench.command('Agent: Show panel');
+
+    await panel.getByRole('heading', { name: 'Fix a bug, with proof' }).waitFor();
+    await button('Options').click();
+    await panel.getByLabel('No test can show this').waitFor();
+    await assertAccessible();
+  });
+
+  it('shows markup in a task, a reply, a file name and a test name as text', async () => {
+    const reply = `${MARKUP}\n\n**bold** <b>inline</b> ![pixel](${model.url}/pixel.png) [run](command:workbench.action.closeSidebar) [js](javascript:alert(1)) [docs](${model.url})`;
+    await start(`Task ${MARKUP}`, [[say(reply), write(MARKUP_FILE, MARKUP), runTests], blocked]);
+    await verdictIs('not verified');
+    for (const name of [/^Write/, /^Tests pass/]) await button(name).click();
+    await panel.locator('.patch').waitFor();
+
+    for (const [where, text] of [['.bubble', MARKUP], ['[data-turn="1"] .markdown', MARKUP], ['.patch', MARKUP], ['.tests', MARKUP], ['[data-file]', MARKUP_FILE]]) {
+      assert.ok((await panel.locator(where).first().textContent()).includes(text), where);
+    }
+    assert.equal(await panel.locator('main :is(img, script, b)').count(), 0);
+    assert.deepEqual(await panel.locator('.markdown :is(a, strong)').allTextContents(), ['bold', 'docs']);
+    await assertAccessible();
+
+    await button('test/cart.test.js:5').click();
+    await bench.page.locator('.statusbar-item', { hasText: 'Ln 5,' }).waitFor();
+  });
+
+  it('takes the answers to its cards from the keyboard', async () => {
+    const { keyboard } = bench.page;
+    const card = (text) => panel.getByTestId('card').filter({ hasText: text }).waitFor();
+    await start(TASK, [touch('allowed'), touch('denied\u202e'), call('ask_user', { question: 'Round the total?', options: ['Yes', 'No'] }), blocked]);
+
+    await card("writeFileSync('allowed'");
+    await hasFocus(panel.getByTestId('composer'));
+    await assertAccessible();
+    await keyboard.press('ArrowUp');
+    await keyboard.press('1');
+
+    await card('denied‹U+202E›');
+    await hasFocus(panel.getByTestId('composer'));
+    for (let stop = 0; stop < 3; stop++) await keyboard.press('Shift+Tab');
+    await hasFocus(button('Deny'));
+    await keyboard.press('Enter');
+
+    await card('Round the total?');
+    await keyboard.press('Shift+Tab');
+    await keyboard.press('Shift+Tab');
+    await keyboard.type('2 places');
+    await keyboard.press('Enter');
+
+    await verdictIs('not verified');
+    assert.deepEqual([existsSync(join(folder, 'allowed')), existsSync(join(folder, 'denied\u202e'))], [true, false]);
+    assert.match(model.requests.at(-1).news, /2 places/);
+  });
+
+  it('announces a card while it is hidden, without taking the focus', async () => {
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    await start(TASK, [() => held, blocked]);
+    await bench.command('View: Show Explorer');
+    await bench.openFile(SOURCE_PATH);
+
+    release([read('package.json'), edit('package.json', '1.0.0', '1.0.1')]);
+
+    await bench.notification('waiting for you').waitFor();
+    assert.equal(await bench.editor.locator('.monaco-editor.focused').count(), 1);
+    await bench.notification('waiting for you').getByRole('button', { name: 'Show' }).click();
+    await hasFocus(panel.getByTestId('card'));
+    assert.match(await panel.locator('.card .patch-line.added').textContent(), /"version": "1.0.1"/);
+    await bench.page.keyboard.press('2');
+    await verdictIs('not verified');
+    assert.equal(git(folder, 'status', '--porcelain'), '');
+  });
+
+  it('goes on from a stop in one click, and is accessible in every theme', async () => {
+    await start(TASK, [blocked, [read(SOURCE_PATH), fix, edit(SOURCE_PATH, '{ total }', '{ total, version: 2 }')], done]);
+    await panel.getByTestId('stop-report').getByRole('button', { name: 'Continue' }).click();
+    await verdictIs('verified');
+    await button('Undo what the proof does not need').waitFor();
+    for (const name of [/^Edit/, /^A test proves the fix/, /^On the old source/]) await button(name).first().click();
+
+    for (const [theme, mark] of [['light', 'light'], ['high-contrast', 'high-contrast'], ['dark', 'dark']]) {
+      await bench.useTheme(theme);
+      await panel.locator(`body.vscode-${mark}`).waitFor();
+      await assertAccessible();
+    }
+  });
+
+  it('reopens a past run, down to what the model saw in a turn', async () => {
+    await start('An earlier task', [blocked]);
+    await verdictIs('not verified');
+    await start('A later task', [blocked]);
+    await verdictIs('not verified');
+
+    await titleButton('Show past runs').click();
+    await panel.locator('[data-run]').first().waitFor();
+    await assertAccessible();
+    await panel.locator('[data-run]', { hasText: 'An earlier task' }).click();
+    await button(/^Turn 1/).click();
+    await button(/^Message/).first().click();
+
+    assert.match(await panel.getByRole('group', { name: 'Message' }).textContent(), /An earlier task/);
+    await assertAccessible();
+    await bench.page.keyboard.press('Escape');
+    await hasFocus(button(/^Turn 1/));
+  });
+});
