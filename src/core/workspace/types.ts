@@ -73,6 +73,8 @@ export interface Workspace {
 
   /** Whether a snapshot would leave that path out. */
   isIgnored(path: string): Promise<boolean>;
+  /** Those of the changes that only an altered .gitignore made: the files themselves are as they were at that time. */
+  changesOfVisibility(changes: FileChange[], sinceMs: number): Promise<FileChange[]>;
   /** This instance's snapshots hold that path from now on, even if it is ignored. `apply` does this for its paths. */
   track(path: string): void;
   /** What a test run left behind: while such a file is exactly `after`, every snapshot shows it as `before`. */
@@ -80,7 +82,7 @@ export interface Workspace {
   /** Whether each of these is, on disk and in git's index, as the last commit has it. */
   isCommitted(paths: string[]): Promise<boolean>;
 
-  /** Lends a folder that holds that snapshot and its dependencies. Calls reuse one folder, so they must not overlap. */
+  /** Lends a folder that holds that snapshot and its dependencies. Calls reuse one folder, so they must not overlap. An abort rejects. */
   withScratch<T>(snapshot: SnapshotId, options: ScratchOptions, use: (copy: ScratchCopy) => Promise<T>): Promise<T>;
   dropScratch(): Promise<void>;
 

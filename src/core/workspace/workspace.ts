@@ -1,22 +1,21 @@
-import { UsageError } from '../domain/errors';
-import { sameVersion, type FileChange, type FileVersion, type SnapshotId } from '../domain/files';
+import type { FileChange, FileVersion, SnapshotId } from '../domain/files';
 import { LIMITS } from '../domain/limits';
 import { Transaction } from './apply';
 import { Queue } from './concurrency';
 import { readWhole, versionOnDisk } from './disk/read';
 import { resolveWithin } from './disk/resolve';
 import { findGit, type GitProgram } from './git/repository';
-import { manifestOfRevision } from './git/revision';
-import { areaOf, committedHash, ignoredAmong } from './scan/area';
+import { isCommitted, manifestOfRevision, type Present } from './history';
+import { committedHash, ignoredAmong } from './scan/area';
 import { Hasher } from './scan/hasher';
 import { Scanner, type Scan } from './scan/scanner';
+import { changesOfVisibility } from './scan/visibility';
 import { Scratch } from './scratch/scratch';
 import { findRipgrep } from './search/ripgrep';
 import { searchFiles } from './search/search';
 import { Contents } from './store/contents';
 import { StoreFolder } from './store/folder';
 import { hideLeftovers, Leftovers } from './store/leftovers';
-import type { Manifest } from './store/manifest';
 import { ObjectStore } from './store/objects';
 import { SnapshotStore, type Snapshot } from './store/snapshots';
 import type { ScratchCopy, ScratchOptions, SearchRequest, SearchResult, Workspace, WorkspaceOptions } from './types';
@@ -66,7 +65,8 @@ class LocalWorkspace implements Workspace {
 
   async snapshotOfRevision(revision: string): Promise<SnapshotId> {
     const seen = await this.#look();
-    return (await this.#snapshots.save(await this.#revert(seen, revision), seen.snapshot)).id;
+    const manifest = await manifestOfRevision(revision, this.#present(seen), this.#objects);
+    return (await this.#snapshots.save(manifest, seen.snapshot)).id;
   }
 
   async derive(from: SnapshotId, files: Map<string, FileVersion | null>): Promise<SnapshotId> {
@@ -114,7 +114,8 @@ class LocalWorkspace implements Workspace {
     return this.#turns.run(async () => {
       const { scan, snapshot: last } = this.#seen ?? first;
       const files = new Map(changes.map(({ path, after }) => [path, after]));
-      const snapshot = await new Transaction(this.root, this.#contents, changes).run(() => this.#snapshots.save(last.manifest.with(files), last));
+      const transaction = new Transaction(this.root, this.#contents, changes);
+      const snapshot = await transaction.run(() => this.#snapshots.save(last.manifest.with(files), last));
       for (const path of files.keys()) this.track(path);
       this.#seen = { scan: { ...scan, manifest: scan.manifest.with(files) }, snapshot };
       await this.#leftovers.forget([...files.keys()]);
@@ -126,6 +127,10 @@ class LocalWorkspace implements Workspace {
     const { scan } = await this.#lastSeen();
     if (this.#tracked.has(path) || scan.manifest.get(path)) return false;
     return (await ignoredAmong(this.root, scan.areas, [path])).has(path);
+  }
+
+  changesOfVisibility(changes: FileChange[], sinceMs: number): Promise<FileChange[]> {
+    return changesOfVisibility(this.root, changes, sinceMs);
   }
 
   track(path: string): void {
@@ -142,19 +147,7 @@ class LocalWorkspace implements Workspace {
   }
 
   async isCommitted(paths: string[]): Promise<boolean> {
-    const seen = await this.#look();
-    const { areas } = seen.scan;
-    const atHead = await this.#revert(seen, 'HEAD').catch((error: unknown) => {
-      if (error instanceof UsageError) return undefined;
-      throw error;
-    });
-    if (!atHead) return false;
-    for (const path of paths) {
-      const version = seen.snapshot.manifest.get(path);
-      if (!sameVersion(atHead.get(path), version) || !areaOf(areas, path)?.git?.isCommitted(path)) return false;
-      if (!committedHash(areas, path) && (await this.versionOnDisk(path))) return false;
-    }
-    return true;
+    return isCommitted(this.root, paths, this.#present(await this.#look()), this.#objects);
   }
 
   async withScratch<T>(snapshot: SnapshotId, options: ScratchOptions, use: (copy: ScratchCopy) => Promise<T>): Promise<T> {
@@ -207,17 +200,12 @@ class LocalWorkspace implements Workspace {
 
   async #settle(scan: Scan, like: Snapshot | undefined): Promise<Seen> {
     // A leftover that the user went on to commit is source.
-    const hidden = this.#leftovers.presentIn(scan.manifest).filter(({ path, after }) => !after || after.hash !== committedHash(scan.areas, path));
+    const isSource = ({ path, after }: FileChange): boolean => after !== null && after.hash === committedHash(scan.areas, path);
+    const hidden = this.#leftovers.presentIn(scan.manifest).filter((leftover) => !isSource(leftover));
     return (this.#seen = { scan, snapshot: await this.#snapshots.save(hideLeftovers(scan.manifest, hidden), like) });
   }
 
-  #revert({ scan, snapshot }: Seen, revision: string): Promise<Manifest> {
-    const isExempt = ({ path, before }: FileChange): boolean => {
-      const area = areaOf(scan.areas, path);
-      const isOnlyTracked = this.#tracked.has(path) && !before && !area?.uncertain.has(path) && !area?.git?.index.manifest.get(path);
-      const leftover = this.#leftovers.get(path);
-      return (isOnlyTracked && !!area) || (!!leftover && sameVersion(scan.manifest.get(path), leftover.after) && sameVersion(before, leftover.after));
-    };
-    return manifestOfRevision(revision, { manifest: snapshot.manifest, areas: scan.areas, isExempt }, this.#objects);
+  #present({ scan, snapshot }: Seen): Present {
+    return { manifest: snapshot.manifest, areas: scan.areas, tracked: this.#tracked, leftovers: this.#leftovers.presentIn(scan.manifest) };
   }
 }

@@ -184,6 +184,17 @@ describe('a scratch copy', () => {
     await inCopy(workspace, base, (copy, notCarried) => assert.deepEqual([readdirSync(copy), notCarried], [['large.bin'], ['replaced.bin']]));
   });
 
+  onPosix('does not write through a link when a blended snapshot also has a folder of that name', async () => {
+    const [root, outside] = [tempFolder({ 'a.txt': 'a' }), tempFolder()];
+    link(root, { out: outside });
+    const workspace = await open(root);
+    const base = await workspace.snapshot();
+    await inCopy(workspace, base, () => {});
+    const blend = await workspace.derive(base, new Map([['out/b.txt', await workspace.versionAt(base, 'a.txt')]]));
+
+    await inCopy(workspace, blend, (copy, notCarried) => assert.deepEqual([textAt(copy, 'out/b.txt'), notCarried, picture(outside)], ['a', ['out'], {}]));
+  });
+
   it('lacks what tests left in the workspace', async () => {
     const workspace = await open(tempFolder({ 'a.txt': '' }));
     await workspace.leaveOut(await changesBy(workspace, { 'reports/1.txt': '' }));

@@ -183,6 +183,23 @@ describe('snapshots without git', () => {
   });
 });
 
+describe('changesOfVisibility', () => {
+  it('tells the files that a new .gitignore shows or hides from those that were written or moved', async () => {
+    const root = tempFolder({ '.gitignore': '.env\n', '.env': 'secret', 'notes.txt': 'notes', 'old/a.txt': 'moved' });
+    const workspace = await open(root);
+    await sleep(20);
+    const since = Date.now();
+    await sleep(20);
+
+    const changes = await changesBy(workspace, () => {
+      writeFiles(root, { '.gitignore': 'notes.txt\n', 'created.txt': 'new' });
+      renameSync(join(root, 'old'), join(root, 'new'));
+    });
+
+    assert.deepEqual(pathsOf(await workspace.changesOfVisibility(changes, since)), ['.env', 'notes.txt']);
+  });
+});
+
 describe('snapshots of unusual files', () => {
   it('track large files without a copy', async () => {
     const root = tempFolder({ 'large.bin': '', 'huge.bin': '' });

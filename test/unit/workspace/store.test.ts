@@ -40,12 +40,12 @@ describe('the store', () => {
 
   it('never hands out a damaged copy, and mends it when it sees the bytes again', async () => {
     const storeDir = tempFolder();
-    const workspace = await open(tempFolder(), { storeDir });
-    const [hash, reader] = [await workspace.store(Buffer.from('whole')), await open(tempFolder(), { storeDir })];
+    const store = async () => (await open(tempFolder(), { storeDir })).store(Buffer.from('whole'));
+    const [hash, reader] = [await store(), await open(tempFolder(), { storeDir })];
     for (const damage of ['wh', 'whole and more', '\0\0\0\0\0']) {
       writeFileSync(join(storeDir, 'objects', hash), damage);
       await assert.rejects(reader.load(hash), Refusal);
-      await workspace.store(Buffer.from('whole'));
+      await store();
       assert.equal(String(await reader.load(hash)), 'whole');
     }
   });

@@ -1,6 +1,6 @@
 // A file name need not be valid UTF-8. Each byte that is not becomes a lone surrogate, which turns back into that byte.
 import { isUtf8 } from 'node:buffer';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { isAbsolute, relative, sep } from 'node:path';
 
 const ESCAPE_BASE = 0xdc00;
 const ESCAPED_BYTE = /([\udc80-\udcff])/u;
@@ -32,7 +32,8 @@ export type DiskPath = string | Buffer;
 
 /** What to give to a function of `fs`. */
 export function onDisk(root: string, path: string): DiskPath {
-  const absolute = join(root, path);
+  // `join` would tidy the path, which shows when it is done for each of 100,000 files.
+  const absolute = path === '' ? root : `${root}${root.endsWith(sep) ? '' : sep}${path}`;
   return isPlainName(absolute) ? absolute : encodeNames(absolute);
 }
 

@@ -22,7 +22,7 @@ export async function resolveWithin(root: string, given: string): Promise<string
 /** Holds for every path that is written, wherever it came from. */
 export function refuseUnsafe(path: string): void {
   const names = path.split('/');
-  if (names.some(isGitFolderName)) throw new Refusal(`${path} is inside .git, which file tools never touch.`, 'Use a git command to read history.');
+  if (names.some(isGitFolderName)) throw new Refusal(`${path} is inside .git, which file tools never touch.`, 'Use a git command.');
   const odd = names.find((name) => ['', '.', '..'].includes(name) || isReservedName(name));
   if (odd !== undefined) throw new Refusal(`"${odd}" in ${path} cannot be the name of a file.`, USE_RELATIVE);
 }

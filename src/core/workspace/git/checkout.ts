@@ -58,7 +58,9 @@ export async function checkedOutVersions(
   changes: FileChange[],
   objects: ObjectStore,
 ): Promise<Map<string, FileVersion>> {
-  const candidates = changes.flatMap(({ path, before, after }) => (before ? { path, name: path.slice(base.length), blob: before, present: after } : []));
+  const candidates = changes.flatMap(({ path, before: blob, after: present }) =>
+    blob ? { path, name: path.slice(base.length), blob, present } : [],
+  );
   const [git, conversions, asGitWouldAdd] = await Promise.all([
     clientFor(repository),
     conversionsOnCheckout(repository, candidates.map(({ name }) => name)),
@@ -94,7 +96,8 @@ async function hashesOnceAdded(repository: Repository, files: Candidate[]): Prom
 }
 
 /** The hash of the file that an LFS pointer stands for, if it is on this machine. LFS itself would download it and write to .git. */
-async function lfsContent(repository: Repository, { name, present }: Candidate, pointer: Buffer, objects: ObjectStore): Promise<string | undefined> {
+async function lfsContent(repository: Repository, candidate: Candidate, pointer: Buffer, objects: ObjectStore): Promise<string | undefined> {
+  const { name, present } = candidate;
   const oid = /^oid sha256:([0-9a-f]{64})$/m.exec(pointer.toString('latin1', 0, 1024))?.[1];
   if (!oid) return undefined;
   if (present && (await digestOf(onDisk(repository.folder, name), 'sha256').catch(() => undefined)) === oid) return present.hash;

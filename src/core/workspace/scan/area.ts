@@ -35,7 +35,7 @@ export async function ignoredAmong(root: string, areas: Area[], paths: string[])
   const byArea = new Map(areas.map((area) => [area, [] as string[]]));
   for (const path of paths) {
     const area = areaOf(areas, path);
-    if (!area || area.git?.index.manifest.get(path)) continue;
+    if (!area || path === area.base || area.git?.index.manifest.get(path)) continue;
     if (isAlwaysIgnored(path) || (await isInMarkedFolder(root, area.base, path))) ignored.add(path);
     else if (area.git) byArea.get(area)?.push(path);
     else if (await new IgnoreRules(root).excludesBelow(area.base, path)) ignored.add(path);

@@ -11,8 +11,10 @@ import type { ObjectStore } from '../store/objects';
 const FILE = 'seen.json';
 /** A file younger than a step of the file system's clock could change again and keep its signature. Some step by two seconds. */
 const SETTLED_MS = { fineClock: 100, coarseClock: 2500 };
-/** Files above this size are read one at a time, and are copied only while they leave half of the store's limit free. */
+/** Larger files are read one at a time. */
 const BULKY_BYTES = 1024 * 1024;
+/** Larger files are copied only until one scan's copies fill half of the store. */
+const ALWAYS_COPIED_BYTES = 64 * 1024;
 
 /** Path, signature, hash, mode, and whether the bytes were left to git. */
 const seenSchema = z.tuple([z.string(), z.string(), z.string(), fileVersionSchema.shape.mode, z.boolean()]);
@@ -21,7 +23,7 @@ type Seen = z.infer<typeof seenSchema>;
 /** Finds the versions of files and keeps raw copies. It remembers, across processes, the files that need no second reading. */
 export class Hasher {
   #seen: Map<string, Seen> | undefined;
-  #bulkyRoom = 0;
+  #room = 0;
   readonly #bulky = new Queue();
 
   constructor(private readonly root: string, private readonly folder: StoreFolder, private readonly objects: ObjectStore) {}
@@ -33,7 +35,7 @@ export class Hasher {
     const versions = new Map<string, FileVersion | null>();
     const statsOf = statsBelow(this.root);
     const startedAt = Date.now();
-    this.#bulkyRoom = LIMITS.storeBytes / 2;
+    this.#room = LIMITS.storeBytes / 2;
     await forEachLimited(paths, async (path) => {
       const stats = await statsOf(path);
       const entry = stats && (await this.#look(path, stats, earlier.get(path), committedHash(path)));
@@ -54,17 +56,17 @@ export class Hasher {
 
   async #look(path: string, stats: Stats, known: Seen | undefined, committed: string | undefined): Promise<Seen | undefined> {
     const signature = signatureOf(stats);
-    const isBulky = stats.size > BULKY_BYTES && stats.size <= LIMITS.fileBytes;
-    const hasRoom = (): boolean => !isBulky || (this.#bulkyRoom -= stats.size) >= 0;
+    const counts = stats.size > ALWAYS_COPIED_BYTES && stats.size <= LIMITS.fileBytes;
+    const takeRoom = (): boolean => !counts || (this.#room -= stats.size) >= 0;
     if (known?.[1] === signature && (!known[4] || known[2] === committed)) {
-      if (!known[4]) hasRoom();
+      if (!known[4]) takeRoom();
       return known;
     }
     const read = async (): Promise<Seen | undefined> => {
       const found = await inspect(onDisk(this.root, path), stats);
       if (!found) return undefined;
       const { hash, mode } = found.version;
-      if (found.bytes && hash !== committed && hasRoom()) await this.objects.put(found.bytes, hash);
+      if (found.bytes && hash !== committed && takeRoom()) await this.objects.put(found.bytes, hash);
       return [path, signature, hash, mode, hash === committed];
     };
     return stats.size > BULKY_BYTES ? this.#bulky.run(read) : read();

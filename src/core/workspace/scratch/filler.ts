@@ -1,5 +1,6 @@
 import { constants, copyFile, stat, symlink, utimes } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { codeOf } from '../../domain/errors';
 import type { FileVersion } from '../../domain/files';
 import { forEachLimited } from '../concurrency';
 import { writeFile } from '../disk/descriptors';
@@ -35,14 +36,17 @@ export class Filler {
     });
     const stored = new Set(await this.contents.objects.hashes());
     const wanted: Wanted = new Map();
-    for (const [path, { hash, mode }] of plan.manifest.entries()) {
-      if (intact.has(this.#placeOf(path))) continue;
-      if (!wanted.has(hash)) wanted.set(hash, []);
-      wanted.get(hash)?.push({ path, mode });
+    for await (const portion of plan.manifest.portions()) {
+      for (const [path, { hash, mode }] of portion) {
+        if (intact.has(this.#placeOf(path))) continue;
+        if (!wanted.has(hash)) wanted.set(hash, []);
+        wanted.get(hash)?.push({ path, mode });
+      }
       if (wanted.size >= HASHES_AT_ONCE) await this.#writeAll(wanted, stored);
     }
     await this.#writeAll(wanted, stored);
-    await forEachLimited(this.#links, ([place, target]) => this.#link(place, target));
+    const start = this.layout.rootPlace.length + 1;
+    await forEachLimited(this.#links, ([place, target]) => this.#link(place, target).catch(this.#ifTaken(place.slice(start))));
     return this.#missing;
   }
 
@@ -66,7 +70,7 @@ export class Filler {
     this.signal.throwIfAborted();
     const place = this.#placeOf(path);
     if (mode === 'link') this.#links.set(place, await this.layout.linkText(path, decodeNames(bytes)));
-    else await writeFile(this.#fileAt(place), bytes, { flag: 'wx', mode: newFileBits(mode) });
+    else await writeFile(this.#fileAt(place), bytes, { flag: 'wx', mode: newFileBits(mode) }).catch(this.#ifTaken(path));
   }
 
   async #copyFromWorkspace(path: string, hash: string): Promise<void> {
@@ -89,6 +93,14 @@ export class Filler {
     const absolute = resolve(dirname(join(this.layout.temporary, place)), target);
     const toFolder = (await ifReachable(stat(absolute)))?.isDirectory() ?? true;
     await (linkMethod(toFolder) === 'junction' ? symlink(absolute, file, 'junction') : copyFile(absolute, file, COPY_FLAGS));
+  }
+
+  /** Two names may differ in case alone, and a snapshot blended from two may have a file where it also has a folder. */
+  #ifTaken(path: string): (error: unknown) => void {
+    return (error) => {
+      if (codeOf(error) !== 'EEXIST') throw error;
+      this.#missing.push(path);
+    };
   }
 
   #placeOf(path: string): string {

@@ -25,7 +25,8 @@ export async function collectGitFolder(collector: Collector, repository: Reposit
   const [objects, refs] = await Promise.all(['objects', 'refs'].map((folder) => filesOfTree(join(commonDir, folder), MOST_HISTORY)));
   if (!objects || !refs) return false;
 
-  const shared = [...objects.map(({ path }) => `objects/${path}`), ...refs.map(({ path }) => `refs/${path}`), 'packed-refs', 'shallow', 'info/exclude'];
+  const history = [...objects.map(({ path }) => `objects/${path}`), ...refs.map(({ path }) => `refs/${path}`)];
+  const shared = [...history, 'packed-refs', 'shallow', 'info/exclude'];
   const own = (await entriesOf(gitDir)).map(({ name }) => name).filter((name) => /^(HEAD|index|sharedindex\..*)$/.test(name));
   await forEachLimited(shared, (path) => collector.add(join(commonDir, path), `${place}/${path}`, 'file'));
   await forEachLimited(own, (name) => collector.add(join(gitDir, name), `${place}/${name}`, 'file'));

@@ -55,7 +55,8 @@ export class Mirror {
   }
 
   async #canStay(place: string, isFolder: boolean, plan: Plan): Promise<boolean> {
-    if (isFolder) return plan.folders.has(place) && (await this.#identityOf(place)) === this.#folderIdentities.get(place);
+    if (isFolder !== plan.folders.has(place)) return false;
+    if (isFolder) return (await this.#identityOf(place)) === this.#folderIdentities.get(place);
     const key = plan.keyOf(place);
     if (key === undefined || key !== this.#held?.plan.keyOf(place)) return false;
     return ((await statsOf(onDisk(this.layout.temporary, place)))?.ctimeMs ?? Infinity) < this.#held.since;

@@ -3,9 +3,9 @@ import type { Manifest } from '../store/manifest';
 import type { Extras } from './layout';
 
 /** Every folder that holds one of these files, the root among them. */
-export function foldersOf(manifest: Manifest): Set<string> {
+export async function foldersOf(manifest: Manifest): Promise<Set<string>> {
   const folders = new Set(['']);
-  for (const [path] of manifest.entries()) addParents(folders, path);
+  for await (const portion of manifest.portions()) for (const [path] of portion) addParents(folders, path);
   return folders;
 }
 

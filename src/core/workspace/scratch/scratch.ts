@@ -61,8 +61,8 @@ export class Scratch {
     const repository = scan.areas[0]?.git?.repository;
     const { mirror, gitFolder, hasHistory } = (this.#copy ??= await this.#create(repository));
     const { layout } = mirror;
-    const snapshotFolders = foldersOf(manifest);
-    const sourceFolders = new Set([...snapshotFolders, ...foldersOf(scan.manifest)]);
+    const snapshotFolders = await foldersOf(manifest);
+    const sourceFolders = new Set([...snapshotFolders, ...(await foldersOf(scan.manifest))]);
     const collector = new Collector(layout, sourceFolders);
     const inputs = new IgnoredInputs(collector, {
       sourceFolders,

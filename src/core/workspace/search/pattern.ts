@@ -40,6 +40,7 @@ function compileLoosely(source: string, flags: string): RegExp {
   try {
     return new RegExp(source, flags);
   } catch (error) {
-    throw new Refusal(`The pattern is not valid. ${messageOf(error)}`, 'It is a regular expression: put a backslash before ( ) [ ] { } . * + ? to find them.');
+    const next = 'It is a regular expression: put a backslash before ( ) [ ] { } . * + ? to find them.';
+    throw new Refusal(`The pattern is not valid. ${messageOf(error)}`, next);
   }
 }

@@ -16,10 +16,12 @@ const OPTIONS = [
 export class RipgrepFailure extends Error {}
 
 /** The editor's own comes first. It moved from the second package to the first in VS Code 1.122. */
-export function ripgrepCandidates(appRoot: string, platform: string = process.platform, arch: string = process.arch): string[] {
+function ripgrepCandidates(appRoot: string): string[] {
+  const { platform, arch } = process;
   const name = platform === 'win32' ? 'rg.exe' : 'rg';
   const folders = [`ripgrep-universal/bin/${platform}-${arch}`, 'ripgrep/bin', `ripgrep-${platform}-${arch}/bin`];
-  return folders.flatMap((folder) => ['node_modules', 'node_modules.asar.unpacked'].map((modules) => join(appRoot, modules, '@vscode', folder, name)));
+  const shelves = ['node_modules', 'node_modules.asar.unpacked'];
+  return folders.flatMap((folder) => shelves.map((modules) => join(appRoot, modules, '@vscode', folder, name)));
 }
 
 export async function findRipgrep(appRoot: string | undefined): Promise<string | undefined> {
@@ -28,7 +30,13 @@ export async function findRipgrep(appRoot: string | undefined): Promise<string |
 }
 
 /** The matches in exactly these files, in their order. Ripgrep stops when the reader does. */
-export async function* ripgrepMatches(program: string, root: string, pattern: string, paths: string[], signal: AbortSignal): AsyncGenerator<SearchMatch> {
+export async function* ripgrepMatches(
+  program: string,
+  root: string,
+  pattern: string,
+  paths: string[],
+  signal: AbortSignal,
+): AsyncGenerator<SearchMatch> {
   for (const batch of inBatches(paths)) {
     // "./" keeps a file named "-" from meaning standard input.
     const args = [...OPTIONS, '--regexp', pattern, '--', ...batch.map((path) => `./${path}`)];

@@ -15,7 +15,7 @@ const LONGEST_PATTERN = 4000;
 /** Both engines get the same list of files, so neither one's idea of what is ignored matters. */
 export async function searchFiles(root: string, files: string[], request: SearchRequest, ripgrep: string | undefined): Promise<SearchResult> {
   const { pattern, glob, limit } = request;
-  if (pattern.length > LONGEST_PATTERN) throw new Refusal(`A pattern can have at most ${LONGEST_PATTERN} characters.`, 'Search for a part of it.');
+  if (pattern.length > LONGEST_PATTERN) throw new Refusal(`A pattern can have at most ${LONGEST_PATTERN} characters.`, 'Shorten it.');
   if (/[\n\0]/.test(pattern)) throw new Refusal('A pattern is matched against one line at a time.', 'Search for one of its lines.');
   const globs = glob ? [glob, ...(glob.includes('/') ? [] : [glob.replace(/^!?/, '$&**/')])] : undefined;
   const paths = files.filter((path) => (!globs || matchesAny(path, globs)) && isPlainName(path) && !isSecret(path));

@@ -17,10 +17,6 @@ export class Leftovers {
     this.#byPath = new Map(saved?.map((change) => [change.path, change]));
   }
 
-  get(path: string): FileChange | undefined {
-    return this.#byPath.get(path);
-  }
-
   get all(): FileChange[] {
     return [...this.#byPath.values()];
   }

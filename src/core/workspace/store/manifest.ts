@@ -1,7 +1,8 @@
+import { setImmediate } from 'node:timers/promises';
 import { sameVersion, type FileChange, type FileVersion } from '../../domain/files';
 import { decodeNames, encodeNames } from '../disk/names';
 
-export const BUCKETS = 256;
+export const BUCKETS = 128;
 const PAGE_CHARACTERS = 1000;
 const LETTERS = { file: 'f', executable: 'x', link: 'l' } as const;
 
@@ -37,6 +38,14 @@ export class Manifest {
   /** In no useful order. */
   *entries(): Generator<[string, FileVersion]> {
     for (const bucket of this.buckets) yield* parse(bucket);
+  }
+
+  /** All entries in portions, between which the event loop gets a turn. */
+  async *portions(): AsyncGenerator<Iterable<[string, FileVersion]>> {
+    for (const bucket of this.buckets) {
+      yield parse(bucket);
+      if (bucket.length > PAGE_CHARACTERS) await setImmediate();
+    }
   }
 
   /** Sorted. */

@@ -6,12 +6,12 @@ import { entriesOf, hashOf, ifReachable, readStart, statsOf } from '../disk/file
 import type { StoreFolder } from './folder';
 
 const HASH = /^[0-9a-f]{40}$/;
-const LARGEST_REMEMBERED = 1024 * 1024;
+const REMEMBERED = { objects: 8, bytes: 256 * 1024 };
 
 /** Raw bytes by hash, one file each. */
 export class ObjectStore {
-  /** An edit asks for its new bytes right after it has stored them. */
-  #justStored: { hash: string; bytes: Buffer } | undefined;
+  /** The last few that were flushed. An edit reads its new bytes back at once, and they are the old bytes of the next edit. */
+  readonly #flushed = new Map<string, Buffer>();
 
   constructor(private readonly folder: StoreFolder) {}
 
@@ -24,21 +24,24 @@ export class ObjectStore {
 
   async putDurably(bytes: Buffer): Promise<string> {
     const hash = hashOf(bytes);
+    if (this.#flushed.has(hash)) return this.put(bytes, hash);
     await this.#write(hash, bytes, (descriptor) => ftruncate(descriptor, bytes.length).then(() => fdatasync(descriptor)));
-    this.#justStored = bytes.length <= LARGEST_REMEMBERED ? { hash, bytes: Buffer.from(bytes) } : undefined;
+    if (bytes.length <= REMEMBERED.bytes) this.#flushed.set(hash, Buffer.from(bytes));
+    for (const old of [...this.#flushed.keys()].slice(0, -REMEMBERED.objects)) this.#flushed.delete(old);
     return hash;
   }
 
   /** Undefined if it is absent or damaged. */
   async get(hash: string): Promise<Buffer | undefined> {
-    if (hash === this.#justStored?.hash) return Buffer.from(this.#justStored.bytes);
+    const remembered = this.#flushed.get(hash);
+    if (remembered) return Buffer.from(remembered);
     const stats = HASH.test(hash) ? await statsOf(this.#fileOf(hash)) : undefined;
     const bytes = stats && (await ifReachable(readStart(this.#fileOf(hash), stats.size)));
     return bytes && hashOf(bytes) === hash ? bytes : undefined;
   }
 
   async has(hash: string): Promise<boolean> {
-    return hash === this.#justStored?.hash || (HASH.test(hash) && (await statsOf(this.#fileOf(hash))) !== undefined);
+    return this.#flushed.has(hash) || (HASH.test(hash) && (await statsOf(this.#fileOf(hash))) !== undefined);
   }
 
   async hashes(): Promise<string[]> {
@@ -55,7 +58,7 @@ export class ObjectStore {
   }
 
   remove(hashes: Iterable<string>): Promise<void> {
-    this.#justStored = undefined;
+    this.#flushed.clear();
     return this.folder.writing(() => forEachLimited(hashes, (hash) => rm(this.#fileOf(hash), { force: true })));
   }
 
