@@ -37,6 +37,9 @@ describe('roleOf', () => {
     assert.equal(roleOfText('src/pkg/test_a.py', 'def test_a():\n    pass\n'), 'test');
     assert.equal(roleOfText('src/parser/test.rs', 'use super::*;\n#[test]\nfn a() {}\n'), 'test');
     assert.equal(roleOfText('checks/a.js', "const { test } = require('node:test');\ntest('a', () => {});"), 'test');
+    assert.equal(roleOfText('src/parser/checks.rs', 'use super::*;\n#[test]\nfn a() {}\n'), 'test');
+    assert.equal(roleOfText('testing-utils/same.js', "require('node:assert');"), 'support');
+    assert.equal(roleOfText('src/testing-utils/same.js', "require('node:assert');"), 'source');
     assert.equal(roleOfText('vite.config.ts', 'export default { test: { exclude: [] } };'), 'support');
     assert.equal(roleOfText('README.rst', '>>> 1 + 1\n2\n'), 'test');
   });

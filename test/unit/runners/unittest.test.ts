@@ -68,6 +68,14 @@ def load_tests(loader, tests, pattern):
     assert.deepEqual(outcomes(await runPython(root, 'python3 runtests.py')), ALL);
   });
 
+  describeWith('behind tox', () => succeeds('tox', '--version'), () => {
+    it('reports although tox passes on few variables', async () => {
+      const root = tempFolder({ ...TWO_FILES, 'tox.ini': '[testenv]\nskip_install = true\ncommands = python -m unittest\n' });
+
+      assert.deepEqual(outcomes(await runPython(root, 'VIRTUALENV_NO_SEED=1 tox -e py --no-list-dependencies')), ALL);
+    });
+  });
+
   it('is found where the tests are in a folder that is no package', async () => {
     const root = tempFolder({ 'tests/test_b.py': TWO_FILES['test_b.py'] });
 

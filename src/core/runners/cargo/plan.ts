@@ -65,7 +65,7 @@ async function chooseTargets(targets: Target[], files: string[], names: string[]
     // A document's examples are reported under the Rust file that includes it, or under its own name.
     if (files.some((file) => file.endsWith('.md'))) chosen.push({ kind: 'doc', name, filters: [] });
     for (const [, file] of wanted) {
-      if (/```|~~~|^\s*\/\/[/!] {5}/m.test((await readText(file)) ?? '')) chosen.push({ kind: 'doc', name, filters: [basename(file)] });
+      if (/```|~~~|^[ \t]*\/\/[/!] {5}/m.test((await readText(file)) ?? '')) chosen.push({ kind: 'doc', name, filters: [basename(file)] });
     }
   }
   return untraced.size > 0 ? undefined : chosen;

@@ -26,7 +26,7 @@ const MISSING_SYMBOL = /^error\[E0(061|412|422|425|432|433|560|599|603|609|616|6
 export async function parseCargoOutput({ cwd, output }: Capture, roots: Roots): Promise<CaptureResult> {
   const artifacts: Artifact[] = [];
   const sections: { title: string; artifact?: Artifact; lines: string[] }[] = [{ title: '', lines: [] }];
-  for (const line of output.split(/\r?\n/).map((text) => stripVTControlCharacters(text))) {
+  for (const line of stripVTControlCharacters(output).split(/\r?\n/)) {
     const [, executable, crate] = HEADER.exec(line.slice(0, 2000)) ?? [];
     const isOf = ({ executable: built, target }: Artifact): boolean =>
       crate ? target.doctest && target.name.replaceAll('-', '_') === crate.replaceAll('-', '_') : basename(built ?? '') === basename(executable ?? '');

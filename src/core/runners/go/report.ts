@@ -68,7 +68,7 @@ function headline(output: string): string {
 
 function failureOf({ output, state }: GoTest, below: TestFailure[], { run, folder, roots }: { run: GoPackageRun; folder: string; roots: Roots }): TestFailure {
   const text = state === 'run' ? output + run.output : output;
-  const [, file, line] = /^\s*([^\s:]+\.go):(\d+): /m.exec(text) ?? [];
+  const [, file, line] = /^[ \t]*([^\s:]+\.go):(\d+): /m.exec(text) ?? [];
   const frames = [...text.matchAll(/^\t(.+\.go):(\d+)/gm)].filter((frame) => isInside(relativePath(roots.root, frame[1] ?? '')));
   const onlySnapshots = below.length > 0 ? below.every(({ kind }) => kind === 'snapshot') : SNAPSHOT.test(text);
   return makeFailure({

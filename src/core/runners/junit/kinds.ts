@@ -21,7 +21,7 @@ export function kindOfProblem({ type, message, text }: JunitProblem, testFile: s
   const ofPython = kindOfTraceback(text.slice(-8000), testFile, roots);
   if (ofPython) return ofPython;
   if (!MISSING_SYMBOL.test(opening)) return 'failure';
-  const frames = [...text.slice(0, 8000).matchAll(/^\s*(?:at (?:[^(\n]*\()?|❯ (?:\S+ )?)(.+?\.[cm]?[jt]sx?):\d+/gm)].map((frame) => relativePath(roots.root, frame[1] ?? ''));
+  const frames = [...text.slice(0, 8000).matchAll(/^[ \t]*(?:at (?:[^(\n]*\()?|❯ (?:\S+ )?)(.+?\.[cm]?[jt]sx?):\d+/gm)].map((frame) => relativePath(roots.root, frame[1] ?? ''));
   const thrownIn = frames.find((file) => isInside(file) && !file.includes('node_modules/'));
   return thrownIn === undefined || thrownIn === testFile || isTestPath(thrownIn) ? 'missing-symbol' : 'failure';
 }

@@ -8,6 +8,7 @@ import { findVirtualEnvironment, programsFolder } from './virtual-environment';
 
 const PYTHON_PROJECT = /\.py$|^(pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(ini|toml)|Pipfile|requirements.*)$/;
 const INTERPRETER = /^(python[\d.]*|pypy[\d.]*|py|coverage)$/;
+const BYTECODE = 'bytecode';
 const STARTERS = ['python', 'python3', 'pytest', 'coverage', 'django-admin', 'uv', 'poetry', 'pipenv', 'pdm', 'hatch'];
 
 export async function isPythonProject(root: string): Promise<boolean> {
@@ -31,15 +32,14 @@ export async function pythonSettings(run: Run): Promise<Required<Pick<Launch, 'e
   const environment = (await Promise.all(projects.map((project) => findVirtualEnvironment(project, env)))).find(Boolean);
   const programs = environment ? [programsFolder(environment)] : [];
   const hooks = join(assetsDir, 'hooks/python');
-  const bytecode = join(cacheDir, 'bytecode');
   const inCopy = root !== workspaceRoot;
-  await forgetBytecode(bytecode, root, environment);
+  await forgetBytecode(run, environment);
   await keepHooksOnPath(join(reportDir, 'bin'), hooks, [...programs, env.PATH ?? ''].join(delimiter));
   return {
     path: [join(reportDir, 'bin'), ...programs],
     env: {
       PYTHONPATH: [hooks, env.PYTHONPATH].filter(Boolean).join(delimiter),
-      PYTHONPYCACHEPREFIX: bytecode,
+      PYTHONPYCACHEPREFIX: join(cacheDir, BYTECODE),
       PROOFLOOP_WORKSPACE: workspaceRoot,
       PROOFLOOP_COPY: inCopy ? root : undefined,
       TOX_OVERRIDE: [env.TOX_OVERRIDE, 'testenv.pass_env+=PYTHONPATH,PYTHONPYCACHEPREFIX,PROOFLOOP_*'].filter(Boolean).join(';'),
@@ -50,9 +50,15 @@ export async function pythonSettings(run: Run): Promise<Required<Pick<Launch, 'e
   };
 }
 
+/** Below its cache prefix, Python repeats the path of each source file. */
+export function bytecodeOf({ cacheDir, root }: Run): string {
+  return join(cacheDir, BYTECODE, root.slice(parse(root).root.length));
+}
+
 /** Python trusts bytecode whose source has the same size and second. The project's goes before each run; that of libraries stays. */
-async function forgetBytecode(bytecode: string, root: string, environment: string | undefined): Promise<void> {
-  const mirror = join(bytecode, root.slice(parse(root).root.length));
+async function forgetBytecode(run: Run, environment: string | undefined): Promise<void> {
+  const { root } = run;
+  const mirror = bytecodeOf(run);
   const stale = (await namesIn(mirror)).filter((name) => join(root, name) !== environment);
   await Promise.all(stale.map((name) => rm(join(mirror, name), { recursive: true, force: true })));
 }

@@ -1,8 +1,8 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { namesIn } from '../folders';
 import type { Launch, Run } from '../runner';
-import { isPythonProject, pythonSettings } from './interpreter';
+import { bytecodeOf, isPythonProject, pythonSettings } from './interpreter';
 import { explainMissing } from './missing-dependency';
 import { parsePythonReport } from './report';
 
@@ -25,6 +25,7 @@ export async function launchPython(run: Run, runner: PythonRunner): Promise<Laun
     env: { ...env, [runner.variable]: reportDir },
     path,
     async read({ ending, output }) {
+      if (root !== run.workspaceRoot) await rm(bytecodeOf(run), { recursive: true, force: true });
       const names = (await namesIn(reportDir)).filter((name) => name.endsWith('.jsonl'));
       const texts = await Promise.all(names.map((name) => readFile(join(reportDir, name), 'utf8')));
       const reports = texts.map((text) => parsePythonReport(text, { runner: runner.name, roots: run, exited: ending === 'exited' }));

@@ -27,7 +27,7 @@ export function declaresTests(path: string, text: string): boolean {
 export function isPlainlyTests(path: string, text: string): boolean {
   if (SCRIPT_FILE.test(path)) return SCRIPT_RUNNER.test(text) && SCRIPT_TEST.test(text) && !/^export |\bmodule\.exports\b|import\.meta\.vitest/m.test(text);
   if (path.endsWith('.py')) return /^(?:import|from) (?:pytest|unittest)\b/m.test(text) && declaresTests(path, text) && !/__name__ *== *.__main__/.test(text);
-  if (path.endsWith('.rs')) return /^#!\[cfg\(test\)\]/m.test(text);
+  if (path.endsWith('.rs')) return /^#!\[cfg\(test\)\]/m.test(text) || (RUST_TEST.test(text) && /^use super::\*/m.test(text) && !/^(pub|impl)\b/m.test(text));
   // A document is never the fix, and its examples may be run as doctests.
   return /\.(md|rst|txt)$/.test(path) && /^[ \t]*>>> |^```rust/m.test(text);
 }

@@ -74,6 +74,7 @@ export function roleByName(path: string): NameRole {
 
   const inLibrary = own.some((folder) => SOURCE_FOLDER.test(folder));
   if ([...own, name].some((part) => TOOLKIT.test(part))) return inLibrary ? 'maybe-support' : 'support';
+  if (!inLibrary && [...own, name].some((part) => TOOLKIT.test(part.replace(/^testing/, 'test')))) return 'maybe-support';
   if (/^(test_.*|.*_test)\.py$/.test(name) || (own.length === 0 && /^tests?\.([cm]?[jt]s|py)$/.test(name))) return inLibrary ? 'maybe-test' : 'test';
   return LIKELY_TEST_FILE.test(name) ? 'maybe-test' : 'source';
 }

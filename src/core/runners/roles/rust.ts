@@ -42,7 +42,7 @@ function outlineOf(text: string): Outline {
       seen.set(item.key, (seen.get(item.key) ?? 0) + 1);
       const name = `${scope}/${item.key}#${seen.get(item.key)}`;
       if (item.key !== '#!') settle(name, lead);
-      outline.places.set(`${name}/docs`, Math.max(lead, text.lastIndexOf('\n', item.codeStart) + 1));
+      outline.places.set(`${name}/docs`, lead + text.slice(lead, item.codeStart).lastIndexOf('\n') + 1);
       noteDoctests(lead, item.codeStart, `${name}/docs`);
       if (item.body) visit(item.body, name, HOLDS_ITEMS.test(item.key));
     }
