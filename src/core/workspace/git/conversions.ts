@@ -8,6 +8,7 @@ import type { Repository } from './repository';
 /** These can change a file and keep its size. */
 const REWRITING = ['filter', 'working-tree-encoding'];
 const RESIZING = ['text', 'eol', 'crlf', 'ident'];
+const SIZES_AT_ONCE = 5000;
 const SAMPLED_FILES = 16;
 const LARGEST_SAMPLED_BYTES = 256 * 1024;
 
@@ -38,14 +39,14 @@ async function convertedInSample(repository: Repository, base: string, index: Ma
 
 /** For the files that have one of these attributes, or for all if none is given. */
 async function compareSizes(repository: Repository, attributes: string[]): Promise<string[]> {
-  const { paths, hashes, sizes } = await listSizes(repository, attributes);
-  if (paths.length === 0) return [];
-  const [blobs, rewritten] = await Promise.all([
-    blobSizes(repository, hashes),
-    repository.list(['ls-files', '-z', ...havingAny(repository, REWRITING)], { cwd: repository.top }),
-  ]);
-  const resized = paths.filter((_, index) => blobs[index] !== sizes[index]);
-  return [...resized, ...rewritten].map((path) => path.slice(repository.prefix.length));
+  const resized: string[] = [];
+  let rewritten: string[] | undefined;
+  for await (const entries of listSizes(repository, attributes)) {
+    const sizes = await blobSizes(repository, entries.map(({ hash }) => hash));
+    for (const [index, { path, size }] of entries.entries()) if (sizes[index] !== size) resized.push(path);
+    rewritten ??= await repository.list(['ls-files', '-z', ...havingAny(repository, REWRITING)], { cwd: repository.top });
+  }
+  return [...resized, ...(rewritten ?? [])].map((path) => path.slice(repository.prefix.length));
 }
 
 /**
@@ -57,20 +58,26 @@ function havingAny(repository: Repository, attributes: string[]): string[] {
   return ['--', ...(repository.prefix ? [`:(literal)${repository.prefix}`, '.git'] : ['.']), ...without];
 }
 
-async function listSizes(repository: Repository, attributes: string[]): Promise<{ paths: string[]; hashes: string[]; sizes: number[] }> {
-  const listing = { paths: [] as string[], hashes: [] as string[], sizes: [] as number[] };
+interface SizedEntry {
+  path: string;
+  hash: string;
+  size: number;
+}
+
+async function* listSizes(repository: Repository, attributes: string[]): AsyncGenerator<SizedEntry[]> {
+  const entries: SizedEntry[] = [];
   const args = ['ls-files', '-z', '--stage', '--debug', ...havingAny(repository, attributes)];
   for await (const batch of repository.batches(args, { cwd: repository.top })) {
     // The lines about an entry follow its NUL, so they open the next record.
     for (const record of batch) {
       const [, size, hash, path] = /^(?: {2}ctime:[^]*?size: (\d+)[^\n]*\n)?(?:\d{6} (\w+) \d\t([^]+))?$/.exec(record) ?? [];
-      if (size !== undefined) listing.sizes.push(Number(size));
-      if (hash === undefined || path === undefined) continue;
-      listing.paths.push(path);
-      listing.hashes.push(hash);
+      const previous = entries.at(-1);
+      if (previous) previous.size = Number(size);
+      if (entries.length >= SIZES_AT_ONCE) yield entries.splice(0);
+      if (hash !== undefined && path !== undefined) entries.push({ path, hash, size: NaN });
     }
   }
-  return listing;
+  if (entries.length > 0) yield entries;
 }
 
 export type Conversion = 'none' | 'lfs' | 'other';
