@@ -22,6 +22,8 @@ describeWith('pytest', () => succeeds('python3', '-m', 'pytest', '--version'), (
 class TestGroup:
     @pytest.mark.parametrize("text", ["a::b", "é ]"])
     def test_param(self, text): pass
+@pytest.mark.parametrize("args, want", [([], "1 MB"), ([], [])])
+def test_row(args, want): pass
 @pytest.mark.skip
 def test_skipped(): pass
 @pytest.mark.xfail
@@ -44,7 +46,8 @@ class Old(unittest.TestCase):
 
     assert.deepEqual(outcomes(report).map((line) => line.replace('test_a.py: ', '')), [
       'Old::test_subtests: failure', 'TestGroup::test_param[\\xe9 ]]: passed', 'TestGroup::test_param[a::b]: passed',
-      'test_expected: todo', 'test_skipped: skipped', 'test_teardown: failure', 'test_unexpected: todo',
+      'test_expected: todo', 'test_row[args-1 MB]: passed', 'test_row[args1-want1]: passed',
+      'test_skipped: skipped', 'test_teardown: failure', 'test_unexpected: todo',
     ]);
     assert.deepEqual([report.runners, report.gap, readdirSync(root)], [['pytest'], undefined, ['test_a.py']]);
   });

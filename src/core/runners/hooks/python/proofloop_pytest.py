@@ -1,5 +1,6 @@
 """A pytest plugin that narrows a run and reports each test. PYTEST_DONT_REWRITE"""
 import os
+import re
 
 import pytest
 
@@ -21,7 +22,19 @@ def record(event, **fields):
 
 
 def identify(item):
-    return {"file": str(getattr(item, "path", None) or item.fspath), "name": item.nodeid.partition("::")[2] or item.name}
+    return {"file": str(getattr(item, "path", None) or item.fspath), "name": steady_name(item)}
+
+
+def steady_name(item):
+    """pytest numbers a parameter that it cannot print (`[args7-1.0 MB]`), so a new row would rename every row below it."""
+    name = item.nodeid.partition("::")[2] or item.name
+    parameters = getattr(getattr(item, "callspec", None), "params", {})
+    numbered = "|".join(re.escape(key) for key, value in parameters.items() if not isinstance(value, str))
+    pattern = r"(?<=[\[-])(%s)\d+(?=[\]-])" % numbered
+    # Where numbers are all that there is, they stay: more rows then only add names.
+    if not numbered or not re.sub(pattern, "", name).partition("[")[2].strip("-]"):
+        return name
+    return re.sub(pattern, r"\1", name)
 
 
 def identify_node(nodeid):
