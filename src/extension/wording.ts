@@ -1,11 +1,7 @@
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
-}
+import { shortened } from '../core/domain/wording';
 
-/** One line of at most `length` characters. */
-export function shorten(text: string, length: number): string {
-  const line = text.replace(/\s+/g, ' ').trim();
-  return line.length > length ? `${line.slice(0, length - 1)}…` : line;
+export function oneLine(text: string, limit: number): string {
+  return shortened(text.replace(/\s+/g, ' ').trim(), limit);
 }
 
 /** In lenses and the status bar, `$(name)` would become an icon. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { Coalesced, Owner } from '../lifetime';
-import { codeBlock, shorten } from '../wording';
+import { codeBlock, oneLine } from '../wording';
 import type { FileReview } from './file-review';
 import { extentOf } from './marks';
 import type { Mark } from './marks';
@@ -35,7 +35,7 @@ function ghosts(document: vscode.TextDocument, { newStart, oldLines, newLines }:
   return oldLines.flatMap((line, offset) => {
     if (line.trim() === newLines[offset]?.trim()) return [];
     const end = document.validatePosition(new vscode.Position(newStart - 1 + offset, Number.MAX_SAFE_INTEGER));
-    return [{ range: new vscode.Range(end, end), renderOptions: { after: { contentText: shorten(line, GHOST_CHARACTERS) } } }];
+    return [{ range: new vscode.Range(end, end), renderOptions: { after: { contentText: oneLine(line, GHOST_CHARACTERS) } } }];
   });
 }
 

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { LabelledHunk, SpecialCaseHint } from '../../core/domain/explanation';
 import type { Shown } from '../runs/stage';
-import { shorten, withoutIcons } from '../wording';
+import { oneLine, withoutIcons } from '../wording';
 
 /** Something that the proof says about lines [first, last] of a file, from 0. */
 export interface Label {
@@ -11,7 +11,7 @@ export interface Label {
   tooltip: string;
 }
 
-const quoted = (text: string): string => `“${withoutIcons(shorten(text, 50))}”`;
+const quoted = (text: string): string => `“${withoutIcons(oneLine(text, 50))}”`;
 
 function wordingOf({ label, tests, note }: LabelledHunk): Pick<Label, 'title' | 'tooltip'> {
   const why = note ? ` (${withoutIcons(note)})` : '';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { counted } from '../../core/domain/wording';
 import { Coalesced, Owner } from '../lifetime';
 import { VERSION_SCHEME } from '../names';
 import type { Stage } from '../runs/stage';
-import { count } from '../wording';
 import type { FileReview } from './file-review';
 import { labelsFor } from './labels';
 import type { Label } from './labels';
@@ -53,7 +53,7 @@ export class Lenses extends Owner implements vscode.CodeLensProvider {
     const control = (title: string, command: string): vscode.CodeLens => lensAt(first, { title, command: `proofloop.${command}`, arguments: [document, mark] });
     const decide = [control(`$(check) ${TITLES[kind].keep}`, 'keepHunk'), control(`$(discard) ${TITLES[kind].undo}`, 'undoHunk')];
     if (mark.oldLines.length === 0) return decide;
-    return [...decide, control(`${this.removed.areShown(document.uri, mark) ? 'Hide' : 'Show'} ${count(mark.oldLines.length, 'removed line')}`, 'toggleRemovedLines')];
+    return [...decide, control(`${this.removed.areShown(document.uri, mark) ? 'Hide' : 'Show'} ${counted(mark.oldLines.length, 'removed line')}`, 'toggleRemovedLines')];
   }
 
   /** Asking for new lenses makes every provider of every editor work, so it is done only when a label differs. */

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import { counted } from '../../core/domain/wording';
 import { Owner } from '../lifetime';
-import { codeBlock, count } from '../wording';
+import { codeBlock } from '../wording';
 import { extentOf } from './marks';
 import type { Mark } from './marks';
 import type { Review } from './review';
@@ -9,7 +10,7 @@ const MOST_LINES = 400;
 
 /** The lines that a change removed, as a diff. */
 export function removedText({ oldLines }: Mark): string {
-  const more = oldLines.length > MOST_LINES ? [`… and ${count(oldLines.length - MOST_LINES, 'line')} more`] : [];
+  const more = oldLines.length > MOST_LINES ? [`… and ${counted(oldLines.length - MOST_LINES, 'line')} more`] : [];
   return [...oldLines.slice(0, MOST_LINES).map((line) => `-${line.trimEnd()}`), ...more].join('\n');
 }
 
@@ -46,7 +47,7 @@ export class RemovedLines extends Owner {
     const above = Math.max(extentOf(mark, document.lineCount).first - 1, 0);
     const body = new vscode.MarkdownString(codeBlock(removedText(mark), 'diff'));
     const thread = this.controller.createCommentThread(document.uri, new vscode.Range(above, 0, above, 0), [{ body, mode: vscode.CommentMode.Preview, author: { name: '' } }]);
-    thread.label = `${count(mark.oldLines.length, 'line')} removed`;
+    thread.label = `${counted(mark.oldLines.length, 'line')} removed`;
     thread.canReply = false;
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
     return thread;

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Host } from '../../core/domain/ports';
 import type { RunResult, Session, UsersWord } from '../../core/domain/session';
+import { counted } from '../../core/domain/wording';
 import { startCheck, startFix } from '../../core/session';
 import { requireTrust } from '../folders';
 import type { Folder } from '../folders';
@@ -9,7 +10,6 @@ import type { Panel } from '../panel';
 import { FIX_TASK, Problem } from '../problems';
 import { checkOptions, labelSettings, runOptions } from '../settings';
 import type { Task } from '../tasks/task';
-import { count } from '../wording';
 import type { Shown, Stage } from './stage';
 
 export interface RunsParts {
@@ -82,8 +82,8 @@ export class Runs {
     const outcome = await this.parts.stage.perform('undo', (signal) => session.undoUnneeded({ signal }));
     if (!outcome) return;
     this.labelIfProven(outcome.result);
-    const undone = outcome.undone > 0 ? `Undid ${count(outcome.undone, 'change')} that the proof does not need.` : 'Nothing was undone.';
-    const kept = outcome.kept > 0 ? ` Kept ${count(outcome.kept, 'change')} that could not go with the rest.` : '';
+    const undone = outcome.undone > 0 ? `Undid ${counted(outcome.undone, 'change')} that the proof does not need.` : 'Nothing was undone.';
+    const kept = outcome.kept > 0 ? ` Kept ${counted(outcome.kept, 'change')} that could not go with the rest.` : '';
     void vscode.window.showInformationMessage(undone + kept);
   }
 

@@ -4,17 +4,14 @@ import { DEMO_TASK } from '../../core/session';
 import { chooseFolder } from '../folders';
 import type { Folder } from '../folders';
 import { FIX_TASK, Problem } from '../problems';
-import { codeBlock, shorten } from '../wording';
+import { codeBlock, oneLine } from '../wording';
 import { isExample } from './is-example';
 import type { Draft } from './task';
 
-const EXCERPT_CHARACTERS = 16_000;
 const LINES_AROUND_A_PROBLEM = 3;
 
 function excerpt(document: vscode.TextDocument, range: vscode.Range): string {
-  const text = document.getText(range);
-  const block = codeBlock(text.slice(0, EXCERPT_CHARACTERS), document.languageId);
-  return text.length > EXCERPT_CHARACTERS ? `${block}\nThis is only the start. Read the file for the rest.` : block;
+  return codeBlock(document.getText(range), document.languageId);
 }
 
 async function locate({ uri }: vscode.TextDocument): Promise<{ folder: Folder; path: string }> {
@@ -49,7 +46,7 @@ export async function fromProblems(document: vscode.TextDocument, diagnostics: v
   const reports = diagnostics.map(({ range, message, source }) => `${path}:${range.start.line + 1}: ${message}${source ? ` (${source})` : ''}`);
   return {
     folder,
-    goal: `Fix this problem in ${path}: ${shorten(first.message, 200)}`,
+    goal: `Fix this problem in ${path}: ${oneLine(first.message, 200)}`,
     about: `${path}:${start.line + 1}`,
     context: ['The editor reports:', ...reports, `The file from line ${around.start.line + 1}:`, excerpt(document, around)].join('\n'),
   };
@@ -58,7 +55,7 @@ export async function fromProblems(document: vscode.TextDocument, diagnostics: v
 export function fromFailingTest(folder: Folder, { file, name, failure }: TestResult): Draft {
   return {
     folder,
-    goal: `Make the test "${shorten(name, 200)}" pass, without weakening it.`,
+    goal: `Make the test "${oneLine(name, 200)}" pass, without weakening it.`,
     about: file || undefined,
     context: [`The test "${name}"${file ? ` in ${file}` : ''} fails.`, ...(failure ? [codeBlock(failure.message, '')] : [])].join('\n'),
   };

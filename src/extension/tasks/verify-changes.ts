@@ -3,7 +3,7 @@ import { chooseFolder } from '../folders';
 import type { Review } from '../review/review';
 import type { Runs } from '../runs/runs';
 import type { Stage } from '../runs/stage';
-import { shorten } from '../wording';
+import { oneLine } from '../wording';
 
 export async function verifyUncommitted(runs: Runs): Promise<void> {
   const folder = await chooseFolder();
@@ -18,7 +18,7 @@ export async function verifyChanges(runs: Runs, stage: Stage, review: Review): P
   if (review.files.length > 0) return runs.verifyAgain();
   const choice = await vscode.window.showQuickPick([
     { label: 'Uncommitted changes', description: 'Whoever made them', verify: () => verifyUncommitted(runs) },
-    { label: 'Changes since the run began', description: shorten(run.goal, 80), verify: () => runs.verifyAgain() },
+    { label: 'Changes since the run began', description: oneLine(run.goal, 80), verify: () => runs.verifyAgain() },
   ], { title: 'Verify changes' });
   await choice?.verify();
 }

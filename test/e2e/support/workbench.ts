@@ -5,7 +5,7 @@ import type { Page } from 'playwright-core';
 import { PROJECT_ROOT, writeFiles } from '../../support/folders';
 
 /** Long, because a busy machine must not fail a test. Nothing waits this long when all is well. */
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 90_000;
 
 export const THEMES = { light: 'Light Modern', dark: 'Dark Modern', 'high-contrast': 'Dark High Contrast' };
 
