@@ -5,7 +5,7 @@ import { Button, Icon } from '../kit/controls';
 import { VerdictIcon } from '../kit/verdict';
 
 export function Header({ run: { verdict, folder, turns, goal }, parts: { operation, checks } }: { run: RunView; parts: Parts }): VNode {
-  const met = checks.filter(({ status }) => status === 'pass' || status === 'waived').length;
+  const [met, waived] = ['pass', 'waived'].map((wanted) => checks.filter(({ status }) => status === wanted).length);
   return (
     <header class={`header ${verdict.tone}`}>
       <VerdictIcon tone={verdict.tone} />
@@ -13,7 +13,7 @@ export function Header({ run: { verdict, folder, turns, goal }, parts: { operati
       <div class="tools">{isBusy(operation) ? <Button icon="debug-stop" onClick={doing('stop')}>Stop</Button> : <AtRest stale={verdict.tone === 'stale'} />}</div>
       <p class="subtitle muted">
         {folder && <span class="folder" title={folder}><Icon name="folder" label="Folder" /> {folder} · </span>}
-        {met} of {checks.length} checks met
+        {met} of {checks.length} checks met{waived ? `, ${waived} waived` : ''}
         {operation === 'run' && turns > 0 ? ` · turn ${turns}` : ''}
         <span title={goal}> · {goal.slice(0, 200)}</span>
       </p>

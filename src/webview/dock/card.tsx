@@ -24,8 +24,9 @@ export function Card({ card: { id, kind, title, detail, command, patches, choice
     <section class="card" data-testid="card" aria-labelledby="card-title" tabIndex={-1} onKeyDown={onKeyDown}>
       <div class="card-body" role="group" aria-label="What is asked" tabIndex={0}>
         <h2 id="card-title" class="flagged"><Icon name={ICONS[kind]} tone="info" /><span>{revealed(title)}</span></h2>
-        {detail && <p class="plain">{kind === 'waiver' ? <Sentence text={revealed(detail)} /> : revealed(detail)}</p>}
+        {command?.includes('\n') && <p class="flagged"><Icon name="warning" tone="warning" />This command has {command.split('\n').length} lines.</p>}
         {command !== undefined && <pre class="command">{revealed(command)}</pre>}
+        {detail && <p class="plain">{kind === 'approval' ? revealed(detail) : <Sentence text={revealed(detail)} />}</p>}
         <Patches patches={patches} source={{ of: 'card', id }} />
       </div>
       <div class="buttons">

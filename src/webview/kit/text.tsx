@@ -29,11 +29,9 @@ export function isAtEnd({ scrollHeight, scrollTop, clientHeight }: Element): boo
 }
 
 export function Points({ title, points }: { title: string; points: string[] }): VNode | null {
-  if (!points.length) return null;
-  return (
-    <>
-      <p class="caption">{title}</p>
-      <ul class="points">{points.map((point) => <li><Sentence text={point} /></li>)}</ul>
-    </>
-  );
+  return points.length ? <><p class="caption">{title}</p><Bullets points={points} /></> : null;
+}
+
+export function Bullets({ points }: { points: string[] }): VNode {
+  return <ul class="points">{points.map((point) => <li><Sentence text={point} /></li>)}</ul>;
 }

@@ -3,7 +3,7 @@ import type { Reply } from '../../protocol';
 import { send } from '../host';
 import { Button, Fold } from '../kit/controls';
 import { Fetched } from '../kit/fetched';
-import { Points, Verbatim } from '../kit/text';
+import { Bullets, Points, Verbatim } from '../kit/text';
 import type { Page } from '../state';
 import { Frame } from './frame';
 
@@ -27,7 +27,7 @@ export function TurnPage({ number, turns, go }: { number: number; turns: number;
             <Points title="Attempts that failed first" points={record.failedAttempts} />
             <Input record={record} />
             <h2>What was cut before it saw it</h2>
-            {record.cuts.length ? <ul class="points">{record.cuts.map((cut) => <li>{cut}</li>)}</ul> : <p class="muted">Nothing was cleared or summarised.</p>}
+            {record.cuts.length ? <Bullets points={record.cuts} /> : <p class="muted">Nothing was cleared or summarised.</p>}
             <h2>What it asked for, and got back</h2>
             {record.text && <Verbatim text={record.text} label="Reply" />}
             {record.calls.length ? record.calls.map((call) => <Exchange {...call} />) : <p class="muted">It called no tool.</p>}

@@ -12,7 +12,7 @@ const TOOL_ICONS = new Map(Object.entries({
 
 /** A call that went well has no mark. */
 const MARKS: Partial<Record<CallView['status'], { name: string; tone: string; label: string }>> = {
-  queued: { name: 'ellipsis', tone: 'muted', label: 'waiting' },
+  queued: { name: 'ellipsis', tone: 'muted', label: 'not finished' },
   pending: { name: 'loading', tone: 'muted', label: 'running' },
   'not-run': { name: 'circle-slash', tone: 'muted', label: 'not run' },
   failed: { name: 'close', tone: 'bad', label: 'failed' },

@@ -35,10 +35,10 @@ export function Flow({ state: { parts, entries, live }, go }: { state: PanelStat
       {from > 0 && <p class="paging"><Button look="link" onClick={() => moveWindow(from - ENTRIES_A_STEP)}>Show earlier ({from})</Button></p>}
       <div>{[...entries].sort(([a], [b]) => a - b).map(([index, entry]) => <Entry key={index} entry={entry} go={go} />)}</div>
       {to < total && <p class="paging"><Button look="link" onClick={() => moveWindow(from + ENTRIES_A_STEP)}>Show later ({total - to})</Button></p>}
-      {unread && <p class="muted aside">The model sees your message in its next turn.</p>}
+      {unread && <p class="muted aside">The model gets this next turn.</p>}
       {busy && !parts.card && <Streaming live={live} />}
       {report && <Report report={report} />}
-      <div class="sections">
+      <div class="sections" hidden={parts.card !== null}>
         {changes && <Changes changes={changes} busy={busy} />}
         {labels && <Labels labels={labels} />}
         {notes && <Notes notes={notes} />}

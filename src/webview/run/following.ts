@@ -22,7 +22,8 @@ export function useFollowing(version: string): Following {
     const element = scroller.current;
     if (!element || !following) return;
     // A report is read from its first line.
-    element.scrollTop = element.querySelector<HTMLElement>('.report')?.offsetTop ?? element.scrollHeight;
+    const report = element.querySelector<HTMLElement>('.report');
+    element.scrollTop = report ? report.offsetTop + report.clientTop : element.scrollHeight;
     lastTop.current = element.scrollTop;
   };
   useLayoutEffect(follow);

@@ -14,7 +14,7 @@ const LABELS: Record<Hunk['label'], { icon: string; tone: string; words: string 
 
 export function Labels({ labels: { state, counts, hunks, hints } }: { labels: LabelsView }): VNode {
   const vouched = counts.needed + counts['needed-to-build'];
-  const brief = { offered: '', running: 'labelling…', stale: 'stale', current: `${vouched} of ${hunks.total}` }[state];
+  const brief = { offered: '', running: '', stale: 'stale', current: `${vouched} of ${hunks.total}` }[state];
   return (
     <Fold summary={<><strong>Hunks the tests vouch for</strong><span class="grow muted">{brief}</span></>} openAtFirst={state !== 'stale'}>
       {state === 'stale' && <p class="flagged"><Icon name="history" tone="warning" />The files have changed since these labels were made.</p>}
@@ -25,7 +25,7 @@ export function Labels({ labels: { state, counts, hunks, hints } }: { labels: La
       {counts['not-needed'] > 0 && <p class="muted">“Not needed by the proof” means untested, not wrong: the proving tests pass without that hunk, so read it with most care.</p>}
       {state === 'offered' && <p class="muted">Find out which hunks the proving tests depend on. It does not change the verdict.</p>}
       <div class="buttons">
-        {state === 'current' && counts['not-needed'] > 0 && <Button icon="discard" onClick={doing('undoUnneeded')}>Undo what the proof does not need</Button>}
+        {state === 'current' && counts['not-needed'] > 0 && <Button onClick={doing('undoUnneeded')}>Undo what the proof does not need</Button>}
         {state === 'offered' && <Button onClick={doing('explain')}>Label the hunks</Button>}
         {state === 'current' && counts['not-examined'] > 0 && <Button onClick={doing('explain')}>Label the rest</Button>}
       </div>

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { ReportView } from '../../protocol';
 import { doing } from '../host';
-import { Button } from '../kit/controls';
+import { Button, Fold } from '../kit/controls';
 import { Markdown } from '../kit/markdown';
-import { Points, Sentence } from '../kit/text';
+import { Bullets, Points, Sentence } from '../kit/text';
 
 export function Report({ report }: { report: ReportView }): VNode {
   const { title, why, confirmed, notDone, next, modelSummary, canContinue, modelFailed } = report;
@@ -17,10 +17,10 @@ export function Report({ report }: { report: ReportView }): VNode {
           {modelFailed && <Button onClick={doing('chooseModel')}>Choose a model</Button>}
         </div>
       )}
-      <Points title="Not done" points={notDone} />
-      <Points title="Confirmed" points={confirmed} />
-      <Points title="Next" points={next} />
       {modelSummary && <><p class="caption">In the model’s words</p><blockquote><Markdown text={modelSummary} /></blockquote></>}
+      <Points title="Not done" points={notDone} />
+      <Points title="Next" points={next} />
+      {confirmed.length > 0 && <Fold summary={<span class="caption">Confirmed ({confirmed.length})</span>}><Bullets points={confirmed} /></Fold>}
     </section>
   );
 }

@@ -11,6 +11,7 @@ import { STOP_TITLES } from './timeline';
 const LISTED_FILES = 100;
 const LISTED_HUNKS = 100;
 const DOING = { run: 'working', verify: 'verifying', undo: 'undoing' };
+const WENT_STALE = 'Something has changed since the checks were met. Verify again, or take that change back.';
 /** The hunks that a reviewer must read hardest come first. */
 const LABEL_ORDER: HunkLabel[] = ['not-needed', 'not-examined', 'needed', 'needed-to-build'];
 
@@ -79,23 +80,29 @@ function countersOf({ totals, options }: RunState, { cost }: RunResult): RunView
   ];
 }
 
-function reportOf({ kind, stop }: RunState, { report, verdict, checks }: RunResult): ReportView {
+function reportOf({ kind, stop }: RunState, { report, verdict, headline, checks }: RunResult): ReportView {
+  const ending = stop ? STOP_TITLES[stop.reason] : 'Interrupted';
+  const common = {
+    title: kind === 'check' ? 'Result' : ending,
+    modelSummary: report.modelSummary && clip(report.modelSummary),
+    canContinue: kind === 'fix' && stop?.reason !== 'finished',
+    modelFailed: stop?.reason === 'model-error',
+  };
+  // This comes and goes as the user types, so it stays as short as the report that it replaces.
+  if (toneOf(headline) === 'stale') return { ...common, why: WENT_STALE, confirmed: [], notDone: [], next: [] };
+
   // The report names a check by its id, and the checklist above it by its title.
   const titled = (line: string): string => {
     const check = checks.find(({ id, status, detail }) => line === `${id} (${status}): ${detail}`);
     return check ? `${check.title} (${STATUS_WORDS[check.status]}): ${check.detail}` : line;
   };
   const clipAll = (lines: string[]): string[] => lines.slice(0, 50).map((line) => clip(titled(line), 2000));
-  const ending = stop ? STOP_TITLES[stop.reason] : 'Interrupted';
   return {
-    title: kind === 'check' ? 'Result' : ending,
+    ...common,
     why: clip(report.why),
     confirmed: verdict === 'verified' ? [] : clipAll(report.confirmed),
     notDone: clipAll(report.notDone),
     next: clipAll(report.next),
-    modelSummary: report.modelSummary && clip(report.modelSummary),
-    canContinue: kind === 'fix' && verdict !== 'verified' && stop?.reason !== 'finished',
-    modelFailed: stop?.reason === 'model-error',
   };
 }
 
