@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../../src/core/domain/limits';
 import { commitAll, git, PROJECT_ROOT, tempFolder, writeFiles } from '../../support/folders';
-import { changesBy, edit, filesOf, onPosix, open, picture, repoWith, signal, textAt, withEnvironment } from './support';
+import { changesBy, edit, filesOf, onPosix, open, picture, repoWith, signal, SIZES, textAt, withEnvironment } from './support';
 
 const opened = [];
 const inCopy = (workspace, snapshot, use, carry = []) => {
@@ -35,6 +35,18 @@ describe('a scratch copy', () => {
     await edit(workspace, { 'committed.txt': 'edited', 'new/by-tool.txt': '' });
     writeFiles(root, { 'untracked.txt': null, 'src/unseen.txt': '', 'unseen/a.txt': '' });
 
+    await inCopy(workspace, base, (copy, notCarried) => assert.deepEqual([filesOf(copy), notCarried], [before, []]));
+  });
+
+  it('of many files has their raw bytes and modes too, even after git has lost them', async () => {
+    const root = repoWith({ ...SIZES.large, '.gitattributes': '*.txt text eol=crlf ident\n', 'lf.txt': '$Id$\n', 'crlf.txt': 'a\r\n', 'run.sh': 'r' });
+    chmodSync(join(root, 'run.sh'), 0o755);
+    const [workspace, before] = [await open(root), filesOf(root)];
+    const base = await workspace.snapshot();
+
+    await inCopy(workspace, base, (copy) => assert.deepEqual(filesOf(copy), before));
+    await workspace.dropScratch();
+    rmSync(join(root, '.git/objects', git(root, 'rev-parse', 'HEAD:run.sh').trim().replace(/../, '$&/')));
     await inCopy(workspace, base, (copy, notCarried) => assert.deepEqual([filesOf(copy), notCarried], [before, []]));
   });
 

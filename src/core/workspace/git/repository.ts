@@ -26,6 +26,7 @@ export interface GitProgram {
 export interface GitCall {
   input?: string;
   cwd?: string;
+  env?: Record<string, string>;
   /** Exit statuses that are no failure, besides 0. */
   alsoFine?: number[];
 }
@@ -104,9 +105,9 @@ export class Repository {
   }
 
   /** Git waits while the reader is busy, and is stopped when the reader stops. */
-  async *stream(args: string[], { input, cwd = this.folder, alsoFine = [] }: GitCall = {}): AsyncGenerator<Buffer> {
+  async *stream(args: string[], { input, env, cwd = this.folder, alsoFine = [] }: GitCall = {}): AsyncGenerator<Buffer> {
     const settings = this.settings().flatMap((setting) => ['-c', setting]);
-    const child = spawn(this.program.path, [...settings, ...args], { cwd, env: this.env, windowsHide: true });
+    const child = spawn(this.program.path, [...settings, ...args], { cwd, env: { ...this.env, ...env }, windowsHide: true });
     let complaint = '';
     const ended = new Promise<number | null>((settle) => {
       child.on('close', settle).on('error', (error) => {

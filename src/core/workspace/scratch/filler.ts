@@ -9,22 +9,26 @@ import { childOf, decodeNames, encodeNames, onDisk, type DiskPath } from '../dis
 import { linkMethod } from '../disk/platform';
 import { newFileBits } from '../disk/write';
 import type { Contents } from '../store/contents';
+import type { BulkCheckout, WantedFile } from './bulk-checkout';
 import type { Layout } from './layout';
 import type { Plan } from './plan';
 
 /** Bounds the memory that a large snapshot takes. */
-const HASHES_AT_ONCE = 4000;
+const FILES_AT_ONCE = 4000;
 /** Shares the blocks where the file system can, and never overwrites. */
 const COPY_FLAGS = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
-
-type Wanted = Map<string, { path: string; mode: FileVersion['mode'] }[]>;
 
 /** Writes what a copy lacks. Files are always new, and links come last, so no write can follow a link out of the copy. */
 export class Filler {
   readonly #links = new Map<string, string>();
   readonly #missing: string[] = [];
 
-  constructor(private readonly layout: Layout, private readonly contents: Contents, private readonly signal: AbortSignal) {}
+  constructor(
+    private readonly layout: Layout,
+    private readonly contents: Contents,
+    private readonly bulk: BulkCheckout | undefined,
+    private readonly signal: AbortSignal,
+  ) {}
 
   /** Gives the snapshot's files whose bytes were nowhere to be had. */
   async fill(plan: Plan, intact: ReadonlySet<string>): Promise<string[]> {
@@ -35,14 +39,10 @@ export class Filler {
       else if (extra.kind === 'copy') await ifReachable(copyFile(extra.source, this.#fileAt(place), COPY_FLAGS));
     });
     const stored = new Set(await this.contents.objects.hashes());
-    const wanted: Wanted = new Map();
+    const wanted: WantedFile[] = [];
     for await (const portion of plan.manifest.portions()) {
-      for (const [path, { hash, mode }] of portion) {
-        if (intact.has(this.#placeOf(path))) continue;
-        if (!wanted.has(hash)) wanted.set(hash, []);
-        wanted.get(hash)?.push({ path, mode });
-      }
-      if (wanted.size >= HASHES_AT_ONCE) await this.#writeAll(wanted, stored);
+      for (const [path, { hash, mode }] of portion) if (!intact.has(this.#placeOf(path))) wanted.push({ path, hash, mode });
+      if (wanted.length >= FILES_AT_ONCE) await this.#writeAll(wanted.splice(0), stored);
     }
     await this.#writeAll(wanted, stored);
     const start = this.layout.rootPlace.length + 1;
@@ -50,8 +50,11 @@ export class Filler {
     return this.#missing;
   }
 
-  /** From the store, else from git, else from the workspace. Leaves `wanted` empty. */
-  async #writeAll(wanted: Wanted, stored: Set<string>): Promise<void> {
+  /** From git's index, else from the store, else from any repository, else from the workspace. */
+  async #writeAll(all: WantedFile[], stored: Set<string>): Promise<void> {
+    this.signal.throwIfAborted();
+    const wanted = new Map<string, WantedFile[]>();
+    for (const file of (await this.bulk?.write(all)) ?? all) wanted.set(file.hash, [...(wanted.get(file.hash) ?? []), file]);
     const write = async (hash: string, bytes: Buffer): Promise<void> => {
       const files = wanted.get(hash) ?? [];
       wanted.delete(hash);
@@ -63,7 +66,6 @@ export class Filler {
     }, 4);
     await this.contents.borrow(wanted.keys(), write);
     for (const [hash, files] of wanted) for (const { path } of files) await this.#copyFromWorkspace(path, hash);
-    wanted.clear();
   }
 
   async #write(path: string, mode: FileVersion['mode'], bytes: Buffer): Promise<void> {

@@ -4,8 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { descend, forEachLimited } from '../concurrency';
 import { entriesOf, statsOf } from '../disk/files';
 import { childOf, onDisk } from '../disk/names';
-import type { Contents } from '../store/contents';
-import { Filler } from './filler';
+import type { Filler } from './filler';
 import type { Layout } from './layout';
 import type { Plan } from './plan';
 import { removeTree } from './temporary';
@@ -19,10 +18,10 @@ export class Mirror {
   /** A test can swap two folders without touching a file in them. */
   readonly #folderIdentities = new Map<string, string | undefined>();
 
-  constructor(readonly layout: Layout, private readonly contents: Contents) {}
+  constructor(readonly layout: Layout) {}
 
   /** Gives the snapshot's files whose bytes were nowhere to be had. */
-  async sync(plan: Plan, signal: AbortSignal): Promise<string[]> {
+  async sync(plan: Plan, filler: Filler, signal: AbortSignal): Promise<string[]> {
     const intact = await this.#clear(plan, signal);
     this.#held = undefined;
     const { temporary } = this.layout;
@@ -30,7 +29,7 @@ export class Mirror {
       await mkdir(onDisk(temporary, folder), { recursive: true });
       this.#folderIdentities.set(folder, await this.#identityOf(folder));
     });
-    const missing = await new Filler(this.layout, this.contents, signal).fill(plan, intact);
+    const missing = await filler.fill(plan, intact);
     this.#held = { plan, since: await this.#nextTick() };
     return missing;
   }

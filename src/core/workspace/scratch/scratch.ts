@@ -8,7 +8,9 @@ import type { Scan } from '../scan/scanner';
 import type { Contents } from '../store/contents';
 import type { Manifest } from '../store/manifest';
 import type { ScratchCopy, ScratchOptions } from '../types';
+import { BulkCheckout } from './bulk-checkout';
 import { Collector } from './collector';
+import { Filler } from './filler';
 import { collectGitFolder } from './git-folder';
 import { IgnoredInputs } from './ignored-inputs';
 import { Layout, type Extras } from './layout';
@@ -58,7 +60,8 @@ export class Scratch {
   }
 
   async #prepare({ manifest, scan, isTracked }: ScratchSource, { carry, signal }: ScratchOptions): Promise<ScratchCopy> {
-    const repository = scan.areas[0]?.git?.repository;
+    const git = scan.areas[0]?.git;
+    const repository = git?.repository;
     const { mirror, gitFolder, hasHistory } = (this.#copy ??= await this.#create(repository));
     const { layout } = mirror;
     const snapshotFolders = await foldersOf(manifest);
@@ -72,7 +75,8 @@ export class Scratch {
     });
     const [leftOut] = await Promise.all([inputs.collect(), collectParents(collector, repository)]);
     const plan = new Plan(layout.rootPlace, manifest, snapshotFolders, new Map([...collector.extras, ...gitFolder]));
-    const missing = await mirror.sync(plan, signal);
+    const bulk = git && new BulkCheckout(layout, git.repository, git.index.manifest);
+    const missing = await mirror.sync(plan, new Filler(layout, this.contents, bulk, signal), signal);
     return { root: join(layout.temporary, layout.rootPlace), notCarried: [...leftOut, ...missing, ...(hasHistory ? [] : ['.git/'])].sort() };
   }
 
@@ -81,6 +85,6 @@ export class Scratch {
     const cancelRemoval = removeAfterExit(layout.temporary);
     const collector = new Collector(layout, new Set());
     const hasHistory = !repository || (await collectGitFolder(collector, repository));
-    return { mirror: new Mirror(layout, this.contents), gitFolder: collector.extras, hasHistory, cancelRemoval };
+    return { mirror: new Mirror(layout), gitFolder: collector.extras, hasHistory, cancelRemoval };
   }
 }
