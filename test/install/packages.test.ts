@@ -1,0 +1,54 @@
+// The command line as a stranger installs it. The VSIX is installed and driven by the editor suites.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import spawn from 'cross-spawn';
+import { commitAll, git, PROJECT_ROOT, tempFolder } from '../support/folders';
+import { Project } from '../support/project';
+import { addTest, done, fix, TASK, UNCOVERED } from '../support/sample-project';
+
+function npm(cwd, ...args) {
+  const { status, stdout, stderr } = spawn.sync('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], { cwd, encoding: 'utf8' });
+  assert.equal(status, 0, stderr);
+  return stdout;
+}
+
+async function assertDoesTheJob(source) {
+  const folder = tempFolder({ 'package.json': '{}' });
+  npm(folder, 'install', source);
+  const installed = join(folder, 'node_modules/proofloop');
+
+  assert.deepEqual(readdirSync(join(folder, 'node_modules')).filter((name) => !name.startsWith('.')), ['proofloop']);
+  assert.deepEqual(readdirSync(installed).sort(), ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'examples', 'package.json']);
+  assert.deepEqual(readdirSync(join(installed, 'dist')).sort(), ['THIRD-PARTY-NOTICES.txt', 'cli.js', 'hooks']);
+  assert.match(spawn.sync(join(folder, 'node_modules/.bin/proofloop'), ['--version'], { encoding: 'utf8' }).stdout, /^\d+\.\d+\.\d+/);
+
+  const cli = join(installed, 'dist/cli.js');
+  const project = new Project(UNCOVERED);
+  assert.equal((await (await project.spawnWithModel([fix, addTest, done], ['fix', TASK], { cli })).ended).status, 0);
+  const temporary = { TMPDIR: project.traces, TEMP: project.traces };
+  assert.match((await project.spawn(['demo'], { cli, env: temporary }).ended).stdout, /scripted[^]*the checks reject this[^]*^Verified\./m);
+}
+
+describe('the npm package', function () {
+  this.timeout(300_000);
+
+  it('does the job when installed from its tarball', async () => {
+    const folder = tempFolder();
+    npm(PROJECT_ROOT, 'pack', '--pack-destination', folder);
+
+    await assertDoesTheJob(join(folder, readdirSync(folder)[0]));
+  });
+
+  it('does the job when installed from a git URL', async () => {
+    const clone = tempFolder();
+    const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: PROJECT_ROOT, encoding: 'utf8' }).split('\0');
+    for (const file of files.filter((name) => name && existsSync(join(PROJECT_ROOT, name)))) cpSync(join(PROJECT_ROOT, file), join(clone, file));
+    git(clone, 'init', '-q');
+    commitAll(clone);
+
+    await assertDoesTheJob(`git+${pathToFileURL(clone).href}`);
+  });
+});

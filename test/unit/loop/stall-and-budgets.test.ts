@@ -1,0 +1,102 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Project, scriptedUser } from '../../support/project';
+import { blocked, done, edit, fix, read, shell, SOURCE, SOURCE_PATH, unfix } from '../../support/sample-project';
+import { call, raw, say, SUMMARY } from '../../support/scripted-model';
+
+const project = () => {
+  const made = new Project({ [SOURCE_PATH]: SOURCE, 'long.txt': Array.from({ length: 200 }, (_, index) => `line ${index}\n`).join('') }, { git: false });
+  made.options = { testCommand: null };
+  return made;
+};
+const endlessly = (stepFor) => {
+  let index = 0;
+  return [() => stepFor(index++)];
+};
+const line = (index) => read('long.txt', { start_line: index + 1, end_line: index + 1 });
+
+describe('a stall', () => {
+  for (const [name, stepFor, requests] of [
+    ['the same read', () => read(SOURCE_PATH), 5],
+    ['the same read under fresh notes', (index) => [read(SOURCE_PATH), call('update_notes', { open: [`try ${index}`] })], 5],
+    ['the same failure', () => read('absent.js'), 5],
+    ['a cycle of four calls', (index) => line(index % 4), 17],
+    ['an edit that is made and taken back', (index) => (index % 2 ? unfix : fix), 9],
+    ['a flip by calls that differ', (index) => edit(SOURCE_PATH, `sum${index % 2 ? ' - discount' : ''};${' '.repeat(index)}\n}`, `sum${index % 2 ? '' : ' - discount'};\n}`), 10],
+    ['empty replies', () => say(''), 4],
+    ['calls written as text', () => say('{"name": "read_file", "arguments": {"path": "src/cart.js"}}'), 4],
+  ] as const) {
+    it(`ends a run of ${name}`, async () => {
+      const run = await project().fix(endlessly(stepFor));
+
+      assert.deepEqual([run.stopReason, run.requests.length], ['stalled', requests]);
+    });
+  }
+
+  it('warns the third time, and lets the model go on', async () => {
+    const run = await project().fix([line(0), line(0), line(0), fix, done]);
+
+    assert.doesNotMatch(run.requests[2].news, /repeated/);
+    assert.match(run.requests[3].news, /repeated the same call[^]*next step/);
+    assert.equal(run.stopReason, 'finished');
+  });
+
+  it('is not paging, even beside a call that repeats', async () => {
+    const run = await project().fix([...Array.from({ length: 10 }, (_, index) => [line(index), call('list_files')]), blocked]);
+
+    assert.equal(run.stopReason, 'blocked');
+  });
+});
+
+describe('a budget', () => {
+  for (const [name, options, turns] of [
+    ['3 turns', { maxTurns: 3 }, 3],
+    ['2 tool calls', { maxToolCalls: 2 }, 2],
+    ['10 tokens', { maxTokens: 10 }, 1],
+    ['0.5 in cost', { maxCost: 0.5, outputPrice: 20_000 }, 3],
+  ] as const) {
+    it(`of ${name} ends in one summary without tools`, async () => {
+      const run = await project().fix(endlessly(line), options);
+
+      assert.deepEqual([run.stopReason, run.report.why, run.report.modelSummary], ['budget', `The budget of ${name} is spent.`, SUMMARY]);
+      assert.deepEqual(run.requests.map(({ hasTools }) => hasTools), [...Array(turns).fill(true), false]);
+    });
+  }
+
+  it('of tool calls holds within one reply', async () => {
+    const run = await project().fix([[line(0), line(1), fix]], { maxToolCalls: 2 });
+
+    assert.deepEqual([run.stopReason, run.changedFiles], ['budget', []]);
+  });
+
+  it('of time ends a request that never answers', async () => {
+    assert.equal((await project().fix([raw(() => {})], { maxMinutes: 0.005 })).stopReason, 'budget');
+  });
+
+  it('of time does not count a wait for the user', async () => {
+    const waiting = project();
+    waiting.host = { user: scriptedUser(() => sleep(4200, { text: 'Yes.' })) };
+
+    assert.equal((await waiting.fix([call('ask_user', { question: 'Sure?' }), blocked], { maxMinutes: 4 / 60 })).stopReason, 'blocked');
+  });
+
+  it('of risky actions stops before the one too many', async () => {
+    const risky = project();
+    const run = await risky.fix(endlessly((index) => shell(`echo ${index}> file${index}`)), { approve: 'all', maxRisky: 2 });
+
+    assert.deepEqual([run.stopReason, run.changedFiles], ['budget', ['file0', 'file1']]);
+  });
+
+  it('is fresh on resume', async () => {
+    const resumed = project();
+    await resumed.fix(endlessly(line), { maxTurns: 2 });
+
+    const run = await resumed.resume([fix, done]);
+
+    assert.deepEqual([run.stopReason, run.counts.turns], ['finished', 4]);
+  });
+
+  it('of cost is refused without prices', async () => {
+    await assert.rejects(project().start({ maxCost: 1 }), /needs prices/);
+  });
+});
