@@ -47,10 +47,14 @@ export function isInside(path: string): boolean {
 export function withoutRoots(text: string, { root, workspaceRoot }: Roots): string {
   const folders = [root, workspaceRoot].sort((a, b) => b.length - a.length);
   const spellings = folders.flatMap((folder) => [pathToFileURL(folder).href, `file://${folder}`, folder, folder.replaceAll('\\', '/')]);
-  return spellings.reduce(
-    (rest, folder) => rest.replaceAll(`${folder}/`, '').replaceAll(`${folder}\\`, '').replaceAll(folder, '.'),
-    stripVTControlCharacters(text),
-  );
+  return spellings.reduce(withoutFolder, stripVTControlCharacters(text));
+}
+
+/** Only where it is a whole path: a root of `/app` is no part of `/apple` or `/v1/app`. */
+function withoutFolder(text: string, folder: string): string {
+  if (!text.includes(folder)) return text;
+  const path = new RegExp(String.raw`(?<!\w)${folder.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?:([\\/])|(?![\w-]))`, 'g');
+  return text.replace(path, (_all, separator?: string) => (separator ? '' : '.'));
 }
 
 function pathOf(file: string): string {

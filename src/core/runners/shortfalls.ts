@@ -18,12 +18,13 @@ const RUNS_NO_TESTS = new RegExp(`^(${[
   'eslint standard semistandard xo jshint jslint prettier biome oxlint tslint stylelint knip publint attw size-limit aud audit eclint evalmd markdownlint.*',
   'tsc vue-tsc tsd tstyche flow babel rollup esbuild webpack tsup swc vite c8 nyc istanbul codecov coveralls ruff flake8 mypy black isort pylint pyright npm',
 ].join(' ').replaceAll(' ', '|')})$`);
+const CHORE = /(^|[:_-])((es)?lint|format|fmt|prettier|type-?check|types|typescript|build|compile|clean|docs|audit)$|^(lint|build)[:_-]/;
 const PROGRAM_NOT_FOUND = /(?:^|: )([^\s:]+): (?:(?:command )?not found|No such file or directory)$|command not found: (\S+)|^'([^']+)' is not recognized|Command "([^"]+)" not found/i;
 const TYPE_ERROR = /^(\S.*?)(?:\((\d+),\d+\):|:(\d+):\d+ -) (error TS\d+: .*)/;
 const WATCHES = /^(--watch|--watchAll|watch|dev)(=true)?$/;
 
-export function mayRunTests({ program, piped }: Stage): boolean {
-  return !piped && !RUNS_NO_TESTS.test(program);
+export function mayRunTests({ program, piped, scriptName = '' }: Stage): boolean {
+  return !piped && !RUNS_NO_TESTS.test(program) && !CHORE.test(scriptName);
 }
 
 export function stageGap(stages: Stage[], readings: Reading[], isNarrowed: boolean): string | undefined {
@@ -36,9 +37,10 @@ export function stageGap(stages: Stage[], readings: Reading[], isNarrowed: boole
   const hasFailure = readings.some(({ tests, errors }) => errors.length > 0 || tests.some(({ status }) => status === 'failed'));
   if (!hasFailure || isNarrowed) return undefined;
   // What comes before the first test stage builds. What comes after it may be tests that only a script of the project knows of.
-  const certain = stages.filter((stage) => !stage.optional && mayRunTests(stage));
-  const known = certain.filter((stage) => readings.some((reading) => reading.stages.includes(stage)));
-  const first = known.length > 0 ? certain.findLastIndex((stage) => known.includes(stage)) + 1 : certain.findIndex((stage) => /test|spec/i.test(textOf(stage)));
+  const isKnown = (stage: Stage): boolean => readings.some((reading) => reading.stages.includes(stage));
+  const certain = stages.filter((stage) => !stage.optional && (mayRunTests(stage) || isKnown(stage)));
+  const known = certain.filter(isKnown);
+  const first = known.length > 0 ? certain.findLastIndex(isKnown) + 1 : certain.findIndex((stage) => /test|spec/i.test(textOf(stage)));
   const unreached = first < 0 ? undefined : certain[first + starts - known.length];
   return unreached && `A failure may have kept a later stage of the command from running: ${textOf(unreached)}`;
 }

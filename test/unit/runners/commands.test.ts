@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { findTestCommand, harnessFiles } from '../../../src/core/runners';
 import { rewriteCommand } from '../../../src/core/runners/commands/rewrite';
 import { expandCommand } from '../../../src/core/runners/commands/stages';
@@ -7,10 +9,19 @@ import { tempFolder } from '../../support/folders';
 const manifest = (scripts, more = {}) => JSON.stringify({ scripts, ...more });
 
 describe('findTestCommand', () => {
+  const { PATH } = process.env;
+  before(() => {
+    const programs = tempFolder({ pnpm: '', 'pnpm.cmd': '' });
+    chmodSync(join(programs, 'pnpm'), 0o755);
+    process.env.PATH = programs;
+  });
+  after(() => (process.env.PATH = PATH));
+
   const cases = {
     'a test script, with a BOM and CRLF': [{ 'package.json': '\uFEFF{\r\n"scripts": { "test": "mocha" }\r\n}\r\n' }, 'npm test'],
     "pnpm's lockfile": [{ 'package.json': manifest({ test: 'vitest' }), 'pnpm-lock.yaml': '' }, 'pnpm test'],
-    'the packageManager field': [{ 'package.json': manifest({ test: 'jest' }, { packageManager: 'yarn@4.1.0' }) }, 'yarn test'],
+    'the packageManager field': [{ 'package.json': manifest({ test: 'jest' }, { packageManager: 'pnpm@9.1.0' }) }, 'pnpm test'],
+    'the lockfile of a manager that is not installed': [{ 'package.json': manifest({ test: 'jest' }), 'yarn.lock': '' }, 'npm test'],
     'a unit script alone': [{ 'package.json': manifest({ 'test:unit': 'vitest' }) }, 'npm run test:unit'],
     'a runner with no script': [{ 'package.json': manifest({}, { devDependencies: { vitest: '3' } }) }, 'npx vitest run'],
     'workspaces': [{ 'package.json': manifest({}, { workspaces: ['packages/*'] }), 'packages/a/package.json': manifest({ test: 'jest' }) }, 'npm test --workspaces --if-present'],

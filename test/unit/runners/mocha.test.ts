@@ -39,7 +39,7 @@ function behavesAsMocha(bin) {
   it('loads only the selected files and those that set things up', async () => {
     const root = tempFolder(NARROWED);
 
-    const report = await runIn(root, `${mocha} test/*.js`, { only: { files: ['test/new.js'], names: ['wanted'] } });
+    const report = await runIn(root, `${mocha} test/old.js && ${mocha} test/*.js`, { only: { files: ['test/new.js'], names: ['wanted'] } });
 
     assert.deepEqual([outcomes(report), report.gap, existsSync(join(root, 'ran'))], [['test/new.js: wanted: passed'], undefined, false]);
   });

@@ -155,7 +155,15 @@ describe('node:test', () => {
     const expected = ['all/part.js: gathered: passed', 'src/typed.test.ts: compiled: passed', 'test/helped.js: helped: passed'];
     const only = { files: ['all/part.js', 'src/typed.test.ts', 'test/helped.js'] };
 
-    assert.deepEqual(outcomes(await runIn(root, 'node --test test/helped.js all/index.js dist/typed.test.js', { only })), expected);
+    const report = await runIn(root, 'node --test test/helped.js all/index.js dist/typed.test.js', { only });
+
+    assert.deepEqual([outcomes(report), report.isolatesFiles], [expected, false]);
+  });
+
+  it('takes the root out of a name only where it is a whole path', async () => {
+    const root = tempFolder({ 'a.test.js': `${HEAD}test(__filename + ' is not ' + __dirname + 'x', () => {});` });
+
+    assert.deepEqual(outcomes(await runIn(root, 'node --test')), [`a.test.js: a.test.js is not ${root}x: passed`]);
   });
 
   it('reports from a script that calls run()', async () => {

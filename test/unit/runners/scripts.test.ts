@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { tempFolder } from '../../support/folders';
+import { PROJECT_ROOT, tempFolder } from '../../support/folders';
 import { describeWith, describeWithPackage, nodeProject, outcomes, runIn, succeeds, TOOLCHAIN_MODULES } from '../../support/toolchains';
 
 const passing = (name) => `require('node:test').test('${name}', () => {});\n`;
@@ -19,9 +19,19 @@ describe('a command of several stages', () => {
   }
 
   it('has none when every test stage ran', async () => {
-    const report = await runIn(tempFolder(STAGES), 'node test/own.js && node --test b.js && node --test a.js && eslint .');
+    const root = tempFolder({ ...STAGES, 'package.json': JSON.stringify({ scripts: { lint: 'own-checker' } }) });
+
+    const report = await runIn(root, 'node test/own.js && node --test b.js && node --test a.js && eslint . && npm run lint');
 
     assert.deepEqual([outcomes(report), report.gap], [['a.js: a: failure', 'b.js: b: passed'], undefined]);
+  });
+
+  it('leaves its linter out of a narrowed run alone', async () => {
+    const root = tempFolder({ 'b.js': passing('b'), 'bad.js': 'const = ;', 'eslint.config.js': 'module.exports = [{}];' });
+    const command = `node "${PROJECT_ROOT}/node_modules/eslint/bin/eslint.js" bad.js && node --test b.js`;
+
+    assert.deepEqual(outcomes(await runIn(root, command, { only: { files: ['b.js'] } })), ['b.js: b: passed']);
+    assert.match((await runIn(root, command)).gap, /reported nothing/);
   });
 
   it('reports the type errors of a build that kept the runner from starting', async () => {
@@ -72,7 +82,7 @@ const MONOREPO = {
   'pnpm-workspace.yaml': "packages:\n  - 'packages/*'\n",
   'packages/a/package.json': manifest('node --test', { name: 'a' }),
   'packages/a/x.test.js': failing('a'),
-  'packages/b/package.json': manifest('node --test', { name: 'b' }),
+  'packages/b/package.json': manifest('node --test', { name: 'b', dependencies: { a: 'workspace:*' } }),
   'packages/b/x.test.js': passing('b'),
 };
 
@@ -86,7 +96,7 @@ describe('npm workspaces', () => {
 
 describeWithPackage('pnpm', () => {
   it('has a gap when -r stops at the first package', async () => {
-    const report = await runIn(tempFolder(MONOREPO), `${tool('pnpm')} -r --workspace-concurrency 1 test`);
+    const report = await runIn(tempFolder(MONOREPO), `${tool('pnpm')} -r test`);
 
     assert.deepEqual(outcomes(report), ['packages/a/x.test.js: a: failure']);
     assert.match(report.gap, /1 of 2 times/);

@@ -1,3 +1,4 @@
+import { findProgram } from '../../process';
 import { findAsync } from '../folders';
 import { isFile } from '../project-files';
 import type { FoundCommand, Runner } from '../runner';
@@ -30,7 +31,9 @@ export async function findCommand(root: string, runners: Runner[]): Promise<Foun
 
 async function scriptCommand(root: string, manifest: Manifest): Promise<string | undefined> {
   const lockfile = await findAsync(Object.keys(LOCKFILES), (name) => isFile(root, name));
-  const manager = /^(npm|pnpm|yarn)@/.exec(manifest.packageManager)?.[1] ?? LOCKFILES[lockfile ?? ''] ?? 'npm';
+  const preferred = /^(npm|pnpm|yarn)@/.exec(manifest.packageManager)?.[1] ?? LOCKFILES[lockfile ?? ''] ?? 'npm';
+  // npm runs any project's scripts, once something has installed its packages.
+  const manager = preferred === 'npm' || (await findProgram(preferred)) ? preferred : 'npm';
   if (hasScript(manifest, 'test')) return `${manager} test`;
   const other = ['test:unit', 'tests', 'test:ci', 'unit'].find((name) => hasScript(manifest, name));
   if (other) return `${manager} run ${other}`;

@@ -36,7 +36,9 @@ export async function makeScripts(root: string, { args, folder: start }: Invocat
     seen.add(target);
     const before = rule.prerequisites.flatMap((list) => substitute(list, makefile.variables).split(/\s+/)).flatMap((other) => scriptsOf(other, depth + 1));
     // A target that is named like a file may be up to date.
-    const own = rule.recipe.map(({ line, conditional }) => ({ command: commandOf(line, makefile.variables), folder, optional: conditional || /[./]/.test(target) }));
+    const own = rule.recipe.map(({ line, conditional }) => {
+      return { name: target, command: commandOf(line, makefile.variables), folder, optional: conditional || /[./]/.test(target) };
+    });
     return [...before, ...own];
   };
   return { file: makefile.path, scripts: targets.flatMap((target) => scriptsOf(target, 0)) };

@@ -9,6 +9,8 @@ export interface Script {
   folder: string;
   /** It may be left out. */
   optional?: boolean;
+  /** The package script or make target that holds it. */
+  name?: string;
 }
 
 interface ScriptCall {
@@ -38,7 +40,7 @@ export async function packageScripts(root: string, invocation: Invocation): Prom
   for (const folder of folders) {
     const manifest = await readManifest(root, folder);
     const isWanted = optional || call.wanted.length === 0 || call.wanted.some((wanted) => wanted === manifest?.name || `${folder}/`.startsWith(posix.join(wanted, '/')));
-    if (manifest && isWanted) scripts.push(...commandsOf(manifest, call).map((command) => ({ command, folder, optional })));
+    if (manifest && isWanted) scripts.push(...commandsOf(manifest, call).map((script) => ({ ...script, folder, optional })));
   }
   if (scripts.length > 0) return scripts;
   // `yarn jest` starts a program where there is no script of that name.
@@ -46,12 +48,15 @@ export async function packageScripts(root: string, invocation: Invocation): Prom
   return startsProgram ? [{ command: [...call.names, ...call.args].map(quoteWord).join(' '), folder: call.folder }] : undefined;
 }
 
-function commandsOf({ scripts }: Manifest, { names, args }: ScriptCall): string[] {
+function commandsOf({ scripts }: Manifest, { names, args }: ScriptCall): Pick<Script, 'name' | 'command'>[] {
   const matching = (pattern: string): string[] => {
     const [start = '', ...rest] = pattern.split('*');
     return Object.keys(scripts).filter((name) => (rest.length === 0 ? name === start : name.startsWith(start) && name.endsWith(rest.at(-1) ?? '')));
   };
-  return names.flatMap(matching).flatMap((name) => [scripts[`pre${name}`] ?? '', [scripts[name], ...args.map(quoteWord)].join(' '), scripts[`post${name}`] ?? '']).filter(Boolean);
+  return names.flatMap(matching).flatMap((name) => {
+    const commands = [scripts[`pre${name}`], [scripts[name], ...args.map(quoteWord)].join(' '), scripts[`post${name}`]];
+    return commands.flatMap((command) => (command ? [{ name, command }] : []));
+  });
 }
 
 function parseCall({ program, args, folder }: Invocation): ScriptCall | undefined {

@@ -14,6 +14,8 @@ export interface Stage extends Invocation {
   optional: boolean;
   /** It only reads what another program printed. */
   piped: boolean;
+  /** The package script or make target that starts it. */
+  scriptName?: string;
 }
 
 export interface Expansion {
@@ -50,7 +52,7 @@ export async function expandCommand(root: string, command: string): Promise<Expa
       if (stage.program === 'cd') folder = /[$`]/.test(stage.args[0] ?? '') ? '' : folderBelow(folder, stage.args[0] ?? '');
       const call = JSON.stringify([stage.folder, stage.program, stage.args]);
       const behind = callers.length < DEEPEST_SCRIPT && !callers.includes(call) ? await scriptsBehind(root, stage, expansion.files) : undefined;
-      if (!behind) expansion.stages.push(stage);
+      if (!behind) expansion.stages.push({ ...stage, scriptName: script.name });
       for (const next of behind ?? []) await expand({ ...next, optional: next.optional === true || optional }, [...callers, call]);
     }
   }

@@ -20,6 +20,7 @@ interface Suite extends EventEmitter {
 }
 interface MochaRunner extends EventEmitter {
   failures: number;
+  total: number;
   _abort?: boolean;
   _grep: RegExp;
   _invert?: boolean;
@@ -27,7 +28,7 @@ interface MochaRunner extends EventEmitter {
 interface Mocha {
   files: string[];
   suite: Suite;
-  options: { parallel?: boolean; bail?: boolean; dryRun?: boolean };
+  options: { parallel?: boolean; bail?: boolean; dryRun?: boolean; delay?: boolean };
   loadFiles: (this: Mocha, ...args: unknown[]) => void;
   loadFilesAsync?: (this: Mocha, ...args: unknown[]) => Promise<void>;
   run: (this: Mocha, ...args: unknown[]) => MochaRunner;
@@ -99,7 +100,7 @@ class MochaRun {
     if (!selection.isNarrowed) return;
     // One failure on the old source must not hide the other tests of a proof.
     suite._bail = false;
-    suite.tests = suite.tests.filter((test) => (!test.file || selection.hasFile(test.file)) && selection.hasName(test.fullTitle()));
+    suite.tests = suite.tests.filter((test) => (!test.file || selection.hasFile(test.file)) && selection.hasName(test.fullTitle().trim()));
     suite.suites.forEach((child) => this.prune(child));
   }
 
@@ -109,6 +110,8 @@ class MochaRun {
       runner.prependOnceListener('end', () => this.end(runner._abort === true || (this.mocha.options.bail === true && runner.failures > 0)));
       return;
     }
+    // With no tests, old versions have already ended.
+    if (runner.total === 0 && !this.mocha.options.delay) return this.end(false);
     runner.on('pass', (test: Runnable) => this.results.has(test) || this.note(test, { status: this.mocha.options.dryRun ? 'skipped' : 'passed' }));
     runner.on('pending', (test: Runnable) => this.note(test, { status: 'skipped' }));
     // First, because reporters rewrite the error's values.
@@ -141,7 +144,7 @@ class MochaRun {
   }
 
   private note(test: Runnable, outcome: Pick<TestRecord, 'status' | 'thrown'>): void {
-    if (this.results.get(test)?.status !== 'failed') this.results.set(test, { type: 'test', file: this.fileOf(test), name: test.fullTitle(), ...outcome });
+    if (this.results.get(test)?.status !== 'failed') this.results.set(test, { type: 'test', file: this.fileOf(test), name: test.fullTitle().trim(), ...outcome });
   }
 
   private fileOf(runnable: Runnable): string {

@@ -3,7 +3,7 @@ import type { TestRecord } from '../javascript/records';
 import type { Host } from './host';
 import { NAME_SEPARATOR } from './protocol';
 import { describeThrown, type Report } from './report';
-import { declaresTests, GATHERS_FILES } from './selection';
+import { gathersFiles } from './selection';
 
 interface TestEvent {
   name: string;
@@ -33,7 +33,7 @@ export class TestTree {
   private readonly cancelled = new Set<TestRecord>();
 
   constructor(private readonly host: Host, private readonly report: Report, private readonly entry: string | undefined) {
-    this.gathersFiles = entry !== undefined && GATHERS_FILES.test(entry) && !declaresTests(entry);
+    this.gathersFiles = entry !== undefined && gathersFiles(entry);
   }
 
   listenTo(stream: EventEmitter): void {
@@ -81,6 +81,7 @@ export class TestTree {
   private recordOf(event: TestEvent, name: string, below: TestRecord[]): TestRecord[] {
     if (this.host.selection.isNarrowed && event.skip === 'test name does not match pattern') return [];
     const file = this.fileOf(event);
+    if (this.entry && file !== this.host.selection.nameOf(this.entry)) this.report.add({ type: 'shared' });
     const test = { type: 'test', file, name, line: event.file && this.host.selection.nameOf(event.file) === file ? event.line : undefined } as const;
     const error = event.details?.error;
     if (event.todo !== undefined && event.todo !== false) return [{ ...test, status: 'todo' }];

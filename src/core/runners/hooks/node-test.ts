@@ -89,14 +89,15 @@ function namePatterns({ settings: { names, filter } }: Host, spawn: Spawn): stri
 function watchFile(host: Host, isChild: boolean): TestTree {
   const { selection, entry } = host;
   const file = selection.nameOf(entry);
-  const report = host.begin(RUNNER, { worker: isChild, isolated: isChild || declaresTests(entry), file });
+  const report = host.begin(RUNNER, { worker: isChild, isolated: true, file });
   const tree = new TestTree(host, report, entry);
   if (!isChild) {
-    if (!selection.needsRunning(entry) && declaresTests(entry)) {
+    const hasTests = selection.isOwn(entry) && declaresTests(entry);
+    if (hasTests && !selection.needsRunning(entry)) {
       report.add({ type: 'end' });
       process.exit(0);
     }
-    if (!declaresTests(entry)) superviseChildren(host, report, () => (tree.isRunner = true));
+    if (!hasTests) superviseChildren(host, report, () => (tree.isRunner = true));
   }
   // When the runner throws an exception on, Node ends without an exit event.
   process.on('uncaughtExceptionMonitor', (error) => report.add({ type: 'uncaught', thrown: describeThrown(error) }));

@@ -2,6 +2,7 @@
 import { isMainThread } from 'node:worker_threads';
 import { Host } from './host';
 import { watchJest } from './jest';
+import { skipLinters } from './linters';
 import { watchMocha } from './mocha';
 import { watchNodeTest } from './node-test';
 import type { HookSettings } from './protocol';
@@ -12,5 +13,6 @@ import { watchVitest } from './vitest';
 export function start(settings: HookSettings): void {
   if (!isMainThread) return;
   const host = new Host(settings);
+  skipLinters(host);
   for (const watch of [watchJest, watchVitest, watchTap, watchNodeTest, watchTape, watchMocha]) watch(host);
 }

@@ -3,7 +3,7 @@ import { join, posix, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type HookSettings, NAME_SEPARATOR } from './protocol';
 
-export const GATHERS_FILES = /(^|\/)(index|all|run|main)\.[cm]?[jt]s$/;
+const INDEX_FILE = /(^|[\\/])(index|all|run|main)\.[cm]?[jt]s$/;
 const BUILD_FOLDER = /^\.?(dist|build|out|lib|tmp|compiled)([-_.]\w+)?$/;
 const DECLARES_TESTS = /(?<![.\w])(describe|context|suite|it|specify|test|tape)(\.\w+)?\s*\(\s*['"`\w]|\b(t|tap)\.test\(/;
 const SETS_UP_OTHERS = /^((before|after)(Each|All)?\(|global(This)?\.\w+\s*=|chai\.(use|should)\()/m;
@@ -45,10 +45,8 @@ export class Selection {
 
   /** It is selected, or it loads a file that is. */
   needsRunning(file: string): boolean {
-    if (this.hasFile(file)) return true;
-    const text = textOf(file);
-    if (GATHERS_FILES.test(this.nameOf(file)) && !DECLARES_TESTS.test(text)) return true;
-    const imported = [...text.matchAll(/['"](\.\.?\/[^'"\n]*)['"]/g)].map(([, path = '']) => posix.join(this.nameOf(file), '..', path));
+    if (this.hasFile(file) || gathersFiles(file)) return true;
+    const imported = [...textOf(file).matchAll(/['"](\.\.?\/[^'"\n]*)['"]/g)].map(([, path = '']) => posix.join(this.nameOf(file), '..', path));
     return imported.some((path) => this.stems.has(stemOf(path)));
   }
 
@@ -97,6 +95,12 @@ export function textOf(file: string): string {
   } catch {
     return '';
   }
+}
+
+/** It has no tests of its own, and loads the files that have. */
+export function gathersFiles(file: string): boolean {
+  const text = textOf(file);
+  return !DECLARES_TESTS.test(text) && (INDEX_FILE.test(file) || /\b(readdirSync|glob(\.s|S)ync)\(/.test(text));
 }
 
 export function declaresTests(file: string): boolean {

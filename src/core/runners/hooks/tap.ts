@@ -1,6 +1,6 @@
 import type { Host } from './host';
 import { atExit } from './report';
-import { declaresTests, textOf } from './selection';
+import { declaresTests, gathersFiles, textOf } from './selection';
 
 const RUNNER = 'tap';
 const TAP_COMMAND = /\/node_modules\/(tap\/(bin\/run\.js|dist\/esm\/run\.mjs)|@tapjs\/run\/dist\/esm\/index\.js)$/;
@@ -30,7 +30,7 @@ function watchFile(host: Host, worker: boolean): void {
   }
   if (!host.claim(RUNNER)) return;
   const file = selection.nameOf(entry);
-  const report = host.begin(RUNNER, { worker, isolated: true, file });
+  const report = host.begin(RUNNER, { worker, isolated: !gathersFiles(entry), file });
   let hasPlan = false;
   const write = process.stdout.write.bind(process.stdout) as (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
   process.stdout.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {

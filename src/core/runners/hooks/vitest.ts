@@ -54,7 +54,7 @@ export function watchVitest(host: Host): void {
     add: [
       ...(has(/^--reporter(=|$)/) ? [] : ['--reporter=default']),
       `--reporter=${reporterFile}`,
-      ...(host.selection.isNarrowed ? ['--passWithNoTests', '--coverage.enabled=false'] : []),
+      ...(host.selection.isNarrowed ? ['--passWithNoTests'] : []),
       ...(pattern ? [`--testNamePattern=${pattern}`] : []),
     ],
   });

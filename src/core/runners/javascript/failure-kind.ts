@@ -31,6 +31,9 @@ const ASSERTION_SUBJECT = new RegExp(
   String.raw`(?<![\w$])(?:assert|expect|should|ok|(?:\w+\.)?(?:assert|t|st|tt|test|tap)(?:\.\w+){1,2}|(?:deepS|s)trictEqual|equal|deepEqual)\(\s*` +
   String.raw`(?:!!|Boolean\()?(typeof[ (]|['"]\w+['"] in |Object\.(?:keys|hasOwn)\()?(${CHAIN})\s*(\?\.\(|&&|[,)]|[!=]==?|instanceof|as )`,
 );
+const GUARD = new RegExp(String.raw`^if \((?:!|typeof )(${CHAIN})\s*(?:\)|[!=]==?)|^if \((${CHAIN}) ===? undefined|\((${CHAIN})\.hasOwnProperty\(`);
+const SAW_UNDEFINED = /Received( has value| value)?: +"?undefined|expected '?undefined'? |^-\s?undefined$/m;
+const OF_A_RESULT = /typeof [\w$.]+\([^()]*\)\s*[,)=]|expect\([\w$.]+\([^()]*\)\)/;
 const BUILT_IN_METHODS = new Set([Array, String, Promise, Map, Set, Number, Date, RegExp].flatMap((type) => Object.getOwnPropertyNames(type.prototype)));
 
 /**
@@ -70,24 +73,30 @@ function readsFromWhatIsMissing(message: string, { sites: [site = ''], source }:
   const property = /^TypeError: Cannot (?:read|set) properties of undefined \((?:reading|setting) '(\w+)'\)/.exec(message)?.[1];
   const holders = property ? [...site.matchAll(new RegExp(String.raw`(?<![\w$.)\]])(${CHAIN})\.${property}\b`, 'g'))].map(([, chain = '']) => chain) : [];
   const whole = /^TypeError: (?:Cannot destructure property '\w+' of ')?([\w$.]+)(?:' as it is undefined| is not iterable)/.exec(message)?.[1];
-  return [...holders, ...(whole ? [whole] : [])].some((chain) => chain.split('.').some((part, at) => (at === 0 || /^(import_|_)/.test(chain)) && source.isImported(part)));
+  // A compiler writes `added` as `_lib.added` or `import_lib.added`.
+  return [...holders, whole ?? ''].some((chain) => isExport(chain, source) || isExport(chain.replace(/^(import)?_\w+\./, ''), source));
 }
 
 /** An assertion that an export or a method exists, or about the value of an export that does not. */
 function assertsOnWhatIsMissing({ message, actual, expected = '' }: Thrown, site: string, source: TestSource): boolean {
-  const sawUndefined = actual === undefined ? /undefined/.test(message) : /^['"]?undefined['"]?$/.test(actual) || /expected undefined /.test(message);
-  const wantsFunction = /['"]function['"]|instanceof Function|\(Function\)|isFunction/.test(site + expected);
-  if (wantsFunction && sawUndefined && !/typeof [\w$.]+\([^()]*\)\s*[,)=]|expect\([\w$.]+\([^()]*\)\)/.test(site)) return true;
-  if (/\.respondTo\(/.test(site)) return true;
-  const [, probe, chain, follows] = ASSERTION_SUBJECT.exec(site) ?? [];
-  if (chain === undefined) return /\?\.\(/.test(site) && sawUndefined;
-  if (follows === '?.(' && sawUndefined) return true;
-  const isTypeCheck = probe?.startsWith('typeof') === true;
+  const sawUndefined = /^['"]?undefined['"]?$/.test(actual ?? '') || SAW_UNDEFINED.test(message);
   const sawFalse = actual === 'false' || /Received: false/.test(message);
-  if (isTypeCheck && wantsFunction && sawFalse) return true;
-  if (!source.isImported(rootOf(chain))) return false;
-  const asksForMember = /\.(toHaveProperty|property|ownProperty|keys|hasOwnProperty)\(/.test(site);
-  return sawUndefined || asksForMember || (probe !== undefined && !isTypeCheck) || (sawFalse && (isTypeCheck || /!!|Boolean\(|!==? undefined|instanceof/.test(site)));
+  const wantsFunction = /['"]function['"]|instanceof Function|\(Function\)|isFunction/.test(site + expected);
+  const [, probe, chain = '', follows] = ASSERTION_SUBJECT.exec(site) ?? [];
+  const isTypeCheck = probe?.startsWith('typeof') === true;
+
+  if (sawUndefined && ((wantsFunction && !OF_A_RESULT.test(site)) || site.includes('?.('))) return true;
+  if (sawUndefined && chain.includes('.') && source.callsMethod(chain.split('.').at(-1) ?? '')) return true;
+  if ((sawFalse && isTypeCheck && wantsFunction) || site.includes('.respondTo(')) return true;
+  if (isExport(GUARD.exec(site)?.slice(1).find(Boolean) ?? '', source)) return true;
+  if (!isExport(chain, source)) return false;
+  if (sawFalse) return probe !== undefined || follows === 'instanceof' || /!!|Boolean\(|!==? undefined/.test(site);
+  return sawUndefined || (probe !== undefined && !isTypeCheck) || /\.(toHaveProperty|property|ownProperty|keys)\(/.test(site);
+}
+
+/** A module, one of its exports, or a member of an exported class. Anything deeper is state, which a bug can leave undefined. */
+function isExport(chain: string, source: TestSource): boolean {
+  return source.isImported(rootOf(chain)) && (chain.split(/\.|\[/).length <= 2 || chain.includes('.prototype'));
 }
 
 function rootOf(chain: string): string {

@@ -4,6 +4,7 @@ import { quoteWord } from '../../domain/shell-words';
 import type { HookSettings } from '../hooks/protocol';
 import type { Launch, TestRequest } from '../runner';
 
+const LONGEST_NAMES = 4000;
 /** Task runners replay a cached log, in place of a run that our hooks could report from. */
 const NO_TASK_CACHE = { TURBO_FORCE: 'true', NX_SKIP_NX_CACHE: 'true', NX_DAEMON: 'false' };
 
@@ -13,12 +14,18 @@ export async function preload(request: TestRequest, reportsDir: string, env: Rec
   const preloadOption = `--require ${JSON.stringify(script)}`;
   const shimDir = process.platform === 'win32' ? undefined : await writeShim(join(reportsDir, 'bin'), preloadOption);
   const { root, only, filter, assetsDir } = request;
-  const settings: HookSettings = { root, reportsDir, preloadOption, shimDir, files: only?.files, names: only?.names, filter };
+  const settings: HookSettings = { root, reportsDir, preloadOption, shimDir, files: only?.files, names: usableNames(only?.names), filter };
   await writeFile(script, `require(${JSON.stringify(join(assetsDir, 'hooks/preload.cjs'))}).start(${JSON.stringify(settings)});\n`);
   return {
     env: { ...NO_TASK_CACHE, NODE_OPTIONS: `${preloadOption} ${env.NODE_OPTIONS ?? ''}`.trim(), npm_config_update_notifier: 'false' },
     path: shimDir ? [shimDir] : [],
   };
+}
+
+/** A name with a path in it was reported without the root, and would match nothing. Names also have to fit on a command line. */
+function usableNames(names: string[] | undefined): string[] | undefined {
+  const all = names?.join('') ?? '';
+  return all === '' || all.length > LONGEST_NAMES || /[\\/\0]/.test(all) ? undefined : names;
 }
 
 /** `NODE_OPTIONS=... jest` drops our option, but jest still finds `node` on PATH. */

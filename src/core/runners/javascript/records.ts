@@ -34,7 +34,7 @@ export const reportRecordSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('uncaught'), thrown: thrownSchema }),
   /** A worker was started for this file, and owes a report. */
   z.object({ type: z.literal('awaited'), file: z.string() }),
-  /** The configuration turned isolation off. */
+  /** Test files shared this process after all. */
   z.object({ type: z.literal('shared') }),
   /** A piece of the results in the runner's own format. */
   z.object({ type: z.literal('native'), text: z.string() }),
