@@ -120,9 +120,10 @@ export class Project {
   }
 
   /** Starts the built command line. `ended.result` is its last JSON line, under --json. */
-  spawn(args, { input = undefined, env = {}, cli = join(DIST, 'cli.js'), onStdout = undefined } = {}) {
+  spawn(args, { input = undefined, env = {}, cli = join(DIST, 'cli.js'), nodeArgs = [], onStdout = undefined } = {}) {
     const inherited = Object.entries(process.env).filter(([name]) => !/^(PROOFLOOP_|OPENAI_)/.test(name));
-    const child = spawn(process.execPath, [cli, ...args], {
+    const launchedAt = performance.now();
+    const child = spawn(process.execPath, [...nodeArgs, cli, ...args], {
       cwd: this.root,
       env: { ...Object.fromEntries(inherited), PROOFLOOP_HOME: this.home, PROOFLOOP_API_KEY: API_KEY, ...env },
     });
@@ -140,7 +141,7 @@ export class Project {
         return JSON.parse(stdout.trimEnd().split('\n').at(-1));
       },
     }));
-    return { child, ended };
+    return { child, launchedAt, ended };
   }
 
   cli(...args) {
@@ -149,7 +150,7 @@ export class Project {
 
   async spawnWithModel(script, args, options = {}) {
     const server = await startScriptedModel(script);
-    const { child, ended } = this.spawn([...args, '--base-url', server.url, '--model', 'scripted'], options);
-    return { child, requests: server.requests, ended: ended.finally(() => server.close()) };
+    const { ended, ...started } = this.spawn([...args, '--base-url', server.url, '--model', 'scripted'], options);
+    return { ...started, requests: server.requests, ended: ended.finally(() => server.close()) };
   }
 }

@@ -21,6 +21,7 @@ export function resultOf(state: RunState): RunResult {
   const { id, stop, totals, notes } = state;
   const checks = judge(state);
   const verified = stop?.reason === 'finished' && checks.every(isMet);
+  const outdated = stop?.reason === 'finished' && checks.some(({ status }) => status === 'stale');
   const files = changedFiles(state);
   const describe = ({ id: check, status, detail }: Check): string => `${check} (${status}): ${detail}`;
   const asTheModels = (list: string[] = []): string[] => (verified ? [] : list.map((note) => `The model notes: ${note}`));
@@ -28,9 +29,9 @@ export function resultOf(state: RunState): RunResult {
     runId: id,
     verdict: verified ? 'verified' : 'unverified',
     stopReason: stop?.reason,
-    headline: headlineOf(state, checks, verified),
+    headline: outdated ? 'stale' : headlineOf(state, checks, verified),
     report: {
-      why: stop?.detail ?? 'The run has not stopped, or was cut off.',
+      why: outdated ? 'The files are no longer those that were judged.' : stop?.detail ?? 'The run has not stopped, or was cut off.',
       confirmed: [
         ...(files.length > 0 ? [`Changed: ${listedNames(files, 20)}.`] : []),
         ...checks.filter(isMet).map(describe),
@@ -49,25 +50,23 @@ export function resultOf(state: RunState): RunResult {
 
 function headlineOf({ stop, options }: RunState, checks: Check[], verified: boolean): string {
   if (verified) return checks.some(({ status }) => status === 'waived') ? 'verified, with a waiver' : 'verified';
-  if (stop?.reason !== 'finished' || checks.some(({ status }) => status === 'fail')) return 'not verified';
-  if (!options.testCommand) return 'done, untested';
-  return checks.some(({ status }) => status === 'stale') ? 'stale' : 'not verified';
+  const untested = stop?.reason === 'finished' && !options.testCommand && !checks.some(({ status }) => status === 'fail');
+  return untested ? 'done, untested' : 'not verified';
 }
 
 function waysOn(state: RunState, checks: Check[], files: string[]): string[] {
   const { stop, kind, options } = state;
   const has = (status: Check['status']): boolean => checks.some((check) => check.status === status);
   const byReason = kind === 'check' ? [] : stop ? WAYS_ON[stop.reason] : WAYS_ON.cancelled;
-  const judged = stop?.reason === 'finished' || stop?.reason === 'needs-user';
+  const judged = (stop?.reason === 'finished' || stop?.reason === 'needs-user') && !has('stale');
   return [
     ...byReason,
     kind === 'fix' && stop?.reason === 'needs-user' && 'Resume with your answer, or with what to do instead.',
     unknownActions(state).length > 0 && 'Say whether the interrupted action took effect.',
-    openFindings(checks).length > 0 && 'Waive what you accept, and verify again.',
+    !has('stale') && openFindings(checks).length > 0 && 'Waive what you accept, and verify again.',
     judged && has('fail') && 'Mend what fails, and verify again.',
     judged && has('unavailable') && (options.testCommand ? 'Mend the set-up, and verify again.' : 'Review the diff, or name a test command and verify.'),
-    has('stale') && judged && 'Save your files, and verify again.',
-    !judged && files.length > 0 && 'Verify the files as they are.',
+    state.unsaved.length > 0 ? 'Save your files, and verify again.' : !judged && files.length > 0 && 'Verify the files as they are.',
     kind === 'fix' && files.length > 0 && 'Undo the changes.',
   ].filter((way) => typeof way === 'string');
 }

@@ -89,7 +89,6 @@ export interface Workspace {
   /** Searches the files as last seen, secret and binary ones aside. Refusal for a bad pattern. */
   search(request: SearchRequest): Promise<SearchResult>;
 
-  storeSize(): Promise<number>;
   /** To be called under the workspace's lock. */
   collectGarbage(keep: { snapshots: SnapshotId[]; hashes: string[] }): Promise<void>;
 }

@@ -168,10 +168,6 @@ class LocalWorkspace implements Workspace {
     return searchFiles(this.root, files, request, await (this.#ripgrep ??= findRipgrep(this.options.appRoot)));
   }
 
-  storeSize(): Promise<number> {
-    return this.#objects.size();
-  }
-
   collectGarbage(keep: { snapshots: SnapshotId[]; hashes: string[] }): Promise<void> {
     return this.#turns.run(async () => {
       const garbage = new Set(await this.#objects.hashes());

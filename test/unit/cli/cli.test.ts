@@ -57,7 +57,7 @@ describe('the command line', () => {
   for (const [args, cause] of [
     [['fix', ' ', '--model', 'm'], /task is empty/],
     [['fix', TASK], /No model is chosen/],
-    [['fix', TASK, '--model', 'm', '--base-url', 'nowhere'], /nowhere/],
+    [['fix', TASK, '--model', 'm', '--base-url', 'nowhere'], /base URL must be/],
     [['fix', TASK, '--max-turns', '1.5'], /--max-turns.*whole number/],
     [['check', '--base', 'no-such-branch'], /no-such-branch/],
     [['check', '--cwd', 'absent'], /absent is not a folder/],

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Project, scriptedUser } from '../../support/project';
-import { blocked, done, edit, fix, read, shell, SOURCE, SOURCE_PATH, unfix } from '../../support/sample-project';
+import { blocked, BUG, done, edit, FIX, fix, read, shell, SOURCE, SOURCE_PATH, unfix } from '../../support/sample-project';
 import { call, raw, say, SUMMARY } from '../../support/scripted-model';
 
 const project = () => {
@@ -22,7 +22,7 @@ describe('a stall', () => {
     ['the same failure', () => read('absent.js'), 5],
     ['a cycle of four calls', (index) => line(index % 4), 17],
     ['an edit that is made and taken back', (index) => (index % 2 ? unfix : fix), 9],
-    ['a flip by calls that differ', (index) => edit(SOURCE_PATH, `sum${index % 2 ? ' - discount' : ''};${' '.repeat(index)}\n}`, `sum${index % 2 ? '' : ' - discount'};\n}`), 10],
+    ['a flip by calls that differ', (index) => edit(SOURCE_PATH, `${index % 2 ? FIX : BUG}${' '.repeat(index)}\n}`, `${index % 2 ? BUG : FIX}\n}`), 10],
     ['empty replies', () => say(''), 4],
     ['calls written as text', () => say('{"name": "read_file", "arguments": {"path": "src/cart.js"}}'), 4],
   ] as const) {

@@ -205,12 +205,13 @@ describe('snapshots of unusual files', () => {
     const root = tempFolder({ 'large.bin': '', 'huge.bin': '' });
     truncateSync(join(root, 'large.bin'), LIMITS.fileBytes + 1);
     truncateSync(join(root, 'huge.bin'), 10 * LIMITS.fileBytes);
-    const workspace = await open(root);
+    const storeDir = tempFolder();
+    const workspace = await open(root, { storeDir });
 
     const changes = await changesBy(workspace, { 'large.bin': null, 'huge.bin': null });
 
     assert.deepEqual(pathsOf(changes), ['huge.bin', 'large.bin']);
-    assert.ok((await workspace.storeSize()) < 10_000);
+    assert.ok(bytesIn(storeDir) < 10_000);
     await assert.rejects(workspace.apply(reversed(changes)), (error) => error instanceof Refusal && /huge\.bin.*32 MiB/.test(error.message));
   });
 

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { Refusal, StoreError, UsageError } from '../../../src/core/domain/errors';
 import { Manifest, ManifestBuilder } from '../../../src/core/workspace/store/manifest';
 import { commitAll, tempFolder, writeFiles } from '../../support/folders';
-import { changesBy, changesFor, edit, onPosix, open, picture, repoWith, SIZES, storedText, textAt } from './support';
+import { bytesIn, changesBy, changesFor, edit, onPosix, open, picture, repoWith, SIZES, storedText, textAt } from './support';
 
 describe('the store', () => {
   onPosix('can be read by its owner alone', async () => {
@@ -57,12 +57,12 @@ describe('the store', () => {
     const dropped = await edit(workspace, { 'a.txt': 'x'.repeat(100_000) });
     const latest = await edit(workspace, { 'a.txt': 'latest' });
     const hash = await workspace.store(Buffer.from('named'));
-    const size = await workspace.storeSize();
+    const size = bytesIn(storeDir);
 
     await workspace.collectGarbage({ snapshots: [kept, 'unknown'], hashes: [hash] });
 
     const later = await open(root, { storeDir });
-    assert.ok((await later.storeSize()) <= size - 100_000);
+    assert.ok(bytesIn(storeDir) <= size - 100_000);
     assert.deepEqual([await storedText(later, kept, 'a.txt'), await storedText(later, latest, 'a.txt'), String(await later.load(hash))], ['kept', 'latest', 'named']);
     await assert.rejects(workspace.versionAt(dropped, 'a.txt'), UsageError);
   });

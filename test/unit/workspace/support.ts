@@ -10,6 +10,8 @@ export const onPosix = isPosix ? it : it.skip;
 
 export const open = (root, options = {}) => openWorkspace({ root, storeDir: tempFolder(), ...options });
 
+export const bytesIn = (folder) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => lstatSync(join(folder, name))).reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0);
+
 /** Enough of an index that the scan asks git what changed, where in a small repository it reads every file. */
 const PADDING = Object.fromEntries(Array.from({ length: 90 }, (_, i) => [`padding/${String(i).padEnd(230, '-')}`, '']));
 export const withoutPadding = (paths) => paths.filter((path) => !path.includes('padding/'));

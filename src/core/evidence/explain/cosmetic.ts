@@ -1,6 +1,7 @@
 const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
 const REST = String.raw`\n|\w+|\\.|[-+*%=<>!&|^~?:.]+|\S`;
-const C_LIKE = new RegExp(String.raw`//[^\n]*|/\*[^]*?\*/|"""[^]*?"""|${STRING}|${'`(?:\\\\[^]|[^`\\\\])*`'}|${REST}`, 'g');
+/** A lone slash may open a regular expression, in which spaces count, so it takes the rest of its line. */
+const C_LIKE = new RegExp(String.raw`/\*[^]*?\*/|/[^\n]*|"""[^]*?"""|${STRING}|${'`(?:\\\\[^]|[^`\\\\])*`'}|${REST}`, 'g');
 /** Indentation is a token here. */
 const PYTHON = new RegExp(String.raw`#[^\n]*|"""[^]*?"""|'''[^]*?'''|${STRING}|(?<=^|\n)[ \t]+(?=[^\s#])|${REST}`, 'g');
 

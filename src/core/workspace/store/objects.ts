@@ -48,15 +48,6 @@ export class ObjectStore {
     return (await entriesOf(this.folder.objects)).map(({ name }) => name);
   }
 
-  async size(): Promise<number> {
-    let total = 0;
-    await forEachLimited(await this.hashes(), async (hash) => {
-      const stats = await statsOf(this.#fileOf(hash));
-      total += stats?.size ?? 0;
-    });
-    return total;
-  }
-
   remove(hashes: Iterable<string>): Promise<void> {
     this.#flushed.clear();
     return this.folder.writing(() => forEachLimited(hashes, (hash) => rm(this.#fileOf(hash), { force: true })));

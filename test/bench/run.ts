@@ -1,0 +1,38 @@
+// Usage: npm run bench [-- NAME...]. Prints a Markdown table. A missed target is marked, and is no failure.
+import { statSync } from 'node:fs';
+import { cpus, totalmem } from 'node:os';
+import { packageExtension } from '../e2e/support/vsix';
+import { largeRepositoryBenchmark } from './large-repository';
+import { longRunBenchmark } from './long-run';
+import type { Figure } from './measure';
+import { panelBenchmark } from './panel';
+import { verdictBenchmark } from './verdict';
+
+const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
+  '10k': () => largeRepositoryBenchmark(10_000),
+  '100k': () => largeRepositoryBenchmark(100_000),
+  long: longRunBenchmark,
+  verdict: verdictBenchmark,
+  vsix: async () => [{ name: 'The VSIX', value: statSync((await packageExtension()).vsix).size / 1e6, unit: 'MB', target: 1.5 }],
+  panel: panelBenchmark,
+};
+
+function row({ name, value, unit, target, basis = '' }: Figure) {
+  const limit = target === undefined ? '' : `${target} ${unit}${value > target ? ' (missed)' : ''}`;
+  return `| ${name} | ${value.toFixed(value < 20 ? 2 : 0)} ${unit} | ${limit} | ${basis} |`;
+}
+
+async function main(names) {
+  const unknown = names.find((name) => !(name in BENCHMARKS));
+  if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
+  console.log(`${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Node ${process.version}\n`);
+  console.log('| What | Measured | Target | Basis |\n|---|--:|--:|---|');
+  for (const name of names.length > 0 ? names : Object.keys(BENCHMARKS)) {
+    for (const figure of await BENCHMARKS[name]()) console.log(row(figure));
+  }
+}
+
+main(process.argv.slice(2)).then(() => process.exit(0), (error) => {
+  console.error(error);
+  process.exit(1);
+});
