@@ -7,7 +7,7 @@ import { Refusal, UsageError } from '../../../src/core/domain/errors';
 import { LIMITS } from '../../../src/core/domain/limits';
 import { commitAll, git, tempFolder, writeFiles } from '../../support/folders';
 import {
-  changesBy, edit, filesOf, onPosix, open, pathsOf, repoWith, reversed, SIZES, storedText, textAt, withEnvironment, withoutPadding, withoutPrivilege,
+  bytesIn, changesBy, edit, filesOf, onPosix, open, pathsOf, repoWith, reversed, SIZES, storedText, textAt, withEnvironment, withoutPadding, withoutPrivilege,
 } from './support';
 
 for (const [size, padding] of Object.entries(SIZES)) {
