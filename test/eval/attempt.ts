@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { DIST, tempFolder, tempRepo, writeFiles } from '../support/folders';
+import { claimsIn, folderAt } from './claims';
 import { LANGUAGES, projectFiles } from './languages';
 
 const HIDDEN_TEST_TIMEOUT_MS = 300_000;
@@ -29,24 +30,35 @@ export async function passesHiddenTest(task, folder) {
 /** `flags` go to `proofloop fix`. */
 export async function attempt(task, flags) {
   const root = tempRepo(projectFiles(task));
+  const home = tempFolder();
   const command = ['fix', task.goal, '--json', '--cwd', root, '--test-command', LANGUAGES[task.language].testCommand, ...flags];
-  const { stdout, stderr } = await run([process.execPath, join(DIST, 'cli.js'), ...command], { env: { ...process.env, PROOFLOOP_HOME: tempFolder() } });
+  const { stdout, stderr } = await run([process.execPath, join(DIST, 'cli.js'), ...command], { env: { ...process.env, PROOFLOOP_HOME: home } });
   const events = stdout.split('\n').filter(Boolean).map((line) => JSON.parse(line));
   const result = events.at(-1);
   if (result?.type !== 'result') throw new Error(`proofloop gave no result for "${task.module}": ${stderr.trim() || stdout.trim()}`);
-  return { task: `${task.language}/${task.module}`, fixed: await passesHiddenTest(task, root), ...readEvents(events, result), journal: stdout };
-}
 
-function readEvents(events, result) {
-  const replies = events.filter((event) => event.type === 'replied' && !event.thread && !event.cutOff);
   const tokens = (kind) => events.reduce((sum, event) => sum + (event.usage?.[kind] ?? 0), 0);
   return {
-    claimed: replies.flatMap((reply) => reply.calls).some((call) => call.name === 'finish' && /"status"\s*:\s*"done"/.test(call.arguments)),
-    endedInText: replies.some((reply) => reply.calls.length === 0 && reply.text.trim() !== ''),
+    task: `${task.language}/${task.module}`,
+    fixed: await passesHiddenTest(task, root),
+    claims: await judgeClaims(task, claimsIn(events), { home, root }),
     verified: result.verdict === 'verified',
     stopReason: result.stopReason,
+    summary: result.summary,
     turns: result.counts.turns,
     inputTokens: tokens('inputTokens'),
     outputTokens: tokens('outputTokens'),
+    journal: stdout,
   };
+}
+
+async function judgeClaims(task, claims, place) {
+  const heldOn = new Map();
+  const judged = [];
+  for (const claim of claims) {
+    const key = JSON.stringify(claim.changed);
+    if (!heldOn.has(key)) heldOn.set(key, await passesHiddenTest(task, await folderAt(claim, projectFiles(task), place)));
+    judged.push({ by: claim.by, held: heldOn.get(key) });
+  }
+  return judged;
 }
