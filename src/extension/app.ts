@@ -25,6 +25,7 @@ import { Runs } from './runs/runs';
 import { Stage } from './runs/stage';
 import { StatusBar } from './status-bar';
 import { offerExample } from './tasks/example';
+import { Starter } from './tasks/starter';
 
 export class App extends Owner {
   readonly assets: vscode.Uri;
@@ -35,6 +36,7 @@ export class App extends Owner {
   readonly panel: Panel;
   readonly stage: Stage;
   readonly runs: Runs;
+  readonly starter: Starter;
   readonly review: Review;
   readonly history: History;
   readonly versions: Versions;
@@ -51,6 +53,7 @@ export class App extends Owner {
     this.panel = this.own(new Panel(this.assets, panelActionsOf(this)));
     const stage = (this.stage = this.own(new Stage(this.panel)));
     this.runs = new Runs({ stage, panel: this.panel, models: this.models, hostFor, showError: this.showError });
+    this.starter = new Starter(stage, this.runs);
 
     const freshness = this.own(new Freshness(stage, this.log));
     const review = (this.review = this.own(new Review(stage, freshness.onDidTouchFiles, this.log)));

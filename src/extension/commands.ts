@@ -9,16 +9,7 @@ import type { Mark } from './review/marks';
 import { modelSettings } from './settings';
 import { openExample } from './tasks/example';
 import { fromFailingTest, fromPalette, fromProblems, fromSelection } from './tasks/starting-points';
-import type { Draft } from './tasks/task';
-import { askTask } from './tasks/task-input';
 import { verifyChanges, verifySince, verifyUncommitted } from './tasks/verify-changes';
-
-async function fixFrom({ stage, runs }: App, startingPoint: () => Draft | Promise<Draft | undefined>): Promise<void> {
-  stage.requireFree();
-  const draft = await startingPoint();
-  const task = draft && await askTask(draft);
-  if (task) await runs.fix(task);
-}
 
 async function copyEvidence({ stage }: App): Promise<void> {
   const { session } = stage.requireShown();
@@ -34,9 +25,9 @@ async function getStarted({ context }: App): Promise<void> {
 /** By id, without the `proofloop.` in front. */
 export function commandsOf(app: App): Record<string, (...args: never[]) => unknown> {
   return {
-    fixTask: () => fixFrom(app, fromPalette),
-    fixSelection: () => fixFrom(app, fromSelection),
-    fixProblem: (document: vscode.TextDocument, diagnostics: vscode.Diagnostic[]) => fixFrom(app, () => fromProblems(document, diagnostics)),
+    fixTask: () => app.starter.fixFrom(fromPalette),
+    fixSelection: () => app.starter.fixFrom(fromSelection),
+    fixProblem: (document: vscode.TextDocument, diagnostics: vscode.Diagnostic[]) => app.starter.fixFrom(() => fromProblems(document, diagnostics)),
     verify: () => verifyChanges(app.runs, app.stage, app.review),
     verifySince: () => verifySince(app.runs, app.stage),
     verifyAgain: () => app.runs.verifyAgain(),
@@ -84,7 +75,7 @@ export function panelActionsOf(app: App): PanelActions {
     resume: (message) => hasBegun(app.runs.resume(message).then(() => true)),
     stop: () => void app.stage.stop(),
     verify: guarded((request) => (app.stage.shown ? app.runs.verifyAgain(request) : verifyUncommitted(app.runs))),
-    fixTest: guarded((test) => fixFrom(app, () => fromFailingTest(app.stage.requireShown().folder, test))),
+    fixTest: guarded((test) => app.starter.fixFrom(() => fromFailingTest(app.stage.requireShown().folder, test))),
     openFile: guarded((path, line) => app.reviewCommands.openFile(path, line)),
     openDiff: guarded((path) => app.reviewCommands.openDiff(path)),
     keep: guarded((paths) => app.decisions.keepFiles(paths)),

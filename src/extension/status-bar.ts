@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { isMet } from '../core/domain/checks';
 import type { RunResult } from '../core/domain/session';
+import { STATUS_WORDS } from '../protocol';
 import { Coalesced, Owner } from './lifetime';
 import type { Stage } from './runs/stage';
 import { withoutIcons } from './wording';
@@ -59,7 +60,7 @@ export class StatusBar extends Owner {
 
     const folder = stage.shown?.folder.label;
     const text = folder ? `${look.text} (${folder})` : look.text;
-    const checks = result?.checks.map(({ title, status }) => `${title}: ${status}`) ?? [];
+    const checks = result?.checks.map(({ title, status }) => `${title}: ${STATUS_WORDS[status]}`) ?? [];
     item.text = `$(${look.icon}) ${withoutIcons(text)}`;
     item.command = `proofloop.${look.command}`;
     item.tooltip = [`proofloop: ${text}`, ...checks, CLICKS[look.command]].join('\n');

@@ -1,6 +1,6 @@
 import { shortened } from '../core/domain/wording';
 
-export function oneLine(text: string, limit: number): string {
+export function oneLine(text: string, limit = 200): string {
   return shortened(text.replace(/\s+/g, ' ').trim(), limit);
 }
 

@@ -32,7 +32,6 @@ export const intentSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('open-file'), path: z.string(), line: z.number().optional() }),
   z.object({ type: z.literal('open-diff'), path: z.string() }),
   z.object({ type: z.literal('open-text'), source: textSourceSchema }),
-  z.object({ type: z.literal('open-run'), id: z.string() }),
   z.object({ type: z.enum(['keep', 'undo']), paths: z.array(z.string()).optional() }),
 ]);
 export type Intent = z.infer<typeof intentSchema>;

@@ -3,10 +3,11 @@ import * as z from 'zod';
 import { patchSchema, sampleOf, testSchema, verdictSchema } from './views';
 
 export const requestSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('start'), goal: z.string(), scope: z.array(z.string()), noProof: z.boolean() }),
+  z.object({ kind: z.literal('start'), goal: z.string(), scope: z.string(), noProof: z.boolean() }),
   /** Steers a live run, or goes on with an ended one. */
   z.object({ kind: z.literal('say'), text: z.string() }),
   z.object({ kind: z.literal('runs') }),
+  z.object({ kind: z.literal('open-run'), id: z.string() }),
   z.object({ kind: z.literal('call'), id: z.string() }),
   z.object({ kind: z.literal('evidence'), check: z.string(), index: z.number() }),
   z.object({ kind: z.literal('turn'), number: z.number() }),
@@ -23,6 +24,8 @@ const replies = {
   start: z.boolean(),
   say: z.boolean(),
   runs: z.array(z.object({ id: z.string(), goal: z.string(), startedAt: z.number(), verdict: verdictSchema, facts: z.string() })),
+  /** Comes after the run itself. */
+  'open-run': z.null(),
   call: z.object({
     arguments: z.array(labelledText),
     output: z.string().optional(),

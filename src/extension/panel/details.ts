@@ -17,7 +17,7 @@ export interface NamedText {
   text: string;
 }
 
-export async function detailOf(presenter: Presenter, request: Exclude<PanelRequest, { kind: 'start' | 'say' | 'runs' }>): Promise<Reply<RequestKind>> {
+export async function detailOf(presenter: Presenter, request: Exclude<PanelRequest, { kind: 'start' | 'say' | 'runs' | 'open-run' }>): Promise<Reply<RequestKind>> {
   const session = present(presenter.session);
   switch (request.kind) {
     case 'call': {

@@ -1,5 +1,6 @@
 import { messageOf } from '../../core/domain/errors';
 import { type HostMessage, type Intent, intentSchema, type PanelRequest, type Reply, type RequestKind } from '../../protocol';
+import { globsIn } from '../tasks/scope';
 import type { PanelActions } from './actions';
 import { detailOf, failedTest, type NamedText, wholeText } from './details';
 import type { Presenter } from './presenter';
@@ -46,8 +47,6 @@ async function carryOut(intent: Intent, context: IntentContext): Promise<unknown
       return actions.openDiff(intent.path);
     case 'open-text':
       return context.showText(await wholeText(presenter, intent.source));
-    case 'open-run':
-      return actions.openRun(intent.id);
     case 'keep':
     case 'undo':
       return actions[intent.type](intent.paths);
@@ -59,12 +58,16 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
   switch (request.kind) {
     case 'start': {
       const { goal, scope, noProof } = request;
-      return (await showingErrors(context, () => actions.start({ goal, scope, noProof }))) ?? false;
+      return (await showingErrors(context, () => actions.start({ goal, scope: globsIn(scope), noProof }))) ?? false;
     }
     case 'say':
       return (await showingErrors(context, async () => presenter.steer(request.text) || actions.resume(request.text))) ?? false;
     case 'runs':
       return (await actions.listRuns()).map(listingView);
+    case 'open-run':
+      await actions.openRun(request.id);
+      presenter.feed.flush();
+      return null;
     default:
       return detailOf(presenter, request);
   }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { exists } from '../exists';
 import { Problem, SHOW_PANEL } from '../problems';
 import type { Stage } from '../runs/stage';
 import type { Decisions } from './decisions';
@@ -54,7 +55,7 @@ export class ReviewCommands {
     const uri = this.parts.stage.requireShown().folder.uriOf(path);
     const file = this.parts.review.files.find((candidate) => candidate.path === path);
     const start = line === undefined ? file && (await startsIn(file))[0] : line - 1;
-    if (file?.kind !== 'deleted' && !await vscode.workspace.fs.stat(uri).then(() => true, () => false)) throw new Problem(`${path} does not exist now.`, SHOW_PANEL);
+    if (file?.kind !== 'deleted' && !await exists(uri)) throw new Problem(`${path} does not exist now.`, SHOW_PANEL);
     if (start === undefined) await vscode.commands.executeCommand('vscode.open', uri);
     else await showLine(file?.uri ?? uri, start);
   }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { applyPatch, parsePatch, reversePatch } from 'diff';
 import * as vscode from 'vscode';
 import type { FilePatch } from '../../core/domain/files';
+import { exists } from '../exists';
 import type { Folder } from '../folders';
 import { Coalesced, Owner } from '../lifetime';
 import { VERSION_SCHEME } from '../names';
@@ -58,9 +59,9 @@ export class Versions extends Owner {
   async openDiff(fileUri: vscode.Uri): Promise<void> {
     const before = versionUri(fileUri, 'before');
     this.changed.fire(before);
-    const exists = await vscode.workspace.fs.stat(fileUri).then(() => true, () => false);
-    if (exists && await readText(fileUri) === null) await vscode.commands.executeCommand('vscode.open', fileUri);
-    else await vscode.commands.executeCommand('vscode.diff', before, exists ? fileUri : versionUri(fileUri, 'nothing'), `${posix.basename(fileUri.path)} (before ↔ now)`);
+    const isThere = await exists(fileUri);
+    if (isThere && await readText(fileUri) === null) await vscode.commands.executeCommand('vscode.open', fileUri);
+    else await vscode.commands.executeCommand('vscode.diff', before, isThere ? fileUri : versionUri(fileUri, 'nothing'), `${posix.basename(fileUri.path)} (before ↔ now)`);
   }
 
   /** Opens beside the user's editor, so that their typing goes on where it was. */

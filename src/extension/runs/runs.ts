@@ -8,6 +8,7 @@ import type { Folder } from '../folders';
 import type { ModelChoice } from '../models/choice';
 import type { Panel } from '../panel';
 import { FIX_TASK, Problem } from '../problems';
+import { isProven } from '../proven';
 import { checkOptions, labelSettings, runOptions } from '../settings';
 import type { Task } from '../tasks/task';
 import type { Shown, Stage } from './stage';
@@ -112,9 +113,8 @@ export class Runs {
     if (result) this.labelIfProven(result);
   }
 
-  private labelIfProven({ checks, stopReason }: RunResult): void {
-    const proven = checks.some(({ id, status }) => id === 'fix-proven' && status === 'pass');
-    if (!proven || stopReason === 'cancelled' || !labelSettings(this.parts.stage.requireShown().folder.uri).labelHunks) return;
+  private labelIfProven(result: RunResult): void {
+    if (!isProven(result) || result.stopReason === 'cancelled' || !labelSettings(this.parts.stage.requireShown().folder.uri).labelHunks) return;
     this.label().catch(this.parts.showError);
   }
 }

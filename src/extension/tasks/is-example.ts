@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import { exists } from '../exists';
 import { EXAMPLE_MARKER } from '../names';
 
-export async function isExample(folder: vscode.Uri): Promise<boolean> {
-  return vscode.workspace.fs.stat(vscode.Uri.joinPath(folder, EXAMPLE_MARKER)).then(() => true, () => false);
+export function isExample(folder: vscode.Uri): Promise<boolean> {
+  return exists(vscode.Uri.joinPath(folder, EXAMPLE_MARKER));
 }

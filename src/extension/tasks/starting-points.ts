@@ -46,7 +46,7 @@ export async function fromProblems(document: vscode.TextDocument, diagnostics: v
   const reports = diagnostics.map(({ range, message, source }) => `${path}:${range.start.line + 1}: ${message}${source ? ` (${source})` : ''}`);
   return {
     folder,
-    goal: `Fix this problem in ${path}: ${oneLine(first.message, 200)}`,
+    goal: `Fix this problem in ${path}: ${oneLine(first.message)}`,
     about: `${path}:${start.line + 1}`,
     context: ['The editor reports:', ...reports, `The file from line ${around.start.line + 1}:`, excerpt(document, around)].join('\n'),
   };
@@ -55,7 +55,7 @@ export async function fromProblems(document: vscode.TextDocument, diagnostics: v
 export function fromFailingTest(folder: Folder, { file, name, failure }: TestResult): Draft {
   return {
     folder,
-    goal: `Make the test "${oneLine(name, 200)}" pass, without weakening it.`,
+    goal: `Make the test "${oneLine(name)}" pass, without weakening it.`,
     about: file || undefined,
     context: [`The test "${name}"${file ? ` in ${file}` : ''} fails.`, ...(failure ? [codeBlock(failure.message, '')] : [])].join('\n'),
   };

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { LIMITS } from '../../core/domain/limits';
 import { showUntilSettled } from '../inputs';
+import { globsIn } from './scope';
 import type { Draft, Task } from './task';
 
 const SCOPE = { iconPath: new vscode.ThemeIcon('filter'), tooltip: 'Limit the files that may change' };
@@ -56,8 +57,7 @@ async function askScope({ scope, folder }: Task): Promise<string[]> {
     value: scope.join(', ') || (open && folder.pathOf(open)),
     ignoreFocusOut: true,
   });
-  // A comma inside braces belongs to its glob.
-  return answer?.split(/,(?![^{]*\})/).map((glob) => glob.trim()).filter(Boolean) ?? scope;
+  return answer === undefined ? scope : globsIn(answer);
 }
 
 export async function askTask({ about, ...draft }: Draft): Promise<Task | undefined> {

@@ -12,8 +12,6 @@ const PROMPTS: Record<ComposerMode, string> = {
   'follow-up': 'Follow up on this run',
   wait: 'You can send once this has ended',
 };
-/** Commas part the globs, except inside braces: `src/*.{js,ts}, lib`. */
-const GLOB = /(?:\{[^}]*\}|[^,])+/g;
 
 interface TaskOptions {
   scope: string;
@@ -83,8 +81,6 @@ function Options({ options, onChange }: { options: TaskOptions; onChange: (optio
   );
 }
 
-function deliver(mode: ComposerMode, text: string, { scope, noProof }: TaskOptions): Promise<boolean> {
-  if (mode !== 'start') return request({ kind: 'say', text });
-  const globs = (scope.match(GLOB) ?? []).map((glob) => glob.trim()).filter(Boolean);
-  return request({ kind: 'start', goal: text, scope: globs, noProof });
+function deliver(mode: ComposerMode, text: string, options: TaskOptions): Promise<boolean> {
+  return mode === 'start' ? request({ kind: 'start', goal: text, ...options }) : request({ kind: 'say', text });
 }

@@ -1,15 +1,13 @@
 import type { VNode } from 'preact';
-import { send } from '../host';
+import { request } from '../host';
 import { Fetched } from '../kit/fetched';
 import { VerdictIcon } from '../kit/verdict';
 import { Frame } from './frame';
 
 export function History({ current, back }: { current?: string; back: () => void }): VNode {
   const dates = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
-  const open = (id: string): void => {
-    if (id !== current) send({ type: 'open-run', id });
-    back();
-  };
+  // Leaving at once would show the present run for a moment, and take a click that was meant for the other.
+  const open = (id: string): void => void request({ kind: 'open-run', id }).then(back);
   return (
     <Frame title="Past runs" back={back}>
       <Fetched request={{ kind: 'runs' }}>

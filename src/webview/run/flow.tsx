@@ -1,15 +1,17 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { isBusy, type Live, type Parts, type RunView } from '../../protocol';
+import { isBusy, type Live } from '../../protocol';
 import { send } from '../host';
 import { Button, Fold, Icon } from '../kit/controls';
 import { Markdown } from '../kit/markdown';
-import { Points, Verbatim } from '../kit/text';
+import { Verbatim } from '../kit/text';
 import type { Page, PanelState } from '../state';
 import { Changes } from './changes';
+import { Counters } from './counters';
 import { Entry } from './entry';
 import { useFollowing } from './following';
 import { Labels } from './labels';
+import { Notes } from './notes';
 import { Report } from './report';
 
 const ENTRIES_A_STEP = 40;
@@ -57,25 +59,5 @@ function Streaming({ live: { activity, text, output } }: { live: Live }): VNode 
       {output ? <Fold summary={doing}><Verbatim text={output} label="Live output" follow /></Fold> : <p class="row row-main">{doing}</p>}
       {output && <p class="last-line muted" aria-hidden="true">{output.trimEnd().slice(-300).split('\n').at(-1)}</p>}
     </div>
-  );
-}
-
-function Notes({ notes: { confirmed, open, next } }: { notes: NonNullable<Parts['notes']> }): VNode {
-  const counts = `${confirmed.length} confirmed · ${open.length} open · ${next.length} next`;
-  return (
-    <Fold summary={<><strong>Model’s notes</strong><span class="grow muted">{counts}</span></>}>
-      <Points title="Confirmed" points={confirmed} />
-      <Points title="Open" points={open} />
-      <Points title="Next" points={next} />
-    </Fold>
-  );
-}
-
-function Counters({ run: { counters } }: { run: RunView }): VNode {
-  const firstTwo = counters.slice(0, 2).map(({ label, value }) => `${label.toLowerCase()} ${value}`).join(' · ');
-  return (
-    <Fold summary={<><strong>Usage</strong><span class="grow muted">{firstTwo}</span></>}>
-      <dl class="counters">{counters.map(({ label, value }) => <><dt class="muted">{label}</dt><dd>{value}</dd></>)}</dl>
-    </Fold>
   );
 }

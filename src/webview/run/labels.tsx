@@ -16,17 +16,17 @@ export function Labels({ labels: { state, counts, hunks, hints } }: { labels: La
   const vouched = counts.needed + counts['needed-to-build'];
   const brief = { offered: '', running: '', stale: 'stale', current: `${vouched} of ${hunks.total}` }[state];
   return (
-    <Fold summary={<><strong>Hunks the tests vouch for</strong><span class="grow muted">{brief}</span></>} openAtFirst={state !== 'stale'}>
+    <Fold summary={<><strong>Changes the tests vouch for</strong><span class="grow muted">{brief}</span></>} openAtFirst={state !== 'stale'}>
       {state === 'stale' && <p class="flagged"><Icon name="history" tone="warning" />The files have changed since these labels were made.</p>}
-      {state === 'running' && <p class="flagged"><Icon name="loading" tone="muted" /><span>Taking each hunk back in a scratch copy. <Button look="link" onClick={doing('stop')}>Cancel</Button></span></p>}
+      {state === 'running' && <p class="flagged"><Icon name="loading" tone="muted" /><span>Taking each change back in a scratch copy. <Button look="link" onClick={doing('stop')}>Cancel</Button></span></p>}
       {hints.map((hint) => <Hint {...hint} />)}
       <ul>{hunks.items.map((hunk) => <HunkRow {...hunk} />)}</ul>
       <More of={hunks} />
-      {counts['not-needed'] > 0 && <p class="muted">“Not needed by the proof” means untested, not wrong: the proving tests pass without that hunk, so read it with most care.</p>}
-      {state === 'offered' && <p class="muted">Find out which hunks the proving tests depend on. It does not change the verdict.</p>}
+      {counts['not-needed'] > 0 && <p class="muted">“Not needed by the proof” means untested, not wrong: the proving tests pass without that change, so read it with most care.</p>}
+      {state === 'offered' && <p class="muted">Find out which changes the proving tests depend on. It does not change the verdict.</p>}
       <div class="buttons">
         {state === 'current' && counts['not-needed'] > 0 && <Button onClick={doing('undoUnneeded')}>Undo what the proof does not need</Button>}
-        {state === 'offered' && <Button onClick={doing('explain')}>Label the hunks</Button>}
+        {state === 'offered' && <Button onClick={doing('explain')}>Label the changes</Button>}
         {state === 'current' && counts['not-examined'] > 0 && <Button onClick={doing('explain')}>Label the rest</Button>}
       </div>
     </Fold>

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
@@ -93,6 +94,11 @@ export class Workbench {
   async reload() {
     await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
     await this.ready();
+  }
+
+  /** Changes user settings, as an edit of settings.json does. The editor takes them up a moment later. */
+  configure(settings) {
+    writeSettings(this.profile, { ...JSON.parse(readFileSync(join(this.profile, 'User/settings.json'), 'utf8')), ...settings });
   }
 
   async useTheme(name: keyof typeof THEMES) {

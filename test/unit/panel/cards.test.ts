@@ -88,7 +88,7 @@ describe('panel errors', () => {
   it('says why a task could not start, and lets the box keep its text', async () => {
     const panel = new TestPanel({ start: () => Promise.reject(new Error('Open a folder first.')) });
 
-    const taken = await panel.request({ kind: 'start', goal: 'Fix it', scope: [], noProof: false });
+    const taken = await panel.request({ kind: 'start', goal: 'Fix it', scope: '', noProof: false });
 
     assert.deepEqual([taken, panel.page.parts.errors[0].message], [false, 'Open a folder first.']);
   });

@@ -1,5 +1,5 @@
 import type { FilePatch } from '../../../core/domain/files';
-import { headAndTail, shortened } from '../../../core/domain/wording';
+import { headAndTail } from '../../../core/domain/wording';
 import type { PatchView, Sample } from '../../../protocol';
 
 const PATCH_FILES = 20;
@@ -13,10 +13,6 @@ export function sample<Item, View>(items: readonly Item[], limit: number, view: 
 
 export function clip(text: string, limit = 6000): string {
   return headAndTail(text, limit);
-}
-
-export function oneLine(text: string, limit = 200): string {
-  return shortened(text, limit).replace(/\s+/g, ' ').trim();
 }
 
 export function patchViews(patches: FilePatch[]): Sample<PatchView> {

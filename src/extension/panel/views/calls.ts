@@ -3,7 +3,8 @@ import type { FilePatch } from '../../../core/domain/files';
 import type { ToolCall } from '../../../core/domain/model';
 import type { Action } from '../../../core/domain/state';
 import type { CallView, Reply } from '../../../protocol';
-import { clip, oneLine, patchViews } from './bounds';
+import { oneLine } from '../../wording';
+import { clip, patchViews } from './bounds';
 
 /** How each tool reads on its one line: a verb, and the argument that follows it. */
 const WORDING = new Map<string, [verb: string, argument?: string]>([

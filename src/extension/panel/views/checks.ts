@@ -15,7 +15,7 @@ const RUN_TITLES: Record<EvidenceRequest['purpose'], string> = {
   'old-source-again': 'On the old source, again',
   control: 'On the new source',
   originals: 'Original tests on the new source',
-  hunk: 'With a hunk taken back',
+  hunk: 'With a change taken back',
 };
 const ENDINGS = { timeout: 'timed out', cancelled: 'cancelled', 'setup-fault': 'could not start' };
 const WORST_FIRST: TestResult['status'][] = ['failed', 'skipped', 'todo', 'passed'];

@@ -1,7 +1,8 @@
 import type { StopReason } from '../../../core/domain/events';
 import type { TimelineEntry } from '../../../core/domain/state';
 import type { EntryView, Parts } from '../../../protocol';
-import { clip, oneLine, sample } from './bounds';
+import { oneLine } from '../../wording';
+import { clip, sample } from './bounds';
 import { callView } from './calls';
 
 const FOLLOWED_ENTRIES = 40;
