@@ -15,21 +15,33 @@ function npm(cwd, ...args) {
   return stdout;
 }
 
-async function assertDoesTheJob(source) {
+async function assertDoesTheJob(source, { global }) {
   const folder = tempFolder({ 'package.json': '{}' });
-  npm(folder, 'install', source);
-  const installed = join(folder, 'node_modules/proofloop');
+  npm(folder, 'install', source, ...(global ? ['--global', '--prefix', folder] : []));
+  const globalPlaces = process.platform === 'win32' ? ['node_modules', ''] : ['lib/node_modules', 'bin'];
+  const [packages, programs] = (global ? globalPlaces : ['node_modules', 'node_modules/.bin']).map((place) => join(folder, place));
+  const installed = join(packages, 'proofloop');
 
-  assert.deepEqual(readdirSync(join(folder, 'node_modules')).filter((name) => !name.startsWith('.')), ['proofloop']);
+  assert.deepEqual(readdirSync(packages).filter((name) => !name.startsWith('.')), ['proofloop']);
   assert.deepEqual(readdirSync(installed).sort(), ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'examples', 'package.json']);
   assert.deepEqual(readdirSync(join(installed, 'dist')).sort(), ['THIRD-PARTY-NOTICES.txt', 'cli.js', 'hooks']);
-  assert.match(spawn.sync(join(folder, 'node_modules/.bin/proofloop'), ['--version'], { encoding: 'utf8' }).stdout, /^\d+\.\d+\.\d+/);
+  assert.match(spawn.sync(join(programs, 'proofloop'), ['--version'], { encoding: 'utf8' }).stdout, /^\d+\.\d+\.\d+/);
 
   const cli = join(installed, 'dist/cli.js');
   const project = new Project(UNCOVERED);
   assert.equal((await (await project.spawnWithModel([fix, addTest, done], ['fix', TASK], { cli })).ended).status, 0);
   const temporary = { TMPDIR: project.traces, TEMP: project.traces };
   assert.match((await project.spawn(['demo'], { cli, env: temporary }).ended).stdout, /scripted[^]*the checks reject this[^]*^Verified\./m);
+}
+
+/** A repository that holds the files as they are now, committed or not. */
+function urlOfThisCheckout() {
+  const clone = tempFolder();
+  const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: PROJECT_ROOT, encoding: 'utf8' }).split('\0');
+  for (const file of files.filter((name) => name && existsSync(join(PROJECT_ROOT, name)))) cpSync(join(PROJECT_ROOT, file), join(clone, file));
+  git(clone, 'init', '-q');
+  commitAll(clone);
+  return `git+${pathToFileURL(clone).href}`;
 }
 
 describe('the npm package', function () {
@@ -39,16 +51,10 @@ describe('the npm package', function () {
     const folder = tempFolder();
     npm(PROJECT_ROOT, 'pack', '--pack-destination', folder);
 
-    await assertDoesTheJob(join(folder, readdirSync(folder)[0]));
+    await assertDoesTheJob(join(folder, readdirSync(folder)[0]), { global: true });
   });
 
-  it('does the job when installed from a git URL', async () => {
-    const clone = tempFolder();
-    const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: PROJECT_ROOT, encoding: 'utf8' }).split('\0');
-    for (const file of files.filter((name) => name && existsSync(join(PROJECT_ROOT, name)))) cpSync(join(PROJECT_ROOT, file), join(clone, file));
-    git(clone, 'init', '-q');
-    commitAll(clone);
-
-    await assertDoesTheJob(`git+${pathToFileURL(clone).href}`);
-  });
+  for (const global of [false, true]) {
+    it(`does the job when installed from a git URL, ${global ? 'globally' : 'in a project'}`, () => assertDoesTheJob(urlOfThisCheckout(), { global }));
+  }
 });

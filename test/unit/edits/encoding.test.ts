@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { decodeText, encodeLike } from '../../../src/core/edits';
-import { assertBytes, assertRefused, bytes, replaced, SEEDED } from './support';
+import { fuzzing } from '../../support/fuzz';
+import { assertBytes, assertRefused, bytes, replaced } from './support';
 
 describe('encodings', () => {
   const samples = [
@@ -66,6 +67,6 @@ describe('encodings', () => {
       const decoded = decodeText(original);
       fc.pre(decoded !== undefined);
       assertBytes(encodeLike(original, decoded), original);
-    }), SEEDED);
+    }), fuzzing(300));
   });
 });

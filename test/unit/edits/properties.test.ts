@@ -4,7 +4,8 @@ import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { Refusal } from '../../../src/core/domain/errors';
 import { applyDiff, hunksBetween, mergeText, revertHunks, unifiedPatch } from '../../../src/core/edits';
-import { assertBytes, beginPatch, block, bytes, patched, reader, replaced, SEEDED, text } from './support';
+import { fuzzing } from '../../support/fuzz';
+import { assertBytes, beginPatch, block, bytes, patched, reader, replaced, text } from './support';
 
 const ENCODINGS = [
   { name: 'utf8', start: '', word: 'naïve😀' },
@@ -37,20 +38,20 @@ describe('properties of edits', () => {
 
         assertBytes(await edit(original, word), file(`NEW ${word}${end}MORE`));
         assertBytes(original, file('OLD'));
-      }), { ...SEEDED, numRuns: 100 }));
+      }), fuzzing(100)));
   }
 
   it("applies another tool's diff of any two texts, with any amount of context", () =>
     fc.assert(fc.asyncProperty(trickyText, trickyText, fc.integer({ min: 1, max: 3 }), async (before, after, context) => {
       fc.pre(before !== after);
       assertBytes(await patched(before, createPatch('f.txt', before, after, '', '', { context })), after);
-    }), SEEDED));
+    }), fuzzing(300)));
 
   it('writes patches that another tool applies', () =>
     fc.assert(fc.property(trickyText, trickyText, (before, after) => {
       fc.pre(before !== after);
       assert.equal(applyPatch(before, unifiedPatch('f', bytes(before), bytes(after))), after);
-    }), SEEDED));
+    }), fuzzing(300)));
 
   it('answers any jumble of marks with files or a refusal', () => {
     const line = fc.constantFrom(
@@ -61,7 +62,7 @@ describe('properties of edits', () => {
     return fc.assert(fc.asyncProperty(anyText, fc.array(line, { maxLength: 12 }), async (file, lines) => {
       const outcome = await applyDiff(lines.join('\n'), { read: reader({ f: file }) }).catch((error) => error);
       assert.ok(outcome instanceof Refusal || outcome.length > 0, outcome);
-    }), SEEDED);
+    }), fuzzing(300));
   });
 
   it('takes hunks back, all at once or some and then the rest', () =>
@@ -71,7 +72,7 @@ describe('properties of edits', () => {
 
       assert.equal(revertHunks(after, hunks), before);
       assert.equal(revertHunks(partly, hunksBetween(before, partly)), before);
-    }), SEEDED));
+    }), fuzzing(300)));
 
   it('merges changes on either side of an untouched line, in either order', () =>
     fc.assert(fc.property(anyText, anyText, anyText, anyText, (head, tail, newHead, newTail) => {
@@ -81,5 +82,5 @@ describe('properties of edits', () => {
 
       assert.equal(mergeText(base, ours, theirs), file(newHead, newTail));
       assert.equal(mergeText(base, theirs, ours), file(newHead, newTail));
-    }), SEEDED));
+    }), fuzzing(300)));
 });

@@ -6,7 +6,7 @@ import { judgeCommand, withoutSecretHunks } from '../../../src/core/policy';
 import { READ_ONLY_GIT } from '../../../src/core/policy/git-options';
 import { tempFolder } from '../../support/folders';
 import { describeOnPosix } from '../process/support';
-import { fuzzing } from './fuzz';
+import { fuzzing } from '../../support/fuzz';
 import { HIDDEN, outputOf, secretRepo } from './secret-repo';
 
 describeOnPosix('judgeCommand', () => {

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import fc from 'fast-check';
 import { quoteWord, splitCommand } from '../../../src/core/domain/shell-words';
 import { tempFolder } from '../../support/folders';
-import { fuzzing } from './fuzz';
+import { fuzzing } from '../../support/fuzz';
 
 const texts = (words) => words.map(({ text }) => text);
 const wordsOf = (command) => splitCommand(command)?.map(({ words }) => texts(words));
