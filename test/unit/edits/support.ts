@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { Refusal } from '../../../src/core/domain/errors';
 import { applyDiff, replaceText } from '../../../src/core/edits';
 
-
 export const text = (...lines) => lines.map((line) => `${line}\n`).join('');
 export const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 export const block = (search, replace) => `<<<<<<< SEARCH\n${search}=======\n${replace}>>>>>>> REPLACE\n`;
