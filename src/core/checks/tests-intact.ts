@@ -7,6 +7,7 @@ import { finding, unavailable, unlessWaived } from './findings';
 import { AFTER_TESTS_PASS, copyCannotRun, type Groundwork, groundworkFor, isWorthPursuing } from './groundwork';
 import { breakdownOf, describeFailures, hasFailed, hasPassed, hasRun, namesOf, passingKeys, selectionOf } from './reports';
 import { awaiting, evidenceFor, type Outcome, requestFor } from './requests';
+import { silentStageFailure } from './silent-stage';
 import { snapshotFilesOf } from './snapshot-files';
 import { findWeakenings, type Weakening } from './weakening';
 
@@ -47,7 +48,7 @@ export function testsIntact(state: RunState, testsPass: Check): Outcome {
   if (weakenings.length === 0) {
     const count = baseline.report.tests.filter(hasRun).length;
     const detail = count === 0 ? 'The base ran no test.' : `${counted(count, 'original test')} still ${count === 1 ? 'runs' : 'run'}, and none that passed fails on the new source.`;
-    return { status: 'pass', detail, evidence };
+    return silentStageFailure(state, groundwork, originals) ?? { status: 'pass', detail, evidence };
   }
   const tests = weakenings.map(({ test }) => test);
   const failures = weakenings.filter(({ how }) => how === 'fails').map(({ test }) => test);

@@ -1,5 +1,5 @@
 import { testKey, type TestReport, type TestResult } from '../domain/tests';
-import { hasFailed, hasPassed, hasRun, passingKeys, without } from './reports';
+import { distinct, failuresOf, hasFailed, hasPassed, hasRun, passingKeys, without } from './reports';
 
 export interface Weakening {
   test: TestResult;
@@ -27,7 +27,15 @@ export function findWeakenings(baseline: TestReport, originals: TestReport, suit
   for (const test of [...lost(baseline, suite, hasRun, isGenerated), ...lost(inventory, suite, hasRun, isGenerated)]) {
     found.set(testKey(test), { test, how: skippedNow.has(testKey(test)) ? 'skipped' : 'missing' });
   }
-  return [...found.values()];
+  return [...found.values(), ...silencedErrors(originals, suite, [...found.values()])];
+}
+
+/** A file that cannot load has no tests to be missed, so deleting it, or the part that fails, shows only in its error. */
+function silencedErrors(originals: TestReport, suite: TestReport, known: Weakening[]): Weakening[] {
+  const accountedFor = new Set(['', ...suite.errors.map(({ file }) => file), ...known.map(({ test }) => test.file)]);
+  const errors = distinct(failuresOf({ ...originals, tests: [] })).filter(({ file }) => !accountedFor.has(file));
+  // An error that kept tests from running is already told by those tests.
+  return known.some(({ how }) => how === 'unrun') ? [] : errors.map((test) => ({ test, how: 'fails' }));
 }
 
 /** The same test file gave other names in its second run, so they hold a date, a random value or something from the source. */

@@ -5,6 +5,7 @@ import { headAndTail, quoted } from '../domain/wording';
 import { runProcess } from '../process';
 import { runTests } from '../runners';
 import type { Run } from './run';
+import { discountTextSearches } from './source-text';
 
 /** What a journal keeps of one run's output. */
 const KEPT_OUTPUT = 64_000;
@@ -35,10 +36,11 @@ export async function executeInCopy(run: Run, request: EvidenceRequest, executio
   const { signal } = execution;
   try {
     signal.throwIfAborted();
-    return await run.workspace.withScratch(request.snapshot, { carry: request.carry ?? [], signal }, async ({ root, notCarried }) => ({
+    const report = await run.workspace.withScratch(request.snapshot, { carry: request.carry ?? [], signal }, async ({ root, notCarried }) => ({
       ...(await executeIn(root, run, request, execution)),
       notCarried: notCarried.slice(0, 20),
     }));
+    return request.purpose.startsWith('old-source') ? await discountTextSearches(run.workspace, { base: run.log.state.base, snapshot: request.snapshot }, report) : report;
   } catch (error) {
     return emptyReport(signal.aborted ? { ending: 'cancelled' } : { gap: `The scratch copy could not be made: ${messageOf(error)}` });
   }
