@@ -37,9 +37,9 @@ export async function runs(_: string | undefined, flags: Flags): Promise<number>
   if (flags.json) for (const { id, ...listing } of listings) printJson({ type: 'run', runId: id, ...listing });
   else if (listings.length === 0) printLines(['This workspace has no runs yet.']);
   else {
-    printLines(listings.map(({ id, headline, stopReason, turns, goal }) => {
+    printLines(listings.map(({ id, kind, headline, stopReason, turns, goal }) => {
       const outcome = stopReason === 'finished' || headline === 'cannot be opened' ? headline : (stopReason ?? 'live, or cut off');
-      return `${id}  ${outcome.padEnd(23)}  ${counted(turns, 'turn').padEnd(8)}  ${shortened(goal.replace(/\s+/g, ' '), 100)}`;
+      return `${id}  ${outcome.padEnd(23)}  ${(kind === 'check' ? 'check' : counted(turns, 'turn')).padEnd(8)}  ${shortened(goal.replace(/\s+/g, ' '), 100)}`;
     }));
   }
   return 0;

@@ -68,6 +68,7 @@ function explanationText({ hunks, hints }: Explanation): string[] {
 /** The commands behind the report's ways on. */
 function commandsFor({ kind }: RunState, { verdict, headline, stopReason, checks, changedFiles }: RunResult): string[] {
   if (verdict === 'verified') return [];
+  if (kind === 'check' && changedFiles.length === 0) return ['proofloop check --base REVISION'];
   const findings = checks.filter((check) => !isMet(check) && headline !== 'stale').flatMap((check) => check.findings ?? []).filter(({ waived }) => !waived);
   const flags = new Set(findings.map(flagFor));
   if (checks.some(({ id, status }) => id === 'no-unknown-actions' && status === 'fail')) flags.add('--settle done|failed');

@@ -56,6 +56,7 @@ function headlineOf({ stop, options }: RunState, checks: Check[], verified: bool
 
 function waysOn(state: RunState, checks: Check[], files: string[]): string[] {
   const { stop, kind, options } = state;
+  if (kind === 'check' && state.snapshot === state.base) return ['No file differs from the base. To judge committed work, name an earlier revision as the base.'];
   const has = (status: Check['status']): boolean => checks.some((check) => check.status === status);
   const byReason = kind === 'check' ? [] : stop ? WAYS_ON[stop.reason] : WAYS_ON.cancelled;
   const judged = (stop?.reason === 'finished' || stop?.reason === 'needs-user') && !has('stale');

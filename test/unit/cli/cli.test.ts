@@ -35,6 +35,13 @@ describe('the command line', () => {
     assert.match(stdout, /✗ fail +fix-proven[^]*proofloop verify --no-proof/);
   });
 
+  it('points to --base when nothing has changed', async () => {
+    const { status, stdout } = await new Project(UNCOVERED).cli('check', ...QUICK);
+
+    assert.equal(status, 1);
+    assert.match(stdout, /No file differs from the base.*\n +proofloop check --base REVISION\n$/);
+  });
+
   it('asks on standard input only when told to, and takes its end for a denial', async () => {
     const project = new Project(UNCOVERED);
     const script = [shell('echo 1> one.txt'), shell('echo 2> two.txt'), blocked];
