@@ -12,7 +12,7 @@ export const JOURNAL_FORMAT = 1;
 export const stopReasonSchema = z.enum(['finished', 'blocked', 'needs-user', 'stalled', 'budget', 'cancelled', 'model-error', 'journal-error']);
 export type StopReason = z.infer<typeof stopReasonSchema>;
 
-export const stopSchema = z.object({
+const stopSchema = z.object({
   reason: stopReasonSchema,
   /** Why, in the harness's words. */
   detail: z.string(),

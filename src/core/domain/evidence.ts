@@ -3,7 +3,7 @@ import { fileChangeSchema } from './files';
 import { fileRoleSchema, testReportSchema, testSelectionSchema } from './tests';
 
 /** One run that a check needs. Equal requests give the same evidence, whichever check or run asks. */
-export const evidenceRequestSchema = z.object({
+const evidenceRequestSchema = z.object({
   /**
    * `suite` and `extra` run in the workspace, the rest in a scratch copy. `baseline`: the base. `old-source`: the base's
    * source under the present tests. `control`: the present files. `originals`: the present source under the base's

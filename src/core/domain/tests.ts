@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const testFailureSchema = z.object({
+const testFailureSchema = z.object({
   /**
    * `load`: could not be loaded, collected or compiled. `missing-symbol`: the test itself reached for a
    * function, export or parameter that this source lacks. `snapshot`: output differs from a stored snapshot.
