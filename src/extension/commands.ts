@@ -10,16 +10,13 @@ import { modelSettings } from './settings';
 import { openExample } from './tasks/example';
 import { fromFailingTest, fromPalette, fromProblems, fromSelection } from './tasks/starting-points';
 import { verifyChanges, verifySince, verifyUncommitted } from './tasks/verify-changes';
+import { openWalkthrough } from './walkthrough';
 
 async function copyEvidence({ stage }: App): Promise<void> {
   const { session } = stage.requireShown();
   if (!stage.isBusy) await session.refresh();
   await vscode.env.clipboard.writeText(session.markdown());
   vscode.window.setStatusBarMessage('$(copy) The evidence is on the clipboard, as Markdown.', 5000);
-}
-
-async function getStarted({ context }: App): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
 }
 
 /** By id, without the `proofloop.` in front. */
@@ -54,7 +51,7 @@ export function commandsOf(app: App): Record<string, (...args: never[]) => unkno
 
     chooseModel: () => pickModel(app.keys),
     forgetKey: () => app.keys.forget(modelSettings().baseUrl ?? OPENAI_BASE_URL),
-    getStarted: () => getStarted(app),
+    getStarted: () => openWalkthrough(app.context.extension.id),
     tryExample: () => openExample(app.context.extensionUri),
     openSettings: () => vscode.commands.executeCommand('workbench.action.openSettings', `@ext:${app.context.extension.id}`),
     showLog: () => app.log.show(),
@@ -87,7 +84,7 @@ export function panelActionsOf(app: App): PanelActions {
     listRuns: () => app.history.list(),
     openRun: guarded((id) => app.history.open(id)),
     chooseModel: guarded(() => pickModel(app.keys)),
-    getStarted: guarded(() => getStarted(app)),
+    getStarted: guarded(() => openWalkthrough(app.context.extension.id)),
     showLog: () => app.log.show(),
   };
 }

@@ -9,6 +9,11 @@ export function withoutIcons(text: string): string {
   return text.replaceAll('$(', '\\$(');
 }
 
+/** The editor drops a plain space after an icon in a lens. */
+export function lensTitle(icon: string, title: string): string {
+  return `$(${icon})\u00a0${title}`;
+}
+
 /** A Markdown code block that nothing in `code` can close. */
 export function codeBlock(code: string, language: string): string {
   const longest = (code.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);

@@ -3,6 +3,7 @@ import { counted } from '../../core/domain/wording';
 import { Coalesced, Owner } from '../lifetime';
 import { VERSION_SCHEME } from '../names';
 import type { Stage } from '../runs/stage';
+import { lensTitle } from '../wording';
 import type { FileReview } from './file-review';
 import { labelsFor } from './labels';
 import type { Label } from './labels';
@@ -51,7 +52,7 @@ export class Lenses extends Owner implements vscode.CodeLensProvider {
     if (kind === 'opaque') return [];
     const { first } = extentOf(mark, document.lineCount);
     const control = (title: string, command: string): vscode.CodeLens => lensAt(first, { title, command: `proofloop.${command}`, arguments: [document, mark] });
-    const decide = [control(`$(check) ${TITLES[kind].keep}`, 'keepHunk'), control(`$(discard) ${TITLES[kind].undo}`, 'undoHunk')];
+    const decide = [control(lensTitle('check', TITLES[kind].keep), 'keepHunk'), control(lensTitle('discard', TITLES[kind].undo), 'undoHunk')];
     if (mark.oldLines.length === 0) return decide;
     return [...decide, control(`${this.removed.areShown(document.uri, mark) ? 'Hide' : 'Show'} ${counted(mark.oldLines.length, 'removed line')}`, 'toggleRemovedLines')];
   }

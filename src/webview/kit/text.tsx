@@ -9,7 +9,7 @@ export function revealed(text: string): string {
   return text.replace(UNSEEN, (character) => `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`);
 }
 
-/** The harness's own sentences, in which backticks mark names. Nothing else is markup. */
+/** A sentence of the harness or the user, in which backticks mark names. Nothing else is markup. */
 export function Sentence({ text }: { text: string }): VNode {
   return <>{text.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>;
 }

@@ -22,7 +22,7 @@ function draw({ entry, go }: EntryProps): VNode {
     case 'turn':
       return <Turn entry={entry} go={go} />;
     case 'message':
-      return entry.from === 'user' ? <p class="bubble plain">{entry.text}</p> : <HarnessMessage text={entry.text} />;
+      return entry.from === 'user' ? <p class="bubble plain"><Sentence text={entry.text} /></p> : <HarnessMessage text={entry.text} />;
     case 'notice':
       return <p class="notice flagged muted"><Icon name="info" /><span class="plain"><Sentence text={entry.text} /></span></p>;
     case 'asked':

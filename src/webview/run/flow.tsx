@@ -4,7 +4,7 @@ import { isBusy, type Live } from '../../protocol';
 import { send } from '../host';
 import { Button, Fold, Icon } from '../kit/controls';
 import { Markdown } from '../kit/markdown';
-import { Verbatim } from '../kit/text';
+import { Sentence, Verbatim } from '../kit/text';
 import type { Page, PanelState } from '../state';
 import { Changes } from './changes';
 import { Counters } from './counters';
@@ -33,7 +33,7 @@ export function Flow({ state: { parts, entries, live }, go }: { state: PanelStat
 
   return (
     <section class="flow" aria-label="Run" ref={scroller} onScroll={onScroll} onClickCapture={stopFollowing}>
-      {run?.kind === 'fix' && <p class="bubble plain">{run.goal}</p>}
+      {run?.kind === 'fix' && <p class="bubble plain"><Sentence text={run.goal} /></p>}
       {from > 0 && <p class="paging"><Button look="link" onClick={() => moveWindow(from - ENTRIES_A_STEP)}>Show earlier ({from})</Button></p>}
       <div>{[...entries].sort(([a], [b]) => a - b).map(([index, entry]) => <Entry key={index} entry={entry} go={go} />)}</div>
       {to < total && <p class="paging"><Button look="link" onClick={() => moveWindow(from + ENTRIES_A_STEP)}>Show later ({total - to})</Button></p>}

@@ -11,7 +11,8 @@ const LISTED_HUNKS = 100;
 const LABEL_ORDER: HunkLabel[] = ['not-needed', 'not-examined', 'needed', 'needed-to-build'];
 
 export function labelsOf(state: RunState, result: RunResult, explanation: Explanation | undefined, running: boolean): LabelsView | null {
-  const proven = isProven(result);
+  // Unsaved edits leave the proof on disk standing, but no label can be made for them.
+  const proven = isProven(result) && state.unsaved.length === 0;
   const current = explanation?.snapshot === state.snapshot && state.unsaved.length === 0;
   // Labels for other contents are kept, and marked, only until new ones can be had.
   const { hunks = [], hints = [] } = (current || !proven ? explanation : undefined) ?? {};

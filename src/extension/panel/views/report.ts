@@ -1,5 +1,7 @@
+import type { Check } from '../../../core/domain/checks';
 import type { RunResult } from '../../../core/domain/session';
 import type { RunState } from '../../../core/domain/state';
+import { counted } from '../../../core/domain/wording';
 import { type ReportView, STATUS_WORDS } from '../../../protocol';
 import { clip } from './bounds';
 import { STOP_TITLES } from './timeline';
@@ -18,16 +20,20 @@ export function reportOf({ kind, stop }: RunState, { report, verdict, headline, 
   if (headline === 'stale') return { ...common, why: WENT_STALE, confirmed: [], notDone: [], next: [] };
 
   // The report names a check by its id, and the checklist above it by its title.
+  const checkOf = (line: string): Check | undefined => checks.find(({ id, status, detail }) => line === `${id} (${status}): ${detail}`);
   const titled = (line: string): string => {
-    const check = checks.find(({ id, status, detail }) => line === `${id} (${status}): ${detail}`);
+    const check = checkOf(line);
     return check ? `${check.title} (${STATUS_WORDS[check.status]}): ${check.detail}` : line;
   };
   const clipAll = (lines: string[]): string[] => lines.slice(0, 50).map((line) => clip(titled(line), 2000));
+  // A line for each pending check would only repeat the checklist, and push the changed files out of view.
+  const pending = checks.filter(({ status }) => status === 'pending').length;
+  const notDone = report.notDone.filter((line) => checkOf(line)?.status !== 'pending');
   return {
     ...common,
     why: clip(report.why),
     confirmed: verdict === 'verified' ? [] : clipAll(report.confirmed),
-    notDone: clipAll(report.notDone),
+    notDone: [...clipAll(notDone), ...(pending > 0 ? [`${counted(pending, 'check')} still pending.`] : [])],
     next: clipAll(report.next),
   };
 }
