@@ -20,8 +20,11 @@ export const TOOLS: Tool[] = [
   ...READING_TOOLS, editFile, applyDiffTool, writeFile, deleteFile, runTestsTool, runCommand, updateNotes, askUserTool, delegate, finish,
 ];
 
-/** Keywords that cost tokens, and that some services refuse. The arguments are validated here anyway. */
-const LEFT_OUT = new Set(['$schema', 'additionalProperties', 'minimum', 'maximum', 'exclusiveMinimum', 'minLength', 'default']);
+/**
+ * Keywords that cost tokens, and that some services refuse. The arguments are validated here anyway.
+ * A large `maxLength` makes llama.cpp drop the grammar that keeps every call well formed.
+ */
+const LEFT_OUT = new Set(['$schema', 'additionalProperties', 'minimum', 'maximum', 'exclusiveMinimum', 'minLength', 'maxLength', 'default']);
 
 export function specsOf(tools: readonly Tool[]): ToolSpec[] {
   return tools.map(({ name, description, input }) => {
