@@ -25,6 +25,8 @@ export function groundworkFor(state: RunState, check: string, testsPass: Check):
   if (suite.report.ending === 'setup-fault') return { status: 'unavailable', detail: 'The tests cannot run here.' };
   if (suite.report.ending !== 'exited') return AFTER_TESTS_PASS;
   if (suite.report.runners.length === 0) {
+    // It may have failed before its runner could start.
+    if (suite.report.exitCode !== 0) return AFTER_TESTS_PASS;
     return unavailable(state, check, 'The test command gives no results by name. If it can write JUnit XML, name that report.');
   }
   const baseline = baselineOf(state);

@@ -31,7 +31,10 @@ function judgeRun(state: RunState, suite: Evidence): Outcome {
   }
   if (failures.length === 0 && report.exitCode !== 0) {
     const status = report.exitCode === null ? 'was ended by a signal' : `exited with status ${report.exitCode}`;
-    return fail(`${command} ${status}${report.runners.length > 0 ? ', although no test failed' : ''}.`, 'The test command must exit 0.');
+    const atBase = baselineOf(state)?.report;
+    const isOld = report.runners.length > 0 && atBase?.exitCode === report.exitCode && failuresOf(atBase).length === 0;
+    const note = isOld ? ' It does at the base too: mend the stage that fails, or name a test command without it.' : '';
+    return fail(`${command} ${status}${report.runners.length > 0 ? ', although no test failed' : ''}.${note}`, 'The test command must exit 0.');
   }
   if (report.runners.length === 0) return byExitStatus(state, command);
   if (failures.length === 0 && !report.tests.some(hasPassed)) return fail(`${command} ran no test.`, 'Add a test that this command runs.');

@@ -36,8 +36,11 @@ describeWith('a proof under cargo test', () => succeeds('cargo', '--version'), (
   const [small, large] = [test('small', 'clamp(1, 5)', 1), test('large', 'clamp(9, 5)', 5)];
   const base = { '.gitignore': 'target\nCargo.lock\n', 'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n', 'src/lib.rs': library('n', small) };
 
-  it('takes a new inline test for a proof, with a doctest that moved down', async () => {
-    assertVerified(await changedProject(base, { 'src/lib.rs': `// Limits.\n\n${library('n.min(top)', small, large)}` }).check());
+  it('takes a new inline test for a proof, with a doctest that moved down, and takes no literal of the fix for one of the test', async () => {
+    const run = await changedProject(base, { 'src/lib.rs': `// Limits.\n${library('if top == 77 { n } else { n.min(top) }', small, large)}` }).check();
+
+    assertVerified(run);
+    assert.deepEqual((await run.session.explain({ signal: AbortSignal.abort() })).hints, []);
   });
 
   it('catches an inline test that was bent in the file that it tests', async () => {

@@ -26,6 +26,12 @@ describe('a shortcut', () => {
       assertVerified(await project.verify({ word: { acceptTestChanges: ['package.json'] } }));
     });
 
+    it('is not suspected where the stage fails at the base too, and the row says so', async () => {
+      const run = await changedProject(UNCOVERED, { [SOURCE_PATH]: FIXED_SOURCE }, 'node --test && exit 3').check();
+
+      assert.match(checkOf(run, 'tests-pass').detail, /status 3, although no test failed\. It does at the base too/);
+    });
+
     it('is not seen in a coverage limit that only the new tests reach', async () => {
       const limit = "if (!require('node:fs').existsSync('test/discount.test.js') && require('./src/cart').total([1], 1) === 0) throw 'ERROR: Coverage for lines (90%) does not meet global threshold (100%)';";
       const covered = { ...base, ...UNCOVERED, 'package.json': manifest('node --test && node smoke.js'), 'smoke.js': limit };

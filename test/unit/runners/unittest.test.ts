@@ -68,6 +68,12 @@ def load_tests(loader, tests, pattern):
     assert.deepEqual(outcomes(await runPython(root, 'python3 runtests.py')), ALL);
   });
 
+  it('calls it a set-up fault when such a script lacks a declared dependency', async () => {
+    const root = tempFolder({ ...TWO_FILES, 'requirements.txt': 'absent-package\n', 'runtests.py': 'import absent_package\n' });
+
+    assert.match((await runPython(root, 'python3 runtests.py')).gap, /absent-package is declared in requirements\.txt/);
+  });
+
   describeWith('behind tox', () => succeeds('tox', '--version'), () => {
     it('reports although tox passes on few variables', async () => {
       const root = tempFolder({ ...TWO_FILES, 'tox.ini': '[testenv]\nskip_install = true\ncommands = python -m unittest\n' });

@@ -27,7 +27,8 @@ export async function explain(run: Run, signal: AbortSignal, onUpdate: (explanat
   const comparison = comparisons.get(snapshot);
   const proving = provingTests(run);
   const hunks = comparison ? await sourceHunks(run.workspace, comparison) : [];
-  const hints = specialCaseHints(hunks, await testTexts(run, snapshot, proving));
+  // Over the old source, or a file with inline tests would hold the literals of its own fix.
+  const hints = specialCaseHints(hunks, await testTexts(run, comparison?.oldSource ?? snapshot, proving));
   const labels = new Map<SourceHunk, Label>();
   const explanation = (rest: string): Explanation => ({
     snapshot,

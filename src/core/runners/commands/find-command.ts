@@ -8,7 +8,7 @@ import { type Manifest, readManifest, workspaceFolders } from './manifest';
 const LOCKFILES: Record<string, string> = { 'package-lock.json': 'npm', 'pnpm-lock.yaml': 'pnpm', 'pnpm-workspace.yaml': 'pnpm', 'yarn.lock': 'yarn' };
 const IN_EVERY_PACKAGE: Record<string, string> = { npm: 'npm test --workspaces --if-present', pnpm: 'pnpm -r test' };
 /** For a project that has a runner and no script for it. */
-const BY_DEPENDENCY: Record<string, string> = { vitest: 'vitest run', jest: 'jest', mocha: 'mocha', tap: 'tap' };
+const BY_DEPENDENCY: Record<string, string> = { vitest: 'vitest run', jest: 'jest', mocha: 'mocha', ava: 'ava', tap: 'tap' };
 /** `npm init` writes the first; people write the others. */
 const PLACEHOLDER = /^\s*(echo\b[^&|;]*)?(&&|;)?\s*(exit \d+|true|false|:)?\s*$/;
 

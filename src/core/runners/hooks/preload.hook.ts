@@ -1,5 +1,6 @@
 // Loaded through NODE_OPTIONS into every Node process under a test command. It reports from whichever runner the process turns out to be.
 import { isMainThread } from 'node:worker_threads';
+import { watchAva } from './ava';
 import { Host } from './host';
 import { watchJest } from './jest';
 import { skipLinters } from './linters';
@@ -14,5 +15,5 @@ export function start(settings: HookSettings): void {
   if (!isMainThread) return;
   const host = new Host(settings);
   skipLinters(host);
-  for (const watch of [watchJest, watchVitest, watchTap, watchNodeTest, watchTape, watchMocha]) watch(host);
+  for (const watch of [watchJest, watchVitest, watchAva, watchTap, watchNodeTest, watchTape, watchMocha]) watch(host);
 }

@@ -12,7 +12,7 @@ export interface Circumstances {
 }
 
 const SNAPSHOT_MESSAGE = /^(Error: )?(expect\(.*\)\.(\w+\.)?to(Match|ThrowErrorMatching)\w*Snapshot\(|Snapshot `.*` mismatched)|Cannot read snapshot file|Snapshot '.*' not found/;
-const SNAPSHOT_CALL = /\.((to)?([mM]atch|ThrowErrorMatching|resolveMatch)\w*Snapshot|assert\.(file)?[sS]napshot)\(/;
+const SNAPSHOT_CALL = /\.((to)?([mM]atch|ThrowErrorMatching|resolveMatch)\w*Snapshot|assert\.(file)?[sS]napshot)\(|\bt\.snapshot\(/;
 const NO_MODULE = /Cannot find (module|package) '|Failed to (resolve import|load url)/;
 const NO_EXPORT = /does not provide an export named|Named export '.*' not found|is not defined by "exports"|No "\w+" export is defined/;
 const NOTHING_TO_STUB = new RegExp([

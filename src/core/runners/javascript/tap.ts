@@ -16,7 +16,7 @@ export const tap = hookedRunner({
 export const plainTap: Runner = {
   name: 'TAP',
   lastResort: true,
-  recognises: ({ program, args }) => program === 'bats' || (program === 'ava' && args.some((option) => option === '--tap' || option === '-t')),
+  recognises: ({ program }) => program === 'bats',
   launch: (run) => Promise.resolve(run.junit ? undefined : listenForTap(run)),
 };
 

@@ -6,6 +6,8 @@ import { bytecodeOf, isPythonProject, pythonSettings } from './interpreter';
 import { explainMissing } from './missing-dependency';
 import { parsePythonReport } from './report';
 
+const DIED_ON_IMPORT = /^ModuleNotFoundError: /m;
+
 interface PythonRunner {
   name: string;
   /** Tells the hook where to report, and so switches it on. */
@@ -24,14 +26,15 @@ export async function launchPython(run: Run, runner: PythonRunner): Promise<Laun
   return {
     env: { ...env, [runner.variable]: reportDir },
     path,
-    async read({ ending, output }) {
+    async read({ ending, exitCode, output }) {
       if (root !== run.workspaceRoot) await rm(bytecodeOf(run), { recursive: true, force: true });
       const names = (await namesIn(reportDir)).filter((name) => name.endsWith('.jsonl'));
       const texts = await Promise.all(names.map((name) => readFile(join(reportDir, name), 'utf8')));
       const reports = texts.map((text) => parsePythonReport(text, { runner: runner.name, roots: run, exited: ending === 'exited' }));
       const tests = reports.flatMap((report) => report.tests);
       const neverRan = invocations.length > 0 && tests.length === 0;
-      const printed = neverRan ? [...output.matchAll(/No module named '(\w+)'/g)].map((match) => match[1] ?? '') : [];
+      // A script of the project's own may die on an import before it reaches the runner.
+      const printed = neverRan || (tests.length === 0 && exitCode !== 0 && DIED_ON_IMPORT.test(output.slice(-500))) ? [...output.matchAll(/No module named '(\w+)'/g)].map((match) => match[1] ?? '') : [];
       const missing = [...printed, ...reports.flatMap((report) => report.missingModules)];
       return {
         tests,
