@@ -19,7 +19,8 @@ export function step(label: string, command: string, ...args: unknown[]): NextSt
 
 export const CHOOSE_MODEL = step('Choose model', 'proofloop.chooseModel');
 export const FIX_TASK = step('Fix task', 'proofloop.fixTask');
-export const SHOW_PANEL = step('Show panel', 'proofloop.showPanel');
+export const NEXT_CHANGE = step('Go to next change', 'proofloop.nextHunk');
+export const SHOW_PANEL = { ...step('Show panel', 'proofloop.showPanel'), toPanel: true };
 const SHOW_LOG = step('Show log', 'proofloop.showLog');
 
 /** What to tell the user about any error, and what they can do next. */

@@ -62,7 +62,7 @@ const reportSchema = z.object({
   notDone: z.array(z.string()),
   next: z.array(z.string()),
   modelSummary: z.string().optional(),
-  canContinue: z.boolean(),
+  canResume: z.boolean(),
   modelFailed: z.boolean(),
 });
 export type ReportView = z.infer<typeof reportSchema>;

@@ -33,8 +33,18 @@ describeInEditor('a first fix', () => {
     await bench.quickInput.getByText('Say what is wrong').waitFor();
   });
 
-  it('asks for a model on first use, and shows a wrong key there', async () => {
+  it('starts nothing without a model, and keeps the task', async () => {
     await bench.answer('Fix task', TASK);
+    await bench.row('Another endpoint').waitFor();
+    await bench.page.keyboard.press('Escape');
+    await bench.notification('No model is chosen').getByRole('button', { name: 'Choose model' }).waitFor();
+
+    await bench.command('Agent: Fix task');
+    await eventually(async () => assert.equal(await bench.quickInput.locator('.quick-input-box input').inputValue(), TASK));
+  });
+
+  it('asks for a model on first use, and shows a wrong key there', async () => {
+    await bench.answer('Fix task');
     await bench.pick('Another endpoint');
     await bench.answer('Address', model.url);
     await bench.answer('API key', 'sk-wrong');

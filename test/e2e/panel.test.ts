@@ -16,7 +16,7 @@ const touch = (name) => shell(`node -e "require('fs').writeFileSync('${name}', '
 
 describeInEditor('the panel', () => {
   let bench, panel, model, folder;
-  const button = (name) => panel.getByRole('button', { name });
+  const button = (name) => bench.button(name);
   const titleButton = (name) => bench.page.locator('.part.sidebar').getByRole('button', { name });
   const verdictIs = (text) => panel.getByTestId('verdict').filter({ hasText: new RegExp(`^${text}$`) }).waitFor();
   const hasFocus = (locator) => eventually(async () => assert.ok(await locator.evaluate((element) => document.hasFocus() && element === document.activeElement)));
@@ -131,7 +131,7 @@ describeInEditor('the panel', () => {
 
   it('goes on from a stop in one click, and is accessible in every theme', async () => {
     await start(TASK, [blocked, [read(SOURCE_PATH), fix, edit(SOURCE_PATH, '{ total }', '{ total, version: 2 }')], done]);
-    await panel.getByTestId('stop-report').getByRole('button', { name: 'Continue' }).click();
+    await panel.getByTestId('stop-report').getByRole('button', { name: 'Resume' }).click();
     await verdictIs('verified');
     await button('Undo what the proof does not need').waitFor();
     for (const name of [/^Edit/, /^A test proves the fix/, /^On the old source/]) await button(name).first().click();

@@ -101,11 +101,17 @@ describeInEditor('inline review', () => {
     await changesShown(1);
   });
 
-  it('undoes a hunk on disk, and keeps what was kept or typed', async () => {
+  it('undoes a hunk on disk, keeps what was kept or typed, and turns the verdict stale', async () => {
+    await bench.status.click();
+    await bench.statusIs('Verified');
     await (await bench.lensAbove(7, 'Undo')).click();
 
     await diskHas(SOURCE_PATH, `\n${cartWith(HELPER)}`);
     await changesShown(0);
+    await bench.statusIs('Stale');
+    await bench.button('Verify again').click();
+    await bench.panel.locator('[data-check="tests-pass"][data-status="fail"]').waitFor();
+    await bench.statusIs('Not verified');
   });
 
   it('goes by key through removed lines, a new file and a deleted one', async () => {
@@ -113,9 +119,13 @@ describeInEditor('inline review', () => {
     commitAll(root);
     model.play([[edit('notes.txt', 'three', 'THREE'), edit('notes.txt', 'five\n', ''), write('new.txt', 'New.\n'), call('delete_file', { path: 'old.txt' })], blocked]);
     await bench.fix('Tidy the notes.');
-    await bench.statusIs('Not verified');
+    await bench.reportSays('Blocked');
 
+    await bench.command('Agent: Go to next change');
+    await bench.lens('Keep new file').waitFor();
     await bench.reviewKey('next');
+    await bench.lensAbove(3, 'Undo');
+    await bench.reviewKey('previous');
     await bench.lens('Keep new file').waitFor();
     await bench.reviewKey('previous');
     await bench.lens('Restore file').waitFor();

@@ -8,6 +8,8 @@ export type Operation = 'run' | 'verify' | 'undo' | 'explain';
 export interface NextStep {
   label: string;
   run: () => unknown;
+  /** It leads to the panel, so only a notification offers it. */
+  toPanel?: boolean;
 }
 
 /**

@@ -63,7 +63,7 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
   }
 
   showError(message: string, steps: NextStep[] = []): void {
-    if (this.view?.visible) this.presenter.addError(message, steps);
+    if (this.view?.visible) this.presenter.addError(message, steps.filter(({ toPanel }) => !toPanel));
     else this.notify('showErrorMessage', message, steps);
   }
 

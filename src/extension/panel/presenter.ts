@@ -38,7 +38,8 @@ export class Presenter {
 
   setOperation(operation: Operation | null): void {
     if (operation === this.operation) return;
-    if (isBusy(operation)) this.errors = [];
+    // An error belongs to its moment: "still working" must not outlast the work.
+    if (isBusy(operation) || isBusy(this.operation)) this.errors = [];
     this.operation = operation;
     this.feed.stream(NOTHING_LIVE);
     this.feed.touch();

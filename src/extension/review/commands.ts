@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { exists } from '../exists';
-import { Problem, SHOW_PANEL } from '../problems';
+import { NEXT_CHANGE, Problem, SHOW_PANEL, step } from '../problems';
 import type { Stage } from '../runs/stage';
 import type { Decisions } from './decisions';
 import type { Mark } from './marks';
@@ -26,6 +26,8 @@ export class ReviewCommands {
 
   async go(direction: 'next' | 'previous'): Promise<void> {
     const { review } = this.parts;
+    // A key can be quicker than the review of a change that has just been made.
+    await review.inTurn();
     if (await goToChange(review, direction)) return;
     if (review.files.length > 0) await SHOW_PANEL.run();
     else vscode.window.setStatusBarMessage('$(check) Nothing is left to review.', 5000);
@@ -46,7 +48,7 @@ export class ReviewCommands {
   /** The path of the file that a title-bar button, or else the active editor, is about. */
   pathAt(uri = vscode.window.activeTextEditor?.document.uri): string {
     const path = uri && this.parts.stage.requireShown().folder.pathOf(fileUriOf(uri));
-    if (path === undefined || !this.parts.review.files.some((file) => file.path === path)) throw new Problem('This file has no changes to review.', SHOW_PANEL);
+    if (path === undefined || !this.parts.review.files.some((file) => file.path === path)) throw new Problem('This file has no changes to review.', NEXT_CHANGE);
     return path;
   }
 
@@ -55,7 +57,7 @@ export class ReviewCommands {
     const uri = this.parts.stage.requireShown().folder.uriOf(path);
     const file = this.parts.review.files.find((candidate) => candidate.path === path);
     const start = line === undefined ? file && (await startsIn(file))[0] : line - 1;
-    if (file?.kind !== 'deleted' && !await exists(uri)) throw new Problem(`${path} does not exist now.`, SHOW_PANEL);
+    if (file?.kind !== 'deleted' && !await exists(uri)) throw new Problem(`${path} does not exist now.`, step('Find a file', 'workbench.action.quickOpen'));
     if (start === undefined) await vscode.commands.executeCommand('vscode.open', uri);
     else await showLine(file?.uri ?? uri, start);
   }

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { UndoResult } from '../../core/domain/session';
 import { revertHunks } from '../../core/session';
 import { requireTrust } from '../folders';
-import { Problem, SHOW_PANEL, step } from '../problems';
+import { NEXT_CHANGE, Problem, step } from '../problems';
 import type { Buffers } from '../runs/buffers';
 import type { Stage } from '../runs/stage';
 import { openDocument, replaceOnDisk } from './disk';
@@ -48,7 +48,7 @@ export class Decisions {
 
   async redo(): Promise<void> {
     const { session } = this.stage.requireShown();
-    if (!session.state.lastUndo) throw new Problem('No undone files are waiting to be redone. For a single change, use Undo in its editor.', SHOW_PANEL);
+    if (!session.state.lastUndo) throw new Problem('No undone files are waiting to be redone. For a single change, use Undo in its editor.', NEXT_CHANGE);
     await this.throughSession(() => session.redo());
   }
 

@@ -52,11 +52,11 @@ export function Flow({ state: { parts, entries, live }, go }: { state: PanelStat
 }
 
 function Streaming({ live: { activity, text, output } }: { live: Live }): VNode {
-  const doing = <><Icon name="loading" tone="muted" /><span class="grow muted">{activity || 'Working'}</span></>;
+  const doing = <><Icon name="loading" tone="muted" /><span class={`muted ${output ? 'grow' : ''}`}>{activity || 'Working'}</span></>;
   return (
     <div class="streaming" data-testid="live">
       {text && <Markdown text={text} />}
-      {output ? <Fold summary={doing}><Verbatim text={output} label="Live output" follow /></Fold> : <p class="row row-main">{doing}</p>}
+      {output ? <Fold summary={doing}><Verbatim text={output} label="Live output" follow /></Fold> : <p class="flagged">{doing}</p>}
       {output && <p class="last-line muted" aria-hidden="true">{output.trimEnd().slice(-300).split('\n').at(-1)}</p>}
     </div>
   );

@@ -6,14 +6,14 @@ import { Markdown } from '../kit/markdown';
 import { Bullets, Points, Sentence } from '../kit/text';
 
 export function Report({ report }: { report: ReportView }): VNode {
-  const { title, why, confirmed, notDone, next, modelSummary, canContinue, modelFailed } = report;
+  const { title, why, confirmed, notDone, next, modelSummary, canResume, modelFailed } = report;
   return (
     <section class="report" aria-label="Report" data-testid="stop-report">
       <h2>{title}</h2>
       <p class="plain"><Sentence text={why} /></p>
-      {(canContinue || modelFailed) && (
+      {(canResume || modelFailed) && (
         <div class="buttons">
-          {canContinue && <Button look="primary" icon="debug-continue" onClick={doing('resume')}>Continue</Button>}
+          {canResume && <Button look="primary" icon="debug-continue" onClick={doing('resume')}>Resume</Button>}
           {modelFailed && <Button onClick={doing('chooseModel')}>Choose a model</Button>}
         </div>
       )}

@@ -13,8 +13,8 @@ async function main() {
   try {
     process.exitCode = await new Promise((exit, fail) => {
       const prepare = async (page) => {
-        // The editor logs a stack for each failure that a test scripts.
-        await page.exposeFunction('codeAutomationLog', (_type, parts) => String(parts[0]).startsWith('[CHAT]') || console.log(...parts));
+        // The editor's own log comes this way too. Mocha's lines are indented, or start with a format.
+        await page.exposeFunction('codeAutomationLog', (_type, parts) => /^[\s%]/.test(parts[0]) && console.log(...parts));
         await page.exposeFunction('codeAutomationExit', exit);
       };
       server.openWindow(undefined, { developed: valuesOf('extensionDevelopmentPath'), tests: valuesOf('extensionTestsPath')[0], prepare }).catch(fail);

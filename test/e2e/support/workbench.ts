@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
@@ -27,6 +26,7 @@ const QUIET_SETTINGS = {
   'files.autoSave': 'off',
   'files.hotExit': 'off',
   'remote.autoForwardPorts': false,
+  'comments.openView': 'never',
   'git.enabled': false,
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,
@@ -94,11 +94,6 @@ export class Workbench {
   async reload() {
     await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
     await this.ready();
-  }
-
-  /** Changes user settings, as an edit of settings.json does. The editor takes them up a moment later. */
-  configure(settings) {
-    writeSettings(this.profile, { ...JSON.parse(readFileSync(join(this.profile, 'User/settings.json'), 'utf8')), ...settings });
   }
 
   async useTheme(name: keyof typeof THEMES) {
@@ -201,6 +196,15 @@ export class Workbench {
 
   card(text) {
     return this.panel.getByTestId('card').filter({ hasText: text });
+  }
+
+  button(name) {
+    return this.panel.getByRole('button', { name });
+  }
+
+  /** Waits for the panel's report of how the run ended. */
+  reportSays(text) {
+    return this.panel.getByTestId('stop-report').filter({ hasText: text }).waitFor();
   }
 
   /** Waits for an error, which is in the panel if that is visible and else a notification. */

@@ -23,7 +23,7 @@ describe('the panel on a verified fix', () => {
     assert.deepEqual(notes.next, ['Subtract it']);
     assert.deepEqual(changes.files.items.map(({ path, change }) => [path, change]), [[SOURCE_PATH, 'modified'], ['test/discount.test.js', 'added']]);
     assert.deepEqual((await panel.request({ kind: 'line-counts' }))[0], { path: SOURCE_PATH, added: 2, removed: 2 });
-    assert.equal(report.canContinue, false);
+    assert.equal(report.canResume, false);
   });
 
   it('folds each call to one line, even one whose arguments are not JSON', () => {
@@ -79,7 +79,7 @@ describe('the panel on a run that stopped short', () => {
     assert.deepEqual([test.failure.location, test.fixable], [{ file: TEST_PATH, line: 5 }, true]);
     assert.match(panel.check('tests-pass').evidence[0].outcome, /^1 failed · 1 passed · exit 1 · /);
     assert.equal(asked[0].name, 'takes the discount off');
-    assert.deepEqual([panel.page.parts.report.title, panel.page.parts.report.canContinue], ['Blocked', true]);
+    assert.deepEqual([panel.page.parts.report.title, panel.page.parts.report.canResume], ['Blocked', true]);
   });
 
   it('waives one finding on request, and then says so in the verdict', async () => {

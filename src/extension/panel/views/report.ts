@@ -13,7 +13,7 @@ export function reportOf({ kind, stop }: RunState, { report, verdict, headline, 
   const common = {
     title: kind === 'check' ? 'Result' : ending,
     modelSummary: report.modelSummary && clip(report.modelSummary),
-    canContinue: kind === 'fix' && stop?.reason !== 'finished',
+    canResume: kind === 'fix' && stop?.reason !== 'finished',
     modelFailed: stop?.reason === 'model-error',
   };
   // This comes and goes as the user types, so it stays as short as the report that it replaces.
