@@ -13,6 +13,7 @@ describe('classifying a refusal', () => {
     ["Gemini's wrong key, a 400 in an array", json(400, [{ error: { code: 400, message: 'API key not valid.' } }]), 'auth', /API key not valid/],
     ['a spent quota, by type', refusal(429, 'Spent.', { type: 'insufficient_quota' }), 'quota', /quota/],
     ['a spent quota, by code', refusal(429, 'Spent.', { code: 'project_spend_limit_exceeded' }), 'quota', /quota/],
+    ['spent credit, by code', refusal(429, 'Spent.', { code: 'credit_balance_exhausted' }), 'quota', /quota/],
     ['a spent quota, by its words', refusal(429, 'You exceeded your current quota, please check your plan.'), 'quota', /quota/],
     ["Gemini's quota for the minute", json(429, [{ error: { message: 'You exceeded your current quota.', status: 'RESOURCE_EXHAUSTED' } }]), 'rate-limit', /rate/],
     ['no credit', refusal(402, 'Pay.'), 'quota', /credit/],
