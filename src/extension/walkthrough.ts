@@ -1,17 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 
-const ATTEMPTS = 6;
+const REPEATS = 4;
 const PAUSE_MS = 1000;
 
-/** The editor takes up to five seconds to learn of an extension's walkthrough. Until then, a new profile gets the editor's own. */
+/**
+ * The editor loads extensions' walkthroughs only once its welcome page is open, and in a new profile that page falls back
+ * to the editor's own. No API says which one it shows, so the request is repeated for a moment; a repeat does no harm.
+ */
 export async function openWalkthrough(extensionId: string): Promise<void> {
-  const { tabGroups } = vscode.window;
-  for (let attempt = 1; ; attempt++) {
-    await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${extensionId}#start`);
+  const open = (): Thenable<unknown> => vscode.commands.executeCommand('workbench.action.openWalkthrough', { category: `${extensionId}#start`, step: 'example' });
+  await open();
+  for (let repeat = 0; repeat < REPEATS; repeat++) {
     await sleep(PAUSE_MS);
-    const tab = tabGroups.activeTabGroup.activeTab;
-    if (attempt === ATTEMPTS || !tab?.label.startsWith('Walkthrough: Setup VS Code')) return;
-    await tabGroups.close(tab);
+    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+    // The welcome page has no input that an extension can see. Any other tab means that the user has moved on.
+    if (!tab || tab.input !== undefined) return;
+    await open();
   }
 }

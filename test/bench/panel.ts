@@ -23,7 +23,7 @@ const NOISY_TEST = `test('prints a long log', async () => {
 /** An extension that shares the host's event loop, and so feels each of its pauses. */
 const PAUSE_METER = {
   'package.json': JSON.stringify({
-    name: 'pause-meter', publisher: 'test', version: '1.0.0', engines: { vscode: '*' }, main: 'meter.js', extensionKind: ['workspace'],
+    name: 'pause-meter', publisher: 'test', version: '1.0.0', engines: { vscode: '^1.101.0' }, main: 'meter.js', extensionKind: ['workspace'],
     contributes: { commands: [{ command: 'meter.start', title: 'Start the meter' }, { command: 'meter.read', title: 'Read the meter' }] },
   }),
   'meter.js': `const { commands } = require('vscode');

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench } from './support/editor';
+import { eventually } from './support/workbench';
 
 describeInEditor('a new user with no folder and no model', () => {
   let bench;
@@ -9,6 +10,13 @@ describeInEditor('a new user with no folder and no model', () => {
     bench = await openWorkbench(undefined, { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' });
   });
   after(() => bench?.close());
+
+  it('finds the walkthrough', async () => {
+    await eventually(async () => {
+      await bench.command('Agent: Get started');
+      await bench.editor.getByRole('button', { name: 'Try the example' }).waitFor({ timeout: 15_000 });
+    });
+  });
 
   it('is told to open a folder, and offered the example', async () => {
     await bench.command('Agent: Fix task');
@@ -45,11 +53,5 @@ describeInEditor('a new user with no folder and no model', () => {
 
     await bench.dialog.getByText(new URL(server.url).host).waitFor();
     await bench.dialog.getByRole('button', { name: 'Cancel' }).click();
-  });
-
-  it('finds the walkthrough', async () => {
-    await bench.command('Agent: Get started');
-
-    await bench.editor.getByRole('button', { name: 'Try the example' }).waitFor();
   });
 });

@@ -82,7 +82,7 @@ describeInEditor('inline review', () => {
   });
 
   it('keeps a hunk and leaves the verdict alone', async () => {
-    await (await bench.lensAbove(2, 'Keep')).click();
+    await bench.decide(2, 'Keep');
 
     await changesShown(1);
     await bench.statusIs('Verified');
@@ -104,7 +104,7 @@ describeInEditor('inline review', () => {
   it('undoes a hunk on disk, keeps what was kept or typed, and turns the verdict stale', async () => {
     await bench.status.click();
     await bench.statusIs('Verified');
-    await (await bench.lensAbove(7, 'Undo')).click();
+    await bench.decide(7, 'Undo');
 
     await diskHas(SOURCE_PATH, `\n${cartWith(HELPER)}`);
     await changesShown(0);
@@ -145,7 +145,7 @@ describeInEditor('inline review', () => {
     await changesShown(1);
     await bench.goToLine(1);
     await bench.page.keyboard.type('#');
-    await (await bench.lensAbove(5, 'Undo')).click();
+    await bench.decide(5, 'Undo');
 
     await bench.editor.locator('.view-line', { hasText: 'five' }).waitFor();
     await changesShown(0);

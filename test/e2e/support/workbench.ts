@@ -13,6 +13,7 @@ const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.colorTheme': THEMES.dark,
   'workbench.tips.enabled': false,
+  'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
@@ -41,8 +42,8 @@ export function writeSettings(profile, settings) {
 }
 
 /** Repeats `attempt` until it stops throwing, and gives its value. */
-export async function eventually(attempt) {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function eventually(attempt, patienceMs = PATIENCE_MS) {
+  const deadline = Date.now() + patienceMs;
   for (;;) {
     try {
       return await attempt();
@@ -169,6 +170,18 @@ export class Workbench {
         if (y < top && top < y + 2 * height) return lens;
       }
       throw new Error(`No lens "${text}" is above line ${line}.`);
+    });
+  }
+
+  /** Clicks Keep or Undo above this line. The editor drops a click that falls while it redraws its lenses. */
+  async decide(line, choice) {
+    const changes = () => this.lens('Keep').count();
+    await this.lensAbove(line, choice);
+    const before = await changes();
+    await eventually(async () => {
+      if (await changes() < before) return;
+      await (await this.lensAbove(line, choice)).click();
+      await eventually(async () => assert.ok(await changes() < before), 10_000);
     });
   }
 
