@@ -36,17 +36,22 @@ interface FoldProps {
   tools?: ComponentChildren;
   /** Holds until the user opens or closes it. */
   openAtFirst?: boolean;
+  onToggle?: (open: boolean) => void;
   children: ComponentChildren;
 }
 
 /** A row that opens. What is inside is not drawn, or fetched, while it is closed. */
-export function Fold({ summary, tools, openAtFirst = false, children }: FoldProps): VNode {
+export function Fold({ summary, tools, openAtFirst = false, onToggle, children }: FoldProps): VNode {
   const [chosen, choose] = useState<boolean>();
   const open = chosen ?? openAtFirst;
+  const toggle = (): void => {
+    choose(!open);
+    onToggle?.(!open);
+  };
   return (
     <div class="fold">
       <div class="row">
-        <button type="button" class="row-main" aria-expanded={open} onClick={() => choose(!open)}>
+        <button type="button" class="row-main" aria-expanded={open} onClick={toggle}>
           <Icon name={open ? 'chevron-down' : 'chevron-right'} tone="muted" />
           {summary}
         </button>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { isBusy, type Live } from '../../protocol';
 import { send } from '../host';
 import { Button, Fold, Icon } from '../kit/controls';
@@ -52,11 +52,13 @@ export function Flow({ state: { parts, entries, live }, go }: { state: PanelStat
 }
 
 function Streaming({ live: { activity, text, output } }: { live: Live }): VNode {
+  // The log comes and goes with each test run. Whoever opened one wants to see the next.
+  const [watching, setWatching] = useState(false);
   const doing = <><Icon name="loading" tone="muted" /><span class={`muted ${output ? 'grow' : ''}`}>{activity || 'Working'}</span></>;
   return (
     <div class="streaming" data-testid="live">
       {text && <Markdown text={text} />}
-      {output ? <Fold summary={doing}><Verbatim text={output} label="Live output" follow /></Fold> : <p class="flagged">{doing}</p>}
+      {output ? <Fold summary={doing} openAtFirst={watching} onToggle={setWatching}><Verbatim text={output} label="Live output" follow /></Fold> : <p class="flagged">{doing}</p>}
       {output && <p class="last-line muted" aria-hidden="true">{output.trimEnd().slice(-300).split('\n').at(-1)}</p>}
     </div>
   );
