@@ -29,7 +29,9 @@ export class Cards {
 
   async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
-    const view = { ...prompt, id: ++this.lastId, patches: patchViews(prompt.patches ?? []) };
+    // Choices are picked by number. The key that denies on one card must not allow for good on the next.
+    const choices = prompt.choices.toSorted((a, b) => Number(a.id === 'always') - Number(b.id === 'always'));
+    const view = { ...prompt, choices, id: ++this.lastId, patches: patchViews(prompt.patches ?? []) };
     return new Promise((resolve, reject) => {
       const close = (): void => {
         signal.removeEventListener('abort', cancel);

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
+import { UsageError } from '../../core/domain/errors';
 import { chooseFolder } from '../folders';
+import { Problem, step } from '../problems';
 import type { Review } from '../review/review';
 import type { Runs } from '../runs/runs';
 import type { Stage } from '../runs/stage';
@@ -32,5 +34,8 @@ export async function verifySince(runs: Runs, stage: Stage): Promise<void> {
     prompt: 'A branch, a tag or a commit, such as main or HEAD~2.',
     validateInput: (text) => (text.trim() ? undefined : 'Name a branch, a tag or a commit.'),
   });
-  if (base) await runs.check(folder, base.trim());
+  if (!base) return;
+  await runs.check(folder, base.trim()).catch((error: unknown) => {
+    throw error instanceof UsageError && !(error instanceof Problem) ? new Problem(error.message, step('Try again', 'proofloop.verifySince')) : error;
+  });
 }

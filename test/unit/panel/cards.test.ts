@@ -30,6 +30,12 @@ describe('panel cards', () => {
     assert.deepEqual(await asked, { choice: 'deny' });
   });
 
+  it('keeps Deny on the second key when a command can be allowed for good', () => {
+    void ask(prompt({ choices: ['allow', 'always', 'deny'].map((id) => ({ id, label: id })) }));
+
+    assert.deepEqual(panel.page.parts.card.choices.map(({ id }) => id), ['allow', 'deny', 'always']);
+  });
+
   it('takes a typed answer where the prompt has a hint, unless it is blank', async () => {
     const asked = ask(prompt({ textHint: 'A command' }));
 
@@ -72,6 +78,17 @@ describe('panel cards', () => {
   });
 });
 
+describe('a task from the panel', () => {
+  it('has its scope parted at commas, except inside braces', async () => {
+    let scope;
+    const panel = new TestPanel({ start: async (task) => Boolean((scope = task.scope)) });
+
+    await panel.request({ kind: 'start', goal: 'Fix it', scope: ' src/*.{js,ts}, ,lib', noProof: false });
+
+    assert.deepEqual(scope, ['src/*.{js,ts}', 'lib']);
+  });
+});
+
 describe('panel errors', () => {
   it('runs the chosen next step once, and closes the error', async () => {
     const panel = new TestPanel();
@@ -91,6 +108,16 @@ describe('panel errors', () => {
     const taken = await panel.request({ kind: 'start', goal: 'Fix it', scope: '', noProof: false });
 
     assert.deepEqual([taken, panel.page.parts.errors[0].message], [false, 'Open a folder first.']);
+  });
+
+  it('drops an error about work that has since ended', () => {
+    const panel = new TestPanel();
+    panel.presenter.setOperation('run');
+    panel.presenter.addError('Still working.', []);
+
+    panel.presenter.setOperation(null);
+
+    assert.deepEqual(panel.page.parts.errors, []);
   });
 
   it('carries out no message that the protocol lacks', async () => {
