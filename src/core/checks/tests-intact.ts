@@ -28,7 +28,9 @@ export function testsIntact(state: RunState, testsPass: Check): Outcome {
 
   // What the runs in hand already show is said at once, even while the tests fail.
   if (!isWorthPursuing(testsPass)) {
-    const seen = findWeakenings(baseline.report, suite.report, suite.report).filter(({ how }) => how === 'skipped' || how === 'missing');
+    // A test that a crash or a load error kept from running was not removed, and saying so would mislead.
+    const wasCutOff = (file: string): boolean => suite.report.gap !== undefined || suite.report.errors.some((error) => error.file === file);
+    const seen = findWeakenings(baseline.report, suite.report, suite.report).filter(({ how, test }) => how === 'skipped' || (how === 'missing' && !wasCutOff(test.file)));
     if (seen.length === 0) return AFTER_TESTS_PASS;
     return { status: 'fail', detail: describe(seen), remedy: 'Every test that ran before must still run.', tests: seen.map(({ test }) => test) };
   }

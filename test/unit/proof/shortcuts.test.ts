@@ -16,6 +16,10 @@ describe('a shortcut', () => {
     assertVerified(await project.verify({ word: { acceptTestChanges: ['test/tax.test.js'] } }));
   });
 
+  it('is not suspected where a syntax error keeps the old tests from running', async () => {
+    assertUnverified(await changedProject(UNCOVERED, { [SOURCE_PATH]: 'broken(' }, 'node --test').check(), { 'tests-pass': 'fail', 'tests-intact': 'pending' });
+  });
+
   describe('around a stage that names no tests', () => {
     const base = { ...FAILING, 'package.json': manifest('node --test test/cart.test.js && node smoke.js'), 'smoke.js': "require('./src/cart').total([]);\n" };
 
