@@ -37,7 +37,6 @@ export async function attempt(task, flags) {
   const result = events.at(-1);
   if (result?.type !== 'result') throw new Error(`proofloop gave no result for "${task.module}": ${stderr.trim() || stdout.trim()}`);
 
-  const tokens = (kind) => events.reduce((sum, event) => sum + (event.usage?.[kind] ?? 0), 0);
   return {
     task: `${task.language}/${task.module}`,
     fixed: await passesHiddenTest(task, root),
@@ -46,8 +45,8 @@ export async function attempt(task, flags) {
     stopReason: result.stopReason,
     summary: result.summary,
     turns: result.counts.turns,
-    inputTokens: tokens('inputTokens'),
-    outputTokens: tokens('outputTokens'),
+    inputTokens: result.usage.inputTokens,
+    outputTokens: result.usage.outputTokens,
     journal: stdout,
   };
 }

@@ -32,6 +32,7 @@ describe('the evaluation, with scripted models', function () {
 
       assert.deepEqual([counted['Fixed and verified'], counted['The model claimed success falsely'], counted.Turns], [1, 0, 2]);
       assert.ok(counted['Tokens in'] > 0);
+      assert.equal(counted['Tokens out'], 20, 'Each scripted reply reports ten.');
     });
   }
 
