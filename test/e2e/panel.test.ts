@@ -95,7 +95,7 @@ describeInEditor('the panel', () => {
 
     await card('denied‹U+202E›');
     await hasFocus(panel.getByTestId('composer'));
-    for (let stop = 0; stop < 3; stop++) await keyboard.press('Shift+Tab');
+    for (let stop = 0; stop < 4; stop++) await keyboard.press('Shift+Tab');
     await hasFocus(button('Deny'));
     await keyboard.press('Enter');
 
