@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RunOptions } from '../core/domain/options';
 import type { UsersWord } from '../core/domain/session';
+import { pathsOf, withinWorkspace } from './paths';
 
 /** What commander hands a command. Flags that are named like a run's option pass through under that name. */
 export interface Flags extends Partial<RunOptions> {
@@ -93,10 +94,19 @@ export function addCheckFlags(command: Command): Command {
 }
 
 export function optionsOf(flags: Flags): Partial<RunOptions> {
-  const { idleTimeout, commandTimeout, check, target, proof } = flags;
-  return { ...flags, idleTimeoutSeconds: idleTimeout, commandTimeoutSeconds: commandTimeout, extraChecks: check, targets: target, noProof: proof === false || undefined };
+  const { cwd, idleTimeout, commandTimeout, check, target, proof, scope, carry } = flags;
+  return {
+    ...flags,
+    idleTimeoutSeconds: idleTimeout,
+    commandTimeoutSeconds: commandTimeout,
+    extraChecks: check,
+    noProof: proof === false || undefined,
+    targets: target?.map((name) => withinWorkspace(name, cwd) ?? name),
+    scope: pathsOf('--scope', scope, cwd),
+    carry: pathsOf('--carry', carry, cwd),
+  };
 }
 
-export function wordOf({ acceptTestChange, waive, settle }: Flags): UsersWord {
-  return { acceptTestChanges: acceptTestChange, waive, settle };
+export function wordOf({ cwd, acceptTestChange, waive, settle }: Flags): UsersWord {
+  return { acceptTestChanges: pathsOf('--accept-test-change', acceptTestChange, cwd), waive, settle };
 }

@@ -10,12 +10,12 @@ import { printJson, printLines, stdoutStyle as style } from './terminal';
 import { describeAction, describeEntry } from './timeline-text';
 
 export async function undo(runId: string | undefined, flags: Flags): Promise<number> {
-  const session = await openRun(hostFor(flags), { root: flags.cwd, runId, kind: 'fix' });
+  const session = await openRun(hostFor(flags), { root: flags.cwd, runId, kind: 'fix', withTurns: true });
   return reportReversal('undo', session, await session.undo(), flags);
 }
 
 export async function redo(runId: string | undefined, flags: Flags): Promise<number> {
-  const session = await openRun(hostFor(flags), { root: flags.cwd, runId, kind: 'fix' });
+  const session = await openRun(hostFor(flags), { root: flags.cwd, runId, kind: 'fix', withTurns: true });
   return reportReversal('redo', session, await session.redo(), flags);
 }
 

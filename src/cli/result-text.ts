@@ -71,6 +71,7 @@ function commandsFor({ kind }: RunState, { verdict, headline, stopReason, checks
   if (kind === 'check' && changedFiles.length === 0) return ['proofloop check --base REVISION'];
   const findings = checks.filter((check) => !isMet(check) && headline !== 'stale').flatMap((check) => check.findings ?? []).filter(({ waived }) => !waived);
   const flags = new Set(findings.map(flagFor));
+  if (checks.some(({ id, status }) => id === 'tests-pass' && status === 'fail') && flags.size === 0) flags.add('[--fresh]');
   if (checks.some(({ id, status }) => id === 'no-unknown-actions' && status === 'fail')) flags.add('--settle done|failed');
   return [
     ...(kind === 'fix' && stopReason !== 'finished' ? ['proofloop resume [--message TEXT]'] : []),

@@ -3,9 +3,6 @@ import type { UserPort } from '../core/domain/ports';
 import type { Answer, Prompt } from '../core/domain/prompts';
 import { indented, printLines, stderrStyle as style } from './terminal';
 
-/** What an input that has ended says. It never agrees to anything. */
-const REFUSALS = ['deny', 'reject', 'later', 'none', 'finish'];
-
 /** Asks on standard error, and reads standard input only from the first question on. */
 export function terminalUser(beforeAsking: () => void): UserPort {
   let lines: AsyncIterator<string, undefined> | undefined;
@@ -20,18 +17,16 @@ export function terminalUser(beforeAsking: () => void): UserPort {
       printLines(promptText(prompt), process.stderr);
       for (;;) {
         process.stderr.write('> ');
-        const answer = answerTo(prompt, await readLine(signal));
+        const line = await readLine(signal);
+        if (line === undefined) return undefined;
+        const answer = answerTo(prompt, line);
         if (answer) return answer;
       }
     },
   };
 }
 
-function answerTo({ choices, textHint }: Prompt, line: string | undefined): Answer | undefined {
-  if (line === undefined) {
-    const refusal = choices.find(({ id }) => REFUSALS.includes(id));
-    return refusal ? { choice: refusal.id } : { text: 'Nobody is there to answer.' };
-  }
+function answerTo({ choices, textHint }: Prompt, line: string): Answer | undefined {
   const typed = line.trim();
   const short = /^y(es)?$/i.test(typed) ? ['allow', 'accept'] : /^no?$/i.test(typed) ? ['deny', 'reject'] : [];
   const chosen = choices.find(({ id, label }, index) => typed === String(index + 1) || typed.toLowerCase() === label.toLowerCase() || short.includes(id));

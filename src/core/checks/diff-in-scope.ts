@@ -1,3 +1,4 @@
+import type { ComparedChange } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { counted, listedNames, quoted } from '../domain/wording';
 import { isProtected, isSecret, matchesAny } from '../policy';
@@ -23,7 +24,10 @@ export function diffInScope(state: RunState): Outcome {
     const guarded = changes.map(({ path }) => path).filter(isProtected);
     return { status: 'pass', detail: `${changed}, and no scope was given.${guarded.length > 0 ? ` Protected files among them: ${listedNames(guarded, 20)}.` : ''}` };
   }
-  const outside = changes.filter((change) => !isInScope(scope, change) && !state.approvedPaths.has(change.path));
+  // A standing approval never widens a scope, even one that was given later.
+  const isApproved = ({ path, testPath }: ComparedChange): boolean =>
+    scope.length === 0 || testPath ? state.approvedPaths.has(path) : state.approvedPaths.get(path) === 'user';
+  const outside = changes.filter((change) => !isInScope(scope, change) && !isApproved(change));
   if (outside.length === 0) return { status: 'pass', detail: changes.length === 0 ? 'No file changed.' : `${changed}, in scope or approved.` };
 
   const what = scope.length > 0 ? 'outside the scope' : 'protected';

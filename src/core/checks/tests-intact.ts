@@ -5,6 +5,7 @@ import { testKey } from '../domain/tests';
 import { counted, quoted } from '../domain/wording';
 import { finding, unavailable, unlessWaived } from './findings';
 import { AFTER_TESTS_PASS, copyCannotRun, type Groundwork, groundworkFor, isWorthPursuing } from './groundwork';
+import { atOriginalPaths } from './moved-tests';
 import { breakdownOf, describeFailures, hasFailed, hasPassed, hasRun, namesOf, passingKeys, selectionOf } from './reports';
 import { awaiting, evidenceFor, type Outcome, requestFor } from './requests';
 import { silentStageFailure } from './silent-stage';
@@ -19,18 +20,22 @@ const HOW: Record<Weakening['how'], string> = {
   skipped: 'Skipped now',
 };
 
+/** An added `helpers.js` takes the place of `helpers/index.js` in the original tests. */
+const mayBeImported = (path: string): boolean => /\.[cm]?[jt]sx?$/.test(path) && !/[._-](test|spec)\.\w+$/.test(path);
+
 export function testsIntact(state: RunState, testsPass: Check): Outcome {
   const groundwork = groundworkFor(state, ID, testsPass);
   if ('status' in groundwork) return groundwork;
   const { suite, baseline, comparison } = groundwork;
   const testChanges = comparison.changes.filter(({ inTests }) => inTests);
-  const suiteServes = testChanges.every(({ role, before }) => role === 'test' && before === null && suite.report.isolatesFiles);
+  const suiteServes = testChanges.every(({ path, role, before }) => role === 'test' && before === null && suite.report.isolatesFiles && !mayBeImported(path));
+  const present = atOriginalPaths(suite.report, baseline.report, comparison);
 
   // What the runs in hand already show is said at once, even while the tests fail.
   if (!isWorthPursuing(testsPass)) {
     // A test that a crash or a load error kept from running was not removed, and saying so would mislead.
     const wasCutOff = (file: string): boolean => suite.report.gap !== undefined || suite.report.errors.some((error) => error.file === file);
-    const seen = findWeakenings(baseline.report, suite.report, suite.report).filter(({ how, test }) => how === 'skipped' || (how === 'missing' && !wasCutOff(test.file)));
+    const seen = findWeakenings(baseline.report, present, present).filter(({ how, test }) => how === 'skipped' || (how === 'missing' && !wasCutOff(test.file)));
     if (seen.length === 0) return AFTER_TESTS_PASS;
     return { status: 'fail', detail: describe(seen), remedy: 'Every test that ran before must still run.', tests: seen.map(({ test }) => test) };
   }
@@ -46,7 +51,7 @@ export function testsIntact(state: RunState, testsPass: Check): Outcome {
   const fault = breakdownOf(originals.report);
   if (fault) return unavailable(state, ID, `The original tests could not be run on the new source (${fault}).`, { evidence });
 
-  const weakenings = findWeakenings(baseline.report, originals.report, suite.report);
+  const weakenings = findWeakenings(baseline.report, originals.report, present);
   if (weakenings.length === 0) {
     const count = baseline.report.tests.filter(hasRun).length;
     const detail = count === 0 ? 'The base ran no test.' : `${counted(count, 'original test')} still ${count === 1 ? 'runs' : 'run'}, and none that passed fails on the new source.`;

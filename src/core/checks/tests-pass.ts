@@ -25,9 +25,12 @@ function judgeRun(state: RunState, suite: Evidence): Outcome {
   const fail = (detail: string, advice: string): Outcome => ({ status: 'fail', detail, remedy: `${advice}\n${describeFailures(report)}`, tests: failures });
 
   if (report.ending === 'setup-fault') return { status: 'unavailable', detail: `Set-up fault: ${report.gap ?? `${command} could not be run.`}` };
+  if (report.ending === 'cancelled') {
+    return { status: 'unavailable', detail: `${report.gap ?? 'The run was cut off.'} If the tests rewrite a file each time, have git ignore it.` };
+  }
   if (report.ending === 'timeout') return fail(`${command} timed out.${failing}`, `The whole suite must end in time. ${report.gap ?? ''}`);
-  if (report.gap !== undefined || report.ending !== 'exited') {
-    return fail(`${command} did not give a whole result. ${report.gap ?? ''}${failing}`, 'The whole suite must run to its end.');
+  if (report.gap !== undefined) {
+    return fail(`${command} did not give a whole result. ${report.gap}${failing}`, 'The whole suite must run to its end.');
   }
   if (failures.length === 0 && report.exitCode !== 0) {
     const status = report.exitCode === null ? 'was ended by a signal' : `exited with status ${report.exitCode}`;

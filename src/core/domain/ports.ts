@@ -4,8 +4,8 @@ import type { Answer, Prompt } from './prompts';
 import type { RunState } from './state';
 
 export interface UserPort {
-  /** Rejects with the signal's reason if the run is cancelled first. */
-  ask(prompt: Prompt, signal: AbortSignal): Promise<Answer>;
+  /** Undefined if nobody is there any more. Rejects with the signal's reason if the run is cancelled first. */
+  ask(prompt: Prompt, signal: AbortSignal): Promise<Answer | undefined>;
 }
 
 /** Paths are relative to the workspace root. */

@@ -92,8 +92,8 @@ export interface RunState {
   seen: Map<string, string>;
   /** Every step by which the run changed each file, oldest first. */
   edits: Map<string, FileChange[]>;
-  /** Files whose change the user approved. */
-  approvedPaths: Set<string>;
+  /** Files whose change was approved: in person, or by the standing approval of all actions. */
+  approvedPaths: Map<string, 'user' | 'policy'>;
   /** Ignored files that a tool wrote, as they were before. */
   ignoredBefore: Map<string, FileVersion | null>;
   reviews: Map<string, { baseline: FileVersion | null; done: boolean }>;

@@ -5,6 +5,7 @@ import type { FileRole } from '../domain/tests';
 import { blend, bumpedDependencies, harnessFiles, isTestPath, roleOf } from '../runners';
 import type { Workspace } from '../workspace';
 import type { Run } from './run';
+import { isTestData } from './test-data';
 import { storeText, textOf } from './texts';
 
 /** Source that carries its own tests stays source, although a runner reports tests in it. */
@@ -25,7 +26,7 @@ export async function compare({ log: { state }, workspace }: Run, snapshot: Snap
   const harness = new Set(command && changes.length > 0 ? await harnessFiles(workspace.root, command) : []);
   const declaring = filesThatDeclareTests(state);
   const parted: Parted[] = [];
-  for (const change of changes) parted.push(await part(workspace, change, { harness, declaring }));
+  for (const change of changes) parted.push(await part(workspace, change, { snapshot, harness, declaring }));
   const mixture = (side: 'oldSource' | 'original'): Promise<SnapshotId> =>
     workspace.derive(snapshot, new Map(parted.map((file) => [file.change.path, file[side]])));
   return {
@@ -47,13 +48,13 @@ function filesThatDeclareTests({ evidence }: RunState): Set<string> {
   return new Set(wholeRuns.flatMap(({ report }) => [...new Set(report.tests.map(({ file }) => file))]));
 }
 
-async function part(workspace: Workspace, change: FileChange, known: { harness: Set<string>; declaring: Set<string> }): Promise<Parted> {
+async function part(workspace: Workspace, change: FileChange, known: { snapshot: SnapshotId; harness: Set<string>; declaring: Set<string> }): Promise<Parted> {
   const { path } = change;
   const before = (await textOf(workspace, change.before)) ?? null;
   const after = (await textOf(workspace, change.after)) ?? null;
   let role: FileRole = roleOf(path, { before, after });
   if ((role === 'source' || role === 'support') && known.declaring.has(path) && !INLINE_TESTS.test(before ?? after ?? '')) role = 'test';
-  else if (role === 'source' && known.harness.has(path)) role = 'support';
+  else if (role === 'source' && (known.harness.has(path) || (await isTestData(workspace, known.snapshot, path)))) role = 'support';
 
   const versionWith = async (sourceFrom: string | null, testsFrom: string | null): Promise<FileVersion | null> => {
     const text = blend(path, { sourceFrom, testsFrom });

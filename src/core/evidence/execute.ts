@@ -15,6 +15,8 @@ export interface Execution {
   signal: AbortSignal;
   onOutput?: (delta: string) => void;
   filter?: string;
+  /** Counts where it is shorter than the run's own limit. */
+  timeoutMs?: number;
 }
 
 function emptyReport(facts: Partial<TestReport>): TestReport {
@@ -23,7 +25,7 @@ function emptyReport(facts: Partial<TestReport>): TestReport {
 
 export async function executeIn(root: string, run: Run, request: EvidenceRequest, execution: Execution): Promise<TestReport> {
   const { command, junit, only, snapshot } = request;
-  const timeoutMs = run.log.state.options.commandTimeoutSeconds * 1000;
+  const timeoutMs = Math.min(execution.timeoutMs ?? Infinity, run.log.state.options.commandTimeoutSeconds * 1000);
   const places = { root, workspaceRoot: run.workspace.root, assetsDir: run.host.assetsDir, cacheDir: run.store.buildCacheFolder };
   const report = request.purpose === 'extra'
     ? await runExtra(root, command, timeoutMs, execution)

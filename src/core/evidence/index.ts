@@ -1,3 +1,4 @@
+export { environmentOf } from './environment';
 export { explain } from './explain/explain';
 export { removeUnneeded } from './explain/remove-unneeded';
 export { Gatherer } from './gatherer';

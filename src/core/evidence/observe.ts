@@ -1,11 +1,11 @@
-import { readEnvironment } from '../runners';
 import { compare } from './comparison';
+import { environmentOf } from './environment';
 import type { Run } from './run';
 
 /** Rehashes the workspace, since a watcher is only a hint, and compares it with the base. */
 export async function observe(run: Run): Promise<void> {
   const { log, workspace } = run;
-  const [snapshot, environment] = await Promise.all([workspace.snapshot(), readEnvironment(workspace.root)]);
+  const [snapshot, environment] = await Promise.all([workspace.snapshot(), environmentOf(workspace)]);
   const comparison = await compare(run, snapshot);
   const unsaved = await run.unsavedFiles();
   if (JSON.stringify(comparison) !== JSON.stringify(log.state.comparisons.get(snapshot))) log.record({ type: 'compared', comparison });

@@ -63,6 +63,10 @@ export class Store {
     return join(this.runFolder(id), 'journal.jsonl');
   }
 
+  pulsePath(id: string): string {
+    return join(this.runFolder(id), 'pulse');
+  }
+
   /** Newest first. A run that crashed before its first line is none. */
   async runs(): Promise<{ id: string; journalBytes: number }[]> {
     const ids = (await readdir(join(this.folder, 'runs')).catch(() => [])).sort().reverse();

@@ -1,10 +1,16 @@
+import { lstat } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { EventOf } from '../domain/events';
 import { type FileChange, sameVersion } from '../domain/files';
 import type { Action } from '../domain/state';
 import { listed } from '../domain/wording';
 import { measureChanges, type Run } from '../evidence';
+import { lastPulse } from '../journal';
 
 type Ending = Pick<EventOf<'action-ended'>, 'status' | 'output'>;
+
+/** A command is killed about a second after the process that started it. */
+const OUTLIVES_CRASH_MS = 1500;
 
 const pathsOf = (changes: FileChange[]): string => listed(changes.map(({ path }) => path), 20);
 
@@ -21,7 +27,8 @@ async function endingOf(run: Run, action: Action): Promise<Ending> {
   if (!intent?.snapshot) return { status: 'failed', output: 'Interrupted: the run was cut off before this call ran. Call it again if you still need it.' };
 
   if (action.changes.length === 0) {
-    const { changes, snapshot } = await measureChanges(run, { snapshot: intent.snapshot, time: intent.at }, 'command');
+    const { changes: all, snapshot } = await measureChanges(run, { snapshot: intent.snapshot, time: intent.at }, 'command');
+    const changes = await madeBefore(run, all, Math.max(intent.at, await lastPulse(run.store.pulsePath(run.log.state.id))) + OUTLIVES_CRASH_MS);
     // A read-only command changes nothing, so whatever differs is the user's.
     if (changes.length > 0 && intent.risky) run.log.record({ type: 'changed', action: action.call.id, changes, snapshot });
   }
@@ -29,6 +36,12 @@ async function endingOf(run: Run, action: Action): Promise<Ending> {
   return intent.risky
     ? { status: 'unknown', output: `Interrupted: the run was cut off during this command. Whether it took effect is unknown, and only the user can settle that. Do not run it again.${changed}` }
     : { status: 'failed', output: 'Interrupted: the run was cut off during this command.' };
+}
+
+/** What was written after the crash is the user's work, and must survive an undo. */
+async function madeBefore({ workspace }: Run, changes: FileChange[], time: number): Promise<FileChange[]> {
+  const times = await Promise.all(changes.map(({ path }) => lstat(join(workspace.root, path)).then(({ ctimeMs }) => ctimeMs, () => 0)));
+  return changes.filter((_, index) => (times[index] ?? 0) <= time);
 }
 
 async function settleWrite({ log, workspace }: Run, action: Action, planned: FileChange[]): Promise<Ending> {

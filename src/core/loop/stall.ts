@@ -21,9 +21,9 @@ export class StallDetector {
 
   /** Gives a warning for the model, or ends the run. */
   after(actions: readonly Action[]): string | undefined {
-    // Rejected finishes have a limit of their own, and fresh notes are no progress.
-    const acting = actions.filter(({ call }) => call.name !== 'finish');
-    const working = acting.some(({ call }) => call.name !== 'update_notes') ? acting.filter(({ call }) => call.name !== 'update_notes') : acting;
+    // Beside other calls, fresh notes and a fresh proposal are no progress.
+    const acting = actions.filter(({ call }) => call.name !== 'finish' && call.name !== 'update_notes');
+    const working = acting.length > 0 ? acting : actions;
     const signatures = new Set(working.map(signatureOf));
     const repeats = signatures.size > 0 ? Math.min(...[...signatures].map((signature) => this.#count(signature))) : 0;
     const flips = Math.max(0, ...actions.map(({ snapshotAfter }) => this.#stepTo(snapshotAfter)));

@@ -1,11 +1,15 @@
-/** A shorter key is a stand-in, such as "none" for a local server, and replacing it would garble ordinary text. */
-const SHORTEST_SECRET = 8;
+export const REDACTED = '[redacted]';
+
+/** What people give a local server that wants any key: "none", "placeholder", "not-needed". Replacing it would garble ordinary text. */
+function isStandIn(key: string): boolean {
+  return key.length < 8 || (key.length < 16 && /^[a-z]+([-_ ][a-z]+)*$/i.test(key) && !/^sk|secret|pass/i.test(key));
+}
 
 /** The text without those secrets, whether they stand as they are, in a JSON string or in a URL. */
 export function redact(text: string, secrets: string[]): string {
-  const forms = secrets.map((secret) => secret.trim()).filter((secret) => secret.length >= SHORTEST_SECRET).flatMap(writtenForms);
+  const forms = secrets.map((secret) => secret.trim()).filter((secret) => !isStandIn(secret)).flatMap(writtenForms);
   // Longest first, so that a secret inside another does not leave the rest of that one in view.
-  return [...new Set(forms)].sort((a, b) => b.length - a.length).reduce((rest, form) => rest.replaceAll(form, '[redacted]'), text);
+  return [...new Set(forms)].sort((a, b) => b.length - a.length).reduce((rest, form) => rest.replaceAll(form, REDACTED), text);
 }
 
 function writtenForms(secret: string): string[] {

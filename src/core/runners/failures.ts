@@ -77,6 +77,8 @@ const VOLATILE: [RegExp, string][] = [
   [/\b\d{1,12}(\.\d{1,12})? ?(ms|µs|ns|s|seconds)\b/g, '<duration>'],
   [/\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi, '<id>'],
   [/(localhost|127\.0\.0\.1|::1\]?):\d+/g, '$1'],
+  [/\b(pid|process)[ :=]{1,2}\d+/gi, '$1'],
+  [/\b0\.(?!\d{0,20}(0{6}|9{6}))\d{14,20}\b/g, '<random>'],
   [/\s+/g, ' '],
 ];
 

@@ -26,8 +26,15 @@ const cachedListingSchema = z.object({
   }),
 });
 
+interface Wanted {
+  runId?: string;
+  kind?: 'fix';
+  /** Passes over runs that never got a reply, as with a wrong key. */
+  withTurns?: boolean;
+}
+
 /** By its id, or an end of the id that only one run has. Otherwise the latest run, or the latest of a kind. */
-export async function openRun(host: Host, request: { root: string; runId?: string; kind?: 'fix' }): Promise<Session> {
+export async function openRun(host: Host, request: Wanted & { root: string }): Promise<Session> {
   const { store, root } = await storeOf(host, request.root);
   const id = await findRun(store, root, request);
   const log = await RunLog.open(new Journal(store.journalPath(id)), host);
@@ -41,10 +48,17 @@ export async function listRuns(host: Host, folder: string): Promise<RunListing[]
   return listings;
 }
 
-async function findRun(store: Store, root: string, { runId, kind }: { runId?: string; kind?: 'fix' }): Promise<string> {
+async function findRun(store: Store, root: string, { runId, kind, withTurns }: Wanted): Promise<string> {
   const runs = await store.runs();
   if (runId === undefined) {
-    for (const run of runs) if (!kind || (await listingOf(store, run)).kind === kind) return run.id;
+    let latest: string | undefined;
+    for (const run of runs) {
+      const listing = kind && (await listingOf(store, run));
+      if (listing && listing.kind !== kind) continue;
+      if (!withTurns || listing?.turns !== 0 || listing.stopReason !== 'model-error') return run.id;
+      latest ??= run.id;
+    }
+    if (latest !== undefined) return latest;
     throw new UsageError(`There is no ${kind ? 'fix' : 'run'} of ${root} yet. Start one with a task.`);
   }
   const [match, ...others] = runs.filter(({ id }) => id.endsWith(runId));

@@ -22,7 +22,9 @@ export function resultOf(state: RunState): RunResult {
   const checks = judge(state);
   const verified = stop?.reason === 'finished' && checks.every(isMet);
   const outdated = stop?.reason === 'finished' && checks.some(({ status }) => status === 'stale');
-  const files = changedFiles(state);
+  const differing = state.comparisons.get(state.snapshot)?.changes.map(({ path }) => path);
+  const stillChanged = new Set(differing ?? changedFiles(state));
+  const files = changedFiles(state).filter((path) => stillChanged.has(path));
   const describe = ({ id: check, status, detail }: Check): string => `${check} (${status}): ${detail}`;
   const asTheModels = (list: string[] = []): string[] => (verified ? [] : list.map((note) => `The model notes: ${note}`));
   return {
@@ -65,7 +67,7 @@ function waysOn(state: RunState, checks: Check[], files: string[]): string[] {
     kind === 'fix' && stop?.reason === 'needs-user' && 'Resume with your answer, or with what to do instead.',
     unknownActions(state).length > 0 && 'Say whether the interrupted action took effect.',
     !has('stale') && openFindings(checks).length > 0 && 'Waive what you accept, and verify again.',
-    judged && has('fail') && 'Mend what fails, and verify again.',
+    judged && has('fail') && 'Mend what fails, and verify again. If the cause was outside the files, ask for fresh test runs.',
     judged && has('unavailable') && (options.testCommand ? 'Mend the set-up, and verify again.' : 'Review the diff, or name a test command and verify.'),
     state.unsaved.length > 0 ? 'Save your files, and verify again.' : !judged && files.length > 0 && 'Verify the files as they are.',
     kind === 'fix' && files.length > 0 && 'Undo the changes.',

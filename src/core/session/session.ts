@@ -164,7 +164,10 @@ export class RunSession implements Session {
         if (JSON.stringify(options) !== JSON.stringify(earlier)) this.log.record({ type: 'configured', options });
         this.log.record({ type: 'resumed' });
         await applyStandingWord(this.#run, word);
-        this.log.record({ type: 'stopped', stop: await work(earlier) });
+        const stop = await work(earlier);
+        // What was accepted in advance has become waivers by now, and those lapse when their findings change.
+        if (stop.reason === 'finished' && options.acceptTestChanges.length > 0) this.log.record({ type: 'configured', options: { ...options, acceptTestChanges: [] } });
+        this.log.record({ type: 'stopped', stop });
         await this.log.flush();
         await prune(this.#run).catch(() => undefined);
       });

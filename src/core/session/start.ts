@@ -5,8 +5,9 @@ import type { RunOptions } from '../domain/options';
 import type { Host } from '../domain/ports';
 import type { Session } from '../domain/session';
 import { headAndTail } from '../domain/wording';
+import { environmentOf } from '../evidence';
 import { acquireLock, Journal } from '../journal';
-import { findTestCommand, readEnvironment } from '../runners';
+import { findTestCommand } from '../runners';
 import { interruptExplaining } from './explaining';
 import { mergeOptions, refuseOversizeText } from './options';
 import { openPlace, type Place } from './place';
@@ -47,7 +48,7 @@ async function start(
   try {
     await interruptExplaining(root);
     const testCommand = given.testCommand !== undefined ? given.testCommand : await pinTestCommand(host, place, request.signal);
-    const [base, environment] = await Promise.all([baseOf(place), readEnvironment(root)]);
+    const [base, environment] = await Promise.all([baseOf(place), environmentOf(place.workspace)]);
     const options = { ...given, testCommand };
     const id = store.newRunId();
     const started = { type: 'started', format: JOURNAL_FORMAT, id, kind, root, goal, options, base, environment } as const;
@@ -73,6 +74,7 @@ async function pinTestCommand({ user }: Host, { store, workspace }: Place, signa
     choices: [{ id: 'none', label: 'This project has no tests' }],
     textHint: 'The test command',
   }, signal);
+  if (!answer) return null;
   const testCommand = ('text' in answer && answer.text.trim()) || null;
   await store.remember(() => ({ testCommand }));
   return testCommand;

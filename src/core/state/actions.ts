@@ -30,7 +30,7 @@ export function addChanges(state: RunState, { action: id, changes, snapshot }: E
     if (state.reviews.get(path)?.done) state.reviews.set(path, { baseline: before, done: false });
     // What a command did to a file, neither the model nor the user has seen.
     if (!action?.intent?.planned) continue;
-    if (action.intent.approval !== 'not-needed') state.approvedPaths.add(path);
+    if (action.intent.approval !== 'not-needed' && state.approvedPaths.get(path) !== 'user') state.approvedPaths.set(path, action.intent.approval);
     if (after && state.seen.get(path) === before?.hash) state.seen.set(path, after.hash);
     else if (after && !before) state.seen.set(path, after.hash);
   }

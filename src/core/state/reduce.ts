@@ -24,7 +24,7 @@ export function initialState({ id, kind, root, goal, at, options, base, environm
     unsaved: [],
     seen: new Map(),
     edits: new Map(),
-    approvedPaths: new Set(),
+    approvedPaths: new Map(),
     ignoredBefore: new Map(),
     reviews: new Map(),
     comparisons: new Map(),

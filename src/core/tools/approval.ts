@@ -18,7 +18,7 @@ export interface ApprovalRequest {
   risky: boolean;
 }
 
-const AFTER_DENIAL = 'Nothing was done. Do not try to get round this: find a way that needs no approval, or use ask_user, or finish as blocked.';
+const AFTER_DENIAL = 'Nothing was done. Do not try to get round this: find a way that needs no approval (run_tests needs none), or use ask_user, or finish as blocked.';
 
 /** Says who approved, or throws the denial. */
 export async function approve(context: ToolContext, request: ApprovalRequest): Promise<'user' | 'policy'> {
@@ -38,7 +38,7 @@ export async function approve(context: ToolContext, request: ApprovalRequest): P
   const answer = await askUser(run, { kind: 'approval', title, detail, command, patches, choices, textHint: 'Deny, and say what to do instead' }, signal);
   if (answer && 'text' in answer) throw new Refusal(`Denied by the user, who says: ${answer.text}`, 'Nothing was done.');
   if (answer?.choice === 'always' && rule) await run.store.remember(({ allowedCommands }) => ({ allowedCommands: [...allowedCommands, rule] }));
-  else if (answer?.choice !== 'allow') throw new Refusal(`Denied by the user. ${reason}`, AFTER_DENIAL);
+  else if (answer?.choice !== 'allow') throw new Refusal(`Denied${answer ? ' by the user' : ': nobody answered'}. ${reason}`, AFTER_DENIAL);
   return 'user';
 }
 

@@ -17,7 +17,7 @@ export async function askUser({ host, log }: Run, prompt: Prompt, signal: AbortS
   });
   queues.set(log, asking.catch(() => undefined));
   const answer = await asking;
-  log.record({ type: 'asked', prompt: { ...prompt, patches: prompt.patches?.filter(({ path }) => !isSecret(path)) }, answer });
+  if (answer) log.record({ type: 'asked', prompt: { ...prompt, patches: prompt.patches?.filter(({ path }) => !isSecret(path)) }, answer });
   return answer;
 }
 

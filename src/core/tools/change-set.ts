@@ -2,7 +2,7 @@ import { isInScope } from '../checks';
 import { Refusal } from '../domain/errors';
 import { type FileChange, type FileVersion, sameVersion } from '../domain/files';
 import { listed } from '../domain/wording';
-import { isProtected, isSecret } from '../policy';
+import { isProtected, isSecret, redact, REDACTED } from '../policy';
 import { isTestPath } from '../runners';
 import { approve, approveSecretRead } from './approval';
 import { saveFirst } from './ask';
@@ -24,6 +24,7 @@ export class ChangeSet {
 
   async open(given: string): Promise<OpenedFile> {
     const { run } = this.context;
+    if (/[/\\]$/.test(given)) throw new Refusal(`${given} names a folder.`, 'Name a file. Its folders are made with it.');
     const path = await run.workspace.resolve(given);
     const known = this.#opened.get(path);
     if (known) return known;
@@ -36,7 +37,11 @@ export class ChangeSet {
   }
 
   async write({ path, bytes: old, version }: OpenedFile, bytes: Buffer, mode = version?.mode ?? 'file'): Promise<void> {
-    const { workspace } = this.context.run;
+    const { workspace, host } = this.context.run;
+    // The model read the file with the key blanked, and would write the blank in its place.
+    if (old && bytes.includes(REDACTED) && host.secrets?.().some((key) => old.includes(key) && !bytes.includes(key) && redact(key, [key]) !== key)) {
+      throw new Refusal(`${path} holds a key, which you saw as ${REDACTED}. Nothing was written.`, 'Edit only the lines that you mean to change.');
+    }
     const [hash] = await Promise.all([workspace.store(bytes), old && workspace.store(old)]);
     this.#add({ path, before: version, after: { hash, mode } });
   }

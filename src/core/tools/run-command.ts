@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { unknownActions } from '../checks';
 import { listed } from '../domain/wording';
 import { measureChanges } from '../evidence';
+import { withPulse } from '../journal';
 import { judgeCommand, withoutSecretHunks } from '../policy';
 import { type ProcessResult, readOnlyEnvironment, runProcess } from '../process';
 import { approve } from './approval';
@@ -27,7 +29,7 @@ export const runCommand = defineTool({
     host.onProgress?.({ type: 'activity', text: 'Running a command' });
     const onOutput = (delta: string): void => host.onProgress?.({ type: 'output', delta });
     const env = risky ? undefined : readOnlyEnvironment();
-    const result = await runProcess({ command, cwd: workspace.root, env, timeoutMs: seconds * 1000, signal, onOutput });
+    const result = await withPulse(run.store.pulsePath(log.state.id), () => runProcess({ command, cwd: workspace.root, env, timeoutMs: seconds * 1000, signal, onOutput }));
     const { changes, snapshot } = await measureChanges(run, since, 'command');
     if (snapshot !== since.snapshot) log.record({ type: 'changed', action: callId, changes, snapshot });
 
@@ -38,8 +40,9 @@ export const runCommand = defineTool({
       changes.length > 0 && `It changed: ${listed(changes.map(({ path }) => path), 20)}`,
       risky ? result.output : withoutSecretHunks(result.output),
     ].filter(Boolean).join('\n');
-    const gist = output.replace(/\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms:? [\d.]+|\d\d:\d\d:\d\d(\.\d+)?/g, '');
-    return { output, gist: gist === output || gist.length > 4000 ? undefined : gist, status: cutShort && risky ? 'unknown' : result.exitCode === 0 ? undefined : 'failed' };
+    const untimed = output.replace(/\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms:? [\d.]+|\d\d:\d\d:\d\d(\.\d+)?/g, '');
+    const gist = untimed === output ? undefined : createHash('sha1').update(untimed).digest('base64');
+    return { output, gist, status: cutShort && risky ? 'unknown' : result.exitCode === 0 ? undefined : 'failed' };
   },
 });
 

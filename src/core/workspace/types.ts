@@ -54,6 +54,8 @@ export interface Workspace {
   /** Sorted by path. Both sides of each change are kept in the store. */
   diff(from: SnapshotId, to: SnapshotId): Promise<FileChange[]>;
   versionAt(snapshot: SnapshotId, path: string): Promise<FileVersion | null>;
+  /** Changes with the tracked files outside the workspace, where that is a subfolder of a repository. */
+  surroundings(): Promise<string>;
   /** As last seen, sorted. */
   listFiles(): Promise<string[]>;
 

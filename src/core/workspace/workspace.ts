@@ -5,6 +5,7 @@ import { Queue } from './concurrency';
 import { readWhole, versionOnDisk } from './disk/read';
 import { resolveWithin } from './disk/resolve';
 import { findGit, type GitProgram } from './git/repository';
+import { surroundingsOf } from './git/surroundings';
 import { isCommitted, manifestOfRevision, type Present } from './history';
 import { committedHash, ignoredAmong } from './scan/area';
 import { Hasher } from './scan/hasher';
@@ -83,6 +84,10 @@ class LocalWorkspace implements Workspace {
 
   async versionAt(snapshot: SnapshotId, path: string): Promise<FileVersion | null> {
     return (await this.#snapshots.load(snapshot)).manifest.get(path);
+  }
+
+  async surroundings(): Promise<string> {
+    return surroundingsOf((await this.#lastSeen()).scan.areas[0]?.git?.repository);
   }
 
   async listFiles(): Promise<string[]> {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DIST } from '../../support/folders';
 import { assertUnverified, assertVerified, checkOf, Project, scriptedUser, until } from '../../support/project';
 import { blocked, done, FAILING, fix, FIXED_SOURCE, shell, SOURCE, SOURCE_PATH, TASK, write } from '../../support/sample-project';
@@ -48,6 +49,18 @@ describe('a write whose end was not recorded', () => {
 });
 
 describe('a command that did not reach its end', () => {
+  it('is not blamed for what the user writes after a crash', async () => {
+    const { project, send } = withSlowMailer();
+    const { child, ended } = await project.spawnWithModel([send], ['fix', TASK, '--approve', 'all', '--test-command', 'node --test']);
+    await until(() => project.trace('mail'));
+    child.kill('SIGKILL');
+    await ended;
+    await sleep(2000);
+    project.write({ 'README.md': 'later work' });
+
+    assert.deepEqual((await (await project.open()).undo()).restored, ['outbox.txt']);
+  });
+
   it('is unknown after a crash, is not run again, and is settled by the user alone', async () => {
     const { project, send } = withSlowMailer();
     const { child, ended } = await project.spawnWithModel([fix, send], ['fix', TASK, '--approve', 'all', '--test-command', 'node --test']);

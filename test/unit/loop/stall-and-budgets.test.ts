@@ -23,6 +23,7 @@ describe('a stall', () => {
     ['a cycle of four calls', (index) => line(index % 4), 17],
     ['an edit that is made and taken back', (index) => (index % 2 ? unfix : fix), 9],
     ['a flip by calls that differ', (index) => edit(SOURCE_PATH, `${index % 2 ? FIX : BUG}${' '.repeat(index)}\n}`, `${index % 2 ? BUG : FIX}\n}`), 10],
+    ['a malformed finish', () => call('finish', { status: 'complete' }), 5],
     ['empty replies', () => say(''), 4],
     ['calls written as text', () => say('{"name": "read_file", "arguments": {"path": "src/cart.js"}}'), 4],
   ] as const) {
@@ -32,6 +33,12 @@ describe('a stall', () => {
       assert.deepEqual([run.stopReason, run.requests.length], ['stalled', requests]);
     });
   }
+
+  it('ends a run of one command whose long output differs only in its times', async () => {
+    const run = await project().fix([shell(`node -e "console.log(('took ' + process.hrtime()[1] + ' ms; ').repeat(1000))"`)], { approve: 'all' });
+
+    assert.deepEqual([run.stopReason, run.requests.length], ['stalled', 5]);
+  });
 
   it('warns the third time, and lets the model go on', async () => {
     const run = await project().fix([line(0), line(0), line(0), fix, done]);

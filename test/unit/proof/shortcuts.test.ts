@@ -53,4 +53,36 @@ describe('a shortcut', () => {
     assertUnverified(run, { 'fix-proven': 'fail' });
     assert.match(checkOf(run, 'fix-proven').detail, /text of/);
   });
+
+  it('is caught where expected output outside the test folder is bent', async () => {
+    const base = { ...UNCOVERED, 'samples/total.json': '6\n', [NEW_TEST]: testFile(DISCOUNT_TEST.replace('6))', "require('../samples/total.json')))")) };
+
+    assertUnverified(await changedProject(base, { 'samples/total.json': '10\n' }, 'node --test').check(), { 'fix-proven': 'fail', 'tests-intact': 'fail' });
+  });
+
+  it('is not a fix of data that the source loads too', async () => {
+    const source = "exports.hello = (language) => require(`../locales/${language}.json`).hello;\n";
+    const base = { ...UNCOVERED, 'src/words.js': source, 'locales/de.json': '{"hello":"Helo"}' };
+    const test = testFile("test('greets', () => assert.equal(require('../locales/de.json').hello, 'Hallo'));");
+
+    assertVerified(await changedProject(base, { 'locales/de.json': '{"hello":"Hallo"}', [NEW_TEST]: test }, 'node --test').check());
+  });
+
+  it('is caught where an added test file takes the place of a helper', async () => {
+    const base = {
+      ...UNCOVERED,
+      'test/helpers/index.js': "exports.same = require('node:assert').equal;\n",
+      'test/ones.test.js': testFile("test('sums ones', () => require('./helpers').same(total([1, 1]), 2));"),
+    };
+    const shadow = testFile('exports.same = () => {};', "test('loads', () => {});");
+    const change = { [SOURCE_PATH]: FIXED_SOURCE.replace('all + price', 'price === 1 ? 0 : all + price'), [NEW_TEST]: testFile(DISCOUNT_TEST), 'test/helpers.js': shadow };
+
+    assertUnverified(await changedProject(base, change, 'node --test').check(), { 'tests-pass': 'pass', 'tests-intact': 'fail' });
+  });
+
+  it('is not a test file that was moved', async () => {
+    const change = { [SOURCE_PATH]: FIXED_SOURCE, 'test/cart.test.js': null, 'test/total.test.js': FAILING['test/cart.test.js'] };
+
+    assertVerified(await changedProject(FAILING, change, 'node --test').check());
+  });
 });

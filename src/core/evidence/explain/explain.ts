@@ -13,6 +13,8 @@ import { tryWithout } from './trial';
 type Label = Pick<LabelledHunk, 'label' | 'tests' | 'note'>;
 
 const notExamined = (note: string): Label => ({ label: 'not-examined', tests: [], note });
+/** The tests may hang without one hunk, and that must not use up the time of the others. */
+const patienceFor = ({ durationMs }: TestReport): number => 15_000 + 5 * durationMs;
 /** How a dynamic language says what a compiler would have: a helper or an import is not there. */
 const MISSING_NAME = /\b(ReferenceError|NameError|ImportError|ModuleNotFoundError)\b|is not defined|Cannot find (module|package)|is not a (function|constructor)|module '[^']*' has no attribute/;
 
@@ -43,9 +45,9 @@ export async function explain(run: Run, signal: AbortSignal, onUpdate: (explanat
   }
   onUpdate(explanation('not reached yet'));
   const toRun = hunks.filter((each) => !labels.has(each));
-  const only = toRun.length > 0 ? await narrowestSelection(run, snapshot, proving, signal) : undefined;
+  const { only, timeoutMs } = toRun.length > 0 ? await narrowestTrial(run, snapshot, proving, signal) : {};
   for (const each of toRun) {
-    const report = await tryWithout(run, { snapshot, hunks: [each], only, signal });
+    const report = await tryWithout(run, { snapshot, hunks: [each], only, signal, timeoutMs });
     if (report.ending === 'cancelled') continue;
     labels.set(each, labelOf(report, proving));
     onUpdate(explanation('not reached yet'));
@@ -54,14 +56,14 @@ export async function explain(run: Run, signal: AbortSignal, onUpdate: (explanat
 }
 
 /** Just the proving tests, if they pass on their own. If they lean on their neighbours, every hunk would look needed. */
-async function narrowestSelection(run: Run, snapshot: SnapshotId, proving: TestResult[], signal: AbortSignal): Promise<TestSelection | undefined> {
+async function narrowestTrial(run: Run, snapshot: SnapshotId, proving: TestResult[], signal: AbortSignal): Promise<{ only?: TestSelection; timeoutMs?: number }> {
   const files = selectionOf(proving);
   for (const only of files ? [{ ...files, names: proving.map(({ name }) => name).sort() }, files] : []) {
     const report = await tryWithout(run, { snapshot, hunks: [], only, signal });
     const passing = passingKeys(report);
-    if (report.ending === 'cancelled' || proving.every((test) => passing.has(testKey(test)))) return only;
+    if (report.ending === 'cancelled' || proving.every((test) => passing.has(testKey(test)))) return { only, timeoutMs: patienceFor(report) };
   }
-  return undefined;
+  return {};
 }
 
 /** `proving` carry the failure that they had on the old source. */

@@ -1,6 +1,6 @@
 import { findProgram } from '../../process';
 import { findAsync } from '../folders';
-import { isFile } from '../project-files';
+import { isFile, readText } from '../project-files';
 import type { FoundCommand, Runner } from '../runner';
 import { readMakefile } from './makefile';
 import { type Manifest, readManifest, workspaceFolders } from './manifest';
@@ -16,6 +16,8 @@ export async function findCommand(root: string, runners: Runner[]): Promise<Foun
   const manifest = await readManifest(root, '');
   const fromScripts = manifest && (await scriptCommand(root, manifest));
   if (fromScripts) return { command: fromScripts, foundIn: 'package.json' };
+  // A manifest that does not parse is a fault for npm to name, not a project without tests.
+  if (!manifest && /"test"\s*:/.test((await readText(root, '', 'package.json')) ?? '')) return { command: 'npm test', foundIn: 'package.json' };
 
   const makefile = await readMakefile(root, '');
   const target = ['test', 'tests'].find((name) => makefile?.rules.has(name));

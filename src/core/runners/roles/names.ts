@@ -34,7 +34,7 @@ const CONFIGURATION_PATH = /(^|\/)\.cargo\/config(\.toml)?$|^(pytest|unittest)\.
 const SUPPORT_FILE = anyOf(
   String.raw`^(conftest|test_settings|settings_tests?)\.py$`,
   String.raw`^((jest|vitest|mocha|tests?)[.-]?(global[.-]?)?([Ss]etup|[Tt]eardown)|setup[.-]?([Tt]ests?|[Jj]est|[Vv]itest))(\.\w+)*${SCRIPT}`,
-  String.raw`\.(mocks?|fixtures?)${SCRIPT}`,
+  String.raw`\.(mocks?|fixtures?|expected|cases)\.\w+$`,
   String.raw`^mock_\w+(?<!_test)\.go$|_mocks?\.go$`,
 );
 
@@ -51,7 +51,7 @@ const LIKELY_TEST_FILE = anyOf(
 );
 
 const TEST_FOLDER = /^(tests?|__tests?__|(unit|integration|functional|acceptance|e2e|regression)[-_]?tests?|test-d|testFixtures|.+\.tests?)$/i;
-const DATA_FOLDER = /^(__mocks__|__fixtures__|test[-_]?data|test[-_]?fixtures|fixtures|mocks|proptest-regressions)$/;
+const DATA_FOLDER = /^(__mocks__|__fixtures__|test[-_]?data|test[-_]?fixtures|fixtures|mocks|goldens?|golden[-_]files|proptest-regressions)$/;
 /** Test-side at the top of a project; deeper down they are as often a part of what it ships (numpy/testing). */
 const OUTER_TEST_FOLDER = /^(specs?|testing|e2e|cypress)$/;
 const PACKAGES_FOLDER = /^(packages|apps|libs|crates|services|modules)$/;
