@@ -47,8 +47,10 @@ async function start(
   const lock = await acquireLock(store.lockPath);
   try {
     await interruptExplaining(root);
+    // A wrong revision is refused before the user is asked anything. A fix takes its base afterwards, so that it is fresh.
+    const revisionBase = kind === 'check' ? await baseOf(place) : undefined;
     const testCommand = given.testCommand !== undefined ? given.testCommand : await pinTestCommand(host, place, request.signal);
-    const [base, environment] = await Promise.all([baseOf(place), environmentOf(place.workspace)]);
+    const [base, environment] = await Promise.all([revisionBase ?? baseOf(place), environmentOf(place.workspace)]);
     const options = { ...given, testCommand };
     const id = store.newRunId();
     const started = { type: 'started', format: JOURNAL_FORMAT, id, kind, root, goal, options, base, environment } as const;
