@@ -2,7 +2,7 @@ import type { Finding } from '../domain/checks';
 import { type Evidence, evidenceKey } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestReport, type TestResult } from '../domain/tests';
-import { counted, listedNames, quoted } from '../domain/wording';
+import { counted, listedNames, quoted, shortened } from '../domain/wording';
 import { finding, unlessWaived } from './findings';
 import { describeFailures, distinct, failuresOf, firstLine, hasPassed, namesOf, without } from './reports';
 import { awaiting, baselineOf, type Outcome, requestFor, suiteOf } from './requests';
@@ -32,13 +32,7 @@ function judgeRun(state: RunState, suite: Evidence): Outcome {
   if (report.gap !== undefined) {
     return fail(`${command} did not give a whole result. ${report.gap}${failing}`, 'The whole suite must run to its end.');
   }
-  if (failures.length === 0 && report.exitCode !== 0) {
-    const status = report.exitCode === null ? 'was ended by a signal' : `exited with status ${report.exitCode}`;
-    const atBase = baselineOf(state)?.report;
-    const isOld = report.runners.length > 0 && atBase?.exitCode === report.exitCode && failuresOf(atBase).length === 0;
-    const note = isOld ? ' It does at the base too: mend the stage that fails, or name a test command without it.' : '';
-    return fail(`${command} ${status}${report.runners.length > 0 ? ', although no test failed' : ''}.${note}`, 'The test command must exit 0.');
-  }
+  if (failures.length === 0 && report.exitCode !== 0) return fail(`${command} ${failureOutsideTests(state, report)}`, 'The test command must exit 0.');
   if (report.runners.length === 0) return byExitStatus(state, command);
   if (failures.length === 0 && !report.tests.some(hasPassed)) return fail(`${command} ran no test.`, 'Add a test that this command runs.');
 
@@ -47,6 +41,17 @@ function judgeRun(state: RunState, suite: Evidence): Outcome {
     return fail(`The target ${listedNames(missed)} did not run and pass.${failing}`, `A test named ${listedNames(missed)} must exist and pass.`);
   }
   return failures.length > 0 ? judgeFailures(state, report, failures) : passed(state, suite);
+}
+
+function failureOutsideTests(state: RunState, { exitCode, runners, output }: TestReport): string {
+  const status = exitCode === null ? 'was ended by a signal' : `exited with status ${exitCode}`;
+  if (runners.length === 0) {
+    const errors = output.split('\n').filter((line) => /\berror\b/i.test(line));
+    return errors.length > 0 ? `${status}: ${quoted(shortened(errors.slice(0, 2).join(' ').trim(), 300))}` : `${status}.`;
+  }
+  const atBase = baselineOf(state)?.report;
+  const isOld = atBase?.exitCode === exitCode && failuresOf(atBase).length === 0;
+  return `${status}, although no test failed.${isOld ? ' It does at the base too: mend the stage that fails, or name a test command without it.' : ''}`;
 }
 
 function byExitStatus(state: RunState, command: string): Outcome {

@@ -1,4 +1,4 @@
-// For a long run: FUZZ_RUNS=100000 NODE_OPTIONS=--max-old-space-size=256 npx mocha --timeout 0 test/unit/models/fuzz.test.ts
+// For a long run: PROOFLOOP_FUZZ_RUNS=100000 NODE_OPTIONS=--max-old-space-size=256 npx mocha --timeout 0 test/unit/models/fuzz.test.ts
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { LIMITS } from '../../../src/core/domain/limits';
@@ -6,7 +6,7 @@ import { ModelError } from '../../../src/core/domain/model';
 import { createModel, looksLikeToolCall } from '../../../src/core/models';
 import { after, ask, completed, delta, failureOf, finish, fragment, sse } from './service';
 
-const RUNS = { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 200) };
+const RUNS = { seed: 1, numRuns: Number(process.env.PROOFLOOP_FUZZ_RUNS ?? 200) };
 
 /** A model whose every answer arrives in exactly these pieces, which a socket could not promise. */
 function modelSending(pieces, { api = 'chat', status = 200 } = {}) {
