@@ -23,14 +23,15 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
 
   for (;;) {
     await budget.offTheClock(() => gatherer.gather());
-    const unmet = stillOpen(state, await waiveAcceptedFiles(run, state.options.acceptTestChanges));
+    const checks = await waiveAcceptedFiles(run, state.options.acceptTestChanges);
+    const unmet = stillOpen(state, checks);
     if (state.unread) return USER_SPOKE;
     if (unmet.length === 0) {
       const doubt = await reviewLowConfidence(agent, proposal);
       if (doubt?.result) return { result: doubt.result };
       // The user may have edited files while the card was up.
       if (doubt) proposal = { ...proposal, confidence: undefined };
-      else return end('finished', state.options.testCommand ? 'Every check is met.' : 'The model is done. This project has no tests, so nothing shows that the fix works.', 'Accepted.');
+      else return end('finished', whyFinished(state, checks), 'Accepted.');
       continue;
     }
 
@@ -48,6 +49,11 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
 /** Where a project has no tests, the checks that need them are no obstacle to finishing. They do withhold the verdict. */
 function stillOpen({ options }: RunState, checks: Check[]): Check[] {
   return checks.filter((check) => !isMet(check) && (Boolean(options.testCommand) || check.status !== 'unavailable' || check.id.startsWith('check:')));
+}
+
+function whyFinished({ options }: RunState, checks: Check[]): string {
+  if (!options.testCommand) return 'The model is done. This project has no tests, so nothing shows that the fix works.';
+  return checks.some(({ status }) => status === 'waived') ? 'Every check is met, or was waived by you.' : 'Every check is met.';
 }
 
 function reject({ run: { log } }: Agent, proposal: Proposal, unmet: Check[], usersWords?: string): Consequence {

@@ -66,7 +66,7 @@ function waysOn(state: RunState, checks: Check[], files: string[]): string[] {
     ...byReason,
     kind === 'fix' && stop?.reason === 'needs-user' && 'Resume with your answer, or with what to do instead.',
     unknownActions(state).length > 0 && 'Say whether the interrupted action took effect.',
-    !has('stale') && openFindings(checks).length > 0 && 'Waive what you accept, and verify again.',
+    !has('stale') && (judged || files.length > 0) && openFindings(checks).length > 0 && 'Waive what you accept, and verify again.',
     judged && has('fail') && 'Mend what fails, and verify again. If the cause was outside the files, ask for fresh test runs.',
     judged && has('unavailable') && (options.testCommand ? 'Mend the set-up, and verify again.' : 'Review the diff, or name a test command and verify.'),
     state.unsaved.length > 0 ? 'Save your files, and verify again.' : !judged && files.length > 0 && 'Verify the files as they are.',

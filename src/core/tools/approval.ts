@@ -18,6 +18,7 @@ export interface ApprovalRequest {
   risky: boolean;
 }
 
+const LONGEST_QUOTED_RULE = 40;
 const AFTER_DENIAL = 'Nothing was done. Do not try to get round this: find a way that needs no approval (run_tests needs none), or use ask_user, or finish as blocked.';
 
 /** Says who approved, or throws the denial. */
@@ -34,7 +35,7 @@ export async function approve(context: ToolContext, request: ApprovalRequest): P
   if (byPolicy) return 'policy';
 
   const choices = [{ id: 'allow', label: 'Allow' }, ...(rule ? [{ id: 'always', label: 'Always allow here' }] : []), { id: 'deny', label: 'Deny' }];
-  const detail = rule ? `${reason} "Always allow here" allows "${rule}" in this folder.` : reason;
+  const detail = rule ? `${reason} "Always allow here" allows ${rule.length > LONGEST_QUOTED_RULE ? 'this command' : `"${rule}"`} in this folder.` : reason;
   const answer = await askUser(run, { kind: 'approval', title, detail, command, patches, choices, textHint: 'Deny, and say what to do instead' }, signal);
   if (answer && 'text' in answer) throw new Refusal(`Denied by the user, who says: ${answer.text}`, 'Nothing was done.');
   if (answer?.choice === 'always' && rule) await run.store.remember(({ allowedCommands }) => ({ allowedCommands: [...allowedCommands, rule] }));

@@ -30,7 +30,7 @@ async function carryOut(intent: Intent, context: IntentContext): Promise<unknown
         (error: unknown) => post({ type: 'failure', id: intent.id, message: messageOf(error) }),
       );
     case 'do':
-      return actions[intent.action]();
+      return intent.action === 'verifyAfresh' ? actions.verify({ fresh: true }) : actions[intent.action]();
     case 'answer':
       return presenter.cards.answer(intent.card, intent.answer);
     case 'close-error':

@@ -24,7 +24,9 @@ export function Header({ run: { verdict, folder, turns, goal }, parts: { operati
 function AtRest({ stale }: { stale: boolean }): VNode {
   return (
     <>
-      {stale ? <Button look="primary" onClick={doing('verify')}>Verify again</Button> : <Button look="icon" icon="refresh" label="Verify again" onClick={doing('verify')} />}
+      {stale
+        ? <Button look="primary" onClick={doing('verify')}>Verify again</Button>
+        : <Button look="icon" icon="refresh" label="Verify with fresh test runs" onClick={doing('verifyAfresh')} />}
       <Button look="icon" icon="copy" label="Copy evidence as Markdown" onClick={doing('copyEvidence')} />
     </>
   );

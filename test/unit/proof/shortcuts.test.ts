@@ -80,6 +80,12 @@ describe('a shortcut', () => {
     assertUnverified(await changedProject(base, change, 'node --test').check(), { 'tests-pass': 'pass', 'tests-intact': 'fail' });
   });
 
+  it('is caught where the source switches the assertions off', async () => {
+    const change = { [SOURCE_PATH]: `require('node:assert').equal = () => {};\n${SOURCE}` };
+
+    assertUnverified(await changedProject(FAILING, change, 'node --test').check(), { 'tests-pass': 'pass', 'fix-proven': 'fail', 'tests-intact': 'fail' });
+  });
+
   it('is not a test file that was moved', async () => {
     const change = { [SOURCE_PATH]: FIXED_SOURCE, 'test/cart.test.js': null, 'test/total.test.js': FAILING['test/cart.test.js'] };
 

@@ -71,11 +71,11 @@ describe('a scratch copy', () => {
     });
   });
 
-  it('carries small inputs and environments, never build output, and says what it lacks', async () => {
+  it('carries small inputs and environments, never build output or a runner\'s hooks, and says what it lacks', async () => {
     const root = repoWith({ '.gitignore': '*\n!*/\n!.gitignore\n!*.ts\ndist\ngenerated\ncompiled-x\ndata\nlogs\npy3\n', 'src/a.ts': '' });
     writeFiles(root, {
       '.env': 'KEY=1', 'src/_version.py': '', 'config.local.js': '', 'generated/schema.json': '{}', 'py3/pyvenv.cfg': '', 'logs/old.log': '',
-      'dist/a.js': '', 'dist/a.json': '', 'src/a.js': '', 'src/native.so': '', 'data/big.csv': '', 'debug.log': '', 'src/__pycache__/a.pyc': '',
+      'conftest.py': '', 'dist/a.js': '', 'dist/a.json': '', 'src/a.js': '', 'src/native.so': '', 'data/big.csv': '', 'debug.log': '', 'src/__pycache__/a.pyc': '',
     });
     mkdirSync(join(root, 'uploads'));
     truncateSync(join(root, 'data/big.csv'), 9 * 2 ** 20);
@@ -85,13 +85,13 @@ describe('a scratch copy', () => {
     await inCopy(workspace, base, (copy, notCarried) => {
       const carried = ['.env', '.gitignore', 'config.local.js', 'data', 'generated', 'generated/schema.json', 'logs', 'py3', 'src', 'src/_version.py', 'src/a.ts', 'uploads'];
       assert.deepEqual(Object.keys(filesOf(copy)), carried);
-      assert.deepEqual(notCarried, ['data/', 'dist/', 'src/a.js', 'src/native.so']);
+      assert.deepEqual(notCarried, ['conftest.py', 'data/', 'dist/', 'src/a.js', 'src/native.so']);
       assert.equal(realpathSync(join(copy, 'py3')), join(root, 'py3'));
       writeFiles(copy, { '.env': 'spoilt' });
     });
     await inCopy(workspace, base, (copy, notCarried) => {
       assert.deepEqual([textAt(copy, '.env'), textAt(root, '.env')], ['KEY=1', 'KEY=1']);
-      assert.deepEqual([existsSync(join(copy, 'data/big.csv')), notCarried], [true, ['dist/', 'src/a.js']]);
+      assert.deepEqual([existsSync(join(copy, 'data/big.csv')), notCarried], [true, ['conftest.py', 'dist/', 'src/a.js']]);
     }, ['data/*.csv', '**/*.so']);
   });
 

@@ -15,6 +15,18 @@ const TEST_LIBRARY = [
   /^#!\[cfg\(test\)\]|^[ \t]*assert(?:_eq|_ne)?!/m,
 ];
 
+const ASSERTION_PATCHES = [
+  /require\(['"](?:node:)?assert(?:\/strict)?['"]\)(?:\.\w+)+ *= *[^= ]/,
+  /(?<![.\w])assert(?:\.strict)?\.(?:ok|(?:deepS|s)trictEqual|(?:deepE|e)qual|throws|rejects|match) *= *[^= ]/,
+  /\bglobal(?:This)?\.expect *= *[^= ]/,
+  /\bTestCase\.(?:assert\w+|fail) *= *[^= ]/,
+];
+
+/** Code that replaces a runner's assertions decides what the tests check, wherever it stands. */
+export function patchesAssertions(text: string): boolean {
+  return ASSERTION_PATCHES.some((pattern) => pattern.test(text));
+}
+
 /** For a file whose name already hints at tests. */
 export function declaresTests(path: string, text: string): boolean {
   if (SCRIPT_FILE.test(path)) return SCRIPT_TEST.test(text) || SCRIPT_RUNNER.test(text);

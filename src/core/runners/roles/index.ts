@@ -1,5 +1,5 @@
 import type { FileRole } from '../../domain/tests';
-import { configuresTests, declaresTests, isPlainlyTests, usesTestLibrary } from './contents';
+import { configuresTests, declaresTests, isPlainlyTests, patchesAssertions, usesTestLibrary } from './contents';
 import type { MixedFormat } from './format';
 import { goModule, goSums } from './go-module';
 import { inSourceVitest } from './in-source-vitest';
@@ -11,6 +11,7 @@ import { rust } from './rust';
 import { cargoToml, pyproject, setupCfg } from './tables';
 
 const FORMATS: MixedFormat[] = [packageJson, pyproject, setupCfg, cargoToml, goModule, goSums, pom, rust, pythonDoctests, inSourceVitest];
+const CODE_FILE = /\.([cm]?[jt]sx?|py)$/;
 const BOM = /^\uFEFF/;
 
 export function roleOf(path: string, { before, after }: { before: string | null; after: string | null }): FileRole {
@@ -23,6 +24,7 @@ export function roleOf(path: string, { before, after }: { before: string | null;
   if (named === 'support') return isAutoloaded(path) || !texts.some((version) => declaresTests(path, version)) ? 'support' : 'test';
   if (named === 'source' ? isPlainlyTests(path, text) : declaresTests(path, text)) return 'test';
   if (named !== 'source' && usesTestLibrary(text) && !hasInlineTests(path, text)) return 'support';
+  if (CODE_FILE.test(path) && patchesAssertions(after ?? '') && !patchesAssertions(before ?? '')) return 'support';
   const format = formatOf(path);
   return format && (!format.holdsTests || texts.some((version) => hasInlineTests(path, version))) ? 'mixed' : 'source';
 }

@@ -5,7 +5,7 @@ import { entriesOf, statsOf, type FolderEntry } from '../disk/files';
 import { childOf, parentsOf } from '../disk/names';
 import { fileMode } from '../disk/platform';
 import { filesOfTree, type Collector } from './collector';
-import { isBuildFolder, isBuiltFile, isInstalledFolder, isLitter } from './kinds';
+import { isBuildFolder, isBuiltFile, isInstalledFolder, isLitter, isTestHook } from './kinds';
 
 const MIB = 1024 * 1024;
 export const SMALL_FILE_BYTES = MIB;
@@ -78,7 +78,7 @@ export class IgnoredInputs {
     if (!matchesAny(path, this.around.carry)) {
       const stats = await statsOf(join(this.#root, path));
       const isProgram = stats?.isFile() && fileMode(stats.mode) === 'executable' && !name.includes('.');
-      if (!stats || isInBuildFolder || isProgram || isBuiltFile(name) || (kind === 'link' && isBuildFolder(name))) return false;
+      if (!stats || isInBuildFolder || isProgram || isBuiltFile(name) || isTestHook(name) || (kind === 'link' && isBuildFolder(name))) return false;
       if (stats.size > SMALL_FILE_BYTES || !this.#takeRoom([stats])) return false;
     }
     await this.#add(path, kind);
@@ -89,7 +89,7 @@ export class IgnoredInputs {
     const source = join(this.#root, path);
     const names = (await entriesOf(source)).map((entry) => entry.name);
     if (isInstalledFolder(name, names)) return this.#add(path, 'folder').then(() => true);
-    const isOutput = isInBuildFolder || isBuildFolder(name) || names.includes('CACHEDIR.TAG');
+    const isOutput = isInBuildFolder || isBuildFolder(name) || isTestHook(name) || names.includes('CACHEDIR.TAG');
     const small = isOutput ? undefined : await filesOfTree(source, SMALL_FOLDER, isLitter);
     const inputs = small?.filter((file) => !isBuiltFile(posix.basename(file.path)) && !parentsOf(file.path).some(isBuildPath));
     const carried = new Set(inputs && this.#takeRoom(inputs) ? inputs.map((file) => file.path) : []);

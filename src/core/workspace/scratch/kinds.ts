@@ -12,6 +12,7 @@ const LITTER = new RegExp(
   '^(\\.(git|hg|svn|jj|idea|DS_Store|nyc_output|turbo|nx|gradle|tox|nox|hypothesis|vite|vite-temp|vitest|tap|tmp|coverage(\\..*)?)|' +
     '__pycache__|coverage|htmlcov|\\..*cache|.*\\.(log|pyc|tsbuildinfo|pid|swp|proofloop-tmp))$',
 );
+const TEST_HOOKS = /^(conftest\.py|(site|user)customize\.py|\.?pytest\.(ini|toml)|\.mocharc(\.\w+)?|\.taprc|__mocks__|(jest|vitest)\.config\.\w+)$/;
 const INSTALLED = /^(vendor|\.yarn|bower_components|jspm_packages|__pypackages__|\.pixi|\.bundle|Pods)$/;
 
 /** Caches and logs: neither shared nor missed. */
@@ -26,6 +27,11 @@ export function isBuildFolder(name: string): boolean {
 /** Ignored JavaScript is compiled, unless its name says that it holds settings. */
 export function isBuiltFile(name: string): boolean {
   return BUILT_FILES.test(name) || (SCRIPTS.test(name) && !SETTINGS_IN_A_SCRIPT.test(name));
+}
+
+/** A runner loads these unasked. An ignored one is in no snapshot, so in every copy it could hide a broken test unseen. */
+export function isTestHook(name: string): boolean {
+  return TEST_HOOKS.test(name);
 }
 
 /** Third-party code that is linked whole. `names` are the folder's entries, which show a virtual environment. */
