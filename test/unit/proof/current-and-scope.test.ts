@@ -58,7 +58,7 @@ describe('evidence-current', () => {
     const restless = `test('stamps', () => { ${writing('src/stamp.js', '`// ${Math.random()}`')}; });`;
     const run = await new Project({ ...FAILING, [SOURCE_PATH]: FIXED_SOURCE, 'test/stamp.test.js': testFile(restless) }).check({ noProof: true });
 
-    assertUnverified(run, { 'tests-pass': 'fail' });
+    assertUnverified(run, { 'tests-pass': 'unavailable' });
     assert.match(checkOf(run, 'tests-pass').detail, /Files changed while it ran: `src\/stamp\.js`/);
   });
 });
