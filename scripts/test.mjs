@@ -1,42 +1,54 @@
 // Usage: node scripts/test.mjs [unit] [e2e] [install] [mocha's options]. Its last line is "N passed, N failed".
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { install, installAndBuild, node, ROOT } from './setup.mjs';
+import { text } from 'node:stream/consumers';
+import { install, installAndBuild, ROOT } from './setup.mjs';
 
+/** Node reads extra certificates at every start, and a suite that stays on loopback starts it thousands of times. */
+const OFFLINE = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 const SUITES = {
-  unit: ['--parallel', '--jobs', String(Math.min(8, availableParallelism() + 1)), 'test/unit/**/*.test.ts'],
-  // One editor serves them all, so they cannot run side by side.
-  e2e: ['test/e2e/*.test.ts'],
-  install: ['test/install/*.test.ts'],
+  unit: { env: OFFLINE, files: ['--parallel', '--jobs', String(Math.min(8, availableParallelism() + 1)), 'test/unit/**/*.test.ts'] },
+  install: { env: process.env, files: ['test/install/*.test.ts'], printsAtTheEnd: true },
+  e2e: { env: process.env, files: ['test/e2e/*.test.ts'] },
 };
+/** The editor needs the machine to itself. */
+const STAGES = [['unit', 'install'], ['e2e']];
 
 const args = process.argv.slice(2);
 const named = args.filter((arg) => arg in SUITES);
-const suites = named.length > 0 ? named : ['unit', 'e2e'];
+const wanted = named.length > 0 ? named : ['unit', 'e2e'];
+
+async function runSuite(name) {
+  const { env, files, printsAtTheEnd } = SUITES[name];
+  const folder = mkdtempSync(join(tmpdir(), 'proofloop-counts-'));
+  const reporter = ['--reporter', './scripts/counting-reporter.cjs', '--reporter-option', `counts=${join(folder, 'counts.json')}`];
+  const mochaArgs = ['node_modules/mocha/bin/mocha.js', '--exit', ...reporter, ...files, ...args.filter((arg) => !(arg in SUITES))];
+  const mocha = spawn(process.execPath, mochaArgs, { cwd: ROOT, env, stdio: ['inherit', printsAtTheEnd ? 'pipe' : 'inherit', 'inherit'] });
+  const [[status], output] = await Promise.all([once(mocha, 'close'), printsAtTheEnd ? text(mocha.stdout) : '']);
+  try {
+    const { passes, pending, failures } = JSON.parse(readFileSync(join(folder, 'counts.json'), 'utf8'));
+    return { output, passes, pending, failures: Math.max(failures, status === 0 ? 0 : 1) };
+  } catch {
+    return { output: `${output}The ${name} suites did not reach their end.\n`, passes: 0, pending: 0, failures: 1 };
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
 
 installAndBuild();
-if (suites.includes('unit') && !install(join(ROOT, 'test/toolchains'))) console.log('The JavaScript test runners could not be installed, so their suites are skipped.');
+if (wanted.includes('unit') && !install(join(ROOT, 'test/toolchains'))) console.log('The JavaScript test runners could not be installed, so their suites are skipped.');
 
-const total = { passes: 0, failures: 0, pending: 0 };
-const folder = mkdtempSync(join(tmpdir(), 'proofloop-counts-'));
-for (const suite of new Set(suites)) {
-  const counts = join(folder, `${suite}.json`);
-  const reporter = ['--reporter', './scripts/counting-reporter.cjs', '--reporter-option', `counts=${counts}`];
-  const status = node(['node_modules/mocha/bin/mocha.js', '--exit', ...reporter, ...SUITES[suite], ...args.filter((arg) => !(arg in SUITES))]);
-  let stats = { passes: 0, failures: 0, pending: 0 };
-  try {
-    stats = JSON.parse(readFileSync(counts, 'utf8'));
-  } catch {
-    console.log(`The ${suite} suites did not reach their end.`);
-    stats.failures = 1;
-  }
-  total.passes += stats.passes;
-  total.pending += stats.pending;
-  total.failures += Math.max(stats.failures, status === 0 ? 0 : 1);
+const results = [];
+for (const stage of STAGES) {
+  const ended = await Promise.all(stage.filter((name) => wanted.includes(name)).map(runSuite));
+  for (const { output } of ended) process.stdout.write(output);
+  results.push(...ended);
 }
-rmSync(folder, { recursive: true });
 
-if (total.pending > 0) console.log(`${total.pending} skipped`);
-console.log(`${total.passes} passed, ${total.failures} failed`);
-process.exitCode = total.failures > 0 ? 1 : 0;
+const total = (field) => results.reduce((sum, result) => sum + result[field], 0);
+if (total('pending') > 0) console.log(`${total('pending')} skipped`);
+console.log(`${total('passes')} passed, ${total('failures')} failed`);
+process.exitCode = total('failures') > 0 ? 1 : 0;

@@ -23,6 +23,8 @@ function row({ name, value, unit, target, basis = '' }: Figure) {
 }
 
 async function main(names) {
+  // Reading them makes every start of Node slower, which would flatter the ratios.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   const unknown = names.find((name) => !(name in BENCHMARKS));
   if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
   console.log(`${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Node ${process.version}\n`);

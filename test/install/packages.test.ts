@@ -1,7 +1,7 @@
 // The command line as a stranger installs it. The VSIX is installed and driven by the editor suites.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import spawn from 'cross-spawn';
@@ -35,26 +35,28 @@ async function assertDoesTheJob(source, { global }) {
 }
 
 /** A repository that holds the files as they are now, committed or not. */
-function urlOfThisCheckout() {
+function copyOfThisCheckout() {
   const clone = tempFolder();
   const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: PROJECT_ROOT, encoding: 'utf8' }).split('\0');
   for (const file of files.filter((name) => name && existsSync(join(PROJECT_ROOT, name)))) cpSync(join(PROJECT_ROOT, file), join(clone, file));
   git(clone, 'init', '-q');
   commitAll(clone);
-  return `git+${pathToFileURL(clone).href}`;
+  return clone;
 }
 
 describe('the npm package', function () {
-  this.timeout(300_000);
+  this.timeout(600_000);
 
   it('does the job when installed from its tarball', async () => {
-    const folder = tempFolder();
-    npm(PROJECT_ROOT, 'pack', '--pack-destination', folder);
+    // Packing builds, and other suites are using the checkout's own bundles.
+    const [copy, folder] = [copyOfThisCheckout(), tempFolder()];
+    symlinkSync(join(PROJECT_ROOT, 'node_modules'), join(copy, 'node_modules'), 'junction');
+    npm(copy, 'pack', '--pack-destination', folder);
 
     await assertDoesTheJob(join(folder, readdirSync(folder)[0]), { global: true });
   });
 
   for (const global of [false, true]) {
-    it(`does the job when installed from a git URL, ${global ? 'globally' : 'in a project'}`, () => assertDoesTheJob(urlOfThisCheckout(), { global }));
+    it(`does the job when installed from a git URL, ${global ? 'globally' : 'in a project'}`, () => assertDoesTheJob(`git+${pathToFileURL(copyOfThisCheckout()).href}`, { global }));
   }
 });

@@ -59,7 +59,7 @@ export function findEditor(): Promise<ServerEditor | DesktopEditor | undefined> 
 
 /** The editor's environment, with a store of its own and none of the developer's keys. */
 export function editorEnvironment(profile) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(PROOFLOOP_|OPENAI_|VSCODE_|ELECTRON_|NODE_OPTIONS$)/.test(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(PROOFLOOP_|OPENAI_|VSCODE_|ELECTRON_|NODE_OPTIONS$|NODE_EXTRA_CA_CERTS$)/.test(name));
   return { ...Object.fromEntries(inherited), PROOFLOOP_HOME: join(profile, 'store') };
 }
 
