@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 import { noticesOf } from './scripts/notices.mjs';
+import { packedTables } from './scripts/packed-tables.mjs';
 
 const { values: { outdir, sourcemap }, positionals } = parseArgs({
   allowPositionals: true,
   options: { outdir: { type: 'string', default: 'dist' }, sourcemap: { type: 'boolean', default: false } },
 });
 const shared = { bundle: true, minify: !sourcemap, sourcemap, logLevel: 'warning', legalComments: 'none', metafile: true };
-const forNode = { ...shared, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] };
+const forNode = { ...shared, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'], plugins: [packedTables] };
 const HOOKS = 'src/core/runners/hooks';
 
 const targets = {

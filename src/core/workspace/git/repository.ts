@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { constants, setPriority } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../domain/errors';
 import { childEnvironment, findProgram } from '../../process';
@@ -29,12 +30,22 @@ export interface GitCall {
   env?: Record<string, string>;
   /** Exit statuses that are no failure, besides 0. */
   alsoFine?: number[];
+  /** Long work that should give way to a run's turns. */
+  inBackground?: boolean;
 }
 
 export async function findGit(spareObjects: string): Promise<GitProgram | undefined> {
   const path = await findProgram('git');
   const inherited = Object.entries(childEnvironment()).filter(([name]) => !/^GIT_(\w+_PATHSPECS|TRACE)/i.test(name));
   return path ? { path, env: { ...Object.fromEntries(inherited), ...VARIABLES }, spareObjects } : undefined;
+}
+
+function lowerPriority(pid: number): void {
+  try {
+    setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+    // It has ended, or runs lower already.
+  }
 }
 
 /** As git reads a path where a line feed or a colon would end it. */
@@ -105,9 +116,10 @@ export class Repository {
   }
 
   /** Git waits while the reader is busy, and is stopped when the reader stops. */
-  async *stream(args: string[], { input, env, cwd = this.folder, alsoFine = [] }: GitCall = {}): AsyncGenerator<Buffer> {
+  async *stream(args: string[], { input, env, cwd = this.folder, alsoFine = [], inBackground }: GitCall = {}): AsyncGenerator<Buffer> {
     const settings = this.settings().flatMap((setting) => ['-c', setting]);
     const child = spawn(this.program.path, [...settings, ...args], { cwd, env: { ...this.env, ...env }, windowsHide: true });
+    if (inBackground && child.pid) lowerPriority(child.pid);
     let complaint = '';
     const ended = new Promise<number | null>((settle) => {
       child.on('close', settle).on('error', (error) => {

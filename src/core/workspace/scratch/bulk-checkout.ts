@@ -48,7 +48,7 @@ export class BulkCheckout {
     const env = { GIT_DIR: this.#gitDir, GIT_WORK_TREE: root, GIT_OBJECT_DIRECTORY: join(this.repository.commonDir, 'objects') };
     const input = files.map(({ path, hash, mode }) => `${mode === 'executable' ? '100755' : '100644'} ${hash}\t${path}\0`).join('');
     const noHooks = ['-c', `core.hooksPath=${this.#gitDir}`];
-    await this.repository.text([...noHooks, 'update-index', '-z', '--index-info'], { cwd: root, env, input });
-    await this.repository.text([...noHooks, 'checkout-index', '--all'], { cwd: root, env });
+    await this.repository.text([...noHooks, 'update-index', '-z', '--index-info'], { cwd: root, env, input, inBackground: true });
+    await this.repository.text([...noHooks, 'checkout-index', '--all'], { cwd: root, env, inBackground: true });
   }
 }
