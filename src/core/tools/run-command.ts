@@ -12,14 +12,15 @@ import { defineTool, type ToolContext } from './tool';
 export const runCommand = defineTool({
   name: 'run_command',
   description: 'Run a shell command. All but read-only git, ls and pwd needs approval, so use the other tools where they can do the job.',
-  input: z.object({ command: z.string().trim().min(1).max(100_000), timeout_s: z.number().positive().optional() }),
+  input: z.object({ command: z.string().trim().min(1).max(100_000), timeout_s: z.number().nonnegative().optional() }),
   timing: 'ordered',
   async run({ command, timeout_s }, context) {
     const { run, callId, signal } = context;
     const { log, workspace, host } = run;
     const approval = await approvalFor(command, context);
     const risky = approval !== 'not-needed';
-    const seconds = Math.min(timeout_s ?? Infinity, log.state.options.commandTimeoutSeconds);
+    // Models send 0 for "no limit of my own".
+    const seconds = Math.min(timeout_s || Infinity, log.state.options.commandTimeoutSeconds);
     const since = { time: Date.now(), snapshot: await workspace.snapshot() };
     signal.throwIfAborted();
 

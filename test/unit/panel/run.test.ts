@@ -82,6 +82,15 @@ describe('the panel on a run that stopped short', () => {
     assert.deepEqual([panel.page.parts.report.title, panel.page.parts.report.canResume], ['Blocked', true]);
   });
 
+  it('asks for fresh test runs from its refresh button alone', async () => {
+    const requests = [];
+    const panel = new TestPanel({ verify: async (request) => void requests.push(request) });
+
+    for (const action of ['verify', 'verifyAfresh']) await panel.send({ type: 'do', action });
+
+    assert.deepEqual(requests, [undefined, { fresh: true }]);
+  });
+
   it('waives one finding on request, and then says so in the verdict', async () => {
     const panel = new TestPanel({ verify: (request) => run.session.verify({ ...request, signal: run.signal }) });
     const run = await panel.fix(UNCOVERED, [[read(SOURCE_PATH), fix], done]);

@@ -135,3 +135,11 @@ describe("the host's key", () => {
     for (const name of readdirSync(join(project.journals()[0], '..'))) assert.ok(!readFileSync(join(project.journals()[0], '..', name), 'utf8').includes(API_KEY));
   });
 });
+
+describe('run_command', () => {
+  it('takes a time limit of 0 for none', async () => {
+    const { requests } = await projectWith().fix([shell('git status', { timeout_s: 0 }), blocked]);
+
+    assert.match(requests[1].news, /^Exit status 0/);
+  });
+});
