@@ -60,7 +60,7 @@ async function useThePanel({ panel }) {
   await panel.getByRole('group', { name: 'Live output' }).waitFor();
   await panel.getByTestId('verdict').filter({ hasText: /^verified$/ }).waitFor({ timeout: RUN_TIMEOUT_MS });
 
-  for (const turn of [TURNS - 60, TURNS - 100, TURNS - 140]) {
+  for (const turn of [TURNS - 30, TURNS - 45, TURNS - 60]) {
     await panel.locator('.paging button').first().click();
     await panel.locator(`[data-turn="${turn}"]`).waitFor();
   }

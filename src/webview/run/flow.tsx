@@ -14,7 +14,7 @@ import { Labels } from './labels';
 import { Notes } from './notes';
 import { Report } from './report';
 
-const ENTRIES_A_STEP = 40;
+const ENTRIES_A_STEP = 15;
 
 /** All that scrolls under the checklist: the turns, then what came of them. */
 export function Flow({ state: { parts, entries, live }, go }: { state: PanelState; go: (page: Page) => void }): VNode {

@@ -66,7 +66,7 @@ describe('what the panel is sent', () => {
     afterEach(() => panel.send({ type: 'move-window' }));
 
     it('holds only the last turns', () => {
-      assert.ok(turnsOnShow().length <= 40);
+      assert.ok(turnsOnShow().length <= 25);
       assert.equal(turnsOnShow().at(-1), 150);
     });
 

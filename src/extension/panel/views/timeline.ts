@@ -5,7 +5,7 @@ import { oneLine } from '../../wording';
 import { clip, sample } from './bounds';
 import { callView } from './calls';
 
-const FOLLOWED_ENTRIES = 40;
+const FOLLOWED_ENTRIES = 25;
 const BROWSED_ENTRIES = 120;
 const CALLS_IN_TURN = 50;
 
