@@ -24,7 +24,7 @@ async function assertDoesTheJob(source, { global }) {
 
   assert.deepEqual(readdirSync(packages).filter((name) => !name.startsWith('.')), ['proofloop']);
   assert.deepEqual(readdirSync(installed).sort(), ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'examples', 'package.json']);
-  assert.deepEqual(readdirSync(join(installed, 'dist')).sort(), ['THIRD-PARTY-NOTICES.txt', 'cli.js', 'hooks']);
+  assert.deepEqual(readdirSync(join(installed, 'dist')).sort(), ['THIRD-PARTY-NOTICES.txt', 'cli.js', 'commands.cache', 'commands.js', 'hooks']);
   assert.match(spawn.sync(join(programs, 'proofloop'), ['--version'], { encoding: 'utf8' }).stdout, /^\d+\.\d+\.\d+/);
 
   const cli = join(installed, 'dist/cli.js');
