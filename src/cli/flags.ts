@@ -44,6 +44,7 @@ const countOrNone = numberParser('a whole number, 0 or more', (value) => Number.
 const amount = numberParser('a number above 0', (value) => value > 0);
 const seconds = numberParser('a number of seconds above 0, and at most 1000000', (value) => value > 0 && value <= 1_000_000);
 const price = numberParser('a number, 0 or more', (value) => value >= 0);
+const temperature = numberParser('a number from 0 to 2', (value) => value >= 0 && value <= 2);
 const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(text)];
 
 export function addCommonFlags(command: Command): Command {
@@ -58,6 +59,7 @@ export function addModelFlags(command: Command): Command {
     .option('--fallback-model <name>', 'takes over if the first keeps failing', nonEmpty)
     .addOption(new Option('--api <api>', "default: chat, except on OpenAI's own endpoint").choices(['chat', 'responses']))
     .option('--context-window <tokens>', 'default: what the service says, or 128000', count)
+    .option('--temperature <number>', "default: the service's", temperature)
     .option('--idle-timeout <seconds>', 'give up on a silent reply', seconds)
     .optionsGroup('Budgets:')
     .option('--max-turns <n>', 'default: 50', count)

@@ -5,7 +5,7 @@ import type { Models } from '../core/domain/ports';
 import { createModel, keyFromEnvironment, OPENAI_BASE_URL } from '../core/session';
 import { commandLineFetch } from './fetch';
 
-type Choice = Pick<RunOptions, 'baseUrl' | 'model' | 'fallbackModel' | 'api' | 'idleTimeoutSeconds'>;
+type Choice = Pick<RunOptions, 'baseUrl' | 'model' | 'fallbackModel' | 'api' | 'temperature' | 'idleTimeoutSeconds'>;
 
 /** Flags come first, then what the run had, then the environment. */
 export function chooseModel(given: Choice, earlier: Choice = {}): Choice {
@@ -16,14 +16,15 @@ export function chooseModel(given: Choice, earlier: Choice = {}): Choice {
     model: given.model ?? (earlier.baseUrl === undefined ? undefined : earlier.model) ?? (PROOFLOOP_MODEL || undefined),
     fallbackModel: given.fallbackModel ?? earlier.fallbackModel,
     api: given.api ?? earlier.api,
+    temperature: given.temperature ?? earlier.temperature,
     idleTimeoutSeconds: given.idleTimeoutSeconds ?? earlier.idleTimeoutSeconds,
   };
 }
 
-export function modelsOf({ baseUrl = OPENAI_BASE_URL, model, fallbackModel, api, idleTimeoutSeconds }: Choice): Models {
+export function modelsOf({ baseUrl = OPENAI_BASE_URL, model, fallbackModel, api, temperature, idleTimeoutSeconds }: Choice): Models {
   if (model === undefined) throw new UsageError('No model is chosen. Give --model, and --base-url unless it is one of OpenAI\'s; or set PROOFLOOP_MODEL and PROOFLOOP_BASE_URL.');
   const apiKey = keyFromEnvironment(baseUrl, process.env);
   if (!apiKey && baseUrl === OPENAI_BASE_URL) throw new UsageError('There is no key for OpenAI. Set PROOFLOOP_API_KEY or OPENAI_API_KEY, or give another --base-url.');
-  const create = (name: string): Model => createModel({ baseUrl, apiKey, model: name, api, idleTimeoutSeconds, fetch: commandLineFetch });
+  const create = (name: string): Model => createModel({ baseUrl, apiKey, model: name, api, temperature, idleTimeoutSeconds, fetch: commandLineFetch });
   return { primary: create(model), fallback: fallbackModel === undefined ? undefined : create(fallbackModel) };
 }

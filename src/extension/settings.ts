@@ -17,6 +17,7 @@ const modelSchema = z.object({
   model: z.string().trim().optional(),
   fallbackModel: z.string().trim().optional(),
   api: z.enum(['auto', 'chat', 'responses']).transform((api) => (api === 'auto' ? undefined : api)),
+  temperature: z.number().min(0).max(2).optional(),
   idleTimeoutSeconds: z.number().positive().optional(),
 });
 const labelSchema = z.object({ labelHunks: z.boolean(), labelSeconds: z.number().positive() });

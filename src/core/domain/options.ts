@@ -34,6 +34,7 @@ export const runOptionsSchema = z.object({
   model: z.string().optional(),
   fallbackModel: z.string().optional(),
   api: z.enum(['chat', 'responses']).optional(),
+  temperature: z.number().min(0).max(2).optional(),
   idleTimeoutSeconds: z.number().positive().optional(),
 });
 export type RunOptions = z.infer<typeof runOptionsSchema>;

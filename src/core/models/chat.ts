@@ -23,6 +23,7 @@ export function chatProtocol(model: string, issuer: string, dialect: Dialect): P
       return client.chat.completions.create({
         model,
         stream: true,
+        temperature: dialect.temperature,
         ...(dialect.asksForUsage && { stream_options: { include_usage: true } }),
         ...(dialect.outputLimit !== 'none' && { [dialect.outputLimit]: maxOutputTokens }),
         ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),

@@ -6,6 +6,8 @@ export interface Dialect {
   api: 'chat' | 'responses';
   outputLimit: 'max_tokens' | 'max_completion_tokens' | 'none';
   asksForUsage: boolean;
+  /** Only ever the user's: many reasoning models refuse one. */
+  temperature?: number;
   /** `always` puts an empty one on tool turns that have none. */
   reasoning: 'as-issued' | 'always' | 'never';
   /** Marks calls that another model made, which have no thought signature. */
@@ -53,6 +55,7 @@ const ADJUSTMENTS: Adjustment[] = [
     change: { outputLimit: 'none' },
     says: 'with no limit on the output',
   },
+  { complaint: /temperature/i, change: { temperature: undefined }, says: "at the service's own temperature" },
   { complaint: /stream_options|include_usage/, appliesTo: isChat, change: { asksForUsage: false }, says: 'without stream_options' },
   {
     complaint: /reasoning_content.{0,80}(passed back|missing|required)|missing.{0,20}reasoning_content/i,

@@ -21,6 +21,7 @@ export function responsesProtocol(model: string, issuer: string, dialect: Dialec
       client.responses.create({
         model,
         stream: true,
+        temperature: dialect.temperature,
         store: false,
         ...(replaysReasoning && { include: ['reasoning.encrypted_content'] }),
         ...(dialect.outputLimit !== 'none' && { max_output_tokens: maxOutputTokens }),

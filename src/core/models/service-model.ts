@@ -16,6 +16,7 @@ import { emptyAnswerError, truncationWarning } from './silent-overflow';
 export interface ModelSettings extends Endpoint {
   model: string;
   api?: Dialect['api'];
+  temperature?: number;
   idleTimeoutSeconds?: number;
 }
 
@@ -25,7 +26,8 @@ const PROBE_DELAY_MS = 200;
 export function createModel(settings: ModelSettings): Model {
   if (!settings.model.trim()) throw new UsageError('The model has no name.');
   const service = serviceAt(settings);
-  return new ServiceModel(settings.model, service, firstDialect(service.vendor, settings.api), settings.idleTimeoutSeconds ?? DEFAULT_IDLE_SECONDS);
+  const dialect = { ...firstDialect(service.vendor, settings.api), temperature: settings.temperature };
+  return new ServiceModel(settings.model, service, dialect, settings.idleTimeoutSeconds ?? DEFAULT_IDLE_SECONDS);
 }
 
 /** Shows at little cost that the address, the key and the name work. */

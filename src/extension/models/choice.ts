@@ -36,20 +36,20 @@ export class ModelChoice {
       await pickModel(this.keys);
     }
     const settings = modelSettings();
-    const { provider, baseUrl, model, fallbackModel, api, idleTimeoutSeconds } = settings;
+    const { provider, baseUrl, model, fallbackModel, api, temperature, idleTimeoutSeconds } = settings;
     if (!model) throw new Problem('No model is chosen, so nothing was started.', CHOOSE_MODEL);
     const open = (name: string): Promise<Model> => (provider === 'vscode' ? this.fromEditor(name, settings) : this.fromEndpoint(name, settings));
     return {
       models: { primary: await open(model), fallback: fallbackModel ? await open(fallbackModel) : undefined },
-      recorded: provider === 'vscode' ? { model } : { baseUrl, model, fallbackModel, api, idleTimeoutSeconds },
+      recorded: provider === 'vscode' ? { model } : { baseUrl, model, fallbackModel, api, temperature, idleTimeoutSeconds },
     };
   }
 
-  private async fromEndpoint(model: string, { baseUrl = OPENAI_BASE_URL, api, idleTimeoutSeconds }: ModelSettings): Promise<Model> {
+  private async fromEndpoint(model: string, { baseUrl = OPENAI_BASE_URL, api, temperature, idleTimeoutSeconds }: ModelSettings): Promise<Model> {
     const apiKey = await this.keys.for(baseUrl);
     try {
       // With no fetch of its own, the model uses the global one, which VS Code patches for proxies and certificates.
-      return createModel({ baseUrl, apiKey, model, api, idleTimeoutSeconds });
+      return createModel({ baseUrl, apiKey, model, api, temperature, idleTimeoutSeconds });
     } catch (error) {
       throw badSetting('baseUrl', messageOf(error));
     }

@@ -10,6 +10,16 @@ const QUICK = ['--test-command', 'node --test'];
 const fixing = async (project, script, ...flags) => (await project.spawnWithModel(script, ['fix', TASK, ...flags])).ended;
 
 describe('the command line', () => {
+  it('keeps a temperature for a resumed run', async () => {
+    const project = new Project(FAILING);
+    await fixing(project, [blocked], ...QUICK, '--temperature', '0.2');
+
+    const { ended, requests } = await project.spawnWithModel([blocked], ['resume']);
+    await ended;
+
+    assert.equal(requests[0].body.temperature, 0.2);
+  });
+
   it('finds the tests, prints JSON Lines that end in the result, and lists, shows and undoes the run', async () => {
     const project = new Project(FAILING);
 

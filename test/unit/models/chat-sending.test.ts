@@ -140,6 +140,17 @@ describe('learning a dialect from a refusal', () => {
     });
   }
 
+  for (const api of ['chat', 'responses']) {
+    it(`sends the user's temperature, 0 too, until the model refuses it: ${api}`, async () => {
+      const service = await startService([refusal(400, "Unsupported parameter: 'temperature' is not supported with this model.")], { api, temperature: 0 });
+
+      const kinds = [(await failureOf(service.ask())).kind, (await failureOf(service.ask())).kind];
+
+      assert.deepEqual(kinds, ['adjusted', 'bad-request']);
+      assert.deepEqual(service.requests.map(({ body }) => body.temperature), [0, undefined]);
+    });
+  }
+
   it('learns nothing from the request that an error echoes', async () => {
     const service = await startService([json(422, { detail: [{ msg: 'Field required', input: { stream_options: {} } }] })]);
 
