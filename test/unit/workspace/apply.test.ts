@@ -56,6 +56,13 @@ describe('apply', () => {
     await withEnvironment({ PATH: '' }, async () => assert.equal(String(await workspace.load(changes[0].before.hash)), 'old'));
   });
 
+  it('names the file that a made-up absolute path ends in, and none where there is none', async () => {
+    const workspace = await open(tempFolder({ 'src/range.js': '', 'range.js': '' }));
+
+    await assert.rejects(workspace.resolve('/made/up/src/range.js'), { message: /outside/, next: /Did you mean src\/range\.js\?$/ });
+    await assert.rejects(workspace.resolve('/made/up/other.js'), { message: /outside/, next: /its root\.$/ });
+  });
+
   onPosix('writes nothing outside the workspace, in .git, through a link, or over a folder', async () => {
     const [root, outside] = [tempFolder({ 'folder/a.txt': '', 'file.txt': '' }), tempFolder()];
     symlinkSync(outside, join(root, 'out'));

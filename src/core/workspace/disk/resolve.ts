@@ -5,6 +5,7 @@ import { pathWithin } from './names';
 import { isGitFolderName, isReservedName } from './platform';
 
 const MOST_LINKS = 40;
+const MOST_NAMES_TRIED = 20;
 const USE_RELATIVE = 'Give the path of a file in the workspace, relative to its root.';
 
 /** The root itself is ''. */
@@ -14,9 +15,20 @@ export async function resolveWithin(root: string, given: string): Promise<string
     throw new Refusal(`${given} cannot be reached (${codeOf(error) ?? messageOf(error)}).`, USE_RELATIVE);
   });
   const path = pathWithin(root, real);
-  if (path === undefined) throw new Refusal(`${given} is outside the workspace.`, USE_RELATIVE);
+  if (path === undefined) throw new Refusal(`${given} is outside the workspace.`, await adviceFor(root, given));
   if (path !== '') refuseUnsafe(path);
   return path;
+}
+
+/** A model that makes up an absolute path often has its end right. */
+async function adviceFor(root: string, given: string): Promise<string> {
+  const names = given.split(/[/\\]/).filter((name) => name !== '').slice(-MOST_NAMES_TRIED);
+  for (const start of names.keys()) {
+    const real = await realpath(join(root, ...names.slice(start))).catch(() => undefined);
+    const path = real && pathWithin(root, real);
+    if (path) return `${USE_RELATIVE} Did you mean ${path}?`;
+  }
+  return USE_RELATIVE;
 }
 
 /** Holds for every path that is written, wherever it came from. */
