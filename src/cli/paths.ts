@@ -1,15 +1,14 @@
 // Paths in options are relative to the workspace, but people also paste whole ones and let the shell complete `./`.
 import { realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { UsageError } from '../core/domain/errors';
-
-const leadsOut = (path: string): boolean => path.split(sep)[0] === '..' || isAbsolute(path);
+import { pathWithin } from '../core/session';
 
 /** Undefined for a path outside the workspace. Any text that is no such path comes back as it is. */
 export function withinWorkspace(path: string, cwd: string): string | undefined {
   if (!isAbsolute(path) && !/^\.\.?([/\\]|$)/.test(path)) return path;
-  const inside = spellingsOf(cwd).map((root) => relative(root, resolve(root, path))).find((way) => !leadsOut(way));
-  return inside === '' ? '.' : inside?.replaceAll(sep, '/');
+  const inside = spellingsOf(cwd).map((root) => pathWithin(root, resolve(root, path))).find((way) => way !== undefined);
+  return inside === '' ? '.' : inside;
 }
 
 export function pathsOf(option: string, paths: string[] | undefined, cwd: string): string[] | undefined {

@@ -11,14 +11,12 @@ const loopSchema = runOptionsSchema.pick({
   approve: true, askBeforeEdits: true, contextWindow: true,
   maxTurns: true, maxToolCalls: true, maxTokens: true, maxMinutes: true, maxRisky: true, maxCost: true, inputPrice: true, outputPrice: true,
 });
-const modelSchema = z.object({
+const modelSchema = runOptionsSchema.pick({ temperature: true, idleTimeoutSeconds: true }).extend({
   provider: z.enum(['endpoint', 'vscode']),
   baseUrl: z.string().trim().optional(),
   model: z.string().trim().optional(),
   fallbackModel: z.string().trim().optional(),
   api: z.enum(['auto', 'chat', 'responses']).transform((api) => (api === 'auto' ? undefined : api)),
-  temperature: z.number().min(0).max(2).optional(),
-  idleTimeoutSeconds: z.number().positive().optional(),
 });
 const labelSchema = z.object({ labelHunks: z.boolean(), labelSeconds: z.number().positive() });
 const allowListSchema = z.object({ allowedCommands: z.array(z.string()).default([]) });

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { Refusal } from '../domain/errors';
 import type { SnapshotId } from '../domain/files';
+import { literalPattern } from '../domain/patterns';
 import { isTestPath } from '../runners';
 import type { Workspace } from '../workspace';
 
@@ -24,18 +25,17 @@ export async function isTestData(workspace: Workspace, snapshot: SnapshotId, pat
 
 async function onlyTestsName(workspace: Workspace, path: string): Promise<boolean> {
   const { dir, name, ext } = posix.parse(path);
-  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   const asPathPart = (part: string): string => `["'\`/]${part}["'\`/]`;
   const filesWith = async (pattern: string): Promise<string[] | undefined> => {
     const { matches, more } = await workspace.search({ pattern, limit: MOST_MENTIONS, signal: new AbortController().signal });
     return more ? undefined : matches.map((match) => match.path).filter((file) => file !== path && !PROSE_FILE.test(file));
   };
   try {
-    const naming = await filesWith(`${literal(name + ext)}|/${literal(name)}["']`);
+    const naming = await filesWith(`${literalPattern(name + ext)}|/${literalPattern(name)}["']`);
     if (!naming?.length || !naming.every(isTestPath)) return false;
     // Source that builds the path, as for a locale, names the folder or the stem alone.
-    const parts = [name, ...(dir ? [posix.basename(dir)] : [])].map((part) => asPathPart(literal(part)));
-    return (await filesWith([...parts, `\\}${literal(ext)}|["']${literal(ext)}["']|\\*${literal(ext)}`].join('|')))?.every(isTestPath) ?? false;
+    const parts = [name, ...(dir ? [posix.basename(dir)] : [])].map((part) => asPathPart(literalPattern(part)));
+    return (await filesWith([...parts, `\\}${literalPattern(ext)}|["']${literalPattern(ext)}["']|\\*${literalPattern(ext)}`].join('|')))?.every(isTestPath) ?? false;
   } catch (error) {
     if (error instanceof Refusal) return false;
     throw error;

@@ -1,6 +1,6 @@
 export { judgeCommand, type CommandJudgement } from './commands';
 export { matchesAny } from './globs';
 export { isProtected } from './protected-files';
-export { redact, REDACTED } from './redact';
+export { isStandIn, redact, REDACTED } from './redact';
 export { isSecret } from './secret-files';
 export { withoutSecretHunks } from './secret-hunks';

@@ -1,7 +1,7 @@
 export const REDACTED = '[redacted]';
 
 /** What people give a local server that wants any key: "none", "placeholder", "not-needed". Replacing it would garble ordinary text. */
-function isStandIn(key: string): boolean {
+export function isStandIn(key: string): boolean {
   return key.length < 8 || (key.length < 16 && /^[a-z]+([-_ ][a-z]+)*$/i.test(key) && !/^sk|secret|pass/i.test(key));
 }
 

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
+import { literalPattern } from '../domain/patterns';
 import type { TestFailure } from '../domain/tests';
 
 const MESSAGE_CHARACTERS = 2000;
@@ -53,7 +54,7 @@ export function withoutRoots(text: string, { root, workspaceRoot }: Roots): stri
 /** Only where it is a whole path: a root of `/app` is no part of `/apple` or `/v1/app`. */
 function withoutFolder(text: string, folder: string): string {
   if (!text.includes(folder)) return text;
-  const path = new RegExp(String.raw`(?<!\w)${folder.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?:([\\/])|(?![\w-]))`, 'g');
+  const path = new RegExp(String.raw`(?<!\w)${literalPattern(folder)}(?:([\\/])|(?![\w-]))`, 'g');
   return text.replace(path, (_all, separator?: string) => (separator ? '' : '.'));
 }
 

@@ -22,9 +22,9 @@ export function resultOf(state: RunState): RunResult {
   const checks = judge(state);
   const verified = stop?.reason === 'finished' && checks.every(isMet);
   const outdated = stop?.reason === 'finished' && checks.some(({ status }) => status === 'stale');
-  const differing = state.comparisons.get(state.snapshot)?.changes.map(({ path }) => path);
-  const stillChanged = new Set(differing ?? changedFiles(state));
-  const files = changedFiles(state).filter((path) => stillChanged.has(path));
+  const comparison = state.comparisons.get(state.snapshot);
+  const stillChanged = comparison && new Set(comparison.changes.map(({ path }) => path));
+  const files = changedFiles(state).filter((path) => stillChanged?.has(path) ?? true);
   const describe = ({ id: check, status, detail }: Check): string => `${check} (${status}): ${detail}`;
   const asTheModels = (list: string[] = []): string[] => (verified ? [] : list.map((note) => `The model notes: ${note}`));
   return {

@@ -28,29 +28,29 @@ export async function startFix(host: Host, request: Start & { goal: string; cont
   if (goal === '') throw new UsageError('The task is empty. Say what is wrong, and what should happen instead.');
   refuseOversizeText('The task', goal);
   const context = request.context && headAndTail(request.context, CONTEXT_CHARACTERS);
-  return start(host, request, { kind: 'fix', goal, context, baseOf: ({ workspace }) => workspace.snapshot() });
+  return start(host, request, { kind: 'fix', goal, context });
 }
 
 export function startCheck(host: Host, request: Start & { base?: string }): Promise<Session> {
   const revision = request.base ?? 'HEAD';
-  return start(host, request, { kind: 'check', goal: `Changes since ${revision}`, baseOf: ({ workspace }) => workspace.snapshotOfRevision(revision) });
+  return start(host, request, { kind: 'check', goal: `Changes since ${revision}`, revision });
 }
 
 async function start(
   host: Host,
   request: Start,
-  { kind, goal, context, baseOf }: { kind: 'fix' | 'check'; goal: string; context?: string; baseOf: (place: Place) => Promise<string> },
+  { kind, goal, context, revision }: { kind: 'fix' | 'check'; goal: string; context?: string; revision?: string },
 ): Promise<Session> {
   const given = mergeOptions({}, request.options);
   const place = await openPlace(host, request.root);
-  const { store, workspace: { root } } = place;
+  const { store, workspace, workspace: { root } } = place;
   const lock = await acquireLock(store.lockPath);
   try {
     await interruptExplaining(root);
     // A wrong revision is refused before the user is asked anything. A fix takes its base afterwards, so that it is fresh.
-    const revisionBase = kind === 'check' ? await baseOf(place) : undefined;
+    const revisionBase = revision === undefined ? undefined : await workspace.snapshotOfRevision(revision);
     const testCommand = given.testCommand !== undefined ? given.testCommand : await pinTestCommand(host, place, request.signal);
-    const [base, environment] = await Promise.all([revisionBase ?? baseOf(place), environmentOf(place.workspace)]);
+    const [base, environment] = await Promise.all([revisionBase ?? workspace.snapshot(), environmentOf(workspace)]);
     const options = { ...given, testCommand };
     const id = store.newRunId();
     const started = { type: 'started', format: JOURNAL_FORMAT, id, kind, root, goal, options, base, environment } as const;

@@ -2,7 +2,7 @@ import { isInScope } from '../checks';
 import { Refusal } from '../domain/errors';
 import { type FileChange, type FileVersion, sameVersion } from '../domain/files';
 import { listed } from '../domain/wording';
-import { isProtected, isSecret, redact, REDACTED } from '../policy';
+import { isProtected, isSecret, isStandIn, REDACTED } from '../policy';
 import { isTestPath } from '../runners';
 import { approve, approveSecretRead } from './approval';
 import { saveFirst } from './ask';
@@ -39,7 +39,7 @@ export class ChangeSet {
   async write({ path, bytes: old, version }: OpenedFile, bytes: Buffer, mode = version?.mode ?? 'file'): Promise<void> {
     const { workspace, host } = this.context.run;
     // The model read the file with the key blanked, and would write the blank in its place.
-    if (old && bytes.includes(REDACTED) && host.secrets?.().some((key) => old.includes(key) && !bytes.includes(key) && redact(key, [key]) !== key)) {
+    if (old && bytes.includes(REDACTED) && host.secrets?.().some((key) => old.includes(key) && !bytes.includes(key) && !isStandIn(key.trim()))) {
       throw new Refusal(`${path} holds a key, which you saw as ${REDACTED}. Nothing was written.`, 'Edit only the lines that you mean to change.');
     }
     const [hash] = await Promise.all([workspace.store(bytes), old && workspace.store(old)]);

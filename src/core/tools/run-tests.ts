@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { describeFailures, failuresOf } from '../checks';
+import { describeFailures, failuresOf, hasPassed } from '../checks';
 import { Refusal } from '../domain/errors';
 import type { TestReport } from '../domain/tests';
 import { headAndTail } from '../domain/wording';
@@ -19,7 +19,7 @@ export const runTestsTool = defineTool({
     const green = report.ending === 'exited' && report.exitCode === 0 && failures.length === 0 && report.gap === undefined;
     // Output holds times, so a repeat is told by the results alone.
     const gist = JSON.stringify([headline, failures.map(({ name, failure }) => [name, failure?.signature])]);
-    const ranNothing = report.runners.length > 0 && report.tests.every(({ status }) => status !== 'passed');
+    const ranNothing = report.runners.length > 0 && !report.tests.some(hasPassed);
     if (green && ranNothing && filter?.trim()) return { output: `${headline} No test ran with this filter. Leave it out to run them all.`, gist, status: 'failed' };
     if (green && report.tests.length > 0) return { output: headline, gist };
     const printed = failures.length > 0 && report.gap === undefined ? `\n\nEnd of the output:\n${headAndTail(report.output.trim().slice(-1500), 1500)}` : '';

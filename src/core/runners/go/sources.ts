@@ -1,4 +1,5 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { literalPattern } from '../../domain/patterns';
 import type { TestSelection } from '../../domain/tests';
 import { ancestorsOf, filesBelow, findAsync, holdsOwnFiles, namesIn } from '../folders';
 import { isFile, readText } from '../project-files';
@@ -59,7 +60,7 @@ export async function planGoRun({ root, only, filter }: Run): Promise<GoPlan> {
   if (only) return planSelection(root, only);
   if (!filter) return {};
   if (/_test\b|\.go$/.test(filter)) return planSelection(root, { files: (await filesBelow(root, holdsOwnFiles)).filter((file) => file.includes(filter)) });
-  return { run: filter.split('/').map((part) => `(?i)${part.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&').replace(/\s/g, '_')}`).join('/') };
+  return { run: filter.split('/').map((part) => `(?i)${literalPattern(part).replace(/\s/g, '_')}`).join('/') };
 }
 
 async function planSelection(root: string, { files, names }: TestSelection): Promise<GoPlan> {
