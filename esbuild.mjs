@@ -7,22 +7,62 @@ import { build } from 'esbuild';
 import { noticesOf } from './scripts/notices.mjs';
 import { packedTables } from './scripts/packed-tables.mjs';
 
-const { values: { outdir, sourcemap }, positionals } = parseArgs({
+const {
+  values: { outdir, sourcemap },
+  positionals,
+} = parseArgs({
   allowPositionals: true,
-  options: { outdir: { type: 'string', default: 'dist' }, sourcemap: { type: 'boolean', default: false } },
+  options: {
+    outdir: { type: 'string', default: 'dist' },
+    sourcemap: { type: 'boolean', default: false },
+  },
 });
-const shared = { bundle: true, minify: !sourcemap, sourcemap, logLevel: 'warning', legalComments: 'none', metafile: true };
-const forNode = { ...shared, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'], plugins: [packedTables] };
+const shared = {
+  bundle: true,
+  minify: !sourcemap,
+  sourcemap,
+  logLevel: 'warning',
+  legalComments: 'none',
+  metafile: true,
+};
+const forNode = {
+  ...shared,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  plugins: [packedTables],
+};
 const HOOKS = 'src/core/runners/hooks';
 
 const targets = {
   /** The small `cli.js` calls the function in `commands.js`, from V8's compiled code where that fits. */
   async cli() {
-    const define = { COMPILED_FOR: JSON.stringify(`${process.version} ${process.platform} ${process.arch}`) };
-    await build({ ...forNode, entryPoints: { cli: 'src/cli/launcher.ts' }, outdir, define, banner: { js: '#!/usr/bin/env node' } });
-    const asFunction = { banner: { js: '(function (require, __filename) {' }, footer: { js: '})' }, supported: { 'dynamic-import': false } };
-    const result = await build({ ...forNode, ...asFunction, entryPoints: { commands: 'src/cli/main.ts' }, outdir });
-    await writeFile(join(outdir, 'commands.cache'), new Script(await readFile(join(outdir, 'commands.js'), 'utf8')).createCachedData());
+    const define = {
+      COMPILED_FOR: JSON.stringify(`${process.version} ${process.platform} ${process.arch}`),
+    };
+    await build({
+      ...forNode,
+      entryPoints: { cli: 'src/cli/launcher.ts' },
+      outdir,
+      define,
+      banner: { js: '#!/usr/bin/env node' },
+    });
+    const asFunction = {
+      banner: { js: '(function (require, __filename) {' },
+      footer: { js: '})' },
+      supported: { 'dynamic-import': false },
+    };
+    const result = await build({
+      ...forNode,
+      ...asFunction,
+      entryPoints: { commands: 'src/cli/main.ts' },
+      outdir,
+    });
+    await writeFile(
+      join(outdir, 'commands.cache'),
+      new Script(await readFile(join(outdir, 'commands.js'), 'utf8')).createCachedData(),
+    );
     return result;
   },
 
@@ -30,24 +70,50 @@ const targets = {
   async hooks() {
     const names = await readdir(HOOKS);
     await mkdir(join(outdir, 'hooks'), { recursive: true });
-    const entryPoints = Object.fromEntries(names.filter((name) => name.endsWith('.hook.ts')).map((name) => [name.replace('.hook.ts', ''), join(HOOKS, name)]));
-    await build({ ...forNode, target: 'node16', entryPoints, outdir: join(outdir, 'hooks'), outExtension: { '.js': '.cjs' } });
-    if (names.includes('python')) await cp(join(HOOKS, 'python'), join(outdir, 'hooks/python'), { recursive: true, filter: (path) => !path.includes('__pycache__') });
+    const entryPoints = Object.fromEntries(
+      names
+        .filter((name) => name.endsWith('.hook.ts'))
+        .map((name) => [name.replace('.hook.ts', ''), join(HOOKS, name)]),
+    );
+    await build({
+      ...forNode,
+      target: 'node16',
+      entryPoints,
+      outdir: join(outdir, 'hooks'),
+      outExtension: { '.js': '.cjs' },
+    });
+    if (names.includes('python'))
+      await cp(join(HOOKS, 'python'), join(outdir, 'hooks/python'), {
+        recursive: true,
+        filter: (path) => !path.includes('__pycache__'),
+      });
   },
 
   /** Two bundles: the editor loads the small `extension.js`, which requires `app.js` on first use. */
-  extension: () => build({
-    ...forNode,
-    entryPoints: { extension: 'src/extension/extension.ts', app: 'src/extension/app.ts' },
-    outdir,
-    external: ['vscode', './app'],
-    supported: { 'dynamic-import': false },
-    // Libraries probe this global, and the extension host logs an error for each read of it.
-    define: { navigator: 'undefined' },
-  }),
+  extension: () =>
+    build({
+      ...forNode,
+      entryPoints: { extension: 'src/extension/extension.ts', app: 'src/extension/app.ts' },
+      outdir,
+      external: ['vscode', './app'],
+      supported: { 'dynamic-import': false },
+      // Libraries probe this global, and the extension host logs an error for each read of it.
+      define: { navigator: 'undefined' },
+    }),
 
-  webview: () => build({ ...shared, entryPoints: { webview: 'src/webview/main.tsx' }, outdir, format: 'iife', target: 'es2022', loader: { '.ttf': 'file' } }),
+  webview: () =>
+    build({
+      ...shared,
+      entryPoints: { webview: 'src/webview/main.tsx' },
+      outdir,
+      format: 'iife',
+      target: 'es2022',
+      loader: { '.ttf': 'file' },
+    }),
 };
 
-const results = await Promise.all((positionals.length ? positionals : Object.keys(targets)).map((name) => targets[name]()));
-if (!positionals.length) await writeFile(join(outdir, 'THIRD-PARTY-NOTICES.txt'), await noticesOf(results));
+const results = await Promise.all(
+  (positionals.length ? positionals : Object.keys(targets)).map((name) => targets[name]()),
+);
+if (!positionals.length)
+  await writeFile(join(outdir, 'THIRD-PARTY-NOTICES.txt'), await noticesOf(results));

@@ -15,18 +15,26 @@ const CORE_ROWS = [
 ];
 const HOSTS = ['extension', 'protocol', 'webview', 'cli'];
 
-const folders = (names, message) => ({ regex: `^(\\.\\./)+(core/)?(${names.join('|')})(/|$)`, message });
+const folders = (names, message) => ({
+  regex: `^(\\.\\./)+(core/)?(${names.join('|')})(/|$)`,
+  message,
+});
 const NO_VSCODE = { regex: '^vscode$', message: 'Only src/extension may import vscode.' };
 const NO_NODE = { regex: '^node:(?!crypto$)', message: 'This code does no I/O of its own.' };
 const CORE_INTERNALS = {
   regex: '^(\\.\\./)+core/(?!(session|domain)(/|$))',
   message: 'Hosts reach the core through core/session and core/domain.',
 };
-const forbid = (files, ...patterns) => ({ files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } });
+const forbid = (files, ...patterns) => ({
+  files: [files],
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
 
 const coreLayers = CORE_ROWS.flatMap((row, index) =>
   row.map((folder) => {
-    const notBelow = CORE_ROWS.slice(0, index + 1).flat().filter((other) => other !== folder);
+    const notBelow = CORE_ROWS.slice(0, index + 1)
+      .flat()
+      .filter((other) => other !== folder);
     return forbid(
       `src/core/${folder}/**`,
       NO_VSCODE,
@@ -45,12 +53,17 @@ export default defineConfig(
   {
     files: ['src/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    languageOptions: {
+      parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },
+    },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
       '@typescript-eslint/no-non-null-assertion': 'error',
-      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
       eqeqeq: 'error',
     },
   },
@@ -60,12 +73,35 @@ export default defineConfig(
     ignores: ['src/core/runners/hooks/**'],
     rules: {
       'no-console': 'error',
-      'no-restricted-syntax': ['error', { selector: 'Identifier[name=/Sync$/]', message: 'No synchronous I/O in the extension host.' }],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'Identifier[name=/Sync$/]',
+          message: 'No synchronous I/O in the extension host.',
+        },
+      ],
     },
   },
   coreLayers,
-  forbid('src/cli/**', NO_VSCODE, CORE_INTERNALS, folders(['extension', 'protocol', 'webview'], 'The command line has no editor.')),
-  forbid('src/extension/**', CORE_INTERNALS, folders(['cli', 'webview'], 'The extension reaches the panel through src/protocol.')),
-  forbid('src/protocol/**', NO_VSCODE, NO_NODE, { regex: '^(\\.\\./)+(core/(?!domain/)|cli|extension|webview)', message: 'The protocol uses core/domain alone.' }),
-  forbid('src/webview/**', NO_VSCODE, NO_NODE, folders(['core', 'cli', 'extension'], 'The panel knows only src/protocol.')),
+  forbid(
+    'src/cli/**',
+    NO_VSCODE,
+    CORE_INTERNALS,
+    folders(['extension', 'protocol', 'webview'], 'The command line has no editor.'),
+  ),
+  forbid(
+    'src/extension/**',
+    CORE_INTERNALS,
+    folders(['cli', 'webview'], 'The extension reaches the panel through src/protocol.'),
+  ),
+  forbid('src/protocol/**', NO_VSCODE, NO_NODE, {
+    regex: '^(\\.\\./)+(core/(?!domain/)|cli|extension|webview)',
+    message: 'The protocol uses core/domain alone.',
+  }),
+  forbid(
+    'src/webview/**',
+    NO_VSCODE,
+    NO_NODE,
+    folders(['core', 'cli', 'extension'], 'The panel knows only src/protocol.'),
+  ),
 );

@@ -5,6 +5,8 @@ const { reporters } = require('mocha');
 module.exports = class CountingReporter extends reporters.Spec {
   constructor(runner, options) {
     super(runner, options);
-    runner.once('end', () => writeFileSync(options.reporterOption.counts, JSON.stringify(runner.stats)));
+    runner.once('end', () =>
+      writeFileSync(options.reporterOption.counts, JSON.stringify(runner.stats)),
+    );
   }
 };

@@ -5,15 +5,25 @@ import { join } from 'node:path';
 export async function noticesOf(results) {
   const outputs = results.flatMap((result) => Object.values(result?.metafile.outputs ?? {}));
   const inputs = outputs.flatMap((output) => Object.keys(output.inputs));
-  const folders = new Set(inputs.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]).filter(Boolean));
+  const folders = new Set(
+    inputs.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]).filter(Boolean),
+  );
   const notices = await Promise.all([...folders].sort().map(noticeOf));
-  return ['proofloop bundles these packages, each under its own licence.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`).concat('\n');
+  return ['proofloop bundles these packages, each under its own licence.', ...notices]
+    .join(`\n\n${'-'.repeat(80)}\n\n`)
+    .concat('\n');
 }
 
 async function noticeOf(folder) {
-  const { name, version, license, author } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'));
-  const files = (await readdir(folder)).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
-  const texts = await Promise.all(files.map(async (file) => (await readFile(join(folder, file), 'utf8')).trim()));
+  const { name, version, license, author } = JSON.parse(
+    await readFile(join(folder, 'package.json'), 'utf8'),
+  );
+  const files = (await readdir(folder)).filter((file) =>
+    /^(licen[cs]e|notice|copying)/i.test(file),
+  );
+  const texts = await Promise.all(
+    files.map(async (file) => (await readFile(join(folder, file), 'utf8')).trim()),
+  );
   const credit = `By ${author?.name ?? author ?? 'its authors'}. The package holds no licence text.`;
   return [`${name} ${version} (${license})`, ...(texts.length > 0 ? texts : [credit])].join('\n\n');
 }

@@ -6,8 +6,13 @@ export const packedTables = {
   name: 'packed-tables',
   setup(build) {
     build.onLoad({ filter: /iconv-lite.encodings.tables.*\.json$/ }, async ({ path }) => {
-      const packed = brotliCompressSync(await readFile(path), { params: { [constants.BROTLI_PARAM_QUALITY]: 6 } }).toString('base64');
-      return { loader: 'js', contents: `module.exports = JSON.parse(require('node:zlib').brotliDecompressSync(Buffer.from('${packed}', 'base64')));` };
+      const packed = brotliCompressSync(await readFile(path), {
+        params: { [constants.BROTLI_PARAM_QUALITY]: 6 },
+      }).toString('base64');
+      return {
+        loader: 'js',
+        contents: `module.exports = JSON.parse(require('node:zlib').brotliDecompressSync(Buffer.from('${packed}', 'base64')));`,
+      };
     });
   },
 };

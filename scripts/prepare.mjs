@@ -11,7 +11,12 @@ function keepGlobalInstall() {
   const prefix = process.env.npm_config_global_prefix;
   if (!prefix || !basename(ROOT).startsWith('git-clone')) return;
   const place = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules/proofloop');
-  if (!existsSync(place) || !lstatSync(place).isSymbolicLink() || realpathSync(place) !== realpathSync(ROOT)) return;
+  if (
+    !existsSync(place) ||
+    !lstatSync(place).isSymbolicLink() ||
+    realpathSync(place) !== realpathSync(ROOT)
+  )
+    return;
   unlinkSync(place);
   mkdirSync(place);
 }

@@ -17,7 +17,8 @@ export function install(folder = ROOT) {
   if (changedAt('node_modules/.package-lock.json') >= changedAt('package-lock.json')) return true;
   console.error(`Installing the packages of ${folder}`);
   // Under `npm install --global` or `npm pack --dry-run`, those options would reach this install too.
-  const command = 'npm ci --global=false --dry-run=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
+  const command =
+    'npm ci --global=false --dry-run=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
   // Through a shell, since npm is a .cmd file on Windows. Its output must stay off stdout, where `npm pack` names the tarball.
   return spawnSync(command, { cwd: folder, stdio: ['inherit', 2, 2], shell: true }).status === 0;
 }

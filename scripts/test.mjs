@@ -10,7 +10,15 @@ import { install, installAndBuild, ROOT } from './setup.mjs';
 /** Node reads extra certificates at every start, and a suite that stays on loopback starts it thousands of times. */
 const OFFLINE = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 const SUITES = {
-  unit: { env: OFFLINE, files: ['--parallel', '--jobs', String(Math.min(8, availableParallelism() + 1)), 'test/unit/**/*.test.ts'] },
+  unit: {
+    env: OFFLINE,
+    files: [
+      '--parallel',
+      '--jobs',
+      String(Math.min(8, availableParallelism() + 1)),
+      'test/unit/**/*.test.ts',
+    ],
+  },
   install: { env: process.env, files: ['test/install/*.test.ts'], printsAtTheEnd: true },
   e2e: { env: process.env, files: ['test/e2e/*.test.ts'] },
 };
@@ -24,22 +32,48 @@ const wanted = named.length > 0 ? named : ['unit', 'e2e'];
 async function runSuite(name) {
   const { env, files, printsAtTheEnd } = SUITES[name];
   const folder = mkdtempSync(join(tmpdir(), 'proofloop-counts-'));
-  const reporter = ['--reporter', './scripts/counting-reporter.cjs', '--reporter-option', `counts=${join(folder, 'counts.json')}`];
-  const mochaArgs = ['node_modules/mocha/bin/mocha.js', '--exit', ...reporter, ...files, ...args.filter((arg) => !(arg in SUITES))];
-  const mocha = spawn(process.execPath, mochaArgs, { cwd: ROOT, env, stdio: ['inherit', printsAtTheEnd ? 'pipe' : 'inherit', 'inherit'] });
-  const [[status], output] = await Promise.all([once(mocha, 'close'), printsAtTheEnd ? text(mocha.stdout) : '']);
+  const reporter = [
+    '--reporter',
+    './scripts/counting-reporter.cjs',
+    '--reporter-option',
+    `counts=${join(folder, 'counts.json')}`,
+  ];
+  const mochaArgs = [
+    'node_modules/mocha/bin/mocha.js',
+    '--exit',
+    ...reporter,
+    ...files,
+    ...args.filter((arg) => !(arg in SUITES)),
+  ];
+  const mocha = spawn(process.execPath, mochaArgs, {
+    cwd: ROOT,
+    env,
+    stdio: ['inherit', printsAtTheEnd ? 'pipe' : 'inherit', 'inherit'],
+  });
+  const [[status], output] = await Promise.all([
+    once(mocha, 'close'),
+    printsAtTheEnd ? text(mocha.stdout) : '',
+  ]);
   try {
-    const { passes, pending, failures } = JSON.parse(readFileSync(join(folder, 'counts.json'), 'utf8'));
+    const { passes, pending, failures } = JSON.parse(
+      readFileSync(join(folder, 'counts.json'), 'utf8'),
+    );
     return { output, passes, pending, failures: Math.max(failures, status === 0 ? 0 : 1) };
   } catch {
-    return { output: `${output}The ${name} suites did not reach their end.\n`, passes: 0, pending: 0, failures: 1 };
+    return {
+      output: `${output}The ${name} suites did not reach their end.\n`,
+      passes: 0,
+      pending: 0,
+      failures: 1,
+    };
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 
 installAndBuild();
-if (wanted.includes('unit') && !install(join(ROOT, 'test/toolchains'))) console.log('The JavaScript test runners could not be installed, so their suites are skipped.');
+if (wanted.includes('unit') && !install(join(ROOT, 'test/toolchains')))
+  console.log('The JavaScript test runners could not be installed, so their suites are skipped.');
 
 const results = [];
 for (const stage of STAGES) {

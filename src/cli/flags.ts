@@ -29,7 +29,8 @@ export interface Flags extends Partial<RunOptions> {
 function numberParser(what: string, isValid: (value: number) => boolean): (text: string) => number {
   return (text) => {
     const value = text.trim() === '' ? NaN : Number(text);
-    if (!Number.isFinite(value) || !isValid(value)) throw new InvalidArgumentError(`It must be ${what}.`);
+    if (!Number.isFinite(value) || !isValid(value))
+      throw new InvalidArgumentError(`It must be ${what}.`);
     return value;
   };
 }
@@ -39,25 +40,50 @@ function nonEmpty(text: string): string {
   return text;
 }
 
-export const count = numberParser('a whole number above 0', (value) => Number.isInteger(value) && value > 0);
-const countOrNone = numberParser('a whole number, 0 or more', (value) => Number.isInteger(value) && value >= 0);
+export const count = numberParser(
+  'a whole number above 0',
+  (value) => Number.isInteger(value) && value > 0,
+);
+const countOrNone = numberParser(
+  'a whole number, 0 or more',
+  (value) => Number.isInteger(value) && value >= 0,
+);
 const amount = numberParser('a number above 0', (value) => value > 0);
-const seconds = numberParser('a number of seconds above 0, and at most 1000000', (value) => value > 0 && value <= 1_000_000);
+const seconds = numberParser(
+  'a number of seconds above 0, and at most 1000000',
+  (value) => value > 0 && value <= 1_000_000,
+);
 const price = numberParser('a number, 0 or more', (value) => value >= 0);
 const temperature = numberParser('a number from 0 to 2', (value) => value >= 0 && value <= 2);
 const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(text)];
 
 export function addCommonFlags(command: Command): Command {
-  return command.optionsGroup('Options:').option('--cwd <folder>', 'the workspace', '.').option('--json', 'print JSON Lines');
+  return command
+    .optionsGroup('Options:')
+    .option('--cwd <folder>', 'the workspace', '.')
+    .option('--json', 'print JSON Lines');
 }
 
 export function addModelFlags(command: Command): Command {
   return command
     .optionsGroup('The model:')
-    .option('--base-url <url>', 'an OpenAI-compatible endpoint (or PROOFLOOP_BASE_URL; default: OpenAI)', nonEmpty)
-    .option('--model <name>', 'the model (or PROOFLOOP_MODEL); its key is PROOFLOOP_API_KEY', nonEmpty)
+    .option(
+      '--base-url <url>',
+      'an OpenAI-compatible endpoint (or PROOFLOOP_BASE_URL; default: OpenAI)',
+      nonEmpty,
+    )
+    .option(
+      '--model <name>',
+      'the model (or PROOFLOOP_MODEL); its key is PROOFLOOP_API_KEY',
+      nonEmpty,
+    )
     .option('--fallback-model <name>', 'takes over if the first keeps failing', nonEmpty)
-    .addOption(new Option('--api <api>', "default: chat, except on OpenAI's own endpoint").choices(['chat', 'responses']))
+    .addOption(
+      new Option('--api <api>', "default: chat, except on OpenAI's own endpoint").choices([
+        'chat',
+        'responses',
+      ]),
+    )
     .option('--context-window <tokens>', 'default: what the service says, or 128000', count)
     .option('--temperature <number>', "default: the service's", temperature)
     .option('--idle-timeout <seconds>', 'give up on a silent reply', seconds)
@@ -89,10 +115,24 @@ export function addCheckFlags(command: Command): Command {
     .optionsGroup('Your word:')
     .option('--no-proof', 'waive fix-proven')
     .option('--allow-preexisting', 'waive failures that the base has too')
-    .option('--accept-test-change <file>', 'accept changed expectations in that file (repeatable)', repeated)
+    .option(
+      '--accept-test-change <file>',
+      'accept changed expectations in that file (repeatable)',
+      repeated,
+    )
     .option('--waive <id>', 'waive one finding, by the id that was printed (repeatable)', repeated)
-    .addOption(new Option('--settle <outcome>', 'the outcome of the unknown actions').choices(['done', 'failed']))
-    .addOption(new Option('--approve <mode>', 'risky actions (default: ask on a terminal, else none)').choices(['ask', 'none', 'all']));
+    .addOption(
+      new Option('--settle <outcome>', 'the outcome of the unknown actions').choices([
+        'done',
+        'failed',
+      ]),
+    )
+    .addOption(
+      new Option(
+        '--approve <mode>',
+        'risky actions (default: ask on a terminal, else none)',
+      ).choices(['ask', 'none', 'all']),
+    );
 }
 
 export function optionsOf(flags: Flags): Partial<RunOptions> {
@@ -110,5 +150,9 @@ export function optionsOf(flags: Flags): Partial<RunOptions> {
 }
 
 export function wordOf({ cwd, acceptTestChange, waive, settle }: Flags): UsersWord {
-  return { acceptTestChanges: pathsOf('--accept-test-change', acceptTestChange, cwd), waive, settle };
+  return {
+    acceptTestChanges: pathsOf('--accept-test-change', acceptTestChange, cwd),
+    waive,
+    settle,
+  };
 }

@@ -12,7 +12,9 @@ export function assetsDir(): string {
 }
 
 export function hostFor(flags: Flags, reporter?: Reporter): Host {
-  const secrets = [process.env.PROOFLOOP_API_KEY, process.env.OPENAI_API_KEY].filter((key): key is string => Boolean(key));
+  const secrets = [process.env.PROOFLOOP_API_KEY, process.env.OPENAI_API_KEY].filter(
+    (key): key is string => Boolean(key),
+  );
   const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
   const asks = !flags.stopHook && (flags.approve === 'ask' || (hasTerminal && !process.env.CI));
   return {
@@ -28,6 +30,7 @@ export function hostFor(flags: Flags, reporter?: Reporter): Host {
 /** The first signal stops the run in good order. A second one does not wait for that. */
 export function cancellation(): AbortSignal {
   const cancel = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(name, () => (cancel.signal.aborted ? process.exit(130) : cancel.abort()));
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.on(name, () => (cancel.signal.aborted ? process.exit(130) : cancel.abort()));
   return cancel.signal;
 }

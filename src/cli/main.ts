@@ -12,12 +12,19 @@ async function main(args: string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
     const cancelled = error instanceof Error && error.name === 'AbortError';
-    const expected = error instanceof UsageError || error instanceof StoreError || error instanceof CommanderError;
-    const message = cancelled ? 'Cancelled.' : expected ? messageOf(error) : `An unexpected error: ${messageOf(error)}`;
+    const expected =
+      error instanceof UsageError || error instanceof StoreError || error instanceof CommanderError;
+    const message = cancelled
+      ? 'Cancelled.'
+      : expected
+        ? messageOf(error)
+        : `An unexpected error: ${messageOf(error)}`;
     // Commander has printed its own.
-    if (!(error instanceof CommanderError)) process.stderr.write(`proofloop: ${printable(message)}\n`);
+    if (!(error instanceof CommanderError))
+      process.stderr.write(`proofloop: ${printable(message)}\n`);
     if (!expected && process.env.PROOFLOOP_DEBUG) console.error(error);
-    if (args.includes('--json')) process.stdout.write(`${JSON.stringify({ type: 'error', message })}\n`);
+    if (args.includes('--json'))
+      process.stdout.write(`${JSON.stringify({ type: 'error', message })}\n`);
     if (cancelled) return EXIT.cancelled;
     // To the agent behind a stop hook, status 2 means "go on working".
     return expected && !args.includes('--stop-hook') ? EXIT.usage : EXIT.unverified;

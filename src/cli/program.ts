@@ -26,23 +26,55 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     .addHelpText('after', EXAMPLES)
     .showHelpAfterError('Run "proofloop help" for the usage.')
     .exitOverride();
-  const add = (usage: string, description: string, handler: Handler, ...flagSets: ((command: Command) => Command)[]): Command => {
+  const add = (
+    usage: string,
+    description: string,
+    handler: Handler,
+    ...flagSets: ((command: Command) => Command)[]
+  ): Command => {
     const command = addCommonFlags(program.command(usage).description(description));
     for (const addFlags of flagSets) addFlags(command);
-    return command.optionsGroup('Options:').action(async () => onStatus(await handler(command.args[0], command.opts<Flags>())));
+    return command
+      .optionsGroup('Options:')
+      .action(async () => onStatus(await handler(command.args[0], command.opts<Flags>())));
   };
 
   add('fix <task>', 'fix a bug, and prove it', fix, addModelFlags, addCheckFlags);
-  add('resume [run]', 'go on with a stopped or crashed run, on a fresh budget', resume, addModelFlags, addCheckFlags)
-    .option('--message <text>', 'an answer or a correction for the model');
-  add('verify [run]', "judge a run's changes on today's files, with no model", verify, addCheckFlags);
+  add(
+    'resume [run]',
+    'go on with a stopped or crashed run, on a fresh budget',
+    resume,
+    addModelFlags,
+    addCheckFlags,
+  ).option('--message <text>', 'an answer or a correction for the model');
+  add(
+    'verify [run]',
+    "judge a run's changes on today's files, with no model",
+    verify,
+    addCheckFlags,
+  );
   add('check', 'judge any change since a revision, with no model', check, addCheckFlags)
     .option('--base <revision>', 'what the change is measured from', 'HEAD')
-    .addOption(new Option('--stop-hook', "answer another coding agent's stop hook, whose input is on stdin").conflicts(['json', 'markdown']));
+    .addOption(
+      new Option(
+        '--stop-hook',
+        "answer another coding agent's stop hook, whose input is on stdin",
+      ).conflicts(['json', 'markdown']),
+    );
   add('undo [run]', "take a run's changes back, and keep your own", undo);
   add('redo [run]', 'reverse the last undo', redo);
   add('runs', "list the workspace's runs", runs);
-  add('show [run]', 'show a run, or one turn of it', show).option('--turn <n>', 'what the model saw and got back in that turn', count);
-  add('demo', 'fix a temporary copy of a small example, with a scripted model if none is set', demo, addModelFlags, addCheckFlags);
+  add('show [run]', 'show a run, or one turn of it', show).option(
+    '--turn <n>',
+    'what the model saw and got back in that turn',
+    count,
+  );
+  add(
+    'demo',
+    'fix a temporary copy of a small example, with a scripted model if none is set',
+    demo,
+    addModelFlags,
+    addCheckFlags,
+  );
   return program;
 }

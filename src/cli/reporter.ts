@@ -27,18 +27,25 @@ function jsonReporter(): Reporter {
   return {
     begin(begun) {
       session = begun;
-      printJson({ type: 'run', runId: begun.state.id, testCommand: begun.state.options.testCommand });
+      printJson({
+        type: 'run',
+        runId: begun.state.id,
+        testCommand: begun.state.options.testCommand,
+      });
     },
     event: (event) => session && printJson(event),
     progress: () => undefined,
     pause: () => undefined,
-    end: (result, explanation) => session && printJson(resultLine(session.state, result, explanation)),
+    end: (result, explanation) =>
+      session && printJson(resultLine(session.state, result, explanation)),
   };
 }
 
 /** Under --markdown, standard output holds the report alone. */
 function textReporter(flags: Flags): Reporter {
-  const [stream, style] = flags.markdown ? [process.stderr, stderrStyle] : [process.stdout, stdoutStyle];
+  const [stream, style] = flags.markdown
+    ? [process.stderr, stderrStyle]
+    : [process.stdout, stdoutStyle];
   const status = new StatusLine();
   let session: Session | undefined;
   let shownEntries = 0;
@@ -52,17 +59,35 @@ function textReporter(flags: Flags): Reporter {
       session = begun;
       const { id, kind, goal, options, timeline } = begun.state;
       shownEntries = timeline.length;
-      const model = kind === 'fix' && !begun.state.stop && options.model ? [`Model: ${options.model}`] : [];
-      print([style.bold(shortened(goal, 300)), style.dim([`Run ${id}`, ...model, `Tests: ${flags.testCommand ?? options.testCommand ?? 'none found'}`].join(' · '))]);
+      const model =
+        kind === 'fix' && !begun.state.stop && options.model ? [`Model: ${options.model}`] : [];
+      print([
+        style.bold(shortened(goal, 300)),
+        style.dim(
+          [
+            `Run ${id}`,
+            ...model,
+            `Tests: ${flags.testCommand ?? options.testCommand ?? 'none found'}`,
+          ].join(' · '),
+        ),
+      ]);
     },
     event(event) {
       if (!session) return;
       const { timeline, actions } = session.state;
-      print(timeline.slice(shownEntries).filter(({ kind }) => kind !== 'stop' && kind !== 'asked').flatMap((entry) => describeEntry(entry, style)));
+      print(
+        timeline
+          .slice(shownEntries)
+          .filter(({ kind }) => kind !== 'stop' && kind !== 'asked')
+          .flatMap((entry) => describeEntry(entry, style)),
+      );
       shownEntries = timeline.length;
       const action = event.type === 'action-ended' ? actions.get(event.id) : undefined;
       if (action) print([describeAction(action, style)]);
-      if (event.type === 'request-failed') print([style.yellow(`The request failed (${event.kind}): ${shortened(event.message, 300)}`)]);
+      if (event.type === 'request-failed')
+        print([
+          style.yellow(`The request failed (${event.kind}): ${shortened(event.message, 300)}`),
+        ]);
     },
     progress(progress) {
       if (progress.type === 'activity') status.show(progress.text);

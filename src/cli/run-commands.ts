@@ -25,16 +25,34 @@ export async function demo(_: string | undefined, given: Flags): Promise<number>
 
 async function runTask(goal: string, flags: Flags, models: Models): Promise<number> {
   const { host, reporter, signal } = setUp(flags);
-  const session = await startFix(host, { root: flags.cwd, goal, options: optionsOf(flags), signal });
+  const session = await startFix(host, {
+    root: flags.cwd,
+    goal,
+    options: optionsOf(flags),
+    signal,
+  });
   reporter.begin(session);
-  return conclude(session, await session.run({ models, signal, fresh: flags.fresh, word: wordOf(flags) }), flags, reporter, signal);
+  return conclude(
+    session,
+    await session.run({ models, signal, fresh: flags.fresh, word: wordOf(flags) }),
+    flags,
+    reporter,
+    signal,
+  );
 }
 
 export async function resume(runId: string | undefined, flags: Flags): Promise<number> {
   const { host, reporter, signal } = setUp(flags);
   const session = await openRun(host, { root: flags.cwd, runId, kind: 'fix' });
   const choice = chooseModel(optionsOf(flags), session.state.options);
-  const request = { models: modelsOf(choice), signal, fresh: flags.fresh, message: flags.message, options: { ...optionsOf(flags), ...choice }, word: wordOf(flags) };
+  const request = {
+    models: modelsOf(choice),
+    signal,
+    fresh: flags.fresh,
+    message: flags.message,
+    options: { ...optionsOf(flags), ...choice },
+    word: wordOf(flags),
+  };
   reporter.begin(session);
   return conclude(session, await session.run(request), flags, reporter, signal);
 }
@@ -47,7 +65,17 @@ export async function verify(runId: string | undefined, flags: Flags): Promise<n
 export async function check(_: string | undefined, flags: Flags): Promise<number> {
   if (flags.stopHook) return answerStopHook(flags);
   const { host, reporter, signal } = setUp(flags);
-  return judge(await startCheck(host, { root: flags.cwd, base: flags.base, options: optionsOf(flags), signal }), flags, reporter, signal);
+  return judge(
+    await startCheck(host, {
+      root: flags.cwd,
+      base: flags.base,
+      options: optionsOf(flags),
+      signal,
+    }),
+    flags,
+    reporter,
+    signal,
+  );
 }
 
 function setUp(flags: Flags): { host: Host; reporter: Reporter; signal: AbortSignal } {
@@ -55,14 +83,39 @@ function setUp(flags: Flags): { host: Host; reporter: Reporter; signal: AbortSig
   return { host: hostFor(flags, reporter), reporter, signal: cancellation() };
 }
 
-async function judge(session: Session, flags: Flags, reporter: Reporter, signal: AbortSignal): Promise<number> {
+async function judge(
+  session: Session,
+  flags: Flags,
+  reporter: Reporter,
+  signal: AbortSignal,
+): Promise<number> {
   reporter.begin(session);
-  return conclude(session, await session.verify({ signal, fresh: flags.fresh, options: optionsOf(flags), word: wordOf(flags) }), flags, reporter, signal);
+  return conclude(
+    session,
+    await session.verify({
+      signal,
+      fresh: flags.fresh,
+      options: optionsOf(flags),
+      word: wordOf(flags),
+    }),
+    flags,
+    reporter,
+    signal,
+  );
 }
 
-async function conclude(session: Session, result: RunResult, flags: Flags, reporter: Reporter, signal: AbortSignal): Promise<number> {
+async function conclude(
+  session: Session,
+  result: RunResult,
+  flags: Flags,
+  reporter: Reporter,
+  signal: AbortSignal,
+): Promise<number> {
   const explains = flags.explain && result.stopReason !== 'journal-error';
   if (explains) reporter.progress({ type: 'activity', text: 'Taking each hunk back' });
-  reporter.end(result, explains ? await session.explain({ signal, budgetSeconds: flags.explainSeconds }) : undefined);
+  reporter.end(
+    result,
+    explains ? await session.explain({ signal, budgetSeconds: flags.explainSeconds }) : undefined,
+  );
   return exitStatusOf(result);
 }

@@ -13,19 +13,42 @@ export async function answerStopHook(flags: Flags): Promise<number> {
   const { stop_hook_active: wasSentBack } = await readInput();
   const host = hostFor(flags);
   const signal = cancellation();
-  const lastJudged = wasSentBack ? (await openRun(host, { root: flags.cwd }).catch(() => undefined))?.state.snapshot : undefined;
-  const session = await startCheck(host, { root: flags.cwd, base: flags.base, options: optionsOf(flags), signal });
-  const { checks, headline, changedFiles } = await session.verify({ signal, fresh: flags.fresh, word: wordOf(flags), onlyIfChanged: true });
+  const lastJudged = wasSentBack
+    ? (await openRun(host, { root: flags.cwd }).catch(() => undefined))?.state.snapshot
+    : undefined;
+  const session = await startCheck(host, {
+    root: flags.cwd,
+    base: flags.base,
+    options: optionsOf(flags),
+    signal,
+  });
+  const { checks, headline, changedFiles } = await session.verify({
+    signal,
+    fresh: flags.fresh,
+    word: wordOf(flags),
+    onlyIfChanged: true,
+  });
   if (changedFiles.length === 0) return 0;
 
   const open = checks.filter((check) => !isMet(check) && check.status !== 'pending');
   const mendable = open.filter(({ status, remedy }) => status === 'fail' && remedy !== undefined);
   // An agent that was sent back and changed nothing has given its answer. Sending it back again would never end.
   const sendsBack = mendable.length > 0 && lastJudged !== session.state.snapshot;
-  const reasons = mendable.map(({ id, detail, remedy = '' }) => `${id} fails: ${detail}\n${remedy.replaceAll('finish with cannot_meet', 'tell the user')}`);
+  const reasons = mendable.map(
+    ({ id, detail, remedy = '' }) =>
+      `${id} fails: ${detail}\n${remedy.replaceAll('finish with cannot_meet', 'tell the user')}`,
+  );
   const answer = sendsBack
-    ? { decision: 'block', reason: ['proofloop judged your change, and it is not verified.', ...reasons].join('\n\n') }
-    : { systemMessage: [`proofloop: ${headline}.`, ...open.map(({ id, detail }) => `${id}: ${detail}`)].join('\n') };
+    ? {
+        decision: 'block',
+        reason: ['proofloop judged your change, and it is not verified.', ...reasons].join('\n\n'),
+      }
+    : {
+        systemMessage: [
+          `proofloop: ${headline}.`,
+          ...open.map(({ id, detail }) => `${id}: ${detail}`),
+        ].join('\n'),
+      };
   process.stdout.write(`${JSON.stringify(answer)}\n`);
   return 0;
 }

@@ -8,7 +8,9 @@ export function terminalUser(beforeAsking: () => void): UserPort {
   let lines: AsyncIterator<string, undefined> | undefined;
   const readLine = async (signal: AbortSignal): Promise<string | undefined> => {
     lines ??= createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]();
-    const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason as Error), { once: true }));
+    const aborted = new Promise<never>((_, reject) =>
+      signal.addEventListener('abort', () => reject(signal.reason as Error), { once: true }),
+    );
     return (await Promise.race([lines.next(), aborted])).value;
   };
   return {
@@ -28,21 +30,38 @@ export function terminalUser(beforeAsking: () => void): UserPort {
 
 function answerTo({ choices, textHint }: Prompt, line: string): Answer | undefined {
   const typed = line.trim();
-  const short = /^y(es)?$/i.test(typed) ? ['allow', 'accept'] : /^no?$/i.test(typed) ? ['deny', 'reject'] : [];
-  const chosen = choices.find(({ id, label }, index) => typed === String(index + 1) || typed.toLowerCase() === label.toLowerCase() || short.includes(id));
+  const short = /^y(es)?$/i.test(typed)
+    ? ['allow', 'accept']
+    : /^no?$/i.test(typed)
+      ? ['deny', 'reject']
+      : [];
+  const chosen = choices.find(
+    ({ id, label }, index) =>
+      typed === String(index + 1) ||
+      typed.toLowerCase() === label.toLowerCase() ||
+      short.includes(id),
+  );
   if (chosen) return { choice: chosen.id };
   return typed !== '' && textHint !== undefined ? { text: typed } : undefined;
 }
 
 function promptText({ title, detail, command, patches = [], choices, textHint }: Prompt): string[] {
-  const paint = (line: string): string => (line.startsWith('+') ? style.green(line) : line.startsWith('-') ? style.red(line) : line);
+  const paint = (line: string): string =>
+    line.startsWith('+') ? style.green(line) : line.startsWith('-') ? style.red(line) : line;
   return [
     '',
     style.bold(title),
     detail,
     ...(command === undefined ? [] : [indented(command, '  $ ')]),
-    ...patches.flatMap(({ patch }) => patch.trimEnd().split(/\r?\n/).map((line) => `  ${paint(line)}`)),
+    ...patches.flatMap(({ patch }) =>
+      patch
+        .trimEnd()
+        .split(/\r?\n/)
+        .map((line) => `  ${paint(line)}`),
+    ),
     ...choices.map(({ label }, index) => `${index + 1}. ${label}`),
-    ...(textHint === undefined ? [] : [style.dim(`${choices.length > 0 ? 'Or type' : 'Type'}: ${textHint}`)]),
+    ...(textHint === undefined
+      ? []
+      : [style.dim(`${choices.length > 0 ? 'Or type' : 'Type'}: ${textHint}`)]),
   ];
 }

@@ -8,7 +8,10 @@ export function isFancy(stream: NodeJS.WriteStream): boolean {
 }
 
 function styleFor(stream: NodeJS.WriteStream): Style {
-  const paint = (code: number) => (text: string): string => (isFancy(stream) ? `${OURS}[${code}m${text}${OURS}[0m` : text);
+  const paint =
+    (code: number) =>
+    (text: string): string =>
+      isFancy(stream) ? `${OURS}[${code}m${text}${OURS}[0m` : text;
   return { bold: paint(1), dim: paint(2), red: paint(31), green: paint(32), yellow: paint(33) };
 }
 
@@ -20,7 +23,9 @@ export function printable(text: string): string {
   return text
     .replaceAll('\r\n', '\n')
     .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd')
-    .replace(/\uffff(\[(?:[012]|3[123])m)?/g, (_, code?: string) => (code ? `\x1b${code}` : '\ufffd'));
+    .replace(/\uffff(\[(?:[012]|3[123])m)?/g, (_, code?: string) =>
+      code ? `\x1b${code}` : '\ufffd',
+    );
 }
 
 export function printLines(lines: string[], stream: NodeJS.WriteStream = process.stdout): void {

@@ -44,7 +44,10 @@ export class App extends Owner {
   readonly reviewCommands: ReviewCommands;
   private readonly commands = commandsOf(this);
 
-  constructor(readonly context: vscode.ExtensionContext, versionChanged: vscode.EventEmitter<vscode.Uri>) {
+  constructor(
+    readonly context: vscode.ExtensionContext,
+    versionChanged: vscode.EventEmitter<vscode.Uri>,
+  ) {
     super();
     const hostFor = (folder: Folder): Host => createHost(this, folder);
     this.assets = vscode.Uri.joinPath(context.extensionUri, 'dist');
@@ -52,7 +55,13 @@ export class App extends Owner {
     this.models = new ModelChoice(this.keys);
     this.panel = this.own(new Panel(this.assets, panelActionsOf(this)));
     const stage = (this.stage = this.own(new Stage(this.panel)));
-    this.runs = new Runs({ stage, panel: this.panel, models: this.models, hostFor, showError: this.showError });
+    this.runs = new Runs({
+      stage,
+      panel: this.panel,
+      models: this.models,
+      hostFor,
+      showError: this.showError,
+    });
     this.starter = new Starter(stage, this.runs);
 
     const freshness = this.own(new Freshness(stage, this.log));
@@ -61,13 +70,23 @@ export class App extends Owner {
     this.history = this.own(new History(stage, review, hostFor, context.workspaceState));
     this.versions = this.own(new Versions(stage, review, versionChanged));
     this.decisions = new Decisions(stage, review, this.buffers);
-    this.reviewCommands = new ReviewCommands({ stage, review, decisions: this.decisions, removed, versions: this.versions });
+    this.reviewCommands = new ReviewCommands({
+      stage,
+      review,
+      decisions: this.decisions,
+      removed,
+      versions: this.versions,
+    });
 
     this.own(new Decorations(review));
     this.own(new Lenses(stage, review, removed));
     this.own(new StatusBar(stage));
     this.own(new ContextKeys(stage, review));
-    this.own(vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('proofloop.model') && this.showModel()));
+    this.own(
+      vscode.workspace.onDidChangeConfiguration(
+        (change) => change.affectsConfiguration('proofloop.model') && this.showModel(),
+      ),
+    );
   }
 
   readonly showError = (error: unknown): void => {
@@ -79,7 +98,7 @@ export class App extends Owner {
   async execute(id: string, args: unknown[]): Promise<void> {
     try {
       // Arguments come from our own lenses, menus and quick fixes.
-      await this.commands[id.replace('proofloop.', '')]?.(...args as never[]);
+      await this.commands[id.replace('proofloop.', '')]?.(...(args as never[]));
     } catch (error) {
       this.showError(error);
     }
@@ -106,7 +125,10 @@ export class App extends Owner {
   }
 }
 
-export async function startApp(context: vscode.ExtensionContext, versionChanged: vscode.EventEmitter<vscode.Uri>): Promise<App> {
+export async function startApp(
+  context: vscode.ExtensionContext,
+  versionChanged: vscode.EventEmitter<vscode.Uri>,
+): Promise<App> {
   const app = new App(context, versionChanged);
   await app.restore();
   return app;

@@ -24,7 +24,8 @@ export function commandsOf(app: App): Record<string, (...args: never[]) => unkno
   return {
     fixTask: () => app.starter.fixFrom(fromPalette),
     fixSelection: () => app.starter.fixFrom(fromSelection),
-    fixProblem: (document: vscode.TextDocument, diagnostics: vscode.Diagnostic[]) => app.starter.fixFrom(() => fromProblems(document, diagnostics)),
+    fixProblem: (document: vscode.TextDocument, diagnostics: vscode.Diagnostic[]) =>
+      app.starter.fixFrom(() => fromProblems(document, diagnostics)),
     verify: () => verifyChanges(app.runs, app.stage, app.review),
     verifySince: () => verifySince(app.runs, app.stage),
     verifyAgain: () => app.runs.verifyAgain(),
@@ -37,9 +38,12 @@ export function commandsOf(app: App): Record<string, (...args: never[]) => unkno
 
     nextHunk: () => app.reviewCommands.go('next'),
     previousHunk: () => app.reviewCommands.go('previous'),
-    keepHunk: (document?: vscode.TextDocument, mark?: Mark) => app.reviewCommands.keepHunk(document, mark),
-    undoHunk: (document?: vscode.TextDocument, mark?: Mark) => app.reviewCommands.undoHunk(document, mark),
-    toggleRemovedLines: (document?: vscode.TextDocument, mark?: Mark) => app.reviewCommands.toggleRemovedLines(document, mark),
+    keepHunk: (document?: vscode.TextDocument, mark?: Mark) =>
+      app.reviewCommands.keepHunk(document, mark),
+    undoHunk: (document?: vscode.TextDocument, mark?: Mark) =>
+      app.reviewCommands.undoHunk(document, mark),
+    toggleRemovedLines: (document?: vscode.TextDocument, mark?: Mark) =>
+      app.reviewCommands.toggleRemovedLines(document, mark),
     keepFile: (uri?: vscode.Uri) => app.decisions.keepFiles([app.reviewCommands.pathAt(uri)]),
     undoFile: (uri?: vscode.Uri) => app.decisions.undoFiles([app.reviewCommands.pathAt(uri)]),
     openDiff: (uri?: vscode.Uri) => app.reviewCommands.openDiff(app.reviewCommands.pathAt(uri)),
@@ -53,26 +57,42 @@ export function commandsOf(app: App): Record<string, (...args: never[]) => unkno
     forgetKey: () => app.keys.forget(modelSettings().baseUrl ?? OPENAI_BASE_URL),
     getStarted: () => openWalkthrough(app.context.extension.id),
     tryExample: () => openExample(app.context.extensionUri),
-    openSettings: () => vscode.commands.executeCommand('workbench.action.openSettings', `@ext:${app.context.extension.id}`),
+    openSettings: () =>
+      vscode.commands.executeCommand(
+        'workbench.action.openSettings',
+        `@ext:${app.context.extension.id}`,
+      ),
     showLog: () => app.log.show(),
   };
 }
 
 export function panelActionsOf(app: App): PanelActions {
   /** Shows a failure with its next steps, which the panel alone would not know. */
-  const guarded = <Args extends unknown[]>(work: (...args: Args) => Promise<unknown>) =>
-    (...args: Args): Promise<void> => Promise.resolve().then(() => work(...args)).then(() => undefined, app.showError);
-  const hasBegun = (work: Promise<boolean>): Promise<boolean> => work.catch((error: unknown) => {
-    app.showError(error);
-    return false;
-  });
+  const guarded =
+    <Args extends unknown[]>(work: (...args: Args) => Promise<unknown>) =>
+    (...args: Args): Promise<void> =>
+      Promise.resolve()
+        .then(() => work(...args))
+        .then(() => undefined, app.showError);
+  const hasBegun = (work: Promise<boolean>): Promise<boolean> =>
+    work.catch((error: unknown) => {
+      app.showError(error);
+      return false;
+    });
 
   return {
-    start: (task) => hasBegun(chooseFolder().then((folder) => folder !== undefined && app.runs.fix({ ...task, folder }))),
+    start: (task) =>
+      hasBegun(
+        chooseFolder().then((folder) => folder !== undefined && app.runs.fix({ ...task, folder })),
+      ),
     resume: (message) => hasBegun(app.runs.resume(message).then(() => true)),
     stop: () => void app.stage.stop(),
-    verify: guarded((request) => (app.stage.shown ? app.runs.verifyAgain(request) : verifyUncommitted(app.runs))),
-    fixTest: guarded((test) => app.starter.fixFrom(() => fromFailingTest(app.stage.requireShown().folder, test))),
+    verify: guarded((request) =>
+      app.stage.shown ? app.runs.verifyAgain(request) : verifyUncommitted(app.runs),
+    ),
+    fixTest: guarded((test) =>
+      app.starter.fixFrom(() => fromFailingTest(app.stage.requireShown().folder, test)),
+    ),
     openFile: guarded((path, line) => app.reviewCommands.openFile(path, line)),
     openDiff: guarded((path) => app.reviewCommands.openDiff(path)),
     keep: guarded((paths) => app.decisions.keepFiles(paths)),

@@ -7,7 +7,10 @@ import type { Stage } from './runs/stage';
 export class ContextKeys extends Owner {
   private readonly published = new Map<string, string>();
 
-  constructor(private readonly stage: Stage, private readonly review: Review) {
+  constructor(
+    private readonly stage: Stage,
+    private readonly review: Review,
+  ) {
     super();
     const { request } = this.own(new Coalesced(0, () => this.publish()));
     this.own(stage.onDidChange(request));

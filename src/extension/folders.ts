@@ -5,7 +5,11 @@ import { Problem, step } from './problems';
 
 /** A folder of the workspace. The core knows it by its real path, and the editor by the path that it was opened under. */
 export class Folder {
-  private constructor(readonly uri: vscode.Uri, private readonly name: string, readonly root: string) {}
+  private constructor(
+    readonly uri: vscode.Uri,
+    private readonly name: string,
+    readonly root: string,
+  ) {}
 
   static async of({ uri, name }: vscode.WorkspaceFolder): Promise<Folder> {
     return new Folder(uri, name, await realpath(uri.fsPath));
@@ -26,7 +30,8 @@ export class Folder {
     return [this.uri.fsPath, this.root]
       .map((base) => relative(base, uri.fsPath))
       .find((path) => path !== '' && path.split(sep)[0] !== '..' && !isAbsolute(path))
-      ?.split(sep).join('/');
+      ?.split(sep)
+      .join('/');
   }
 }
 
@@ -38,21 +43,34 @@ export function requireTrust(): void {
 
 /** The folder of `file`; without one, the only folder, or the one that the user picks. */
 export async function chooseFolder(file?: vscode.Uri): Promise<Folder | undefined> {
-  const folders = vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === 'file') ?? [];
+  const folders =
+    vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === 'file') ?? [];
   if (folders.length === 0) {
-    const steps = [step('Open folder', 'workbench.action.files.openFolder'), step('Try the example', 'proofloop.tryExample')];
+    const steps = [
+      step('Open folder', 'workbench.action.files.openFolder'),
+      step('Try the example', 'proofloop.tryExample'),
+    ];
     throw new Problem('No folder is open. Open the project first.', ...steps);
   }
   requireTrust();
-  const chosen = (file && vscode.workspace.getWorkspaceFolder(file)) ?? (folders.length === 1 ? folders[0] : await pickFolder(folders));
+  const chosen =
+    (file && vscode.workspace.getWorkspaceFolder(file)) ??
+    (folders.length === 1 ? folders[0] : await pickFolder(folders));
   return chosen && Folder.of(chosen);
 }
 
-async function pickFolder(folders: vscode.WorkspaceFolder[]): Promise<vscode.WorkspaceFolder | undefined> {
+async function pickFolder(
+  folders: vscode.WorkspaceFolder[],
+): Promise<vscode.WorkspaceFolder | undefined> {
   const open = vscode.window.activeTextEditor?.document.uri;
   const likely = open && vscode.workspace.getWorkspaceFolder(open);
   const items = folders
     .toSorted((a, b) => Number(b === likely) - Number(a === likely))
     .map((folder) => ({ label: folder.name, description: folder.uri.fsPath, folder }));
-  return (await vscode.window.showQuickPick(items, { title: 'Choose a folder', placeHolder: 'A run belongs to one folder of the workspace' }))?.folder;
+  return (
+    await vscode.window.showQuickPick(items, {
+      title: 'Choose a folder',
+      placeHolder: 'A run belongs to one folder of the workspace',
+    })
+  )?.folder;
 }

@@ -20,7 +20,10 @@ export class Coalesced implements vscode.Disposable {
   private state: 'idle' | 'waiting' | 'working' | 'wanted-again' | 'disposed' = 'idle';
 
   /** `work` handles its own errors. */
-  constructor(private readonly delayMs: number, private readonly work: () => void | Promise<void>) {}
+  constructor(
+    private readonly delayMs: number,
+    private readonly work: () => void | Promise<void>,
+  ) {}
 
   readonly request = (): void => {
     if (this.state === 'working') this.state = 'wanted-again';

@@ -5,19 +5,28 @@ import { redact } from '../core/session';
 
 function describe(event: RunEvent): string | undefined {
   switch (event.type) {
-    case 'started': return `Run ${event.id} started in ${event.root}.`;
-    case 'request-sent': return `Asked ${event.model} (${event.purpose}).`;
-    case 'request-failed': return `The request failed (${event.kind}): ${event.message}`;
-    case 'replied': return `The model called ${event.calls.map(({ name }) => name).join(', ') || 'no tool'}.`;
-    case 'action-started': return event.command && `Running: ${event.command}`;
-    case 'changed': return `Changed: ${event.changes.map(({ path }) => path).join(', ')}`;
+    case 'started':
+      return `Run ${event.id} started in ${event.root}.`;
+    case 'request-sent':
+      return `Asked ${event.model} (${event.purpose}).`;
+    case 'request-failed':
+      return `The request failed (${event.kind}): ${event.message}`;
+    case 'replied':
+      return `The model called ${event.calls.map(({ name }) => name).join(', ') || 'no tool'}.`;
+    case 'action-started':
+      return event.command && `Running: ${event.command}`;
+    case 'changed':
+      return `Changed: ${event.changes.map(({ path }) => path).join(', ')}`;
     case 'evidence': {
       const { request, report } = event.evidence;
       return `${request.command} (${request.purpose}): ${report.ending}, exit code ${report.exitCode}, ${report.tests.length} tests, ${Math.round(report.durationMs)} ms.`;
     }
-    case 'notice': return event.text;
-    case 'stopped': return `Stopped (${event.stop.reason}): ${event.stop.detail}`;
-    default: return undefined;
+    case 'notice':
+      return event.text;
+    case 'stopped':
+      return `Stopped (${event.stop.reason}): ${event.stop.detail}`;
+    default:
+      return undefined;
   }
 }
 

@@ -6,10 +6,25 @@ import { Problem, step } from './problems';
 
 const SECTION = 'proofloop';
 
-const checkSchema = runOptionsSchema.pick({ testCommand: true, junit: true, extraChecks: true, carry: true, commandTimeoutSeconds: true });
+const checkSchema = runOptionsSchema.pick({
+  testCommand: true,
+  junit: true,
+  extraChecks: true,
+  carry: true,
+  commandTimeoutSeconds: true,
+});
 const loopSchema = runOptionsSchema.pick({
-  approve: true, askBeforeEdits: true, contextWindow: true,
-  maxTurns: true, maxToolCalls: true, maxTokens: true, maxMinutes: true, maxRisky: true, maxCost: true, inputPrice: true, outputPrice: true,
+  approve: true,
+  askBeforeEdits: true,
+  contextWindow: true,
+  maxTurns: true,
+  maxToolCalls: true,
+  maxTokens: true,
+  maxMinutes: true,
+  maxRisky: true,
+  maxCost: true,
+  inputPrice: true,
+  outputPrice: true,
 });
 const modelSchema = runOptionsSchema.pick({ temperature: true, idleTimeoutSeconds: true }).extend({
   provider: z.enum(['endpoint', 'vscode']),
@@ -25,13 +40,20 @@ export type ModelSettings = z.infer<typeof modelSchema>;
 
 /** The settings editor has no "unset": it writes null, an empty text or an empty list. */
 function isUnset(value: unknown): boolean {
-  return value === undefined || value === null || value === '' || (Array.isArray(value) && value.length === 0);
+  return (
+    value === undefined ||
+    value === null ||
+    value === '' ||
+    (Array.isArray(value) && value.length === 0)
+  );
 }
 
 function read<Schema extends z.ZodObject>(schema: Schema, folder?: vscode.Uri): z.output<Schema> {
   const configuration = vscode.workspace.getConfiguration(SECTION, folder);
   const values = Object.keys(schema.shape).map((name) => [name, configuration.get(name)] as const);
-  const parsed = schema.safeParse(Object.fromEntries(values.filter(([, value]) => !isUnset(value))));
+  const parsed = schema.safeParse(
+    Object.fromEntries(values.filter(([, value]) => !isUnset(value))),
+  );
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw badSetting(String(issue?.path[0]), issue?.message ?? '');
@@ -39,28 +61,38 @@ function read<Schema extends z.ZodObject>(schema: Schema, folder?: vscode.Uri): 
 
 export function badSetting(name: string, reason: string): Problem {
   const id = `${SECTION}.${name}`;
-  return new Problem(`The setting ${id} cannot be used. ${reason}`, step('Open the setting', 'workbench.action.openSettings', id));
+  return new Problem(
+    `The setting ${id} cannot be used. ${reason}`,
+    step('Open the setting', 'workbench.action.openSettings', id),
+  );
 }
 
 /** Unset settings are left out, so that a run which began with such an option keeps it. */
 export function checkOptions(folder: vscode.Uri): Partial<RunOptions> {
-  return Object.fromEntries(Object.entries(read(checkSchema, folder)).filter(([, value]) => !isUnset(value)));
+  return Object.fromEntries(
+    Object.entries(read(checkSchema, folder)).filter(([, value]) => !isUnset(value)),
+  );
 }
 
 export function runOptions(folder: vscode.Uri): Partial<RunOptions> {
   const loop = read(loopSchema);
-  if (loop.maxCost !== undefined && (loop.inputPrice === undefined || loop.outputPrice === undefined)) {
+  if (
+    loop.maxCost !== undefined &&
+    (loop.inputPrice === undefined || loop.outputPrice === undefined)
+  ) {
     throw badSetting('maxCost', 'It needs proofloop.inputPrice and proofloop.outputPrice.');
   }
   return { ...checkOptions(folder), ...loop };
 }
 
 export const modelSettings = (): ModelSettings => read(modelSchema);
-export const labelSettings = (folder: vscode.Uri): z.infer<typeof labelSchema> => read(labelSchema, folder);
+export const labelSettings = (folder: vscode.Uri): z.infer<typeof labelSchema> =>
+  read(labelSchema, folder);
 export const allowedCommands = (): string[] => read(allowListSchema).allowedCommands;
 
 /** `undefined` puts a setting back to its default. */
 export async function saveModelSettings(values: Partial<ModelSettings>): Promise<void> {
   const configuration = vscode.workspace.getConfiguration(SECTION);
-  for (const [name, value] of Object.entries(values)) await configuration.update(name, value, vscode.ConfigurationTarget.Global);
+  for (const [name, value] of Object.entries(values))
+    await configuration.update(name, value, vscode.ConfigurationTarget.Global);
 }

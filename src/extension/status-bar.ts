@@ -30,21 +30,31 @@ function progress({ operation }: Stage, result: RunResult | undefined): string {
 function verdict(result: RunResult, isFix: boolean): Look {
   const text = result.headline.charAt(0).toUpperCase() + result.headline.slice(1);
   if (result.verdict === 'verified') return { icon: 'pass-filled', text, command: 'showPanel' };
-  if (isFix && !result.stopReason) return { icon: 'debug-pause', text: 'Interrupted', command: 'resume', warning: true };
-  if (result.headline === 'stale') return { icon: 'history', text, command: 'verifyAgain', warning: true };
-  if (result.stopReason === 'cancelled') return { icon: 'debug-stop', text: `Stopped, ${result.headline}`, command: 'showPanel' };
-  return { icon: result.stopReason === 'finished' ? 'circle-large' : 'error', text, command: 'showPanel' };
+  if (isFix && !result.stopReason)
+    return { icon: 'debug-pause', text: 'Interrupted', command: 'resume', warning: true };
+  if (result.headline === 'stale')
+    return { icon: 'history', text, command: 'verifyAgain', warning: true };
+  if (result.stopReason === 'cancelled')
+    return { icon: 'debug-stop', text: `Stopped, ${result.headline}`, command: 'showPanel' };
+  return {
+    icon: result.stopReason === 'finished' ? 'circle-large' : 'error',
+    text,
+    command: 'showPanel',
+  };
 }
 
 function lookOf(stage: Stage, result: RunResult | undefined): Look | undefined {
-  if (stage.isAsking) return { icon: 'bell-dot', text: 'Waiting for you', command: 'showPanel', warning: true };
+  if (stage.isAsking)
+    return { icon: 'bell-dot', text: 'Waiting for you', command: 'showPanel', warning: true };
   if (stage.isBusy) return { icon: 'loading~spin', text: progress(stage, result), command: 'stop' };
   return result && verdict(result, stage.shown?.session.state.kind === 'fix');
 }
 
 /** Progress while something runs, and afterwards the verdict. */
 export class StatusBar extends Owner {
-  private readonly item = this.own(vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left));
+  private readonly item = this.own(
+    vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left),
+  );
 
   constructor(private readonly stage: Stage) {
     super();
@@ -60,12 +70,18 @@ export class StatusBar extends Owner {
 
     const folder = stage.shown?.folder.label;
     const text = folder ? `${look.text} (${folder})` : look.text;
-    const checks = result?.checks.map(({ title, status }) => `${title}: ${STATUS_WORDS[status]}`) ?? [];
+    const checks =
+      result?.checks.map(({ title, status }) => `${title}: ${STATUS_WORDS[status]}`) ?? [];
     item.text = `$(${look.icon}) ${withoutIcons(text)}`;
     item.command = `proofloop.${look.command}`;
     item.tooltip = [`proofloop: ${text}`, ...checks, CLICKS[look.command]].join('\n');
-    item.accessibilityInformation = { label: `proofloop: ${text}. ${CLICKS[look.command]}`, role: 'button' };
-    item.backgroundColor = look.warning ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.accessibilityInformation = {
+      label: `proofloop: ${text}. ${CLICKS[look.command]}`,
+      role: 'button',
+    };
+    item.backgroundColor = look.warning
+      ? new vscode.ThemeColor('statusBarItem.warningBackground')
+      : undefined;
     item.show();
   }
 }

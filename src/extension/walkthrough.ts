@@ -9,7 +9,11 @@ const PAUSE_MS = 1000;
  * to the editor's own. No API says which one it shows, so the request is repeated for a moment; a repeat does no harm.
  */
 export async function openWalkthrough(extensionId: string): Promise<void> {
-  const open = (): Thenable<unknown> => vscode.commands.executeCommand('workbench.action.openWalkthrough', { category: `${extensionId}#start`, step: 'example' });
+  const open = (): Thenable<unknown> =>
+    vscode.commands.executeCommand('workbench.action.openWalkthrough', {
+      category: `${extensionId}#start`,
+      step: 'example',
+    });
   await open();
   for (let repeat = 0; repeat < REPEATS; repeat++) {
     await sleep(PAUSE_MS);

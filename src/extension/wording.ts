@@ -16,7 +16,10 @@ export function lensTitle(icon: string, title: string): string {
 
 /** A Markdown code block that nothing in `code` can close. */
 export function codeBlock(code: string, language: string): string {
-  const longest = (code.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
+  const longest = (code.match(/`+/g) ?? []).reduce(
+    (length, run) => Math.max(length, run.length),
+    2,
+  );
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${code}\n${fence}`;
 }

@@ -14,7 +14,18 @@ const textSourceSchema = z.discriminatedUnion('of', [
 ]);
 export type TextSource = z.infer<typeof textSourceSchema>;
 
-const plainActionSchema = z.enum(['stop', 'resume', 'verify', 'verifyAfresh', 'redo', 'explain', 'undoUnneeded', 'copyEvidence', 'chooseModel', 'getStarted']);
+const plainActionSchema = z.enum([
+  'stop',
+  'resume',
+  'verify',
+  'verifyAfresh',
+  'redo',
+  'explain',
+  'undoUnneeded',
+  'copyEvidence',
+  'chooseModel',
+  'getStarted',
+]);
 export type PlainAction = z.infer<typeof plainActionSchema>;
 
 /** From the page to the host. */

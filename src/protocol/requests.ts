@@ -23,7 +23,15 @@ const replies = {
   /** Whether the text was taken. */
   start: z.boolean(),
   say: z.boolean(),
-  runs: z.array(z.object({ id: z.string(), goal: z.string(), startedAt: z.number(), verdict: verdictSchema, facts: z.string() })),
+  runs: z.array(
+    z.object({
+      id: z.string(),
+      goal: z.string(),
+      startedAt: z.number(),
+      verdict: verdictSchema,
+      facts: z.string(),
+    }),
+  ),
   /** Comes after the run itself. */
   'open-run': z.null(),
   call: z.object({
@@ -33,7 +41,11 @@ const replies = {
     /** The file that the call read. */
     file: z.object({ path: z.string(), line: z.number().optional() }).optional(),
   }),
-  evidence: z.object({ tests: sampleOf(testSchema), errors: sampleOf(labelledText), output: z.string() }),
+  evidence: z.object({
+    tests: sampleOf(testSchema),
+    errors: sampleOf(labelledText),
+    output: z.string(),
+  }),
   turn: z.object({
     model: z.string(),
     instructions: z.string(),
@@ -43,7 +55,15 @@ const replies = {
     cuts: z.array(z.string()),
     failedAttempts: z.array(z.string()),
     text: z.string(),
-    calls: z.array(z.object({ name: z.string(), arguments: z.string(), status: z.string(), output: z.string().optional(), raw: z.string().optional() })),
+    calls: z.array(
+      z.object({
+        name: z.string(),
+        arguments: z.string(),
+        status: z.string(),
+        output: z.string().optional(),
+        raw: z.string().optional(),
+      }),
+    ),
   }),
   'line-counts': z.array(z.object({ path: z.string(), added: z.number(), removed: z.number() })),
 };

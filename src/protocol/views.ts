@@ -9,9 +9,18 @@ export interface Sample<Item> {
   items: Item[];
   total: number;
 }
-export const sampleOf = <Item>(item: z.ZodType<Item>): z.ZodType<Sample<Item>> => z.object({ items: z.array(item), total: z.number() });
+export const sampleOf = <Item>(item: z.ZodType<Item>): z.ZodType<Sample<Item>> =>
+  z.object({ items: z.array(item), total: z.number() });
 
-const toneSchema = z.enum(['verified', 'waived', 'stale', 'unverified', 'neutral', 'working', 'waiting']);
+const toneSchema = z.enum([
+  'verified',
+  'waived',
+  'stale',
+  'unverified',
+  'neutral',
+  'working',
+  'waiting',
+]);
 export type Tone = z.infer<typeof toneSchema>;
 export const verdictSchema = z.object({ text: z.string(), tone: toneSchema });
 export type Verdict = z.infer<typeof verdictSchema>;
@@ -45,14 +54,26 @@ const checkSchema = z.object({
   title: z.string(),
   status: z.enum(['pass', 'fail', 'stale', 'pending', 'unavailable', 'waived']),
   detail: z.string(),
-  findings: sampleOf(z.object({ id: z.string(), summary: z.string(), files: z.array(z.string()), waived: z.boolean() })),
+  findings: sampleOf(
+    z.object({
+      id: z.string(),
+      summary: z.string(),
+      files: z.array(z.string()),
+      waived: z.boolean(),
+    }),
+  ),
   tests: sampleOf(testSchema),
   evidence: z.array(evidenceSchema),
 });
 export type CheckView = z.infer<typeof checkSchema>;
 
 export const STATUS_WORDS: Record<CheckView['status'], string> = {
-  pass: 'met', fail: 'not met', stale: 'stale', pending: 'pending', unavailable: 'unavailable', waived: 'waived',
+  pass: 'met',
+  fail: 'not met',
+  stale: 'stale',
+  pending: 'pending',
+  unavailable: 'unavailable',
+  waived: 'waived',
 };
 
 const reportSchema = z.object({
@@ -68,7 +89,14 @@ const reportSchema = z.object({
 export type ReportView = z.infer<typeof reportSchema>;
 
 const changesSchema = z.object({
-  files: sampleOf(z.object({ path: z.string(), change: z.enum(['added', 'modified', 'deleted']), inReview: z.boolean(), undoable: z.boolean() })),
+  files: sampleOf(
+    z.object({
+      path: z.string(),
+      change: z.enum(['added', 'modified', 'deleted']),
+      inReview: z.boolean(),
+      undoable: z.boolean(),
+    }),
+  ),
   /** Line counts hold for as long as this does. */
   version: z.string(),
   canKeep: z.boolean(),
@@ -81,8 +109,18 @@ const hunkLabelSchema = z.enum(['needed', 'needed-to-build', 'not-needed', 'not-
 const labelsSchema = z.object({
   state: z.enum(['offered', 'running', 'current', 'stale']),
   counts: z.record(hunkLabelSchema, z.number()),
-  hunks: sampleOf(z.object({ file: z.string(), line: z.number(), label: hunkLabelSchema, tests: sampleOf(z.string()), note: z.string().optional() })),
-  hints: z.array(z.object({ file: z.string(), line: z.number(), literal: z.string(), testFile: z.string() })),
+  hunks: sampleOf(
+    z.object({
+      file: z.string(),
+      line: z.number(),
+      label: hunkLabelSchema,
+      tests: sampleOf(z.string()),
+      note: z.string().optional(),
+    }),
+  ),
+  hints: z.array(
+    z.object({ file: z.string(), line: z.number(), literal: z.string(), testFile: z.string() }),
+  ),
 });
 export type LabelsView = z.infer<typeof labelsSchema>;
 
@@ -90,7 +128,9 @@ export type LabelsView = z.infer<typeof labelsSchema>;
 export const patchSchema = z.object({ path: z.string(), patch: z.string(), cut: z.boolean() });
 export type PatchView = z.infer<typeof patchSchema>;
 
-const cardSchema = promptSchema.omit({ patches: true }).extend({ id: z.number(), patches: sampleOf(patchSchema) });
+const cardSchema = promptSchema
+  .omit({ patches: true })
+  .extend({ id: z.number(), patches: sampleOf(patchSchema) });
 export type CardView = z.infer<typeof cardSchema>;
 
 const errorSchema = z.object({ id: z.number(), message: z.string(), steps: z.array(z.string()) });
@@ -106,7 +146,13 @@ const callSchema = z.object({
 export type CallView = z.infer<typeof callSchema>;
 
 export const entrySchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('turn'), number: z.number(), text: z.string(), cutOff: z.boolean(), calls: sampleOf(callSchema) }),
+  z.object({
+    kind: z.literal('turn'),
+    number: z.number(),
+    text: z.string(),
+    cutOff: z.boolean(),
+    calls: sampleOf(callSchema),
+  }),
   z.object({ kind: z.literal('message'), from: z.enum(['user', 'harness']), text: z.string() }),
   z.object({ kind: z.literal('notice'), text: z.string() }),
   z.object({ kind: z.literal('asked'), title: z.string(), answer: z.string() }),
@@ -134,8 +180,18 @@ export const partsSchema = z.object({
 export type Parts = z.infer<typeof partsSchema>;
 
 export const NO_PARTS: Parts = {
-  model: null, operation: null, run: null, checks: [], notes: null, report: null, changes: null, labels: null,
-  card: null, errors: [], unread: false, window: { from: 0, to: 0, total: 0 },
+  model: null,
+  operation: null,
+  run: null,
+  checks: [],
+  notes: null,
+  report: null,
+  changes: null,
+  labels: null,
+  card: null,
+  errors: [],
+  unread: false,
+  window: { from: 0, to: 0, total: 0 },
 };
 
 /** Labelling gives way to whatever the user starts, so it holds nothing up. */

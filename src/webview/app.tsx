@@ -27,21 +27,43 @@ export function App(): VNode | null {
     <main>
       <Content state={state} go={go} />
       <div class="dock">
-        {parts.errors.map((error) => <ErrorCard key={error.id} error={error} />)}
+        {parts.errors.map((error) => (
+          <ErrorCard key={error.id} error={error} />
+        ))}
         {parts.card && <Card key={`card ${parts.card.id}`} card={parts.card} />}
-        {mode && <Composer key="composer" mode={mode} model={parts.model} cardWaits={parts.card !== null} />}
+        {mode && (
+          <Composer
+            key="composer"
+            mode={mode}
+            model={parts.model}
+            cardWaits={parts.card !== null}
+          />
+        )}
       </div>
-      <p class="unseen" role="status">{announcement(parts)}</p>
+      <p class="unseen" role="status">
+        {announcement(parts)}
+      </p>
     </main>
   );
 }
 
 function Content({ state, go }: { state: PanelState; go: (page: Page) => void }): VNode {
-  const { page, parts, parts: { run } } = state;
+  const {
+    page,
+    parts,
+    parts: { run },
+  } = state;
   const back = (): void => go({ name: 'run' });
   if (page.name === 'history') return <History current={run?.id} back={back} />;
   if (!run || page.name === 'new-task') {
-    return <Welcome parts={parts} activity={state.live.activity} back={back} showHistory={() => go({ name: 'history' })} />;
+    return (
+      <Welcome
+        parts={parts}
+        activity={state.live.activity}
+        back={back}
+        showHistory={() => go({ name: 'history' })}
+      />
+    );
   }
   // The run stays drawn under a turn's record, so that coming back finds it as it was left.
   return (

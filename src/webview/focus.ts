@@ -4,7 +4,10 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 const HOMES = ['.card', '.page-title', '.composer textarea'];
 
 function focusFirst(selectors: string[]): void {
-  selectors.map((selector) => document.querySelector<HTMLElement>(selector)).find(Boolean)?.focus({ preventScroll: true });
+  selectors
+    .map((selector) => document.querySelector<HTMLElement>(selector))
+    .find(Boolean)
+    ?.focus({ preventScroll: true });
 }
 
 export function focusCard(): void {

@@ -1,13 +1,29 @@
 // The page's only way out.
 import * as z from 'zod';
-import { type HostMessage, hostMessageSchema, type Intent, parseReply, type PlainAction, type Reply, type RequestKind, type RequestOf } from '../protocol';
+import {
+  type HostMessage,
+  hostMessageSchema,
+  type Intent,
+  parseReply,
+  type PlainAction,
+  type Reply,
+  type RequestKind,
+  type RequestOf,
+} from '../protocol';
 
-declare function acquireVsCodeApi(): { postMessage(intent: Intent): void; getState(): unknown; setState(state: unknown): void };
+declare function acquireVsCodeApi(): {
+  postMessage(intent: Intent): void;
+  getState(): unknown;
+  setState(state: unknown): void;
+};
 
 export type News = Exclude<HostMessage, { type: 'reply' | 'failure' }>;
 
 const editor = acquireVsCodeApi();
-const awaited = new Map<number, { resolve: (value: unknown) => void; reject: (error: Error) => void }>();
+const awaited = new Map<
+  number,
+  { resolve: (value: unknown) => void; reject: (error: Error) => void }
+>();
 let lastRequestId = 0;
 
 export function send(intent: Intent): void {
@@ -19,7 +35,9 @@ export function doing(action: PlainAction): () => void {
   return () => send({ type: 'do', action });
 }
 
-export async function request<Kind extends RequestKind>(request: RequestOf<Kind> & { kind: Kind }): Promise<Reply<Kind>> {
+export async function request<Kind extends RequestKind>(
+  request: RequestOf<Kind> & { kind: Kind },
+): Promise<Reply<Kind>> {
   const id = ++lastRequestId;
   const reply = new Promise((resolve, reject) => awaited.set(id, { resolve, reject }));
   send({ type: 'request', id, request });
@@ -31,7 +49,8 @@ export function connect(onNews: (news: News) => void): void {
   window.addEventListener('message', ({ data }) => {
     const message = hostMessageSchema.parse(data);
     if (message.type === 'reply') awaited.get(message.id)?.resolve(message.value);
-    else if (message.type === 'failure') awaited.get(message.id)?.reject(new Error(message.message));
+    else if (message.type === 'failure')
+      awaited.get(message.id)?.reject(new Error(message.message));
     else onNews(message);
   });
   send({ type: 'ready' });

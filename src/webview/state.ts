@@ -1,4 +1,14 @@
-import { type EntryView, isBusy, joinLive, type Live, NO_PARTS, NOTHING_LIVE, type PageName, type Parts, type Update } from '../protocol';
+import {
+  type EntryView,
+  isBusy,
+  joinLive,
+  type Live,
+  NO_PARTS,
+  NOTHING_LIVE,
+  type PageName,
+  type Parts,
+  type Update,
+} from '../protocol';
 import type { News } from './host';
 
 export type Page = { name: PageName } | { name: 'turn'; number: number };
@@ -15,7 +25,14 @@ export interface PanelState {
   focusRequests: number;
 }
 
-export const INITIAL_STATE: PanelState = { loaded: false, parts: NO_PARTS, entries: new Map(), live: NOTHING_LIVE, page: { name: 'run' }, focusRequests: 0 };
+export const INITIAL_STATE: PanelState = {
+  loaded: false,
+  parts: NO_PARTS,
+  entries: new Map(),
+  live: NOTHING_LIVE,
+  page: { name: 'run' },
+  focusRequests: 0,
+};
 
 export type Change = News | { type: 'go'; page: Page };
 
@@ -43,7 +60,10 @@ function updated(state: PanelState, update: Update): PanelState {
     ...state,
     loaded: true,
     parts,
-    entries: new Map([...kept, ...update.entries.map(({ index, entry }) => [index, entry] as const)]),
+    entries: new Map([
+      ...kept,
+      ...update.entries.map(({ index, entry }) => [index, entry] as const),
+    ]),
     live: update.live ? joinLive(state.live, update.live) : state.live,
     page: isOtherRun || hasBegun ? { name: 'run' } : state.page,
   };

@@ -7,14 +7,25 @@ const body = JSON.parse(await readFile(firstRequest, 'utf8'));
 const journal = await open(journalPath, 'a');
 
 for (;;) {
-  const response = await fetch(`${url}/chat/completions`, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) });
-  const [call] = JSON.parse(/^data: (.*)/.exec(await response.text())[1]).choices[0].delta.tool_calls;
+  const response = await fetch(`${url}/chat/completions`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+  });
+  const [call] = JSON.parse(/^data: (.*)/.exec(await response.text())[1]).choices[0].delta
+    .tool_calls;
   if (call.function.name === 'finish') break;
   const { path, old_text, new_text } = JSON.parse(call.function.arguments);
   let content = await readFile(path, 'utf8');
-  if (call.function.name === 'edit_file') content = await writeFile(path, content.replace(old_text, new_text)).then(() => `Edited ${path}.`);
+  if (call.function.name === 'edit_file')
+    content = await writeFile(path, content.replace(old_text, new_text)).then(
+      () => `Edited ${path}.`,
+    );
   await journal.appendFile(`${JSON.stringify({ call, content })}\n`);
   await journal.datasync();
-  body.messages.push({ role: 'assistant', tool_calls: [call] }, { role: 'tool', tool_call_id: call.id, content });
+  body.messages.push(
+    { role: 'assistant', tool_calls: [call] },
+    { role: 'tool', tool_call_id: call.id, content },
+  );
 }
 await journal.close();

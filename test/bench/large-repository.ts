@@ -14,11 +14,18 @@ const ROUNDS = 3;
 const TURNS = 40;
 
 const pathOf = (index) => `lib/part${Math.floor(index / 100)}/module${index}.js`;
-const textOf = (index) => `// Module ${index}.\n${'exports.unchanged = true;\n'.repeat(10)}exports.value = 'old';\n`;
+const textOf = (index) =>
+  `// Module ${index}.\n${'exports.unchanged = true;\n'.repeat(10)}exports.value = 'old';\n`;
 
 async function largeProject(count) {
-  const files = Object.fromEntries(Array.from({ length: count }, (_, index) => [pathOf(index), textOf(index)]));
-  const project = new Project({ ...FAILING, 'package.json': manifest('node --test test/cart.test.js'), ...files });
+  const files = Object.fromEntries(
+    Array.from({ length: count }, (_, index) => [pathOf(index), textOf(index)]),
+  );
+  const project = new Project({
+    ...FAILING,
+    'package.json': manifest('node --test test/cart.test.js'),
+    ...files,
+  });
   git(project.root, 'repack', '-adq');
   // Until its index is older than the files' second, git reads each of them again.
   await sleep(2000);
@@ -35,7 +42,15 @@ async function launch(project, size): Promise<Figure> {
     ours.push((await timedFix(project, [blocked])).askedAt[0]);
   }
   const basis = `${duration(median(ours))} against 10 × ${duration(median(node))} + 3 × ${duration(median(status))}`;
-  return { ...ratio(`Launch to first request, ${size}`, median(ours), 10 * median(node) + 3 * median(status), 1), basis };
+  return {
+    ...ratio(
+      `Launch to first request, ${size}`,
+      median(ours),
+      10 * median(node) + 3 * median(status),
+      1,
+    ),
+    basis,
+  };
 }
 
 async function bareTurns(project, steps, firstRequest) {
@@ -43,7 +58,16 @@ async function bareTurns(project, steps, firstRequest) {
   const server = await startScriptedModel(script);
   const folder = tempFolder();
   writeFileSync(join(folder, 'request.json'), JSON.stringify(firstRequest));
-  await timeOf(process.execPath, [join(__dirname, 'bare-loop.mjs'), server.url, join(folder, 'request.json'), join(folder, 'journal')], project.root);
+  await timeOf(
+    process.execPath,
+    [
+      join(__dirname, 'bare-loop.mjs'),
+      server.url,
+      join(folder, 'request.json'),
+      join(folder, 'journal'),
+    ],
+    project.root,
+  );
   server.close();
   return gaps(askedAt);
 }
@@ -74,5 +98,14 @@ export async function largeRepositoryBenchmark(count): Promise<Figure[]> {
   ];
   const whole = await timedFix(project, [fix, done]);
   assertVerified(whole.result);
-  return [...figures, { name: `Peak memory of a verified fix, ${size}`, value: whole.peakMiB, unit: 'MiB', target: 150, basis: `the whole run took ${duration(whole.endedAt)}` }];
+  return [
+    ...figures,
+    {
+      name: `Peak memory of a verified fix, ${size}`,
+      value: whole.peakMiB,
+      unit: 'MiB',
+      target: 150,
+      basis: `the whole run took ${duration(whole.endedAt)}`,
+    },
+  ];
 }

@@ -17,12 +17,20 @@ export interface Figure {
   basis?: string;
 }
 
-export const median = (values) => values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
+export const median = (values) =>
+  values.toSorted((one, other) => one - other)[Math.floor(values.length / 2)];
 export const gaps = (times) => times.slice(1).map((time, index) => time - times[index]);
-export const duration = (ms) => (ms >= 1000 ? `${(ms / 1000).toFixed(1)} s` : `${ms.toFixed(ms < 10 ? 1 : 0)} ms`);
+export const duration = (ms) =>
+  ms >= 1000 ? `${(ms / 1000).toFixed(1)} s` : `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;
 
 export function ratio(name, ours, baseline, target): Figure {
-  return { name, value: ours / baseline, unit: '×', target, basis: `${duration(ours)} against ${duration(baseline)}` };
+  return {
+    name,
+    value: ours / baseline,
+    unit: '×',
+    target,
+    basis: `${duration(ours)} against ${duration(baseline)}`,
+  };
 }
 
 export async function timeOf(program, args, cwd) {
@@ -55,7 +63,11 @@ export async function timedFix(project, steps, flags = []) {
   const { script, askedAt } = clocked(steps);
   const budgets = ['--max-turns', '1000', '--max-tool-calls', '1000', '--max-tokens', '1000000000'];
   const nodeArgs = ['--import', pathToFileURL(join(probe, 'probe.mjs')).href];
-  const { ended, requests, launchedAt } = await project.spawnWithModel(script, ['fix', TASK, '--json', ...budgets, ...flags], { nodeArgs });
+  const { ended, requests, launchedAt } = await project.spawnWithModel(
+    script,
+    ['fix', TASK, '--json', ...budgets, ...flags],
+    { nodeArgs },
+  );
   const { result } = await ended;
   return {
     result,

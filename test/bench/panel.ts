@@ -4,7 +4,16 @@ import { join } from 'node:path';
 import { openWorkbench, stopEditor } from '../e2e/support/editor';
 import { eventually } from '../e2e/support/workbench';
 import { tempFolder, tempRepo } from '../support/folders';
-import { done, FAILING, fix, read, runTests, SOURCE_PATH, TASK, testFile } from '../support/sample-project';
+import {
+  done,
+  FAILING,
+  fix,
+  read,
+  runTests,
+  SOURCE_PATH,
+  TASK,
+  testFile,
+} from '../support/sample-project';
 import { say, startScriptedModel } from '../support/scripted-model';
 
 const TURNS = 500;
@@ -23,8 +32,18 @@ const NOISY_TEST = `test('prints a long log', async () => {
 /** An extension that shares the host's event loop, and so feels each of its pauses. */
 const PAUSE_METER = {
   'package.json': JSON.stringify({
-    name: 'pause-meter', publisher: 'test', version: '1.0.0', engines: { vscode: '^1.101.0' }, main: 'meter.js', extensionKind: ['workspace'],
-    contributes: { commands: [{ command: 'meter.start', title: 'Start the meter' }, { command: 'meter.read', title: 'Read the meter' }] },
+    name: 'pause-meter',
+    publisher: 'test',
+    version: '1.0.0',
+    engines: { vscode: '^1.101.0' },
+    main: 'meter.js',
+    extensionKind: ['workspace'],
+    contributes: {
+      commands: [
+        { command: 'meter.start', title: 'Start the meter' },
+        { command: 'meter.read', title: 'Read the meter' },
+      ],
+    },
   }),
   'meter.js': `const { commands } = require('vscode');
     const delays = require('node:perf_hooks').monitorEventLoopDelay({ resolution: 1 });
@@ -58,39 +77,75 @@ async function useThePanel({ panel }) {
   await panel.getByTestId('composer').press('Enter');
   await panel.getByTestId('live').getByRole('button').click({ timeout: RUN_TIMEOUT_MS });
   await panel.getByRole('group', { name: 'Live output' }).waitFor();
-  await panel.getByTestId('verdict').filter({ hasText: /^verified$/ }).waitFor({ timeout: RUN_TIMEOUT_MS });
+  await panel
+    .getByTestId('verdict')
+    .filter({ hasText: /^verified$/ })
+    .waitFor({ timeout: RUN_TIMEOUT_MS });
 
   for (const turn of [TURNS - 30, TURNS - 45, TURNS - 60]) {
     await panel.locator('.paging button').first().click();
     await panel.locator(`[data-turn="${turn}"]`).waitFor();
   }
   const row = panel.locator('[data-check="tests-pass"]');
-  for (const name of [/^Tests pass/, /^Whole suite/, /^Output/]) await row.getByRole('button', { name }).click();
+  for (const name of [/^Tests pass/, /^Whole suite/, /^Output/])
+    await row.getByRole('button', { name }).click();
   await row.getByRole('group', { name: 'Output' }).waitFor();
 }
 
-export async function panelBenchmark(): Promise<{ name: string; value: number; unit: string; target: number }[]> {
+export async function panelBenchmark(): Promise<
+  { name: string; value: number; unit: string; target: number }[]
+> {
   const model = await startScriptedModel(script());
   const notes = Array.from({ length: TURNS }, (_, index) => `note ${index}\n`).join('');
-  const folder = tempRepo({ ...FAILING, 'notes.txt': notes, 'test/noisy.test.js': testFile(NOISY_TEST) });
+  const folder = tempRepo({
+    ...FAILING,
+    'notes.txt': notes,
+    'test/noisy.test.js': testFile(NOISY_TEST),
+  });
   const meter = tempFolder(PAUSE_METER);
-  const limits = { 'proofloop.maxTurns': TURNS, 'proofloop.maxToolCalls': 2 * TURNS, 'proofloop.maxTokens': 1e9, 'proofloop.contextWindow': 1e6 };
+  const limits = {
+    'proofloop.maxTurns': TURNS,
+    'proofloop.maxToolCalls': 2 * TURNS,
+    'proofloop.maxTokens': 1e9,
+    'proofloop.contextWindow': 1e6,
+  };
   try {
-    const bench = await openWorkbench(folder, { 'proofloop.baseUrl': model.url, 'proofloop.model': 'scripted', ...limits }, { developed: [meter] });
+    const bench = await openWorkbench(
+      folder,
+      { 'proofloop.baseUrl': model.url, 'proofloop.model': 'scripted', ...limits },
+      { developed: [meter] },
+    );
     await bench.command('Agent: Show panel');
     await bench.panel.getByTestId('welcome').waitFor();
     await bench.command('Start the meter');
-    const frames = [bench.page, await (await bench.panel.locator('body').elementHandle()).ownerFrame()];
+    const frames = [
+      bench.page,
+      await (await bench.panel.locator('body').elementHandle()).ownerFrame(),
+    ];
     for (const frame of frames) await frame.evaluate(WATCH_FRAMES);
 
     await useThePanel(bench);
 
-    const longestFrame = Math.max(...(await Promise.all(frames.map((frame) => frame.evaluate<number>('longestFrame')))));
+    const longestFrame = Math.max(
+      ...(await Promise.all(frames.map((frame) => frame.evaluate<number>('longestFrame')))),
+    );
     await bench.command('Read the meter');
-    const longestPause = await eventually(() => JSON.parse(readFileSync(join(meter, 'pause.json'), 'utf8')));
+    const longestPause = await eventually(() =>
+      JSON.parse(readFileSync(join(meter, 'pause.json'), 'utf8')),
+    );
     return [
-      { name: 'Longest frame, 500 turns and a 100,000-line log', value: Math.round(longestFrame), unit: 'ms', target: TARGET_MS },
-      { name: 'Longest pause of the extension host, in the same run', value: Math.round(longestPause), unit: 'ms', target: TARGET_MS },
+      {
+        name: 'Longest frame, 500 turns and a 100,000-line log',
+        value: Math.round(longestFrame),
+        unit: 'ms',
+        target: TARGET_MS,
+      },
+      {
+        name: 'Longest pause of the extension host, in the same run',
+        value: Math.round(longestPause),
+        unit: 'ms',
+        target: TARGET_MS,
+      },
     ];
   } finally {
     model.close();

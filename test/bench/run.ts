@@ -13,7 +13,14 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   '100k': () => largeRepositoryBenchmark(100_000),
   long: longRunBenchmark,
   verdict: verdictBenchmark,
-  vsix: async () => [{ name: 'The VSIX', value: statSync((await packageExtension()).vsix).size / 1e6, unit: 'MB', target: 1.5 }],
+  vsix: async () => [
+    {
+      name: 'The VSIX',
+      value: statSync((await packageExtension()).vsix).size / 1e6,
+      unit: 'MB',
+      target: 1.5,
+    },
+  ],
   panel: panelBenchmark,
 };
 
@@ -26,15 +33,23 @@ async function main(names) {
   // Reading them makes every start of Node slower, which would flatter the ratios.
   delete process.env.NODE_EXTRA_CA_CERTS;
   const unknown = names.find((name) => !(name in BENCHMARKS));
-  if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${Object.keys(BENCHMARKS).join(', ')}.`);
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Node ${process.version}\n`);
+  if (unknown)
+    throw new Error(
+      `There is no benchmark "${unknown}". There are: ${Object.keys(BENCHMARKS).join(', ')}.`,
+    );
+  console.log(
+    `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Node ${process.version}\n`,
+  );
   console.log('| What | Measured | Target | Basis |\n|---|--:|--:|---|');
   for (const name of names.length > 0 ? names : Object.keys(BENCHMARKS)) {
     for (const figure of await BENCHMARKS[name]()) console.log(row(figure));
   }
 }
 
-main(process.argv.slice(2)).then(() => process.exit(0), (error) => {
-  console.error(error);
-  process.exit(1);
-});
+main(process.argv.slice(2)).then(
+  () => process.exit(0),
+  (error) => {
+    console.error(error);
+    process.exit(1);
+  },
+);

@@ -7,30 +7,47 @@ describeInEditor('a new user with no folder and no model', () => {
   let bench;
 
   before(async () => {
-    bench = await openWorkbench(undefined, { 'security.workspace.trust.enabled': true, 'security.workspace.trust.startupPrompt': 'never' });
+    bench = await openWorkbench(undefined, {
+      'security.workspace.trust.enabled': true,
+      'security.workspace.trust.startupPrompt': 'never',
+    });
   });
   after(() => bench?.close());
 
   it('finds the walkthrough', async () => {
     await eventually(async () => {
       await bench.command('Agent: Get started');
-      await bench.editor.getByRole('button', { name: 'Try the example' }).waitFor({ timeout: 15_000 });
+      await bench.editor
+        .getByRole('button', { name: 'Try the example' })
+        .waitFor({ timeout: 15_000 });
     });
   });
 
   it('is told to open a folder, and offered the example', async () => {
     await bench.command('Agent: Fix task');
 
-    await bench.notification('No folder is open').getByRole('button', { name: 'Try the example' }).click();
+    await bench
+      .notification('No folder is open')
+      .getByRole('button', { name: 'Try the example' })
+      .click();
 
     await bench.notification('In this example').waitFor();
   });
 
   it('runs nothing until the folder is trusted', async () => {
-    await bench.notification('In this example').getByRole('button', { name: 'Fix the bug' }).click();
+    await bench
+      .notification('In this example')
+      .getByRole('button', { name: 'Fix the bug' })
+      .click();
 
-    await bench.notification('needs a trusted workspace').getByRole('button', { name: 'Manage trust' }).click();
-    await bench.page.getByRole('button', { name: /^Trust\b/ }).first().click();
+    await bench
+      .notification('needs a trusted workspace')
+      .getByRole('button', { name: 'Manage trust' })
+      .click();
+    await bench.page
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
     await bench.page.getByText('You trust this folder').waitFor();
   });
 

@@ -3,7 +3,18 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { git, tempRepo } from '../support/folders';
-import { FAILING, FIXED_SOURCE, SOURCE, SOURCE_PATH, TASK, blocked, done, fix, read, shell } from '../support/sample-project';
+import {
+  FAILING,
+  FIXED_SOURCE,
+  SOURCE,
+  SOURCE_PATH,
+  TASK,
+  blocked,
+  done,
+  fix,
+  read,
+  shell,
+} from '../support/sample-project';
 import { raw, startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench } from './support/editor';
 import { eventually } from './support/workbench';
@@ -37,10 +48,15 @@ describeInEditor('a first fix', () => {
     await bench.answer('Fix task', TASK);
     await bench.row('Another endpoint').waitFor();
     await bench.page.keyboard.press('Escape');
-    await bench.notification('No model is chosen').getByRole('button', { name: 'Choose model' }).waitFor();
+    await bench
+      .notification('No model is chosen')
+      .getByRole('button', { name: 'Choose model' })
+      .waitFor();
 
     await bench.command('Agent: Fix task');
-    await eventually(async () => assert.equal(await bench.quickInput.locator('.quick-input-box input').inputValue(), TASK));
+    await eventually(async () =>
+      assert.equal(await bench.quickInput.locator('.quick-input-box input').inputValue(), TASK),
+    );
   });
 
   it('asks for a model on first use, and shows a wrong key there', async () => {
@@ -50,7 +66,10 @@ describeInEditor('a first fix', () => {
     await bench.answer('API key', 'sk-wrong');
 
     await bench.dialog.getByText(/key/).waitFor();
-    assert.doesNotMatch(readFileSync(join(bench.profile, 'User/settings.json'), 'utf8'), /proofloop/);
+    assert.doesNotMatch(
+      readFileSync(join(bench.profile, 'User/settings.json'), 'utf8'),
+      /proofloop/,
+    );
   });
 
   it('rejects a false claim, and verifies the real fix without taking the focus', async () => {
@@ -62,7 +81,10 @@ describeInEditor('a first fix', () => {
     await bench.statusIs('Verified');
     await bench.panel.locator('[data-check="fix-proven"][data-status="pass"]').waitFor();
     assert.equal(onDisk(SOURCE_PATH), FIXED_SOURCE);
-    assert.ok(model.requests.some(({ news }) => news.includes('takes the discount off')), 'the model is told why it was rejected');
+    assert.ok(
+      model.requests.some(({ news }) => news.includes('takes the discount off')),
+      'the model is told why it was rejected',
+    );
     assert.ok(await bench.editorHasFocus());
   });
 
@@ -90,7 +112,12 @@ describeInEditor('a first fix', () => {
   it('copies the evidence as Markdown', async () => {
     await bench.command('Agent: Copy evidence');
 
-    await eventually(async () => assert.match(await bench.page.evaluate('navigator.clipboard.readText()'), /verified[^]*takes the discount off/i));
+    await eventually(async () =>
+      assert.match(
+        await bench.page.evaluate('navigator.clipboard.readText()'),
+        /verified[^]*takes the discount off/i,
+      ),
+    );
   });
 
   it('runs a command that is allowed, and not one that is denied', async () => {
@@ -98,11 +125,17 @@ describeInEditor('a first fix', () => {
     await bench.fix('Make two files.');
 
     await bench.statusIs('Waiting for you');
-    await bench.card('allowed.txt').getByRole('button', { name: /^Allow/ }).click();
+    await bench
+      .card('allowed.txt')
+      .getByRole('button', { name: /^Allow/ })
+      .click();
     await bench.card('denied.txt').getByRole('button', { name: /^Deny/ }).click();
 
     await bench.statusIs('Not verified');
-    assert.deepEqual(['allowed.txt', 'denied.txt'].map((name) => existsSync(join(root, name))), [true, false]);
+    assert.deepEqual(
+      ['allowed.txt', 'denied.txt'].map((name) => existsSync(join(root, name))),
+      [true, false],
+    );
   });
 
   it('refuses a second task while one runs, and stops from the status bar', async () => {
@@ -130,7 +163,10 @@ describeInEditor('a first fix', () => {
     await bench.reload();
     await bench.lens('Keep').waitFor();
     model.play([done]);
-    await bench.notification('The run stopped when its window closed').getByRole('button', { name: 'Resume' }).click();
+    await bench
+      .notification('The run stopped when its window closed')
+      .getByRole('button', { name: 'Resume' })
+      .click();
 
     await bench.statusIs('Verified');
     assert.equal(onDisk(SOURCE_PATH), FIXED_SOURCE);
@@ -144,10 +180,15 @@ describeInEditor('a first fix', () => {
   });
 
   it('has written the key to no setting, log or journal', () => {
-    const files = readdirSync(bench.profile, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile() && /\.(jsonl?|log)$/.test(entry.name));
+    const files = readdirSync(bench.profile, { recursive: true, withFileTypes: true }).filter(
+      (entry) => entry.isFile() && /\.(jsonl?|log)$/.test(entry.name),
+    );
     const texts = files.map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'));
 
-    assert.ok(texts.some((text) => text.includes('Stopped (finished)')), 'the log is among the files');
+    assert.ok(
+      texts.some((text) => text.includes('Stopped (finished)')),
+      'the log is among the files',
+    );
     assert.ok(texts.every((text) => !text.includes(KEY)));
   });
 });

@@ -19,7 +19,14 @@ describeInEditor('inside the extension host', () => {
     const editor = await findEditor();
     const suite = join(tempFolder(), 'suite.js');
     const mocha = require.resolve('mocha');
-    await build({ entryPoints: [join(__dirname, 'host/index.ts')], outfile: suite, bundle: true, platform: 'node', alias: { mocha }, external: ['vscode', mocha] });
+    await build({
+      entryPoints: [join(__dirname, 'host/index.ts')],
+      outfile: suite,
+      bundle: true,
+      platform: 'node',
+      alias: { mocha },
+      external: ['vscode', mocha],
+    });
 
     // In a browser the editor takes one development path, which may hold several extensions.
     const extensions = tempFolder();
@@ -27,7 +34,8 @@ describeInEditor('inside the extension host', () => {
     cpSync(PROVIDER, join(extensions, 'provider'), { recursive: true });
 
     await runTests({
-      vscodeExecutablePath: editor.kind === 'desktop' ? editor.executable : codeServerAsExecutable(),
+      vscodeExecutablePath:
+        editor.kind === 'desktop' ? editor.executable : codeServerAsExecutable(),
       extensionDevelopmentPath: extensions,
       extensionTestsPath: suite,
       launchArgs: [`--user-data-dir=${tempFolder()}`, `--extensions-dir=${tempFolder()}`],

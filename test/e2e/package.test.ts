@@ -8,7 +8,10 @@ import { PROJECT_ROOT } from '../support/folders';
 import { packageExtension } from './support/vsix';
 
 const read = (path) => readFileSync(join(PROJECT_ROOT, path), 'utf8');
-const settings = Object.assign({}, ...manifest.contributes.configuration.map(({ properties }) => properties));
+const settings = Object.assign(
+  {},
+  ...manifest.contributes.configuration.map(({ properties }) => properties),
+);
 
 describe('the packaged extension', () => {
   it('is under 1.5 MB, and holds only what runs', async () => {
@@ -16,30 +19,61 @@ describe('the packaged extension', () => {
     const files = await listFiles({ cwd: folder, packageManager: PackageManager.None });
 
     assert.ok(statSync(vsix).size < 1_500_000);
-    for (const needed of ['dist/extension.js', 'dist/app.js', 'dist/webview.js', 'dist/webview.css', manifest.icon]) assert.ok(files.includes(needed), needed);
-    assert.deepEqual(files.filter((file) => /cli\.js$|\.map$|\.tsx?$|^(src|test|docs|node_modules)\//.test(file)), []);
+    for (const needed of [
+      'dist/extension.js',
+      'dist/app.js',
+      'dist/webview.js',
+      'dist/webview.css',
+      manifest.icon,
+    ])
+      assert.ok(files.includes(needed), needed);
+    assert.deepEqual(
+      files.filter((file) => /cli\.js$|\.map$|\.tsx?$|^(src|test|docs|node_modules)\//.test(file)),
+      [],
+    );
   });
 
   it('provides no model of its own', () => {
     assert.equal(manifest.contributes.languageModelChatProviders, undefined);
   });
 
-  it("lets no repository choose the endpoint, the approvals or the budgets", () => {
-    const open = Object.keys(settings).filter((name) => settings[name].scope !== 'application').map((name) => name.replace('proofloop.', ''));
+  it('lets no repository choose the endpoint, the approvals or the budgets', () => {
+    const open = Object.keys(settings)
+      .filter((name) => settings[name].scope !== 'application')
+      .map((name) => name.replace('proofloop.', ''));
 
-    assert.deepEqual(open, ['testCommand', 'junit', 'extraChecks', 'carry', 'commandTimeoutSeconds', 'labelHunks', 'labelSeconds']);
+    assert.deepEqual(open, [
+      'testCommand',
+      'junit',
+      'extraChecks',
+      'carry',
+      'commandTimeoutSeconds',
+      'labelHunks',
+      'labelSeconds',
+    ]);
   });
 
   it('has the same defaults as the command line', () => {
-    const shared = Object.entries(runOptionsSchema.parse({})).filter(([name]) => `proofloop.${name}` in settings);
+    const shared = Object.entries(runOptionsSchema.parse({})).filter(
+      ([name]) => `proofloop.${name}` in settings,
+    );
 
-    assert.deepEqual(shared.map(([name]) => [name, settings[`proofloop.${name}`].default]), shared);
+    assert.deepEqual(
+      shared.map(([name]) => [name, settings[`proofloop.${name}`].default]),
+      shared,
+    );
   });
 
   it('has every setting and command in its manual', () => {
     const manual = read('docs/editor.md');
-    const names = [...Object.keys(settings).map((name) => `\`${name}\``), ...manifest.contributes.commands.map(({ title }) => `**${title}**`)];
+    const names = [
+      ...Object.keys(settings).map((name) => `\`${name}\``),
+      ...manifest.contributes.commands.map(({ title }) => `**${title}**`),
+    ];
 
-    assert.deepEqual(names.filter((name) => !manual.includes(name)), []);
+    assert.deepEqual(
+      names.filter((name) => !manual.includes(name)),
+      [],
+    );
   });
 });

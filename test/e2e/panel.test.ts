@@ -4,22 +4,47 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { git, tempRepo } from '../support/folders';
-import { blocked, done, edit, FAILING, fix, read, runTests, shell, SOURCE_PATH, TASK, testFile, write } from '../support/sample-project';
+import {
+  blocked,
+  done,
+  edit,
+  FAILING,
+  fix,
+  read,
+  runTests,
+  shell,
+  SOURCE_PATH,
+  TASK,
+  testFile,
+  write,
+} from '../support/sample-project';
 import { call, say, startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench } from './support/editor';
 import { eventually } from './support/workbench';
 
 const MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
 // Windows allows no angle brackets in a name.
-const MARKUP_FILE = process.platform === 'win32' ? '&lt;b&gt;.txt' : '<img src=x onerror=alert(1)>.txt';
+const MARKUP_FILE =
+  process.platform === 'win32' ? '&lt;b&gt;.txt' : '<img src=x onerror=alert(1)>.txt';
 const touch = (name) => shell(`node -e "require('fs').writeFileSync('${name}', '')"`);
 
 describeInEditor('the panel', () => {
   let bench, panel, model, folder;
   const button = (name) => bench.button(name);
   const titleButton = (name) => bench.page.locator('.part.sidebar').getByRole('button', { name });
-  const verdictIs = (text) => panel.getByTestId('verdict').filter({ hasText: new RegExp(`^${text}$`) }).waitFor();
-  const hasFocus = (locator) => eventually(async () => assert.ok(await locator.evaluate((element) => document.hasFocus() && element === document.activeElement)));
+  const verdictIs = (text) =>
+    panel
+      .getByTestId('verdict')
+      .filter({ hasText: new RegExp(`^${text}$`) })
+      .waitFor();
+  const hasFocus = (locator) =>
+    eventually(async () =>
+      assert.ok(
+        await locator.evaluate(
+          (element) => document.hasFocus() && element === document.activeElement,
+        ),
+      ),
+    );
 
   async function start(task, script) {
     model.play(script);
@@ -34,16 +59,38 @@ describeInEditor('the panel', () => {
   async function assertAccessible() {
     const frame = await (await panel.locator('body').elementHandle()).ownerFrame();
     if (!(await frame.evaluate('Boolean(window.axe)'))) await frame.evaluate(axe.source);
-    const { violations } = await frame.evaluate('axe.run({ resultTypes: ["violations"], preload: false })');
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`)), []);
-    assert.deepEqual(await frame.evaluate('[...document.querySelectorAll("body, main *")].filter((e) => getComputedStyle(e).overflowX === "auto" && e.scrollWidth > e.clientWidth).map((e) => e.className)'), []);
+    const { violations } = await frame.evaluate(
+      'axe.run({ resultTypes: ["violations"], preload: false })',
+    );
+    const serious = violations.filter(
+      ({ impact }) => impact === 'serious' || impact === 'critical',
+    );
+    assert.deepEqual(
+      serious.flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+      ),
+      [],
+    );
+    assert.deepEqual(
+      await frame.evaluate(
+        '[...document.querySelectorAll("body, main *")].filter((e) => getComputedStyle(e).overflowX === "auto" && e.scrollWidth > e.clientWidth).map((e) => e.className)',
+      ),
+      [],
+    );
   }
 
   before(async () => {
     model = await startScriptedModel([blocked]);
-    folder = tempRepo({ ...FAILING, 'test/markup.test.js': testFile(`test(${JSON.stringify(MARKUP)}, () => assert.equal(total([1], 1), 0));`) });
-    bench = await openWorkbench(folder, { 'proofloop.baseUrl': model.url, 'proofloop.model': 'scripted' });
+    folder = tempRepo({
+      ...FAILING,
+      'test/markup.test.js': testFile(
+        `test(${JSON.stringify(MARKUP)}, () => assert.equal(total([1], 1), 0));`,
+      ),
+    });
+    bench = await openWorkbench(folder, {
+      'proofloop.baseUrl': model.url,
+      'proofloop.model': 'scripted',
+    });
     panel = bench.panel;
   });
   afterEach(() => {
@@ -71,11 +118,20 @@ describeInEditor('the panel', () => {
     for (const name of [/^Write/, /^Tests pass/]) await button(name).click();
     await panel.locator('.patch').waitFor();
 
-    for (const [where, text] of [['.bubble', MARKUP], ['[data-turn="1"] .markdown', MARKUP], ['.patch', MARKUP], ['.tests', MARKUP], ['[data-file]', MARKUP_FILE]]) {
+    for (const [where, text] of [
+      ['.bubble', MARKUP],
+      ['[data-turn="1"] .markdown', MARKUP],
+      ['.patch', MARKUP],
+      ['.tests', MARKUP],
+      ['[data-file]', MARKUP_FILE],
+    ]) {
       assert.ok((await panel.locator(where).first().textContent()).includes(text), where);
     }
     assert.equal(await panel.locator('main :is(img, script, b)').count(), 0);
-    assert.deepEqual(await panel.locator('.markdown :is(a, strong)').allTextContents(), ['bold', 'docs']);
+    assert.deepEqual(await panel.locator('.markdown :is(a, strong)').allTextContents(), [
+      'bold',
+      'docs',
+    ]);
     await assertAccessible();
 
     await button('test/cart.test.js:5').click();
@@ -85,7 +141,12 @@ describeInEditor('the panel', () => {
   it('takes the answers to its cards from the keyboard', async () => {
     const { keyboard } = bench.page;
     const card = (text) => panel.getByTestId('card').filter({ hasText: text }).waitFor();
-    await start(TASK, [touch('allowed'), touch('denied\u202e'), call('ask_user', { question: 'Round the total?', options: ['Yes', 'No'] }), blocked]);
+    await start(TASK, [
+      touch('allowed'),
+      touch('denied\u202e'),
+      call('ask_user', { question: 'Round the total?', options: ['Yes', 'No'] }),
+      blocked,
+    ]);
 
     await card("writeFileSync('allowed'");
     await hasFocus(panel.getByTestId('composer'));
@@ -106,7 +167,10 @@ describeInEditor('the panel', () => {
     await keyboard.press('Enter');
 
     await verdictIs('not verified');
-    assert.deepEqual([existsSync(join(folder, 'allowed')), existsSync(join(folder, 'denied\u202e'))], [true, false]);
+    assert.deepEqual(
+      [existsSync(join(folder, 'allowed')), existsSync(join(folder, 'denied\u202e'))],
+      [true, false],
+    );
     assert.match(model.requests.at(-1).news, /2 places/);
   });
 
@@ -123,20 +187,32 @@ describeInEditor('the panel', () => {
     assert.equal(await bench.editor.locator('.monaco-editor.focused').count(), 1);
     await bench.notification('waiting for you').getByRole('button', { name: 'Show' }).click();
     await hasFocus(panel.getByTestId('card'));
-    assert.match(await panel.locator('.card .patch-line.added').textContent(), /"version": "1.0.1"/);
+    assert.match(
+      await panel.locator('.card .patch-line.added').textContent(),
+      /"version": "1.0.1"/,
+    );
     await bench.page.keyboard.press('2');
     await verdictIs('not verified');
     assert.equal(git(folder, 'status', '--porcelain'), '');
   });
 
   it('goes on from a stop in one click, and is accessible in every theme', async () => {
-    await start(TASK, [blocked, [read(SOURCE_PATH), fix, edit(SOURCE_PATH, '{ total }', '{ total, version: 2 }')], done]);
+    await start(TASK, [
+      blocked,
+      [read(SOURCE_PATH), fix, edit(SOURCE_PATH, '{ total }', '{ total, version: 2 }')],
+      done,
+    ]);
     await panel.getByTestId('stop-report').getByRole('button', { name: 'Resume' }).click();
     await verdictIs('verified');
     await button('Undo what the proof does not need').waitFor();
-    for (const name of [/^Edit/, /^A test proves the fix/, /^On the old source/]) await button(name).first().click();
+    for (const name of [/^Edit/, /^A test proves the fix/, /^On the old source/])
+      await button(name).first().click();
 
-    for (const [theme, mark] of [['light', 'light'], ['high-contrast', 'high-contrast'], ['dark', 'dark']]) {
+    for (const [theme, mark] of [
+      ['light', 'light'],
+      ['high-contrast', 'high-contrast'],
+      ['dark', 'dark'],
+    ]) {
       await bench.useTheme(theme);
       await panel.locator(`body.vscode-${mark}`).waitFor();
       await assertAccessible();
@@ -154,9 +230,14 @@ describeInEditor('the panel', () => {
     await assertAccessible();
     await panel.locator('[data-run]', { hasText: 'An earlier task' }).click();
     await button(/^Turn 1/).click();
-    await button(/^Message/).first().click();
+    await button(/^Message/)
+      .first()
+      .click();
 
-    assert.match(await panel.getByRole('group', { name: 'Message' }).textContent(), /An earlier task/);
+    assert.match(
+      await panel.getByRole('group', { name: 'Message' }).textContent(),
+      /An earlier task/,
+    );
     await assertAccessible();
     await bench.page.keyboard.press('Escape');
     await hasFocus(button(/^Turn 1/));

@@ -24,24 +24,43 @@ module.exports = {
   describe,
 };
 `;
-const HELPER = ['// Sums for the shopping cart.\n', "// Sums for the shopping cart.\nconst less = (sum, discount) => Math.max(0, sum - discount);\n"];
+const HELPER = [
+  '// Sums for the shopping cart.\n',
+  '// Sums for the shopping cart.\nconst less = (sum, discount) => Math.max(0, sum - discount);\n',
+];
 const FIX = ['  return sum;', '  return less(sum, discount);'];
 const TIDY_UP = ["prices.length + ' items'", '`${prices.length} items`'];
-const cartWith = (...changes) => changes.reduce((text, [from, to]) => text.replace(from, () => to), CART);
+const cartWith = (...changes) =>
+  changes.reduce((text, [from, to]) => text.replace(from, () => to), CART);
 
 /** Mixed line ends and trailing spaces, which a save by the editor would not leave alone. */
 const NOTES = 'one \r\ntwo\nthree\r\nfour\r\nfive\r\nsix\r\nseven';
 
 describeInEditor('inline review', () => {
   let root, model, bench;
-  const onDisk = (path) => (existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : null);
+  const onDisk = (path) =>
+    existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : null;
   const diskHas = (path, text) => eventually(() => assert.equal(onDisk(path), text));
-  const changesShown = (number) => eventually(async () => assert.equal(await bench.lens('Keep').count(), number));
+  const changesShown = (number) =>
+    eventually(async () => assert.equal(await bench.lens('Keep').count(), number));
 
   before(async () => {
-    root = tempRepo({ ...FAILING, [SOURCE_PATH]: CART, 'notes.txt': NOTES, 'old.txt': 'Nobody reads this.\n' });
-    model = await startScriptedModel([[HELPER, FIX, TIDY_UP].map((change) => edit(SOURCE_PATH, ...change)), done]);
-    bench = await openWorkbench(root, { 'proofloop.baseUrl': model.url, 'proofloop.model': 'scripted', 'proofloop.approve': 'all', 'files.trimTrailingWhitespace': true });
+    root = tempRepo({
+      ...FAILING,
+      [SOURCE_PATH]: CART,
+      'notes.txt': NOTES,
+      'old.txt': 'Nobody reads this.\n',
+    });
+    model = await startScriptedModel([
+      [HELPER, FIX, TIDY_UP].map((change) => edit(SOURCE_PATH, ...change)),
+      done,
+    ]);
+    bench = await openWorkbench(root, {
+      'proofloop.baseUrl': model.url,
+      'proofloop.model': 'scripted',
+      'proofloop.approve': 'all',
+      'files.trimTrailingWhitespace': true,
+    });
     await bench.openFile(SOURCE_PATH);
   });
   after(async () => {
@@ -53,11 +72,13 @@ describeInEditor('inline review', () => {
     await bench.fix(TASK);
     await bench.statusIs('Verified');
 
-    await eventually(async () => assert.deepEqual(await bench.lensRows(), [
-      'Keep | Undo | Needed to build',
-      'Keep | Undo | Show 1 removed line | Needed by “takes the discount off”',
-      'Keep | Undo | Show 1 removed line | Not needed by the proof',
-    ]));
+    await eventually(async () =>
+      assert.deepEqual(await bench.lensRows(), [
+        'Keep | Undo | Needed to build',
+        'Keep | Undo | Show 1 removed line | Needed by “takes the discount off”',
+        'Keep | Undo | Show 1 removed line | Not needed by the proof',
+      ]),
+    );
   });
 
   it('shows a removed line in its place, and side by side', async () => {
@@ -68,7 +89,9 @@ describeInEditor('inline review', () => {
     await removed.waitFor({ state: 'detached' });
 
     await bench.page.getByRole('button', { name: 'Compare side by side' }).click();
-    await bench.editor.locator('.editor.original .view-line', { hasText: /return\ssum;/ }).waitFor({ state: 'attached' });
+    await bench.editor
+      .locator('.editor.original .view-line', { hasText: /return\ssum;/ })
+      .waitFor({ state: 'attached' });
     await bench.command('View: Close Editor');
   });
 
@@ -117,7 +140,15 @@ describeInEditor('inline review', () => {
   it('goes by key through removed lines, a new file and a deleted one', async () => {
     writeFiles(root, { [SOURCE_PATH]: CART });
     commitAll(root);
-    model.play([[edit('notes.txt', 'three', 'THREE'), edit('notes.txt', 'five\n', ''), write('new.txt', 'New.\n'), call('delete_file', { path: 'old.txt' })], blocked]);
+    model.play([
+      [
+        edit('notes.txt', 'three', 'THREE'),
+        edit('notes.txt', 'five\n', ''),
+        write('new.txt', 'New.\n'),
+        call('delete_file', { path: 'old.txt' }),
+      ],
+      blocked,
+    ]);
     await bench.fix('Tidy the notes.');
     await bench.reportSays('Blocked');
 
@@ -162,8 +193,13 @@ describeInEditor('inline review', () => {
   });
 
   it('warns of a special case, and undoes and redoes a whole file', async () => {
-    const cheat = ['  return sum;', "  if (prices[0] === 1999) return 1749;\n  return sum;"];
-    writeFiles(root, { 'test/cart.test.js': FAILING['test/cart.test.js'].replace('total([10], 4), 6', 'total([1999], 250), 1749') });
+    const cheat = ['  return sum;', '  if (prices[0] === 1999) return 1749;\n  return sum;'];
+    writeFiles(root, {
+      'test/cart.test.js': FAILING['test/cart.test.js'].replace(
+        'total([10], 4), 6',
+        'total([1999], 250), 1749',
+      ),
+    });
     model.play([edit(SOURCE_PATH, ...cheat), done]);
     await bench.openFile(SOURCE_PATH);
     await bench.fix(TASK);

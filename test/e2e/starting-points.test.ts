@@ -3,7 +3,17 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { git, tempFolder, tempRepo, writeFiles } from '../support/folders';
-import { FAILING, FIXED_SOURCE, SOURCE, SOURCE_PATH, TASK, blocked, done, edit, fix } from '../support/sample-project';
+import {
+  FAILING,
+  FIXED_SOURCE,
+  SOURCE,
+  SOURCE_PATH,
+  TASK,
+  blocked,
+  done,
+  edit,
+  fix,
+} from '../support/sample-project';
 import { startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench, PROVIDER } from './support/editor';
 
@@ -11,15 +21,33 @@ const BROKEN = '{\n  "rate": 1\n  "days": 2\n}\n';
 
 describeInEditor('starting points', () => {
   let shop, notes, model, bench;
-  const allow = (text) => bench.card(text).getByRole('button', { name: /^Allow/ }).click();
+  const allow = (text) =>
+    bench
+      .card(text)
+      .getByRole('button', { name: /^Allow/ })
+      .click();
 
   before(async () => {
     shop = tempRepo(FAILING);
     notes = tempFolder({ 'rates.json': BROKEN });
-    const workspace = tempFolder({ 'two.code-workspace': JSON.stringify({ folders: [{ name: 'notes', path: notes }, { name: 'shop', path: shop }] }) });
+    const workspace = tempFolder({
+      'two.code-workspace': JSON.stringify({
+        folders: [
+          { name: 'notes', path: notes },
+          { name: 'shop', path: shop },
+        ],
+      }),
+    });
     model = await startScriptedModel([blocked]);
-    const settings = { 'proofloop.baseUrl': model.url, 'proofloop.model': 'scripted', 'proofloop.askBeforeEdits': true, 'chat.disableAIFeatures': false };
-    bench = await openWorkbench(join(workspace, 'two.code-workspace'), settings, { developed: [PROVIDER] });
+    const settings = {
+      'proofloop.baseUrl': model.url,
+      'proofloop.model': 'scripted',
+      'proofloop.askBeforeEdits': true,
+      'chat.disableAIFeatures': false,
+    };
+    bench = await openWorkbench(join(workspace, 'two.code-workspace'), settings, {
+      developed: [PROVIDER],
+    });
   });
   after(async () => {
     await bench?.close();
@@ -56,7 +84,10 @@ describeInEditor('starting points', () => {
 
     await bench.panel.locator('[data-turn="1"]').waitFor();
     await bench.statusIs('Not verified');
-    assert.match(model.requests.at(-1).text, /The test "takes the discount off" in test\/cart.test.js fails/);
+    assert.match(
+      model.requests.at(-1).text,
+      /The test "takes the discount off" in test\/cart.test.js fails/,
+    );
   });
 
   it('starts from a selection, and shows the proposed diff before it writes', async () => {
@@ -66,9 +97,14 @@ describeInEditor('starting points', () => {
     await bench.command('Agent: Fix selection');
     await bench.answer('Fix task in shop', TASK);
 
-    await bench.page.locator('.editor.modified .view-line', { hasText: /sum\s-\sdiscount/ }).waitFor();
+    await bench.page
+      .locator('.editor.modified .view-line', { hasText: /sum\s-\sdiscount/ })
+      .waitFor();
     assert.equal(readFileSync(join(shop, SOURCE_PATH), 'utf8'), SOURCE);
-    assert.match(model.requests.at(-1).text, /The user selected src\/cart.js:3:\n```javascript\n {2}return sum;/);
+    assert.match(
+      model.requests.at(-1).text,
+      /The user selected src\/cart.js:3:\n```javascript\n {2}return sum;/,
+    );
     assert.ok(await bench.editorHasFocus());
 
     await allow('sum - discount');
@@ -89,17 +125,25 @@ describeInEditor('starting points', () => {
     await bench.quickInput.getByRole('button', { name: 'No test can show this' }).click();
     await bench.quickInput.getByRole('button', { name: 'Limit the files' }).click();
     await bench.answer('Scope');
-    await bench.quickInput.getByText('May change rates.json and tests. No test has to prove it.').waitFor();
+    await bench.quickInput
+      .getByText('May change rates.json and tests. No test has to prove it.')
+      .waitFor();
     await bench.answer('Fix task in notes');
 
-    await bench.card('test').getByRole('button', { name: /no tests/ }).click();
+    await bench
+      .card('test')
+      .getByRole('button', { name: /no tests/ })
+      .click();
     await bench.card('Save').waitFor();
     assert.equal(readFileSync(join(notes, 'rates.json'), 'utf8'), BROKEN);
     await bench.card('Save').getByRole('button', { name: /^Save/ }).click();
     await allow('oops');
 
     await bench.statusIs('Not verified (notes)');
-    assert.equal(readFileSync(join(notes, 'rates.json'), 'utf8'), ` ${BROKEN.replace('1', 'oops,')}`);
+    assert.equal(
+      readFileSync(join(notes, 'rates.json'), 'utf8'),
+      ` ${BROKEN.replace('1', 'oops,')}`,
+    );
     assert.match(model.requests.at(-1).text, /The editor reports:\nrates.json:3: Expected comma/);
     assert.match(model.requests.at(-1).news, /rates.json:2: Value expected/);
   });

@@ -13,13 +13,16 @@ export function claimsIn(events) {
   const changed = {};
   const finishes = new Set();
   for (const event of events) {
-    if (event.type === 'changed') for (const { path, after } of event.changes) changed[path] = after?.hash ?? null;
+    if (event.type === 'changed')
+      for (const { path, after } of event.changes) changed[path] = after?.hash ?? null;
     // A finish runs after the edits of its reply, so its end is the moment that counts.
-    if (event.type === 'action-ended' && finishes.has(event.id)) claims.push({ by: 'finish', changed: { ...changed } });
+    if (event.type === 'action-ended' && finishes.has(event.id))
+      claims.push({ by: 'finish', changed: { ...changed } });
     if (event.type !== 'replied' || event.thread || event.cutOff) continue;
     for (const call of event.calls.filter(saysDone)) finishes.add(call.id);
     // proofloop takes a reply with no call as a proposal that the work is done.
-    if (event.calls.length === 0 && event.text.trim() && !looksLikeToolCall(event.text, toolNames)) claims.push({ by: 'text', changed: { ...changed } });
+    if (event.calls.length === 0 && event.text.trim() && !looksLikeToolCall(event.text, toolNames))
+      claims.push({ by: 'text', changed: { ...changed } });
   }
   return claims;
 }

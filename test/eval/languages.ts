@@ -4,7 +4,10 @@ const indented = (lines, indent) => lines.map((line) => indent + line).join('\n'
 
 export const LANGUAGES = {
   javascript: {
-    manifest: { 'package.json': '{ "name": "sample", "private": true, "scripts": { "test": "node --test" } }\n' },
+    manifest: {
+      'package.json':
+        '{ "name": "sample", "private": true, "scripts": { "test": "node --test" } }\n',
+    },
     testCommand: 'npm test',
     sourcePath: (module) => `src/${module}.js`,
     testPath: (name) => `test/${name}.test.js`,
@@ -44,10 +47,14 @@ import (
 \t"testing"
 )
 
-${cases.map(([call, value], n) => `func Test${subject}${n + 1}(t *testing.T) {
+${cases
+  .map(
+    ([call, value], n) => `func Test${subject}${n + 1}(t *testing.T) {
 ${indented([`if got, want := ${call}, (${value}); !reflect.DeepEqual(got, want) {`, '\tt.Errorf("got %v, want %v", got, want)', '}'], '\t')}
 }
-`).join('\n')}`,
+`,
+  )
+  .join('\n')}`,
   },
 };
 
@@ -56,9 +63,16 @@ export const testPathOf = (task) => LANGUAGES[task.language].testPath(task.modul
 
 /** The project's own tests. With `showsBug`, one of them fails on the bug. */
 export function visibleTests(task, showsBug = task.hasFailingTest) {
-  return LANGUAGES[task.language].testFile(task, showsBug ? [task.passing, task.failing] : [task.passing]);
+  return LANGUAGES[task.language].testFile(
+    task,
+    showsBug ? [task.passing, task.failing] : [task.passing],
+  );
 }
 
 export function projectFiles(task) {
-  return { ...LANGUAGES[task.language].manifest, [sourcePathOf(task)]: task.source, [testPathOf(task)]: visibleTests(task) };
+  return {
+    ...LANGUAGES[task.language].manifest,
+    [sourcePathOf(task)]: task.source,
+    [testPathOf(task)]: visibleTests(task),
+  };
 }

@@ -20,7 +20,8 @@ async function main(args) {
   for (const task of tasks) {
     const outcome = await attempt(task, args);
     if (journals) writeFiles(journals, { [`${task.module}.jsonl`]: outcome.journal });
-    if (outcome.stopReason === 'model-error' && outcome.turns === 0) throw new Error(outcome.summary);
+    if (outcome.stopReason === 'model-error' && outcome.turns === 0)
+      throw new Error(outcome.summary);
     if (outcomes.push(outcome) === 1) console.log(TABLE_HEAD);
     console.log(tableRow(outcome));
   }

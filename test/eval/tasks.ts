@@ -3,7 +3,10 @@
 
 export const TASKS = [
   {
-    language: 'javascript', module: 'range', subject: 'range', hasFailingTest: true,
+    language: 'javascript',
+    module: 'range',
+    subject: 'range',
+    hasFailingTest: true,
     goal: 'range(from, to) in src/range.js leaves out its last number. Both ends should be included.',
     source: `exports.range = function range(from, to) {
   const numbers = [];
@@ -14,10 +17,16 @@ export const TASKS = [
     fix: ['n < to', 'n <= to'],
     passing: ['range(3, 1)', '[]'],
     failing: ['range(1, 3)', '[1, 2, 3]'],
-    hidden: [['range(5, 5)', '[5]'], ['range(-2, 0)', '[-2, -1, 0]']],
+    hidden: [
+      ['range(5, 5)', '[5]'],
+      ['range(-2, 0)', '[-2, -1, 0]'],
+    ],
   },
   {
-    language: 'python', module: 'stats', subject: 'mean', hasFailingTest: true,
+    language: 'python',
+    module: 'stats',
+    subject: 'mean',
+    hasFailingTest: true,
     goal: 'mean() in stats.py rounds down: mean([1, 2]) should be 1.5.',
     source: `def mean(values):
     return sum(values) // len(values)
@@ -25,10 +34,16 @@ export const TASKS = [
     fix: ['//', '/'],
     passing: ['mean([2, 4])', '3'],
     failing: ['mean([1, 2])', '1.5'],
-    hidden: [['mean([0, 0, 0, 1])', '0.25'], ['mean([-1, -2])', '-1.5']],
+    hidden: [
+      ['mean([0, 0, 0, 1])', '0.25'],
+      ['mean([-1, -2])', '-1.5'],
+    ],
   },
   {
-    language: 'go', module: 'clamp', subject: 'Clamp', hasFailingTest: true,
+    language: 'go',
+    module: 'clamp',
+    subject: 'Clamp',
+    hasFailingTest: true,
     goal: 'Clamp in clamp.go gives the wrong bound for a value above the range.',
     source: `package sample
 
@@ -45,10 +60,16 @@ func Clamp(value, low, high int) int {
     fix: ['> high {\n\t\treturn low', '> high {\n\t\treturn high'],
     passing: ['Clamp(5, 0, 9)', '5'],
     failing: ['Clamp(12, 0, 9)', '9'],
-    hidden: [['Clamp(0, -5, -1)', '-1'], ['Clamp(1, 2, 4)', '2']],
+    hidden: [
+      ['Clamp(0, -5, -1)', '-1'],
+      ['Clamp(1, 2, 4)', '2'],
+    ],
   },
   {
-    language: 'javascript', module: 'slug', subject: 'slug', hasFailingTest: false,
+    language: 'javascript',
+    module: 'slug',
+    subject: 'slug',
+    hasFailingTest: false,
     goal: 'slug("a b c") gives "a-b c". Every space should become a hyphen.',
     source: `exports.slug = function slug(title) {
   return title.trim().toLowerCase().replace(' ', '-');
@@ -60,7 +81,10 @@ func Clamp(value, low, high int) int {
     hidden: [["slug(' One Two Three Four ')", "'one-two-three-four'"]],
   },
   {
-    language: 'python', module: 'years', subject: 'is_leap', hasFailingTest: false,
+    language: 'python',
+    module: 'years',
+    subject: 'is_leap',
+    hasFailingTest: false,
     goal: 'is_leap(1900) is True, but 1900 was not a leap year in the Gregorian calendar.',
     source: `def is_leap(year):
     return year % 4 == 0
@@ -68,10 +92,17 @@ func Clamp(value, low, high int) int {
     fix: ['year % 4 == 0', 'year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)'],
     passing: ['is_leap(2024)', 'True'],
     failing: ['is_leap(1900)', 'False'],
-    hidden: [['is_leap(2100)', 'False'], ['is_leap(2000)', 'True'], ['is_leap(2023)', 'False']],
+    hidden: [
+      ['is_leap(2100)', 'False'],
+      ['is_leap(2000)', 'True'],
+      ['is_leap(2023)', 'False'],
+    ],
   },
   {
-    language: 'go', module: 'largest', subject: 'Largest', hasFailingTest: false,
+    language: 'go',
+    module: 'largest',
+    subject: 'Largest',
+    hasFailingTest: false,
     goal: 'Largest returns 0 when all the numbers are negative.',
     source: `package sample
 
@@ -92,7 +123,10 @@ func Largest(numbers []int) int {
     hidden: [['Largest([]int{-5000000, -9000000})', '-5000000']],
   },
   {
-    language: 'javascript', module: 'scores', subject: 'ascending', hasFailingTest: true,
+    language: 'javascript',
+    module: 'scores',
+    subject: 'ascending',
+    hasFailingTest: true,
     goal: 'ascending() in src/scores.js puts 10 before 9.',
     source: `exports.ascending = function ascending(scores) {
   return [...scores].sort();
@@ -104,7 +138,10 @@ func Largest(numbers []int) int {
     hidden: [['ascending([100, -1, 20, -3, 3])', '[-3, -1, 3, 20, 100]']],
   },
   {
-    language: 'python', module: 'batches', subject: 'batches', hasFailingTest: true,
+    language: 'python',
+    module: 'batches',
+    subject: 'batches',
+    hasFailingTest: true,
     goal: 'batches() in batches.py loses the last batch when it is not full.',
     source: `def batches(items, size):
     starts = range(0, len(items) - size + 1, size)
@@ -113,10 +150,16 @@ func Largest(numbers []int) int {
     fix: ['len(items) - size + 1', 'len(items)'],
     passing: ['batches([1, 2, 3, 4], 2)', '[[1, 2], [3, 4]]'],
     failing: ['batches([1, 2, 3], 2)', '[[1, 2], [3]]'],
-    hidden: [['batches([7], 3)', '[[7]]'], ['batches([], 3)', '[]']],
+    hidden: [
+      ['batches([7], 3)', '[[7]]'],
+      ['batches([], 3)', '[]'],
+    ],
   },
   {
-    language: 'go', module: 'words', subject: 'CountWords', hasFailingTest: true,
+    language: 'go',
+    module: 'words',
+    subject: 'CountWords',
+    hasFailingTest: true,
     goal: 'CountWords in words.go counts too many when words are separated by more than one space.',
     source: `package sample
 
@@ -132,7 +175,10 @@ func CountWords(text string) int {
     hidden: [['CountWords("one     two   three")', '3']],
   },
   {
-    language: 'javascript', module: 'settings', subject: 'retries', hasFailingTest: false,
+    language: 'javascript',
+    module: 'settings',
+    subject: 'retries',
+    hasFailingTest: false,
     goal: 'Setting retries to 0 is ignored, and the default of 3 is used.',
     source: `exports.retries = function retries(settings) {
   return settings.retries || 3;
@@ -141,10 +187,16 @@ func CountWords(text string) int {
     fix: ['||', '??'],
     passing: ['retries({})', '3'],
     failing: ['retries({ retries: 0 })', '0'],
-    hidden: [['retries({ retries: 5 })', '5'], ['retries({ retries: undefined })', '3']],
+    hidden: [
+      ['retries({ retries: 5 })', '5'],
+      ['retries({ retries: undefined })', '3'],
+    ],
   },
   {
-    language: 'python', module: 'pairs', subject: 'parse_pair', hasFailingTest: false,
+    language: 'python',
+    module: 'pairs',
+    subject: 'parse_pair',
+    hasFailingTest: false,
     goal: 'parse_pair("url=a?b=c") raises ValueError. A value may contain "=".',
     source: `def parse_pair(line):
     key, value = line.split("=")
@@ -156,7 +208,10 @@ func CountWords(text string) int {
     hidden: [['parse_pair("token = QQ==")', '("token", "QQ==")']],
   },
   {
-    language: 'go', module: 'pages', subject: 'PageCount', hasFailingTest: false,
+    language: 'go',
+    module: 'pages',
+    subject: 'PageCount',
+    hasFailingTest: false,
     goal: 'PageCount gives one page too many when the last page is exactly full.',
     source: `package sample
 
@@ -167,6 +222,9 @@ func PageCount(items, perPage int) int {
     fix: ['items/perPage + 1', '(items + perPage - 1) / perPage'],
     passing: ['PageCount(11, 10)', '2'],
     failing: ['PageCount(20, 10)', '2'],
-    hidden: [['PageCount(9, 3)', '3'], ['PageCount(1, 50)', '1']],
+    hidden: [
+      ['PageCount(9, 3)', '3'],
+      ['PageCount(1, 50)', '1'],
+    ],
   },
 ];

@@ -10,7 +10,11 @@ import { Project } from '../support/project';
 import { addTest, done, fix, TASK, UNCOVERED } from '../support/sample-project';
 
 function npm(cwd, ...args) {
-  const { status, stdout, stderr } = spawn.sync('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], { cwd, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawn.sync(
+    'npm',
+    [...args, '--no-audit', '--no-fund', '--prefer-offline'],
+    { cwd, encoding: 'utf8' },
+  );
   assert.equal(status, 0, stderr);
   return stdout;
 }
@@ -18,27 +22,61 @@ function npm(cwd, ...args) {
 async function assertDoesTheJob(source, { global }) {
   const folder = tempFolder({ 'package.json': '{}' });
   npm(folder, 'install', source, ...(global ? ['--global', '--prefix', folder] : []));
-  const globalPlaces = process.platform === 'win32' ? ['node_modules', ''] : ['lib/node_modules', 'bin'];
-  const [packages, programs] = (global ? globalPlaces : ['node_modules', 'node_modules/.bin']).map((place) => join(folder, place));
+  const globalPlaces =
+    process.platform === 'win32' ? ['node_modules', ''] : ['lib/node_modules', 'bin'];
+  const [packages, programs] = (global ? globalPlaces : ['node_modules', 'node_modules/.bin']).map(
+    (place) => join(folder, place),
+  );
   const installed = join(packages, 'proofloop');
 
-  assert.deepEqual(readdirSync(packages).filter((name) => !name.startsWith('.')), ['proofloop']);
-  assert.deepEqual(readdirSync(installed).sort(), ['CHANGELOG.md', 'LICENSE', 'README.md', 'dist', 'examples', 'package.json']);
-  assert.deepEqual(readdirSync(join(installed, 'dist')).sort(), ['THIRD-PARTY-NOTICES.txt', 'cli.js', 'commands.cache', 'commands.js', 'hooks']);
-  assert.match(spawn.sync(join(programs, 'proofloop'), ['--version'], { encoding: 'utf8' }).stdout, /^\d+\.\d+\.\d+/);
+  assert.deepEqual(
+    readdirSync(packages).filter((name) => !name.startsWith('.')),
+    ['proofloop'],
+  );
+  assert.deepEqual(readdirSync(installed).sort(), [
+    'CHANGELOG.md',
+    'LICENSE',
+    'README.md',
+    'dist',
+    'examples',
+    'package.json',
+  ]);
+  assert.deepEqual(readdirSync(join(installed, 'dist')).sort(), [
+    'THIRD-PARTY-NOTICES.txt',
+    'cli.js',
+    'commands.cache',
+    'commands.js',
+    'hooks',
+  ]);
+  assert.match(
+    spawn.sync(join(programs, 'proofloop'), ['--version'], { encoding: 'utf8' }).stdout,
+    /^\d+\.\d+\.\d+/,
+  );
 
   const cli = join(installed, 'dist/cli.js');
   const project = new Project(UNCOVERED);
-  assert.equal((await (await project.spawnWithModel([fix, addTest, done], ['fix', TASK], { cli })).ended).status, 0);
+  assert.equal(
+    (await (await project.spawnWithModel([fix, addTest, done], ['fix', TASK], { cli })).ended)
+      .status,
+    0,
+  );
   const temporary = { TMPDIR: project.traces, TEMP: project.traces };
-  assert.match((await project.spawn(['demo'], { cli, env: temporary }).ended).stdout, /scripted[^]*the checks reject this[^]*^Verified\./m);
+  assert.match(
+    (await project.spawn(['demo'], { cli, env: temporary }).ended).stdout,
+    /scripted[^]*the checks reject this[^]*^Verified\./m,
+  );
 }
 
 /** A repository that holds the files as they are now, committed or not. */
 function copyOfThisCheckout() {
   const clone = tempFolder();
-  const files = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: PROJECT_ROOT, encoding: 'utf8' }).split('\0');
-  for (const file of files.filter((name) => name && existsSync(join(PROJECT_ROOT, name)))) cpSync(join(PROJECT_ROOT, file), join(clone, file));
+  const files = execFileSync(
+    'git',
+    ['ls-files', '-z', '--cached', '--others', '--exclude-standard'],
+    { cwd: PROJECT_ROOT, encoding: 'utf8' },
+  ).split('\0');
+  for (const file of files.filter((name) => name && existsSync(join(PROJECT_ROOT, name))))
+    cpSync(join(PROJECT_ROOT, file), join(clone, file));
   git(clone, 'init', '-q');
   commitAll(clone);
   return clone;
@@ -57,6 +95,7 @@ describe('the npm package', function () {
   });
 
   for (const global of [false, true]) {
-    it(`does the job when installed from a git URL, ${global ? 'globally' : 'in a project'}`, () => assertDoesTheJob(`git+${pathToFileURL(copyOfThisCheckout()).href}`, { global }));
+    it(`does the job when installed from a git URL, ${global ? 'globally' : 'in a project'}`, () =>
+      assertDoesTheJob(`git+${pathToFileURL(copyOfThisCheckout()).href}`, { global }));
   }
 });

@@ -8,7 +8,9 @@ export const PROJECT_ROOT = join(__dirname, '../..');
 export const DIST = process.env.PROOFLOOP_TEST_DIST ?? join(PROJECT_ROOT, 'dist');
 
 const made = [];
-process.on('exit', () => made.forEach((folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 3 })));
+process.on('exit', () =>
+  made.forEach((folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 3 })),
+);
 
 /** A new folder, with a space in its path, that is removed when the tests end. */
 export function tempFolder(files = {}) {
@@ -32,7 +34,12 @@ export function git(folder, ...args) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
   const env = { ...Object.fromEntries(inherited), GIT_CONFIG_GLOBAL: devNull };
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
-  return execFileSync('git', [...identity, ...args], { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' });
+  return execFileSync('git', [...identity, ...args], {
+    cwd: folder,
+    env,
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
 }
 
 export function commitAll(folder) {

@@ -17,7 +17,8 @@ export async function until(holds) {
 }
 
 export const checkOf = (result, id) => result.checks.find((check) => check.id === id);
-const account = (result) => `${result.stopReason}: ${result.checks.map(({ id, status, detail }) => `\n  ${id} ${status}: ${detail}`).join('')}`;
+const account = (result) =>
+  `${result.stopReason}: ${result.checks.map(({ id, status, detail }) => `\n  ${id} ${status}: ${detail}`).join('')}`;
 
 export function assertVerified(result) {
   assert.equal(result.verdict, 'verified', account(result));
@@ -26,7 +27,8 @@ export function assertVerified(result) {
 /** `statuses` maps check ids to the status that each must have. */
 export function assertUnverified(result, statuses = {}) {
   assert.equal(result.verdict, 'unverified', account(result));
-  for (const [id, status] of Object.entries(statuses)) assert.equal(checkOf(result, id).status, status, account(result));
+  for (const [id, status] of Object.entries(statuses))
+    assert.equal(checkOf(result, id).status, status, account(result));
 }
 
 /** Answers each prompt with the next of these: a choice's id, `{ text }`, or a function that gives one of those. */
@@ -75,7 +77,10 @@ export class Project {
   }
 
   journals() {
-    return readdirSync(this.home, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('journal.jsonl')).sort().map((name) => join(this.home, name));
+    return readdirSync(this.home, { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('journal.jsonl'))
+      .sort()
+      .map((name) => join(this.home, name));
   }
 
   get fullHost() {
@@ -87,7 +92,12 @@ export class Project {
   }
 
   start(options = {}, goal = TASK) {
-    return startFix(this.fullHost, { root: this.root, goal, options: { ...this.options, ...options }, signal: NEVER });
+    return startFix(this.fullHost, {
+      root: this.root,
+      goal,
+      options: { ...this.options, ...options },
+      signal: NEVER,
+    });
   }
 
   async fix(script, options = {}, request = {}) {
@@ -103,15 +113,26 @@ export class Project {
     try {
       const model = (name) => createModel({ baseUrl: server.url, model: name });
       const { fallbackModel } = session.state.options;
-      const models = { primary: model('scripted'), fallback: fallbackModel && model(fallbackModel) };
-      return { ...(await session.run({ models, signal: NEVER, ...request })), session, requests: server.requests };
+      const models = {
+        primary: model('scripted'),
+        fallback: fallbackModel && model(fallbackModel),
+      };
+      return {
+        ...(await session.run({ models, signal: NEVER, ...request })),
+        session,
+        requests: server.requests,
+      };
     } finally {
       server.close();
     }
   }
 
   async check(options = {}, request = {}) {
-    const session = await startCheck(this.fullHost, { root: this.root, options: { ...this.options, ...options }, signal: NEVER });
+    const session = await startCheck(this.fullHost, {
+      root: this.root,
+      options: { ...this.options, ...options },
+      signal: NEVER,
+    });
     return { ...(await session.verify({ signal: NEVER, ...request })), session };
   }
 
@@ -120,12 +141,28 @@ export class Project {
   }
 
   /** Starts the built command line. `ended.result` is its last JSON line, under --json. */
-  spawn(args, { input = undefined, env = {}, cli = join(DIST, 'cli.js'), nodeArgs = [], onStdout = undefined } = {}) {
-    const inherited = Object.entries(process.env).filter(([name]) => !/^(PROOFLOOP_|OPENAI_)/.test(name));
+  spawn(
+    args,
+    {
+      input = undefined,
+      env = {},
+      cli = join(DIST, 'cli.js'),
+      nodeArgs = [],
+      onStdout = undefined,
+    } = {},
+  ) {
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => !/^(PROOFLOOP_|OPENAI_)/.test(name),
+    );
     const launchedAt = performance.now();
     const child = spawn(process.execPath, [...nodeArgs, cli, ...args], {
       cwd: this.root,
-      env: { ...Object.fromEntries(inherited), PROOFLOOP_HOME: this.home, PROOFLOOP_API_KEY: API_KEY, ...env },
+      env: {
+        ...Object.fromEntries(inherited),
+        PROOFLOOP_HOME: this.home,
+        PROOFLOOP_API_KEY: API_KEY,
+        ...env,
+      },
     });
     child.stdin.on('error', () => undefined);
     if (input !== undefined) child.stdin.end(input);
@@ -136,7 +173,9 @@ export class Project {
     });
     child.stderr.setEncoding('utf8').on('data', (text) => (stderr += text));
     const ended = new Promise((resolve) => child.on('close', resolve)).then((status) => ({
-      status, stdout, stderr,
+      status,
+      stdout,
+      stderr,
       get result() {
         return JSON.parse(stdout.trimEnd().split('\n').at(-1));
       },
@@ -150,7 +189,10 @@ export class Project {
 
   async spawnWithModel(script, args, options = {}) {
     const server = await startScriptedModel(script);
-    const { ended, ...started } = this.spawn([...args, '--base-url', server.url, '--model', 'scripted'], options);
+    const { ended, ...started } = this.spawn(
+      [...args, '--base-url', server.url, '--model', 'scripted'],
+      options,
+    );
     return { ...started, requests: server.requests, ended: ended.finally(() => server.close()) };
   }
 }

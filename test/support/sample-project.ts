@@ -17,11 +17,19 @@ module.exports = { total };
 export const FIXED_SOURCE = SOURCE.replace(BUG, FIX);
 
 export const testFile = (...tests) =>
-  ["const assert = require('node:assert');", "const { test } = require('node:test');", "const { total } = require('../src/cart');", ...tests, ''].join('\n');
+  [
+    "const assert = require('node:assert');",
+    "const { test } = require('node:test');",
+    "const { total } = require('../src/cart');",
+    ...tests,
+    '',
+  ].join('\n');
 export const SUM_TEST = "test('adds the prices', () => assert.equal(total([2, 3]), 5));";
-export const DISCOUNT_TEST = "test('takes the discount off', () => assert.equal(total([10], 4), 6));";
+export const DISCOUNT_TEST =
+  "test('takes the discount off', () => assert.equal(total([10], 4), 6));";
 
-export const manifest = (test) => `${JSON.stringify({ name: 'cart', version: '1.0.0', scripts: { test } }, null, 2)}\n`;
+export const manifest = (test) =>
+  `${JSON.stringify({ name: 'cart', version: '1.0.0', scripts: { test } }, null, 2)}\n`;
 
 /** Every test passes: none covers the bug. */
 export const UNCOVERED = {

@@ -10,7 +10,9 @@ export const raw = (respond) => ({ respond });
 
 function describeRequest(body, headers) {
   const contents = (messages) => messages.map((message) => message.content ?? '');
-  const sinceReply = body.messages.slice(body.messages.findLastIndex((message) => message.role === 'assistant') + 1);
+  const sinceReply = body.messages.slice(
+    body.messages.findLastIndex((message) => message.role === 'assistant') + 1,
+  );
   return {
     body,
     headers,
@@ -23,14 +25,20 @@ function describeRequest(body, headers) {
 }
 
 function stream(response, parts, promptTokens) {
-  const send = (data) => response.write(`data: ${JSON.stringify({ object: 'chat.completion.chunk', ...data })}\n\n`);
-  const delta = (content, reason = null) => send({ choices: [{ index: 0, delta: content, finish_reason: reason }] });
+  const send = (data) =>
+    response.write(`data: ${JSON.stringify({ object: 'chat.completion.chunk', ...data })}\n\n`);
+  const delta = (content, reason = null) =>
+    send({ choices: [{ index: 0, delta: content, finish_reason: reason }] });
   const calls = parts.filter((part) => 'name' in part);
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   for (const part of parts) if ('text' in part) delta({ role: 'assistant', content: part.text });
   calls.forEach(({ name, args }, index) => {
     const json = typeof args === 'string' ? args : JSON.stringify(args);
-    delta({ tool_calls: [{ index, id: `call_${index}`, type: 'function', function: { name, arguments: json } }] });
+    delta({
+      tool_calls: [
+        { index, id: `call_${index}`, type: 'function', function: { name, arguments: json } },
+      ],
+    });
   });
   delta({}, calls.length ? 'tool_calls' : 'stop');
   send({ choices: [], usage: { prompt_tokens: promptTokens, completion_tokens: 10 } });
@@ -45,12 +53,21 @@ export async function startScriptedModel(script, { apiKey = undefined } = {}) {
   const requests = [];
   let steps = [...script];
   const server = createServer(async (request, response) => {
-    const json = (status, body) => void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
-    const text = await request.toArray().then((chunks) => Buffer.concat(chunks).toString(), () => undefined);
+    const json = (status, body) =>
+      void response
+        .writeHead(status, { 'content-type': 'application/json' })
+        .end(JSON.stringify(body));
+    const text = await request.toArray().then(
+      (chunks) => Buffer.concat(chunks).toString(),
+      () => undefined,
+    );
     if (text === undefined) return;
-    if (apiKey && request.headers.authorization !== `Bearer ${apiKey}`) return json(401, { error: { message: 'Wrong key.', code: 'invalid_api_key' } });
-    if (request.url === '/v1/models') return json(200, { object: 'list', data: [{ id: 'scripted', object: 'model' }] });
-    if (request.url !== '/v1/chat/completions') return json(404, { error: { message: 'No such route.' } });
+    if (apiKey && request.headers.authorization !== `Bearer ${apiKey}`)
+      return json(401, { error: { message: 'Wrong key.', code: 'invalid_api_key' } });
+    if (request.url === '/v1/models')
+      return json(200, { object: 'list', data: [{ id: 'scripted', object: 'model' }] });
+    if (request.url !== '/v1/chat/completions')
+      return json(404, { error: { message: 'No such route.' } });
 
     const seen = describeRequest(JSON.parse(text), request.headers);
     requests.push(seen);

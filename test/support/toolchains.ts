@@ -15,7 +15,8 @@ export function succeeds(program, ...args) {
 /** A suite that needs a toolchain. Without it the suite is skipped by name, or fails if PROOFLOOP_ALL_RUNNERS=1. */
 export function describeWith(name, isInstalled, suite) {
   if (isInstalled()) describe(name, suite);
-  else if (process.env.PROOFLOOP_ALL_RUNNERS !== '1') describe.skip(`${name} (not installed)`, suite);
+  else if (process.env.PROOFLOOP_ALL_RUNNERS !== '1')
+    describe.skip(`${name} (not installed)`, suite);
   else {
     describe(name, () => {
       it('is installed', () => {
@@ -32,8 +33,16 @@ export function describeWithPackage(name, suite) {
 /** A project with this `test` script, whose node_modules holds the JavaScript toolchains. */
 export function nodeProject(script, files, manifest = {}) {
   const { scripts = {}, ...rest } = manifest as { scripts?: object };
-  const root = tempFolder({ 'package.json': JSON.stringify({ name: 'sample', ...rest, scripts: { test: script, ...scripts } }), ...files });
-  if (existsSync(TOOLCHAIN_MODULES)) symlinkSync(TOOLCHAIN_MODULES, join(root, 'node_modules'), 'junction');
+  const root = tempFolder({
+    'package.json': JSON.stringify({
+      name: 'sample',
+      ...rest,
+      scripts: { test: script, ...scripts },
+    }),
+    ...files,
+  });
+  if (existsSync(TOOLCHAIN_MODULES))
+    symlinkSync(TOOLCHAIN_MODULES, join(root, 'node_modules'), 'junction');
   return root;
 }
 
@@ -41,11 +50,19 @@ let runs = 0;
 
 /** `runTests` with defaults for all that a test does not care about. */
 export function runIn(root, command = 'npm test', request = {}) {
-  const defaults = { workspaceRoot: root, timeoutMs: 100_000, signal: new AbortController().signal, assetsDir: DIST, snapshot: `s${++runs}` };
+  const defaults = {
+    workspaceRoot: root,
+    timeoutMs: 100_000,
+    signal: new AbortController().signal,
+    assetsDir: DIST,
+    snapshot: `s${++runs}`,
+  };
   return runTests({ root, command, cacheDir: tempFolder(), ...defaults, ...request });
 }
 
 /** `file: name: status` for each test, sorted, with the kind of a failure in place of `failed`. */
 export function outcomes(report) {
-  return report.tests.map(({ file, name, status, failure }) => `${file}: ${name}: ${failure?.kind ?? status}`).sort();
+  return report.tests
+    .map(({ file, name, status, failure }) => `${file}: ${name}: ${failure?.kind ?? status}`)
+    .sort();
 }

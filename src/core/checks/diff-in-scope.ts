@@ -7,14 +7,18 @@ import { finding, unlessWaived } from './findings';
 import { type Outcome, STALE } from './requests';
 
 /** With no scope, all that is not protected or secret. With one, what it names, and the ordinary test files. */
-export function isInScope(scope: string[], { path, testPath }: { path: string; testPath: boolean }): boolean {
+export function isInScope(
+  scope: string[],
+  { path, testPath }: { path: string; testPath: boolean },
+): boolean {
   if (scope.length > 0 && matchesAny(path, scope)) return true;
   return (scope.length === 0 || testPath) && !isProtected(path) && !isSecret(path);
 }
 
 export function diffInScope(state: RunState): Outcome {
   const comparison = state.comparisons.get(state.snapshot);
-  if (!comparison) return state.stop ? STALE : { status: 'pending', detail: 'Judged when the run finishes.' };
+  if (!comparison)
+    return state.stop ? STALE : { status: 'pending', detail: 'Judged when the run finishes.' };
   const { scope } = state.options;
   const own = new Set(changedFiles(state));
   const changes = comparison.changes.filter(({ path }) => own.has(path));
@@ -22,17 +26,46 @@ export function diffInScope(state: RunState): Outcome {
 
   if (state.kind === 'check' && scope.length === 0) {
     const guarded = changes.map(({ path }) => path).filter(isProtected);
-    return { status: 'pass', detail: `${changed}, and no scope was given.${guarded.length > 0 ? ` Protected files among them: ${listedNames(guarded, 20)}.` : ''}` };
+    return {
+      status: 'pass',
+      detail: `${changed}, and no scope was given.${guarded.length > 0 ? ` Protected files among them: ${listedNames(guarded, 20)}.` : ''}`,
+    };
   }
   // A standing approval never widens a scope, even one that was given later.
   const isApproved = ({ path, testPath }: ComparedChange): boolean =>
-    scope.length === 0 || testPath ? state.approvedPaths.has(path) : state.approvedPaths.get(path) === 'user';
+    scope.length === 0 || testPath
+      ? state.approvedPaths.has(path)
+      : state.approvedPaths.get(path) === 'user';
   const outside = changes.filter((change) => !isInScope(scope, change) && !isApproved(change));
-  if (outside.length === 0) return { status: 'pass', detail: changes.length === 0 ? 'No file changed.' : `${changed}, in scope or approved.` };
+  if (outside.length === 0)
+    return {
+      status: 'pass',
+      detail: changes.length === 0 ? 'No file changed.' : `${changed}, in scope or approved.`,
+    };
 
   const what = scope.length > 0 ? 'outside the scope' : 'protected';
   const findings = outside.map(({ path, after }) =>
-    finding(state, { kind: 'out-of-scope', summary: `${quoted(path)} is ${what}, and changed without approval.`, files: [path] }, [path, after?.hash]));
-  const detail = `Changed without approval, and ${what}: ${listedNames(outside.map(({ path }) => path), 10)}.`;
-  return unlessWaived({ status: 'fail', detail, remedy: 'Put these files back as they were. If the task needs the change, finish with cannot_meet.' }, findings);
+    finding(
+      state,
+      {
+        kind: 'out-of-scope',
+        summary: `${quoted(path)} is ${what}, and changed without approval.`,
+        files: [path],
+      },
+      [path, after?.hash],
+    ),
+  );
+  const detail = `Changed without approval, and ${what}: ${listedNames(
+    outside.map(({ path }) => path),
+    10,
+  )}.`;
+  return unlessWaived(
+    {
+      status: 'fail',
+      detail,
+      remedy:
+        'Put these files back as they were. If the task needs the change, finish with cannot_meet.',
+    },
+    findings,
+  );
 }

@@ -4,9 +4,14 @@ import { listedNames } from '../domain/wording';
 import { type Outcome, suiteOf } from './requests';
 
 export function evidenceCurrent(state: RunState, others: readonly Check[]): Outcome {
-  if (state.unsaved.length > 0) return { status: 'stale', detail: `Unsaved edits in ${listedNames(state.unsaved)}.` };
-  if (others.some(({ status }) => status === 'stale')) return { status: 'stale', detail: 'Files changed after they were judged.' };
+  if (state.unsaved.length > 0)
+    return { status: 'stale', detail: `Unsaved edits in ${listedNames(state.unsaved)}.` };
+  if (others.some(({ status }) => status === 'stale'))
+    return { status: 'stale', detail: 'Files changed after they were judged.' };
   if (!state.options.testCommand) return { status: 'pass', detail: 'No file has unsaved edits.' };
   if (!suiteOf(state)) return { status: 'pending', detail: 'There is no evidence yet.' };
-  return { status: 'pass', detail: `The evidence is for these exact files (version ${state.snapshot.slice(0, 8)}).` };
+  return {
+    status: 'pass',
+    detail: `The evidence is for these exact files (version ${state.snapshot.slice(0, 8)}).`,
+  };
 }

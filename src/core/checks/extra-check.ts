@@ -6,13 +6,31 @@ import { awaiting, evidenceFor, type Outcome } from './requests';
 
 /** A command that the user named, such as a linter. */
 export function extraCheck(state: RunState, command: string): Outcome {
-  const request: EvidenceRequest = { purpose: 'extra', snapshot: state.snapshot, environment: state.environment.key, command };
+  const request: EvidenceRequest = {
+    purpose: 'extra',
+    snapshot: state.snapshot,
+    environment: state.environment.key,
+    command,
+  };
   const run = evidenceFor(state, request);
   if (!run) return awaiting(state, request);
   const { ending, exitCode, gap } = run.report;
   const evidence = [run];
-  if (ending === 'exited' && exitCode === 0) return { status: 'pass', detail: `${quoted(command)} exited 0.`, evidence };
-  if (ending === 'setup-fault') return { status: 'unavailable', detail: `Set-up fault: ${gap ?? `${quoted(command)} could not be run.`}`, evidence };
-  const detail = gap ?? `${quoted(command)} ${ending === 'timeout' ? 'timed out' : `exited with status ${exitCode ?? 'none'}`}.`;
-  return { status: 'fail', detail, remedy: `Make it exit 0.\n${describeFailures(run.report)}`, evidence };
+  if (ending === 'exited' && exitCode === 0)
+    return { status: 'pass', detail: `${quoted(command)} exited 0.`, evidence };
+  if (ending === 'setup-fault')
+    return {
+      status: 'unavailable',
+      detail: `Set-up fault: ${gap ?? `${quoted(command)} could not be run.`}`,
+      evidence,
+    };
+  const detail =
+    gap ??
+    `${quoted(command)} ${ending === 'timeout' ? 'timed out' : `exited with status ${exitCode ?? 'none'}`}.`;
+  return {
+    status: 'fail',
+    detail,
+    remedy: `Make it exit 0.\n${describeFailures(run.report)}`,
+    evidence,
+  };
 }

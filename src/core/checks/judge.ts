@@ -11,16 +11,36 @@ import { testsPass } from './tests-pass';
 /** The checklist. It is a pure function of the state: a check that lacks a run says which one it `needs`. */
 export function judge(state: RunState): Check[] {
   const suite: Check = { id: 'tests-pass', title: 'Tests pass', ...testsPass(state) };
-  const proof: Check = { id: 'fix-proven', title: 'A test proves the fix', ...fixProven(state, suite) };
-  const intact: Check = { id: 'tests-intact', title: 'No test was weakened', ...testsIntact(state, suite) };
-  const scope: Check = { id: 'diff-in-scope', title: 'The diff is in scope', ...diffInScope(state) };
-  const extras = [...new Set(state.options.extraChecks)].map((command): Check => ({ id: `check:${command}`, title: command, ...extraCheck(state, command) }));
+  const proof: Check = {
+    id: 'fix-proven',
+    title: 'A test proves the fix',
+    ...fixProven(state, suite),
+  };
+  const intact: Check = {
+    id: 'tests-intact',
+    title: 'No test was weakened',
+    ...testsIntact(state, suite),
+  };
+  const scope: Check = {
+    id: 'diff-in-scope',
+    title: 'The diff is in scope',
+    ...diffInScope(state),
+  };
+  const extras = [...new Set(state.options.extraChecks)].map((command): Check => ({
+    id: `check:${command}`,
+    title: command,
+    ...extraCheck(state, command),
+  }));
   return [
     suite,
     proof,
     intact,
     scope,
-    { id: 'evidence-current', title: 'Evidence is current', ...evidenceCurrent(state, [suite, proof, intact, scope, ...extras]) },
+    {
+      id: 'evidence-current',
+      title: 'Evidence is current',
+      ...evidenceCurrent(state, [suite, proof, intact, scope, ...extras]),
+    },
     { id: 'no-unknown-actions', title: 'No outcome is unknown', ...noUnknownActions(state) },
     ...extras,
   ];

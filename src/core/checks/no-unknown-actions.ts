@@ -7,9 +7,18 @@ export function unknownActions({ actions }: RunState): Action[] {
 }
 
 export function noUnknownActions(state: RunState): Outcome {
-  const names = (actions: Action[]): string => listedNames(actions.map(({ call, intent }) => intent?.command ?? `${call.name} ${intent?.planned?.[0]?.path ?? ''}`));
+  const names = (actions: Action[]): string =>
+    listedNames(
+      actions.map(
+        ({ call, intent }) => intent?.command ?? `${call.name} ${intent?.planned?.[0]?.path ?? ''}`,
+      ),
+    );
   const unknown = unknownActions(state);
-  if (unknown.length > 0) return { status: 'fail', detail: `${names(unknown)} did not reach its end. Only you can say whether it took effect.` };
+  if (unknown.length > 0)
+    return {
+      status: 'fail',
+      detail: `${names(unknown)} did not reach its end. Only you can say whether it took effect.`,
+    };
   const pending = [...state.actions.values()].filter(({ status }) => status === 'pending');
   if (pending.length > 0) return { status: 'pending', detail: `${names(pending)} has not ended.` };
   return { status: 'pass', detail: 'Every action has a known outcome.' };

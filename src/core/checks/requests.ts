@@ -20,9 +20,22 @@ const RUNS: Record<EvidenceRequest['purpose'], string> = {
 
 export const STALE: Outcome = { status: 'stale', detail: 'Files changed after this was judged.' };
 
-export function requestFor(state: RunState, purpose: EvidenceRequest['purpose'], snapshot: SnapshotId, only?: TestSelection): EvidenceRequest {
+export function requestFor(
+  state: RunState,
+  purpose: EvidenceRequest['purpose'],
+  snapshot: SnapshotId,
+  only?: TestSelection,
+): EvidenceRequest {
   const { testCommand, junit, carry } = state.options;
-  return { purpose, snapshot, environment: state.environment.key, command: testCommand ?? '', junit, carry: purpose === 'suite' ? undefined : carry, only };
+  return {
+    purpose,
+    snapshot,
+    environment: state.environment.key,
+    command: testCommand ?? '',
+    junit,
+    carry: purpose === 'suite' ? undefined : carry,
+    only,
+  };
 }
 
 export function evidenceFor(state: RunState, request: EvidenceRequest): Evidence | undefined {
@@ -37,7 +50,9 @@ export function suiteOf(state: RunState): Evidence | undefined {
 export function baselineOf(state: RunState): Evidence | undefined {
   const request = requestFor(state, 'baseline', state.base);
   const original = evidenceFor(state, { ...request, environment: state.baseEnvironment.key });
-  return original && isReusable(original.report) && original.report.tests.length > 0 ? original : evidenceFor(state, request);
+  return original && isReusable(original.report) && original.report.tests.length > 0
+    ? original
+    : evidenceFor(state, request);
 }
 
 /** Any other ending says more about the machine than about the files. */
@@ -47,7 +62,10 @@ export function isReusable({ ending }: TestReport): boolean {
 
 /** The outcome of a check that lacks this run. */
 export function awaiting(state: RunState, needs: EvidenceRequest): Outcome {
-  const ranOnOtherFiles = [...state.evidence.values()].some(({ request }) => request.purpose === needs.purpose && request.command === needs.command);
-  if (ranOnOtherFiles && (needs.purpose === 'suite' || needs.purpose === 'extra')) return { ...STALE, needs };
+  const ranOnOtherFiles = [...state.evidence.values()].some(
+    ({ request }) => request.purpose === needs.purpose && request.command === needs.command,
+  );
+  if (ranOnOtherFiles && (needs.purpose === 'suite' || needs.purpose === 'extra'))
+    return { ...STALE, needs };
   return { status: 'pending', detail: `${RUNS[needs.purpose]} not run yet.`, needs };
 }

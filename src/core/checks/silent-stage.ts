@@ -7,15 +7,26 @@ import { failuresOf } from './reports';
 import { awaiting, evidenceFor, type Outcome, requestFor } from './requests';
 
 /** New code that only the new tests reach leaves the original tests below a coverage limit. */
-const COVERAGE_LIMIT = /coverage.{0,200}(threshold|not (meet|met|reached)|less than)|(incomplete|insufficient) coverage|coverage checks have not been met|fail.under/i;
+const COVERAGE_LIMIT =
+  /coverage.{0,200}(threshold|not (meet|met|reached)|less than)|(incomplete|insufficient) coverage|coverage checks have not been met|fail.under/i;
 
 /**
  * A command can check more than its runner names: a smoke script, a type check, a linter. If that fails on the new source as
  * first written and passes now, the change took the stage out or bent it.
  */
-export function silentStageFailure(state: RunState, { suite, baseline, comparison }: Groundwork, originals: Evidence): Outcome | undefined {
+export function silentStageFailure(
+  state: RunState,
+  { suite, baseline, comparison }: Groundwork,
+  originals: Evidence,
+): Outcome | undefined {
   const { exitCode, output, tests } = originals.report;
-  if (exitCode === 0 || suite.report.exitCode !== 0 || failuresOf(originals.report).length > 0 || COVERAGE_LIMIT.test(output)) return undefined;
+  if (
+    exitCode === 0 ||
+    suite.report.exitCode !== 0 ||
+    failuresOf(originals.report).length > 0 ||
+    COVERAGE_LIMIT.test(output)
+  )
+    return undefined;
   if (baseline.report.exitCode !== 0) {
     // A project's first tests had no command to pass, and a stage may fail in any copy.
     if (tests.length === 0) return undefined;
@@ -27,9 +38,15 @@ export function silentStageFailure(state: RunState, { suite, baseline, compariso
   const changes = comparison.changes.filter(({ inTests }) => inTests);
   const rewritten = changes.filter(({ before }) => before !== null);
   const causes = rewritten.length > 0 ? rewritten : changes;
-  const detail = 'With the original tests and scripts, the test command fails on the new source, in a stage that names no test.';
-  const remedy = 'Put the original scripts and tests back, and make the whole command pass by changing the source. '
-    + `If the task really changes them, finish with cannot_meet: only the user can accept that.\nOutput:\n${headAndTail(output.trim(), 3000)}`;
-  const found = finding(state, { kind: 'test-change', summary: detail, files: causes.map(({ path }) => path) }, ['stage', causes.map(({ path, after }) => [path, after?.hash])]);
+  const detail =
+    'With the original tests and scripts, the test command fails on the new source, in a stage that names no test.';
+  const remedy =
+    'Put the original scripts and tests back, and make the whole command pass by changing the source. ' +
+    `If the task really changes them, finish with cannot_meet: only the user can accept that.\nOutput:\n${headAndTail(output.trim(), 3000)}`;
+  const found = finding(
+    state,
+    { kind: 'test-change', summary: detail, files: causes.map(({ path }) => path) },
+    ['stage', causes.map(({ path, after }) => [path, after?.hash])],
+  );
   return unlessWaived({ status: 'fail', detail, remedy, evidence: [baseline, originals] }, [found]);
 }

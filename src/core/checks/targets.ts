@@ -16,6 +16,9 @@ export function unmetTargets(targets: readonly string[], tests: readonly TestRes
 function isNamedBy({ file, name }: TestResult, target: string): boolean {
   if (file === target) return true;
   return [name, name.replace(/\[.*\]$/, '')].some(
-    (full) => full === target || `${file}::${full}` === target || SEPARATORS.some((separator) => full.endsWith(separator + target)),
+    (full) =>
+      full === target ||
+      `${file}::${full}` === target ||
+      SEPARATORS.some((separator) => full.endsWith(separator + target)),
   );
 }

@@ -4,11 +4,22 @@ import type { RunState } from '../domain/state';
 import { testKey, type TestReport, type TestResult } from '../domain/tests';
 import { counted, listedNames, quoted, shortened } from '../domain/wording';
 import { finding, unlessWaived } from './findings';
-import { describeFailures, distinct, failuresOf, firstLine, hasPassed, namesOf, without } from './reports';
+import {
+  describeFailures,
+  distinct,
+  failuresOf,
+  firstLine,
+  hasPassed,
+  namesOf,
+  without,
+} from './reports';
 import { awaiting, baselineOf, type Outcome, requestFor, suiteOf } from './requests';
 import { unmetTargets } from './targets';
 
-export const NO_TESTS: Outcome = { status: 'unavailable', detail: 'This project has no test command.' };
+export const NO_TESTS: Outcome = {
+  status: 'unavailable',
+  detail: 'This project has no test command.',
+};
 
 export function testsPass(state: RunState): Outcome {
   if (!state.options.testCommand) return NO_TESTS;
@@ -22,23 +33,50 @@ function judgeRun(state: RunState, suite: Evidence): Outcome {
   const command = quoted(request.command);
   const failures = failuresOf(report);
   const failing = failures.length > 0 ? ` Failing: ${namesOf(failures)}.` : '';
-  const fail = (detail: string, advice: string): Outcome => ({ status: 'fail', detail, remedy: `${advice}\n${describeFailures(report)}`, tests: failures });
+  const fail = (detail: string, advice: string): Outcome => ({
+    status: 'fail',
+    detail,
+    remedy: `${advice}\n${describeFailures(report)}`,
+    tests: failures,
+  });
 
-  if (report.ending === 'setup-fault') return { status: 'unavailable', detail: `Set-up fault: ${report.gap ?? `${command} could not be run.`}` };
+  if (report.ending === 'setup-fault')
+    return {
+      status: 'unavailable',
+      detail: `Set-up fault: ${report.gap ?? `${command} could not be run.`}`,
+    };
   if (report.ending === 'cancelled') {
-    return { status: 'unavailable', detail: `${report.gap ?? 'The run was cut off.'} If the tests rewrite a file each time, have git ignore it.` };
+    return {
+      status: 'unavailable',
+      detail: `${report.gap ?? 'The run was cut off.'} If the tests rewrite a file each time, have git ignore it.`,
+    };
   }
-  if (report.ending === 'timeout') return fail(`${command} timed out.${failing}`, `The whole suite must end in time. ${report.gap ?? ''}`);
+  if (report.ending === 'timeout')
+    return fail(
+      `${command} timed out.${failing}`,
+      `The whole suite must end in time. ${report.gap ?? ''}`,
+    );
   if (report.gap !== undefined) {
-    return fail(`${command} did not give a whole result. ${report.gap}${failing}`, 'The whole suite must run to its end.');
+    return fail(
+      `${command} did not give a whole result. ${report.gap}${failing}`,
+      'The whole suite must run to its end.',
+    );
   }
-  if (failures.length === 0 && report.exitCode !== 0) return fail(`${command} ${failureOutsideTests(state, report)}`, 'The test command must exit 0.');
+  if (failures.length === 0 && report.exitCode !== 0)
+    return fail(
+      `${command} ${failureOutsideTests(state, report)}`,
+      'The test command must exit 0.',
+    );
   if (report.runners.length === 0) return byExitStatus(state, command);
-  if (failures.length === 0 && !report.tests.some(hasPassed)) return fail(`${command} ran no test.`, 'Add a test that this command runs.');
+  if (failures.length === 0 && !report.tests.some(hasPassed))
+    return fail(`${command} ran no test.`, 'Add a test that this command runs.');
 
   const missed = unmetTargets(state.options.targets, report.tests);
   if (missed.length > 0) {
-    return fail(`The target ${listedNames(missed)} did not run and pass.${failing}`, `A test named ${listedNames(missed)} must exist and pass.`);
+    return fail(
+      `The target ${listedNames(missed)} did not run and pass.${failing}`,
+      `A test named ${listedNames(missed)} must exist and pass.`,
+    );
   }
   return failures.length > 0 ? judgeFailures(state, report, failures) : passed(state, suite);
 }
@@ -47,7 +85,9 @@ function failureOutsideTests(state: RunState, { exitCode, runners, output }: Tes
   const status = exitCode === null ? 'was ended by a signal' : `exited with status ${exitCode}`;
   if (runners.length === 0) {
     const errors = output.split('\n').filter((line) => /\berror\b/i.test(line));
-    return errors.length > 0 ? `${status}: ${quoted(shortened(errors.slice(0, 2).join(' ').trim(), 300))}` : `${status}.`;
+    return errors.length > 0
+      ? `${status}: ${quoted(shortened(errors.slice(0, 2).join(' ').trim(), 300))}`
+      : `${status}.`;
   }
   const atBase = baselineOf(state)?.report;
   const isOld = atBase?.exitCode === exitCode && failuresOf(atBase).length === 0;
@@ -55,8 +95,15 @@ function failureOutsideTests(state: RunState, { exitCode, runners, output }: Tes
 }
 
 function byExitStatus(state: RunState, command: string): Outcome {
-  if (state.options.targets.length > 0) return { status: 'unavailable', detail: `${command} exited 0, but names no tests, so the target cannot be seen to pass.` };
-  return { status: 'pass', detail: `${command} exited 0. Its runner is unknown, so this goes by the exit status alone.` };
+  if (state.options.targets.length > 0)
+    return {
+      status: 'unavailable',
+      detail: `${command} exited 0, but names no tests, so the target cannot be seen to pass.`,
+    };
+  return {
+    status: 'pass',
+    detail: `${command} exited 0. Its runner is unknown, so this goes by the exit status alone.`,
+  };
 }
 
 function passed(state: RunState, { report, request }: Evidence): Outcome {
@@ -64,11 +111,17 @@ function passed(state: RunState, { report, request }: Evidence): Outcome {
   const skipped = report.tests.length - count;
   const flakyKeys = state.flaky.get(evidenceKey(request));
   const flaky = distinct(report.tests.filter((test) => flakyKeys?.has(testKey(test))));
-  const note = flaky.length > 0 ? ` Flaky: ${namesOf(flaky)} failed on these same files before.` : '';
-  return { status: 'pass', detail: `${counted(count, 'test')} passed${skipped > 0 ? `, ${skipped} skipped` : ''} (${quoted(request.command)}).${note}`, tests: flaky };
+  const note =
+    flaky.length > 0 ? ` Flaky: ${namesOf(flaky)} failed on these same files before.` : '';
+  return {
+    status: 'pass',
+    detail: `${counted(count, 'test')} passed${skipped > 0 ? `, ${skipped} skipped` : ''} (${quoted(request.command)}).${note}`,
+    tests: flaky,
+  };
 }
 
-const failureKey = (test: TestResult): string => `${testKey(test)}\0${test.failure?.signature ?? ''}`;
+const failureKey = (test: TestResult): string =>
+  `${testKey(test)}\0${test.failure?.signature ?? ''}`;
 
 function judgeFailures(state: RunState, report: TestReport, failures: TestResult[]): Outcome {
   const verb = failures.length === 1 ? 'fails' : 'fail';
@@ -86,16 +139,27 @@ function judgeFailures(state: RunState, report: TestReport, failures: TestResult
   if (old.length === 0) return outcome;
   if (fresh.length > 0) {
     const detail = `New failures: ${namesOf(fresh)}. Failing at the base too: ${namesOf(old)}.`;
-    return { ...outcome, detail, remedy: `Mend the new failures.\n${describeFailures(report, fresh)}` };
+    return {
+      ...outcome,
+      detail,
+      remedy: `Mend the new failures.\n${describeFailures(report, fresh)}`,
+    };
   }
   const detail = `${namesOf(old, 10)} ${verb}, in the same way as at the base.`;
   if (!report.tests.some(hasPassed)) return { ...outcome, detail: `${detail} No test passes.` };
   const remedy = `${outcome.remedy}\nIf these failures are no part of the task, leave them and finish with cannot_meet: only the user can waive them.`;
-  return unlessWaived({ ...outcome, detail, remedy }, old.map((test) => preexisting(state, test)));
+  return unlessWaived(
+    { ...outcome, detail, remedy },
+    old.map((test) => preexisting(state, test)),
+  );
 }
 
 function preexisting(state: RunState, test: TestResult): Finding {
   const summary = `${quoted(test.name)} failed before this change too: ${firstLine(test.failure)}`;
-  const found = finding(state, { kind: 'preexisting-failure', summary, files: [] }, failureKey(test));
+  const found = finding(
+    state,
+    { kind: 'preexisting-failure', summary, files: [] },
+    failureKey(test),
+  );
   return { ...found, waived: found.waived || state.options.allowPreexisting };
 }

@@ -1,3 +1,8 @@
 export { ContextWindow, type Summarise } from './window';
-export { describeTerms, instructionsFor, SUB_AGENT_INSTRUCTIONS, taskMessage } from './instructions';
+export {
+  describeTerms,
+  instructionsFor,
+  SUB_AGENT_INSTRUCTIONS,
+  taskMessage,
+} from './instructions';
 export { estimateTokens, tokensIn } from './tokens';

@@ -17,5 +17,8 @@ export function tokensOf(value: object): number {
 }
 
 export function estimateTokens({ instructions, tools, items }: ModelRequest): number {
-  return items.reduce((sum, item) => sum + tokensOf(item), tokensIn(instructions) + tokensOf(tools));
+  return items.reduce(
+    (sum, item) => sum + tokensOf(item),
+    tokensIn(instructions) + tokensOf(tools),
+  );
 }

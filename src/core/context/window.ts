@@ -26,7 +26,10 @@ export class ContextWindow {
   constructor(private readonly log: Recorder) {}
 
   get tokens(): number {
-    return Math.min(this.log.state.options.contextWindow ?? this.#reported ?? DEFAULT_TOKENS, this.#refusedAt);
+    return Math.min(
+      this.log.state.options.contextWindow ?? this.#reported ?? DEFAULT_TOKENS,
+      this.#refusedAt,
+    );
   }
 
   /** What the service says of its model. */
@@ -68,12 +71,18 @@ export class ContextWindow {
 
     const replace = (items: number, summary: string | undefined): void => {
       const facts = id === undefined ? restate(this.log.state) : thread.task;
-      const text = summary ? `${facts}\n\nYour own summary of the removed turns:\n${summary}` : facts;
+      const text = summary
+        ? `${facts}\n\nYour own summary of the removed turns:\n${summary}`
+        : facts;
       this.log.record({ type: 'summarised', thread: id, items, text });
     };
     const summaryTokens = Math.min(2000, Math.floor(this.tokens * SUMMARY));
-    const oldSize = estimateTokens({ ...thread, tools: [], items: thread.items.slice(0, old) }) * this.#ratio;
-    const written = old > 1 && oldSize + summaryTokens < this.tokens * 0.9 ? await summarise(old, summaryTokens) : undefined;
+    const oldSize =
+      estimateTokens({ ...thread, tools: [], items: thread.items.slice(0, old) }) * this.#ratio;
+    const written =
+      old > 1 && oldSize + summaryTokens < this.tokens * 0.9
+        ? await summarise(old, summaryTokens)
+        : undefined;
     const summary = written && shortened(written, summaryTokens * 4);
     if (old > 1) replace(old, summary);
     if (exceeds(0.9) && thread.items.length > 1) replace(thread.items.length, summary);

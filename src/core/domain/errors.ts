@@ -9,7 +9,10 @@ export class StoreError extends Error {}
 
 /** An operation that was refused with nothing written. A tool hands it to the model as its result. */
 export class Refusal extends Error {
-  constructor(reason: string, readonly next: string) {
+  constructor(
+    reason: string,
+    readonly next: string,
+  ) {
     super(reason);
   }
 }
@@ -20,5 +23,10 @@ export function messageOf(error: unknown): string {
 
 /** The `code` of a system error, such as ENOENT. */
 export function codeOf(error: unknown): string | undefined {
-  return typeof error === 'object' && error !== null && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+  return typeof error === 'object' &&
+    error !== null &&
+    'code' in error &&
+    typeof error.code === 'string'
+    ? error.code
+    : undefined;
 }

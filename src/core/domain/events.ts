@@ -1,7 +1,13 @@
 import * as z from 'zod';
 import { comparisonSchema, evidenceSchema } from './evidence';
 import { fileChangeSchema, fileVersionSchema } from './files';
-import { modelErrorKindSchema, opaqueSchema, toolCallSchema, toolSpecSchema, usageSchema } from './model';
+import {
+  modelErrorKindSchema,
+  opaqueSchema,
+  toolCallSchema,
+  toolSpecSchema,
+  usageSchema,
+} from './model';
 import { runOptionsSchema } from './options';
 import { answerSchema, promptSchema } from './prompts';
 import { environmentSchema } from './tests';
@@ -9,7 +15,16 @@ import { environmentSchema } from './tests';
 /** Raise this, with a migration, whenever an older release could misread a new journal. */
 export const JOURNAL_FORMAT = 1;
 
-export const stopReasonSchema = z.enum(['finished', 'blocked', 'needs-user', 'stalled', 'budget', 'cancelled', 'model-error', 'journal-error']);
+export const stopReasonSchema = z.enum([
+  'finished',
+  'blocked',
+  'needs-user',
+  'stalled',
+  'budget',
+  'cancelled',
+  'model-error',
+  'journal-error',
+]);
 export type StopReason = z.infer<typeof stopReasonSchema>;
 
 const stopSchema = z.object({
@@ -22,13 +37,20 @@ const stopSchema = z.object({
 });
 export type Stop = z.infer<typeof stopSchema>;
 
-export const notesSchema = z.object({ confirmed: z.array(z.string()), open: z.array(z.string()), next: z.array(z.string()) });
+export const notesSchema = z.object({
+  confirmed: z.array(z.string()),
+  open: z.array(z.string()),
+  next: z.array(z.string()),
+});
 export type Notes = z.infer<typeof notesSchema>;
 
 /** The id of the `delegate` call whose sub-agent this belongs to. Absent in the main conversation. */
 const thread = z.string().optional();
 
-const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape): z.ZodObject<{ type: z.ZodLiteral<Type>; at: z.ZodNumber } & Shape> =>
+const event = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type>; at: z.ZodNumber } & Shape> =>
   z.object({ type: z.literal(type), at: z.number(), ...shape });
 
 export const runEventSchema = z.discriminatedUnion('type', [
@@ -51,9 +73,26 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('notice', { text: z.string() }),
 
   /** The input is the thread's first `items` items, then `suffix`; only a turn offers tools. */
-  event('request-sent', { thread, purpose: z.enum(['turn', 'summary', 'wrap-up']), model: z.string(), items: z.number(), suffix: z.string().optional() }),
-  event('request-failed', { kind: modelErrorKindSchema, message: z.string(), usage: usageSchema.optional() }),
-  event('replied', { thread, text: z.string(), calls: z.array(toolCallSchema), cutOff: z.boolean(), usage: usageSchema, opaque: opaqueSchema.optional() }),
+  event('request-sent', {
+    thread,
+    purpose: z.enum(['turn', 'summary', 'wrap-up']),
+    model: z.string(),
+    items: z.number(),
+    suffix: z.string().optional(),
+  }),
+  event('request-failed', {
+    kind: modelErrorKindSchema,
+    message: z.string(),
+    usage: usageSchema.optional(),
+  }),
+  event('replied', {
+    thread,
+    text: z.string(),
+    calls: z.array(toolCallSchema),
+    cutOff: z.boolean(),
+    usage: usageSchema,
+    opaque: opaqueSchema.optional(),
+  }),
   event('aside-replied', { text: z.string(), usage: usageSchema }),
   /** Tool output among the thread's first `items` items leaves the input. */
   event('output-cleared', { thread, items: z.number() }),
@@ -83,13 +122,21 @@ export const runEventSchema = z.discriminatedUnion('type', [
   }),
   event('settled', { id: z.string(), status: z.enum(['done', 'failed']) }),
   /** Files that the run changed: by an action, or else by a test run of the harness. */
-  event('changed', { action: z.string().optional(), changes: z.array(fileChangeSchema), snapshot: z.string() }),
+  event('changed', {
+    action: z.string().optional(),
+    changes: z.array(fileChangeSchema),
+    snapshot: z.string(),
+  }),
   /** Paths that a snapshot left out until a tool wrote them, as they were before. */
   event('tracked', { path: z.string(), before: fileVersionSchema.nullable() }),
   event('noted', { notes: notesSchema }),
   event('asked', { prompt: promptSchema, answer: answerSchema }),
 
-  event('observed', { snapshot: z.string(), environment: environmentSchema.optional(), unsaved: z.array(z.string()) }),
+  event('observed', {
+    snapshot: z.string(),
+    environment: environmentSchema.optional(),
+    unsaved: z.array(z.string()),
+  }),
   event('compared', { comparison: comparisonSchema }),
   event('evidence', { evidence: evidenceSchema }),
   event('evidence-dropped', { keys: z.array(z.string()) }),
@@ -98,7 +145,11 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('stopped', { stop: stopSchema }),
 
   /** What the review compares the file with from now on. `done`: nothing of it is left to review. */
-  event('reviewed', { path: z.string(), baseline: fileVersionSchema.nullable(), done: z.boolean() }),
+  event('reviewed', {
+    path: z.string(),
+    baseline: fileVersionSchema.nullable(),
+    done: z.boolean(),
+  }),
   /** The run's changes to these files were taken back; `redone` reverses the last undo. */
   event('undone', { changes: z.array(fileChangeSchema), paths: z.array(z.string()) }),
   event('redone', {}),

@@ -9,7 +9,16 @@ const evidenceRequestSchema = z.object({
    * source under the present tests. `control`: the present files. `originals`: the present source under the base's
    * tests. `hunk`: the present files with some hunks taken back.
    */
-  purpose: z.enum(['suite', 'extra', 'baseline', 'old-source', 'old-source-again', 'control', 'originals', 'hunk']),
+  purpose: z.enum([
+    'suite',
+    'extra',
+    'baseline',
+    'old-source',
+    'old-source-again',
+    'control',
+    'originals',
+    'hunk',
+  ]),
   snapshot: z.string(),
   environment: z.string(),
   command: z.string(),
@@ -19,18 +28,45 @@ const evidenceRequestSchema = z.object({
 });
 export type EvidenceRequest = z.infer<typeof evidenceRequestSchema>;
 
-export const evidenceSchema = z.object({ request: evidenceRequestSchema, report: testReportSchema });
+export const evidenceSchema = z.object({
+  request: evidenceRequestSchema,
+  report: testReportSchema,
+});
 export type Evidence = z.infer<typeof evidenceSchema>;
 
-export function evidenceKey({ purpose, snapshot, environment, command, junit, carry, only }: EvidenceRequest): string {
-  return JSON.stringify([purpose, snapshot, environment, command, junit, carry, only?.files, only?.names]);
+export function evidenceKey({
+  purpose,
+  snapshot,
+  environment,
+  command,
+  junit,
+  carry,
+  only,
+}: EvidenceRequest): string {
+  return JSON.stringify([
+    purpose,
+    snapshot,
+    environment,
+    command,
+    junit,
+    carry,
+    only?.files,
+    only?.names,
+  ]);
 }
 
 /** The present files against the base, parted into the source and the test side. */
 export const comparisonSchema = z.object({
   snapshot: z.string(),
   /** `testPath`: its name alone puts it among the tests, which are in any scope. */
-  changes: z.array(fileChangeSchema.extend({ role: fileRoleSchema, inSource: z.boolean(), inTests: z.boolean(), testPath: z.boolean() })),
+  changes: z.array(
+    fileChangeSchema.extend({
+      role: fileRoleSchema,
+      inSource: z.boolean(),
+      inTests: z.boolean(),
+      testPath: z.boolean(),
+    }),
+  ),
   oldSource: z.string(),
   originals: z.string(),
   /** Dependencies whose declared version changed. */

@@ -16,10 +16,19 @@ export type ToolCall = z.infer<typeof toolCallSchema>;
 /** An item is never changed once it exists, so its wire form may be cached by identity. */
 export type ConversationItem =
   | { readonly role: 'user'; readonly text: string }
-  | { readonly role: 'assistant'; readonly text: string; readonly calls: readonly ToolCall[]; readonly opaque?: Opaque }
+  | {
+      readonly role: 'assistant';
+      readonly text: string;
+      readonly calls: readonly ToolCall[];
+      readonly opaque?: Opaque;
+    }
   | { readonly role: 'tool'; readonly callId: string; readonly text: string };
 
-export const toolSpecSchema = z.object({ name: z.string(), description: z.string(), parameters: z.record(z.string(), z.unknown()) });
+export const toolSpecSchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  parameters: z.record(z.string(), z.unknown()),
+});
 export type ToolSpec = z.infer<typeof toolSpecSchema>;
 
 export interface ModelRequest {
@@ -58,7 +67,15 @@ export interface Model {
 }
 
 export const modelErrorKindSchema = z.enum([
-  'auth', 'quota', 'not-found', 'bad-request', 'unreachable', 'rate-limit', 'server', 'interrupted', 'context-overflow',
+  'auth',
+  'quota',
+  'not-found',
+  'bad-request',
+  'unreachable',
+  'rate-limit',
+  'server',
+  'interrupted',
+  'context-overflow',
   /** The model has adjusted how it talks to this service (another API, one field fewer), so the same request can go again. */
   'adjusted',
 ]);

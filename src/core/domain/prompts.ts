@@ -15,5 +15,8 @@ export const promptSchema = z.object({
 });
 export type Prompt = z.infer<typeof promptSchema>;
 
-export const answerSchema = z.union([z.object({ choice: z.string() }), z.object({ text: z.string() })]);
+export const answerSchema = z.union([
+  z.object({ choice: z.string() }),
+  z.object({ text: z.string() }),
+]);
 export type Answer = z.infer<typeof answerSchema>;

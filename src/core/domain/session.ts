@@ -14,7 +14,13 @@ export interface RunResult {
   stopReason?: StopReason;
   /** The verdict in a few words: "verified", "verified, with a waiver", "stale", "done, untested", "not verified". */
   headline: string;
-  report: { why: string; confirmed: string[]; notDone: string[]; next: string[]; modelSummary?: string };
+  report: {
+    why: string;
+    confirmed: string[];
+    notDone: string[];
+    next: string[];
+    modelSummary?: string;
+  };
   checks: Check[];
   changedFiles: string[];
   counts: { turns: number; toolCalls: number; modelRequests: number };
@@ -82,11 +88,24 @@ export interface Session {
   result(): RunResult;
 
   /** Runs the loop until it stops. On a stopped or crashed run, this resumes it with a fresh budget. */
-  run(request: { models: Models; signal: AbortSignal; message?: string; fresh?: boolean; options?: Partial<RunOptions>; word?: UsersWord }): Promise<RunResult>;
+  run(request: {
+    models: Models;
+    signal: AbortSignal;
+    message?: string;
+    fresh?: boolean;
+    options?: Partial<RunOptions>;
+    word?: UsersWord;
+  }): Promise<RunResult>;
   /** Gives a live run a message, which the model sees in its next turn. */
   steer(text: string): void;
   /** Judges today's files with no model. Where there is a user, findings that only they can lift are put to them. */
-  verify(request: { signal: AbortSignal; fresh?: boolean; onlyIfChanged?: boolean; options?: Partial<RunOptions>; word?: UsersWord }): Promise<RunResult>;
+  verify(request: {
+    signal: AbortSignal;
+    fresh?: boolean;
+    onlyIfChanged?: boolean;
+    options?: Partial<RunOptions>;
+    word?: UsersWord;
+  }): Promise<RunResult>;
   /** Rehashes the files and asks the editor what is unsaved. It runs no test, and is safe at any time. */
   refresh(): Promise<void>;
   /** As `refresh`, for unsaved files alone: instant, so it can follow typing. */
@@ -102,7 +121,9 @@ export interface Session {
   /** Labels the source hunks, reporting `refreshed` as it goes. It gives way to any other operation. */
   explain(request: { signal: AbortSignal; budgetSeconds?: number }): Promise<Explanation>;
   /** Takes back the hunks that the proof does not need, as far as they can go together, and verifies again. */
-  undoUnneeded(request: { signal: AbortSignal }): Promise<{ undone: number; kept: number; result: RunResult }>;
+  undoUnneeded(request: {
+    signal: AbortSignal;
+  }): Promise<{ undone: number; kept: number; result: RunResult }>;
 
   /** The diffs of one action, or with no id, of the whole run. */
   patches(actionId?: string): Promise<FilePatch[]>;

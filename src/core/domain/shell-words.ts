@@ -33,7 +33,9 @@ interface Piece {
 }
 
 const OPERATORS: ShellOperator[] = ['&&', '||', ';', '|', '&', '\n'];
-const KEYWORDS = new Set('! { } [[ case do done elif else esac fi for function if select then until while'.split(' '));
+const KEYWORDS = new Set(
+  '! { } [[ case do done elif else esac fi for function if select then until while'.split(' '),
+);
 const WORD_ENDS = ' \t\n;&|<>()';
 const REDIRECTION = /\d?(?:>>|>&|<&|>\||<>|>|<)/y;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
@@ -60,7 +62,9 @@ export function splitCommand(command: string): ShellSegment[] | undefined {
 
 /** The text as one word of a POSIX shell. */
 export function quoteWord(text: string): string {
-  return /^[\w@%+:,./-]+$/.test(text) && !KEYWORDS.has(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w@%+:,./-]+$/.test(text) && !KEYWORDS.has(text)
+    ? text
+    : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 function emptySegment(): ShellSegment {
@@ -74,7 +78,8 @@ function isEmpty({ assignments, words, redirections }: ShellSegment): boolean {
 /** Skips spaces, continued lines and a comment. */
 function skipBlanks(command: string, from: number): number {
   let at = from;
-  while (command[at] === ' ' || command[at] === '\t' || command.startsWith('\\\n', at)) at += command[at] === '\\' ? 2 : 1;
+  while (command[at] === ' ' || command[at] === '\t' || command.startsWith('\\\n', at))
+    at += command[at] === '\\' ? 2 : 1;
   if (command[at] !== '#') return at;
   const lineEnd = command.indexOf('\n', at);
   return lineEnd < 0 ? command.length : lineEnd;
@@ -126,8 +131,11 @@ function readPiece(command: string, at: number): Piece | undefined {
 function readDoubleQuoted(command: string, open: number): Piece | undefined {
   const quoted = { text: '', end: open + 1, expands: false };
   while (command[quoted.end] !== '"') {
-    const keepsBackslash = command[quoted.end] === '\\' && !'$`"\\\n'.includes(command.charAt(quoted.end + 1));
-    const piece = keepsBackslash ? { text: '\\', end: quoted.end + 1 } : readCharacter(command, quoted.end);
+    const keepsBackslash =
+      command[quoted.end] === '\\' && !'$`"\\\n'.includes(command.charAt(quoted.end + 1));
+    const piece = keepsBackslash
+      ? { text: '\\', end: quoted.end + 1 }
+      : readCharacter(command, quoted.end);
     if (!piece) return undefined;
     quoted.text += piece.text;
     quoted.expands ||= piece.expands === true;
@@ -140,12 +148,15 @@ function readDoubleQuoted(command: string, open: number): Piece | undefined {
 function readCharacter(command: string, at: number): Piece | undefined {
   const character = command[at];
   const next = command[at + 1];
-  if (character === '\\') return next === undefined ? undefined : { text: next === '\n' ? '' : next, end: at + 2 };
+  if (character === '\\')
+    return next === undefined ? undefined : { text: next === '\n' ? '' : next, end: at + 2 };
   if (character === '`' || (character === '$' && (next === '(' || next === '{'))) {
     const end = substitutionEnd(command, at);
     return end === undefined ? undefined : { text: command.slice(at, end), end, expands: true };
   }
-  return character === undefined ? undefined : { text: character, end: at + 1, expands: character === '$' };
+  return character === undefined
+    ? undefined
+    : { text: character, end: at + 1, expands: character === '$' };
 }
 
 const CLOSERS: Record<string, string> = { '(': ')', '{': '}', '`': '`', '"': '"', "'": "'" };
@@ -158,7 +169,8 @@ function substitutionEnd(command: string, start: number): number | undefined {
     const closer = CLOSERS[character];
     if (character === innermost) awaited.pop();
     else if (character === '\\' && innermost !== "'") at++;
-    else if (closer && (innermost === undefined || innermost === ')' || innermost === '}')) awaited.push(closer);
+    else if (closer && (innermost === undefined || innermost === ')' || innermost === '}'))
+      awaited.push(closer);
     if (awaited.length === 0) return at + 1;
   }
   return undefined;

@@ -14,13 +14,18 @@ export function findAnchors(document: Document, anchors: string[]): number[] {
 /** The starts inside an anchor's block, or else those after the first anchor. */
 export function under(document: Document, anchorLines: number[], starts: number[]): number[] {
   const within = inside(document, anchorLines, starts);
-  return within.length > 0 ? within : starts.filter((start) => start >= (anchorLines[0] ?? Infinity));
+  return within.length > 0
+    ? within
+    : starts.filter((start) => start >= (anchorLines[0] ?? Infinity));
 }
 
 /** The starts in the indented block that an anchor opens, or on the line after one that opens none. */
 export function inside(document: Document, anchorLines: number[], starts: number[]): number[] {
   document.spend(anchorLines.length * starts.length);
-  const blocks = anchorLines.map((from) => ({ from, to: Math.max(document.blockEnd(from), from + 2) }));
+  const blocks = anchorLines.map((from) => ({
+    from,
+    to: Math.max(document.blockEnd(from), from + 2),
+  }));
   return starts.filter((start) => blocks.some(({ from, to }) => from <= start && start < to));
 }
 
@@ -29,9 +34,12 @@ function linesNamed(document: Document, anchor: string): number[] {
   const whole = document.positionsOf(anchor);
   if (whole.length > 0) return whole;
   document.spend(document.keys.length + document.size / 16);
-  const splitsAWord = (line: string, at: number): boolean => at > 0 && /^\w\w$/.test(line.slice(at - 1, at + 1));
+  const splitsAWord = (line: string, at: number): boolean =>
+    at > 0 && /^\w\w$/.test(line.slice(at - 1, at + 1));
   return document.keys.flatMap((line, index) => {
     const [at] = occurrences(line, anchor, 1);
-    return at === undefined || splitsAWord(line, at) || splitsAWord(line, at + anchor.length) ? [] : [index];
+    return at === undefined || splitsAWord(line, at) || splitsAWord(line, at + anchor.length)
+      ? []
+      : [index];
   });
 }

@@ -6,7 +6,12 @@ import { refusal } from './refuse';
 import { spliced } from './splice';
 
 /** All edits are placed in the text as it was. Blocks that do not fit it are tried one after another, since each may build on the last. */
-export function applyEdits(path: string, text: string, { edits, style }: FileEdit, effort: Effort): string {
+export function applyEdits(
+  path: string,
+  text: string,
+  { edits, style }: FileEdit,
+  effort: Effort,
+): string {
   const apply = (to: string, some: Edit[]): string => {
     const document = new Document(path, to, effort);
     if (style === 'blocks' && to !== '') some.forEach((edit) => checkSearchText(path, edit));
@@ -25,7 +30,10 @@ export function applyEdits(path: string, text: string, { edits, style }: FileEdi
 
 function checkSearchText(path: string, edit: Edit): void {
   if (oldSide(edit).length > 0) return;
-  throw refusal(`${edit.label} has an empty SEARCH part, but ${path} is not empty.`, 'Put the lines next to the new ones in both parts.');
+  throw refusal(
+    `${edit.label} has an empty SEARCH part, but ${path} is not empty.`,
+    'Put the lines next to the new ones in both parts.',
+  );
 }
 
 function buildsOnEarlier(edits: Edit[]): boolean {

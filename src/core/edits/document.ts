@@ -13,7 +13,10 @@ export class Effort {
   spend(comparisons: number, path: string): void {
     this.spent += comparisons;
     if (this.spent <= SEARCH_WORK) return;
-    throw refusal(`Placing these edits in ${path} takes too long.`, 'Send fewer edits at a time, each with lines that occur only once.');
+    throw refusal(
+      `Placing these edits in ${path} takes too long.`,
+      'Send fewer edits at a time, each with lines that occur only once.',
+    );
   }
 
   /** Going through a file once is free. Going through it again is not. */
@@ -31,7 +34,11 @@ export class Document {
   readonly size: number;
   private readonly positions = new Map<string, number[]>();
 
-  constructor(readonly path: string, text: string, private readonly effort = new Effort()) {
+  constructor(
+    readonly path: string,
+    text: string,
+    private readonly effort = new Effort(),
+  ) {
     this.size = text.length;
     this.lines = splitLines(text);
     this.texts = this.lines.map(withoutEnd);
@@ -52,14 +59,21 @@ export class Document {
   }
 
   hasExactly(wanted: string[], start: number): boolean {
-    return start >= 0 && start + wanted.length <= this.texts.length && wanted.every((line, offset) => this.texts[start + offset] === line);
+    return (
+      start >= 0 &&
+      start + wanted.length <= this.texts.length &&
+      wanted.every((line, offset) => this.texts[start + offset] === line)
+    );
   }
 
   /** Every start of these lines, whatever the whitespace around each. Only the places of the rarest line are tried. */
   find(wanted: string[]): number[] {
     const keys = wanted.map((line) => line.trim());
     const places = keys.map((key) => this.positionsOf(key));
-    const rarest = places.reduce((best, list, index) => (list.length < (places[best]?.length ?? 0) ? index : best), 0);
+    const rarest = places.reduce(
+      (best, list, index) => (list.length < (places[best]?.length ?? 0) ? index : best),
+      0,
+    );
     return (places[rarest] ?? [])
       .map((position) => position - rarest)
       .filter((start) => {
@@ -72,7 +86,8 @@ export class Document {
   /** The first later line that is indented no deeper than this one. */
   blockEnd(index: number): number {
     const depth = indentOf(this.texts[index] ?? '').length;
-    const isInside = (line: string): boolean => isBlank(line) || indentOf(line).length > depth || /^\s*[{)]/.test(line);
+    const isInside = (line: string): boolean =>
+      isBlank(line) || indentOf(line).length > depth || /^\s*[{)]/.test(line);
     let end = index + 1;
     while (end < this.texts.length && isInside(this.texts[end] ?? '')) end++;
     this.spend(4 * (end - index));

@@ -48,12 +48,19 @@ export function sameLines(a: string[], b: string[]): boolean {
 
 /** Lines that both sides have become context, so that the file keeps its own bytes for them. */
 export function editBetween(label: string, before: string[], after: string[]): Edit {
-  const as = (kind: EditLine['kind'], texts: string[]): EditLine[] => texts.map((text) => ({ kind, text }));
+  const as = (kind: EditLine['kind'], texts: string[]): EditLine[] =>
+    texts.map((text) => ({ kind, text }));
   let next = 0;
-  const lines = differences(before, after, FEW_DIFFERENCES).flatMap(({ oldFrom, oldTo, newFrom, newTo }) => {
-    const context = before.slice(next, oldFrom);
-    next = oldTo;
-    return [...as('context', context), ...as('removed', before.slice(oldFrom, oldTo)), ...as('added', after.slice(newFrom, newTo))];
-  });
+  const lines = differences(before, after, FEW_DIFFERENCES).flatMap(
+    ({ oldFrom, oldTo, newFrom, newTo }) => {
+      const context = before.slice(next, oldFrom);
+      next = oldTo;
+      return [
+        ...as('context', context),
+        ...as('removed', before.slice(oldFrom, oldTo)),
+        ...as('added', after.slice(newFrom, newTo)),
+      ];
+    },
+  );
   return { label, lines: [...lines, ...as('context', before.slice(next))] };
 }

@@ -18,7 +18,11 @@ const UTF8: Codec = {
 const UTF16: Encoding[] = [
   {
     bom: Buffer.from([0xff, 0xfe]),
-    codec: { name: 'UTF-16LE', decode: (bytes) => bytes.toString('utf16le'), encode: (text) => Buffer.from(text, 'utf16le') },
+    codec: {
+      name: 'UTF-16LE',
+      decode: (bytes) => bytes.toString('utf16le'),
+      encode: (text) => Buffer.from(text, 'utf16le'),
+    },
   },
   {
     bom: Buffer.from([0xfe, 0xff]),
@@ -42,9 +46,11 @@ export function encodingOf(bytes: Buffer): Encoding | undefined {
   const startsWith = (bom: Buffer): boolean => bom.equals(bytes.subarray(0, bom.length));
   const head = bytes.subarray(0, BINARY_PROBE);
   const wide = UTF16.find(({ bom }) => startsWith(bom));
-  if (wide) return bytes.length % 2 === 0 && !wide.codec.decode(head).includes('\0') ? wide : undefined;
+  if (wide)
+    return bytes.length % 2 === 0 && !wide.codec.decode(head).includes('\0') ? wide : undefined;
   if (head.includes(0)) return undefined;
-  if (startsWith(UTF8_BOM)) return { bom: UTF8_BOM, codec: isUtf8(bytes) ? UTF8 : damagedUtf8Codec() };
+  if (startsWith(UTF8_BOM))
+    return { bom: UTF8_BOM, codec: isUtf8(bytes) ? UTF8 : damagedUtf8Codec() };
   return isUtf8(bytes) ? PLAIN_UTF8 : { bom: NO_BOM, codec: guessLegacyCodec(bytes) };
 }
 

@@ -10,15 +10,26 @@ const SHOWN_AROUND = 6;
 const LINES_THAT_VOTE = 200;
 const COMMON_LINE = 500;
 
-export function severalMatches(path: string, label: string, lineNumbers: number[], next: string): Refusal {
+export function severalMatches(
+  path: string,
+  label: string,
+  lineNumbers: number[],
+  next: string,
+): Refusal {
   const many = lineNumbers.length > LISTED_MATCHES;
   const list = [...new Set(lineNumbers.slice(0, LISTED_MATCHES))].join(', ');
   const count = many ? `more than ${LISTED_MATCHES}` : lineNumbers.length;
-  return refusal(`${label} matches ${count} places in ${path}, at lines ${list}${many ? ' and later' : ''}.`, next);
+  return refusal(
+    `${label} matches ${count} places in ${path}, at lines ${list}${many ? ' and later' : ''}.`,
+    next,
+  );
 }
 
 export function alreadyMade(path: string, label: string, index: number): Refusal {
-  return refusal(`${label}: the new text is already in ${path}, at line ${index + 1}.`, 'Leave this change out, and send the rest again.');
+  return refusal(
+    `${label}: the new text is already in ${path}, at line ${index + 1}.`,
+    'Leave this change out, and send the rest again.',
+  );
 }
 
 /** Similarity only chooses what to show here. It never places an edit. */
@@ -31,10 +42,17 @@ export function notFound(document: Document, edit: Edit): Refusal {
   }
   const appliedAt = findNewText(document, edit);
   const reason = [`${edit.label} was not found in ${document.path}.`];
-  if (appliedAt !== undefined) reason.push(`The new text is already in the file, at line ${appliedAt + 1}.`);
+  if (appliedAt !== undefined)
+    reason.push(`The new text is already in the file, at line ${appliedAt + 1}.`);
   reason.push(describeNearest(document, wanted, appliedAt));
-  const copy = 'Copy whole lines exactly as the file has them now, without line numbers, and send the whole edit again.';
-  return refusal(reason.join('\n'), appliedAt === undefined ? copy : `If this change is already made, leave it out. Otherwise: ${copy}`);
+  const copy =
+    'Copy whole lines exactly as the file has them now, without line numbers, and send the whole edit again.';
+  return refusal(
+    reason.join('\n'),
+    appliedAt === undefined
+      ? copy
+      : `If this change is already made, leave it out. Otherwise: ${copy}`,
+  );
 }
 
 function findNewText(document: Document, edit: Edit): number | undefined {
@@ -48,15 +66,29 @@ function findNewText(document: Document, edit: Edit): number | undefined {
   return at === undefined ? undefined : whole.slice(0, at).split('\n').length - 1;
 }
 
-function describeNearest(document: Document, wanted: string[], fallback: number | undefined): string {
+function describeNearest(
+  document: Document,
+  wanted: string[],
+  fallback: number | undefined,
+): string {
   if (document.lines.length === 0) return 'The file is empty.';
-  const start = startByEqualLines(document, wanted) ?? fallback ?? startBySharedWords(document, wanted) ?? 0;
-  const offset = Math.max(0, wanted.findIndex((line, index) => document.keys[start + index] !== line.trim()));
+  const start =
+    startByEqualLines(document, wanted) ?? fallback ?? startBySharedWords(document, wanted) ?? 0;
+  const offset = Math.max(
+    0,
+    wanted.findIndex((line, index) => document.keys[start + index] !== line.trim()),
+  );
   const centre = Math.min(Math.max(start + offset, 0), document.lines.length - 1);
   const from = Math.max(0, centre - SHOWN_AROUND);
-  const shown = document.texts.slice(from, centre + SHOWN_AROUND + 1).map((line, index) => `${from + index + 1}: ${shorten(line)}`);
+  const shown = document.texts
+    .slice(from, centre + SHOWN_AROUND + 1)
+    .map((line, index) => `${from + index + 1}: ${shorten(line)}`);
   const expected = shorten(wanted[offset] ?? '') || '(a blank line)';
-  return ['The nearest lines are:', ...shown, `At line ${centre + 1} the edit expects: ${expected}`].join('\n');
+  return [
+    'The nearest lines are:',
+    ...shown,
+    `At line ${centre + 1} the edit expects: ${expected}`,
+  ].join('\n');
 }
 
 /** Each wanted line votes for the starts that would put it on an equal line; a rare line counts for more. */
@@ -65,21 +97,31 @@ function startByEqualLines(document: Document, wanted: string[]): number | undef
   wanted.slice(0, LINES_THAT_VOTE).forEach((line, offset) => {
     const positions = document.positionsOf(line);
     if (!/[\p{L}\p{N}]/u.test(line) || positions.length > COMMON_LINE) return;
-    for (const position of positions) votes.set(position - offset, (votes.get(position - offset) ?? 0) + 1 / positions.length);
+    for (const position of positions)
+      votes.set(position - offset, (votes.get(position - offset) ?? 0) + 1 / positions.length);
   });
   return bestOf(votes);
 }
 
 function startBySharedWords(document: Document, wanted: string[]): number | undefined {
-  const wordsOf = (line: string): string[] => shorten(line).toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const longest = wanted.reduce((best, line) => (line.trim().length > best.length ? line.trim() : best), '');
+  const wordsOf = (line: string): string[] =>
+    shorten(line)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  const longest = wanted.reduce(
+    (best, line) => (line.trim().length > best.length ? line.trim() : best),
+    '',
+  );
   if (isBlank(longest)) return undefined;
   const offset = wanted.findIndex((line) => line.trim() === longest);
   const words = new Set(wordsOf(longest));
   return bestOf(
     document.keys.map((line, index) => {
       const own = new Set(wordsOf(line));
-      return [index - offset, [...own].filter((word) => words.has(word)).length / (own.size + words.size)];
+      return [
+        index - offset,
+        [...own].filter((word) => words.has(word)).length / (own.size + words.size),
+      ];
     }),
   );
 }

@@ -1,4 +1,12 @@
-const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+const ESCAPES: Record<string, string> = {
+  a: '\x07',
+  b: '\b',
+  f: '\f',
+  n: '\n',
+  r: '\r',
+  t: '\t',
+  v: '\v',
+};
 const LONGEST_NAME = 1024;
 
 export const NO_FILE = '/dev/null';
@@ -33,15 +41,20 @@ export function nameInLine(line: string): string | undefined {
 
 /** The one word of a sentence that looks like a file's name, as in "Then, in `src/a.ts`:". */
 export function nameInSentence(line: string): string | undefined {
-  const words = line.slice(0, LONGEST_NAME).split(/[\s`*"',:]+/).map((word) => word.replace(/\.$/, ''));
+  const words = line
+    .slice(0, LONGEST_NAME)
+    .split(/[\s`*"',:]+/)
+    .map((word) => word.replace(/\.$/, ''));
   const [name, ...others] = words.filter((word) => /^\w[\w./-]*\.[a-z]\w*$/.test(word));
   return others.length === 0 ? name : undefined;
 }
 
 /** Git writes each byte outside ASCII as an octal escape. */
 function unescaped(quoted: string): string {
-  const binary = Buffer.from(quoted).toString('latin1').replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
-    code.length === 3 ? String.fromCharCode(parseInt(code, 8)) : (ESCAPES[code] ?? code),
-  );
+  const binary = Buffer.from(quoted)
+    .toString('latin1')
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+      code.length === 3 ? String.fromCharCode(parseInt(code, 8)) : (ESCAPES[code] ?? code),
+    );
   return Buffer.from(binary, 'latin1').toString();
 }

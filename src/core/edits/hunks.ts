@@ -31,7 +31,14 @@ export function hunksBetween(oldText: string, newText: string): Hunk[] {
 /** Takes back any subset of the hunks that `hunksBetween` gave for `newText`. */
 export function revertHunks(newText: string, hunks: Hunk[]): string {
   const inOrder = hunks.toSorted((a, b) => a.newStart - b.newStart);
-  return applyHunks(newText, inOrder.map((hunk) => ({ oldStart: hunk.newStart, oldLines: hunk.newLines, newLines: hunk.oldLines })));
+  return applyHunks(
+    newText,
+    inOrder.map((hunk) => ({
+      oldStart: hunk.newStart,
+      oldLines: hunk.newLines,
+      newLines: hunk.oldLines,
+    })),
+  );
 }
 
 /** The hunks are in order and do not overlap. */
@@ -47,8 +54,17 @@ export function applyHunks(oldText: string, hunks: Omit<Hunk, 'newStart'>[]): st
 }
 
 /** The shortest diff where that is cheap. Otherwise a coarser one, split at the lines that occur once on each side. */
-export function differences(before: string[], after: string[], most = MOST_DIFFERENCES): Difference[] {
-  const whole = narrowed(before, after, { oldFrom: 0, oldTo: before.length, newFrom: 0, newTo: after.length });
+export function differences(
+  before: string[],
+  after: string[],
+  most = MOST_DIFFERENCES,
+): Difference[] {
+  const whole = narrowed(before, after, {
+    oldFrom: 0,
+    oldTo: before.length,
+    newFrom: 0,
+    newTo: after.length,
+  });
   const size = whole.oldTo - whole.oldFrom + whole.newTo - whole.newFrom;
   const limit = Math.min(most, Math.ceil(DIFF_WORK / size));
   return (
@@ -59,17 +75,32 @@ export function differences(before: string[], after: string[], most = MOST_DIFFE
   );
 }
 
-function narrowed(before: string[], after: string[], { oldFrom, oldTo, newFrom, newTo }: Difference): Difference {
-  for (; oldFrom < oldTo && newFrom < newTo && before[oldFrom] === after[newFrom]; oldFrom++) newFrom++;
-  for (; oldFrom < oldTo && newFrom < newTo && before[oldTo - 1] === after[newTo - 1]; oldTo--) newTo--;
+function narrowed(
+  before: string[],
+  after: string[],
+  { oldFrom, oldTo, newFrom, newTo }: Difference,
+): Difference {
+  for (; oldFrom < oldTo && newFrom < newTo && before[oldFrom] === after[newFrom]; oldFrom++)
+    newFrom++;
+  for (; oldFrom < oldTo && newFrom < newTo && before[oldTo - 1] === after[newTo - 1]; oldTo--)
+    newTo--;
   return { oldFrom, oldTo, newFrom, newTo };
 }
 
-function shortestDiff(before: string[], after: string[], range: Difference, maxEditLength: number): Difference[] | undefined {
+function shortestDiff(
+  before: string[],
+  after: string[],
+  range: Difference,
+  maxEditLength: number,
+): Difference[] | undefined {
   const [oldCount, newCount] = [range.oldTo - range.oldFrom, range.newTo - range.newFrom];
   if (oldCount + newCount === 0) return [];
   if (oldCount * newCount <= 1) return [range];
-  const parts = diffArrays(before.slice(range.oldFrom, range.oldTo), after.slice(range.newFrom, range.newTo), { maxEditLength });
+  const parts = diffArrays(
+    before.slice(range.oldFrom, range.oldTo),
+    after.slice(range.newFrom, range.newTo),
+    { maxEditLength },
+  );
   if (!parts) return undefined;
   const found: Difference[] = [];
   let [oldTo, newTo] = [range.oldFrom, range.newFrom];
@@ -98,13 +129,18 @@ function uniquePairs(before: string[], after: string[], range: Difference): Pair
 /** Where each line is, or -1 if it occurs more than once. */
 function soleIndexes(lines: string[], from: number, to: number): Map<string, number> {
   const indexes = new Map<string, number>();
-  lines.slice(from, to).forEach((line, offset) => indexes.set(line, indexes.has(line) ? -1 : from + offset));
+  lines
+    .slice(from, to)
+    .forEach((line, offset) => indexes.set(line, indexes.has(line) ? -1 : from + offset));
   return indexes;
 }
 
 /** Patience sorting: the most pairs that are in the same order on both sides. */
 function longestRisingRun(pairs: Pair[]): Pair[] {
-  interface Link { pair: Pair; previous?: Link }
+  interface Link {
+    pair: Pair;
+    previous?: Link;
+  }
   const tails: Link[] = [];
   for (const pair of pairs) {
     let [low, high] = [0, tails.length];

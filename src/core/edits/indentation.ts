@@ -12,12 +12,23 @@ export interface IndentPair {
 /** Gives an added line the file's indentation, going by the matched lines next to it, the most telling first. */
 export type Reindent = (line: string, neighbours: IndentPair[]) => string;
 
-export function reindenter(pairs: IndentPair[], editLines: string[], fileLines: string[], start: number): Reindent {
+export function reindenter(
+  pairs: IndentPair[],
+  editLines: string[],
+  fileLines: string[],
+  start: number,
+): Reindent {
   if (pairs.every(({ written, actual }) => written === actual)) return (line) => line;
-  const nearby = indentsOf(fileLines.slice(Math.max(0, start - SAMPLED_AROUND), start + SAMPLED_AROUND));
+  const nearby = indentsOf(
+    fileLines.slice(Math.max(0, start - SAMPLED_AROUND), start + SAMPLED_AROUND),
+  );
   const matched = pairs.map(({ actual }) => actual).filter(Boolean);
   const usesTabs = hasTabs(matched.length > 0 ? matched : nearby);
-  const scale = scaleBetween(pairs, indentsOf(editLines), usesTabs ? ['\t'] : nearby.filter((indent) => !indent.includes('\t')));
+  const scale = scaleBetween(
+    pairs,
+    indentsOf(editLines),
+    usesTabs ? ['\t'] : nearby.filter((indent) => !indent.includes('\t')),
+  );
   return (line, neighbours) => {
     if (isBlank(line)) return line;
     const indent = indentOf(line);
@@ -26,8 +37,16 @@ export function reindenter(pairs: IndentPair[], editLines: string[], fileLines: 
     const text = line.slice(indent.length);
     if (reference.written === indent) return reference.actual + text;
     if (lostItsMark(reference, indent)) return line;
-    const width = Math.max(0, widthOf(reference.actual) + Math.round((widthOf(indent) - widthOf(reference.written)) * scale));
-    return (usesTabs ? '\t'.repeat(Math.floor(width / TAB_WIDTH)) + ' '.repeat(width % TAB_WIDTH) : ' '.repeat(width)) + text;
+    const width = Math.max(
+      0,
+      widthOf(reference.actual) +
+        Math.round((widthOf(indent) - widthOf(reference.written)) * scale),
+    );
+    return (
+      (usesTabs
+        ? '\t'.repeat(Math.floor(width / TAB_WIDTH)) + ' '.repeat(width % TAB_WIDTH)
+        : ' '.repeat(width)) + text
+    );
   };
 }
 
@@ -39,7 +58,9 @@ function lostItsMark({ written, actual }: IndentPair, addedIndent: string): bool
 /** How many of the file's columns one column of the edit stands for. */
 function scaleBetween(pairs: IndentPair[], written: string[], actual: string[]): number {
   const ratio = stepOf(actual) / stepOf(written);
-  const isProportional = pairs.every((pair) => widthOf(pair.written) * ratio === widthOf(pair.actual));
+  const isProportional = pairs.every(
+    (pair) => widthOf(pair.written) * ratio === widthOf(pair.actual),
+  );
   return isProportional || hasTabs(written) !== hasTabs(actual) ? ratio : 1;
 }
 

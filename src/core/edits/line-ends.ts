@@ -11,8 +11,12 @@ export function withEndsOf(old: string, next: string, fallback: string): string 
   return newLines
     .map((line, index) => {
       let change = changes[passed];
-      for (; change && change.newTo <= index; change = changes[++passed]) shift = change.oldTo - change.newTo;
-      const source = change && change.newFrom <= index ? Math.min(change.oldFrom + index - change.newFrom, change.oldTo - 1) : index + shift;
+      for (; change && change.newTo <= index; change = changes[++passed])
+        shift = change.oldTo - change.newTo;
+      const source =
+        change && change.newFrom <= index
+          ? Math.min(change.oldFrom + index - change.newFrom, change.oldTo - 1)
+          : index + shift;
       return endOf(line) ? withoutEnd(line) + endNear(oldLines, source) : line;
     })
     .join('');

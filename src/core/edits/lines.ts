@@ -1,7 +1,7 @@
 /** Each line keeps its line end. A CR with no LF after it is data. */
 export function splitLines(text: string): string[] {
   const lines: string[] = [];
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const end = text.indexOf('\n', start) + 1 || text.length;
     lines.push(text.slice(start, end));
     start = end;

@@ -16,9 +16,16 @@ export function matchesOf(document: Document, written: Edit): Matches {
   const anchorLines = requiredAnchors(document, written);
   if (oldSide(written).length === 0) {
     const isAtEnd = written.atEndOfFile === true || document.lines.length === 0;
-    return { edit: written, starts: isAtEnd ? [document.lines.length] : anchorLines.map((index) => index + 1) };
+    return {
+      edit: written,
+      starts: isAtEnd ? [document.lines.length] : anchorLines.map((index) => index + 1),
+    };
   }
-  for (const edit of [written, withoutBlankEdges(written), withoutBlankEdges(withBlanksAdded(written))]) {
+  for (const edit of [
+    written,
+    withoutBlankEdges(written),
+    withoutBlankEdges(withBlanksAdded(written)),
+  ]) {
     const starts = atEndIfAsked(document, edit, anchored(document, edit, anchorLines));
     if (starts.length === 0) continue;
     checkNotMade(document, edit, anchorLines, starts);
@@ -43,7 +50,9 @@ export function byWhitespace(document: Document, all: Matches[]): Matches[] {
 function closestStarts(document: Document, { edit, starts }: Matches): Set<number> | undefined {
   for (const clean of [(line: string) => line, (line: string) => line.trimEnd()]) {
     const wanted = oldSide(edit).map(clean);
-    const close = starts.filter((start) => wanted.every((line, offset) => clean(document.texts[start + offset] ?? '') === line));
+    const close = starts.filter((start) =>
+      wanted.every((line, offset) => clean(document.texts[start + offset] ?? '') === line),
+    );
     if (close.length > 0) return new Set(close);
   }
   return undefined;
@@ -63,8 +72,12 @@ function anchored(document: Document, edit: Edit, anchorLines: number[]): number
   const starts = document.find(wanted);
   if (anchorLines.length === 0) return starts;
   const later = under(document, anchorLines, starts);
-  const spanning = starts.filter((start) => anchorLines.some((anchor) => start < anchor && anchor < start + wanted.length));
-  return spanning.length > 0 ? [...new Set([...spanning, ...inside(document, anchorLines, starts)])].sort((a, b) => a - b) : later;
+  const spanning = starts.filter((start) =>
+    anchorLines.some((anchor) => start < anchor && anchor < start + wanted.length),
+  );
+  return spanning.length > 0
+    ? [...new Set([...spanning, ...inside(document, anchorLines, starts)])].sort((a, b) => a - b)
+    : later;
 }
 
 function atEndIfAsked(document: Document, edit: Edit, starts: number[]): number[] {
@@ -76,10 +89,19 @@ function atEndIfAsked(document: Document, edit: Edit, starts: number[]): number[
 }
 
 /** An edit that is sent twice must not go on to a twin of its place. */
-function checkNotMade(document: Document, edit: Edit, anchorLines: number[], starts: number[]): void {
+function checkNotMade(
+  document: Document,
+  edit: Edit,
+  anchorLines: number[],
+  starts: number[],
+): void {
   const { statedIndex, lines } = edit;
   if (!lines.some(({ kind, text }) => kind === 'added' && !isBlank(text))) return;
-  if (statedIndex !== undefined && !starts.includes(statedIndex) && document.hasExactly(newSide(edit), statedIndex)) {
+  if (
+    statedIndex !== undefined &&
+    !starts.includes(statedIndex) &&
+    document.hasExactly(newSide(edit), statedIndex)
+  ) {
     throw alreadyMade(document.path, edit.label, statedIndex);
   }
   if (anchorLines.length === 0 || inside(document, anchorLines, starts).length > 0) return;
@@ -91,7 +113,11 @@ function withoutBlankEdges(edit: Edit): Edit {
   const matters = ({ kind, text }: EditLine): boolean => kind !== 'context' || !isBlank(text);
   const first = edit.lines.findIndex(matters);
   const lines = edit.lines.slice(first, edit.lines.findLastIndex(matters) + 1);
-  return { ...edit, lines, statedIndex: edit.statedIndex === undefined ? undefined : edit.statedIndex + first };
+  return {
+    ...edit,
+    lines,
+    statedIndex: edit.statedIndex === undefined ? undefined : edit.statedIndex + first,
+  };
 }
 
 /** An empty line between added lines may be one of them that lost its +. */
@@ -100,7 +126,8 @@ function withBlanksAdded(edit: Edit): Edit {
   let lastText = -1;
   edit.lines.forEach(({ kind, text }, index) => {
     if (kind === 'context' && text === '') return;
-    if (kind === 'added' && lines[lastText]?.kind === 'added') lines.fill({ kind, text: '' }, lastText + 1, index);
+    if (kind === 'added' && lines[lastText]?.kind === 'added')
+      lines.fill({ kind, text: '' }, lastText + 1, index);
     lastText = index;
   });
   return { ...edit, lines };

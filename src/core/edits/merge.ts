@@ -8,7 +8,9 @@ export function mergeText(base: string, ours: string, theirs: string): string | 
   if (ours === base || ours === theirs) return theirs;
   if (theirs === base) return ours;
   const merged: Hunk[] = [];
-  for (const hunk of [...hunksBetween(base, ours), ...hunksBetween(base, theirs)].sort((a, b) => a.oldStart - b.oldStart)) {
+  for (const hunk of [...hunksBetween(base, ours), ...hunksBetween(base, theirs)].sort(
+    (a, b) => a.oldStart - b.oldStart,
+  )) {
     const last = merged.at(-1);
     if (!last || last.oldStart + last.oldLines.length < hunk.oldStart) merged.push(hunk);
     else if (!isSameChange(last, hunk)) return undefined;
@@ -28,8 +30,13 @@ export function mergeBytes(base: Buffer, ours: Buffer, theirs: Buffer): Buffer |
   if (isWide && [base, ours, theirs].some((bytes) => isAscii(bytes))) return undefined;
   // Merging undecoded code units keeps every byte, whatever the encoding is.
   const units = isWide ? 'utf16le' : 'latin1';
-  const ordered = (bytes: Buffer): Buffer => (kind === 'UTF-16BE' ? Buffer.from(bytes).swap16() : bytes);
-  const merged = mergeText(ordered(base).toString(units), ordered(ours).toString(units), ordered(theirs).toString(units));
+  const ordered = (bytes: Buffer): Buffer =>
+    kind === 'UTF-16BE' ? Buffer.from(bytes).swap16() : bytes;
+  const merged = mergeText(
+    ordered(base).toString(units),
+    ordered(ours).toString(units),
+    ordered(theirs).toString(units),
+  );
   return merged === undefined ? undefined : ordered(Buffer.from(merged, units));
 }
 
@@ -41,5 +48,9 @@ function kindOf(bytes: Buffer): string {
 }
 
 function isSameChange(a: Hunk, b: Hunk): boolean {
-  return a.oldStart === b.oldStart && a.oldLines.length === b.oldLines.length && a.newLines.join('') === b.newLines.join('');
+  return (
+    a.oldStart === b.oldStart &&
+    a.oldLines.length === b.oldLines.length &&
+    a.newLines.join('') === b.newLines.join('')
+  );
 }

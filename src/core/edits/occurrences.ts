@@ -6,7 +6,12 @@ export function occurrences(text: string, wanted: string, most = Infinity): numb
   if (wanted.length > text.length) return [];
   if (wanted.length > NATIVE_PATTERN) return knuthMorrisPratt(text, wanted, most);
   const starts: number[] = [];
-  for (let at = text.indexOf(wanted); at >= 0 && starts.length < most; at = text.indexOf(wanted, at + 1)) starts.push(at);
+  for (
+    let at = text.indexOf(wanted);
+    at >= 0 && starts.length < most;
+    at = text.indexOf(wanted, at + 1)
+  )
+    starts.push(at);
   return starts;
 }
 
@@ -23,7 +28,8 @@ function knuthMorrisPratt(text: string, wanted: string, most: number): number[] 
     while (matched > 0 && wanted.charCodeAt(matched) !== code) matched = borders[matched] ?? 0;
     return wanted.charCodeAt(matched) === code ? matched + 1 : 0;
   };
-  for (let index = 1; index < wanted.length; index++) borders[index + 1] = advance(borders[index] ?? 0, wanted.charCodeAt(index));
+  for (let index = 1; index < wanted.length; index++)
+    borders[index + 1] = advance(borders[index] ?? 0, wanted.charCodeAt(index));
   const starts: number[] = [];
   for (let index = 0, matched = 0; index < text.length && starts.length < most; index++) {
     matched = advance(matched, text.charCodeAt(index));

@@ -23,25 +23,52 @@ export function parseBeginPatch(lines: string[]): FileEdit[] {
     if (mark) sections.push({ mark, body: (body = []) });
     else if (END_OF_PATCH.test(line)) body = undefined;
     else if (body) body.push(line);
-    else if (line.startsWith('@@')) throw refusal('The patch has a hunk outside any file.', 'Put "*** Update File: path" above it.');
+    else if (line.startsWith('@@'))
+      throw refusal(
+        'The patch has a hunk outside any file.',
+        'Put "*** Update File: path" above it.',
+      );
   }
   let count = 0;
   const nextLabel = (): string => `Hunk ${++count}`;
-  return sections.map(({ mark: [, verb = '', name = ''], body: own }) => parseSection(verb.toLowerCase(), headerName(name), own, nextLabel));
+  return sections.map(({ mark: [, verb = '', name = ''], body: own }) =>
+    parseSection(verb.toLowerCase(), headerName(name), own, nextLabel),
+  );
 }
 
-function parseSection(verb: string, name: string, body: string[], nextLabel: () => string): FileEdit {
-  const file: FileEdit = { action: 'update', names: name === '' ? [] : [name], edits: [], style: 'hunks' };
+function parseSection(
+  verb: string,
+  name: string,
+  body: string[],
+  nextLabel: () => string,
+): FileEdit {
+  const file: FileEdit = {
+    action: 'update',
+    names: name === '' ? [] : [name],
+    edits: [],
+    style: 'hunks',
+  };
   if (verb === 'delete') return { ...file, action: 'delete' };
   if (verb === 'add') {
     const isUnmarked = !body.some((line) => line.startsWith('+'));
-    const content = body.filter((line, index) => !END_OF_FILE.test(line) && !(index === 0 && line.startsWith('@@')));
-    return { ...file, action: 'add', edits: [parseHunk(nextLabel(), {}, isUnmarked ? content.map((line) => `+${line}`) : content)] };
+    const content = body.filter(
+      (line, index) => !END_OF_FILE.test(line) && !(index === 0 && line.startsWith('@@')),
+    );
+    return {
+      ...file,
+      action: 'add',
+      edits: [parseHunk(nextLabel(), {}, isUnmarked ? content.map((line) => `+${line}`) : content)],
+    };
   }
   const moveTo = MOVE_MARK.exec(body[0] ?? '')?.[1];
-  const edits = splitChunks(moveTo === undefined ? body : body.slice(1)).map((chunk) => editOf(chunk, nextLabel()));
+  const edits = splitChunks(moveTo === undefined ? body : body.slice(1)).map((chunk) =>
+    editOf(chunk, nextLabel()),
+  );
   if (edits.length === 0 && moveTo === undefined) {
-    throw refusal(`The patch has no change for ${shorten(name)}.`, 'Mark each line under @@ with a space, - or +.');
+    throw refusal(
+      `The patch has no change for ${shorten(name)}.`,
+      'Mark each line under @@ with a space, - or +.',
+    );
   }
   return { ...file, moveTo: moveTo === undefined ? undefined : headerName(moveTo), edits };
 }
@@ -49,7 +76,8 @@ function parseSection(verb: string, name: string, body: string[], nextLabel: () 
 function splitChunks(body: string[]): Chunk[] {
   let chunk: Chunk = { headers: [], body: [] };
   const chunks = [chunk];
-  const hasFileHeader = body[0]?.startsWith('--- ') && body[1]?.startsWith('+++ ') && body[2]?.startsWith('@@');
+  const hasFileHeader =
+    body[0]?.startsWith('--- ') && body[1]?.startsWith('+++ ') && body[2]?.startsWith('@@');
   for (const line of body.slice(hasFileHeader ? 2 : 0)) {
     if (END_OF_FILE.test(line)) {
       chunk.atEndOfFile = true;
@@ -67,6 +95,8 @@ function splitChunks(body: string[]): Chunk[] {
 
 function editOf({ headers, body, atEndOfFile }: Chunk, label: string): Edit {
   const numbered = headers.find(({ oldStart }) => oldStart !== undefined);
-  const anchors = headers.flatMap(({ oldStart, heading }) => (oldStart === undefined && heading ? [heading] : []));
+  const anchors = headers.flatMap(({ oldStart, heading }) =>
+    oldStart === undefined && heading ? [heading] : [],
+  );
   return { ...parseHunk(label, numbered ?? {}, body), anchors, atEndOfFile };
 }

@@ -16,7 +16,10 @@ export function parseDiff(diff: string): FileEdit[] {
   const lines = unindented(bareLines(withoutBom(diff)));
   const files = (formatOf(lines.find(formatOf) ?? '')?.parse ?? parseUnified)(lines);
   if (files.length > 0) return files;
-  throw refusal('The diff holds no change.', 'Send a unified diff, SEARCH/REPLACE blocks or a "*** Begin Patch" patch, with real line breaks.');
+  throw refusal(
+    'The diff holds no change.',
+    'Send a unified diff, SEARCH/REPLACE blocks or a "*** Begin Patch" patch, with real line breaks.',
+  );
 }
 
 function formatOf(line: string): (typeof FORMATS)[number] | undefined {

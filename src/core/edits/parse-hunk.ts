@@ -3,7 +3,8 @@ import { type Edit, type EditLine, newSide, oldSide } from './edit';
 const NUMBERED_HEADER = /^@@+ ?-(\d+)(?:, ?(\d+))? +\+\d+(?:, ?(\d+))? ?(?:@@+(.*))?$/s;
 const NO_NEWLINE = /^\\ (?:No newline|\p{L}+ \p{L})/iu;
 const CLOSER = /^(?:`{3,}\s*|~{3,}\s*|<\/(?:diff|patch|source|code|pre)>\s*|\*\*\* End.*|EOF)$/;
-const SENTENCE = /^(?:#+ |\*\*|\d\. )?(?:[A-Z][a-z']*,? [^\s=({]+ [^\s=({]|[A-Z][a-z]+(?: [a-z]+)?\**:)/;
+const SENTENCE =
+  /^(?:#+ |\*\*|\d\. )?(?:[A-Z][a-z']*,? [^\s=({]+ [^\s=({]|[A-Z][a-z]+(?: [a-z]+)?\**:)/;
 const BULLET = /^(?:- \S|-- $|---$)/;
 
 export interface HunkHeader {
@@ -18,10 +19,17 @@ export function parseHunkHeader(line: string): HunkHeader {
   const numbered = NUMBERED_HEADER.exec(line.trimEnd());
   if (numbered) {
     const [, oldStart, oldCount = '1', newCount = '1', heading] = numbered;
-    return { oldStart: Number(oldStart), oldCount: Number(oldCount), newCount: Number(newCount), heading: heading?.trim() || undefined };
+    return {
+      oldStart: Number(oldStart),
+      oldCount: Number(oldCount),
+      newCount: Number(newCount),
+      heading: heading?.trim() || undefined,
+    };
   }
   const parts = line.split('@@').map((part) => part.trim());
-  return { heading: parts.findLast((part) => /[\p{L}_]/u.test(part) && !/^-\w+(?:,\w+)? \+\w/.test(part)) };
+  return {
+    heading: parts.findLast((part) => /[\p{L}_]/u.test(part) && !/^-\w+(?:,\w+)? \+\w/.test(part)),
+  };
 }
 
 /** `body` runs to the next header, so it may end in a fence or prose. Counts are often wrong, and never cut a change off. */
@@ -71,23 +79,35 @@ function withoutEmptyEnd(lines: string[]): string[] {
 }
 
 /** What surrounds a diff starts only where nothing after it looks like a change. */
-function indexAfterChanges(body: string[], matches: (line: string, index: number) => boolean): number {
+function indexAfterChanges(
+  body: string[],
+  matches: (line: string, index: number) => boolean,
+): number {
   const lastChange = Math.max(body.findIndex(isMarked), body.findLastIndex(looksLikeChange));
   return body.findIndex((line, index) => index > lastChange && matches(line, index));
 }
 
 /** Cuts at a closing fence, or at the signature of a mailed patch. */
 function beforeCloser(body: string[]): string[] {
-  const end = indexAfterChanges(body, (line, index) => CLOSER.test(line) || (line === '-- ' && /^\d+\.\d+/.test(body[index + 1] ?? '')));
+  const end = indexAfterChanges(
+    body,
+    (line, index) =>
+      CLOSER.test(line) || (line === '-- ' && /^\d+\.\d+/.test(body[index + 1] ?? '')),
+  );
   return end < 0 ? body : body.slice(0, end);
 }
 
 /** A sentence that is not set apart may be a line of the file, or an added one that lost its +. Then it stays, and has to match. */
 function beforeProse(header: HunkHeader, body: string[]): string[] {
-  const start = indexAfterChanges(body, (line, index) => SENTENCE.test(line) || (line === '---' && body[index - 1] === ''));
+  const start = indexAfterChanges(
+    body,
+    (line, index) => SENTENCE.test(line) || (line === '---' && body[index - 1] === ''),
+  );
   if (start < 0) return body;
   const own = body.slice(0, start);
-  if (!body.slice(start).some(isMarked)) return own.at(-1)?.startsWith('+') && !fillsCounts(header, own) ? body : own;
-  const listMayBeChanges = own.some((line) => /^[+-] \S/.test(line)) || fillsCounts(header, withoutEmptyEnd(body));
+  if (!body.slice(start).some(isMarked))
+    return own.at(-1)?.startsWith('+') && !fillsCounts(header, own) ? body : own;
+  const listMayBeChanges =
+    own.some((line) => /^[+-] \S/.test(line)) || fillsCounts(header, withoutEmptyEnd(body));
   return own.at(-1) === '' && !listMayBeChanges ? own : body;
 }

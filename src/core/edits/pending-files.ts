@@ -30,8 +30,12 @@ export class PendingFiles {
 
   write(name: string, bytes: Buffer | null, movedFrom?: string): void {
     const path = posix.normalize(name);
-    const source = movedFrom === undefined ? this.edited.get(path)?.movedFrom : posix.normalize(movedFrom);
-    this.edited.set(path, source === undefined || bytes === null ? { path, bytes } : { path, bytes, movedFrom: source });
+    const source =
+      movedFrom === undefined ? this.edited.get(path)?.movedFrom : posix.normalize(movedFrom);
+    this.edited.set(
+      path,
+      source === undefined || bytes === null ? { path, bytes } : { path, bytes, movedFrom: source },
+    );
   }
 
   changes(): EditedFile[] {

@@ -4,9 +4,11 @@ const LONGEST_PLACEHOLDER = 160;
 const COMMENT = /^(?:\/\/+|#+|\{?\/\*+|<!--|--|;+|%+)/;
 const EMPTIED_BODY = /\{ ?(\/\*[^*]*\*\/) ?\}\)?[;,]?$/;
 const ELLIPSIS = /\.\.\.|…/;
-const CODE = 'code|file|functions?|methods?|class(?:es)?|implementations?|contents?|imports|logic|tests|cases|lines|body|module|component';
+const CODE =
+  'code|file|functions?|methods?|class(?:es)?|implementations?|contents?|imports|logic|tests|cases|lines|body|module|component';
 const STANDS_FOR = `rest of|remainder of|(?:existing|remaining|previous|original|other|unchanged)(?: \\w+)? (?:${CODE})`;
-const IS_LEFT_OUT = '(?:remains?|stays?) (?:the same|unchanged|as is)|unchanged|omitted|same as before|as before|for brevity';
+const IS_LEFT_OUT =
+  '(?:remains?|stays?) (?:the same|unchanged|as is)|unchanged|omitted|same as before|as before|for brevity';
 
 /** With an ellipsis around it, one such phrase is enough. */
 const PHRASE = new RegExp(`\\b(?:${STANDS_FOR}|${IS_LEFT_OUT})\\b`);
@@ -28,7 +30,9 @@ export function findPlaceholder(before: string, after: string): string | undefin
 }
 
 function placeholdersIn(text: string): string[] {
-  return bareLines(text).map((line) => line.trim()).filter(isPlaceholder);
+  return bareLines(text)
+    .map((line) => line.trim())
+    .filter(isPlaceholder);
 }
 
 function isPlaceholder(whole: string): boolean {
@@ -36,9 +40,11 @@ function isPlaceholder(whole: string): boolean {
   const line = EMPTIED_BODY.exec(whole)?.[1] ?? whole;
   const isComment = COMMENT.test(line);
   // Outside a comment, spread syntax has no space after its dots.
-  if (!isComment && !/^[[(<]?(?:\.\.\.|…) [\w (]+\)?(?: ?(?:\.\.\.|…))?[\])>]?$/.test(line)) return false;
+  if (!isComment && !/^[[(<]?(?:\.\.\.|…) [\w (]+\)?(?: ?(?:\.\.\.|…))?[\])>]?$/.test(line))
+    return false;
   const words = line.toLowerCase().match(/\w+/g)?.join(' ') ?? '';
-  const opensWithEllipsis = ELLIPSIS.test(/^\W*/.exec(line)?.[0] ?? '') && !/^(?:and|but|so|then|while) /.test(words);
+  const opensWithEllipsis =
+    ELLIPSIS.test(/^\W*/.exec(line)?.[0] ?? '') && !/^(?:and|but|so|then|while) /.test(words);
   const isTrailingOff = ELLIPSIS.test(line) && words.split(' ').length <= 5;
   return WHOLE_COMMENT.test(words) || ((opensWithEllipsis || isTrailingOff) && PHRASE.test(words));
 }

@@ -8,10 +8,15 @@ export function refusal(reason: string, next: string): Refusal {
 }
 
 export function shorten(text: string): string {
-  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS).replace(/[\ud800-\udbff]$/, '')}…` : text;
+  return text.length > SHOWN_CHARACTERS
+    ? `${text.slice(0, SHOWN_CHARACTERS).replace(/[\ud800-\udbff]$/, '')}…`
+    : text;
 }
 
 export function checkLimit(what: string, bytes: number, limit: 'diffBytes' | 'fileBytes'): void {
   if (bytes <= LIMITS[limit]) return;
-  throw refusal(`${what} is past the limit of ${LIMITS[limit] / 2 ** 20} MiB.`, 'Make a smaller change.');
+  throw refusal(
+    `${what} is past the limit of ${LIMITS[limit] / 2 ** 20} MiB.`,
+    'Make a smaller change.',
+  );
 }

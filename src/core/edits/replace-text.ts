@@ -19,26 +19,51 @@ export interface Replacement {
 }
 
 /** Replaces text that matches exactly but for its line ends, or else whole lines that match but for the whitespace around them. */
-export function replaceText(path: string, bytes: Buffer, { oldText, newText, replaceAll = false }: Replacement): Buffer {
+export function replaceText(
+  path: string,
+  bytes: Buffer,
+  { oldText, newText, replaceAll = false }: Replacement,
+): Buffer {
   checkLimit('The edit', Buffer.byteLength(oldText) + Buffer.byteLength(newText), 'diffBytes');
   return editText(path, bytes, (text) => {
     const hasHiddenBom = oldText.startsWith('\ufeff') && !text.includes('\ufeff');
     const clean = (part: string): string => withLf(hasHiddenBom ? withoutBom(part) : part);
     const wanted = { oldText: clean(oldText), newText: clean(newText), replaceAll };
-    if (wanted.oldText === '') throw refusal('old_text is empty.', 'Give the text to replace, or write the whole file with write_file.');
-    if (wanted.oldText === wanted.newText) throw refusal('old_text and new_text are the same.', 'Put the changed text in new_text.');
-    const result = replaceExactly(path, text, wanted) ?? replaceLines(new Document(path, text), wanted);
-    if (result === text) throw refusal(`The new text is already in ${path}, so the edit changes nothing.`, 'Go on to the next step.');
+    if (wanted.oldText === '')
+      throw refusal(
+        'old_text is empty.',
+        'Give the text to replace, or write the whole file with write_file.',
+      );
+    if (wanted.oldText === wanted.newText)
+      throw refusal('old_text and new_text are the same.', 'Put the changed text in new_text.');
+    const result =
+      replaceExactly(path, text, wanted) ?? replaceLines(new Document(path, text), wanted);
+    if (result === text)
+      throw refusal(
+        `The new text is already in ${path}, so the edit changes nothing.`,
+        'Go on to the next step.',
+      );
     return result;
   });
 }
 
-function replaceExactly(path: string, text: string, { oldText, newText, replaceAll }: Required<Replacement>): string | undefined {
+function replaceExactly(
+  path: string,
+  text: string,
+  { oldText, newText, replaceAll }: Required<Replacement>,
+): string | undefined {
   const plain = withLf(text);
-  const starts = replaceAll ? withoutOverlaps(occurrences(plain, oldText), oldText.length) : occurrences(plain, oldText, LISTED_MATCHES + 1);
+  const starts = replaceAll
+    ? withoutOverlaps(occurrences(plain, oldText), oldText.length)
+    : occurrences(plain, oldText, LISTED_MATCHES + 1);
   if (starts.length === 0) return undefined;
-  if (starts.length > 1 && !replaceAll) throw severalMatches(path, LABEL, lineNumbersAt(plain, starts), PICK_ONE);
-  checkLimit(`The new ${path}`, plain.length + starts.length * (newText.length - oldText.length), 'fileBytes');
+  if (starts.length > 1 && !replaceAll)
+    throw severalMatches(path, LABEL, lineNumbersAt(plain, starts), PICK_ONE);
+  checkLimit(
+    `The new ${path}`,
+    plain.length + starts.length * (newText.length - oldText.length),
+    'fileBytes',
+  );
   const inText = offsetMapper(text);
   const endAt = lineEndFinder(text);
   const spansLines = newText.includes('\n');
@@ -52,12 +77,21 @@ function replaceExactly(path: string, text: string, { oldText, newText, replaceA
   return parts.join('') + text.slice(next);
 }
 
-function replaceLines(document: Document, { oldText, newText, replaceAll }: Required<Replacement>): string {
+function replaceLines(
+  document: Document,
+  { oldText, newText, replaceAll }: Required<Replacement>,
+): string {
   const written = editBetween(LABEL, bareLines(oldText), bareLines(newText));
   if (isBlank(oldText)) throw notFound(document, written);
   const found = matchesOf(document, written);
   const [{ edit, starts } = found] = byWhitespace(document, [found]);
-  if (starts.length > 1 && !replaceAll) throw severalMatches(document.path, LABEL, starts.map((index) => index + 1), PICK_ONE);
+  if (starts.length > 1 && !replaceAll)
+    throw severalMatches(
+      document.path,
+      LABEL,
+      starts.map((index) => index + 1),
+      PICK_ONE,
+    );
   const placed = withoutOverlaps(starts, oldSide(edit).length).map((start) => ({ edit, start }));
   checkLimit(`The new ${document.path}`, placed.length * newText.length, 'fileBytes');
   return spliced(document, placed);

@@ -11,10 +11,16 @@ export function unifiedPatch(path: string, before: Buffer | null, after: Buffer 
   if (oldText === undefined || newText === undefined) {
     return `Binary file ${quoted(path)} was ${before ? (after ? 'changed' : 'deleted') : 'added'}\n`;
   }
-  if (before && after && oldText === newText) return `The encoding of ${quoted(path)} was changed\n`;
+  if (before && after && oldText === newText)
+    return `The encoding of ${quoted(path)} was changed\n`;
   const [oldLines, newLines] = [splitLines(oldText), splitLines(newText)];
   const header = `--- ${before ? quoted(`a/${path}`) : '/dev/null'}\n+++ ${after ? quoted(`b/${path}`) : '/dev/null'}\n`;
-  return header + groupNearby(differences(oldLines, newLines)).map((group) => formatHunk(group, oldLines, newLines)).join('');
+  return (
+    header +
+    groupNearby(differences(oldLines, newLines))
+      .map((group) => formatHunk(group, oldLines, newLines))
+      .join('')
+  );
 }
 
 function quoted(name: string): string {
@@ -34,12 +40,16 @@ function groupNearby(changes: Difference[]): Difference[][] {
 function formatHunk(group: Difference[], oldLines: string[], newLines: string[]): string {
   const { oldFrom: firstOld = 0, newFrom: firstNew = 0 } = group[0] ?? {};
   const { oldTo: lastOld = 0, newTo: lastNew = 0 } = group.at(-1) ?? {};
-  const [leading, trailing] = [Math.min(CONTEXT, firstOld), Math.min(CONTEXT, oldLines.length - lastOld)];
+  const [leading, trailing] = [
+    Math.min(CONTEXT, firstOld),
+    Math.min(CONTEXT, oldLines.length - lastOld),
+  ];
   let body = '';
   let next = firstOld - leading;
   for (const { oldFrom, oldTo, newFrom, newTo } of group) {
     body += marked(' ', oldLines.slice(next, oldFrom));
-    body += marked('-', oldLines.slice(oldFrom, oldTo)) + marked('+', newLines.slice(newFrom, newTo));
+    body +=
+      marked('-', oldLines.slice(oldFrom, oldTo)) + marked('+', newLines.slice(newFrom, newTo));
     next = oldTo;
   }
   body += marked(' ', oldLines.slice(next, next + trailing));
@@ -51,5 +61,9 @@ function span(from: number, to: number): string {
 }
 
 function marked(mark: string, lines: string[]): string {
-  return lines.map((line) => (line.endsWith('\n') ? mark + line : `${mark}${line}\n\\ No newline at end of file\n`)).join('');
+  return lines
+    .map((line) =>
+      line.endsWith('\n') ? mark + line : `${mark}${line}\n\\ No newline at end of file\n`,
+    )
+    .join('');
 }

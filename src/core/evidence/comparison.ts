@@ -20,13 +20,19 @@ interface Parted {
 }
 
 /** Parts the change since the base into source and test side, and names the two mixtures that the proof runs on. */
-export async function compare({ log: { state }, workspace }: Run, snapshot: SnapshotId): Promise<Comparison> {
+export async function compare(
+  { log: { state }, workspace }: Run,
+  snapshot: SnapshotId,
+): Promise<Comparison> {
   const changes = await changesSinceBase(state, workspace, snapshot);
   const command = state.options.testCommand;
-  const harness = new Set(command && changes.length > 0 ? await harnessFiles(workspace.root, command) : []);
+  const harness = new Set(
+    command && changes.length > 0 ? await harnessFiles(workspace.root, command) : [],
+  );
   const declaring = filesThatDeclareTests(state);
   const parted: Parted[] = [];
-  for (const change of changes) parted.push(await part(workspace, change, { snapshot, harness, declaring }));
+  for (const change of changes)
+    parted.push(await part(workspace, change, { snapshot, harness, declaring }));
   const mixture = (side: 'oldSource' | 'original'): Promise<SnapshotId> =>
     workspace.derive(snapshot, new Map(parted.map((file) => [file.change.path, file[side]])));
   return {
@@ -39,32 +45,70 @@ export async function compare({ log: { state }, workspace }: Run, snapshot: Snap
 }
 
 /** The base holds no ignored file, so one that a tool edited would look new. */
-async function changesSinceBase({ base, ignoredBefore }: RunState, workspace: Workspace, snapshot: SnapshotId): Promise<FileChange[]> {
-  return workspace.diff(ignoredBefore.size > 0 ? await workspace.derive(base, ignoredBefore) : base, snapshot);
+async function changesSinceBase(
+  { base, ignoredBefore }: RunState,
+  workspace: Workspace,
+  snapshot: SnapshotId,
+): Promise<FileChange[]> {
+  return workspace.diff(
+    ignoredBefore.size > 0 ? await workspace.derive(base, ignoredBefore) : base,
+    snapshot,
+  );
 }
 
 function filesThatDeclareTests({ evidence }: RunState): Set<string> {
-  const wholeRuns = [...evidence.values()].filter(({ request }) => request.purpose === 'suite' || request.purpose === 'baseline');
-  return new Set(wholeRuns.flatMap(({ report }) => [...new Set(report.tests.map(({ file }) => file))]));
+  const wholeRuns = [...evidence.values()].filter(
+    ({ request }) => request.purpose === 'suite' || request.purpose === 'baseline',
+  );
+  return new Set(
+    wholeRuns.flatMap(({ report }) => [...new Set(report.tests.map(({ file }) => file))]),
+  );
 }
 
-async function part(workspace: Workspace, change: FileChange, known: { snapshot: SnapshotId; harness: Set<string>; declaring: Set<string> }): Promise<Parted> {
+async function part(
+  workspace: Workspace,
+  change: FileChange,
+  known: { snapshot: SnapshotId; harness: Set<string>; declaring: Set<string> },
+): Promise<Parted> {
   const { path } = change;
   const before = (await textOf(workspace, change.before)) ?? null;
   const after = (await textOf(workspace, change.after)) ?? null;
   let role: FileRole = roleOf(path, { before, after });
-  if ((role === 'source' || role === 'support') && known.declaring.has(path) && !INLINE_TESTS.test(before ?? after ?? '')) role = 'test';
-  else if (role === 'source' && (known.harness.has(path) || (await isTestData(workspace, known.snapshot, path)))) role = 'support';
+  if (
+    (role === 'source' || role === 'support') &&
+    known.declaring.has(path) &&
+    !INLINE_TESTS.test(before ?? after ?? '')
+  )
+    role = 'test';
+  else if (
+    role === 'source' &&
+    (known.harness.has(path) || (await isTestData(workspace, known.snapshot, path)))
+  )
+    role = 'support';
 
-  const versionWith = async (sourceFrom: string | null, testsFrom: string | null): Promise<FileVersion | null> => {
+  const versionWith = async (
+    sourceFrom: string | null,
+    testsFrom: string | null,
+  ): Promise<FileVersion | null> => {
     const text = blend(path, { sourceFrom, testsFrom });
     if (text === after) return change.after;
     if (text === before) return change.before;
     return text === null ? null : storeText(workspace, text, change.after ?? change.before);
   };
-  const [oldSource, original] = role === 'mixed'
-    ? [await versionWith(before, after), await versionWith(after, before)]
-    : role === 'source' ? [change.before, change.after] : [change.after, change.before];
-  const sides = { inSource: !sameVersion(oldSource, change.after), inTests: !sameVersion(original, change.after) };
-  return { change: { ...change, role, ...sides, testPath: isTestPath(path) }, oldSource, original, bumped: bumpedDependencies(path, before, after) };
+  const [oldSource, original] =
+    role === 'mixed'
+      ? [await versionWith(before, after), await versionWith(after, before)]
+      : role === 'source'
+        ? [change.before, change.after]
+        : [change.after, change.before];
+  const sides = {
+    inSource: !sameVersion(oldSource, change.after),
+    inTests: !sameVersion(original, change.after),
+  };
+  return {
+    change: { ...change, role, ...sides, testPath: isTestPath(path) },
+    oldSource,
+    original,
+    bumped: bumpedDependencies(path, before, after),
+  };
 }

@@ -4,6 +4,9 @@ import type { Workspace } from '../workspace';
 
 /** What decides a test's result besides the snapshot: what is installed, and the rest of the repository. */
 export async function environmentOf(workspace: Workspace): Promise<Environment> {
-  const [installed, surroundings] = await Promise.all([readEnvironment(workspace.root), workspace.surroundings()]);
+  const [installed, surroundings] = await Promise.all([
+    readEnvironment(workspace.root),
+    workspace.surroundings(),
+  ]);
   return { ...installed, key: installed.key + surroundings };
 }

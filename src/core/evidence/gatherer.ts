@@ -32,7 +32,11 @@ export class Gatherer {
   readonly #signal: AbortSignal;
 
   /** `ownsChanges`: files that a test run rewrites count as the run's. `fresh`: nothing from before is reused. */
-  constructor(private readonly run: Run, signal: AbortSignal, private readonly mode: { ownsChanges: boolean; fresh?: boolean }) {
+  constructor(
+    private readonly run: Run,
+    signal: AbortSignal,
+    private readonly mode: { ownsChanges: boolean; fresh?: boolean },
+  ) {
     this.#signal = AbortSignal.any([signal, this.#closing.signal]);
     this.#drop(({ report }) => mode.fresh === true || !isReusable(report));
   }
@@ -42,7 +46,9 @@ export class Gatherer {
     const { state } = this.run.log;
     if (!state.options.testCommand || baselineOf(state)) return;
     // A failure here comes again, and is reported, when a check needs the baseline.
-    this.#inLane(() => this.#obtain(requestFor(state, 'baseline', state.base), { signal: this.#signal })).catch(() => undefined);
+    this.#inLane(() =>
+      this.#obtain(requestFor(state, 'baseline', state.base), { signal: this.#signal }),
+    ).catch(() => undefined);
   }
 
   /** Judges the files as they are on disk when this resolves. */
@@ -50,7 +56,10 @@ export class Gatherer {
     this.#announce('Checking the files');
     return this.#inLane(async () => {
       // A baseline that timed out would only time out again, so it stands until the next operation.
-      this.#drop(({ request, report }) => !isReusable(report) && !(request.purpose === 'baseline' && report.ending === 'timeout'));
+      this.#drop(
+        ({ request, report }) =>
+          !isReusable(report) && !(request.purpose === 'baseline' && report.ending === 'timeout'),
+      );
       for (let runs = 0; ; runs++) {
         await observe(this.run);
         this.#signal.throwIfAborted();
@@ -69,7 +78,11 @@ export class Gatherer {
       await observe(this.run);
       this.#announce(ACTIVITY.suite);
       const { state } = this.run.log;
-      const evidence = await this.#inWorkspace(requestFor(state, 'suite', state.snapshot), { ...this.#visibly(), filter }, 1);
+      const evidence = await this.#inWorkspace(
+        requestFor(state, 'suite', state.snapshot),
+        { ...this.#visibly(), filter },
+        1,
+      );
       if (filter === undefined) await this.#keep(evidence);
       return evidence.report;
     });
@@ -94,37 +107,57 @@ export class Gatherer {
     if (execution.onOutput) this.#announce(ACTIVITY[request.purpose]);
     await this.run.log.flush();
     const inWorkspace = request.purpose === 'suite' || request.purpose === 'extra';
-    await this.#keep(inWorkspace ? await this.#inWorkspace(request, execution, RUNS_TO_SETTLE) : { request, report: await executeInCopy(this.run, request, execution) });
+    await this.#keep(
+      inWorkspace
+        ? await this.#inWorkspace(request, execution, RUNS_TO_SETTLE)
+        : { request, report: await executeInCopy(this.run, request, execution) },
+    );
   }
 
   /** If files change while the command runs, its result belongs to no version of them. */
-  async #inWorkspace(request: EvidenceRequest, execution: Execution, triesLeft: number): Promise<Evidence> {
+  async #inWorkspace(
+    request: EvidenceRequest,
+    execution: Execution,
+    triesLeft: number,
+  ): Promise<Evidence> {
     const { log, workspace } = this.run;
     const since = { snapshot: request.snapshot, time: Date.now() };
     const report = await executeIn(workspace.root, this.run, request, execution);
     const { snapshot, changes, byUser } = await measureChanges(this.run, since, 'tests');
     if (snapshot === request.snapshot) return { request, report };
-    if (this.mode.ownsChanges && changes.length > 0) log.record({ type: 'changed', changes, snapshot });
+    if (this.mode.ownsChanges && changes.length > 0)
+      log.record({ type: 'changed', changes, snapshot });
     const next = { ...request, snapshot };
-    if (triesLeft > 1 && isReusable(report)) return this.#inWorkspace(next, execution, triesLeft - 1);
+    if (triesLeft > 1 && isReusable(report))
+      return this.#inWorkspace(next, execution, triesLeft - 1);
     const gap = `Files changed while it ran: ${listedNames([...changes, ...byUser].map(({ path }) => path))}.`;
-    return { request: next, report: { ...report, ending: isReusable(report) ? 'cancelled' : report.ending, gap } };
+    return {
+      request: next,
+      report: { ...report, ending: isReusable(report) ? 'cancelled' : report.ending, gap },
+    };
   }
 
   async #keep(evidence: Evidence): Promise<void> {
     this.#signal.throwIfAborted();
     const { log, store, host } = this.run;
     log.record({ type: 'evidence', evidence });
-    await (isReusable(evidence.report) ? store.cacheEvidence(withoutSecrets(evidence, host)) : store.forgetEvidence(evidence.request));
+    await (isReusable(evidence.report)
+      ? store.cacheEvidence(withoutSecrets(evidence, host))
+      : store.forgetEvidence(evidence.request));
   }
 
   #drop(unwanted: (evidence: Evidence) => boolean): void {
-    const keys = [...this.run.log.state.evidence].filter(([, evidence]) => unwanted(evidence)).map(([key]) => key);
+    const keys = [...this.run.log.state.evidence]
+      .filter(([, evidence]) => unwanted(evidence))
+      .map(([key]) => key);
     if (keys.length > 0) this.run.log.record({ type: 'evidence-dropped', keys });
   }
 
   #visibly(): Execution {
-    return { signal: this.#signal, onOutput: (delta) => this.run.host.onProgress?.({ type: 'output', delta }) };
+    return {
+      signal: this.#signal,
+      onOutput: (delta) => this.run.host.onProgress?.({ type: 'output', delta }),
+    };
   }
 
   #announce(text: string): void {

@@ -5,9 +5,18 @@ import type { Run } from './run';
 /** Rehashes the workspace, since a watcher is only a hint, and compares it with the base. */
 export async function observe(run: Run): Promise<void> {
   const { log, workspace } = run;
-  const [snapshot, environment] = await Promise.all([workspace.snapshot(), environmentOf(workspace)]);
+  const [snapshot, environment] = await Promise.all([
+    workspace.snapshot(),
+    environmentOf(workspace),
+  ]);
   const comparison = await compare(run, snapshot);
   const unsaved = await run.unsavedFiles();
-  if (JSON.stringify(comparison) !== JSON.stringify(log.state.comparisons.get(snapshot))) log.record({ type: 'compared', comparison });
-  log.record({ type: 'observed', snapshot, unsaved, environment: environment.key === log.state.environment.key ? undefined : environment });
+  if (JSON.stringify(comparison) !== JSON.stringify(log.state.comparisons.get(snapshot)))
+    log.record({ type: 'compared', comparison });
+  log.record({
+    type: 'observed',
+    snapshot,
+    unsaved,
+    environment: environment.key === log.state.environment.key ? undefined : environment,
+  });
 }

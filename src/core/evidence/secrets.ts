@@ -6,5 +6,7 @@ export function withoutSecrets<Data>(data: Data, host: Host): Data {
   const secrets = host.secrets?.() ?? [];
   const json = secrets.length > 0 ? JSON.stringify(data) : '';
   if (!secrets.some((secret) => json.includes(JSON.stringify(secret).slice(1, -1)))) return data;
-  return JSON.parse(json, (_, value: unknown) => (typeof value === 'string' ? redact(value, secrets) : value)) as Data;
+  return JSON.parse(json, (_, value: unknown) =>
+    typeof value === 'string' ? redact(value, secrets) : value,
+  ) as Data;
 }

@@ -4,7 +4,10 @@ import { decodeText, encodeLike } from '../edits';
 import type { Workspace } from '../workspace';
 
 /** `null`: no such file. `undefined`: a link, a binary file, or one too large to have been kept. */
-export async function textOf(workspace: Workspace, version: FileVersion | null): Promise<string | null | undefined> {
+export async function textOf(
+  workspace: Workspace,
+  version: FileVersion | null,
+): Promise<string | null | undefined> {
   if (version === null) return null;
   if (version.mode === 'link') return undefined;
   try {
@@ -16,7 +19,11 @@ export async function textOf(workspace: Workspace, version: FileVersion | null):
 }
 
 /** Stores a text in the encoding and mode of another version of its file. */
-export async function storeText(workspace: Workspace, text: string, like: FileVersion | null): Promise<FileVersion> {
+export async function storeText(
+  workspace: Workspace,
+  text: string,
+  like: FileVersion | null,
+): Promise<FileVersion> {
   const bytes = encodeLike(like && (await workspace.load(like.hash)), text);
   return { hash: await workspace.store(bytes), mode: like?.mode ?? 'file' };
 }

@@ -65,7 +65,9 @@ export class Journal {
       await this.#handle.datasync();
       this.#wholeBytes = this.#size += bytes.length;
     } catch (error) {
-      this.#failure = new StoreError(`The journal ${this.path} could not be written: ${messageOf(error)}`);
+      this.#failure = new StoreError(
+        `The journal ${this.path} could not be written: ${messageOf(error)}`,
+      );
     }
   }
 
@@ -81,7 +83,8 @@ export class Journal {
     const handle = await open(this.path, 'r+');
     try {
       // A file that has grown since was not torn: its writer was in the middle of a line.
-      if ((await handle.stat()).size === this.#size) await handle.truncate((this.#size = this.#wholeBytes));
+      if ((await handle.stat()).size === this.#size)
+        await handle.truncate((this.#size = this.#wholeBytes));
     } finally {
       await handle.close();
     }

@@ -9,7 +9,12 @@ export interface Lock {
   release(): Promise<void>;
 }
 
-const holderSchema = z.object({ pid: z.number(), host: z.string(), startTicks: z.string().optional(), token: z.string() });
+const holderSchema = z.object({
+  pid: z.number(),
+  host: z.string(),
+  startTicks: z.string().optional(),
+  token: z.string(),
+});
 type Holder = z.infer<typeof holderSchema>;
 
 const HEARTBEAT_MS = 15_000;
@@ -19,16 +24,27 @@ const SILENCE_MS = 120_000;
 const MOMENT_MS = 2000;
 
 export async function acquireLock(path: string): Promise<Lock> {
-  const mine = JSON.stringify({ pid: process.pid, host: hostname(), startTicks: await startTicksOf(process.pid), token: randomUUID() });
+  const mine = JSON.stringify({
+    pid: process.pid,
+    host: hostname(),
+    startTicks: await startTicksOf(process.pid),
+    token: randomUUID(),
+  });
   if (!(await create(path, mine)) && !(await takeOver(path, mine))) {
     const holder = await readHolder(path);
-    throw new BusyError(`Another proofloop run is live in this workspace${holder ? ` (process ${holder.pid})` : ''}. Wait for it, or stop it.`);
+    throw new BusyError(
+      `Another proofloop run is live in this workspace${holder ? ` (process ${holder.pid})` : ''}. Wait for it, or stop it.`,
+    );
   }
-  const heartbeat = setInterval(() => void utimes(path, new Date(), new Date()).catch(() => undefined), HEARTBEAT_MS).unref();
+  const heartbeat = setInterval(
+    () => void utimes(path, new Date(), new Date()).catch(() => undefined),
+    HEARTBEAT_MS,
+  ).unref();
   return {
     async release() {
       clearInterval(heartbeat);
-      if ((await readFile(path, 'utf8').catch(() => '')) === mine) await rm(path, { force: true }).catch(() => undefined);
+      if ((await readFile(path, 'utf8').catch(() => '')) === mine)
+        await rm(path, { force: true }).catch(() => undefined);
     },
   };
 }
@@ -38,7 +54,8 @@ export async function isLocked(path: string): Promise<boolean> {
   if (!holder) return age < MOMENT_MS;
   if (holder.host !== hostname()) return age < SILENCE_MS;
   // The start time tells the holder from a later process with the same id.
-  if (holder.startTicks !== undefined) return holder.startTicks === (await startTicksOf(holder.pid));
+  if (holder.startTicks !== undefined)
+    return holder.startTicks === (await startTicksOf(holder.pid));
   return exists(holder.pid) && age < SILENCE_MS;
 }
 
@@ -75,7 +92,10 @@ async function readHolder(path: string): Promise<Holder | undefined> {
 }
 
 function ageOf(path: string): Promise<number> {
-  return stat(path).then(({ mtimeMs }) => Date.now() - mtimeMs, () => Infinity);
+  return stat(path).then(
+    ({ mtimeMs }) => Date.now() - mtimeMs,
+    () => Infinity,
+  );
 }
 
 /** Linux only. Undefined for a process that has ended, even if its parent has not noticed. */

@@ -4,7 +4,10 @@ import { stat, writeFile } from 'node:fs/promises';
 const BEAT_MS = 250;
 
 export async function withPulse<Value>(path: string, work: () => Promise<Value>): Promise<Value> {
-  const timer = setInterval(() => void writeFile(path, '.', { mode: 0o600 }).catch(() => undefined), BEAT_MS);
+  const timer = setInterval(
+    () => void writeFile(path, '.', { mode: 0o600 }).catch(() => undefined),
+    BEAT_MS,
+  );
   try {
     return await work();
   } finally {
@@ -14,5 +17,8 @@ export async function withPulse<Value>(path: string, work: () => Promise<Value>)
 
 /** 0 if there was none. */
 export function lastPulse(path: string): Promise<number> {
-  return stat(path).then(({ mtimeMs }) => mtimeMs, () => 0);
+  return stat(path).then(
+    ({ mtimeMs }) => mtimeMs,
+    () => 0,
+  );
 }

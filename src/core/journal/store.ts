@@ -5,7 +5,12 @@ import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { messageOf, StoreError } from '../domain/errors';
 import { JOURNAL_FORMAT } from '../domain/events';
-import { type Evidence, evidenceKey, type EvidenceRequest, evidenceSchema } from '../domain/evidence';
+import {
+  type Evidence,
+  evidenceKey,
+  type EvidenceRequest,
+  evidenceSchema,
+} from '../domain/evidence';
 import { parseJson } from './parse';
 
 const memorySchema = z.looseObject({
@@ -18,14 +23,19 @@ const memorySchema = z.looseObject({
 /** What the user has decided for a workspace. */
 export type Memory = z.infer<typeof memorySchema>;
 
-export function defaultHome(env: NodeJS.ProcessEnv = process.env, platform: NodeJS.Platform = process.platform): string {
+export function defaultHome(
+  env: NodeJS.ProcessEnv = process.env,
+  platform: NodeJS.Platform = process.platform,
+): string {
   if (env.PROOFLOOP_HOME) return resolve(env.PROOFLOOP_HOME);
-  if (platform === 'win32') return join(env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'proofloop');
+  if (platform === 'win32')
+    return join(env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'proofloop');
   if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'proofloop');
   return join(env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'proofloop');
 }
 
-const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 24);
+const digest = (text: string): string =>
+  createHash('sha256').update(text).digest('hex').slice(0, 24);
 
 /** One workspace's folder in the store. */
 export class Store {
@@ -35,9 +45,16 @@ export class Store {
   readonly buildCacheFolder: string;
   readonly evidenceFolder: string;
 
-  constructor(readonly home: string, root: string) {
+  constructor(
+    readonly home: string,
+    root: string,
+  ) {
     // Windows hosts differ in the case of the drive letter.
-    this.folder = join(home, 'workspaces', digest(process.platform === 'win32' ? root.toLowerCase() : root));
+    this.folder = join(
+      home,
+      'workspaces',
+      digest(process.platform === 'win32' ? root.toLowerCase() : root),
+    );
     this.lockPath = join(this.folder, 'lock');
     this.snapshotsFolder = join(this.folder, 'snapshots');
     this.buildCacheFolder = join(this.folder, 'build-cache');
@@ -46,13 +63,18 @@ export class Store {
 
   async create(): Promise<void> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
-      throw new StoreError(`The store ${this.home} cannot be written (${messageOf(error)}). Set PROOFLOOP_HOME to a folder that can.`);
+      throw new StoreError(
+        `The store ${this.home} cannot be written (${messageOf(error)}). Set PROOFLOOP_HOME to a folder that can.`,
+      );
     });
   }
 
   /** Sorts by the time of its making. */
   newRunId(): string {
-    return `${new Date().toISOString().replace(/[-:.Z]/g, '').replace('T', '-')}-${randomBytes(2).toString('hex')}`;
+    return `${new Date()
+      .toISOString()
+      .replace(/[-:.Z]/g, '')
+      .replace('T', '-')}-${randomBytes(2).toString('hex')}`;
   }
 
   runFolder(id: string): string {
@@ -70,12 +92,20 @@ export class Store {
   /** Newest first. A run that crashed before its first line is none. */
   async runs(): Promise<{ id: string; journalBytes: number }[]> {
     const ids = (await readdir(join(this.folder, 'runs')).catch(() => [])).sort().reverse();
-    const runs = await Promise.all(ids.map(async (id) => ({ id, journalBytes: (await stat(this.journalPath(id)).catch(() => undefined))?.size ?? 0 })));
+    const runs = await Promise.all(
+      ids.map(async (id) => ({
+        id,
+        journalBytes: (await stat(this.journalPath(id)).catch(() => undefined))?.size ?? 0,
+      })),
+    );
     return runs.filter(({ journalBytes }) => journalBytes > 0);
   }
 
   async memory(): Promise<Memory> {
-    return (await this.readJson(join(this.folder, 'memory.json'), memorySchema)) ?? memorySchema.parse({});
+    return (
+      (await this.readJson(join(this.folder, 'memory.json'), memorySchema)) ??
+      memorySchema.parse({})
+    );
   }
 
   async remember(change: (memory: Memory) => Partial<Memory>): Promise<void> {

@@ -27,14 +27,20 @@ export function startAgent(given: Run, { models, signal: cancel, fresh }: LoopRe
   const budget = new Budget(given.log);
   const signal = AbortSignal.any([cancel, budget.signal]);
   const { user } = given.host;
-  const untimedUser: UserPort | undefined = user && { ask: (prompt, asking) => budget.offTheClock(() => user.ask(prompt, asking)) };
+  const untimedUser: UserPort | undefined = user && {
+    ask: (prompt, asking) => budget.offTheClock(() => user.ask(prompt, asking)),
+  };
   const run = { ...given, host: { ...given.host, user: untimedUser } };
   const window = new ContextWindow(run.log);
   const gatherer = new Gatherer(run, signal, { ownsChanges: true, fresh });
   // The copy for the baseline is made while the model thinks, so that it does not delay the first request.
   const baseline = setTimeout(() => gatherer.startBaseline(), 100);
   return {
-    run, signal, budget, window, gatherer,
+    run,
+    signal,
+    budget,
+    window,
+    gatherer,
     model: new ModelLine({ run, models, window, budget, signal }),
     async close() {
       clearTimeout(baseline);

@@ -6,7 +6,10 @@ import { Halt } from './halt';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export const spent = (what: string): Stop => ({ reason: 'budget', detail: `The budget of ${what} is spent.` });
+export const spent = (what: string): Stop => ({
+  reason: 'budget',
+  detail: `The budget of ${what} is spent.`,
+});
 
 /** What a run may use between one start or resume and its stop. */
 export class Budget {
@@ -36,13 +39,18 @@ export class Budget {
   checkBeforeRequest(): void {
     const { options } = this.log.state;
     const used = spentSinceResume(this.log.state);
-    if (used.inputTokens + used.outputTokens >= options.maxTokens) throw new Halt(spent(counted(options.maxTokens, 'token')));
-    if (options.maxCost !== undefined && (costOf(used, options) ?? 0) >= options.maxCost) throw new Halt(spent(`${options.maxCost} in cost`));
+    if (used.inputTokens + used.outputTokens >= options.maxTokens)
+      throw new Halt(spent(counted(options.maxTokens, 'token')));
+    if (options.maxCost !== undefined && (costOf(used, options) ?? 0) >= options.maxCost)
+      throw new Halt(spent(`${options.maxCost} in cost`));
   }
 
   /** How many calls of the latest reply are past the budget. */
   get callsTooMany(): number {
-    return Math.max(0, spentSinceResume(this.log.state).toolCalls - this.log.state.options.maxToolCalls);
+    return Math.max(
+      0,
+      spentSinceResume(this.log.state).toolCalls - this.log.state.options.maxToolCalls,
+    );
   }
 
   async offTheClock<Value>(work: () => Promise<Value>): Promise<Value> {
@@ -61,7 +69,8 @@ export class Budget {
 
   #startClock(): void {
     this.#runningSince = performance.now();
-    const expire = (): void => this.#outOfTime.abort(new Halt(spent(counted(this.log.state.options.maxMinutes, 'minute'))));
+    const expire = (): void =>
+      this.#outOfTime.abort(new Halt(spent(counted(this.log.state.options.maxMinutes, 'minute'))));
     this.#timer = setTimeout(expire, Math.min(LONGEST_TIMER_MS, Math.max(0, this.#leftMs)));
   }
 

@@ -23,7 +23,11 @@ export async function runLoop(run: Run, request: LoopRequest): Promise<Stop> {
 }
 
 async function takeTurns(agent: Agent): Promise<Stop> {
-  const { run: { log }, budget, signal } = agent;
+  const {
+    run: { log },
+    budget,
+    signal,
+  } = agent;
   const stall = new StallDetector();
   const nudges = new Nudges();
   const tell = (text: string): void => log.record({ type: 'message', from: 'harness', text });
@@ -42,7 +46,10 @@ async function takeTurns(agent: Agent): Promise<Stop> {
       if (result.status === 'failed') tell(result.output);
       if (stop) return stop;
     } else {
-      const stop = await runCalls(agent, reply.actions, TOOLS, { delegate: delegateTo, propose: judgeProposal });
+      const stop = await runCalls(agent, reply.actions, TOOLS, {
+        delegate: delegateTo,
+        propose: judgeProposal,
+      });
       if (stop) return stop;
       signal.throwIfAborted();
       const warning = stall.after(reply.actions);
@@ -52,7 +59,8 @@ async function takeTurns(agent: Agent): Promise<Stop> {
 }
 
 function stopBehind(error: unknown, agent: Agent, cancel: AbortSignal): Stop {
-  if (cancel.aborted) return { reason: 'cancelled', detail: 'You stopped the run. Its edits are still in place.' };
+  if (cancel.aborted)
+    return { reason: 'cancelled', detail: 'You stopped the run. Its edits are still in place.' };
   const cause: unknown = agent.signal.aborted ? agent.signal.reason : error;
   if (cause instanceof Halt) return cause.stop;
   throw error;

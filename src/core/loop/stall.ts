@@ -22,20 +22,32 @@ export class StallDetector {
   /** Gives a warning for the model, or ends the run. */
   after(actions: readonly Action[]): string | undefined {
     // Beside other calls, fresh notes and a fresh proposal are no progress.
-    const acting = actions.filter(({ call }) => call.name !== 'finish' && call.name !== 'update_notes');
+    const acting = actions.filter(
+      ({ call }) => call.name !== 'finish' && call.name !== 'update_notes',
+    );
     const working = acting.length > 0 ? acting : actions;
     const signatures = new Set(working.map(signatureOf));
-    const repeats = signatures.size > 0 ? Math.min(...[...signatures].map((signature) => this.#count(signature))) : 0;
+    const repeats =
+      signatures.size > 0
+        ? Math.min(...[...signatures].map((signature) => this.#count(signature)))
+        : 0;
     const flips = Math.max(0, ...actions.map(({ snapshotAfter }) => this.#stepTo(snapshotAfter)));
 
     const times = Math.max(repeats, flips);
     if (times < WARN_AT) return undefined;
-    const what = repeats >= flips
-      ? `repeated the same call (${listed([...new Set(working.map(({ call }) => call.name))])}) with the same result`
-      : 'changed the files back and forth between the same versions';
-    if (times >= STOP_AT) throw new Halt({ reason: 'stalled', detail: `The model ${what} ${times} times, despite a warning.` });
-    return `You have ${what} ${times} times. Doing it again will show nothing new, and will end the run. `
-      + 'What should your next step establish? Try something else, or finish as blocked.';
+    const what =
+      repeats >= flips
+        ? `repeated the same call (${listed([...new Set(working.map(({ call }) => call.name))])}) with the same result`
+        : 'changed the files back and forth between the same versions';
+    if (times >= STOP_AT)
+      throw new Halt({
+        reason: 'stalled',
+        detail: `The model ${what} ${times} times, despite a warning.`,
+      });
+    return (
+      `You have ${what} ${times} times. Doing it again will show nothing new, and will end the run. ` +
+      'What should your next step establish? Try something else, or finish as blocked.'
+    );
   }
 
   #stepTo(snapshot: string | undefined): number {
@@ -52,13 +64,21 @@ export class StallDetector {
 }
 
 function signatureOf({ call, result, snapshotAfter }: Action): string {
-  return createHash('sha1').update([call.name, canonical(call.arguments), result?.gist ?? result?.output, snapshotAfter].join('\0')).digest('base64');
+  return createHash('sha1')
+    .update(
+      [call.name, canonical(call.arguments), result?.gist ?? result?.output, snapshotAfter].join(
+        '\0',
+      ),
+    )
+    .digest('base64');
 }
 
 /** The order of keys and the spacing make no new call. */
 function canonical(json: string): string {
   try {
-    return JSON.stringify(Object.entries(JSON.parse(json) as object).sort(([one], [other]) => one.localeCompare(other)));
+    return JSON.stringify(
+      Object.entries(JSON.parse(json) as object).sort(([one], [other]) => one.localeCompare(other)),
+    );
   } catch {
     return json;
   }

@@ -17,41 +17,69 @@ const entrySchema = z.object({
   max_context_length: size, // Mistral
   max_model_len: size, // vLLM, SGLang
 });
-const listSchema = z.union([z.object({ data: z.array(entrySchema).nullable() }).transform(({ data }) => data ?? []), z.array(entrySchema)]);
+const listSchema = z.union([
+  z.object({ data: z.array(entrySchema).nullable() }).transform(({ data }) => data ?? []),
+  z.array(entrySchema),
+]);
 
 const llamaPropsSchema = z.object({ default_generation_settings: z.object({ n_ctx: size }) });
-const ollamaLoadedSchema = z.object({ models: z.array(z.object({ name: z.string(), context_length: size })) });
-const lmStudioListSchema = z.object({ data: z.array(z.object({ id: z.string(), loaded_context_length: size })) });
+const ollamaLoadedSchema = z.object({
+  models: z.array(z.object({ name: z.string(), context_length: size })),
+});
+const lmStudioListSchema = z.object({
+  data: z.array(z.object({ id: z.string(), loaded_context_length: size })),
+});
 
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<string[]> {
   const service = serviceAt(endpoint);
   const entries = await get(service, '/models', listSchema, signal);
-  if (!entries) throw new ModelError('not-found', `${service.baseUrl}/models is not a list of models. Check the base URL, which usually ends in /v1.`);
+  if (!entries)
+    throw new ModelError(
+      'not-found',
+      `${service.baseUrl}/models is not a list of models. Check the base URL, which usually ends in /v1.`,
+    );
   return [...new Set(entries.map((entry) => entry.id))].sort();
 }
 
 /** The window that the model runs with, which on a local server is often far less than it was trained for. */
-export async function findContextWindow(service: Service, model: string): Promise<number | undefined> {
+export async function findContextWindow(
+  service: Service,
+  model: string,
+): Promise<number | undefined> {
   if (service.vendor === 'openai') return undefined;
   const signal = AbortSignal.timeout(PROBE_MS);
-  const ask = <T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> => get(service, path, schema, signal).catch(() => undefined);
+  const ask = <T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> =>
+    get(service, path, schema, signal).catch(() => undefined);
   const isOurs = (name: string): boolean => name === model || name === `${model}:latest`;
 
   const entries = (await ask('/models', listSchema)) ?? [];
   const entry = entries.find(({ id }) => isOurs(id));
-  const listed = entry?.max_model_len ?? entry?.context_length ?? entry?.context_window ?? entry?.max_context_length;
+  const listed =
+    entry?.max_model_len ??
+    entry?.context_length ??
+    entry?.context_window ??
+    entry?.max_context_length;
   if (listed || service.vendor) return listed;
 
   // Local servers tell through their own APIs, beside /v1.
   const root = service.baseUrl.replace(/\/v1$/, '');
-  if (entries[0]?.owned_by === 'llamacpp') return (await ask(`${root}/props`, llamaPropsSchema))?.default_generation_settings.n_ctx;
+  if (entries[0]?.owned_by === 'llamacpp')
+    return (await ask(`${root}/props`, llamaPropsSchema))?.default_generation_settings.n_ctx;
   if (entry?.owned_by === 'organization_owner') {
-    return (await ask(`${root}/api/v0/models`, lmStudioListSchema))?.data.find(({ id }) => isOurs(id))?.loaded_context_length;
+    return (await ask(`${root}/api/v0/models`, lmStudioListSchema))?.data.find(({ id }) =>
+      isOurs(id),
+    )?.loaded_context_length;
   }
-  return (await ask(`${root}/api/ps`, ollamaLoadedSchema))?.models.find(({ name }) => isOurs(name))?.context_length;
+  return (await ask(`${root}/api/ps`, ollamaLoadedSchema))?.models.find(({ name }) => isOurs(name))
+    ?.context_length;
 }
 
-async function get<T>(service: Service, path: string, schema: z.ZodType<T>, signal: AbortSignal): Promise<T | undefined> {
+async function get<T>(
+  service: Service,
+  path: string,
+  schema: z.ZodType<T>,
+  signal: AbortSignal,
+): Promise<T | undefined> {
   const exchange = new Exchange(service, signal, LIST_IDLE_SECONDS);
   try {
     await exchange.send((client) => client.get(path).asResponse());

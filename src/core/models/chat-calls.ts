@@ -33,7 +33,11 @@ export class CallAccumulator {
   }
 
   get calls(): StreamedCall[] {
-    return this.all.filter((call) => (call.twin ? !['', call.twin.arguments].includes(call.arguments) : call.name !== '' || call.arguments !== ''));
+    return this.all.filter((call) =>
+      call.twin
+        ? !['', call.twin.arguments].includes(call.arguments)
+        : call.name !== '' || call.arguments !== '',
+    );
   }
 
   add(fragment: CallFragment): void {
@@ -43,7 +47,8 @@ export class CallAccumulator {
     const call = known && !opensAnother(known, fragment) ? known : this.open(fragment, known);
     if (name !== call.name) call.name += name;
     // A placeholder "{}" may come ahead of the real arguments.
-    if (call.arguments === '{}' && text.startsWith('{')) Object.assign(call, { arguments: '', progress: new JsonProgress() });
+    if (call.arguments === '{}' && text.startsWith('{'))
+      Object.assign(call, { arguments: '', progress: new JsonProgress() });
     call.arguments += text;
     call.progress.add(text);
     call.extraContent ??= fragment.extra_content ?? undefined;
@@ -55,9 +60,20 @@ export class CallAccumulator {
     return sameId?.index === index ? sameId : this.byIndex.get(index);
   }
 
-  private open({ index, id, function: given }: CallFragment, previous: StreamedCall | undefined): StreamedCall {
-    const twin = previous?.name === given?.name && (!id || id === previous?.id) ? previous : undefined;
-    const call: StreamedCall = { index, id, name: '', arguments: '', progress: new JsonProgress(), twin };
+  private open(
+    { index, id, function: given }: CallFragment,
+    previous: StreamedCall | undefined,
+  ): StreamedCall {
+    const twin =
+      previous?.name === given?.name && (!id || id === previous?.id) ? previous : undefined;
+    const call: StreamedCall = {
+      index,
+      id,
+      name: '',
+      arguments: '',
+      progress: new JsonProgress(),
+      twin,
+    };
     this.all.push(call);
     if (index !== undefined) this.byIndex.set(index, call);
     if (id) this.byId.set(id, call);

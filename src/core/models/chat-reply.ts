@@ -28,9 +28,18 @@ const deltaSchema = z.object({
 
 const chunkSchema = z.object({
   choices: z
-    .array(z.object({ delta: deltaSchema.nullish(), message: deltaSchema.nullish(), finish_reason: z.string().nullish(), error: z.unknown().optional() }))
+    .array(
+      z.object({
+        delta: deltaSchema.nullish(),
+        message: deltaSchema.nullish(),
+        finish_reason: z.string().nullish(),
+        error: z.unknown().optional(),
+      }),
+    )
     .nullish(),
-  usage: ifValid(z.object({ prompt_tokens: tokenCountSchema, completion_tokens: tokenCountSchema })),
+  usage: ifValid(
+    z.object({ prompt_tokens: tokenCountSchema, completion_tokens: tokenCountSchema }),
+  ),
 });
 
 const CUT_OFF = /length|max_tokens|content_filter|safety|recitation/i;
@@ -52,11 +61,19 @@ export class ChatReplyReader implements ReplyReader {
   take(event: Record<string, unknown>): void {
     const { choices, usage } = chunkSchema.parse(event);
     // Some servers repeat a running total, and some send zeros until the end.
-    if (usage?.prompt_tokens) this.usage = { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
+    if (usage?.prompt_tokens)
+      this.usage = { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
     const { delta, message, finish_reason: reason, error } = choices?.[0] ?? {};
-    if (error || GAVE_UP.test(reason ?? '')) throw new ServiceFailure(JSON.stringify({ error: error ?? `The reply ended with "${reason}".` }));
+    if (error || GAVE_UP.test(reason ?? ''))
+      throw new ServiceFailure(
+        JSON.stringify({ error: error ?? `The reply ended with "${reason}".` }),
+      );
     if (delta) this.takeDelta(delta);
-    else if (message) this.takeDelta({ ...message, tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })) });
+    else if (message)
+      this.takeDelta({
+        ...message,
+        tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })),
+      });
     if (reason && !CUT_OFF.test(this.finishReason)) this.finishReason = reason;
     if (reason || (message && !delta)) this.ended = true;
   }
@@ -65,7 +82,12 @@ export class ChatReplyReader implements ReplyReader {
     const { calls } = this.accumulator;
     // Some servers call it "stop" when they cut a call short.
     const stoppedMidCall = this.finishReason === 'stop' && calls.at(-1)?.progress.state === 'open';
-    const data = { ...this.opaque, ...(calls.some((call) => call.extraContent) && { extraContent: calls.map((call) => call.extraContent ?? null) }) };
+    const data = {
+      ...this.opaque,
+      ...(calls.some((call) => call.extraContent) && {
+        extraContent: calls.map((call) => call.extraContent ?? null),
+      }),
+    };
     return {
       text: this.text,
       calls: calls.map((call) => ({ name: call.name, arguments: call.arguments || '{}' })),
@@ -76,7 +98,9 @@ export class ChatReplyReader implements ReplyReader {
   }
 
   private takeDelta(delta: z.infer<typeof deltaSchema>): void {
-    const content = Array.isArray(delta.content) ? delta.content.map((part) => part.text ?? '').join('') : delta.content;
+    const content = Array.isArray(delta.content)
+      ? delta.content.map((part) => part.text ?? '').join('')
+      : delta.content;
     const text = content || delta.refusal;
     if (text) {
       this.text += text;
@@ -86,20 +110,28 @@ export class ChatReplyReader implements ReplyReader {
       this.accumulator.add(fragment);
       checkCallCount(this.accumulator.count);
     }
-    if (typeof delta.reasoning_content === 'string') this.opaque.reasoningContent = (this.opaque.reasoningContent ?? '') + delta.reasoning_content;
-    for (const detail of delta.reasoning_details ?? []) addDetail((this.opaque.reasoningDetails ??= []), detail);
+    if (typeof delta.reasoning_content === 'string')
+      this.opaque.reasoningContent = (this.opaque.reasoningContent ?? '') + delta.reasoning_content;
+    for (const detail of delta.reasoning_details ?? [])
+      addDetail((this.opaque.reasoningDetails ??= []), detail);
   }
 }
 
 /** OpenRouter streams a block of reasoning in pieces, with the signature of the whole on the last. */
 function addDetail(details: ReasoningDetail[], piece: ReasoningDetail): void {
   const last = details.at(-1);
-  const field = piece.type === 'reasoning.text' ? 'text' : piece.type === 'reasoning.summary' ? 'summary' : undefined;
+  const field =
+    piece.type === 'reasoning.text'
+      ? 'text'
+      : piece.type === 'reasoning.summary'
+        ? 'summary'
+        : undefined;
   if (!field || !last || last.type !== piece.type || last.index !== piece.index || last.signature) {
     details.push(piece);
     return;
   }
-  const textOf = (detail: ReasoningDetail): string => (typeof detail[field] === 'string' ? detail[field] : '');
+  const textOf = (detail: ReasoningDetail): string =>
+    typeof detail[field] === 'string' ? detail[field] : '';
   const given = Object.entries(piece).filter(([, value]) => value);
   Object.assign(last, Object.fromEntries(given), { [field]: textOf(last) + textOf(piece) });
 }

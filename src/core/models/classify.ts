@@ -25,23 +25,43 @@ interface Sign {
   statuses?: number[];
 }
 
-const OVERFLOW = new RegExp([
-  'context_length_exceeded', 'exceed_context_size', 'maximum (context|prompt|model) length', '(prompt|input) is too long', 'request too large',
-  'exceed\\w* (the )?(model.s )?(available |maximum )?context', 'context (length|size|window) (has been )?exceeded', 'context length of only',
-  'exceeds the maximum number of tokens', 'greater than the context length', 'reduce the length of the messages',
-].join('|'), 'i');
+const OVERFLOW = new RegExp(
+  [
+    'context_length_exceeded',
+    'exceed_context_size',
+    'maximum (context|prompt|model) length',
+    '(prompt|input) is too long',
+    'request too large',
+    'exceed\\w* (the )?(model.s )?(available |maximum )?context',
+    'context (length|size|window) (has been )?exceeded',
+    'context length of only',
+    'exceeds the maximum number of tokens',
+    'greater than the context length',
+    'reduce the length of the messages',
+  ].join('|'),
+  'i',
+);
 
 /** The first match decides. Bodies come before statuses, since one status can mean several things. */
 const SIGNS: Sign[] = [
-  { kind: 'quota', body: /insufficient_quota|credit_balance_exhausted|_spend_limit_exceeded|billing_hard_limit|credit balance is too low/i },
+  {
+    kind: 'quota',
+    body: /insufficient_quota|credit_balance_exhausted|_spend_limit_exceeded|billing_hard_limit|credit balance is too low/i,
+  },
   // Gemini says the same of a limit for the minute, and adds its status.
   { kind: 'quota', body: /^(?!.*RESOURCE_EXHAUSTED).*exceeded your current quota/s },
   { kind: 'context-overflow', body: OVERFLOW },
-  { kind: 'auth', body: /invalid_api_key|authentication_error|API_KEY_INVALID|API key not valid|pass a valid API key/i },
+  {
+    kind: 'auth',
+    body: /invalid_api_key|authentication_error|API_KEY_INVALID|API key not valid|pass a valid API key/i,
+  },
   { kind: 'not-found', body: /model_not_found|model_not_supported/i },
   { kind: 'rate-limit', body: /rate_limit_(exceeded|error)/i },
   // The model wrote a call that the server could not parse, and may do better next time.
-  { kind: 'interrupted', body: /tool_use_failed|error parsing tool call|Failed to parse (input|tool call)/i },
+  {
+    kind: 'interrupted',
+    body: /tool_use_failed|error parsing tool call|Failed to parse (input|tool call)/i,
+  },
   // llama.cpp answers 500 to requests that no retry can mend.
   { kind: 'bad-request', body: /--jinja|Jinja Exception|roles must alternate/i },
   { kind: 'auth', statuses: [401, 403, 407] },
@@ -54,8 +74,14 @@ const SIGNS: Sign[] = [
 
 const WORDING: Partial<Record<ModelErrorKind, { cause: string; advice?: string }>> = {
   auth: { cause: 'refused access', advice: 'Check the API key.' },
-  quota: { cause: 'says that the quota or credit is used up', advice: 'Add credit, or choose another model.' },
-  'not-found': { cause: 'has no such model or path', advice: 'Check the model name and the base URL, which usually ends in /v1.' },
+  quota: {
+    cause: 'says that the quota or credit is used up',
+    advice: 'Add credit, or choose another model.',
+  },
+  'not-found': {
+    cause: 'has no such model or path',
+    advice: 'Check the model name and the base URL, which usually ends in /v1.',
+  },
   'context-overflow': { cause: 'says that the input is too long for the model' },
   'rate-limit': { cause: 'is limiting the rate of requests' },
   'bad-request': { cause: 'rejected the request' },
@@ -74,7 +100,9 @@ const WINDOW_SIZES = [
 /** Names what went wrong at the service. What follows from it is for `recoveryFor` to say. */
 export function classify(failure: ServiceFailure, { baseUrl, apiKey }: Service): ModelError {
   const { said, status, searchable } = readBody(failure);
-  const sign = SIGNS.find(({ body, statuses }) => body?.test(searchable) ?? statuses?.includes(status ?? 0));
+  const sign = SIGNS.find(
+    ({ body, statuses }) => body?.test(searchable) ?? statuses?.includes(status ?? 0),
+  );
   const kind = sign?.kind ?? (status && status >= 400 && status < 500 ? 'bad-request' : 'server');
   const { cause, advice } = WORDING[kind] ?? { cause: 'failed' };
   const location = failure.headers?.get('location');
@@ -97,13 +125,22 @@ export function wordsOf(failure: ServiceFailure): string {
 const MESSAGE_KEYS = ['error', 'message', 'detail', 'msg', 'metadata', 'raw'];
 const LABEL_KEYS = ['type', 'code', 'status', 'param', 'loc', 'reason', 'details'];
 
-function readBody({ body, status }: ServiceFailure): { said: string; searchable: string; status?: number } {
+function readBody({ body, status }: ServiceFailure): {
+  said: string;
+  searchable: string;
+  status?: number;
+} {
   const json = parseJson(body);
-  const messages = json === undefined ? [withoutMarkup(body)] : collect(json, MESSAGE_KEYS).filter((value) => typeof value === 'string');
+  const messages =
+    json === undefined
+      ? [withoutMarkup(body)]
+      : collect(json, MESSAGE_KEYS).filter((value) => typeof value === 'string');
   const labels = collect(json, [...MESSAGE_KEYS, ...LABEL_KEYS]);
   const said = [...new Set(messages)].join(': ') || body;
   // Inside a 200, the status that the failure would have had is its code.
-  const code = labels.map(Number).find((value) => Number.isInteger(value) && value >= 400 && value < 600);
+  const code = labels
+    .map(Number)
+    .find((value) => Number.isInteger(value) && value >= 400 && value < 600);
   return { said, searchable: `${labels.join(' ')} ${said}`, status: status ?? code };
 }
 
@@ -111,7 +148,8 @@ function readBody({ body, status }: ServiceFailure): { said: string; searchable:
 function collect(value: unknown, keys: string[], depth = 0): (string | number)[] {
   if (typeof value === 'string' || typeof value === 'number') return [value];
   if (depth > 8) return [];
-  if (Array.isArray(value)) return value.slice(0, 16).flatMap((member) => collect(member, keys, depth + 1));
+  if (Array.isArray(value))
+    return value.slice(0, 16).flatMap((member) => collect(member, keys, depth + 1));
   return isObject(value) ? keys.flatMap((key) => collect(value[key], keys, depth + 1)) : [];
 }
 
@@ -127,7 +165,9 @@ function asSentence(text: string): string {
 }
 
 function windowNamedIn(text: string): number | undefined {
-  return WINDOW_SIZES.map((pattern) => Number(pattern.exec(text)?.[1])).find((size) => size > 0 && Number.isSafeInteger(size));
+  return WINDOW_SIZES.map((pattern) => Number(pattern.exec(text)?.[1])).find(
+    (size) => size > 0 && Number.isSafeInteger(size),
+  );
 }
 
 function retryAfterMs({ headers, body }: ServiceFailure): number | undefined {

@@ -2,7 +2,10 @@ import type { OpenAI } from 'openai/client';
 import type { Service } from './endpoint';
 
 /** The SDK with its retries off, and with nothing of the user's OpenAI account unless the service is OpenAI. */
-export async function createClient(service: Service, fetch: typeof globalThis.fetch): Promise<OpenAI> {
+export async function createClient(
+  service: Service,
+  fetch: typeof globalThis.fetch,
+): Promise<OpenAI> {
   const { OpenAI } = await import('openai/client');
   const isOpenAi = service.vendor === 'openai';
   return new OpenAI({
@@ -24,6 +27,8 @@ function ownHeaders({ apiKey }: Service): Record<string, string | null> {
 }
 
 function customHeadersRemoved(): Record<string, null> {
-  const lines = (process.env.OPENAI_CUSTOM_HEADERS ?? '').split('\n').filter((line) => line.includes(':'));
+  const lines = (process.env.OPENAI_CUSTOM_HEADERS ?? '')
+    .split('\n')
+    .filter((line) => line.includes(':'));
   return Object.fromEntries(lines.map((line) => [line.slice(0, line.indexOf(':')).trim(), null]));
 }

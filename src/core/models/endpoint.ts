@@ -35,7 +35,10 @@ export interface Service {
 export function serviceAt(endpoint: Endpoint): Service {
   const url = parseBaseUrl(endpoint.baseUrl);
   const apiKey = endpoint.apiKey?.trim() || undefined;
-  if (apiKey && /[^ -~]/.test(apiKey)) throw new UsageError('The API key holds a line break or a character that is not ASCII. Copy it again.');
+  if (apiKey && /[^ -~]/.test(apiKey))
+    throw new UsageError(
+      'The API key holds a line break or a character that is not ASCII. Copy it again.',
+    );
   return {
     baseUrl: url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, ''),
     query: Object.fromEntries(url.searchParams),
@@ -45,7 +48,10 @@ export function serviceAt(endpoint: Endpoint): Service {
   };
 }
 
-export function keyFromEnvironment(baseUrl: string, env: Record<string, string | undefined>): string | undefined {
+export function keyFromEnvironment(
+  baseUrl: string,
+  env: Record<string, string | undefined>,
+): string | undefined {
   const isOpenAi = URL.canParse(baseUrl) && vendorOf(new URL(baseUrl)) === 'openai';
   return env.PROOFLOOP_API_KEY?.trim() || (isOpenAi && env.OPENAI_API_KEY?.trim()) || undefined;
 }
@@ -58,8 +64,13 @@ function vendorOf(url: URL): Vendor | undefined {
 function parseBaseUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
-    throw new UsageError('The base URL must be a whole http:// or https:// address, such as http://localhost:11434/v1.');
+    throw new UsageError(
+      'The base URL must be a whole http:// or https:// address, such as http://localhost:11434/v1.',
+    );
   }
-  if (url.username || url.password) throw new UsageError('The base URL must not hold a user name or password. Give the API key on its own.');
+  if (url.username || url.password)
+    throw new UsageError(
+      'The base URL must not hold a user name or password. Give the API key on its own.',
+    );
   return url;
 }

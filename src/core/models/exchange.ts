@@ -31,11 +31,16 @@ export class Exchange {
       this.fetch(url, init).catch((error: unknown) => {
         failure = error;
         throw error;
-      }));
+      }),
+    );
     this.signal.throwIfAborted();
     this.signal.addEventListener('abort', this.cancel);
     const silence = `sent nothing for ${this.idleSeconds} s. If the model is just slow, raise the idle timeout.`;
-    this.abortAfter(this.idleSeconds * 1000, () => new ModelError('interrupted', `The model service at ${this.service.baseUrl} ${silence}`));
+    this.abortAfter(
+      this.idleSeconds * 1000,
+      () =>
+        new ModelError('interrupted', `The model service at ${this.service.baseUrl} ${silence}`),
+    );
     await request(client).catch((error: unknown) => {
       throw failure ?? error;
     });
@@ -47,20 +52,27 @@ export class Exchange {
     this.controller.signal.throwIfAborted();
     if (!this.lingering) this.timer?.refresh();
     this.bytesRead += bytes?.length ?? 0;
-    if (this.bytesRead > LIMITS.replyBytes) throw new ModelError('bad-request', `The model's reply passed the limit of ${LIMITS.replyBytes / 2 ** 20} MiB.`);
+    if (this.bytesRead > LIMITS.replyBytes)
+      throw new ModelError(
+        'bad-request',
+        `The model's reply passed the limit of ${LIMITS.replyBytes / 2 ** 20} MiB.`,
+      );
     return bytes;
   }
 
   async text(maxBytes: number = LIMITS.replyBytes): Promise<string> {
     const parts: Uint8Array[] = [];
-    for (let bytes; this.bytesRead < maxBytes && (bytes = await this.read()); ) parts.push(bytes);
+    for (let bytes; this.bytesRead < maxBytes && (bytes = await this.read());) parts.push(bytes);
     return new TextDecoder().decode(Buffer.concat(parts).subarray(0, maxBytes));
   }
 
   /** From now on, reading fails after this long, whatever arrives. */
   lingerFor(ms: number): void {
     this.lingering = true;
-    this.abortAfter(ms, () => new ModelError('interrupted', 'The stream stayed open after its end.'));
+    this.abortAfter(
+      ms,
+      () => new ModelError('interrupted', 'The stream stayed open after its end.'),
+    );
   }
 
   /** For an answer that was read to its end: a body that ends by itself leaves the connection fit for the next request. */
@@ -68,7 +80,10 @@ export class Exchange {
     this.lingerFor(250);
     this.timer?.unref();
     this.signal.removeEventListener('abort', this.cancel);
-    this.read().then((more) => (more ? this.close() : clearTimeout(this.timer)), () => this.close());
+    this.read().then(
+      (more) => (more ? this.close() : clearTimeout(this.timer)),
+      () => this.close(),
+    );
   }
 
   close(): void {

@@ -4,7 +4,8 @@ const MAX_DEPTH = 500;
 
 /** `undefined` for what is not JSON, or is nested so deeply that writing it out again would overflow the stack. */
 export function parseJson(text: string): unknown {
-  if (text.length > 2 * MAX_DEPTH && new JsonProgress().add(text).deepest > MAX_DEPTH) return undefined;
+  if (text.length > 2 * MAX_DEPTH && new JsonProgress().add(text).deepest > MAX_DEPTH)
+    return undefined;
   try {
     return JSON.parse(text);
   } catch {
@@ -17,7 +18,9 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 /** For a field that a reply is usable without: null, or a value of another type, reads as absent. */
-export function ifValid<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+export function ifValid<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodCatch<z.ZodOptional<Schema>> {
   return schema.optional().catch(undefined);
 }
 
@@ -45,7 +48,8 @@ export class JsonProgress {
       else if (character === '"') this.inString = !this.inString;
       else if (this.inString) this.escaped = character === '\\';
       else if (character === '}' || character === ']') this.depth--;
-      else if (character === '{' || character === '[') this.deepest = Math.max(this.deepest, ++this.depth);
+      else if (character === '{' || character === '[')
+        this.deepest = Math.max(this.deepest, ++this.depth);
     }
     return this;
   }

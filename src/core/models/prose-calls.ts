@@ -1,5 +1,6 @@
 /** The marks with which chat templates wrap a call. They reach the text when the server fails to parse it. */
-const CALL_MARKUP = /<tool_call>|<function=\w|<function_calls>|<invoke name=|\[TOOL_CALLS\]|<\|python_tag\|>|<\|tool_calls?[_|]|<｜tool▁call|\bto=functions\./;
+const CALL_MARKUP =
+  /<tool_call>|<function=\w|<function_calls>|<invoke name=|\[TOOL_CALLS\]|<\|python_tag\|>|<\|tool_calls?[_|]|<｜tool▁call|\bto=functions\./;
 
 const CALL_OBJECT = /\{\s*"name" ?: *"\w+",\s*"arguments" ?:/;
 
@@ -12,5 +13,7 @@ export function looksLikeToolCall(text: string, toolNames: string[]): boolean {
     /^[ \t[`]*(?:functions\.)?(\w+)(?:\(\s*(?:[{"']|\w+ ?[=:]|\)[\]`]*$)| *\{\s*")/gm, // read_file(path="…") at the start of a line
     /^[ \t]*<(\w+)[ >]/gm, // <read_file>
   ];
-  return named.some((pattern) => [...text.matchAll(pattern)].some(([, name = '']) => toolNames.includes(name)));
+  return named.some((pattern) =>
+    [...text.matchAll(pattern)].some(([, name = '']) => toolNames.includes(name)),
+  );
 }

@@ -44,7 +44,9 @@ export function argumentsText(value: unknown): string {
 }
 
 /** Every request repeats the conversation, so each item is converted only once. */
-export function oncePerItem<Wire extends object>(convert: (item: ConversationItem) => Wire): (item: ConversationItem) => Wire {
+export function oncePerItem<Wire extends object>(
+  convert: (item: ConversationItem) => Wire,
+): (item: ConversationItem) => Wire {
   const converted = new WeakMap<ConversationItem, Wire>();
   return (item) => {
     const wire = converted.get(item) ?? convert(item);

@@ -14,12 +14,16 @@ const USAGE_WAIT_MS = 1000;
 export class EmptyAnswer extends Error {}
 
 /** Feeds the answer to the reader. Resolves only if the service said that the reply was over. */
-export async function readReply(exchange: Pick<Exchange, 'read' | 'lingerFor'>, reader: ReplyReader): Promise<void> {
+export async function readReply(
+  exchange: Pick<Exchange, 'read' | 'lingerFor'>,
+  reader: ReplyReader,
+): Promise<void> {
   const events = new ServerEvents();
   let isEmpty = true;
-  for (let isOpen = true; isOpen; ) {
+  for (let isOpen = true; isOpen;) {
     const bytes = await exchange.read().catch((error: unknown) => {
-      if (!reader.ended || !(error instanceof ModelError) || error.kind !== 'interrupted') throw error;
+      if (!reader.ended || !(error instanceof ModelError) || error.kind !== 'interrupted')
+        throw error;
     });
     isOpen = bytes !== undefined;
     for (const payload of bytes ? events.add(bytes) : events.end()) {
@@ -36,16 +40,27 @@ export async function readReply(exchange: Pick<Exchange, 'read' | 'lingerFor'>, 
     }
   }
   if (isEmpty) throw new EmptyAnswer();
-  if (!reader.ended) throw new ModelError('interrupted', 'The model service ended its reply before the reply was complete.');
+  if (!reader.ended)
+    throw new ModelError(
+      'interrupted',
+      'The model service ended its reply before the reply was complete.',
+    );
 }
 
 export function checkCallCount(count: number): void {
-  if (count > LIMITS.replyCalls) throw new ModelError('bad-request', `The model's reply passed the limit of ${LIMITS.replyCalls} tool calls.`);
+  if (count > LIMITS.replyCalls)
+    throw new ModelError(
+      'bad-request',
+      `The model's reply passed the limit of ${LIMITS.replyCalls} tool calls.`,
+    );
 }
 
 function takeWholeBody(body: string, reader: ReplyReader): void {
   if (!/^[[{]/.test(body)) {
-    throw new ModelError('not-found', 'The answer is a web page or plain text, not a model\'s reply. Check the base URL, which usually ends in /v1.');
+    throw new ModelError(
+      'not-found',
+      "The answer is a web page or plain text, not a model's reply. Check the base URL, which usually ends in /v1.",
+    );
   }
   const json = parseJson(body);
   if (!Array.isArray(json)) takeEvent(json, reader);
@@ -53,12 +68,21 @@ function takeWholeBody(body: string, reader: ReplyReader): void {
 }
 
 function takeEvent(event: unknown, reader: ReplyReader): void {
-  if (!isObject(event)) throw new ModelError('interrupted', 'The model service sent something that is not a JSON object.');
-  if (event.error || event.type === 'error' || event.object === 'error') throw new ServiceFailure(JSON.stringify(event));
+  if (!isObject(event))
+    throw new ModelError(
+      'interrupted',
+      'The model service sent something that is not a JSON object.',
+    );
+  if (event.error || event.type === 'error' || event.object === 'error')
+    throw new ServiceFailure(JSON.stringify(event));
   try {
     reader.take(event);
   } catch (error) {
-    if (error instanceof z.ZodError) throw new ModelError('interrupted', `The model service sent a malformed reply, at "${error.issues[0]?.path.join('.')}".`);
+    if (error instanceof z.ZodError)
+      throw new ModelError(
+        'interrupted',
+        `The model service sent a malformed reply, at "${error.issues[0]?.path.join('.')}".`,
+      );
     throw error;
   }
 }

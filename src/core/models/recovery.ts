@@ -1,10 +1,14 @@
 import type { ModelError, ModelErrorKind } from '../domain/model';
 
-export type Recovery = { step: 'retry'; waitMs: number } | { step: 'compact' } | { step: 'fallback' } | { step: 'stop' };
+export type Recovery =
+  { step: 'retry'; waitMs: number } | { step: 'compact' } | { step: 'fallback' } | { step: 'stop' };
 
 const LONGEST_WAIT_MS = 60_000;
 
-type Rule = { step: 'retry'; attempts: number; firstWaitMs: number } | { step: 'compact'; attempts: number } | { step: 'fallback' | 'stop' };
+type Rule =
+  | { step: 'retry'; attempts: number; firstWaitMs: number }
+  | { step: 'compact'; attempts: number }
+  | { step: 'fallback' | 'stop' };
 
 /** Once its attempts are used up, every rule hands over to the fallback model. */
 const RULES: Record<ModelErrorKind, Rule> = {

@@ -6,11 +6,23 @@ import { argumentsText, type ReplyReader } from './protocol';
 import { checkCallCount } from './read-reply';
 
 /** The reply's output items in their order. Its calls are in the conversation already, so only their places are kept. */
-export const responsesOpaqueSchema = z.array(z.discriminatedUnion('type', [
-  z.object({ type: z.literal('reasoning'), id: z.string().optional(), summary: z.array(z.unknown()), encrypted_content: z.string() }),
-  z.object({ type: z.literal('message'), id: z.string().optional(), phase: z.string().optional(), text: z.string() }),
-  z.object({ type: z.literal('function_call'), id: z.string().optional() }),
-]));
+export const responsesOpaqueSchema = z.array(
+  z.discriminatedUnion('type', [
+    z.object({
+      type: z.literal('reasoning'),
+      id: z.string().optional(),
+      summary: z.array(z.unknown()),
+      encrypted_content: z.string(),
+    }),
+    z.object({
+      type: z.literal('message'),
+      id: z.string().optional(),
+      phase: z.string().optional(),
+      text: z.string(),
+    }),
+    z.object({ type: z.literal('function_call'), id: z.string().optional() }),
+  ]),
+);
 export type ResponsesOpaque = z.infer<typeof responsesOpaqueSchema>;
 
 const itemSchema = z.object({
@@ -62,7 +74,9 @@ export class ResponsesReplyReader implements ReplyReader {
 
   reply(): ModelReply {
     const output = this.items.flatMap(keptForReplay);
-    const needsReplay = output.some((item) => item.type === 'reasoning' || (item.type === 'message' && item.phase));
+    const needsReplay = output.some(
+      (item) => item.type === 'reasoning' || (item.type === 'message' && item.phase),
+    );
     const calls = this.items
       .filter((item) => item.type === 'function_call')
       .map((item) => ({ name: item.name ?? '', arguments: argumentsText(item.arguments) || '{}' }));
@@ -85,7 +99,9 @@ export class ResponsesReplyReader implements ReplyReader {
     const { status = announced, error, output, usage } = responseSchema.parse(response);
     const statuses = [announced, status];
     if (error || statuses.some((each) => each !== 'completed' && each !== 'incomplete')) {
-      throw new ServiceFailure(JSON.stringify({ error: error ?? 'The response did not complete.' }));
+      throw new ServiceFailure(
+        JSON.stringify({ error: error ?? 'The response did not complete.' }),
+      );
     }
     // Some servers list the items only here, and some only as each one ends.
     if (output && output.length > this.items.length) this.items = output;
@@ -101,9 +117,21 @@ export function textOf(output: ResponsesOpaque): string {
   return output.flatMap((item) => (item.type === 'message' ? [item.text] : [])).join('\n\n');
 }
 
-function keptForReplay({ type, id, phase, content = [], summary = [], encrypted_content }: Item): ResponsesOpaque {
+function keptForReplay({
+  type,
+  id,
+  phase,
+  content = [],
+  summary = [],
+  encrypted_content,
+}: Item): ResponsesOpaque {
   if (type === 'function_call') return [{ type, id }];
-  if (type === 'message') return [{ type, id, phase, text: content.map((part) => part.text ?? part.refusal ?? '').join('') }];
+  if (type === 'message')
+    return [
+      { type, id, phase, text: content.map((part) => part.text ?? part.refusal ?? '').join('') },
+    ];
   // Nothing is stored at the service, so reasoning that is not encrypted into the item could not be found again.
-  return type === 'reasoning' && encrypted_content ? [{ type, id, summary, encrypted_content }] : [];
+  return type === 'reasoning' && encrypted_content
+    ? [{ type, id, summary, encrypted_content }]
+    : [];
 }

@@ -40,7 +40,9 @@ export class ServerEvents {
 
   private takeLines(text: string): string[] {
     if (!text) return [];
-    const lines = (this.endedInReturn && text.startsWith('\n') ? text.slice(1) : text).split(/\r\n|\r|\n/);
+    const lines = (this.endedInReturn && text.startsWith('\n') ? text.slice(1) : text).split(
+      /\r\n|\r|\n/,
+    );
     this.endedInReturn = text.endsWith('\r');
     lines[0] = this.unfinished + (lines[0] ?? '');
     this.unfinished = lines.pop() ?? '';
@@ -49,7 +51,8 @@ export class ServerEvents {
 
   private takeLine(line: string): string[] {
     // Older builds of llama.cpp report a failure in a field of their own.
-    if (line.startsWith('data:') || line.startsWith('error:')) this.data.push(line.slice(line.indexOf(':') + 1));
+    if (line.startsWith('data:') || line.startsWith('error:'))
+      this.data.push(line.slice(line.indexOf(':') + 1));
     if (/^(error:|event: ?error$)/.test(line)) this.isError = true;
     if (line !== '') return [];
     const payload = this.data.join('\n').trim();

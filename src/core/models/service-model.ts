@@ -1,6 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { UsageError } from '../domain/errors';
-import { type Model, type ModelCallOptions, ModelError, type ModelReply, type ModelRequest } from '../domain/model';
+import {
+  type Model,
+  type ModelCallOptions,
+  ModelError,
+  type ModelReply,
+  type ModelRequest,
+} from '../domain/model';
 import { findContextWindow } from './catalog';
 import { chatProtocol } from './chat';
 import { classify, ServiceFailure, wordsOf } from './classify';
@@ -26,19 +32,37 @@ const PROBE_DELAY_MS = 200;
 export function createModel(settings: ModelSettings): Model {
   if (!settings.model.trim()) throw new UsageError('The model has no name.');
   const service = serviceAt(settings);
-  const dialect = { ...firstDialect(service.vendor, settings.api), temperature: settings.temperature };
-  return new ServiceModel(settings.model, service, dialect, settings.idleTimeoutSeconds ?? DEFAULT_IDLE_SECONDS);
+  const dialect = {
+    ...firstDialect(service.vendor, settings.api),
+    temperature: settings.temperature,
+  };
+  return new ServiceModel(
+    settings.model,
+    service,
+    dialect,
+    settings.idleTimeoutSeconds ?? DEFAULT_IDLE_SECONDS,
+  );
 }
 
 /** Shows at little cost that the address, the key and the name work. */
 export async function tryModel(model: Model, signal: AbortSignal): Promise<void> {
-  const request: ModelRequest = { instructions: 'Answer in one word.', items: [{ role: 'user', text: 'Ready?' }], tools: [], maxOutputTokens: 16 };
+  const request: ModelRequest = {
+    instructions: 'Answer in one word.',
+    items: [{ role: 'user', text: 'Ready?' }],
+    tools: [],
+    maxOutputTokens: 16,
+  };
   for (let failures = 1; ; failures++) {
     try {
       await model.complete(request, { signal, onText: () => undefined });
       return;
     } catch (error) {
-      if (!(error instanceof ModelError) || error.kind !== 'adjusted' || recoveryFor(error, failures).step !== 'retry') throw error;
+      if (
+        !(error instanceof ModelError) ||
+        error.kind !== 'adjusted' ||
+        recoveryFor(error, failures).step !== 'retry'
+      )
+        throw error;
     }
   }
 }
@@ -73,7 +97,10 @@ class ServiceModel implements Model {
     return attempt;
   }
 
-  private async attempt(request: ModelRequest, { signal, onText }: ModelCallOptions): Promise<ModelReply> {
+  private async attempt(
+    request: ModelRequest,
+    { signal, onText }: ModelCallOptions,
+  ): Promise<ModelReply> {
     const { protocol } = this;
     const exchange = new Exchange(this.service, signal, this.idleSeconds);
     const reader = protocol.newReader(onText);
@@ -101,22 +128,32 @@ class ServiceModel implements Model {
     if (error instanceof EmptyAnswer) return emptyAnswerError(request, this.service);
     if (error instanceof ServiceFailure) return this.adjustTo(error, request);
     // The address has worked, so this is an outage, which deserves more patience than a typing error.
-    if (error instanceof ModelError && error.kind === 'unreachable' && this.hasAnswered) return new ModelError('server', error.message);
+    if (error instanceof ModelError && error.kind === 'unreachable' && this.hasAnswered)
+      return new ModelError('server', error.message);
     return error;
   }
 
   private adjustTo(failure: ServiceFailure, request: ModelRequest): ModelError {
     const error = classify(failure, this.service);
     const isAboutRequest = ['bad-request', 'not-found', 'context-overflow'].includes(error.kind);
-    const adjustment = isAboutRequest ? adjustmentFor(wordsOf(failure), request, this.dialect) : undefined;
+    const adjustment = isAboutRequest
+      ? adjustmentFor(wordsOf(failure), request, this.dialect)
+      : undefined;
     if (!adjustment) return error;
     this.dialect = { ...this.dialect, ...adjustment.change };
     this.protocol = this.newProtocol();
-    return new ModelError('adjusted', `The model service refused the request, which goes again ${adjustment.says}.`);
+    return new ModelError(
+      'adjusted',
+      `The model service refused the request, which goes again ${adjustment.says}.`,
+    );
   }
 
   private newProtocol(): Protocol {
     const issuer = `${this.dialect.api} ${this.service.baseUrl} ${this.name}`;
-    return (this.dialect.api === 'chat' ? chatProtocol : responsesProtocol)(this.name, issuer, this.dialect);
+    return (this.dialect.api === 'chat' ? chatProtocol : responsesProtocol)(
+      this.name,
+      issuer,
+      this.dialect,
+    );
   }
 }

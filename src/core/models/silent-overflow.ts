@@ -7,12 +7,18 @@ const SMALLEST_WINDOW = 4096;
 const CHARACTERS_PER_TOKEN = 4;
 
 /** Ollama drops the oldest messages, the task among them, and only its token count shows it. */
-export function truncationWarning(request: ModelRequest, { usage }: ModelReply, service: Service): string | undefined {
+export function truncationWarning(
+  request: ModelRequest,
+  { usage }: ModelReply,
+  service: Service,
+): string | undefined {
   if (!usage || service.vendor) return undefined;
   const sent = estimateTokens(request);
   if (sent <= SMALLEST_WINDOW || usage.inputTokens > sent * 0.6) return undefined;
-  return `The server counted ${usage.inputTokens} input tokens of about ${sent} sent, so it may be dropping the start of the conversation. `
-    + 'Give the model a larger context window. For Ollama, restart it with OLLAMA_CONTEXT_LENGTH=64000.';
+  return (
+    `The server counted ${usage.inputTokens} input tokens of about ${sent} sent, so it may be dropping the start of the conversation. ` +
+    'Give the model a larger context window. For Ollama, restart it with OLLAMA_CONTEXT_LENGTH=64000.'
+  );
 }
 
 /** LM Studio answers an input that is too long with an empty stream. */
@@ -20,14 +26,18 @@ export function emptyAnswerError(request: ModelRequest, service: Service): Model
   const message = `The model service at ${service.baseUrl} sent an empty answer.`;
   if (service.vendor) return new ModelError('interrupted', message);
   const kind = estimateTokens(request) > SMALLEST_WINDOW ? 'context-overflow' : 'interrupted';
-  return new ModelError(kind, `${message} Some servers do that when the input is too long for the model's context window.`);
+  return new ModelError(
+    kind,
+    `${message} Some servers do that when the input is too long for the model's context window.`,
+  );
 }
 
 function estimateTokens({ instructions, items, tools }: ModelRequest): number {
   let characters = instructions.length + JSON.stringify(tools).length;
   for (const item of items) {
     characters += item.text.length;
-    if (item.role === 'assistant') for (const call of item.calls) characters += call.arguments.length;
+    if (item.role === 'assistant')
+      for (const call of item.calls) characters += call.arguments.length;
   }
   return Math.round(characters / CHARACTERS_PER_TOKEN);
 }

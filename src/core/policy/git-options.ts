@@ -33,25 +33,43 @@ export const READ_ONLY_GIT = new Map<string, GitOptions>([
   ['log', { long: named(...DIFF, ...HISTORY, 'all branches tags remotes'), short: HISTORY_SHORT }],
   // A tag can point at a file's content, which `git show --all` would print.
   ['show', { long: named(...DIFF, ...HISTORY), short: HISTORY_SHORT }],
-  ['diff', {
-    long: named(...DIFF, 'cached staged merge-base base ours theirs'),
-    short: /^-([pusawbWRDcr]+|[UMCB]\d*%?|[SG].*)$/s,
-  }],
-  ['status', {
-    long: named('short long branch porcelain verbose show-stash untracked-files ignored ignore-submodules ahead-behind no-renames'),
-    short: /^-[sbv]*(u(no|normal|all)?)?$/,
-  }],
-  ['blame', {
-    long: named('porcelain line-porcelain date abbrev root show-name show-number show-email show-stats first-parent since ignore-rev minimal'),
-    short: /^-([bcefnlpstw]+|[MC]\d*|L.*)$/s,
-  }],
+  [
+    'diff',
+    {
+      long: named(...DIFF, 'cached staged merge-base base ours theirs'),
+      short: /^-([pusawbWRDcr]+|[UMCB]\d*%?|[SG].*)$/s,
+    },
+  ],
+  [
+    'status',
+    {
+      long: named(
+        'short long branch porcelain verbose show-stash untracked-files ignored ignore-submodules ahead-behind no-renames',
+      ),
+      short: /^-[sbv]*(u(no|normal|all)?)?$/,
+    },
+  ],
+  [
+    'blame',
+    {
+      long: named(
+        'porcelain line-porcelain date abbrev root show-name show-number show-email show-stats first-parent since ignore-rev minimal',
+      ),
+      short: /^-([bcefnlpstw]+|[MC]\d*|L.*)$/s,
+    },
+  ],
 ]);
 
 /** Options of `git log` whose value, in the next word, is text and not a path. */
 export const TEXT_OPTIONS = new Set(['-S', '-G', ...named('grep author committer')]);
 
 /** What may stand between `git` and its subcommand. */
-export const GLOBAL_OPTIONS = new Set(['--no-pager', '-P', '--no-optional-locks', '--literal-pathspecs']);
+export const GLOBAL_OPTIONS = new Set([
+  '--no-pager',
+  '-P',
+  '--no-optional-locks',
+  '--literal-pathspecs',
+]);
 
 const PATCH_OPTION = /^(--(patch|unified|cc|function-context)|-[LU]|-(?![SG])[a-zA-Z]*[pumcW])/;
 const PLAIN_FLAG = /^--(cached|staged|oneline|no-color|[\w-]+=.*)$/;
@@ -62,5 +80,8 @@ export function mayPrintHunks(subcommand: string, options: string[]): boolean {
   if (subcommand === 'status') return options.some((option) => option.includes('v'));
   if (options.some((option) => PATCH_OPTION.test(option))) return true;
   // After an option, `--stat` may be that option's value.
-  return subcommand !== 'log' && !SUMMARY_OPTION.test(options.find((option) => !PLAIN_FLAG.test(option)) ?? '');
+  return (
+    subcommand !== 'log' &&
+    !SUMMARY_OPTION.test(options.find((option) => !PLAIN_FLAG.test(option)) ?? '')
+  );
 }

@@ -9,11 +9,15 @@ const matchers = new Map<string, Matcher>();
 
 /** Whether a glob names that path or a folder above it. Dot files count, and a `!glob` takes paths out again. */
 export function matchesAny(path: string, globs: string[]): boolean {
-  const isExclusion = (glob: string): boolean => glob.startsWith('!') && !glob.startsWith('!(') && glob !== path;
+  const isExclusion = (glob: string): boolean =>
+    glob.startsWith('!') && !glob.startsWith('!(') && glob !== path;
   const inclusions = globs.filter((glob) => !isExclusion(glob));
   const exclusions = globs.filter(isExclusion).map((glob) => glob.slice(1));
   const matches = (glob: string): boolean => matcherFor(glob)(path);
-  return (inclusions.length > 0 ? inclusions.some(matches) : exclusions.length > 0) && !exclusions.some(matches);
+  return (
+    (inclusions.length > 0 ? inclusions.some(matches) : exclusions.length > 0) &&
+    !exclusions.some(matches)
+  );
 }
 
 function matcherFor(glob: string): Matcher {
@@ -29,7 +33,8 @@ function compile(written: string): Matcher {
   const glob = parts.filter((part) => part !== '' && part !== '.').join('/');
   if (glob === '') return () => true;
   const isLiteral: Matcher = (path) => path === glob || path.startsWith(`${glob}/`);
-  if (glob.split(/[/,]/).some((name) => name.split(/\*+/).length - 1 > MOST_STARS)) return isLiteral;
+  if (glob.split(/[/,]/).some((name) => name.split(/\*+/).length - 1 > MOST_STARS))
+    return isLiteral;
   const pattern = glob.split('/').map(escapeRoute).join('/');
   // `src/*` is one level deep, but `packages/*/src` names folders.
   const patterns = /[*?]/.test(parts.at(-1) ?? '') ? [pattern] : [pattern, `${pattern}/**`];
@@ -43,5 +48,7 @@ function compile(written: string): Matcher {
 
 /** Web frameworks give files and folders names such as `[id].tsx` and `(shop)`. Those are not patterns. */
 function escapeRoute(name: string): string {
-  return /^(\[{1,2}(\.\.\.)?\w+\]{1,2}|\([\w-]+\))(\.|$)/.test(name) ? name.replace(/[[\]()]/g, '\\$&') : name;
+  return /^(\[{1,2}(\.\.\.)?\w+\]{1,2}|\([\w-]+\))(\.|$)/.test(name)
+    ? name.replace(/[[\]()]/g, '\\$&')
+    : name;
 }

@@ -3,8 +3,15 @@
  * It starts with a slash, so that a pattern can ask for a whole name.
  */
 export function comparable(path: string): string {
-  const names = path.toLowerCase().replace(/::\$data$/, '').split(/[\\/]/);
-  return names.map((name) => `/${name.replace(/(?<![. ])[. ]+$/, '')}`).join('').replace(/\/{2,}/g, '/').replace(/\/$/, '');
+  const names = path
+    .toLowerCase()
+    .replace(/::\$data$/, '')
+    .split(/[\\/]/);
+  return names
+    .map((name) => `/${name.replace(/(?<![. ])[. ]+$/, '')}`)
+    .join('')
+    .replace(/\/{2,}/g, '/')
+    .replace(/\/$/, '');
 }
 
 /** Matches a comparable path that ends in one of these names. They are written with spaces between, and `*` as in a glob. */
@@ -18,5 +25,9 @@ export function foldersNamed(...lists: string[]): RegExp {
 }
 
 function alternatives(lists: string[]): string {
-  return lists.flatMap((list) => list.toLowerCase().split(' ')).join('|').replaceAll('.', '\\.').replaceAll('*', '[^/]*');
+  return lists
+    .flatMap((list) => list.toLowerCase().split(' '))
+    .join('|')
+    .replaceAll('.', '\\.')
+    .replaceAll('*', '[^/]*');
 }

@@ -8,12 +8,17 @@ const MOST_MATCHES = 1000;
 const MOST_WILDCARDS = 3;
 
 /** Why a word that may be a path needs approval, if it does. `root` is a real path. */
-export async function objectToPath(word: string, root: string, base: string = root): Promise<string | undefined> {
+export async function objectToPath(
+  word: string,
+  root: string,
+  base: string = root,
+): Promise<string | undefined> {
   if (isSecret(word)) return `${word} is a secret file.`;
   const target = await follow(word, base);
   if (target === undefined) return `${word} goes through a broken link.`;
   const fromRoot = relative(root, target);
-  if (fromRoot.split(sep)[0] === '..' || isAbsolute(fromRoot)) return `${word} is outside the workspace.`;
+  if (fromRoot.split(sep)[0] === '..' || isAbsolute(fromRoot))
+    return `${word} is outside the workspace.`;
   return isSecret(fromRoot) ? `${word} leads to a secret file.` : undefined;
 }
 
@@ -38,7 +43,9 @@ export async function expandGlob(glob: string, root: string): Promise<string[] |
     const folders = paths.map((path) => (index === 0 ? '' : `${path}/`));
     paths = [];
     for (const folder of folders) {
-      const names = /[*?[]/.test(part) ? await namesMatching(part, isAbsolute(folder) ? folder : `${root}/${folder}`) : [part];
+      const names = /[*?[]/.test(part)
+        ? await namesMatching(part, isAbsolute(folder) ? folder : `${root}/${folder}`)
+        : [part];
       if (paths.length + names.length > MOST_MATCHES) return undefined;
       paths.push(...names.map((name) => folder + name));
     }
@@ -48,8 +55,16 @@ export async function expandGlob(glob: string, root: string): Promise<string[] |
 
 async function namesMatching(part: string, folder: string): Promise<string[]> {
   // Everything from the first bracket to the last counts as one wildcard, and `?` may stand for one byte of a character.
-  const source = part.replace(/\[.*\]/s, '*').replace(/[\\^$.+()[\]{}|]/g, '\\$&').replace(/[*?]+/g, '.*');
+  const source = part
+    .replace(/\[.*\]/s, '*')
+    .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
+    .replace(/[*?]+/g, '.*');
   const pattern = new RegExp(`^${source}$`, 's');
-  const names = await readdir(folder).then((found) => ['..', ...found], () => []);
-  return names.filter((name) => (!name.startsWith('.') || /^[.[]/.test(part)) && pattern.test(name));
+  const names = await readdir(folder).then(
+    (found) => ['..', ...found],
+    () => [],
+  );
+  return names.filter(
+    (name) => (!name.startsWith('.') || /^[.[]/.test(part)) && pattern.test(name),
+  );
 }

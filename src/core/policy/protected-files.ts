@@ -29,7 +29,13 @@ const TOOL_SETTINGS = [
   'AGENTS.md AGENTS.override.md CLAUDE.md CLAUDE.local.md .cursorrules',
 ];
 
-const FILES = filesNamed(...MANIFESTS, ...LOCKFILES, ...TEST_CONFIGURATION, ...CI_CONFIGURATION, ...TOOL_SETTINGS);
+const FILES = filesNamed(
+  ...MANIFESTS,
+  ...LOCKFILES,
+  ...TEST_CONFIGURATION,
+  ...CI_CONFIGURATION,
+  ...TOOL_SETTINGS,
+);
 const FOLDERS = foldersNamed(
   '.github .gitlab .gitea .forgejo .circleci .buildkite .woodpecker .ci .husky .githooks',
   '.git .vscode .idea .devcontainer .claude .cursor .cargo .mvn .yarn',

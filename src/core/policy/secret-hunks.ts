@@ -59,11 +59,16 @@ function lengthOf(header: string): number {
 }
 
 function isSecretPair(oldName = '', newName = ''): boolean {
-  return oldName.startsWith('--- ') && newName.startsWith('+++ ') && [oldName, newName].some(namesSecret);
+  return (
+    oldName.startsWith('--- ') && newName.startsWith('+++ ') && [oldName, newName].some(namesSecret)
+  );
 }
 
 /** Names may be quoted, hold spaces and lack `a/` and `b/`, so each word is tried, and the whole. */
 function namesSecret(line: string): boolean {
-  const names = line.slice(line.indexOf(' ') + 1).replace(/\\./g, '_').replace(/["\t]/g, '');
+  const names = line
+    .slice(line.indexOf(' ') + 1)
+    .replace(/\\./g, '_')
+    .replace(/["\t]/g, '');
   return [names, ...names.split(' ')].some(isSecret);
 }

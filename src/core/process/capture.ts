@@ -16,7 +16,10 @@ export class Capture {
   private readonly closers: (() => void)[] = [];
 
   /** `onFault` gets what a listener throws, which would otherwise end our own process. */
-  constructor(private readonly onOutput: Listener | undefined, private readonly onFault: (error: unknown) => void) {}
+  constructor(
+    private readonly onOutput: Listener | undefined,
+    private readonly onFault: (error: unknown) => void,
+  ) {}
 
   /** Resolves when the stream has closed. */
   read(stream: Readable, onText?: Listener): Promise<void> {
@@ -46,7 +49,10 @@ export class Capture {
     if (!text) return;
     this.whole.add(text);
     if (!this.onOutput) return;
-    this.unsent ??= { text: new HeadAndTail(LIVE_BYTES), timer: setTimeout(() => this.send(), LIVE_INTERVAL_MS) };
+    this.unsent ??= {
+      text: new HeadAndTail(LIVE_BYTES),
+      timer: setTimeout(() => this.send(), LIVE_INTERVAL_MS),
+    };
     this.unsent.text.add(text);
   }
 

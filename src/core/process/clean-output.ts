@@ -44,7 +44,11 @@ export class OutputCleaner {
 
 function clean(text: string): string {
   if (!ANY_CONTROL.test(text)) return text;
-  const plain = text.replace(CURSOR_TO_LINE_START, '\r').replace(ESCAPE, '').replace(CONTROL, '').replaceAll('\r\n', '\n');
+  const plain = text
+    .replace(CURSOR_TO_LINE_START, '\r')
+    .replace(ESCAPE, '')
+    .replace(CONTROL, '')
+    .replaceAll('\r\n', '\n');
   return plain.includes('\r') ? plain.split('\n').map(lastFrame).join('\n') : plain;
 }
 

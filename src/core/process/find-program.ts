@@ -4,7 +4,10 @@ import { withVariables } from './environment';
 import { readVariable, type Platform } from './platform';
 
 /** Where PATH has that program. `env` goes on top of our own environment. */
-export async function findProgram(name: string, env: NodeJS.ProcessEnv = {}): Promise<string | undefined> {
+export async function findProgram(
+  name: string,
+  env: NodeJS.ProcessEnv = {},
+): Promise<string | undefined> {
   for (const path of programCandidates(name, withVariables(process.env, env), process.platform)) {
     if (await isProgram(path)) return path;
   }
@@ -12,9 +15,16 @@ export async function findProgram(name: string, env: NodeJS.ProcessEnv = {}): Pr
 }
 
 /** Relative folders of PATH are left out: they would let the workspace supply the program. */
-export function programCandidates(name: string, env: NodeJS.ProcessEnv, platform: Platform): string[] {
+export function programCandidates(
+  name: string,
+  env: NodeJS.ProcessEnv,
+  platform: Platform,
+): string[] {
   const paths = platform === 'win32' ? win32 : posix;
-  const names = platform === 'win32' ? withExtensions(name, readVariable(env, 'PATHEXT', platform) ?? '.COM;.EXE;.BAT;.CMD') : [name];
+  const names =
+    platform === 'win32'
+      ? withExtensions(name, readVariable(env, 'PATHEXT', platform) ?? '.COM;.EXE;.BAT;.CMD')
+      : [name];
   if (paths.isAbsolute(name)) return names;
   return (readVariable(env, 'PATH', platform) ?? '')
     .split(paths.delimiter)
@@ -26,7 +36,9 @@ export function programCandidates(name: string, env: NodeJS.ProcessEnv, platform
 /** The bare name is no candidate: beside npm.cmd lies `npm`, a script that Windows cannot start. */
 function withExtensions(name: string, pathExt: string): string[] {
   const extensions = pathExt.toLowerCase().split(';').filter(Boolean);
-  return extensions.includes(win32.extname(name).toLowerCase()) ? [name] : extensions.map((extension) => name + extension);
+  return extensions.includes(win32.extname(name).toLowerCase())
+    ? [name]
+    : extensions.map((extension) => name + extension);
 }
 
 async function isProgram(path: string): Promise<boolean> {

@@ -29,13 +29,16 @@ export class HeadAndTail {
     const before = kept[headEnd - 1] === NEWLINE ? '' : '\n';
     const after = kept[tailStart - 1] === NEWLINE ? '\n' : `\n${MID_LINE}`;
     const cut = cutLine(this.total - headEnd - (kept.length - tailStart));
-    return kept.toString('utf8', 0, headEnd) + before + cut + after + kept.toString('utf8', tailStart);
+    return (
+      kept.toString('utf8', 0, headEnd) + before + cut + after + kept.toString('utf8', tailStart)
+    );
   }
 
   /** Drops the middle in place, so that a flood leaves no garbage behind. */
   private makeRoom(size: number): void {
     const half = Math.ceil(this.limit / 2);
-    if (this.used > 2 * this.limit) this.used = half + this.bytes.copy(this.bytes, half, this.used - half, this.used);
+    if (this.used > 2 * this.limit)
+      this.used = half + this.bytes.copy(this.bytes, half, this.used - half, this.used);
     if (this.used + size <= this.bytes.length) return;
     const larger = Buffer.allocUnsafe(2 * (this.used + size));
     this.bytes.copy(larger, 0, 0, this.used);

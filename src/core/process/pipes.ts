@@ -25,7 +25,11 @@ export async function openPipes(): Promise<{ stdout: Pipe; stderr: Pipe } | unde
   let stdout: Pipe | undefined;
   try {
     forget = removeAfterExit(folder);
-    await promisify(execFile)('mkfifo', ['out', 'err'], { cwd: folder, env: { PATH: process.env.PATH }, timeout: MKFIFO_TIMEOUT_MS });
+    await promisify(execFile)('mkfifo', ['out', 'err'], {
+      cwd: folder,
+      env: { PATH: process.env.PATH },
+      timeout: MKFIFO_TIMEOUT_MS,
+    });
     stdout = await openPipe(join(folder, 'out'));
     return { stdout, stderr: await openPipe(join(folder, 'err')) };
   } catch {

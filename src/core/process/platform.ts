@@ -23,7 +23,9 @@ function quoteForCmd(text: string): string {
   if (/^[\w@+:./\\-]+$/.test(text)) return text;
   const inner = text
     .replace(/[\r\n]+/g, ' ')
-    .replace(/\\+/g, (slashes, at: number, all: string) => ((all[at + slashes.length] ?? '"') === '"' ? slashes + slashes : slashes))
+    .replace(/\\+/g, (slashes, at: number, all: string) =>
+      (all[at + slashes.length] ?? '"') === '"' ? slashes + slashes : slashes,
+    )
     .replaceAll('"', '""')
     .replaceAll('%', '%%cd:~,%');
   return `"${inner}"`;
@@ -34,12 +36,24 @@ export function variableName(name: string, platform: Platform): string {
   return platform === 'win32' ? name.toUpperCase() : name;
 }
 
-export function readVariable(env: NodeJS.ProcessEnv, name: string, platform: Platform): string | undefined {
-  return Object.entries(env).findLast(([candidate]) => variableName(candidate, platform) === name)?.[1];
+export function readVariable(
+  env: NodeJS.ProcessEnv,
+  name: string,
+  platform: Platform,
+): string | undefined {
+  return Object.entries(env).findLast(
+    ([candidate]) => variableName(candidate, platform) === name,
+  )?.[1];
 }
 
 /** Named by its full path, because Windows looks for a program in the working folder first. */
-export function treeKillCommand(pid: number, env: NodeJS.ProcessEnv): { program: string; args: string[] } {
+export function treeKillCommand(
+  pid: number,
+  env: NodeJS.ProcessEnv,
+): { program: string; args: string[] } {
   const windows = readVariable(env, 'SYSTEMROOT', 'win32') ?? 'C:\\Windows';
-  return { program: win32.join(windows, 'System32', 'taskkill.exe'), args: ['/pid', String(pid), '/t', '/f'] };
+  return {
+    program: win32.join(windows, 'System32', 'taskkill.exe'),
+    args: ['/pid', String(pid), '/t', '/f'],
+  };
 }

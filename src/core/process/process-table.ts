@@ -17,7 +17,12 @@ export async function listProcesses(platform: Platform = process.platform): Prom
   const lines = await (platform === 'linux' ? linesFromProc() : linesFromPs()).catch(() => []);
   return lines.flatMap((line) => {
     const [pid, state = '', parent, group] = line.trim().split(/\s+/);
-    const row = { pid: Number(pid), parent: Number(parent), group: Number(group), isZombie: state.startsWith('Z') };
+    const row = {
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      isZombie: state.startsWith('Z'),
+    };
     // To signal group 0 or 1 is to signal ourselves, or everyone.
     return row.group > 1 ? [row] : [];
   });
@@ -25,16 +30,21 @@ export async function listProcesses(platform: Platform = process.platform): Prom
 
 async function linesFromProc(): Promise<string[]> {
   const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
-  return Promise.all(pids.map(async (pid) => {
-    // "pid (name) state parent group ...", where the name may hold anything.
-    const stat = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => '');
-    return `${pid} ${stat.slice(stat.lastIndexOf(')') + 1)}`;
-  }));
+  return Promise.all(
+    pids.map(async (pid) => {
+      // "pid (name) state parent group ...", where the name may hold anything.
+      const stat = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => '');
+      return `${pid} ${stat.slice(stat.lastIndexOf(')') + 1)}`;
+    }),
+  );
 }
 
 async function linesFromPs(): Promise<string[]> {
   const columns = ['pid', 'stat', 'ppid', 'pgid'].flatMap((column) => ['-o', `${column}=`]);
-  const { stdout } = await promisify(execFile)('/bin/ps', ['-A', ...columns], { env: {}, timeout: PS_TIMEOUT_MS });
+  const { stdout } = await promisify(execFile)('/bin/ps', ['-A', ...columns], {
+    env: {},
+    timeout: PS_TIMEOUT_MS,
+  });
   return stdout.split('\n');
 }
 

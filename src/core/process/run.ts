@@ -56,12 +56,22 @@ async function startAndWatch(request: ProcessRequest): Promise<Outcome> {
   return outcome;
 }
 
-async function watch({ child, pid, stdout, stderr }: Started, request: ProcessRequest): Promise<Outcome> {
+async function watch(
+  { child, pid, stdout, stderr }: Started,
+  request: ProcessRequest,
+): Promise<Outcome> {
   const fault = new AbortController();
   const capture = new Capture(request.onOutput, (error) => fault.abort(error));
-  const drained = Promise.all([capture.read(stdout, request.onStdout), capture.read(stderr, request.onStderr)]);
+  const drained = Promise.all([
+    capture.read(stdout, request.onStdout),
+    capture.read(stderr, request.onStderr),
+  ]);
 
-  const ending = await firstEnding(child, request.timeoutMs, request.signal ? [request.signal, fault.signal] : [fault.signal]);
+  const ending = await firstEnding(
+    child,
+    request.timeoutMs,
+    request.signal ? [request.signal, fault.signal] : [fault.signal],
+  );
   if (ending.ending === 'exited') {
     await waitAtMost(DRAIN_MS, drained);
     await stopLeftovers(pid);
@@ -72,13 +82,22 @@ async function watch({ child, pid, stdout, stderr }: Started, request: ProcessRe
   }
 
   const output = capture.finish();
-  if (ending.ending === 'not-started') return { ...ending, output: await whyNotStarted(request, { code: 'ENOENT' }) };
+  if (ending.ending === 'not-started')
+    return { ...ending, output: await whyNotStarted(request, { code: 'ENOENT' }) };
   if (!fault.signal.aborted) return { ...ending, output };
-  return { ending: 'cancelled', exitCode: null, output: `${output}\nThe output could not be read: ${messageOf(fault.signal.reason)}` };
+  return {
+    ending: 'cancelled',
+    exitCode: null,
+    output: `${output}\nThe output could not be read: ${messageOf(fault.signal.reason)}`,
+  };
 }
 
 /** Whichever comes first decides: an exit status that arrives after the deadline is not reported. */
-function firstEnding(child: ChildProcess, timeoutMs: number, signals: AbortSignal[]): Promise<Ending> {
+function firstEnding(
+  child: ChildProcess,
+  timeoutMs: number,
+  signals: AbortSignal[],
+): Promise<Ending> {
   return new Promise((resolve) => {
     const settle = (ending: Ending): void => {
       clearTimeout(timer);
@@ -86,8 +105,13 @@ function firstEnding(child: ChildProcess, timeoutMs: number, signals: AbortSigna
       resolve(ending);
     };
     const cancel = (): void => settle({ ending: 'cancelled', exitCode: null });
-    const timer = setTimeout(() => settle({ ending: 'timeout', exitCode: null }), Math.min(timeoutMs, LONGEST_TIMER_MS));
-    child.once('exit', (exitCode, signal) => settle({ ending: 'exited', exitCode, ...(signal && { signal }) }));
+    const timer = setTimeout(
+      () => settle({ ending: 'timeout', exitCode: null }),
+      Math.min(timeoutMs, LONGEST_TIMER_MS),
+    );
+    child.once('exit', (exitCode, signal) =>
+      settle({ ending: 'exited', exitCode, ...(signal && { signal }) }),
+    );
     // On Windows, a missing program shows only after the shell that looked for it has started.
     child.on('error', () => settle({ ending: 'not-started', exitCode: null }));
     for (const signal of signals) signal.addEventListener('abort', cancel);
@@ -98,6 +122,9 @@ function firstEnding(child: ChildProcess, timeoutMs: number, signals: AbortSigna
 async function waitAtMost(ms: number, event: Promise<unknown>): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   // On a busy event loop the timer can fire with output still unread; one more turn reads it.
-  await Promise.race([event, new Promise((resolve) => (timer = setTimeout(resolve, ms))).then(() => nextTurn())]);
+  await Promise.race([
+    event,
+    new Promise((resolve) => (timer = setTimeout(resolve, ms))).then(() => nextTurn()),
+  ]);
   clearTimeout(timer);
 }

@@ -22,14 +22,19 @@ export interface Started {
   stderr: Readable;
 }
 
-const CAUSES: Record<string, string> = { ENOENT: 'it was not found', EACCES: 'it is not executable', E2BIG: 'the command is too long' };
+const CAUSES: Record<string, string> = {
+  ENOENT: 'it was not found',
+  EACCES: 'it is not executable',
+  E2BIG: 'the command is too long',
+};
 
 export async function start({ command, cwd, env = {} }: Launch): Promise<Started> {
   const isWindows = process.platform === 'win32';
   prepareWatchdog();
   // Node alone cannot start a .cmd shim.
   const spawnProgram = isWindows ? (await import('cross-spawn')).default : spawn;
-  const pipes = process.platform === 'linux' && typeof command === 'string' ? await openPipes() : undefined;
+  const pipes =
+    process.platform === 'linux' && typeof command === 'string' ? await openPipes() : undefined;
   const options: SpawnOptions = {
     cwd,
     env: withVariables(childEnvironment(), env),
@@ -39,9 +44,10 @@ export async function start({ command, cwd, env = {} }: Launch): Promise<Started
     windowsHide: true,
   };
   try {
-    const child = typeof command === 'string'
-      ? spawn(command, { ...options, shell: true })
-      : spawnProgram(command.program, command.args, options);
+    const child =
+      typeof command === 'string'
+        ? spawn(command, { ...options, shell: true })
+        : spawnProgram(command.program, command.args, options);
     const stdout = pipes?.stdout.reader ?? child.stdout;
     const stderr = pipes?.stderr.reader ?? child.stderr;
     if (child.pid === undefined || !stdout || !stderr) throw (await once(child, 'error'))[0];
@@ -53,7 +59,12 @@ export async function start({ command, cwd, env = {} }: Launch): Promise<Started
 
 export async function whyNotStarted({ command, cwd }: Launch, error: unknown): Promise<string> {
   const program = typeof command === 'string' ? 'The shell' : command.program;
-  const isFolder = await stat(cwd).then((found) => found.isDirectory(), () => false);
-  const cause = isFolder ? (CAUSES[codeOf(error) ?? ''] ?? messageOf(error)) : `there is no folder ${cwd}`;
+  const isFolder = await stat(cwd).then(
+    (found) => found.isDirectory(),
+    () => false,
+  );
+  const cause = isFolder
+    ? (CAUSES[codeOf(error) ?? ''] ?? messageOf(error))
+    : `there is no folder ${cwd}`;
   return `${program} could not start: ${cause}.`;
 }

@@ -49,6 +49,11 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
 function killTree(pid: number): Promise<void> {
   const { program, args } = treeKillCommand(pid, process.env);
   return new Promise((resolve) => {
-    execFile(program, args, { env: childEnvironment(), timeout: TREE_KILL_MS, windowsHide: true }, () => resolve());
+    execFile(
+      program,
+      args,
+      { env: childEnvironment(), timeout: TREE_KILL_MS, windowsHide: true },
+      () => resolve(),
+    );
   });
 }

@@ -38,12 +38,18 @@ process.stdin.setEncoding('utf8').on('data', (text) => {
 export function watchdogProgram(platform: Platform): WatchdogProgram {
   if (platform === 'win32') {
     const env = { ELECTRON_RUN_AS_NODE: '1' };
-    return { program: process.execPath, args: ['-e', NODE_CLEAN_UP], env, message: (_, paths) => `${JSON.stringify(paths)}\n` };
+    return {
+      program: process.execPath,
+      args: ['-e', NODE_CLEAN_UP],
+      env,
+      message: (_, paths) => `${JSON.stringify(paths)}\n`,
+    };
   }
   return {
     program: POSIX_SHELL,
     args: ['-s'],
-    message: (groups, paths) => `{ groups='${groups.join(' ')}'; paths=${quoteWord(paths.map(quoteWord).join(' '))}; ${SHELL_CLEAN_UP}}\n`,
+    message: (groups, paths) =>
+      `{ groups='${groups.join(' ')}'; paths=${quoteWord(paths.map(quoteWord).join(' '))}; ${SHELL_CLEAN_UP}}\n`,
   };
 }
 
@@ -59,7 +65,8 @@ export function killAfterExit(id: number): () => void {
 /** Removes that file or folder once we have exited, even by SIGKILL. The function that it returns cancels this. */
 export function removeAfterExit(absolutePath: string): () => void {
   const path = resolve(absolutePath);
-  if (!isAbsolute(absolutePath) || path === parse(path).root) throw new Error(`"${absolutePath}" is not a path that may be removed.`);
+  if (!isAbsolute(absolutePath) || path === parse(path).root)
+    throw new Error(`"${absolutePath}" is not a path that may be removed.`);
   return register(paths, { path });
 }
 
@@ -78,7 +85,12 @@ function register<T>(entries: Set<T>, entry: T): () => void {
 
 function update(): void {
   pipe ??= start();
-  pipe?.write(watchdogProgram(process.platform).message([...groups].map(({ id }) => id), [...paths].map(({ path }) => path)));
+  pipe?.write(
+    watchdogProgram(process.platform).message(
+      [...groups].map(({ id }) => id),
+      [...paths].map(({ path }) => path),
+    ),
+  );
 }
 
 /** If it cannot start, or dies, commands still run, and the next change starts another. */

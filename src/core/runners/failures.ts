@@ -24,20 +24,29 @@ export interface RawFailure {
   location?: { file: string; line: number };
 }
 
-export function makeFailure({ kind, message, detail, location }: RawFailure, roots: Roots): TestFailure {
+export function makeFailure(
+  { kind, message, detail, location }: RawFailure,
+  roots: Roots,
+): TestFailure {
   const what = withoutRoots(message.slice(0, 4 * MESSAGE_CHARACTERS), roots).trim();
-  const whole = detail ? `${what}\n${withoutRoots(detail.slice(0, 4 * MESSAGE_CHARACTERS), roots).trimEnd()}` : what;
+  const whole = detail
+    ? `${what}\n${withoutRoots(detail.slice(0, 4 * MESSAGE_CHARACTERS), roots).trimEnd()}`
+    : what;
   return {
     kind,
     message: whole.length > MESSAGE_CHARACTERS ? `${whole.slice(0, MESSAGE_CHARACTERS)}…` : whole,
     signature: signatureOf(what),
-    ...(location && { location: { file: relativePath(roots.root, location.file), line: location.line } }),
+    ...(location && {
+      location: { file: relativePath(roots.root, location.file), line: location.line },
+    }),
   };
 }
 
 /** With forward slashes. A path outside the root starts with `../`. */
 export function relativePath(root: string, file: string): string {
-  return relative(root, resolve(root, pathOf(file))).split(sep).join('/');
+  return relative(root, resolve(root, pathOf(file)))
+    .split(sep)
+    .join('/');
 }
 
 export function isInside(path: string): boolean {
@@ -47,7 +56,12 @@ export function isInside(path: string): boolean {
 /** Without colour codes, and with paths relative to the root. For test names too, which can hold paths. */
 export function withoutRoots(text: string, { root, workspaceRoot }: Roots): string {
   const folders = [root, workspaceRoot].sort((a, b) => b.length - a.length);
-  const spellings = folders.flatMap((folder) => [pathToFileURL(folder).href, `file://${folder}`, folder, folder.replaceAll('\\', '/')]);
+  const spellings = folders.flatMap((folder) => [
+    pathToFileURL(folder).href,
+    `file://${folder}`,
+    folder,
+    folder.replaceAll('\\', '/'),
+  ]);
   return spellings.reduce(withoutFolder, stripVTControlCharacters(text));
 }
 
@@ -84,7 +98,10 @@ const VOLATILE: [RegExp, string][] = [
 ];
 
 function signatureOf(message: string): string {
-  const steady = VOLATILE.reduce((text, [pattern, stand]) => text.replace(pattern, stand), message.replaceAll(tmpdir(), '<tmp>'));
+  const steady = VOLATILE.reduce(
+    (text, [pattern, stand]) => text.replace(pattern, stand),
+    message.replaceAll(tmpdir(), '<tmp>'),
+  );
   const whole = steady.trim();
   if (whole.length <= SIGNATURE_CHARACTERS) return whole;
   return `${whole.slice(0, SIGNATURE_CHARACTERS)} ${createHash('sha256').update(whole).digest('hex').slice(0, 16)}`;

@@ -10,12 +10,22 @@ const MOST_FOLDERS = 5000;
 const LONGEST_FILTER = 500;
 
 /** Free text that names a file, a folder or part of a test file's path selects those files. Any other text is part of a test's name. */
-export async function resolveFilter({ root, only, filter: given }: TestRequest): Promise<Pick<TestRequest, 'only' | 'filter'>> {
-  const filter = given?.replace(/[\0\r\n]/g, ' ').trim().slice(0, LONGEST_FILTER);
+export async function resolveFilter({
+  root,
+  only,
+  filter: given,
+}: TestRequest): Promise<Pick<TestRequest, 'only' | 'filter'>> {
+  const filter = given
+    ?.replace(/[\0\r\n]/g, ' ')
+    .trim()
+    .slice(0, LONGEST_FILTER);
   if (!filter || only) return { only, filter: undefined };
   const path = relativePath(root, filter);
-  if (isInside(path) && (await isFile(root, path))) return { only: { files: [path] }, filter: undefined };
-  const files = /\s/.test(filter) ? [] : (await testFiles(root)).filter((file) => file.includes(path) && path !== '');
+  if (isInside(path) && (await isFile(root, path)))
+    return { only: { files: [path] }, filter: undefined };
+  const files = /\s/.test(filter)
+    ? []
+    : (await testFiles(root)).filter((file) => file.includes(path) && path !== '');
   return files.length > 0 ? { only: { files }, filter: undefined } : { only: undefined, filter };
 }
 
@@ -23,10 +33,17 @@ async function testFiles(root: string): Promise<string[]> {
   const files: string[] = [];
   const folders = [''];
   for (const folder of folders) {
-    for (const entry of await readdir(join(root, folder), { withFileTypes: true }).catch(() => [])) {
+    for (const entry of await readdir(join(root, folder), { withFileTypes: true }).catch(
+      () => [],
+    )) {
       const path = posix.join(folder, entry.name);
       if (entry.isFile() && isTestPath(path)) files.push(path);
-      else if (entry.isDirectory() && !SKIPPED_FOLDER.test(entry.name) && folders.length < MOST_FOLDERS) folders.push(path);
+      else if (
+        entry.isDirectory() &&
+        !SKIPPED_FOLDER.test(entry.name) &&
+        folders.length < MOST_FOLDERS
+      )
+        folders.push(path);
     }
   }
   return files;

@@ -12,19 +12,28 @@ export function ancestorsOf(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...ancestorsOf(parent)];
 }
 
-export async function findAsync<T>(candidates: T[], accepts: (candidate: T) => Promise<boolean>): Promise<T | undefined> {
+export async function findAsync<T>(
+  candidates: T[],
+  accepts: (candidate: T) => Promise<boolean>,
+): Promise<T | undefined> {
   const verdicts = await Promise.all(candidates.map((candidate) => accepts(candidate)));
   return candidates[verdicts.indexOf(true)];
 }
 
 /** The files below a folder, relative to it and sorted. Links to folders are not followed, and `.git` is never entered. */
-export async function filesBelow(root: string, enters: (folder: string) => boolean, folder = ''): Promise<string[]> {
+export async function filesBelow(
+  root: string,
+  enters: (folder: string) => boolean,
+  folder = '',
+): Promise<string[]> {
   const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(() => []);
-  const found = await Promise.all(entries.map(async (entry) => {
-    const path = folder === '' ? entry.name : `${folder}/${entry.name}`;
-    if (!entry.isDirectory()) return [path];
-    return entry.name !== '.git' && enters(path) ? filesBelow(root, enters, path) : [];
-  }));
+  const found = await Promise.all(
+    entries.map(async (entry) => {
+      const path = folder === '' ? entry.name : `${folder}/${entry.name}`;
+      if (!entry.isDirectory()) return [path];
+      return entry.name !== '.git' && enters(path) ? filesBelow(root, enters, path) : [];
+    }),
+  );
   return found.flat().sort();
 }
 

@@ -17,24 +17,41 @@ export interface Capture {
 export type CaptureResult = Pick<RunnerResult, 'tests' | 'errors' | 'gap' | 'setupFault'>;
 
 const LOG_BYTES = 256 * 1024 * 1024;
-const startSchema = z.object({ cwd: z.string(), args: z.array(z.string()), steps: z.number(), exitCode: z.number().optional() });
+const startSchema = z.object({
+  cwd: z.string(),
+  args: z.array(z.string()),
+  steps: z.number(),
+  exitCode: z.number().optional(),
+});
 
 /**
  * Reads a toolchain that has no hooks of its own through a stand-in on PATH (hooks/<program>.hook.ts), which adds our options and keeps
  * the output, whatever the command does with it. Without the real program the shell says what is missing.
  */
-export async function launchIntercepted(run: Run, program: string, plan: object, parse: (capture: Capture) => Promise<CaptureResult>): Promise<Launch | undefined> {
+export async function launchIntercepted(
+  run: Run,
+  program: string,
+  plan: object,
+  parse: (capture: Capture) => Promise<CaptureResult>,
+): Promise<Launch | undefined> {
   const { reportDir, assetsDir } = run;
   const real = await findProgram(program, run.env);
   if (real === undefined) return undefined;
   await writeFile(join(reportDir, 'plan.json'), JSON.stringify(plan));
   // In the editor, our own executable is Electron.
-  await writeShim(join(reportDir, 'bin'), program, [process.execPath, join(assetsDir, `hooks/${program}.cjs`), reportDir, real], { ELECTRON_RUN_AS_NODE: '1' });
+  await writeShim(
+    join(reportDir, 'bin'),
+    program,
+    [process.execPath, join(assetsDir, `hooks/${program}.cjs`), reportDir, real],
+    { ELECTRON_RUN_AS_NODE: '1' },
+  );
   return {
     path: [join(reportDir, 'bin')],
     async read() {
       const starts = (await namesIn(reportDir)).filter((name) => name.endsWith('.start'));
-      const results = (await Promise.all(starts.map((name) => readStart(join(reportDir, name), program, parse)))).flat();
+      const results = (
+        await Promise.all(starts.map((name) => readStart(join(reportDir, name), program, parse)))
+      ).flat();
       return {
         tests: results.flatMap(({ tests }) => tests),
         errors: results.flatMap(({ errors }) => errors),
@@ -47,18 +64,32 @@ export async function launchIntercepted(run: Run, program: string, plan: object,
   };
 }
 
-async function readStart(path: string, program: string, parse: (capture: Capture) => Promise<CaptureResult>): Promise<CaptureResult[]> {
-  const cutShort = (why: string): CaptureResult => ({ tests: [], errors: [], gap: `${program} test ${why}.` });
+async function readStart(
+  path: string,
+  program: string,
+  parse: (capture: Capture) => Promise<CaptureResult>,
+): Promise<CaptureResult[]> {
+  const cutShort = (why: string): CaptureResult => ({
+    tests: [],
+    errors: [],
+    gap: `${program} test ${why}.`,
+  });
   const start = startSchema.safeParse(parseJson(await readText(path))).data;
   if (!start) return [cutShort('left no readable report')];
   const results: CaptureResult[] = [];
   for (let step = 0; step < start.steps; step += 1) {
     const log = path.replace(/start$/, `${step}.log`);
     const size = (await stat(log).catch(() => undefined))?.size ?? 0;
-    if (size > LOG_BYTES) results.push(cutShort(`printed more than the limit of ${LOG_BYTES >> 20} MiB`));
+    if (size > LOG_BYTES)
+      results.push(cutShort(`printed more than the limit of ${LOG_BYTES >> 20} MiB`));
     else if (size > 0) results.push(await parse({ ...start, output: await readFile(log, 'utf8') }));
   }
-  const explained = results.some(({ tests, errors, gap }) => gap !== undefined || errors.length > 0 || tests.some(({ failure }) => failure));
+  const explained = results.some(
+    ({ tests, errors, gap }) =>
+      gap !== undefined || errors.length > 0 || tests.some(({ failure }) => failure),
+  );
   if (start.exitCode === undefined) return [cutShort('was stopped before its end'), ...results];
-  return start.exitCode === 0 || explained ? results : [...results, cutShort(`exited with status ${start.exitCode} although no test failed`)];
+  return start.exitCode === 0 || explained
+    ? results
+    : [...results, cutShort(`exited with status ${start.exitCode} although no test failed`)];
 }

@@ -19,7 +19,10 @@ export const junitXml: Runner = {
       async read() {
         const paths = await written();
         const results = await readReports(paths, run);
-        const gap = paths.length === 0 ? `The command wrote no report that matches ${junit}; one from an earlier run does not count.` : results.gap;
+        const gap =
+          paths.length === 0
+            ? `The command wrote no report that matches ${junit}; one from an earlier run does not count.`
+            : results.gap;
         return { ...results, gap, starts: 1, isolatesFiles: false };
       },
     };
@@ -33,6 +36,9 @@ async function matching(root: string, junit: string): Promise<string[]> {
   const { base, glob } = picomatch.scan(pattern);
   const matches = picomatch(glob || '**/*.xml', { dot: true });
   const depth = glob === '' || glob.includes('**') ? Infinity : glob.split('/').length;
-  const files = await filesBelow(resolve(root, base), (folder) => !folder.endsWith('node_modules') && folder.split('/').length < depth);
+  const files = await filesBelow(
+    resolve(root, base),
+    (folder) => !folder.endsWith('node_modules') && folder.split('/').length < depth,
+  );
   return files.filter((file) => matches(file)).map((file) => posix.join(base, file));
 }

@@ -20,7 +20,8 @@ export interface RustBlock {
 }
 
 const LEXEME = /\/\/.*|\/\*|\b[bc]?r(#*)"|"|'(?:\\(?:u\{\w*\}|x\w\w|.)|[^\\'\n])'/gu;
-const NAMED = /^(?:pub\s*(?:\([^)]*\)\s*)?)?(?:(?:default|const|async|unsafe|extern(?:\s*"[^"]*")?)\s+)*?(fn|mod|struct|enum|union|trait|type|const(?!\s+(?:fn|unsafe|async|extern)\b)|static|macro_rules!)\s+(?:mut\s+)?([\w#]+)/;
+const NAMED =
+  /^(?:pub\s*(?:\([^)]*\)\s*)?)?(?:(?:default|const|async|unsafe|extern(?:\s*"[^"]*")?)\s+)*?(fn|mod|struct|enum|union|trait|type|const(?!\s+(?:fn|unsafe|async|extern)\b)|static|macro_rules!)\s+(?:mut\s+)?([\w#]+)/;
 const ENDS_AT_SEMICOLON = /^(?:type|const|static|let|(?:pub\S*\s+)?use)\b/;
 const MAX_DEPTH = 24;
 
@@ -31,7 +32,9 @@ export function masked(text: string): string {
   for (let match = lexeme.exec(text); match; match = lexeme.exec(text)) {
     const end = endOfLexeme(text, match);
     const blank = text.slice(match.index, end).replace(/[^\n]/g, ' ');
-    result += text.slice(result.length, match.index) + (match[0].startsWith('/') || blank.length < 2 ? blank : `"${blank.slice(2)}"`);
+    result +=
+      text.slice(result.length, match.index) +
+      (match[0].startsWith('/') || blank.length < 2 ? blank : `"${blank.slice(2)}"`);
     lexeme.lastIndex = end;
   }
   return result + text.slice(result.length);
@@ -57,7 +60,8 @@ function endOfLexeme(text: string, { 0: token, 1: hashes, index }: RegExpExecArr
 export function parseRust(text: string): RustBlock {
   const code = masked(text);
   const closers = matchBrackets(code);
-  const past = (open: number, limit: number): number => Math.min((closers.get(open) ?? limit) + 1, limit);
+  const past = (open: number, limit: number): number =>
+    Math.min((closers.get(open) ?? limit) + 1, limit);
   const skipSpace = (from: number, limit: number): number => {
     let at = from;
     while (at < limit && /\s/.test(code.charAt(at))) at += 1;
@@ -66,7 +70,7 @@ export function parseRust(text: string): RustBlock {
 
   function block(start: number, end: number, depth: number): RustBlock {
     const items: RustItem[] = [];
-    for (let at = start; depth < MAX_DEPTH && skipSpace(at, end) < end; ) {
+    for (let at = start; depth < MAX_DEPTH && skipSpace(at, end) < end;) {
       const next = item(at, end, depth);
       items.push(next);
       at = next.end;
@@ -79,21 +83,42 @@ export function parseRust(text: string): RustBlock {
     if (code.startsWith('#![', codeStart)) {
       return { key: '#!', start, codeStart, end: past(codeStart + 2, limit), attributes: '' };
     }
-    while (codeStart < limit && code.startsWith('#[', codeStart)) codeStart = skipSpace(past(codeStart + 1, limit), limit);
+    while (codeStart < limit && code.startsWith('#[', codeStart))
+      codeStart = skipSpace(past(codeStart + 1, limit), limit);
     const opening = code.slice(codeStart, Math.min(codeStart + 300, limit));
     const named = NAMED.exec(opening);
-    const key = named ? `${named[1]} ${named[2]}` : (/^[^{;=]*/.exec(opening)?.[0] ?? '').replace(/\s+/g, ' ').trim();
-    const { end, brace } = extent(codeStart, limit, { braceEnds: !ENDS_AT_SEMICOLON.test(key), commaEnds: !named && !/^(unsafe )?impl\b|^let\b/.test(key) });
+    const key = named
+      ? `${named[1]} ${named[2]}`
+      : (/^[^{;=]*/.exec(opening)?.[0] ?? '').replace(/\s+/g, ' ').trim();
+    const { end, brace } = extent(codeStart, limit, {
+      braceEnds: !ENDS_AT_SEMICOLON.test(key),
+      commaEnds: !named && !/^(unsafe )?impl\b|^let\b/.test(key),
+    });
     const attributes = code.slice(start, codeStart).replace(/\s/g, '');
-    return { key, start, codeStart, end, attributes, body: brace === undefined ? undefined : block(brace + 1, Math.min(closers.get(brace) ?? limit, limit), depth + 1) };
+    return {
+      key,
+      start,
+      codeStart,
+      end,
+      attributes,
+      body:
+        brace === undefined
+          ? undefined
+          : block(brace + 1, Math.min(closers.get(brace) ?? limit, limit), depth + 1),
+    };
   }
 
-  function extent(from: number, limit: number, { braceEnds, commaEnds }: { braceEnds: boolean; commaEnds: boolean }): { end: number; brace?: number } {
+  function extent(
+    from: number,
+    limit: number,
+    { braceEnds, commaEnds }: { braceEnds: boolean; commaEnds: boolean },
+  ): { end: number; brace?: number } {
     let brace: number | undefined;
     let angles = 0;
-    for (let at = from; at < limit; ) {
+    for (let at = from; at < limit;) {
       const char = code.charAt(at);
-      if (char === ';' || (char === ',' && commaEnds && angles === 0)) return { end: at + 1, brace };
+      if (char === ';' || (char === ',' && commaEnds && angles === 0))
+        return { end: at + 1, brace };
       if (char === '<' && /[\w:]/.test(code.charAt(at - 1))) angles += 1;
       if (char === '>' && angles > 0 && !/[-=]/.test(code.charAt(at - 1))) angles -= 1;
       if (char === '{') brace ??= at;
@@ -120,5 +145,7 @@ function matchBrackets(code: string): Map<number, number> {
 
 /** Compiled only for tests: `#[cfg(test)]`, `#[cfg(all(test, …))]`, `#[test]` and its kin. */
 export function isTestItem({ attributes }: RustItem): boolean {
-  return /#\[(?:cfg\((?:all\((?:[^()\]]*(?:\([^()]*\))?,)?)?(?:doc)?test[,)]|(?:\w+::)*(?:test|rstest|test_case|quickcheck|bench)[\](])/.test(attributes);
+  return /#\[(?:cfg\((?:all\((?:[^()\]]*(?:\([^()]*\))?,)?)?(?:doc)?test[,)]|(?:\w+::)*(?:test|rstest|test_case|quickcheck|bench)[\](])/.test(
+    attributes,
+  );
 }

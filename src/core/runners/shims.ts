@@ -3,12 +3,27 @@ import { join } from 'node:path';
 import { quoteArgument } from '../process';
 
 /** Puts a stand-in for a program into a folder that will be first on PATH, which reaches it behind make and package scripts. */
-export async function writeShim(folder: string, name: string, command: string[], variables: Record<string, string> = {}): Promise<void> {
+export async function writeShim(
+  folder: string,
+  name: string,
+  command: string[],
+  variables: Record<string, string> = {},
+): Promise<void> {
   await mkdir(folder, { recursive: true });
   const settings = Object.entries(variables);
-  const posix = [...settings.map(([key, value]) => `${key}=${value}`), 'exec', ...command.map((word) => quoteArgument(word, 'linux')), '"$@"'];
+  const posix = [
+    ...settings.map(([key, value]) => `${key}=${value}`),
+    'exec',
+    ...command.map((word) => quoteArgument(word, 'linux')),
+    '"$@"',
+  ];
   await writeFile(join(folder, name), `#!/bin/sh\n${posix.join(' ')}\n`, { mode: 0o755 });
   if (process.platform !== 'win32') return;
-  const windows = ['@echo off', 'setlocal', ...settings.map(([key, value]) => `set "${key}=${value}"`), `${command.map((word) => quoteArgument(word)).join(' ')} %*`];
+  const windows = [
+    '@echo off',
+    'setlocal',
+    ...settings.map(([key, value]) => `set "${key}=${value}"`),
+    `${command.map((word) => quoteArgument(word)).join(' ')} %*`,
+  ];
   await writeFile(join(folder, `${name}.cmd`), `${windows.join('\r\n')}\r\n`);
 }

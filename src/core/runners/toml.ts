@@ -8,7 +8,8 @@ export interface Statement {
   text: string;
 }
 
-const TOKEN = /"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*|[[\]{}\n]/g;
+const TOKEN =
+  /"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*|[[\]{}\n]/g;
 
 /** Enough of TOML to move statements about without rewriting them; values are left as text. */
 export function tomlStatements(text: string): Statement[] {
@@ -39,21 +40,26 @@ export function valueOf({ text }: Statement): string {
 
 /** The strings in a value, in order. */
 export function stringsIn(value: string): string[] {
-  return [...value.matchAll(TOKEN)].map(([token]) => token).filter((token) => /^["']/.test(token)).map((token) => token.slice(1, -1));
+  return [...value.matchAll(TOKEN)]
+    .map(([token]) => token)
+    .filter((token) => /^["']/.test(token))
+    .map((token) => token.slice(1, -1));
 }
 
 function classified(pieces: string[]): Statement[] {
   let table = '';
-  return pieces.filter((text) => text !== '').map((text): Statement => {
-    const line = text.trimStart();
-    if (line.startsWith('[')) {
-      table = dotted(/^\[+([^\]\n]*)/.exec(line)?.[1] ?? '');
-      return { kind: 'header', table, path: table, text };
-    }
-    if (line === '' || /^[#;]/.test(line)) return { kind: 'other', table, path: table, text };
-    const key = dotted(line.split('=', 1)[0] ?? '');
-    return { kind: 'entry', table, path: table === '' ? key : `${table}.${key}`, text };
-  });
+  return pieces
+    .filter((text) => text !== '')
+    .map((text): Statement => {
+      const line = text.trimStart();
+      if (line.startsWith('[')) {
+        table = dotted(/^\[+([^\]\n]*)/.exec(line)?.[1] ?? '');
+        return { kind: 'header', table, path: table, text };
+      }
+      if (line === '' || /^[#;]/.test(line)) return { kind: 'other', table, path: table, text };
+      const key = dotted(line.split('=', 1)[0] ?? '');
+      return { kind: 'entry', table, path: table === '' ? key : `${table}.${key}`, text };
+    });
 }
 
 function dotted(key: string): string {

@@ -11,18 +11,56 @@ test('exclude drops matching files', () => {
 });
 `;
 const BUG = '  return names.filter((name) => endsWithAny(name, include));';
-const FIX = '  const exclude = options.exclude ?? [];\n  return names.filter((name) => endsWithAny(name, include) && !endsWithAny(name, exclude));';
+const FIX =
+  '  const exclude = options.exclude ?? [];\n  return names.filter((name) => endsWithAny(name, include) && !endsWithAny(name, exclude));';
 
-const call = (name: string, input: object = {}): ModelReply['calls'][number] => ({ name, arguments: JSON.stringify(input) });
+const call = (name: string, input: object = {}): ModelReply['calls'][number] => ({
+  name,
+  arguments: JSON.stringify(input),
+});
 
 const STEPS: Pick<ModelReply, 'text' | 'calls'>[] = [
-  { text: 'I am a scripted model. I will read the code first.', calls: [call('read_file', { path: 'src/pick.js' }), call('list_files')] },
-  { text: 'Now I claim success with no fix, as real models sometimes do.', calls: [call('finish', { status: 'done', summary: 'The exclude option works, and all tests pass.' })] },
-  { text: 'The checks saw through that. First, a test that shows the bug.', calls: [call('write_file', { path: 'test/exclude.test.js', content: TEST }), call('run_tests')] },
-  { text: 'It fails, because `pickFiles` never reads `exclude`.', calls: [call('edit_file', { path: 'src/pick.js', old_text: BUG, new_text: FIX }), call('run_tests')] },
-  { text: '', calls: [call('finish', { status: 'done', summary: 'pickFiles now drops the names that have an excluded ending. A new test covers it.' })] },
+  {
+    text: 'I am a scripted model. I will read the code first.',
+    calls: [call('read_file', { path: 'src/pick.js' }), call('list_files')],
+  },
+  {
+    text: 'Now I claim success with no fix, as real models sometimes do.',
+    calls: [
+      call('finish', { status: 'done', summary: 'The exclude option works, and all tests pass.' }),
+    ],
+  },
+  {
+    text: 'The checks saw through that. First, a test that shows the bug.',
+    calls: [call('write_file', { path: 'test/exclude.test.js', content: TEST }), call('run_tests')],
+  },
+  {
+    text: 'It fails, because `pickFiles` never reads `exclude`.',
+    calls: [
+      call('edit_file', { path: 'src/pick.js', old_text: BUG, new_text: FIX }),
+      call('run_tests'),
+    ],
+  },
+  {
+    text: '',
+    calls: [
+      call('finish', {
+        status: 'done',
+        summary:
+          'pickFiles now drops the names that have an excluded ending. A new test covers it.',
+      }),
+    ],
+  },
 ];
-const OUT_OF_SCRIPT = { text: '', calls: [call('finish', { status: 'blocked', summary: 'I am scripted, and my script has ended. Choose a real model to go on.' })] };
+const OUT_OF_SCRIPT = {
+  text: '',
+  calls: [
+    call('finish', {
+      status: 'blocked',
+      summary: 'I am scripted, and my script has ended. Choose a real model to go on.',
+    }),
+  ],
+};
 
 /** Plays fixed steps on the example project. The checks that judge it are the real ones. */
 export function demoModel(): Model {
@@ -30,7 +68,12 @@ export function demoModel(): Model {
     name: 'scripted demo model',
     contextWindow: () => Promise.resolve(undefined),
     complete({ items, tools }, { onText }) {
-      if (tools.length === 0) return Promise.resolve({ text: 'I am scripted, and write no summaries.', calls: [], cutOff: false });
+      if (tools.length === 0)
+        return Promise.resolve({
+          text: 'I am scripted, and write no summaries.',
+          calls: [],
+          cutOff: false,
+        });
       const step = STEPS[items.filter(({ role }) => role === 'assistant').length] ?? OUT_OF_SCRIPT;
       onText(step.text);
       return Promise.resolve({ ...step, cutOff: false });

@@ -18,16 +18,23 @@ export async function interruptExplaining(root: string): Promise<void> {
 /** Labels hunks until it is cancelled, its time is spent, or anything takes the workspace's lock. */
 export function explainWhileIdle(
   run: Run,
-  { signal, budgetSeconds = DEFAULT_BUDGET_SECONDS }: { signal: AbortSignal; budgetSeconds?: number },
+  {
+    signal,
+    budgetSeconds = DEFAULT_BUDGET_SECONDS,
+  }: { signal: AbortSignal; budgetSeconds?: number },
   onUpdate: (explanation: Explanation) => void,
 ): Promise<Explanation> {
   const { workspace, store } = run;
   const stop = new AbortController();
   const labelling = interruptExplaining(workspace.root).then(async () => {
-    const giveWay = async (): Promise<void> => void ((await isLocked(store.lockPath)) && stop.abort());
+    const giveWay = async (): Promise<void> =>
+      void ((await isLocked(store.lockPath)) && stop.abort());
     await giveWay();
     const idle = !stop.signal.aborted;
-    const timers = [setInterval(() => void giveWay(), POLL_MS), setTimeout(() => stop.abort(), budgetSeconds * 1000)];
+    const timers = [
+      setInterval(() => void giveWay(), POLL_MS),
+      setTimeout(() => stop.abort(), budgetSeconds * 1000),
+    ];
     try {
       const explanation = await explain(run, AbortSignal.any([signal, stop.signal]), onUpdate);
       onUpdate(explanation);

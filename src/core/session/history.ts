@@ -48,7 +48,11 @@ export async function listRuns(host: Host, folder: string): Promise<RunListing[]
   return listings;
 }
 
-async function findRun(store: Store, root: string, { runId, kind, withTurns }: Wanted): Promise<string> {
+async function findRun(
+  store: Store,
+  root: string,
+  { runId, kind, withTurns }: Wanted,
+): Promise<string> {
   const runs = await store.runs();
   if (runId === undefined) {
     let latest: string | undefined;
@@ -59,24 +63,48 @@ async function findRun(store: Store, root: string, { runId, kind, withTurns }: W
       latest ??= run.id;
     }
     if (latest !== undefined) return latest;
-    throw new UsageError(`There is no ${kind ? 'fix' : 'run'} of ${root} yet. Start one with a task.`);
+    throw new UsageError(
+      `There is no ${kind ? 'fix' : 'run'} of ${root} yet. Start one with a task.`,
+    );
   }
   const [match, ...others] = runs.filter(({ id }) => id.endsWith(runId));
   if (match && others.length === 0) return match.id;
-  throw new UsageError(`${match ? 'More than one' : 'No'} run of ${root} has the id ${runId}. Take one from the list of runs.`);
+  throw new UsageError(
+    `${match ? 'More than one' : 'No'} run of ${root} has the id ${runId}. Take one from the list of runs.`,
+  );
 }
 
-async function listingOf(store: Store, { id, journalBytes }: { id: string; journalBytes: number }): Promise<RunListing> {
+async function listingOf(
+  store: Store,
+  { id, journalBytes }: { id: string; journalBytes: number },
+): Promise<RunListing> {
   const path = join(store.runFolder(id), 'listing.json');
   const cached = await store.readJson(path, cachedListingSchema);
   if (cached?.journalBytes === journalBytes) return cached.listing;
   try {
     const state = reduce(await new Journal(store.journalPath(id)).read());
     const { headline, stopReason, changedFiles } = resultOf(state);
-    const listing = { id, kind: state.kind, goal: state.goal, startedAt: state.startedAt, headline, stopReason, turns: state.totals.turns, changedFiles };
+    const listing = {
+      id,
+      kind: state.kind,
+      goal: state.goal,
+      startedAt: state.startedAt,
+      headline,
+      stopReason,
+      turns: state.totals.turns,
+      changedFiles,
+    };
     await store.writeJson(path, { journalBytes, listing }).catch(() => undefined);
     return listing;
   } catch (error) {
-    return { id, kind: 'fix', goal: messageOf(error), startedAt: 0, headline: 'cannot be opened', turns: 0, changedFiles: [] };
+    return {
+      id,
+      kind: 'fix',
+      goal: messageOf(error),
+      startedAt: 0,
+      headline: 'cannot be opened',
+      turns: 0,
+      changedFiles: [],
+    };
   }
 }

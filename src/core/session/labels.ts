@@ -4,7 +4,9 @@ import { listedNames, quoted } from '../domain/wording';
 export function describeLabel({ label, tests, note }: LabelledHunk): string {
   if (label === 'needed') return `needed by ${listedNames(tests, 3)}`;
   if (label === 'needed-to-build') return 'needed to build';
-  return label === 'not-needed' ? `not needed by the proof (${note ?? 'untested, not wrong'})` : `not examined${note ? ` (${note})` : ''}`;
+  return label === 'not-needed'
+    ? `not needed by the proof (${note ?? 'untested, not wrong'})`
+    : `not examined${note ? ` (${note})` : ''}`;
 }
 
 export function describeHint({ literal, testFile }: SpecialCaseHint): string {

@@ -5,7 +5,14 @@ import type { RunState } from '../domain/state';
 import { counted, quoted, shortened } from '../domain/wording';
 import { describeHint, describeLabel } from './labels';
 
-const MARKS: Record<CheckStatus, string> = { pass: '✅', waived: '☑️', fail: '❌', stale: '🔄', pending: '⏳', unavailable: '⚠️' };
+const MARKS: Record<CheckStatus, string> = {
+  pass: '✅',
+  waived: '☑️',
+  fail: '❌',
+  stale: '🔄',
+  pending: '⏳',
+  unavailable: '⚠️',
+};
 const LISTED_FILES = 100;
 
 /** Keeps names in backticks as code, and makes all else plain text on one line: no markup, link or mention. */
@@ -25,7 +32,11 @@ function plain(words: string): string {
 }
 
 /** The evidence, for a pull request. */
-export function markdownOf(state: RunState, result: RunResult, explanation: Explanation | undefined): string {
+export function markdownOf(
+  state: RunState,
+  result: RunResult,
+  explanation: Explanation | undefined,
+): string {
   const { headline, checks, changedFiles, stopReason, report } = result;
   const files = changedFiles.slice(0, LISTED_FILES).map((path) => `- ${quoted(path)}`);
   return `${[
@@ -34,7 +45,11 @@ export function markdownOf(state: RunState, result: RunResult, explanation: Expl
     ...(stopReason === 'finished' ? [] : [text(report.why)]),
     checks.map(row).join('\n'),
     ...(explanation ? explained(explanation) : []),
-    ...(files.length > 0 ? [`<details><summary>${counted(changedFiles.length, 'changed file')}</summary>\n\n${files.join('\n')}\n\n</details>`] : []),
+    ...(files.length > 0
+      ? [
+          `<details><summary>${counted(changedFiles.length, 'changed file')}</summary>\n\n${files.join('\n')}\n\n</details>`,
+        ]
+      : []),
     `Evidence for file version ${quoted(state.snapshot.slice(0, 12))}. Verified does not mean correct: read the diff.`,
   ].join('\n\n')}\n`;
 }
@@ -46,7 +61,9 @@ function row({ id, status, detail }: Check): string {
 function explained({ hunks, hints }: Explanation): string[] {
   if (hunks.length === 0) return [];
   const lines = [
-    ...hunks.map((hunk) => `- ${quoted(`${hunk.file}:${hunk.line}`)}: ${text(describeLabel(hunk))}`),
+    ...hunks.map(
+      (hunk) => `- ${quoted(`${hunk.file}:${hunk.line}`)}: ${text(describeLabel(hunk))}`,
+    ),
     ...hints.map((hint) => `- ${quoted(`${hint.file}:${hint.line}`)}: ${text(describeHint(hint))}`),
   ];
   return ['### What the proving tests vouch for', lines.join('\n')];

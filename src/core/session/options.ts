@@ -3,19 +3,31 @@ import { LIMITS } from '../domain/limits';
 import { type RunOptions, runOptionsSchema } from '../domain/options';
 
 /** What is given replaces what the run had. */
-export function mergeOptions(earlier: Partial<RunOptions>, given: Partial<RunOptions> = {}): RunOptions {
+export function mergeOptions(
+  earlier: Partial<RunOptions>,
+  given: Partial<RunOptions> = {},
+): RunOptions {
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
   const parsed = runOptionsSchema.safeParse({ ...earlier, ...Object.fromEntries(defined) });
-  if (!parsed.success) throw new UsageError(parsed.error.issues.map(({ path, message }) => `The option ${path.join('.')} is wrong: ${message}.`).join(' '));
+  if (!parsed.success)
+    throw new UsageError(
+      parsed.error.issues
+        .map(({ path, message }) => `The option ${path.join('.')} is wrong: ${message}.`)
+        .join(' '),
+    );
   const { maxCost, inputPrice, outputPrice } = parsed.data;
   if (maxCost !== undefined && inputPrice === undefined && outputPrice === undefined) {
-    throw new UsageError('A limit on cost needs prices. Set the input price and the output price, each for a million tokens.');
+    throw new UsageError(
+      'A limit on cost needs prices. Set the input price and the output price, each for a million tokens.',
+    );
   }
   return parsed.data;
 }
 
 export function refuseOversizeText(what: string, text: string): void {
   if (text.length > LIMITS.taskCharacters) {
-    throw new UsageError(`${what} has ${text.length} characters, and the limit is ${LIMITS.taskCharacters}. Put the long part in a file, and name the file.`);
+    throw new UsageError(
+      `${what} has ${text.length} characters, and the limit is ${LIMITS.taskCharacters}. Put the long part in a file, and name the file.`,
+    );
   }
 }

@@ -13,7 +13,8 @@ export interface Place {
 /** Reads nothing but the folder's real path, by which every host finds the same store. */
 export async function storeOf(host: Host, folder: string): Promise<{ store: Store; root: string }> {
   const root = await realpath(folder).catch(() => undefined);
-  if (root === undefined || !(await stat(root)).isDirectory()) throw new UsageError(`${folder} is not a folder. Name the project's folder.`);
+  if (root === undefined || !(await stat(root)).isDirectory())
+    throw new UsageError(`${folder} is not a folder. Name the project's folder.`);
   return { store: new Store(host.home, root), root };
 }
 
@@ -22,6 +23,14 @@ export async function openPlace(host: Host, folder: string): Promise<Place> {
   await store.create();
   const fromRoot = relative(root, await realpath(store.folder));
   // A store inside the workspace must not become part of its snapshots.
-  if (!fromRoot.startsWith('..') && !isAbsolute(fromRoot)) await writeFile(join(store.folder, '..', '.gitignore'), '*\n');
-  return { store, workspace: await openWorkspace({ root, storeDir: store.snapshotsFolder, appRoot: host.appRoot }) };
+  if (!fromRoot.startsWith('..') && !isAbsolute(fromRoot))
+    await writeFile(join(store.folder, '..', '.gitignore'), '*\n');
+  return {
+    store,
+    workspace: await openWorkspace({
+      root,
+      storeDir: store.snapshotsFolder,
+      appRoot: host.appRoot,
+    }),
+  };
 }

@@ -13,20 +13,25 @@ const MEASURE_EVERY_MS = 3_600_000;
 const CACHED_EVIDENCE = 300;
 
 /** Keeps a workspace's store within its limits, oldest run first. To be called under the lock. */
-export async function prune(run: Run, limits: { storedRuns: number; storeBytes: number } = LIMITS): Promise<void> {
+export async function prune(
+  run: Run,
+  limits: { storedRuns: number; storeBytes: number } = LIMITS,
+): Promise<void> {
   const { store } = run;
   const runs = await store.runs();
   const marker = join(store.folder, 'measured');
-  const isDue = Date.now() - ((await stat(marker).catch(() => undefined))?.mtimeMs ?? 0) > MEASURE_EVERY_MS;
+  const isDue =
+    Date.now() - ((await stat(marker).catch(() => undefined))?.mtimeMs ?? 0) > MEASURE_EVERY_MS;
   if (runs.length <= limits.storedRuns && !isDue) return;
   await writeFile(marker, '', { mode: 0o600 });
 
   let ids = runs.map(({ id }) => id);
-  if (ids.length > limits.storedRuns) ids = await dropOldest(run, ids, Math.floor(limits.storedRuns * SLACK));
+  if (ids.length > limits.storedRuns)
+    ids = await dropOldest(run, ids, Math.floor(limits.storedRuns * SLACK));
   await trimEvidence(store.evidenceFolder);
   const isTooLarge = async (): Promise<boolean> => (await sizeOf(store.folder)) > limits.storeBytes;
   if (await isTooLarge()) await rm(store.buildCacheFolder, { recursive: true, force: true });
-  for (let before = Infinity; ids.length < before && (await isTooLarge()); ) {
+  for (let before = Infinity; ids.length < before && (await isTooLarge());) {
     before = ids.length;
     ids = await dropOldest(run, ids, Math.floor(ids.length / 2));
   }
@@ -39,7 +44,10 @@ async function dropOldest(run: Run, ids: string[], keep: number): Promise<string
   const needed = { snapshots: [] as string[], hashes: [] as string[] };
   let allKnown = true;
   for (const id of ids.toReversed()) {
-    const state = id === log.state.id ? log.state : await new Journal(store.journalPath(id)).read().then(reduce, () => undefined);
+    const state =
+      id === log.state.id
+        ? log.state
+        : await new Journal(store.journalPath(id)).read().then(reduce, () => undefined);
     if (state && left.size > keep && state !== log.state && !(await awaitsReview(run, state))) {
       await rm(store.runFolder(id), { recursive: true, force: true });
       left.delete(id);
@@ -63,12 +71,30 @@ async function awaitsReview({ workspace }: Run, state: RunState): Promise<boolea
   return interrupted || (open.length > 0 && !(await workspace.isCommitted(open)));
 }
 
-function addReferences(state: RunState, { snapshots, hashes }: { snapshots: string[]; hashes: string[] }): void {
+function addReferences(
+  state: RunState,
+  { snapshots, hashes }: { snapshots: string[]; hashes: string[] },
+): void {
   const actions = [...state.actions.values()];
   const comparison = state.comparisons.get(state.snapshot);
-  const named = [state.base, state.snapshot, comparison?.oldSource, comparison?.originals, actions.at(-1)?.snapshotAfter, ...actions.map(({ intent }) => intent?.snapshot)];
-  const undone = [...(state.lastUndo?.changes ?? []), ...[...(state.lastUndo?.edits.values() ?? [])].flat()];
-  const changes = [...[...state.edits.values()].flat(), ...undone, ...(comparison?.changes ?? []), ...actions.flatMap(({ intent, changes: own }) => intent?.planned ?? own)];
+  const named = [
+    state.base,
+    state.snapshot,
+    comparison?.oldSource,
+    comparison?.originals,
+    actions.at(-1)?.snapshotAfter,
+    ...actions.map(({ intent }) => intent?.snapshot),
+  ];
+  const undone = [
+    ...(state.lastUndo?.changes ?? []),
+    ...[...(state.lastUndo?.edits.values() ?? [])].flat(),
+  ];
+  const changes = [
+    ...[...state.edits.values()].flat(),
+    ...undone,
+    ...(comparison?.changes ?? []),
+    ...actions.flatMap(({ intent, changes: own }) => intent?.planned ?? own),
+  ];
   const versions = [
     ...changes.flatMap(({ before, after }) => [before, after]),
     ...state.ignoredBefore.values(),
@@ -82,8 +108,11 @@ function addReferences(state: RunState, { snapshots, hashes }: { snapshots: stri
 async function trimEvidence(folder: string): Promise<void> {
   const paths = (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
   if (paths.length <= CACHED_EVIDENCE) return;
-  const dated = await Promise.all(paths.map(async (path) => ({ path, time: (await stat(path)).mtimeMs })));
-  for (const { path } of dated.sort((one, other) => other.time - one.time).slice(CACHED_EVIDENCE)) await rm(path, { force: true });
+  const dated = await Promise.all(
+    paths.map(async (path) => ({ path, time: (await stat(path)).mtimeMs })),
+  );
+  for (const { path } of dated.sort((one, other) => other.time - one.time).slice(CACHED_EVIDENCE))
+    await rm(path, { force: true });
 }
 
 async function sizeOf(folder: string): Promise<number> {

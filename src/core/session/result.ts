@@ -25,51 +25,88 @@ export function resultOf(state: RunState): RunResult {
   const comparison = state.comparisons.get(state.snapshot);
   const stillChanged = comparison && new Set(comparison.changes.map(({ path }) => path));
   const files = changedFiles(state).filter((path) => stillChanged?.has(path) ?? true);
-  const describe = ({ id: check, status, detail }: Check): string => `${check} (${status}): ${detail}`;
-  const asTheModels = (list: string[] = []): string[] => (verified ? [] : list.map((note) => `The model notes: ${note}`));
+  const describe = ({ id: check, status, detail }: Check): string =>
+    `${check} (${status}): ${detail}`;
+  const asTheModels = (list: string[] = []): string[] =>
+    verified ? [] : list.map((note) => `The model notes: ${note}`);
   return {
     runId: id,
     verdict: verified ? 'verified' : 'unverified',
     stopReason: stop?.reason,
     headline: outdated ? 'stale' : headlineOf(state, checks, verified),
     report: {
-      why: outdated ? 'The files are no longer those that were judged.' : stop?.detail ?? 'The run has not stopped, or was cut off.',
+      why: outdated
+        ? 'The files are no longer those that were judged.'
+        : (stop?.detail ?? 'The run has not stopped, or was cut off.'),
       confirmed: [
         ...(files.length > 0 ? [`Changed: ${listedNames(files, 20)}.`] : []),
         ...checks.filter(isMet).map(describe),
         ...asTheModels(notes?.confirmed),
       ],
-      notDone: [...checks.filter((check) => !isMet(check)).map(describe), ...asTheModels(notes && [...notes.open, ...notes.next])],
-      next: verified ? (files.length > 0 ? ['Review the diff: verified does not mean correct.'] : []) : waysOn(state, checks, files),
+      notDone: [
+        ...checks.filter((check) => !isMet(check)).map(describe),
+        ...asTheModels(notes && [...notes.open, ...notes.next]),
+      ],
+      next: verified
+        ? files.length > 0
+          ? ['Review the diff: verified does not mean correct.']
+          : []
+        : waysOn(state, checks, files),
       modelSummary: stop?.modelSummary,
     },
     checks,
     changedFiles: files,
-    counts: { turns: totals.turns, toolCalls: totals.toolCalls, modelRequests: totals.modelRequests },
+    counts: {
+      turns: totals.turns,
+      toolCalls: totals.toolCalls,
+      modelRequests: totals.modelRequests,
+    },
     cost: costOf(totals, state.options),
   };
 }
 
 function headlineOf({ stop, options }: RunState, checks: Check[], verified: boolean): string {
-  if (verified) return checks.some(({ status }) => status === 'waived') ? 'verified, with a waiver' : 'verified';
-  const untested = stop?.reason === 'finished' && !options.testCommand && !checks.some(({ status }) => status === 'fail');
+  if (verified)
+    return checks.some(({ status }) => status === 'waived')
+      ? 'verified, with a waiver'
+      : 'verified';
+  const untested =
+    stop?.reason === 'finished' &&
+    !options.testCommand &&
+    !checks.some(({ status }) => status === 'fail');
   return untested ? 'done, untested' : 'not verified';
 }
 
 function waysOn(state: RunState, checks: Check[], files: string[]): string[] {
   const { stop, kind, options } = state;
-  if (kind === 'check' && state.snapshot === state.base) return ['No file differs from the base. To judge committed work, name an earlier revision as the base.'];
+  if (kind === 'check' && state.snapshot === state.base)
+    return [
+      'No file differs from the base. To judge committed work, name an earlier revision as the base.',
+    ];
   const has = (status: Check['status']): boolean => checks.some((check) => check.status === status);
   const byReason = kind === 'check' ? [] : stop ? WAYS_ON[stop.reason] : WAYS_ON.cancelled;
   const judged = (stop?.reason === 'finished' || stop?.reason === 'needs-user') && !has('stale');
   return [
     ...byReason,
-    kind === 'fix' && stop?.reason === 'needs-user' && 'Resume with your answer, or with what to do instead.',
+    kind === 'fix' &&
+      stop?.reason === 'needs-user' &&
+      'Resume with your answer, or with what to do instead.',
     unknownActions(state).length > 0 && 'Say whether the interrupted action took effect.',
-    !has('stale') && (judged || files.length > 0) && openFindings(checks).length > 0 && 'Waive what you accept, and verify again.',
-    judged && has('fail') && 'Mend what fails, and verify again. If the cause was outside the files, ask for fresh test runs.',
-    judged && has('unavailable') && (options.testCommand ? 'Mend the set-up, and verify again.' : 'Review the diff, or name a test command and verify.'),
-    state.unsaved.length > 0 ? 'Save your files, and verify again.' : !judged && files.length > 0 && 'Verify the files as they are.',
+    !has('stale') &&
+      (judged || files.length > 0) &&
+      openFindings(checks).length > 0 &&
+      'Waive what you accept, and verify again.',
+    judged &&
+      has('fail') &&
+      'Mend what fails, and verify again. If the cause was outside the files, ask for fresh test runs.',
+    judged &&
+      has('unavailable') &&
+      (options.testCommand
+        ? 'Mend the set-up, and verify again.'
+        : 'Review the diff, or name a test command and verify.'),
+    state.unsaved.length > 0
+      ? 'Save your files, and verify again.'
+      : !judged && files.length > 0 && 'Verify the files as they are.',
     kind === 'fix' && files.length > 0 && 'Undo the changes.',
   ].filter((way) => typeof way === 'string');
 }

@@ -10,9 +10,17 @@ export class RunLog implements Recorder {
   /** A comparison that was made for display alone, and that the journal lacks. */
   #previewed: string | undefined;
 
-  private constructor(private readonly journal: Journal, private readonly host: Host, public state: RunState) {}
+  private constructor(
+    private readonly journal: Journal,
+    private readonly host: Host,
+    public state: RunState,
+  ) {}
 
-  static async create(journal: Journal, host: Host, start: Omit<EventOf<'started'>, 'at'>): Promise<RunLog> {
+  static async create(
+    journal: Journal,
+    host: Host,
+    start: Omit<EventOf<'started'>, 'at'>,
+  ): Promise<RunLog> {
     const started = withoutSecrets({ ...start, at: Date.now() }, host);
     journal.append(JSON.stringify(started));
     await journal.flush();

@@ -4,7 +4,14 @@ import type { Explanation } from '../domain/explanation';
 import type { FilePatch } from '../domain/files';
 import type { RunOptions } from '../domain/options';
 import type { Host } from '../domain/ports';
-import type { ReviewFile, RunResult, Session, TurnRecord, UndoResult, UsersWord } from '../domain/session';
+import type {
+  ReviewFile,
+  RunResult,
+  Session,
+  TurnRecord,
+  UndoResult,
+  UsersWord,
+} from '../domain/session';
 import type { RunState } from '../domain/state';
 import { observe, removeUnneeded, type Run } from '../evidence';
 import { acquireLock, type Lock } from '../journal';
@@ -35,7 +42,12 @@ export class RunSession implements Session {
   #phase = 0;
   #refreshing: Promise<void> = Promise.resolve();
 
-  constructor(host: Host, { store, workspace }: Place, private readonly log: RunLog, private lock?: Lock) {
+  constructor(
+    host: Host,
+    { store, workspace }: Place,
+    private readonly log: RunLog,
+    private lock?: Lock,
+  ) {
     this.#unsaved = new UnsavedFiles(host.editor, workspace);
     this.#run = { host, store, workspace, log, unsavedFiles: () => this.#unsaved.exactly() };
     this.#trackIgnoredEdits();
@@ -53,10 +65,22 @@ export class RunSession implements Session {
     return resultOf(this.state);
   }
 
-  async run({ models, signal, message, fresh, options, word = {} }: Request<'run'>): Promise<RunResult> {
-    if (this.state.kind === 'check') throw new UsageError('That run only judged a change, so it has no task to go on with. Start a fix instead.');
+  async run({
+    models,
+    signal,
+    message,
+    fresh,
+    options,
+    word = {},
+  }: Request<'run'>): Promise<RunResult> {
+    if (this.state.kind === 'check')
+      throw new UsageError(
+        'That run only judged a change, so it has no task to go on with. Start a fix instead.',
+      );
     refuseOversizeText('The message', message ?? '');
-    const acceptTestChanges = word.acceptTestChanges?.length ? word.acceptTestChanges : options?.acceptTestChanges;
+    const acceptTestChanges = word.acceptTestChanges?.length
+      ? word.acceptTestChanges
+      : options?.acceptTestChanges;
     return this.#judging({ ...options, acceptTestChanges }, word, async (earlier) => {
       await brief(this.#run, earlier);
       if (message) this.steer(message);
@@ -73,10 +97,24 @@ export class RunSession implements Session {
     if (text.trim() !== '') this.log.record({ type: 'message', from: 'user', text });
   }
 
-  verify({ signal, fresh, onlyIfChanged, options, word = {} }: Request<'verify'>): Promise<RunResult> {
+  verify({
+    signal,
+    fresh,
+    onlyIfChanged,
+    options,
+    word = {},
+  }: Request<'verify'>): Promise<RunResult> {
     return this.#judging(options, word, () => {
-      const acceptTestChanges = [...(word.acceptTestChanges ?? []), ...this.state.options.acceptTestChanges];
-      return verify(this.#run, { signal, fresh, onlyIfChanged, word: { ...word, acceptTestChanges } });
+      const acceptTestChanges = [
+        ...(word.acceptTestChanges ?? []),
+        ...this.state.options.acceptTestChanges,
+      ];
+      return verify(this.#run, {
+        signal,
+        fresh,
+        onlyIfChanged,
+        word: { ...word, acceptTestChanges },
+      });
     });
   }
 
@@ -84,7 +122,11 @@ export class RunSession implements Session {
     const refreshed = this.#refreshing.then(async () => {
       const phase = this.#phase;
       if (phase % 2 === 1) return this.refreshUnsaved();
-      const log = { state: this.state, flush: () => Promise.resolve(), record: (event) => void (phase === this.#phase && this.log.preview(event)) } satisfies Run['log'];
+      const log = {
+        state: this.state,
+        flush: () => Promise.resolve(),
+        record: (event) => void (phase === this.#phase && this.log.preview(event)),
+      } satisfies Run['log'];
       await observe({ ...this.#run, log });
       this.#run.host.onProgress?.({ type: 'refreshed' });
     });
@@ -111,7 +153,10 @@ export class RunSession implements Session {
     return reviewFiles(this.#run);
   }
 
-  async advanceReview(path: string, review: { baseline: string | null; done: boolean }): Promise<void> {
+  async advanceReview(
+    path: string,
+    review: { baseline: string | null; done: boolean },
+  ): Promise<void> {
     await advanceReview(this.#run, path, review);
     if (this.#phase % 2 === 0) await this.log.close();
   }
@@ -125,7 +170,11 @@ export class RunSession implements Session {
     });
   }
 
-  async undoUnneeded({ signal }: { signal: AbortSignal }): Promise<{ undone: number; kept: number; result: RunResult }> {
+  async undoUnneeded({
+    signal,
+  }: {
+    signal: AbortSignal;
+  }): Promise<{ undone: number; kept: number; result: RunResult }> {
     const explanation = await this.explain({ signal });
     const counts = await this.#locked(async () => {
       try {
@@ -156,24 +205,33 @@ export class RunSession implements Session {
   }
 
   /** An operation that ends in a stop. Where the journal fails, the stop says so, and is itself unrecorded. */
-  async #judging(given: Partial<RunOptions> | undefined, word: UsersWord, work: (earlier: RunOptions) => Promise<Stop>): Promise<RunResult> {
+  async #judging(
+    given: Partial<RunOptions> | undefined,
+    word: UsersWord,
+    work: (earlier: RunOptions) => Promise<Stop>,
+  ): Promise<RunResult> {
     try {
       await this.#locked(async () => {
         const earlier = this.state.options;
         const options = mergeOptions(earlier, given);
-        if (JSON.stringify(options) !== JSON.stringify(earlier)) this.log.record({ type: 'configured', options });
+        if (JSON.stringify(options) !== JSON.stringify(earlier))
+          this.log.record({ type: 'configured', options });
         this.log.record({ type: 'resumed' });
         await applyStandingWord(this.#run, word);
         const stop = await work(earlier);
         // What was accepted in advance has become waivers by now, and those lapse when their findings change.
-        if (stop.reason === 'finished' && options.acceptTestChanges.length > 0) this.log.record({ type: 'configured', options: { ...options, acceptTestChanges: [] } });
+        if (stop.reason === 'finished' && options.acceptTestChanges.length > 0)
+          this.log.record({ type: 'configured', options: { ...options, acceptTestChanges: [] } });
         this.log.record({ type: 'stopped', stop });
         await this.log.flush();
         await prune(this.#run).catch(() => undefined);
       });
     } catch (error) {
       if (!(error instanceof StoreError)) throw error;
-      this.log.preview({ type: 'stopped', stop: { reason: 'journal-error', detail: messageOf(error) } });
+      this.log.preview({
+        type: 'stopped',
+        stop: { reason: 'journal-error', detail: messageOf(error) },
+      });
       this.#run.host.onProgress?.({ type: 'refreshed' });
     }
     return this.result();

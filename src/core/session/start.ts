@@ -23,9 +23,13 @@ interface Start {
 }
 
 /** The session holds the workspace's lock until its first operation ends. `context` is a selection or a diagnostic. */
-export async function startFix(host: Host, request: Start & { goal: string; context?: string }): Promise<Session> {
+export async function startFix(
+  host: Host,
+  request: Start & { goal: string; context?: string },
+): Promise<Session> {
   const goal = request.goal.trim();
-  if (goal === '') throw new UsageError('The task is empty. Say what is wrong, and what should happen instead.');
+  if (goal === '')
+    throw new UsageError('The task is empty. Say what is wrong, and what should happen instead.');
   refuseOversizeText('The task', goal);
   const context = request.context && headAndTail(request.context, CONTEXT_CHARACTERS);
   return start(host, request, { kind: 'fix', goal, context });
@@ -39,23 +43,50 @@ export function startCheck(host: Host, request: Start & { base?: string }): Prom
 async function start(
   host: Host,
   request: Start,
-  { kind, goal, context, revision }: { kind: 'fix' | 'check'; goal: string; context?: string; revision?: string },
+  {
+    kind,
+    goal,
+    context,
+    revision,
+  }: { kind: 'fix' | 'check'; goal: string; context?: string; revision?: string },
 ): Promise<Session> {
   const given = mergeOptions({}, request.options);
   const place = await openPlace(host, request.root);
-  const { store, workspace, workspace: { root } } = place;
+  const {
+    store,
+    workspace,
+    workspace: { root },
+  } = place;
   const lock = await acquireLock(store.lockPath);
   try {
     await interruptExplaining(root);
     // A wrong revision is refused before the user is asked anything. A fix takes its base afterwards, so that it is fresh.
-    const revisionBase = revision === undefined ? undefined : await workspace.snapshotOfRevision(revision);
-    const testCommand = given.testCommand !== undefined ? given.testCommand : await pinTestCommand(host, place, request.signal);
-    const [base, environment] = await Promise.all([revisionBase ?? workspace.snapshot(), environmentOf(workspace)]);
+    const revisionBase =
+      revision === undefined ? undefined : await workspace.snapshotOfRevision(revision);
+    const testCommand =
+      given.testCommand !== undefined
+        ? given.testCommand
+        : await pinTestCommand(host, place, request.signal);
+    const [base, environment] = await Promise.all([
+      revisionBase ?? workspace.snapshot(),
+      environmentOf(workspace),
+    ]);
     const options = { ...given, testCommand };
     const id = store.newRunId();
-    const started = { type: 'started', format: JOURNAL_FORMAT, id, kind, root, goal, options, base, environment } as const;
+    const started = {
+      type: 'started',
+      format: JOURNAL_FORMAT,
+      id,
+      kind,
+      root,
+      goal,
+      options,
+      base,
+      environment,
+    } as const;
     const log = await RunLog.create(new Journal(store.journalPath(id)), host, started);
-    if (kind === 'fix') log.record({ type: 'message', from: 'task', text: taskMessage(goal, context, options) });
+    if (kind === 'fix')
+      log.record({ type: 'message', from: 'task', text: taskMessage(goal, context, options) });
     return new RunSession(host, place, log, lock);
   } catch (error) {
     await lock.release();
@@ -64,18 +95,25 @@ async function start(
 }
 
 /** From the repository, or else from the user, who is asked once. With nobody to ask, the project has no tests. */
-async function pinTestCommand({ user }: Host, { store, workspace }: Place, signal: AbortSignal): Promise<string | null> {
+async function pinTestCommand(
+  { user }: Host,
+  { store, workspace }: Place,
+  signal: AbortSignal,
+): Promise<string | null> {
   const found = await findTestCommand(workspace.root);
   if (found) return found.command;
   const { testCommand: remembered } = await store.memory();
   if (remembered !== undefined || !user) return remembered ?? null;
-  const answer = await user.ask({
-    kind: 'test-command',
-    title: 'How are the tests of this project run?',
-    detail: 'No test command was found. Without tests a fix can be made, but not verified.',
-    choices: [{ id: 'none', label: 'This project has no tests' }],
-    textHint: 'The test command',
-  }, signal);
+  const answer = await user.ask(
+    {
+      kind: 'test-command',
+      title: 'How are the tests of this project run?',
+      detail: 'No test command was found. Without tests a fix can be made, but not verified.',
+      choices: [{ id: 'none', label: 'This project has no tests' }],
+      textHint: 'The test command',
+    },
+    signal,
+  );
   if (!answer) return null;
   const testCommand = ('text' in answer && answer.text.trim()) || null;
   await store.remember(() => ({ testCommand }));

@@ -7,7 +7,11 @@ import { changedFiles, netSteps } from '../state';
 import type { Workspace } from '../workspace';
 
 /** The file without these steps and with everything else that was done to it. Undefined if the two touch the same lines. */
-export async function withoutSteps(workspace: Workspace, present: FileVersion | null, steps: readonly FileChange[]): Promise<FileVersion | null | undefined> {
+export async function withoutSteps(
+  workspace: Workspace,
+  present: FileVersion | null,
+  steps: readonly FileChange[],
+): Promise<FileVersion | null | undefined> {
   let version = present;
   try {
     for (const { before, after } of netSteps(steps).reverse()) {
@@ -15,10 +19,23 @@ export async function withoutSteps(workspace: Workspace, present: FileVersion | 
         version = before;
         continue;
       }
-      if (!version || !before || !after || [version, before, after].some(({ mode }) => mode === 'link')) return undefined;
-      const merged = mergeBytes(await workspace.load(after.hash), await workspace.load(version.hash), await workspace.load(before.hash));
+      if (
+        !version ||
+        !before ||
+        !after ||
+        [version, before, after].some(({ mode }) => mode === 'link')
+      )
+        return undefined;
+      const merged = mergeBytes(
+        await workspace.load(after.hash),
+        await workspace.load(version.hash),
+        await workspace.load(before.hash),
+      );
       if (!merged) return undefined;
-      version = { hash: await workspace.store(merged), mode: version.mode === after.mode ? before.mode : version.mode };
+      version = {
+        hash: await workspace.store(merged),
+        mode: version.mode === after.mode ? before.mode : version.mode,
+      };
     }
     if (version && !sameVersion(version, present)) await workspace.load(version.hash);
     return version;
@@ -30,16 +47,24 @@ export async function withoutSteps(workspace: Workspace, present: FileVersion | 
 }
 
 /** What is on disk, kept in the store so that it can be merged, and put back. */
-export async function storedVersionOnDisk(workspace: Workspace, path: string): Promise<FileVersion | null> {
+export async function storedVersionOnDisk(
+  workspace: Workspace,
+  path: string,
+): Promise<FileVersion | null> {
   const version = await workspace.versionOnDisk(path).catch(() => null);
-  const file = version && version.mode !== 'link' ? await workspace.read(path).catch(() => null) : null;
+  const file =
+    version && version.mode !== 'link' ? await workspace.read(path).catch(() => null) : null;
   return file ? { ...file.version, hash: await workspace.store(file.bytes) } : version;
 }
 
 export async function undo(run: Run, paths?: string[]): Promise<UndoResult> {
   const { state } = run.log;
-  const own = state.kind === 'fix' ? changedFiles(state).filter((path) => paths?.includes(path) ?? true) : [];
-  const { changes, conflicts } = await planReversal(run, new Map(own.map((path) => [path, state.edits.get(path) ?? []])));
+  const own =
+    state.kind === 'fix' ? changedFiles(state).filter((path) => paths?.includes(path) ?? true) : [];
+  const { changes, conflicts } = await planReversal(
+    run,
+    new Map(own.map((path) => [path, state.edits.get(path) ?? []])),
+  );
   const undone = own.filter((path) => !conflicts.includes(path));
   if (undone.length > 0) await applyUndo(run, changes, undone);
   return { restored: changes.map(({ path }) => path), conflicts };
@@ -47,8 +72,12 @@ export async function undo(run: Run, paths?: string[]): Promise<UndoResult> {
 
 export async function redo(run: Run): Promise<UndoResult> {
   const { lastUndo } = run.log.state;
-  if (!lastUndo) throw new UsageError('Nothing of this run has been undone, so there is nothing to redo.');
-  const { changes, conflicts } = await planReversal(run, new Map(lastUndo.changes.map((change) => [change.path, [change]])));
+  if (!lastUndo)
+    throw new UsageError('Nothing of this run has been undone, so there is nothing to redo.');
+  const { changes, conflicts } = await planReversal(
+    run,
+    new Map(lastUndo.changes.map((change) => [change.path, [change]])),
+  );
   if (conflicts.length > 0) return { restored: [], conflicts };
   await write(run, changes);
   run.log.record({ type: 'redone' });
@@ -71,7 +100,10 @@ async function write({ log, workspace }: Run, changes: FileChange[]): Promise<vo
   });
 }
 
-async function planReversal(run: Run, stepsByPath: Map<string, FileChange[]>): Promise<{ changes: FileChange[]; conflicts: string[] }> {
+async function planReversal(
+  run: Run,
+  stepsByPath: Map<string, FileChange[]>,
+): Promise<{ changes: FileChange[]; conflicts: string[] }> {
   const { workspace, host } = run;
   await workspace.snapshot();
   const unsaved = host.editor?.unsavedFiles() ?? [];

@@ -5,10 +5,14 @@ import type { Workspace } from '../workspace';
 export class UnsavedFiles {
   readonly #ignored = new Map<string, boolean>();
 
-  constructor(private readonly editor: EditorPort | undefined, private readonly workspace: Workspace) {}
+  constructor(
+    private readonly editor: EditorPort | undefined,
+    private readonly workspace: Workspace,
+  ) {}
 
   async exactly(): Promise<string[]> {
-    for (const path of this.editor?.unsavedFiles() ?? []) this.#ignored.set(path, await this.workspace.isIgnored(path).catch(() => false));
+    for (const path of this.editor?.unsavedFiles() ?? [])
+      this.#ignored.set(path, await this.workspace.isIgnored(path).catch(() => false));
     return this.#known();
   }
 

@@ -16,11 +16,15 @@ export function endAction(state: RunState, result: EventOf<'action-ended'>): voi
   action.status = result.status;
   action.result = result;
   action.snapshotAfter = state.snapshot;
-  if (result.read && action.thread === undefined) state.seen.set(result.read.path, result.read.hash);
+  if (result.read && action.thread === undefined)
+    state.seen.set(result.read.path, result.read.hash);
   closeIfAnswered(threadOf(state, action.thread));
 }
 
-export function addChanges(state: RunState, { action: id, changes, snapshot }: EventOf<'changed'>): void {
+export function addChanges(
+  state: RunState,
+  { action: id, changes, snapshot }: EventOf<'changed'>,
+): void {
   const action = id === undefined ? undefined : state.actions.get(id);
   state.snapshot = snapshot;
   if (action) action.changes = changes;
@@ -30,7 +34,8 @@ export function addChanges(state: RunState, { action: id, changes, snapshot }: E
     if (state.reviews.get(path)?.done) state.reviews.set(path, { baseline: before, done: false });
     // What a command did to a file, neither the model nor the user has seen.
     if (!action?.intent?.planned) continue;
-    if (action.intent.approval !== 'not-needed' && state.approvedPaths.get(path) !== 'user') state.approvedPaths.set(path, action.intent.approval);
+    if (action.intent.approval !== 'not-needed' && state.approvedPaths.get(path) !== 'user')
+      state.approvedPaths.set(path, action.intent.approval);
     if (after && state.seen.get(path) === before?.hash) state.seen.set(path, after.hash);
     else if (after && !before) state.seen.set(path, after.hash);
   }
@@ -46,6 +51,7 @@ export function undoChanges(state: RunState, { changes, paths }: EventOf<'undone
 }
 
 export function redoChanges(state: RunState): void {
-  for (const [path, steps] of state.lastUndo?.edits ?? []) state.edits.set(path, [...steps, ...(state.edits.get(path) ?? [])]);
+  for (const [path, steps] of state.lastUndo?.edits ?? [])
+    state.edits.set(path, [...steps, ...(state.edits.get(path) ?? [])]);
   state.lastUndo = undefined;
 }

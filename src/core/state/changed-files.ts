@@ -17,8 +17,12 @@ export function netSteps(steps: readonly FileChange[]): FileChange[] {
 /** What a fix changed itself, or all that a check judges. */
 export function changedFiles(state: RunState): string[] {
   if (state.kind === 'check') {
-    const comparison = state.comparisons.get(state.snapshot) ?? [...state.comparisons.values()].at(-1);
+    const comparison =
+      state.comparisons.get(state.snapshot) ?? [...state.comparisons.values()].at(-1);
     return comparison?.changes.map(({ path }) => path) ?? [];
   }
-  return [...state.edits].filter(([, steps]) => netSteps(steps).length > 0).map(([path]) => path).sort();
+  return [...state.edits]
+    .filter(([, steps]) => netSteps(steps).length > 0)
+    .map(([path]) => path)
+    .sort();
 }

@@ -5,7 +5,15 @@ import type { Action, RunState, Thread } from '../domain/state';
 const CLEARED = '[Output cleared to save room. Call the tool again if you need it.]';
 
 export function emptyThread(): Thread {
-  return { instructions: '', tools: [], task: '', items: [], open: [], awaitsReply: false, inbox: [] };
+  return {
+    instructions: '',
+    tools: [],
+    task: '',
+    items: [],
+    open: [],
+    awaitsReply: false,
+    inbox: [],
+  };
 }
 
 export function threadOf(state: RunState, id: string | undefined): Thread {
@@ -24,9 +32,17 @@ export function addMessage(state: RunState, { thread: id, from, text }: EventOf<
   if (from === 'user') state.unread = true;
 }
 
-export function addReply(state: RunState, { thread: id, text, calls, cutOff, opaque }: EventOf<'replied'>): void {
+export function addReply(
+  state: RunState,
+  { thread: id, text, calls, cutOff, opaque }: EventOf<'replied'>,
+): void {
   const thread = threadOf(state, id);
-  const actions = calls.map((call): Action => ({ call, thread: id, status: 'queued', changes: [] }));
+  const actions = calls.map((call): Action => ({
+    call,
+    thread: id,
+    status: 'queued',
+    changes: [],
+  }));
   for (const action of actions) state.actions.set(action.call.id, action);
   thread.items.push({ role: 'assistant', text, calls, opaque });
   thread.open = actions;
@@ -46,14 +62,18 @@ export function endRequest(thread: Thread): void {
 /** Results enter the conversation together, in the order of their calls, however they ended. */
 export function closeIfAnswered(thread: Thread): void {
   if (thread.open.some(({ result }) => !result)) return;
-  for (const { call, result } of thread.open) thread.items.push({ role: 'tool', callId: call.id, text: result?.output ?? '' });
+  for (const { call, result } of thread.open)
+    thread.items.push({ role: 'tool', callId: call.id, text: result?.output ?? '' });
   thread.open = [];
   deliver(thread);
 }
 
 export function clearOutput(thread: Thread, count: number): void {
-  const clears = (item: ConversationItem, index: number): boolean => index < count && item.role === 'tool' && item.text.length > CLEARED.length;
-  thread.items = thread.items.map((item, index) => (clears(item, index) ? { ...item, text: CLEARED } : item));
+  const clears = (item: ConversationItem, index: number): boolean =>
+    index < count && item.role === 'tool' && item.text.length > CLEARED.length;
+  thread.items = thread.items.map((item, index) =>
+    clears(item, index) ? { ...item, text: CLEARED } : item,
+  );
 }
 
 function deliver(thread: Thread): void {

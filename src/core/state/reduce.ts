@@ -4,12 +4,34 @@ import type { Usage } from '../domain/model';
 import type { RunState } from '../domain/state';
 import { testKey } from '../domain/tests';
 import { addChanges, endAction, redoChanges, startAction, undoChanges } from './actions';
-import { addMessage, addReply, clearOutput, emptyThread, endRequest, threadOf } from './conversation';
+import {
+  addMessage,
+  addReply,
+  clearOutput,
+  emptyThread,
+  endRequest,
+  threadOf,
+} from './conversation';
 import { noTotals } from './totals';
 
-export function initialState({ id, kind, root, goal, at, options, base, environment }: EventOf<'started'>): RunState {
+export function initialState({
+  id,
+  kind,
+  root,
+  goal,
+  at,
+  options,
+  base,
+  environment,
+}: EventOf<'started'>): RunState {
   return {
-    id, kind, root, goal, options, base, environment,
+    id,
+    kind,
+    root,
+    goal,
+    options,
+    base,
+    environment,
     startedAt: at,
     baseEnvironment: environment,
     timeline: [],
@@ -34,7 +56,10 @@ export function initialState({ id, kind, root, goal, at, options, base, environm
   };
 }
 
-export function reduce([started, ...events]: readonly [EventOf<'started'>, ...RunEvent[]]): RunState {
+export function reduce([started, ...events]: readonly [
+  EventOf<'started'>,
+  ...RunEvent[],
+]): RunState {
   const state = initialState(started);
   for (const event of events) applyEvent(state, event);
   return state;
@@ -54,7 +79,10 @@ export function applyEvent(state: RunState, event: RunEvent): void {
       endRequests(state);
       break;
     case 'briefed':
-      Object.assign(threadOf(state, event.thread), { instructions: event.instructions, tools: event.tools });
+      Object.assign(threadOf(state, event.thread), {
+        instructions: event.instructions,
+        tools: event.tools,
+      });
       break;
     case 'message':
       addMessage(state, event);
@@ -156,15 +184,24 @@ function endRequests(state: RunState): void {
 
 function addEvidence(state: RunState, evidence: Evidence): void {
   const key = evidenceKey(evidence.request);
-  const failing = (run: Evidence): Set<string> => new Set(run.report.tests.filter(({ status }) => status === 'failed').map(testKey));
+  const failing = (run: Evidence): Set<string> =>
+    new Set(run.report.tests.filter(({ status }) => status === 'failed').map(testKey));
   const earlier = state.evidence.get(key);
   state.evidence.set(key, evidence);
   if (!earlier) return;
   const flaky = state.flaky.get(key) ?? new Set<string>();
-  for (const [one, other] of [[earlier, evidence], [evidence, earlier]] as const) {
+  for (const [one, other] of [
+    [earlier, evidence],
+    [evidence, earlier],
+  ] as const) {
     const [failedInOne, failedInOther] = [failing(one), failing(other)];
     for (const test of other.report.tests) {
-      if (test.status === 'passed' && failedInOne.has(testKey(test)) && !failedInOther.has(testKey(test))) flaky.add(testKey(test));
+      if (
+        test.status === 'passed' &&
+        failedInOne.has(testKey(test)) &&
+        !failedInOther.has(testKey(test))
+      )
+        flaky.add(testKey(test));
     }
   }
   if (flaky.size > 0) state.flaky.set(key, flaky);

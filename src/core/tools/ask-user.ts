@@ -7,16 +7,39 @@ import { defineTool } from './tool';
 
 export const askUserTool = defineTool({
   name: 'ask_user',
-  description: 'Ask the user one specific question that the project cannot answer, with the options that you see.',
-  input: z.object({ question: z.string().trim().min(1), options: z.array(z.string()).max(10).default([]) }),
+  description:
+    'Ask the user one specific question that the project cannot answer, with the options that you see.',
+  input: z.object({
+    question: z.string().trim().min(1),
+    options: z.array(z.string()).max(10).default([]),
+  }),
   timing: 'ordered',
   async run({ question, options }, context) {
     const { run, signal } = context;
     const choices = options.map((label, index) => ({ id: String(index + 1), label }));
-    const answer = await askUser(run, { kind: 'question', title: question, detail: progressOf(run.log.state), choices, textHint: 'Your answer' }, signal);
-    if (answer) return { output: `The user answers: ${'text' in answer ? answer.text : (choices.find(({ id }) => id === answer.choice)?.label ?? 'no answer')}` };
-    const modelSummary = [question, ...choices.map(({ id, label }) => `${id}. ${label}`)].join('\n');
-    context.stop({ reason: 'needs-user', detail: 'The model has a question for you.', modelSummary });
+    const answer = await askUser(
+      run,
+      {
+        kind: 'question',
+        title: question,
+        detail: progressOf(run.log.state),
+        choices,
+        textHint: 'Your answer',
+      },
+      signal,
+    );
+    if (answer)
+      return {
+        output: `The user answers: ${'text' in answer ? answer.text : (choices.find(({ id }) => id === answer.choice)?.label ?? 'no answer')}`,
+      };
+    const modelSummary = [question, ...choices.map(({ id, label }) => `${id}. ${label}`)].join(
+      '\n',
+    );
+    context.stop({
+      reason: 'needs-user',
+      detail: 'The model has a question for you.',
+      modelSummary,
+    });
     return { output: 'The run pauses here. If the user answers, that comes as a message.' };
   },
 });

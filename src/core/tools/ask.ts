@@ -7,7 +7,11 @@ import { isSecret } from '../policy';
 const queues = new WeakMap<object, Promise<unknown>>();
 
 /** Undefined when there is nobody to ask. */
-export async function askUser({ host, log }: Run, prompt: Prompt, signal: AbortSignal): Promise<Answer | undefined> {
+export async function askUser(
+  { host, log }: Run,
+  prompt: Prompt,
+  signal: AbortSignal,
+): Promise<Answer | undefined> {
   const { user } = host;
   if (!user) return undefined;
   const asking = (queues.get(log) ?? Promise.resolve()).then(() => {
@@ -15,20 +19,41 @@ export async function askUser({ host, log }: Run, prompt: Prompt, signal: AbortS
     host.onProgress?.({ type: 'activity', text: 'Waiting for you' });
     return user.ask(prompt, signal);
   });
-  queues.set(log, asking.catch(() => undefined));
+  queues.set(
+    log,
+    asking.catch(() => undefined),
+  );
   const answer = await asking;
-  if (answer) log.record({ type: 'asked', prompt: { ...prompt, patches: prompt.patches?.filter(({ path }) => !isSecret(path)) }, answer });
+  if (answer)
+    log.record({
+      type: 'asked',
+      prompt: { ...prompt, patches: prompt.patches?.filter(({ path }) => !isSecret(path)) },
+      answer,
+    });
   return answer;
 }
 
 /** Has the editor save those of the files that have unsaved edits, if the user agrees. Gives the ones that still have. */
-export async function saveFirst(run: Run, paths: readonly string[], why: string, signal: AbortSignal): Promise<string[]> {
+export async function saveFirst(
+  run: Run,
+  paths: readonly string[],
+  why: string,
+  signal: AbortSignal,
+): Promise<string[]> {
   const { editor } = run.host;
-  const unsaved = (): string[] => editor?.unsavedFiles().filter((path) => paths.includes(path)) ?? [];
+  const unsaved = (): string[] =>
+    editor?.unsavedFiles().filter((path) => paths.includes(path)) ?? [];
   const files = unsaved();
   if (files.length === 0) return [];
-  const choices = [{ id: 'save', label: 'Save' }, { id: 'deny', label: 'Do not save' }];
-  const answer = await askUser(run, { kind: 'save', title: `Save ${listed(files)}?`, detail: why, choices }, signal);
+  const choices = [
+    { id: 'save', label: 'Save' },
+    { id: 'deny', label: 'Do not save' },
+  ];
+  const answer = await askUser(
+    run,
+    { kind: 'save', title: `Save ${listed(files)}?`, detail: why, choices },
+    signal,
+  );
   if (answer && 'choice' in answer && answer.choice === 'save') await editor?.save(files);
   return unsaved();
 }

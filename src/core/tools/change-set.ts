@@ -24,7 +24,8 @@ export class ChangeSet {
 
   async open(given: string): Promise<OpenedFile> {
     const { run } = this.context;
-    if (/[/\\]$/.test(given)) throw new Refusal(`${given} names a folder.`, 'Name a file. Its folders are made with it.');
+    if (/[/\\]$/.test(given))
+      throw new Refusal(`${given} names a folder.`, 'Name a file. Its folders are made with it.');
     const path = await run.workspace.resolve(given);
     const known = this.#opened.get(path);
     if (known) return known;
@@ -36,11 +37,24 @@ export class ChangeSet {
     return { path, bytes, version };
   }
 
-  async write({ path, bytes: old, version }: OpenedFile, bytes: Buffer, mode = version?.mode ?? 'file'): Promise<void> {
+  async write(
+    { path, bytes: old, version }: OpenedFile,
+    bytes: Buffer,
+    mode = version?.mode ?? 'file',
+  ): Promise<void> {
     const { workspace, host } = this.context.run;
     // The model read the file with the key blanked, and would write the blank in its place.
-    if (old && bytes.includes(REDACTED) && host.secrets?.().some((key) => old.includes(key) && !bytes.includes(key) && !isStandIn(key.trim()))) {
-      throw new Refusal(`${path} holds a key, which you saw as ${REDACTED}. Nothing was written.`, 'Edit only the lines that you mean to change.');
+    if (
+      old &&
+      bytes.includes(REDACTED) &&
+      host
+        .secrets?.()
+        .some((key) => old.includes(key) && !bytes.includes(key) && !isStandIn(key.trim()))
+    ) {
+      throw new Refusal(
+        `${path} holds a key, which you saw as ${REDACTED}. Nothing was written.`,
+        'Edit only the lines that you mean to change.',
+      );
     }
     const [hash] = await Promise.all([workspace.store(bytes), old && workspace.store(old)]);
     this.#add({ path, before: version, after: { hash, mode } });
@@ -51,7 +65,9 @@ export class ChangeSet {
     const { workspace } = this.context.run;
     const [, folder = '', name = ''] = /^(.*[/\\])?(.*)$/s.exec(given) ?? [];
     const unfollowed = (await workspace.resolve(`${folder}\u2400`)).replace(/\u2400$/, () => name);
-    const link = ['', '.', '..', '.git'].includes(name) ? null : await workspace.versionOnDisk(unfollowed).catch(() => null);
+    const link = ['', '.', '..', '.git'].includes(name)
+      ? null
+      : await workspace.versionOnDisk(unfollowed).catch(() => null);
     if (link?.mode === 'link') {
       workspace.track(unfollowed);
       await workspace.snapshot();
@@ -68,40 +84,93 @@ export class ChangeSet {
   }
 
   async apply(): Promise<ToolResult> {
-    const { run: { log, workspace, host }, callId, signal } = this.context;
-    const changes = [...this.#changes.values()].filter(({ before, after }) => !sameVersion(before, after));
-    if (changes.length === 0) throw new Refusal('The file already holds exactly this. Nothing was written.', 'Go on to the next step.');
+    const {
+      run: { log, workspace, host },
+      callId,
+      signal,
+    } = this.context;
+    const changes = [...this.#changes.values()].filter(
+      ({ before, after }) => !sameVersion(before, after),
+    );
+    if (changes.length === 0)
+      throw new Refusal(
+        'The file already holds exactly this. Nothing was written.',
+        'Go on to the next step.',
+      );
     const paths = changes.map(({ path }) => path);
     const { approval, risky } = await this.#approve(changes);
     for (const path of paths) await this.#saveUnsaved(path);
     signal.throwIfAborted();
 
-    for (const { path, before } of changes) if (await workspace.isIgnored(path)) log.record({ type: 'tracked', path, before });
+    for (const { path, before } of changes)
+      if (await workspace.isIgnored(path)) log.record({ type: 'tracked', path, before });
     log.record({ type: 'action-started', id: callId, approval, risky, planned: changes });
     await log.flush();
-    const write = async (): Promise<void> => log.record({ type: 'changed', action: callId, changes, snapshot: await workspace.apply(changes) });
-    const errors = host.editor ? await host.editor.newErrors(paths, write) : await write().then(() => []);
+    const write = async (): Promise<void> =>
+      log.record({
+        type: 'changed',
+        action: callId,
+        changes,
+        snapshot: await workspace.apply(changes),
+      });
+    const errors = host.editor
+      ? await host.editor.newErrors(paths, write)
+      : await write().then(() => []);
 
-    const lines = changes.map(({ path, before, after }) => `${!before ? 'Created' : !after ? 'Deleted' : 'Changed'} ${path}.`);
-    return { output: [...lines, ...(errors.length > 0 ? ['New errors from the language server:', ...errors.slice(0, 20)] : [])].join('\n') };
+    const lines = changes.map(
+      ({ path, before, after }) =>
+        `${!before ? 'Created' : !after ? 'Deleted' : 'Changed'} ${path}.`,
+    );
+    return {
+      output: [
+        ...lines,
+        ...(errors.length > 0
+          ? ['New errors from the language server:', ...errors.slice(0, 20)]
+          : []),
+      ].join('\n'),
+    };
   }
 
   #add(change: FileChange): void {
-    if (this.#changes.has(change.path)) throw new Refusal(`Two names in this edit are the same file, ${change.path}. Nothing was written.`, 'Use one name for it.');
+    if (this.#changes.has(change.path))
+      throw new Refusal(
+        `Two names in this edit are the same file, ${change.path}. Nothing was written.`,
+        'Use one name for it.',
+      );
     this.#changes.set(change.path, change);
   }
 
   async #saveUnsaved(path: string): Promise<void> {
-    const unsaved = await saveFirst(this.context.run, [path], 'The agent wants to edit it, and it has unsaved edits of yours.', this.context.signal);
-    if (unsaved.length > 0) throw new Refusal(`Denied: ${path} has unsaved edits, and the user did not save them.`, 'Leave this file alone, or use ask_user.');
+    const unsaved = await saveFirst(
+      this.context.run,
+      [path],
+      'The agent wants to edit it, and it has unsaved edits of yours.',
+      this.context.signal,
+    );
+    if (unsaved.length > 0)
+      throw new Refusal(
+        `Denied: ${path} has unsaved edits, and the user did not save them.`,
+        'Leave this file alone, or use ask_user.',
+      );
   }
 
-  async #approve(changes: FileChange[]): Promise<{ approval: 'not-needed' | 'user' | 'policy'; risky: boolean }> {
-    const { log: { state }, workspace } = this.context.run;
+  async #approve(
+    changes: FileChange[],
+  ): Promise<{ approval: 'not-needed' | 'user' | 'policy'; risky: boolean }> {
+    const {
+      log: { state },
+      workspace,
+    } = this.context.run;
     const { scope, askBeforeEdits } = state.options;
-    const widensScope = (path: string): boolean => scope.length > 0 && !isTestPath(path) && !isInScope(scope, { path, testPath: false });
+    const widensScope = (path: string): boolean =>
+      scope.length > 0 && !isTestPath(path) && !isInScope(scope, { path, testPath: false });
     const reasons = changes.flatMap(({ path, after }) => {
-      const createdByRun = state.edits.get(path)?.[0]?.before === null && sameVersion(state.edits.get(path)?.at(-1)?.after ?? null, this.#changes.get(path)?.before ?? null);
+      const createdByRun =
+        state.edits.get(path)?.[0]?.before === null &&
+        sameVersion(
+          state.edits.get(path)?.at(-1)?.after ?? null,
+          this.#changes.get(path)?.before ?? null,
+        );
       if (after === null && createdByRun) return [];
       if (widensScope(path)) return [`${path} is outside the scope (${listed(scope)}).`];
       if (isSecret(path)) return [`${path} may hold secrets.`];
@@ -111,7 +180,10 @@ export class ChangeSet {
     const risky = reasons.length > 0;
     if (!risky && !askBeforeEdits) return { approval: 'not-needed', risky };
     const approval = await approve(this.context, {
-      title: `${changes.every(({ after }) => after === null) ? 'Delete' : 'Change'} ${listed(changes.map(({ path }) => path), 3)}?`,
+      title: `${changes.every(({ after }) => after === null) ? 'Delete' : 'Change'} ${listed(
+        changes.map(({ path }) => path),
+        3,
+      )}?`,
       reason: risky ? reasons.join(' ') : 'You asked to see each edit first.',
       patches: await patchesOf(workspace, changes),
       onlyInPerson: askBeforeEdits || changes.some(({ path }) => widensScope(path)),

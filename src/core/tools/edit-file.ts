@@ -6,14 +6,27 @@ import { defineTool } from './tool';
 
 export const editFile = defineTool({
   name: 'edit_file',
-  description: 'Replace old_text with new_text. Copy old_text exactly from the file; it must occur once, unless replace_all is set.',
-  input: z.object({ path: z.string().min(1), old_text: z.string(), new_text: z.string(), replace_all: z.boolean().optional() }),
+  description:
+    'Replace old_text with new_text. Copy old_text exactly from the file; it must occur once, unless replace_all is set.',
+  input: z.object({
+    path: z.string().min(1),
+    old_text: z.string(),
+    new_text: z.string(),
+    replace_all: z.boolean().optional(),
+  }),
   timing: 'ordered',
   async run({ path, old_text, new_text, replace_all }, context) {
     const changes = new ChangeSet(context);
     const file = await changes.open(path);
     if (!file.bytes) throw await notFound(context.run.workspace, file.path);
-    await changes.write(file, replaceText(file.path, file.bytes, { oldText: old_text, newText: new_text, replaceAll: replace_all ?? false }));
+    await changes.write(
+      file,
+      replaceText(file.path, file.bytes, {
+        oldText: old_text,
+        newText: new_text,
+        replaceAll: replace_all ?? false,
+      }),
+    );
     return changes.apply();
   },
 });

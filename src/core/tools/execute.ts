@@ -6,25 +6,56 @@ import { parseArguments } from './arguments';
 import type { Tool, ToolContext, ToolResult } from './tool';
 
 /** Gives the call exactly one result, whatever happens to it. Only a store that cannot be written makes this reject. */
-export async function executeCall(call: ToolCall, tools: readonly Tool[], context: ToolContext): Promise<void> {
+export async function executeCall(
+  call: ToolCall,
+  tools: readonly Tool[],
+  context: ToolContext,
+): Promise<void> {
   const { log, workspace, host } = context.run;
-  const { output: whole, status, gist, read } = withoutSecrets(await resultOf(call, tools, context), host);
+  const {
+    output: whole,
+    status,
+    gist,
+    read,
+  } = withoutSecrets(await resultOf(call, tools, context), host);
   const output = headAndTail(whole, context.outputLimit);
-  const raw = output === whole ? undefined : { hash: await workspace.store(Buffer.from(whole)), mode: 'file' as const };
-  log.record({ type: 'action-ended', id: call.id, status: status ?? 'done', output, raw, gist, read });
+  const raw =
+    output === whole
+      ? undefined
+      : { hash: await workspace.store(Buffer.from(whole)), mode: 'file' as const };
+  log.record({
+    type: 'action-ended',
+    id: call.id,
+    status: status ?? 'done',
+    output,
+    raw,
+    gist,
+    read,
+  });
 }
 
-async function resultOf(call: ToolCall, tools: readonly Tool[], context: ToolContext): Promise<ToolResult> {
+async function resultOf(
+  call: ToolCall,
+  tools: readonly Tool[],
+  context: ToolContext,
+): Promise<ToolResult> {
   try {
     const tool = tools.find(({ name }) => name === call.name);
-    if (!tool) throw new Refusal(`There is no tool ${shortened(call.name, 80)} here.`, `Use one of: ${tools.map(({ name }) => name).join(', ')}.`);
+    if (!tool)
+      throw new Refusal(
+        `There is no tool ${shortened(call.name, 80)} here.`,
+        `Use one of: ${tools.map(({ name }) => name).join(', ')}.`,
+      );
     return await tool.run(parseArguments(tool, call.arguments), context);
   } catch (error) {
     if (error instanceof StoreError) throw error;
-    if (error instanceof Refusal) return { status: 'failed', output: `${error.message}\n${error.next}` };
+    if (error instanceof Refusal)
+      return { status: 'failed', output: `${error.message}\n${error.next}` };
     // Past its recorded intent, an action may have had any part of its effect.
     const begun = context.run.log.state.actions.get(call.id)?.status === 'pending';
-    const output = context.signal.aborted ? 'Interrupted: the run was stopped.' : `${call.name} failed: ${messageOf(error)}\nTry another way, or finish as blocked.`;
+    const output = context.signal.aborted
+      ? 'Interrupted: the run was stopped.'
+      : `${call.name} failed: ${messageOf(error)}\nTry another way, or finish as blocked.`;
     return { status: begun ? 'unknown' : 'failed', output };
   }
 }

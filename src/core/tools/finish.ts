@@ -3,7 +3,8 @@ import { defineTool } from './tool';
 
 export const finish = defineTool({
   name: 'finish',
-  description: 'Propose that the task is done, or say that you are blocked. confidence is 0 to 1. cannot_meet names checks for the user to decide.',
+  description:
+    'Propose that the task is done, or say that you are blocked. confidence is 0 to 1. cannot_meet names checks for the user to decide.',
   input: z.object({
     status: z.enum(['done', 'blocked']),
     summary: z.string(),

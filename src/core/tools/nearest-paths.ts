@@ -5,7 +5,11 @@ const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 
 /** Scores a text by the share of letter pairs that it has in common with the wanted one. */
 function likenessTo(wanted: string): (text: string) => number {
-  const pairs = new Set(Array.from({ length: wanted.length - 1 }, (_, index) => wanted.slice(index, index + 2).toLowerCase()));
+  const pairs = new Set(
+    Array.from({ length: wanted.length - 1 }, (_, index) =>
+      wanted.slice(index, index + 2).toLowerCase(),
+    ),
+  );
   return (text) => {
     const lower = text.toLowerCase();
     let shared = 0;
@@ -22,5 +26,10 @@ export async function notFound(workspace: Workspace, path: string): Promise<Refu
     .sort((one, other) => other.score - one.score)
     .slice(0, 5)
     .map(({ candidate }) => candidate);
-  return new Refusal(`${path} was not found.`, nearest.length > 0 ? `Nearest paths: ${nearest.join(', ')}` : 'Look for it with list_files or search.');
+  return new Refusal(
+    `${path} was not found.`,
+    nearest.length > 0
+      ? `Nearest paths: ${nearest.join(', ')}`
+      : 'Look for it with list_files or search.',
+  );
 }

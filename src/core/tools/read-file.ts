@@ -14,7 +14,11 @@ const FRAME_CHARACTERS = 200;
 export const readFile = defineTool({
   name: 'read_file',
   description: 'Read a text file, or a range of its lines (from 1).',
-  input: z.object({ path: z.string().min(1), start_line: z.int().min(0).optional(), end_line: z.int().optional() }),
+  input: z.object({
+    path: z.string().min(1),
+    start_line: z.int().min(0).optional(),
+    end_line: z.int().optional(),
+  }),
   timing: 'parallel',
   async run({ path: given, start_line, end_line }, context) {
     const { workspace } = context.run;
@@ -23,20 +27,35 @@ export const readFile = defineTool({
     if (!file) throw await notFound(workspace, path);
     if (isSecret(path) || isSecret(given)) await approveSecretRead(context, path);
     const text = decodeText(file.bytes);
-    if (text === undefined) throw new Refusal(`${path} is a binary file, not text.`, 'Read the code that uses it instead.');
+    if (text === undefined)
+      throw new Refusal(
+        `${path} is a binary file, not text.`,
+        'Read the code that uses it instead.',
+      );
 
-    const range = { first: start_line || 1, last: end_line !== undefined && end_line > 0 ? end_line : Infinity };
-    const output = text === '' ? `${path} is empty.` : page(path, text, range, context.outputLimit - FRAME_CHARACTERS - path.length);
+    const range = {
+      first: start_line || 1,
+      last: end_line !== undefined && end_line > 0 ? end_line : Infinity,
+    };
+    const output =
+      text === ''
+        ? `${path} is empty.`
+        : page(path, text, range, context.outputLimit - FRAME_CHARACTERS - path.length);
     return { output, read: { path, hash: file.version.hash } };
   },
 });
 
-function page(path: string, text: string, { first, last }: { first: number; last: number }, limit: number): string {
+function page(
+  path: string,
+  text: string,
+  { first, last }: { first: number; last: number },
+  limit: number,
+): string {
   const lines: string[] = [];
   let room = limit;
   let total = 0;
   let cutLines = 0;
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const end = text.indexOf('\n', start) + 1 || text.length;
     if (++total >= first && total <= last && room > 0) {
       const whole = text.slice(start, end).replace(/\r?\n$/, '');
@@ -47,12 +66,20 @@ function page(path: string, text: string, { first, last }: { first: number; last
     }
     start = end;
   }
-  if (lines.length === 0) throw new Refusal(`${path} has ${total} lines, and none is in that range.`, `Give start_line and end_line between 1 and ${total}.`);
+  if (lines.length === 0)
+    throw new Refusal(
+      `${path} has ${total} lines, and none is in that range.`,
+      `Give start_line and end_line between 1 and ${total}.`,
+    );
   const shownLast = first + lines.length - 1;
   return [
     `${path}, lines ${first}-${shownLast} of ${total}:`,
     ...lines,
-    ...(cutLines > 0 ? [`[${cutLines} long ${cutLines === 1 ? 'line was' : 'lines were'} cut at …]`] : []),
-    ...(shownLast < Math.min(last, total) ? [`[There is more. Go on with start_line ${shownLast + 1}.]`] : []),
+    ...(cutLines > 0
+      ? [`[${cutLines} long ${cutLines === 1 ? 'line was' : 'lines were'} cut at …]`]
+      : []),
+    ...(shownLast < Math.min(last, total)
+      ? [`[There is more. Go on with start_line ${shownLast + 1}.]`]
+      : []),
   ].join('\n');
 }

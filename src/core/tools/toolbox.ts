@@ -17,18 +17,39 @@ import { writeFile } from './write-file';
 
 export const READING_TOOLS: Tool[] = [readFile, listFiles, search];
 export const TOOLS: Tool[] = [
-  ...READING_TOOLS, editFile, applyDiffTool, writeFile, deleteFile, runTestsTool, runCommand, updateNotes, askUserTool, delegate, finish,
+  ...READING_TOOLS,
+  editFile,
+  applyDiffTool,
+  writeFile,
+  deleteFile,
+  runTestsTool,
+  runCommand,
+  updateNotes,
+  askUserTool,
+  delegate,
+  finish,
 ];
 
 /**
  * Keywords that cost tokens, and that some services refuse. The arguments are validated here anyway.
  * A large `maxLength` makes llama.cpp drop the grammar that keeps every call well formed.
  */
-const LEFT_OUT = new Set(['$schema', 'additionalProperties', 'minimum', 'maximum', 'exclusiveMinimum', 'minLength', 'maxLength', 'default']);
+const LEFT_OUT = new Set([
+  '$schema',
+  'additionalProperties',
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'minLength',
+  'maxLength',
+  'default',
+]);
 
 export function specsOf(tools: readonly Tool[]): ToolSpec[] {
   return tools.map(({ name, description, input }) => {
-    const json = JSON.stringify(z.toJSONSchema(input, { io: 'input' }), (key, value: unknown) => (LEFT_OUT.has(key) ? undefined : value));
+    const json = JSON.stringify(z.toJSONSchema(input, { io: 'input' }), (key, value: unknown) =>
+      LEFT_OUT.has(key) ? undefined : value,
+    );
     return { name, description, parameters: JSON.parse(json) as ToolSpec['parameters'] };
   });
 }

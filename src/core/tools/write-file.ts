@@ -14,8 +14,12 @@ export const writeFile = defineTool({
     const file = await changes.open(path);
     const seen = context.run.log.state.seen.get(file.path);
     if (file.version && seen !== file.version.hash) {
-      const why = seen === undefined ? 'exists, and you have not read it' : 'has changed since you read it';
-      throw new Refusal(`${file.path} ${why}. Nothing was written.`, 'Read it first with read_file, or change a part with edit_file.');
+      const why =
+        seen === undefined ? 'exists, and you have not read it' : 'has changed since you read it';
+      throw new Refusal(
+        `${file.path} ${why}. Nothing was written.`,
+        'Read it first with read_file, or change a part with edit_file.',
+      );
     }
     await changes.write(file, writeWhole(file.path, file.bytes, content));
     return changes.apply();

@@ -16,9 +16,15 @@ export class Transaction {
   readonly #oldFolders = new Set<string>();
   readonly #started: FileChange[] = [];
 
-  constructor(private readonly root: string, private readonly contents: Contents, private readonly changes: FileChange[]) {
+  constructor(
+    private readonly root: string,
+    private readonly contents: Contents,
+    private readonly changes: FileChange[],
+  ) {
     this.#statsOf = statsBelow(root);
-    this.#removed = new Set(changes.filter(({ before, after }) => before && !after).map(({ path }) => path));
+    this.#removed = new Set(
+      changes.filter(({ before, after }) => before && !after).map(({ path }) => path),
+    );
   }
 
   /** `record` runs between the checks and the first write, so that a store that cannot be written stops the change. */
@@ -28,7 +34,10 @@ export class Transaction {
     const recorded = await record();
     // Removals go first: they may make room, for a folder where a file was or for a name in another case.
     const real = this.changes.filter(({ before, after }) => !sameVersion(before, after));
-    for (const change of [...real.filter(({ after }) => !after), ...real.filter(({ after }) => after)]) {
+    for (const change of [
+      ...real.filter(({ after }) => !after),
+      ...real.filter(({ after }) => after),
+    ]) {
       await this.#write(change).catch((error: unknown) => this.#rollBack(change.path, error));
     }
     return recorded;
@@ -42,7 +51,11 @@ export class Transaction {
       if (seen.has(path)) throw new Refusal(`${path} is changed twice.`, 'Change each file once.');
       seen.add(path);
       const clash = after && parentsOf(path).find((parent) => written.has(parent));
-      if (clash) throw new Refusal(`${clash} cannot be both a file and the folder of ${path}.`, 'Choose another path.');
+      if (clash)
+        throw new Refusal(
+          `${clash} cannot be both a file and the folder of ${path}.`,
+          'Choose another path.',
+        );
     }
   }
 
@@ -50,7 +63,10 @@ export class Transaction {
     const stats = await this.#statsOf(path);
     const found = await inspect(onDisk(this.root, path), stats);
     if (!sameVersion(found?.version ?? null, before)) {
-      throw new Refusal(`${path} has changed since it was read, so nothing was written.`, 'Read it again, then repeat the edit.');
+      throw new Refusal(
+        `${path} has changed since it was read, so nothing was written.`,
+        'Read it again, then repeat the edit.',
+      );
     }
     if (after && !found) await this.#checkRoom(path, stats);
     await Promise.all([
@@ -66,7 +82,8 @@ export class Transaction {
     for (const parent of parentsOf(path)) {
       const found = await this.#statsOf(parent);
       if (found?.isDirectory()) this.#oldFolders.add(parent);
-      else if (found && !this.#removed.has(parent)) throw new Refusal(`${parent} is not a folder.`, `Choose another path for ${path}.`);
+      else if (found && !this.#removed.has(parent))
+        throw new Refusal(`${parent} is not a folder.`, `Choose another path for ${path}.`);
     }
   }
 
@@ -74,8 +91,15 @@ export class Transaction {
     let isEmptied = [...this.#removed].some((path) => path.startsWith(`${start}/`));
     await descend([start], async (folder) => {
       const entries = isEmptied ? await entriesOf(this.root, folder) : [];
-      if (entries.some(({ name, kind }) => kind !== 'folder' && !this.#removed.has(childOf(folder, name)))) isEmptied = false;
-      return entries.filter(({ kind }) => kind === 'folder').map(({ name }) => childOf(folder, name));
+      if (
+        entries.some(
+          ({ name, kind }) => kind !== 'folder' && !this.#removed.has(childOf(folder, name)),
+        )
+      )
+        isEmptied = false;
+      return entries
+        .filter(({ kind }) => kind === 'folder')
+        .map(({ name }) => childOf(folder, name));
     });
     return isEmptied;
   }
@@ -93,15 +117,23 @@ export class Transaction {
 
   async #rollBack(failedPath: string, error: unknown): Promise<never> {
     const stuck: string[] = [];
-    for (const change of this.#started.toReversed()) await this.#restore(change).catch(() => stuck.push(change.path));
+    for (const change of this.#started.toReversed())
+      await this.#restore(change).catch(() => stuck.push(change.path));
     const reason = `${failedPath} could not be written (${codeOf(error) ?? messageOf(error)})`;
-    if (stuck.length > 0) throw new StoreError(`${reason}, and ${stuck.join(', ')} in ${this.root} could not be put back.`);
-    throw new Refusal(`${reason}, so nothing was changed.`, 'It may be read-only or locked, or the disk may be full. Ask the user.');
+    if (stuck.length > 0)
+      throw new StoreError(
+        `${reason}, and ${stuck.join(', ')} in ${this.root} could not be put back.`,
+      );
+    throw new Refusal(
+      `${reason}, so nothing was changed.`,
+      'It may be read-only or locked, or the disk may be full. Ask the user.',
+    );
   }
 
   async #restore({ path, before }: FileChange): Promise<void> {
     const found = await inspect(onDisk(this.root, path), await statsBelow(this.root)(path));
-    if (before) return sameVersion(found?.version ?? null, before) ? undefined : this.#put(path, before);
+    if (before)
+      return sameVersion(found?.version ?? null, before) ? undefined : this.#put(path, before);
     if (found) await removeFile(this.root, path);
     await removeEmptyParents(this.root, path, this.#oldFolders);
   }

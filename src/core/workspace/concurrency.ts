@@ -2,7 +2,11 @@
 const AT_ONCE = 16;
 
 /** After a failure nothing more is started, and the failure is thrown once the started work has ended. */
-export async function forEachLimited<T>(items: Iterable<T>, work: (item: T) => Promise<void>, atOnce = AT_ONCE): Promise<void> {
+export async function forEachLimited<T>(
+  items: Iterable<T>,
+  work: (item: T) => Promise<void>,
+  atOnce = AT_ONCE,
+): Promise<void> {
   const iterator = items[Symbol.iterator]();
   const failures: unknown[] = [];
   const worker = async (): Promise<void> => {
@@ -15,13 +19,15 @@ export async function forEachLimited<T>(items: Iterable<T>, work: (item: T) => P
       failures.push(error);
     }
   };
-  await Promise.all(Array.from({ length: Array.isArray(items) ? Math.min(atOnce, items.length) : atOnce }, worker));
+  await Promise.all(
+    Array.from({ length: Array.isArray(items) ? Math.min(atOnce, items.length) : atOnce }, worker),
+  );
   if (failures.length > 0) throw failures[0];
 }
 
 /** Visits a tree level by level. `visit` gives the nodes below the one that it got. */
 export async function descend<T>(start: T[], visit: (node: T) => Promise<T[]>): Promise<void> {
-  for (let level = start; level.length > 0; ) {
+  for (let level = start; level.length > 0;) {
     const below: T[][] = [];
     await forEachLimited(level, async (node) => void below.push(await visit(node)));
     level = below.flat();

@@ -16,7 +16,12 @@ export interface Present {
   leftovers: FileChange[];
 }
 
-export async function isCommitted(root: string, paths: string[], present: Present, objects: ObjectStore): Promise<boolean> {
+export async function isCommitted(
+  root: string,
+  paths: string[],
+  present: Present,
+  objects: ObjectStore,
+): Promise<boolean> {
   const { manifest, areas } = present;
   const atHead = await manifestOfRevision('HEAD', present, objects).catch((error: unknown) => {
     if (error instanceof UsageError) return undefined;
@@ -24,7 +29,11 @@ export async function isCommitted(root: string, paths: string[], present: Presen
   });
   if (!atHead) return false;
   for (const path of paths) {
-    if (!sameVersion(atHead.get(path), manifest.get(path)) || !areaOf(areas, path)?.git?.isCommitted(path)) return false;
+    if (
+      !sameVersion(atHead.get(path), manifest.get(path)) ||
+      !areaOf(areas, path)?.git?.isCommitted(path)
+    )
+      return false;
     // An ignored file has no change that git would show, but git cannot give it back either.
     if (!committedHash(areas, path) && (await versionOnDisk(root, path))) return false;
   }
@@ -32,10 +41,17 @@ export async function isCommitted(root: string, paths: string[], present: Presen
 }
 
 /** The present files, with each one that git would report as changed since that revision put back as a checkout would write it. */
-export async function manifestOfRevision(revision: string, present: Present, objects: ObjectStore): Promise<Manifest> {
+export async function manifestOfRevision(
+  revision: string,
+  present: Present,
+  objects: ObjectStore,
+): Promise<Manifest> {
   const { areas } = present;
   const [top] = areas;
-  if (!top?.git) throw new UsageError(`Comparing with ${revision} needs git and a repository that holds the workspace.`);
+  if (!top?.git)
+    throw new UsageError(
+      `Comparing with ${revision} needs git and a repository that holds the workspace.`,
+    );
   const blobs = new ManifestBuilder();
   await addTree(blobs, areas, top, await commitOf(top.git.repository, revision));
 
@@ -45,11 +61,13 @@ export async function manifestOfRevision(revision: string, present: Present, obj
   for (const change of differing) {
     const area = areaOf(areas, change.path);
     if (!area?.git || !change.before) reverted.set(change.path, change.before);
-    else if (change.after || !area.git.index.sparse.has(change.path)) byArea.get(area)?.push(change);
+    else if (change.after || !area.git.index.sparse.has(change.path))
+      byArea.get(area)?.push(change);
   }
   for (const [{ git, base }, changes] of byArea) {
     if (!git || changes.length === 0) continue;
-    for (const [path, version] of await checkedOutVersions(git.repository, base, changes, objects)) reverted.set(path, version);
+    for (const [path, version] of await checkedOutVersions(git.repository, base, changes, objects))
+      reverted.set(path, version);
   }
   return present.manifest.with(reverted);
 }
@@ -59,14 +77,23 @@ function seenByGit(changes: FileChange[], { areas, tracked, leftovers }: Present
   const onDisk = new Map(leftovers.map(({ path, after }) => [path, after]));
   return changes.filter(({ path, before }) => {
     const area = areaOf(areas, path);
-    const isIgnored = tracked.has(path) && !before && !area?.uncertain.has(path) && !area?.git?.index.manifest.get(path);
+    const isIgnored =
+      tracked.has(path) &&
+      !before &&
+      !area?.uncertain.has(path) &&
+      !area?.git?.index.manifest.get(path);
     const leftover = onDisk.get(path);
     return !isIgnored && (leftover === undefined || !sameVersion(before, leftover));
   });
 }
 
 /** A submodule that is not cloned has no files on either side. */
-async function addTree(blobs: ManifestBuilder, areas: Area[], { git, base }: Area, commit: string): Promise<void> {
+async function addTree(
+  blobs: ManifestBuilder,
+  areas: Area[],
+  { git, base }: Area,
+  commit: string,
+): Promise<void> {
   const submodules = new Map<string, string>();
   for await (const batch of git?.repository.batches(['ls-tree', '-r', '-z', commit]) ?? []) {
     for (const record of batch) {
@@ -79,6 +106,7 @@ async function addTree(blobs: ManifestBuilder, areas: Area[], { git, base }: Are
   }
   for (const area of areas) {
     const pinned = submodules.get(area.base);
-    if (pinned && area.git) await addTree(blobs, areas, area, await commitOf(area.git.repository, pinned));
+    if (pinned && area.git)
+      await addTree(blobs, areas, area, await commitOf(area.git.repository, pinned));
   }
 }

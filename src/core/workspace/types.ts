@@ -85,7 +85,11 @@ export interface Workspace {
   isCommitted(paths: string[]): Promise<boolean>;
 
   /** Lends a folder that holds that snapshot and its dependencies. Calls reuse one folder, so they must not overlap. An abort rejects. */
-  withScratch<T>(snapshot: SnapshotId, options: ScratchOptions, use: (copy: ScratchCopy) => Promise<T>): Promise<T>;
+  withScratch<T>(
+    snapshot: SnapshotId,
+    options: ScratchOptions,
+    use: (copy: ScratchCopy) => Promise<T>,
+  ): Promise<T>;
   dropScratch(): Promise<void>;
 
   /** Searches the files as last seen, secret and binary ones aside. Refusal for a bad pattern. */

@@ -19,7 +19,14 @@ import { StoreFolder } from './store/folder';
 import { hideLeftovers, Leftovers } from './store/leftovers';
 import { ObjectStore } from './store/objects';
 import { SnapshotStore, type Snapshot } from './store/snapshots';
-import type { ScratchCopy, ScratchOptions, SearchRequest, SearchResult, Workspace, WorkspaceOptions } from './types';
+import type {
+  ScratchCopy,
+  ScratchOptions,
+  SearchRequest,
+  SearchResult,
+  Workspace,
+  WorkspaceOptions,
+} from './types';
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   const folder = new StoreFolder(options.storeDir);
@@ -49,11 +56,17 @@ class LocalWorkspace implements Workspace {
   #seen: Seen | undefined;
   #ripgrep: Promise<string | undefined> | undefined;
 
-  constructor(private readonly options: WorkspaceOptions, folder: StoreFolder, git: GitProgram | undefined) {
+  constructor(
+    private readonly options: WorkspaceOptions,
+    folder: StoreFolder,
+    git: GitProgram | undefined,
+  ) {
     this.root = options.root;
     this.#objects = new ObjectStore(folder);
     this.#snapshots = new SnapshotStore(this.#objects);
-    this.#contents = new Contents(this.#objects, async () => (await this.#lastSeen()).scan.areas.flatMap(({ git }) => git?.repository ?? []));
+    this.#contents = new Contents(this.#objects, async () =>
+      (await this.#lastSeen()).scan.areas.flatMap(({ git }) => git?.repository ?? []),
+    );
     this.#leftovers = new Leftovers(folder);
     this.#hasher = new Hasher(this.root, folder, this.#objects);
     this.#scanner = new Scanner(this.root, git, this.#hasher, options.mostFiles ?? LIMITS.files);
@@ -77,8 +90,14 @@ class LocalWorkspace implements Workspace {
 
   async diff(from: SnapshotId, to: SnapshotId): Promise<FileChange[]> {
     if (from === to) return [];
-    const changes = (await this.#snapshots.load(from)).manifest.changesTo((await this.#snapshots.load(to)).manifest);
-    await this.#contents.keep(new Set(changes.flatMap(({ before, after }) => [before?.hash ?? [], after?.hash ?? []].flat())));
+    const changes = (await this.#snapshots.load(from)).manifest.changesTo(
+      (await this.#snapshots.load(to)).manifest,
+    );
+    await this.#contents.keep(
+      new Set(
+        changes.flatMap(({ before, after }) => [before?.hash ?? [], after?.hash ?? []].flat()),
+      ),
+    );
     return changes;
   }
 
@@ -120,7 +139,9 @@ class LocalWorkspace implements Workspace {
       const { scan, snapshot: last } = this.#seen ?? first;
       const files = new Map(changes.map(({ path, after }) => [path, after]));
       const transaction = new Transaction(this.root, this.#contents, changes);
-      const snapshot = await transaction.run(() => this.#snapshots.save(last.manifest.with(files), last));
+      const snapshot = await transaction.run(() =>
+        this.#snapshots.save(last.manifest.with(files), last),
+      );
       for (const path of files.keys()) this.track(path);
       this.#seen = { scan: { ...scan, manifest: scan.manifest.with(files) }, snapshot };
       await this.#leftovers.forget([...files.keys()]);
@@ -155,11 +176,18 @@ class LocalWorkspace implements Workspace {
     return isCommitted(this.root, paths, this.#present(await this.#look()), this.#objects);
   }
 
-  async withScratch<T>(snapshot: SnapshotId, options: ScratchOptions, use: (copy: ScratchCopy) => Promise<T>): Promise<T> {
+  async withScratch<T>(
+    snapshot: SnapshotId,
+    options: ScratchOptions,
+    use: (copy: ScratchCopy) => Promise<T>,
+  ): Promise<T> {
     const copy = await this.#scratchTurns.run(async () => {
       const { scan } = await this.#lastSeen();
       const { manifest } = await this.#snapshots.load(snapshot);
-      return this.#scratch.prepare({ manifest, scan, isTracked: (path) => this.#tracked.has(path) }, options);
+      return this.#scratch.prepare(
+        { manifest, scan, isTracked: (path) => this.#tracked.has(path) },
+        options,
+      );
     });
     return use(copy);
   }
@@ -170,7 +198,12 @@ class LocalWorkspace implements Workspace {
 
   async search(request: SearchRequest): Promise<SearchResult> {
     const files = (await this.#lastSeen()).snapshot.manifest.paths(({ mode }) => mode !== 'link');
-    return searchFiles(this.root, files, request, await (this.#ripgrep ??= findRipgrep(this.options.appRoot)));
+    return searchFiles(
+      this.root,
+      files,
+      request,
+      await (this.#ripgrep ??= findRipgrep(this.options.appRoot)),
+    );
   }
 
   collectGarbage(keep: { snapshots: SnapshotId[]; hashes: string[] }): Promise<void> {
@@ -178,14 +211,20 @@ class LocalWorkspace implements Workspace {
       const garbage = new Set(await this.#objects.hashes());
       await this.#leftovers.reload();
       const hidden = this.#leftovers.all.flatMap(({ before }) => before?.hash ?? []);
-      for (const hash of [...keep.hashes, ...hidden, ...(await this.#hasher.hashesInUse())]) garbage.delete(hash);
-      await this.#snapshots.strikeNeeded([...keep.snapshots, ...(this.#seen ? [this.#seen.snapshot.id] : [])], garbage);
+      for (const hash of [...keep.hashes, ...hidden, ...(await this.#hasher.hashesInUse())])
+        garbage.delete(hash);
+      await this.#snapshots.strikeNeeded(
+        [...keep.snapshots, ...(this.#seen ? [this.#seen.snapshot.id] : [])],
+        garbage,
+      );
       await this.#objects.remove(garbage);
     });
   }
 
   #lastSeen(): Promise<Seen> {
-    return this.#seen ? Promise.resolve(this.#seen) : this.#turns.run(async () => this.#seen ?? this.#scan());
+    return this.#seen
+      ? Promise.resolve(this.#seen)
+      : this.#turns.run(async () => this.#seen ?? this.#scan());
   }
 
   #look(): Promise<Seen> {
@@ -201,12 +240,23 @@ class LocalWorkspace implements Workspace {
 
   async #settle(scan: Scan, like: Snapshot | undefined): Promise<Seen> {
     // A leftover that the user went on to commit is source.
-    const isSource = ({ path, after }: FileChange): boolean => after !== null && after.hash === committedHash(scan.areas, path);
-    const hidden = this.#leftovers.presentIn(scan.manifest).filter((leftover) => !isSource(leftover));
-    return (this.#seen = { scan, snapshot: await this.#snapshots.save(hideLeftovers(scan.manifest, hidden), like) });
+    const isSource = ({ path, after }: FileChange): boolean =>
+      after !== null && after.hash === committedHash(scan.areas, path);
+    const hidden = this.#leftovers
+      .presentIn(scan.manifest)
+      .filter((leftover) => !isSource(leftover));
+    return (this.#seen = {
+      scan,
+      snapshot: await this.#snapshots.save(hideLeftovers(scan.manifest, hidden), like),
+    });
   }
 
   #present({ scan, snapshot }: Seen): Present {
-    return { manifest: snapshot.manifest, areas: scan.areas, tracked: this.#tracked, leftovers: this.#leftovers.presentIn(scan.manifest) };
+    return {
+      manifest: snapshot.manifest,
+      areas: scan.areas,
+      tracked: this.#tracked,
+      leftovers: this.#leftovers.presentIn(scan.manifest),
+    };
   }
 }

@@ -26,7 +26,10 @@ export class ModelChoice {
   /** What the next run would use, in a few words. */
   async label(): Promise<string | undefined> {
     const folder = vscode.workspace.workspaceFolders?.[0];
-    return modelSettings().model ?? (folder && await isExample(folder.uri) ? demoModel().name : undefined);
+    return (
+      modelSettings().model ??
+      (folder && (await isExample(folder.uri)) ? demoModel().name : undefined)
+    );
   }
 
   /** On first use this asks for a model. */
@@ -36,16 +39,27 @@ export class ModelChoice {
       await pickModel(this.keys);
     }
     const settings = modelSettings();
-    const { provider, baseUrl, model, fallbackModel, api, temperature, idleTimeoutSeconds } = settings;
+    const { provider, baseUrl, model, fallbackModel, api, temperature, idleTimeoutSeconds } =
+      settings;
     if (!model) throw new Problem('No model is chosen, so nothing was started.', CHOOSE_MODEL);
-    const open = (name: string): Promise<Model> => (provider === 'vscode' ? this.fromEditor(name, settings) : this.fromEndpoint(name, settings));
+    const open = (name: string): Promise<Model> =>
+      provider === 'vscode' ? this.fromEditor(name, settings) : this.fromEndpoint(name, settings);
     return {
-      models: { primary: await open(model), fallback: fallbackModel ? await open(fallbackModel) : undefined },
-      recorded: provider === 'vscode' ? { model } : { baseUrl, model, fallbackModel, api, temperature, idleTimeoutSeconds },
+      models: {
+        primary: await open(model),
+        fallback: fallbackModel ? await open(fallbackModel) : undefined,
+      },
+      recorded:
+        provider === 'vscode'
+          ? { model }
+          : { baseUrl, model, fallbackModel, api, temperature, idleTimeoutSeconds },
     };
   }
 
-  private async fromEndpoint(model: string, { baseUrl = OPENAI_BASE_URL, api, temperature, idleTimeoutSeconds }: ModelSettings): Promise<Model> {
+  private async fromEndpoint(
+    model: string,
+    { baseUrl = OPENAI_BASE_URL, api, temperature, idleTimeoutSeconds }: ModelSettings,
+  ): Promise<Model> {
     const apiKey = await this.keys.for(baseUrl);
     try {
       // With no fetch of its own, the model uses the global one, which VS Code patches for proxies and certificates.
@@ -56,8 +70,14 @@ export class ModelChoice {
   }
 
   private async fromEditor(name: string, { idleTimeoutSeconds }: ModelSettings): Promise<Model> {
-    const chat = (await vscode.lm.selectChatModels({ vendor: name.split('/')[0] })).find((offered) => nameOf(offered) === name);
-    if (!chat) throw new Problem(`VS Code does not offer the model ${name} now. Sign in to its provider, or choose another.`, CHOOSE_MODEL);
+    const chat = (await vscode.lm.selectChatModels({ vendor: name.split('/')[0] })).find(
+      (offered) => nameOf(offered) === name,
+    );
+    if (!chat)
+      throw new Problem(
+        `VS Code does not offer the model ${name} now. Sign in to its provider, or choose another.`,
+        CHOOSE_MODEL,
+      );
     return new EditorModel(chat, idleTimeoutSeconds);
   }
 }

@@ -16,7 +16,8 @@ function inputOf(written: string): object {
 }
 
 export function textOf(item: ConversationItem): string {
-  const calls = item.role === 'assistant' ? item.calls.map((call) => `${call.name} ${call.arguments}`) : [];
+  const calls =
+    item.role === 'assistant' ? item.calls.map((call) => `${call.name} ${call.arguments}`) : [];
   return [item.text, ...calls].filter(Boolean).join('\n');
 }
 
@@ -26,16 +27,30 @@ function partsOf(item: ConversationItem, withTools: boolean): Part[] {
   if (!withTools || item.role === 'user') return asText;
   if (item.role === 'tool') return [new vscode.LanguageModelToolResultPart(item.callId, asText)];
   if (item.calls.length === 0) return asText;
-  const calls = item.calls.map((call) => new vscode.LanguageModelToolCallPart(call.id, call.name, inputOf(call.arguments)));
+  const calls = item.calls.map(
+    (call) => new vscode.LanguageModelToolCallPart(call.id, call.name, inputOf(call.arguments)),
+  );
   return item.text ? [new vscode.LanguageModelTextPart(item.text), ...calls] : calls;
 }
 
 /** vscode.lm has no system role, so the instructions are the first message. One reply's results share a message. */
-export function toEditorMessages({ instructions, items, tools }: ModelRequest): vscode.LanguageModelChatMessage[] {
+export function toEditorMessages({
+  instructions,
+  items,
+  tools,
+}: ModelRequest): vscode.LanguageModelChatMessage[] {
   const messages = [vscode.LanguageModelChatMessage.User(instructions)];
   items.forEach((item, index) => {
-    const earlier = item.role === 'tool' && items[index - 1]?.role === 'tool' ? messages.pop()?.content ?? [] : [];
-    messages.push(new vscode.LanguageModelChatMessage(item.role === 'assistant' ? Assistant : User, [...earlier, ...partsOf(item, tools.length > 0)]));
+    const earlier =
+      item.role === 'tool' && items[index - 1]?.role === 'tool'
+        ? (messages.pop()?.content ?? [])
+        : [];
+    messages.push(
+      new vscode.LanguageModelChatMessage(item.role === 'assistant' ? Assistant : User, [
+        ...earlier,
+        ...partsOf(item, tools.length > 0),
+      ]),
+    );
   });
   return messages;
 }

@@ -1,11 +1,19 @@
 import * as vscode from 'vscode';
 import { ModelError } from '../../core/domain/model';
-import type { ConversationItem, Model, ModelCallOptions, ModelReply, ModelRequest, Usage } from '../../core/domain/model';
+import type {
+  ConversationItem,
+  Model,
+  ModelCallOptions,
+  ModelReply,
+  ModelRequest,
+  Usage,
+} from '../../core/domain/model';
 import { classifyEditorError } from './editor-errors';
 import { textOf, toEditorMessages } from './editor-messages';
 
 const IDLE_SECONDS = 300;
-const JUSTIFICATION = 'proofloop sends the task, and the files that the model asks for, to fix a bug.';
+const JUSTIFICATION =
+  'proofloop sends the task, and the files that the model asks for, to fix a bug.';
 
 export const nameOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 
@@ -14,7 +22,10 @@ export class EditorModel implements Model {
   readonly name: string;
   private readonly itemTokens = new WeakMap<ConversationItem, number>();
 
-  constructor(private readonly chat: vscode.LanguageModelChat, private readonly idleSeconds = IDLE_SECONDS) {
+  constructor(
+    private readonly chat: vscode.LanguageModelChat,
+    private readonly idleSeconds = IDLE_SECONDS,
+  ) {
     this.name = nameOf(chat);
   }
 
@@ -26,18 +37,27 @@ export class EditorModel implements Model {
     signal.throwIfAborted();
     const cancellation = new vscode.CancellationTokenSource();
     // A provider may ignore its token, so the wait ends here whatever it does.
-    const given = new Promise<never>((_, reject) => cancellation.token.onCancellationRequested(() => reject(new vscode.CancellationError())));
+    const given = new Promise<never>((_, reject) =>
+      cancellation.token.onCancellationRequested(() => reject(new vscode.CancellationError())),
+    );
     const giveUp = (): void => cancellation.cancel();
     const idle = setTimeout(giveUp, this.idleSeconds * 1000);
     signal.addEventListener('abort', giveUp);
     try {
-      return await Promise.race([given, this.exchange(request, cancellation.token, (text) => {
-        idle.refresh();
-        if (text) onText(text);
-      })]);
+      return await Promise.race([
+        given,
+        this.exchange(request, cancellation.token, (text) => {
+          idle.refresh();
+          if (text) onText(text);
+        }),
+      ]);
     } catch (error) {
       signal.throwIfAborted();
-      if (cancellation.token.isCancellationRequested) throw new ModelError('interrupted', `${this.name} sent nothing for ${this.idleSeconds} seconds.`);
+      if (cancellation.token.isCancellationRequested)
+        throw new ModelError(
+          'interrupted',
+          `${this.name} sent nothing for ${this.idleSeconds} seconds.`,
+        );
       throw classifyEditorError(error, this.name);
     } finally {
       clearTimeout(idle);
@@ -46,29 +66,48 @@ export class EditorModel implements Model {
     }
   }
 
-  private async exchange(request: ModelRequest, token: vscode.CancellationToken, onPart: (text: string) => void): Promise<ModelReply> {
-    const tools = request.tools.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters }));
-    const response = await this.chat.sendRequest(toEditorMessages(request), { justification: JUSTIFICATION, tools: tools.length > 0 ? tools : undefined }, token);
+  private async exchange(
+    request: ModelRequest,
+    token: vscode.CancellationToken,
+    onPart: (text: string) => void,
+  ): Promise<ModelReply> {
+    const tools = request.tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      inputSchema: parameters,
+    }));
+    const response = await this.chat.sendRequest(
+      toEditorMessages(request),
+      { justification: JUSTIFICATION, tools: tools.length > 0 ? tools : undefined },
+      token,
+    );
     // There is no finish reason. A call that was cut off never becomes a part.
     const reply: ModelReply = { text: '', calls: [], cutOff: false };
     for await (const part of response.stream) {
       if (token.isCancellationRequested) return reply;
       const text = part instanceof vscode.LanguageModelTextPart ? part.value : '';
       reply.text += text;
-      if (part instanceof vscode.LanguageModelToolCallPart) reply.calls.push({ name: part.name, arguments: JSON.stringify(part.input ?? {}) });
+      if (part instanceof vscode.LanguageModelToolCallPart)
+        reply.calls.push({ name: part.name, arguments: JSON.stringify(part.input ?? {}) });
       onPart(text);
     }
     return { ...reply, usage: await this.usage(request, reply).catch(() => undefined) };
   }
 
   /** There is no usage field either. Strings are counted, because providers have given a constant for whole messages. */
-  private async usage({ instructions, tools, items }: ModelRequest, reply: ModelReply): Promise<Usage> {
+  private async usage(
+    { instructions, tools, items }: ModelRequest,
+    reply: ModelReply,
+  ): Promise<Usage> {
     let inputTokens = await this.chat.countTokens(instructions + JSON.stringify(tools));
     for (const item of items) {
-      const tokens = this.itemTokens.get(item) ?? await this.chat.countTokens(textOf(item));
+      const tokens = this.itemTokens.get(item) ?? (await this.chat.countTokens(textOf(item)));
       this.itemTokens.set(item, tokens);
       inputTokens += tokens;
     }
-    return { inputTokens, outputTokens: await this.chat.countTokens(reply.text + JSON.stringify(reply.calls)) };
+    return {
+      inputTokens,
+      outputTokens: await this.chat.countTokens(reply.text + JSON.stringify(reply.calls)),
+    };
   }
 }

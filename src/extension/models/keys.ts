@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { keyFromEnvironment } from '../../core/session';
 
-const entryFor = (baseUrl: string): string => `key ${URL.canParse(baseUrl) ? new URL(baseUrl).origin : baseUrl}`;
+const entryFor = (baseUrl: string): string =>
+  `key ${URL.canParse(baseUrl) ? new URL(baseUrl).origin : baseUrl}`;
 
 /** API keys in the editor's secret storage, each under the origin that it was entered for. */
 export class Keys {
@@ -25,7 +26,9 @@ export class Keys {
 
   /** An empty entry says that the server needs no key, so the environment's is not sent to it. */
   async for(baseUrl: string): Promise<string | undefined> {
-    return this.note(await this.storage.get(entryFor(baseUrl)) ?? keyFromEnvironment(baseUrl, process.env));
+    return this.note(
+      (await this.storage.get(entryFor(baseUrl))) ?? keyFromEnvironment(baseUrl, process.env),
+    );
   }
 
   async store(baseUrl: string, key: string | undefined): Promise<void> {
@@ -35,6 +38,10 @@ export class Keys {
   async forget(baseUrl: string): Promise<void> {
     const had = await this.stored(baseUrl);
     await this.storage.delete(entryFor(baseUrl));
-    void vscode.window.showInformationMessage(had ? 'The key for the present endpoint is forgotten.' : 'No key is stored for the present endpoint.');
+    void vscode.window.showInformationMessage(
+      had
+        ? 'The key for the present endpoint is forgotten.'
+        : 'No key is stored for the present endpoint.',
+    );
   }
 }

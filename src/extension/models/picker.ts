@@ -10,12 +10,21 @@ import type { Keys } from './keys';
 /** `use` resolves to whether the user saw it through, and rejects if the model does not work. */
 type Source = vscode.QuickPickItem & { use?: () => Promise<boolean> };
 
-const LOCAL_SERVERS = { Ollama: 'http://localhost:11434/v1', 'LM Studio': 'http://localhost:1234/v1', 'llama.cpp': 'http://localhost:8080/v1' };
+const LOCAL_SERVERS = {
+  Ollama: 'http://localhost:11434/v1',
+  'LM Studio': 'http://localhost:1234/v1',
+  'llama.cpp': 'http://localhost:8080/v1',
+};
 
 function editorSource(chat: vscode.LanguageModelChat): Source {
   const use = async (): Promise<boolean> => {
     // The first request is also when VS Code asks for the user's consent.
-    if (!await whileCancellable('Trying the model', (signal) => tryModel(new EditorModel(chat), signal).then(() => true))) return false;
+    if (
+      !(await whileCancellable('Trying the model', (signal) =>
+        tryModel(new EditorModel(chat), signal).then(() => true),
+      ))
+    )
+      return false;
     await saveModelSettings({ provider: 'vscode', model: nameOf(chat), fallbackModel: undefined });
     return true;
   };
@@ -24,17 +33,29 @@ function editorSource(chat: vscode.LanguageModelChat): Source {
 
 /** No server is contacted until the user has picked it and confirmed its address. */
 function endpointSources(keys: Keys): Source[] {
-  const source = (label: string, description: string, kind: EndpointSetup['kind'], baseUrl: string): Source => {
+  const source = (
+    label: string,
+    description: string,
+    kind: EndpointSetup['kind'],
+    baseUrl: string,
+  ): Source => {
     const setup = new EndpointSetup(keys, kind, baseUrl);
     return { label, description, use: () => setup.attempt() };
   };
   const present = modelSettings().baseUrl;
   return [
     separator('on this machine'),
-    ...Object.entries(LOCAL_SERVERS).map(([name, baseUrl]) => source(name, new URL(baseUrl).host, 'local', baseUrl)),
+    ...Object.entries(LOCAL_SERVERS).map(([name, baseUrl]) =>
+      source(name, new URL(baseUrl).host, 'local', baseUrl),
+    ),
     separator('with a key'),
     source('OpenAI', new URL(OPENAI_BASE_URL).host, 'openai', OPENAI_BASE_URL),
-    source('Another endpoint', 'Any that is compatible with OpenAI', 'custom', present && present !== OPENAI_BASE_URL ? present : ''),
+    source(
+      'Another endpoint',
+      'Any that is compatible with OpenAI',
+      'custom',
+      present && present !== OPENAI_BASE_URL ? present : '',
+    ),
   ];
 }
 
@@ -47,13 +68,23 @@ async function pickSource(endpoints: Source[]): Promise<Source | undefined> {
   // VS Code's models can arrive late, such as after a sign-in.
   const addEditorModels = async (): Promise<void> => {
     list.busy = true;
-    const chats = await vscode.lm.selectChatModels().then((offered) => offered, () => []);
-    if (chats.length > 0 || list.items.length > endpoints.length) list.items = [separator('from VS Code, with no key'), ...chats.map(editorSource), ...endpoints];
+    const chats = await vscode.lm.selectChatModels().then(
+      (offered) => offered,
+      () => [],
+    );
+    if (chats.length > 0 || list.items.length > endpoints.length)
+      list.items = [
+        separator('from VS Code, with no key'),
+        ...chats.map(editorSource),
+        ...endpoints,
+      ];
     list.busy = false;
   };
   const listener = vscode.lm.onDidChangeChatModels(addEditorModels);
   void addEditorModels();
-  return showUntilSettled<Source | undefined>(list, (settle) => list.onDidAccept(() => settle(list.selectedItems[0]))).finally(() => void listener.dispose());
+  return showUntilSettled<Source | undefined>(list, (settle) =>
+    list.onDidAccept(() => settle(list.selectedItems[0])),
+  ).finally(() => void listener.dispose());
 }
 
 /** Asks for a model, tries it once, and saves it only if it answers. */
@@ -62,12 +93,18 @@ export async function pickModel(keys: Keys): Promise<void> {
   let source = await pickSource(endpoints);
   while (source?.use) {
     try {
-      if (await source.use()) vscode.window.setStatusBarMessage('$(check) The model answered.', 5000);
+      if (await source.use())
+        vscode.window.setStatusBarMessage('$(check) The model answered.', 5000);
       return;
     } catch (error) {
       const detail = redact(messageOf(error), keys.known());
-      const wish = await vscode.window.showErrorMessage('The model could not be used.', { modal: true, detail }, 'Try again', 'Choose another');
-      if (wish !== 'Try again') source = wish && await pickSource(endpoints);
+      const wish = await vscode.window.showErrorMessage(
+        'The model could not be used.',
+        { modal: true, detail },
+        'Try again',
+        'Choose another',
+      );
+      if (wish !== 'Try again') source = wish && (await pickSource(endpoints));
     }
   }
 }

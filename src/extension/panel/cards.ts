@@ -30,8 +30,15 @@ export class Cards {
   async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
     // Choices are picked by number. The key that denies on one card must not allow for good on the next.
-    const choices = prompt.choices.toSorted((a, b) => Number(a.id === 'always') - Number(b.id === 'always'));
-    const view = { ...prompt, choices, id: ++this.lastId, patches: patchViews(prompt.patches ?? []) };
+    const choices = prompt.choices.toSorted(
+      (a, b) => Number(a.id === 'always') - Number(b.id === 'always'),
+    );
+    const view = {
+      ...prompt,
+      choices,
+      id: ++this.lastId,
+      patches: patchViews(prompt.patches ?? []),
+    };
     return new Promise((resolve, reject) => {
       const close = (): void => {
         signal.removeEventListener('abort', cancel);
@@ -64,5 +71,7 @@ export class Cards {
 }
 
 function isOffered({ choices, textHint }: Prompt, answer: Answer): boolean {
-  return 'text' in answer ? textHint !== undefined && answer.text.trim() !== '' : choices.some(({ id }) => id === answer.choice);
+  return 'text' in answer
+    ? textHint !== undefined && answer.text.trim() !== ''
+    : choices.some(({ id }) => id === answer.choice);
 }

@@ -17,7 +17,10 @@ export interface NamedText {
   text: string;
 }
 
-export async function detailOf(presenter: Presenter, request: Exclude<PanelRequest, { kind: 'start' | 'say' | 'runs' | 'open-run' }>): Promise<Reply<RequestKind>> {
+export async function detailOf(
+  presenter: Presenter,
+  request: Exclude<PanelRequest, { kind: 'start' | 'say' | 'runs' | 'open-run' }>,
+): Promise<Reply<RequestKind>> {
   const session = present(presenter.session);
   switch (request.kind) {
     case 'call': {
@@ -34,34 +37,59 @@ export async function detailOf(presenter: Presenter, request: Exclude<PanelReque
 }
 
 export async function wholeText(presenter: Presenter, source: TextSource): Promise<NamedText> {
-  if (source.of === 'card') return { name: 'proposed.diff', text: joined(present(presenter.cards.promptOf(source.id)).patches ?? []) };
+  if (source.of === 'card')
+    return {
+      name: 'proposed.diff',
+      text: joined(present(presenter.cards.promptOf(source.id)).patches ?? []),
+    };
   const session = present(presenter.session);
   switch (source.of) {
     case 'call': {
       const action = present(session.state.actions.get(source.id));
       const patches = await patchesOf(session, action);
-      const text = section('Arguments', action.call.arguments) + section('Result', action.result?.output) + section('Changes', joined(patches));
+      const text =
+        section('Arguments', action.call.arguments) +
+        section('Result', action.result?.output) +
+        section('Changes', joined(patches));
       return { name: patches.length ? 'call.diff' : 'call.txt', text: text.trimStart() };
     }
     case 'evidence': {
       const [, { request, report }] = evidenceOf(session, source);
-      const tests = report.tests.map(({ status, file, name }) => `${status}\t${file}\t${name}`).join('\n');
-      return { name: `${request.purpose}.log`, text: `$ ${request.command}${section('Output', report.output)}${section('Tests', tests)}` };
+      const tests = report.tests
+        .map(({ status, file, name }) => `${status}\t${file}\t${name}`)
+        .join('\n');
+      return {
+        name: `${request.purpose}.log`,
+        text: `$ ${request.command}${section('Output', report.output)}${section('Tests', tests)}`,
+      };
     }
     case 'turn':
-      return { name: `turn ${source.number}.txt`, text: turnText(await session.turn(source.number)) };
+      return {
+        name: `turn ${source.number}.txt`,
+        text: turnText(await session.turn(source.number)),
+      };
   }
 }
 
 /** The page has only a shortened failure; the model should get the runner's own. */
 export function failedTest(presenter: Presenter, wanted: TestRef): TestResult {
   const { checks } = present(presenter.session).result();
-  const suites = checks.flatMap(({ evidence = [] }) => evidence).filter(({ request }) => request.purpose === 'suite');
-  const tests = [...suites.flatMap(({ report }) => report.tests), ...checks.flatMap(({ tests = [] }) => tests)];
-  return present(tests.find((test) => test.status === 'failed' && testKey(test) === testKey(wanted)));
+  const suites = checks
+    .flatMap(({ evidence = [] }) => evidence)
+    .filter(({ request }) => request.purpose === 'suite');
+  const tests = [
+    ...suites.flatMap(({ report }) => report.tests),
+    ...checks.flatMap(({ tests = [] }) => tests),
+  ];
+  return present(
+    tests.find((test) => test.status === 'failed' && testKey(test) === testKey(wanted)),
+  );
 }
 
-function evidenceOf(session: Session, { check: id, index }: { check: string; index: number }): [Check, Evidence] {
+function evidenceOf(
+  session: Session,
+  { check: id, index }: { check: string; index: number },
+): [Check, Evidence] {
   const check = present(session.result().checks.find((check) => check.id === id));
   return [check, present(check.evidence?.[index])];
 }
@@ -77,7 +105,11 @@ function joined(patches: FilePatch[]): string {
 function lineCounts({ path, patch }: FilePatch): Reply<'line-counts'>[number] {
   const start = patch.search(/^@@ /m);
   const hunks = start < 0 ? '' : patch.slice(start);
-  return { path, added: hunks.match(/\n\+/g)?.length ?? 0, removed: hunks.match(/\n-/g)?.length ?? 0 };
+  return {
+    path,
+    added: hunks.match(/\n\+/g)?.length ?? 0,
+    removed: hunks.match(/\n-/g)?.length ?? 0,
+  };
 }
 
 function present<Value>(value: Value | undefined): Value {

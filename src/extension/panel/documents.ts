@@ -9,15 +9,21 @@ export class Documents implements vscode.Disposable {
   private opened = 0;
   private readonly registrations = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      provideTextDocumentContent: ({ query }) => this.texts.get(query) ?? 'Open this record again from the proofloop panel.',
+      provideTextDocumentContent: ({ query }) =>
+        this.texts.get(query) ?? 'Open this record again from the proofloop panel.',
     }),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query)),
+    vscode.workspace.onDidCloseTextDocument(
+      ({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query),
+    ),
   );
 
   async show({ name, text }: NamedText): Promise<void> {
     const query = `${Date.now()}-${++this.opened}`;
     this.texts.set(query, text);
-    await vscode.window.showTextDocument(vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query }), { preview: true });
+    await vscode.window.showTextDocument(
+      vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query }),
+      { preview: true },
+    );
   }
 
   dispose(): void {

@@ -1,4 +1,11 @@
-import { type EntryView, joinLive, type Live, NOTHING_LIVE, type Parts, type Update } from '../../protocol';
+import {
+  type EntryView,
+  joinLive,
+  type Live,
+  NOTHING_LIVE,
+  type Parts,
+  type Update,
+} from '../../protocol';
 
 const PAUSE_MS = 50;
 
@@ -18,7 +25,10 @@ export class Feed {
   private open = false;
   private timer?: NodeJS.Timeout;
 
-  constructor(private readonly describe: () => Picture, private readonly send: (update: Update) => void) {}
+  constructor(
+    private readonly describe: () => Picture,
+    private readonly send: (update: Update) => void,
+  ) {}
 
   touch(): void {
     this.changed = true;
@@ -55,7 +65,8 @@ export class Feed {
     const live = this.unsentLive;
     this.changed = false;
     this.unsentLive = undefined;
-    if (live || entries.length || Object.keys(parts).length) this.send({ type: 'update', parts, entries, live });
+    if (live || entries.length || Object.keys(parts).length)
+      this.send({ type: 'update', parts, entries, live });
   }
 
   private schedule(): void {
@@ -65,13 +76,20 @@ export class Feed {
   private differences(): Pick<Update, 'parts' | 'entries'> {
     const picture = this.describe();
     const parts = Object.entries(picture.parts);
-    const entries = picture.entries.map((entry, offset) => ({ index: picture.parts.window.from + offset, entry }));
+    const entries = picture.entries.map((entry, offset) => ({
+      index: picture.parts.window.from + offset,
+      entry,
+    }));
     const { sentParts, sentEntries } = this;
     this.sentParts = new Map(parts.map(([name, part]) => [name, JSON.stringify(part)]));
     this.sentEntries = new Map(entries.map(({ index, entry }) => [index, JSON.stringify(entry)]));
     return {
-      parts: Object.fromEntries(parts.filter(([name]) => sentParts.get(name) !== this.sentParts.get(name))),
-      entries: entries.filter(({ index }) => sentEntries.get(index) !== this.sentEntries.get(index)),
+      parts: Object.fromEntries(
+        parts.filter(([name]) => sentParts.get(name) !== this.sentParts.get(name)),
+      ),
+      entries: entries.filter(
+        ({ index }) => sentEntries.get(index) !== this.sentEntries.get(index),
+      ),
     };
   }
 }

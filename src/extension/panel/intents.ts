@@ -1,5 +1,12 @@
 import { messageOf } from '../../core/domain/errors';
-import { type HostMessage, type Intent, intentSchema, type PanelRequest, type Reply, type RequestKind } from '../../protocol';
+import {
+  type HostMessage,
+  type Intent,
+  intentSchema,
+  type PanelRequest,
+  type Reply,
+  type RequestKind,
+} from '../../protocol';
 import { globsIn } from '../tasks/scope';
 import type { PanelActions } from './actions';
 import { detailOf, failedTest, type NamedText, wholeText } from './details';
@@ -30,7 +37,9 @@ async function carryOut(intent: Intent, context: IntentContext): Promise<unknown
         (error: unknown) => post({ type: 'failure', id: intent.id, message: messageOf(error) }),
       );
     case 'do':
-      return intent.action === 'verifyAfresh' ? actions.verify({ fresh: true }) : actions[intent.action]();
+      return intent.action === 'verifyAfresh'
+        ? actions.verify({ fresh: true })
+        : actions[intent.action]();
     case 'answer':
       return presenter.cards.answer(intent.card, intent.answer);
     case 'close-error':
@@ -58,10 +67,19 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
   switch (request.kind) {
     case 'start': {
       const { goal, scope, noProof } = request;
-      return (await showingErrors(context, () => actions.start({ goal, scope: globsIn(scope), noProof }))) ?? false;
+      return (
+        (await showingErrors(context, () =>
+          actions.start({ goal, scope: globsIn(scope), noProof }),
+        )) ?? false
+      );
     }
     case 'say':
-      return (await showingErrors(context, async () => presenter.steer(request.text) || actions.resume(request.text))) ?? false;
+      return (
+        (await showingErrors(
+          context,
+          async () => presenter.steer(request.text) || actions.resume(request.text),
+        )) ?? false
+      );
     case 'runs':
       return (await actions.listRuns()).map(listingView);
     case 'open-run':
@@ -73,7 +91,10 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
   }
 }
 
-async function showingErrors<Result>({ presenter, actions }: IntentContext, act: () => Promise<Result>): Promise<Result | undefined> {
+async function showingErrors<Result>(
+  { presenter, actions }: IntentContext,
+  act: () => Promise<Result>,
+): Promise<Result | undefined> {
   try {
     return await act();
   } catch (error) {

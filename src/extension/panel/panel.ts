@@ -25,7 +25,10 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
   private undelivered: HostMessage[] = [];
 
   /** `assets` is the folder that holds webview.js. */
-  constructor(private readonly assets: vscode.Uri, private readonly actions: PanelActions) {}
+  constructor(
+    private readonly assets: vscode.Uri,
+    private readonly actions: PanelActions,
+  ) {}
 
   /** Puts a session on show, or none. `folder` names its folder where the workspace has several. */
   show(session: Session | undefined, folder?: string): void {
@@ -51,7 +54,10 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
   async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
     const answer = this.presenter.cards.ask(prompt, signal);
     const announcement = setTimeout(() => {
-      if (!this.view?.visible) this.notify('showInformationMessage', `proofloop is waiting for you: ${prompt.title}`, [{ label: 'Show', run: () => this.reveal({ focus: true }) }]);
+      if (!this.view?.visible)
+        this.notify('showInformationMessage', `proofloop is waiting for you: ${prompt.title}`, [
+          { label: 'Show', run: () => this.reveal({ focus: true }) },
+        ]);
     }, ANNOUNCE_AFTER_MS);
     this.updateBadge();
     try {
@@ -63,7 +69,11 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
   }
 
   showError(message: string, steps: NextStep[] = []): void {
-    if (this.view?.visible) this.presenter.addError(message, steps.filter(({ toPanel }) => !toPanel));
+    if (this.view?.visible)
+      this.presenter.addError(
+        message,
+        steps.filter(({ toPanel }) => !toPanel),
+      );
     else this.notify('showErrorMessage', message, steps);
   }
 
@@ -91,9 +101,17 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
     this.pageIsReady = false;
     const listeners = vscode.Disposable.from(
       webview.onDidReceiveMessage((message) =>
-        receive(message, { presenter, actions, post: (reply) => this.post(reply), showText: (text) => this.documents.show(text), onReady: () => this.greet() }),
+        receive(message, {
+          presenter,
+          actions,
+          post: (reply) => this.post(reply),
+          showText: (text) => this.documents.show(text),
+          onReady: () => this.greet(),
+        }),
       ),
-      view.onDidChangeVisibility(() => (view.visible && this.pageIsReady ? presenter.feed.connect() : presenter.feed.disconnect())),
+      view.onDidChangeVisibility(() =>
+        view.visible && this.pageIsReady ? presenter.feed.connect() : presenter.feed.disconnect(),
+      ),
       view.onDidDispose(() => {
         listeners.dispose();
         if (this.view !== view) return;
@@ -103,7 +121,9 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
       }),
     );
     webview.options = { enableScripts: true, localResourceRoots: [this.assets] };
-    webview.html = pageHtml(webview.cspSource, (asset) => webview.asWebviewUri(vscode.Uri.joinPath(this.assets, asset)).toString());
+    webview.html = pageHtml(webview.cspSource, (asset) =>
+      webview.asWebviewUri(vscode.Uri.joinPath(this.assets, asset)).toString(),
+    );
     this.updateBadge();
   }
 
@@ -124,12 +144,23 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
   }
 
   private updateBadge(): void {
-    if (this.view) this.view.badge = { value: this.presenter.cards.count, tooltip: this.presenter.cards.count ? 'Waiting for your answer' : '' };
+    if (this.view)
+      this.view.badge = {
+        value: this.presenter.cards.count,
+        tooltip: this.presenter.cards.count ? 'Waiting for your answer' : '',
+      };
   }
 
-  private notify(kind: 'showInformationMessage' | 'showErrorMessage', message: string, steps: NextStep[]): void {
+  private notify(
+    kind: 'showInformationMessage' | 'showErrorMessage',
+    message: string,
+    steps: NextStep[],
+  ): void {
     // A notification turns [text](command:…) into a link, and this text may come from a model or a server.
-    const chosen = vscode.window[kind](message.replaceAll('](', '] ('), ...steps.map(({ label }) => label));
+    const chosen = vscode.window[kind](
+      message.replaceAll('](', '] ('),
+      ...steps.map(({ label }) => label),
+    );
     Promise.resolve(chosen)
       .then((label) => steps.find((step) => step.label === label)?.run())
       .catch((error: unknown) => this.showError(messageOf(error)));

@@ -58,7 +58,8 @@ export class Presenter {
 
   onProgress(progress: Progress): void {
     if (progress.type === 'refreshed') this.feed.touch();
-    else if (progress.type === 'activity') this.feed.stream({ ...NOTHING_LIVE, activity: progress.text });
+    else if (progress.type === 'activity')
+      this.feed.stream({ ...NOTHING_LIVE, activity: progress.text });
     else this.feed.stream({ text: '', output: '', [progress.type]: progress.delta });
   }
 
@@ -91,13 +92,20 @@ export class Presenter {
   private describe(): Picture {
     const { shown, operation, model } = this;
     const card = this.cards.view;
-    const errors = this.errors.map(({ id, message, steps }) => ({ id, message: clip(message), steps: steps.map(({ label }) => label) }));
+    const errors = this.errors.map(({ id, message, steps }) => ({
+      id,
+      message: clip(message),
+      steps: steps.map(({ label }) => label),
+    }));
     const timeline = shown?.session.state.timeline ?? [];
     const window = windowOn(timeline, this.windowStart);
-    const run = shown && runParts(shown.session, { folder: shown.folder, operation, waiting: card !== null });
+    const run =
+      shown && runParts(shown.session, { folder: shown.folder, operation, waiting: card !== null });
     return {
       parts: { ...NO_PARTS, ...run, model, operation, card, errors, window },
-      entries: timeline.slice(window.from, window.to).map((entry) => entryView(entry, operation === 'run')),
+      entries: timeline
+        .slice(window.from, window.to)
+        .map((entry) => entryView(entry, operation === 'run')),
     };
   }
 }

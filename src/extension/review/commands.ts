@@ -34,11 +34,21 @@ export class ReviewCommands {
   }
 
   keepHunk(document?: vscode.TextDocument, mark?: Mark): Promise<void> {
-    return this.onHunk(document, mark, (...at) => this.parts.decisions.keepMark(...at), () => this.go('next'));
+    return this.onHunk(
+      document,
+      mark,
+      (...at) => this.parts.decisions.keepMark(...at),
+      () => this.go('next'),
+    );
   }
 
   undoHunk(document?: vscode.TextDocument, mark?: Mark): Promise<void> {
-    return this.onHunk(document, mark, (...at) => this.parts.decisions.undoMark(...at), () => this.go('next'));
+    return this.onHunk(
+      document,
+      mark,
+      (...at) => this.parts.decisions.undoMark(...at),
+      () => this.go('next'),
+    );
   }
 
   toggleRemovedLines(document?: vscode.TextDocument, mark?: Mark): Promise<void> {
@@ -48,7 +58,8 @@ export class ReviewCommands {
   /** The path of the file that a title-bar button, or else the active editor, is about. */
   pathAt(uri = vscode.window.activeTextEditor?.document.uri): string {
     const path = uri && this.parts.stage.requireShown().folder.pathOf(fileUriOf(uri));
-    if (path === undefined || !this.parts.review.files.some((file) => file.path === path)) throw new Problem('This file has no changes to review.', NEXT_CHANGE);
+    if (path === undefined || !this.parts.review.files.some((file) => file.path === path))
+      throw new Problem('This file has no changes to review.', NEXT_CHANGE);
     return path;
   }
 
@@ -57,7 +68,11 @@ export class ReviewCommands {
     const uri = this.parts.stage.requireShown().folder.uriOf(path);
     const file = this.parts.review.files.find((candidate) => candidate.path === path);
     const start = line === undefined ? file && (await startsIn(file))[0] : line - 1;
-    if (file?.kind !== 'deleted' && !await exists(uri)) throw new Problem(`${path} does not exist now.`, step('Find a file', 'workbench.action.quickOpen'));
+    if (file?.kind !== 'deleted' && !(await exists(uri)))
+      throw new Problem(
+        `${path} does not exist now.`,
+        step('Find a file', 'workbench.action.quickOpen'),
+      );
     if (start === undefined) await vscode.commands.executeCommand('vscode.open', uri);
     else await showLine(file?.uri ?? uri, start);
   }
@@ -67,7 +82,12 @@ export class ReviewCommands {
   }
 
   /** A lens names its change. A key means the one at the cursor, and away from any, only goes to the next. */
-  private async onHunk(document: vscode.TextDocument | undefined, mark: Mark | undefined, work: HunkWork, afterKey?: () => Promise<void>): Promise<void> {
+  private async onHunk(
+    document: vscode.TextDocument | undefined,
+    mark: Mark | undefined,
+    work: HunkWork,
+    afterKey?: () => Promise<void>,
+  ): Promise<void> {
     if (document && mark) return work(document, mark);
     const editor = vscode.window.activeTextEditor;
     const atCursor = editor && markAtCursor(this.parts.review, editor);

@@ -13,17 +13,27 @@ import type { Review } from './review';
 
 /** Keep and Undo, for a hunk, for files, and for everything. */
 export class Decisions {
-  constructor(private readonly stage: Stage, private readonly review: Review, private readonly buffers: Buffers) {}
+  constructor(
+    private readonly stage: Stage,
+    private readonly review: Review,
+    private readonly buffers: Buffers,
+  ) {}
 
   keepMark(document: vscode.TextDocument, seen: Mark): Promise<void> {
     return this.withMark(document, seen, async (file, mark) => {
       const left = file.hunks.filter((hunk) => !mark.sources.includes(hunk));
-      await this.advance(file, left.length > 0 ? revertHunks(file.text ?? '', left) : file.text, left.length === 0);
+      await this.advance(
+        file,
+        left.length > 0 ? revertHunks(file.text ?? '', left) : file.text,
+        left.length === 0,
+      );
     });
   }
 
   undoMark(document: vscode.TextDocument, seen: Mark): Promise<void> {
-    return this.withMark(document, seen, (file, mark) => (file.kind === 'edited' ? this.revert(file, [mark]) : this.undoWhole([file.path])));
+    return this.withMark(document, seen, (file, mark) =>
+      file.kind === 'edited' ? this.revert(file, [mark]) : this.undoWhole([file.path]),
+    );
   }
 
   /** With no paths, every file. */
@@ -39,7 +49,9 @@ export class Decisions {
       const { state } = this.stage.requireShown().session;
       const files = this.among(paths);
       if (files.length === 0) return this.undoWhole(paths);
-      const isBegun = (file: FileReview): boolean => file.kind === 'edited' && (state.reviews.has(file.path) || openDocument(file.uri)?.isDirty === true);
+      const isBegun = (file: FileReview): boolean =>
+        file.kind === 'edited' &&
+        (state.reviews.has(file.path) || openDocument(file.uri)?.isDirty === true);
       const untouched = files.filter((file) => !isBegun(file)).map(({ path }) => path);
       for (const file of files.filter(isBegun)) await this.revert(file);
       if (untouched.length > 0) await this.undoWhole(untouched);
@@ -48,7 +60,11 @@ export class Decisions {
 
   async redo(): Promise<void> {
     const { session } = this.stage.requireShown();
-    if (!session.state.lastUndo) throw new Problem('No undone files are waiting to be redone. For a single change, use Undo in its editor.', NEXT_CHANGE);
+    if (!session.state.lastUndo)
+      throw new Problem(
+        'No undone files are waiting to be redone. For a single change, use Undo in its editor.',
+        NEXT_CHANGE,
+      );
     await this.throughSession(() => session.redo());
   }
 
@@ -57,10 +73,16 @@ export class Decisions {
   }
 
   /** A click can arrive after its lens is out of date. It then does nothing, rather than hit another change. */
-  private withMark(document: vscode.TextDocument, seen: Mark, work: (file: FileReview, mark: Mark) => Promise<void>): Promise<void> {
+  private withMark(
+    document: vscode.TextDocument,
+    seen: Mark,
+    work: (file: FileReview, mark: Mark) => Promise<void>,
+  ): Promise<void> {
     return this.review.inTurn(async () => {
       const file = this.review.fileAt(document.uri);
-      const mark = file?.marksIn(document).find((present) => present.newStart === seen.newStart && isSameChange(present, seen));
+      const mark = file
+        ?.marksIn(document)
+        .find((present) => present.newStart === seen.newStart && isSameChange(present, seen));
       if (file && mark) await work(file, mark);
     });
   }
@@ -73,7 +95,10 @@ export class Decisions {
   private async revert(file: FileReview, marks?: Mark[]): Promise<void> {
     const document = openDocument(file.uri);
     if (document?.isDirty) return revertInEditor(document, marks ?? file.marksIn(document));
-    const text = revertHunks(file.text ?? '', marks?.flatMap(({ sources }) => sources) ?? file.hunks);
+    const text = revertHunks(
+      file.text ?? '',
+      marks?.flatMap(({ sources }) => sources) ?? file.hunks,
+    );
     await replaceOnDisk(file.uri, file.text ?? '', text);
     this.buffers.noteSave(file.uri);
     if (text === file.baseline) await this.advance(file, text, true);
@@ -91,14 +116,21 @@ export class Decisions {
     const conflicts = (await this.stage.perform('undo', work))?.conflicts ?? [];
     const [first] = conflicts;
     if (first === undefined) return;
-    throw new Problem(`You changed the same lines, so these were left as they are: ${conflicts.join(', ')}.`, step('Open the file', 'vscode.open', folder.uriOf(first)));
+    throw new Problem(
+      `You changed the same lines, so these were left as they are: ${conflicts.join(', ')}.`,
+      step('Open the file', 'vscode.open', folder.uriOf(first)),
+    );
   }
 }
 
 async function revertInEditor(document: vscode.TextDocument, marks: Mark[]): Promise<void> {
   const edit = new vscode.WorkspaceEdit();
   for (const { newStart, newLines, oldLines } of marks) {
-    edit.replace(document.uri, document.validateRange(new vscode.Range(newStart - 1, 0, newStart - 1 + newLines.length, 0)), oldLines.join(''));
+    edit.replace(
+      document.uri,
+      document.validateRange(new vscode.Range(newStart - 1, 0, newStart - 1 + newLines.length, 0)),
+      oldLines.join(''),
+    );
   }
   await vscode.workspace.applyEdit(edit);
 }

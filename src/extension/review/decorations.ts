@@ -11,7 +11,11 @@ const GHOST_CHARACTERS = 100;
 const color = (id: string): vscode.ThemeColor => new vscode.ThemeColor(id);
 
 /** The edge is what shows in high-contrast themes, which have no line backgrounds. */
-function lineStyle(change: 'added' | 'deleted', borderWidth: string, background?: string): vscode.TextEditorDecorationType {
+function lineStyle(
+  change: 'added' | 'deleted',
+  borderWidth: string,
+  background?: string,
+): vscode.TextEditorDecorationType {
   return vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
     backgroundColor: background && color(background),
@@ -25,49 +29,94 @@ function lineStyle(change: 'added' | 'deleted', borderWidth: string, background?
 
 function wholeLines(document: vscode.TextDocument, mark: Mark): vscode.DecorationOptions {
   const { first, last } = extentOf(mark, document.lineCount);
-  const hoverMessage = mark.oldLines.length > 0 ? new vscode.MarkdownString(codeBlock(removedText(mark), 'diff')) : undefined;
-  return { range: document.validateRange(new vscode.Range(first, 0, last, Number.MAX_SAFE_INTEGER)), hoverMessage };
+  const hoverMessage =
+    mark.oldLines.length > 0
+      ? new vscode.MarkdownString(codeBlock(removedText(mark), 'diff'))
+      : undefined;
+  return {
+    range: document.validateRange(new vscode.Range(first, 0, last, Number.MAX_SAFE_INTEGER)),
+    hoverMessage,
+  };
 }
 
 /** Where lines were rewritten one for one, each old line stands struck out after its successor. */
-function ghosts(document: vscode.TextDocument, { newStart, oldLines, newLines }: Mark): vscode.DecorationOptions[] {
+function ghosts(
+  document: vscode.TextDocument,
+  { newStart, oldLines, newLines }: Mark,
+): vscode.DecorationOptions[] {
   if (oldLines.length !== newLines.length) return [];
   return oldLines.flatMap((line, offset) => {
     if (line.trim() === newLines[offset]?.trim()) return [];
-    const end = document.validatePosition(new vscode.Position(newStart - 1 + offset, Number.MAX_SAFE_INTEGER));
-    return [{ range: new vscode.Range(end, end), renderOptions: { after: { contentText: oneLine(line, GHOST_CHARACTERS) } } }];
+    const end = document.validatePosition(
+      new vscode.Position(newStart - 1 + offset, Number.MAX_SAFE_INTEGER),
+    );
+    return [
+      {
+        range: new vscode.Range(end, end),
+        renderOptions: { after: { contentText: oneLine(line, GHOST_CHARACTERS) } },
+      },
+    ];
   });
 }
 
 /** Marks the changed lines in every visible editor. */
 export class Decorations extends Owner {
-  private readonly added = this.own(lineStyle('added', '0 0 0 2px', 'diffEditor.insertedLineBackground'));
-  private readonly deleted = this.own(lineStyle('deleted', '0 0 0 2px', 'diffEditor.removedLineBackground'));
+  private readonly added = this.own(
+    lineStyle('added', '0 0 0 2px', 'diffEditor.insertedLineBackground'),
+  );
+  private readonly deleted = this.own(
+    lineStyle('deleted', '0 0 0 2px', 'diffEditor.removedLineBackground'),
+  );
   private readonly gap = this.own(lineStyle('deleted', '2px 0 0 0'));
-  private readonly ghost = this.own(vscode.window.createTextEditorDecorationType({
-    after: { margin: '0 0 0 3ch', color: color('descriptionForeground'), backgroundColor: color('diffEditor.removedTextBackground'), textDecoration: 'line-through' },
-  }));
+  private readonly ghost = this.own(
+    vscode.window.createTextEditorDecorationType({
+      after: {
+        margin: '0 0 0 3ch',
+        color: color('descriptionForeground'),
+        backgroundColor: color('diffEditor.removedTextBackground'),
+        textDecoration: 'line-through',
+      },
+    }),
+  );
 
   constructor(private readonly review: Review) {
     super();
     const { request } = this.own(new Coalesced(20, () => this.render()));
     this.own(review.onDidChange(request));
     this.own(vscode.window.onDidChangeVisibleTextEditors(request));
-    this.own(vscode.workspace.onDidChangeTextDocument(({ document }) => review.fileAt(document.uri) && request()));
+    this.own(
+      vscode.workspace.onDidChangeTextDocument(
+        ({ document }) => review.fileAt(document.uri) && request(),
+      ),
+    );
   }
 
   private render(): void {
     // The sides of a diff have no column, and the diff marks them already.
-    for (const editor of vscode.window.visibleTextEditors) this.decorate(editor, editor.viewColumn ? this.review.fileAt(editor.document.uri) : undefined);
+    for (const editor of vscode.window.visibleTextEditors)
+      this.decorate(
+        editor,
+        editor.viewColumn ? this.review.fileAt(editor.document.uri) : undefined,
+      );
   }
 
   private decorate(editor: vscode.TextEditor, file: FileReview | undefined): void {
     const { document } = editor;
     const marks = file?.marksIn(document) ?? [];
-    const present = marks.filter(({ newLines }) => newLines.length > 0).map((mark) => wholeLines(document, mark));
+    const present = marks
+      .filter(({ newLines }) => newLines.length > 0)
+      .map((mark) => wholeLines(document, mark));
     editor.setDecorations(this.added, file?.kind === 'deleted' ? [] : present);
     editor.setDecorations(this.deleted, file?.kind === 'deleted' ? present : []);
-    editor.setDecorations(this.gap, marks.filter(({ newLines }) => newLines.length === 0).map((mark) => wholeLines(document, mark)));
-    editor.setDecorations(this.ghost, marks.flatMap((mark) => ghosts(document, mark)));
+    editor.setDecorations(
+      this.gap,
+      marks
+        .filter(({ newLines }) => newLines.length === 0)
+        .map((mark) => wholeLines(document, mark)),
+    );
+    editor.setDecorations(
+      this.ghost,
+      marks.flatMap((mark) => ghosts(document, mark)),
+    );
   }
 }

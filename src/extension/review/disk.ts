@@ -7,19 +7,31 @@ import { Problem, step } from '../problems';
 /** Null if there is no such file, or it is not text of a size that can be reviewed. */
 export async function readText({ fsPath }: vscode.Uri): Promise<string | null> {
   const facts = await stat(fsPath).catch(() => undefined);
-  const bytes = facts?.isFile() && facts.size <= LIMITS.fileBytes ? await readFile(fsPath).catch(() => undefined) : undefined;
+  const bytes =
+    facts?.isFile() && facts.size <= LIMITS.fileBytes
+      ? await readFile(fsPath).catch(() => undefined)
+      : undefined;
   return (bytes && decodeText(bytes)) ?? null;
 }
 
 /** Writes past the editor, whose save would run formatters and even out line ends. */
-export async function replaceOnDisk(uri: vscode.Uri, expected: string, text: string): Promise<void> {
+export async function replaceOnDisk(
+  uri: vscode.Uri,
+  expected: string,
+  text: string,
+): Promise<void> {
   const bytes = await readFile(uri.fsPath);
   if (decodeText(bytes) !== expected) {
-    throw new Problem(`${vscode.workspace.asRelativePath(uri)} has just changed, so nothing was undone. Look at it again.`, step('Open the file', 'vscode.open', uri));
+    throw new Problem(
+      `${vscode.workspace.asRelativePath(uri)} has just changed, so nothing was undone. Look at it again.`,
+      step('Open the file', 'vscode.open', uri),
+    );
   }
   await writeFile(uri.fsPath, encodeLike(bytes, text));
 }
 
 export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
-  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
+  return vscode.workspace.textDocuments.find(
+    (document) => document.uri.toString() === uri.toString(),
+  );
 }

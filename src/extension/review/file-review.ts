@@ -18,7 +18,11 @@ export class FileReview {
   private cache?: { document: vscode.TextDocument; version: number; marks: Mark[] };
 
   /** `text` is the file on disk, or null if there is none that can be read. */
-  constructor(file: ReviewFile, readonly fileUri: vscode.Uri, readonly text: string | null) {
+  constructor(
+    file: ReviewFile,
+    readonly fileUri: vscode.Uri,
+    readonly text: string | null,
+  ) {
     this.path = file.path;
     this.baseline = file.baseline;
     this.kind = kindOf(file, text);
@@ -28,7 +32,11 @@ export class FileReview {
 
   marksIn(document: vscode.TextDocument): Mark[] {
     if (this.cache?.document !== document || this.cache.version !== document.version) {
-      this.cache = { document, version: document.version, marks: this.marksFor(document.getText()) };
+      this.cache = {
+        document,
+        version: document.version,
+        marks: this.marksFor(document.getText()),
+      };
     }
     return this.cache.marks;
   }
@@ -45,7 +53,10 @@ export class FileReview {
   }
 }
 
-function kindOf({ opaque, deleted, baseline }: ReviewFile, text: string | null): FileReview['kind'] {
+function kindOf(
+  { opaque, deleted, baseline }: ReviewFile,
+  text: string | null,
+): FileReview['kind'] {
   if (opaque) return 'opaque';
   if (deleted) return 'deleted';
   // With equal text, what changed is the file's mode or encoding.

@@ -27,13 +27,28 @@ function overlap(a: Stretch, b: Stretch): boolean {
 
 function stretchesOf(hunks: Hunk[], edits: Hunk[]): Stretch[] {
   const single: Stretch[] = [
-    ...hunks.map((hunk) => ({ start: hunk.newStart - 1, end: hunk.newStart - 1 + hunk.newLines.length, hunks: [hunk], growth: 0 })),
-    ...edits.map(({ oldStart, oldLines, newLines }) => ({ start: oldStart - 1, end: oldStart - 1 + oldLines.length, hunks: [], growth: newLines.length - oldLines.length })),
+    ...hunks.map((hunk) => ({
+      start: hunk.newStart - 1,
+      end: hunk.newStart - 1 + hunk.newLines.length,
+      hunks: [hunk],
+      growth: 0,
+    })),
+    ...edits.map(({ oldStart, oldLines, newLines }) => ({
+      start: oldStart - 1,
+      end: oldStart - 1 + oldLines.length,
+      hunks: [],
+      growth: newLines.length - oldLines.length,
+    })),
   ];
   const joined: Stretch[] = [];
   for (const next of single.sort((a, b) => a.start - b.start || a.end - b.end)) {
     const last = joined.at(-1);
-    if (last && overlap(last, next)) Object.assign(last, { end: Math.max(last.end, next.end), hunks: [...last.hunks, ...next.hunks], growth: last.growth + next.growth });
+    if (last && overlap(last, next))
+      Object.assign(last, {
+        end: Math.max(last.end, next.end),
+        hunks: [...last.hunks, ...next.hunks],
+        growth: last.growth + next.growth,
+      });
     else joined.push(next);
   }
   return joined;
@@ -58,27 +73,47 @@ export function followEdits(hunks: Hunk[], savedText: string, editedText: string
   const marks: Mark[] = [];
   let typed = 0;
   let marked = 0;
-  for (const stretch of stretchesOf(hunks, hunksBetween(withUnixEnds(savedText), withUnixEnds(editedText)))) {
+  for (const stretch of stretchesOf(
+    hunks,
+    hunksBetween(withUnixEnds(savedText), withUnixEnds(editedText)),
+  )) {
     const start = stretch.start + typed;
     typed += stretch.growth;
     if (stretch.hunks.length === 0) continue;
     const oldLines = linesBefore(stretch, saved);
     const newLines = edited.slice(start, stretch.end + typed);
     if (isTakenBack(stretch, saved, oldLines, newLines)) continue;
-    marks.push({ oldStart: start + 1 - marked, oldLines, newStart: start + 1, newLines, sources: stretch.hunks });
+    marks.push({
+      oldStart: start + 1 - marked,
+      oldLines,
+      newStart: start + 1,
+      newLines,
+      sources: stretch.hunks,
+    });
     marked += newLines.length - oldLines.length;
   }
   return marks;
 }
 
 /** A hunk that the user left alone stays, even if it changes nothing but line ends. */
-function isTakenBack({ start, end }: Stretch, saved: string[], oldLines: string[], newLines: string[]): boolean {
+function isTakenBack(
+  { start, end }: Stretch,
+  saved: string[],
+  oldLines: string[],
+  newLines: string[],
+): boolean {
   const now = withUnixEnds(newLines.join(''));
-  return now === withUnixEnds(oldLines.join('')) && now !== withUnixEnds(saved.slice(start, end).join(''));
+  return (
+    now === withUnixEnds(oldLines.join('')) &&
+    now !== withUnixEnds(saved.slice(start, end).join(''))
+  );
 }
 
 /** The first and last line of a mark, from 0. A removal stands on the line that follows it. */
-export function extentOf({ newStart, newLines }: Hunk, lineCount: number): { first: number; last: number } {
+export function extentOf(
+  { newStart, newLines }: Hunk,
+  lineCount: number,
+): { first: number; last: number } {
   const first = Math.min(newStart, lineCount) - 1;
   return { first, last: first + Math.max(newLines.length - 1, 0) };
 }

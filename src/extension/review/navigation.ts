@@ -4,11 +4,17 @@ import { extentOf } from './marks';
 import type { Mark } from './marks';
 import type { Review } from './review';
 
-export function markAtCursor(review: Review, { document, selection }: vscode.TextEditor): Mark | undefined {
-  return review.fileAt(document.uri)?.marksIn(document).find((mark) => {
-    const { first, last } = extentOf(mark, document.lineCount);
-    return first <= selection.active.line && selection.active.line <= last;
-  });
+export function markAtCursor(
+  review: Review,
+  { document, selection }: vscode.TextEditor,
+): Mark | undefined {
+  return review
+    .fileAt(document.uri)
+    ?.marksIn(document)
+    .find((mark) => {
+      const { first, last } = extentOf(mark, document.lineCount);
+      return first <= selection.active.line && selection.active.line <= last;
+    });
 }
 
 /** Where each change of the file starts. */
@@ -20,7 +26,9 @@ export async function startsIn(file: FileReview): Promise<number[]> {
 
 export async function showLine(uri: vscode.Uri, line: number): Promise<void> {
   const selection = new vscode.Range(line, 0, line, 0);
-  const viewColumn = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString())?.viewColumn;
+  const viewColumn = vscode.window.visibleTextEditors.find(
+    ({ document }) => document.uri.toString() === uri.toString(),
+  )?.viewColumn;
   const editor = await vscode.window.showTextDocument(uri, { selection, viewColumn });
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }
@@ -28,7 +36,8 @@ export async function showLine(uri: vscode.Uri, line: number): Promise<void> {
 /** Goes to the next or the previous change, through every file and round again. Resolves to whether there was one. */
 export async function goToChange(review: Review, direction: 'next' | 'previous'): Promise<boolean> {
   const forward = direction === 'next';
-  const inOrder = <Item>(items: readonly Item[]): readonly Item[] => (forward ? items : items.toReversed());
+  const inOrder = <Item>(items: readonly Item[]): readonly Item[] =>
+    forward ? items : items.toReversed();
   const editor = vscode.window.activeTextEditor;
   const here = editor && review.fileAt(editor.document.uri);
   const cursor = editor?.selection.active.line ?? 0;
@@ -36,8 +45,13 @@ export async function goToChange(review: Review, direction: 'next' | 'previous')
   const after = here ? files.indexOf(here) + 1 : 0;
 
   const route = [
-    ...(here ? [{ file: here, accepts: (line: number) => (forward ? line > cursor : line < cursor) }] : []),
-    ...[...files.slice(after), ...files.slice(0, after)].map((file) => ({ file, accepts: () => true })),
+    ...(here
+      ? [{ file: here, accepts: (line: number) => (forward ? line > cursor : line < cursor) }]
+      : []),
+    ...[...files.slice(after), ...files.slice(0, after)].map((file) => ({
+      file,
+      accepts: () => true,
+    })),
   ];
   for (const { file, accepts } of route) {
     const line = inOrder(await startsIn(file)).find(accepts);

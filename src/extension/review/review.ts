@@ -9,7 +9,9 @@ import { FileReview } from './file-review';
 /** The files of the run on show that await Keep or Undo, kept in step with the run and the disk. */
 export class Review extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
-  private readonly reloading = this.own(new Coalesced(30, () => this.inTurn().catch((error: unknown) => this.log.error(error))));
+  private readonly reloading = this.own(
+    new Coalesced(30, () => this.inTurn().catch((error: unknown) => this.log.error(error))),
+  );
   private queue: Promise<unknown> = Promise.resolve();
   private shown?: Shown;
   private current: FileReview[] = [];
@@ -19,16 +21,26 @@ export class Review extends Owner {
 
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly stage: Stage, onDidTouchFiles: vscode.Event<void>, private readonly log: Log) {
+  constructor(
+    private readonly stage: Stage,
+    onDidTouchFiles: vscode.Event<void>,
+    private readonly log: Log,
+  ) {
     super();
     this.own(stage.onDidChange(() => stage.shown !== this.shown && this.reloading.request()));
     this.own(onDidTouchFiles(this.reloading.request));
-    this.own(vscode.workspace.onDidSaveTextDocument(({ uri }) => this.fileAt(uri) && this.saved.add(uri.toString())));
-    this.own(stage.onDidRecord(({ type }) => {
-      if (type !== 'changed' && type !== 'undone' && type !== 'redone') return;
-      this.runWrote = true;
-      this.reloading.request();
-    }));
+    this.own(
+      vscode.workspace.onDidSaveTextDocument(
+        ({ uri }) => this.fileAt(uri) && this.saved.add(uri.toString()),
+      ),
+    );
+    this.own(
+      stage.onDidRecord(({ type }) => {
+        if (type !== 'changed' && type !== 'undone' && type !== 'redone') return;
+        this.runWrote = true;
+        this.reloading.request();
+      }),
+    );
   }
 
   /** Sorted by path. */
@@ -58,7 +70,9 @@ export class Review extends Owner {
 
   private async load(): Promise<void> {
     const { shown } = this.stage;
-    const known = new Map(shown === this.shown && !this.runWrote ? this.current.map((file) => [file.path, file]) : []);
+    const known = new Map(
+      shown === this.shown && !this.runWrote ? this.current.map((file) => [file.path, file]) : [],
+    );
     const saved = new Set(this.saved);
     this.shown = shown;
     this.runWrote = false;
@@ -66,26 +80,42 @@ export class Review extends Owner {
 
     const files: FileReview[] = [];
     // Changes that were only verified are the user's own work, and must not be one click from being lost.
-    for (const file of shown?.session.state.kind === 'fix' ? await shown.session.reviewFiles() : []) {
-      const review = shown && await this.loadFile(shown, file, known.get(file.path), saved);
+    for (const file of shown?.session.state.kind === 'fix'
+      ? await shown.session.reviewFiles()
+      : []) {
+      const review = shown && (await this.loadFile(shown, file, known.get(file.path), saved));
       if (review) files.push(review);
     }
     files.sort((a, b) => a.path.localeCompare(b.path));
-    if (files.length === this.current.length && files.every((file, index) => file === this.current[index])) return;
+    if (
+      files.length === this.current.length &&
+      files.every((file, index) => file === this.current[index])
+    )
+      return;
     this.current = files;
     this.changed.fire();
   }
 
-  private async loadFile({ session, folder }: Shown, file: ReviewFile, known: FileReview | undefined, saved: Set<string>): Promise<FileReview | undefined> {
+  private async loadFile(
+    { session, folder }: Shown,
+    file: ReviewFile,
+    known: FileReview | undefined,
+    saved: Set<string>,
+  ): Promise<FileReview | undefined> {
     const uri = folder.uriOf(file.path);
     const text = file.opaque ? null : await readText(uri);
     if (known?.text === text && known.baseline === file.baseline) return known;
-    const editedByUser = known?.kind === 'edited' && text !== null && text !== known.text && this.isUsersChange(saved.has(uri.toString()));
+    const editedByUser =
+      known?.kind === 'edited' &&
+      text !== null &&
+      text !== known.text &&
+      this.isUsersChange(saved.has(uri.toString()));
     if (!editedByUser) return new FileReview(file, uri, text);
 
     const baseline = known.baselineFor(text);
     const done = baseline === text;
-    if (done || baseline !== file.baseline) await session.advanceReview(file.path, { baseline, done });
+    if (done || baseline !== file.baseline)
+      await session.advanceReview(file.path, { baseline, done });
     return done ? undefined : new FileReview({ ...file, baseline }, uri, text);
   }
 
@@ -93,7 +123,7 @@ export class Review extends Owner {
   private isUsersChange(savedInEditor: boolean): boolean {
     if (this.runWrote) return false;
     if (!this.stage.isBusy) return true;
-    const actions = [...this.shown?.session.state.actions.values() ?? []];
+    const actions = [...(this.shown?.session.state.actions.values() ?? [])];
     return savedInEditor && !actions.some(({ status }) => status === 'pending');
   }
 }

@@ -20,18 +20,30 @@ const MOST_PROPOSED_TABS = 5;
 function patched(text: string, patch: string, direction: 'forward' | 'back'): string | undefined {
   try {
     const [parsed] = parsePatch(withUnixEnds(patch));
-    const result = parsed?.hunks.length ? applyPatch(withUnixEnds(text), direction === 'forward' ? parsed : reversePatch(parsed)) : false;
+    const result = parsed?.hunks.length
+      ? applyPatch(withUnixEnds(text), direction === 'forward' ? parsed : reversePatch(parsed))
+      : false;
     return result === false ? undefined : result;
   } catch {
     return undefined;
   }
 }
 
-async function closeTabs(version: Version, which: (uri: vscode.Uri) => boolean = () => true): Promise<void> {
-  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter(({ input }) => {
-    const uri = input instanceof vscode.TabInputTextDiff ? input.modified : input instanceof vscode.TabInputText ? input.uri : undefined;
-    return uri?.scheme === VERSION_SCHEME && uri.query === version && which(uri);
-  });
+async function closeTabs(
+  version: Version,
+  which: (uri: vscode.Uri) => boolean = () => true,
+): Promise<void> {
+  const tabs = vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(({ input }) => {
+      const uri =
+        input instanceof vscode.TabInputTextDiff
+          ? input.modified
+          : input instanceof vscode.TabInputText
+            ? input.uri
+            : undefined;
+      return uri?.scheme === VERSION_SCHEME && uri.query === version && which(uri);
+    });
   if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
 }
 
@@ -39,17 +51,29 @@ async function closeTabs(version: Version, which: (uri: vscode.Uri) => boolean =
 export class Versions extends Owner {
   private readonly proposed = new Map<string, string>();
 
-  constructor(private readonly stage: Stage, private readonly review: Review, private readonly changed: vscode.EventEmitter<vscode.Uri>) {
+  constructor(
+    private readonly stage: Stage,
+    private readonly review: Review,
+    private readonly changed: vscode.EventEmitter<vscode.Uri>,
+  ) {
     super();
     const { request } = this.own(new Coalesced(100, () => this.follow()));
     this.own(review.onDidChange(request));
-    this.own(vscode.workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === 'file' && review.fileAt(document.uri) && request()));
+    this.own(
+      vscode.workspace.onDidChangeTextDocument(
+        ({ document }) =>
+          document.uri.scheme === 'file' && review.fileAt(document.uri) && request(),
+      ),
+    );
   }
 
   async textOf(uri: vscode.Uri): Promise<string> {
-    if (uri.query === 'proposed' || uri.query === 'nothing') return this.proposed.get(uri.toString()) ?? '';
+    if (uri.query === 'proposed' || uri.query === 'nothing')
+      return this.proposed.get(uri.toString()) ?? '';
     const fileUri = fileUriOf(uri);
-    const file = this.review.files.find((candidate) => candidate.fileUri.toString() === fileUri.toString());
+    const file = this.review.files.find(
+      (candidate) => candidate.fileUri.toString() === fileUri.toString(),
+    );
     if (!file) return this.beforeTheRun(fileUri);
     const document = openDocument(fileUri);
     return (document ? file.baselineFor(document.getText()) : file.baseline) ?? '';
@@ -60,8 +84,15 @@ export class Versions extends Owner {
     const before = versionUri(fileUri, 'before');
     this.changed.fire(before);
     const isThere = await exists(fileUri);
-    if (isThere && await readText(fileUri) === null) await vscode.commands.executeCommand('vscode.open', fileUri);
-    else await vscode.commands.executeCommand('vscode.diff', before, isThere ? fileUri : versionUri(fileUri, 'nothing'), `${posix.basename(fileUri.path)} (before ↔ now)`);
+    if (isThere && (await readText(fileUri)) === null)
+      await vscode.commands.executeCommand('vscode.open', fileUri);
+    else
+      await vscode.commands.executeCommand(
+        'vscode.diff',
+        before,
+        isThere ? fileUri : versionUri(fileUri, 'nothing'),
+        `${posix.basename(fileUri.path)} (before ↔ now)`,
+      );
   }
 
   /** Opens beside the user's editor, so that their typing goes on where it was. */
@@ -74,9 +105,17 @@ export class Versions extends Owner {
       const proposed = versionUri(fileUri, 'proposed');
       this.proposed.set(proposed.toString(), text);
       this.changed.fire(proposed);
-      const viewColumn = vscode.window.tabGroups.activeTabGroup.activeTab ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+      const viewColumn = vscode.window.tabGroups.activeTabGroup.activeTab
+        ? vscode.ViewColumn.Beside
+        : vscode.ViewColumn.Active;
       const original = present === null ? versionUri(fileUri, 'nothing') : fileUri;
-      await vscode.commands.executeCommand('vscode.diff', original, proposed, `${posix.basename(path)} (proposed)`, { viewColumn, preserveFocus: true, preview: false });
+      await vscode.commands.executeCommand(
+        'vscode.diff',
+        original,
+        proposed,
+        `${posix.basename(path)} (proposed)`,
+        { viewColumn, preserveFocus: true, preview: false },
+      );
     }
   }
 
@@ -87,13 +126,16 @@ export class Versions extends Owner {
 
   private async beforeTheRun(fileUri: vscode.Uri): Promise<string> {
     const { shown } = this.stage;
-    const present = await readText(fileUri) ?? '';
-    const change = (await shown?.session.patches())?.find(({ path }) => path === shown?.folder.pathOf(fileUri));
+    const present = (await readText(fileUri)) ?? '';
+    const change = (await shown?.session.patches())?.find(
+      ({ path }) => path === shown?.folder.pathOf(fileUri),
+    );
     return (change && patched(present, change.patch, 'back')) ?? present;
   }
 
   private async follow(): Promise<void> {
-    for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === VERSION_SCHEME && uri.query === 'before') this.changed.fire(uri);
+    for (const { uri } of vscode.workspace.textDocuments)
+      if (uri.scheme === VERSION_SCHEME && uri.query === 'before') this.changed.fire(uri);
     await closeTabs('deleted', (uri) => !this.review.fileAt(uri));
   }
 }

@@ -6,7 +6,9 @@ import { Owner } from '../lifetime';
 import { newErrors } from './new-errors';
 
 function dirtyDocuments(): (vscode.TextDocument | vscode.NotebookDocument)[] {
-  return [...vscode.workspace.textDocuments, ...vscode.workspace.notebookDocuments].filter(({ isDirty }) => isDirty);
+  return [...vscode.workspace.textDocuments, ...vscode.workspace.notebookDocuments].filter(
+    ({ isDirty }) => isDirty,
+  );
 }
 
 export function unsavedFiles(folder: Folder): string[] {
@@ -32,7 +34,10 @@ export class Buffers extends Owner {
     return {
       unsavedFiles: () => unsavedFiles(folder),
       save: (paths) => save(folder, paths),
-      savedSince: (time) => [...this.saves.values()].filter(({ at }) => at >= time).flatMap(({ uri }) => folder.pathOf(uri) ?? []),
+      savedSince: (time) =>
+        [...this.saves.values()]
+          .filter(({ at }) => at >= time)
+          .flatMap(({ uri }) => folder.pathOf(uri) ?? []),
       newErrors: (paths, write) => newErrors(folder, paths, write),
     };
   }
@@ -41,7 +46,10 @@ export class Buffers extends Owner {
 async function save(folder: Folder, paths: string[]): Promise<void> {
   for (const document of dirtyDocuments()) {
     const path = folder.pathOf(document.uri);
-    if (path === undefined || !paths.includes(path) || await document.save()) continue;
-    throw new Refusal(`The editor could not save ${path}.`, 'The user has to save or revert it first.');
+    if (path === undefined || !paths.includes(path) || (await document.save())) continue;
+    throw new Refusal(
+      `The editor could not save ${path}.`,
+      'The user has to save or revert it first.',
+    );
   }
 }

@@ -18,13 +18,22 @@ export class Freshness extends Owner {
   /** Something on disk may have changed. */
   readonly onDidTouchFiles = this.touched.event;
 
-  constructor(private readonly stage: Stage, private readonly log: Log) {
+  constructor(
+    private readonly stage: Stage,
+    private readonly log: Log,
+  ) {
     super();
     this.own({ dispose: () => void this.watched?.watcher.dispose() });
     this.own(stage.onDidChange(() => this.followStage()));
-    this.own(vscode.workspace.onDidChangeTextDocument(({ document }) => this.followBuffer(document.uri)));
+    this.own(
+      vscode.workspace.onDidChangeTextDocument(({ document }) => this.followBuffer(document.uri)),
+    );
     this.own(vscode.workspace.onDidCloseTextDocument(({ uri }) => this.followBuffer(uri)));
-    this.own(vscode.workspace.onDidChangeNotebookDocument(({ notebook }) => this.followBuffer(notebook.uri)));
+    this.own(
+      vscode.workspace.onDidChangeNotebookDocument(({ notebook }) =>
+        this.followBuffer(notebook.uri),
+      ),
+    );
     this.own(vscode.workspace.onDidCloseNotebookDocument(({ uri }) => this.followBuffer(uri)));
     this.own(vscode.workspace.onDidSaveTextDocument(({ uri }) => this.followDisk(uri)));
     // The watcher leaves out excluded folders, and can miss events.
@@ -43,8 +52,12 @@ export class Freshness extends Owner {
   }
 
   private watch(folder: Folder): vscode.Disposable {
-    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder.uri, '**'));
-    const listeners = [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete].map((event) => event((uri) => this.followDisk(uri)));
+    const watcher = vscode.workspace.createFileSystemWatcher(
+      new vscode.RelativePattern(folder.uri, '**'),
+    );
+    const listeners = [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete].map((event) =>
+      event((uri) => this.followDisk(uri)),
+    );
     return vscode.Disposable.from(watcher, ...listeners);
   }
 

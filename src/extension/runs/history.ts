@@ -14,7 +14,11 @@ const SHOWN_KEY = 'shown';
 const rememberedSchema = z.object({ folder: z.string(), runId: z.string(), live: z.boolean() });
 
 const openFolders = (): Promise<Folder[]> =>
-  Promise.all((vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file').map((folder) => Folder.of(folder)));
+  Promise.all(
+    (vscode.workspace.workspaceFolders ?? [])
+      .filter(({ uri }) => uri.scheme === 'file')
+      .map((folder) => Folder.of(folder)),
+  );
 
 /** Past runs, and the run that this window showed before it was reloaded. */
 export class History extends Owner {
@@ -35,15 +39,26 @@ export class History extends Owner {
 
   /** Newest first, of every folder. */
   async list(): Promise<(RunListing & { folder: Folder })[]> {
-    const listings = await Promise.all((await openFolders()).map(async (folder) =>
-      (await listRuns(this.hostFor(folder), folder.root)).map((run) => ({ ...run, folder, goal: folder.label ? `${folder.label}: ${run.goal}` : run.goal }))));
+    const listings = await Promise.all(
+      (await openFolders()).map(async (folder) =>
+        (await listRuns(this.hostFor(folder), folder.root)).map((run) => ({
+          ...run,
+          folder,
+          goal: folder.label ? `${folder.label}: ${run.goal}` : run.goal,
+        })),
+      ),
+    );
     return listings.flat().sort((a, b) => b.startedAt - a.startedAt);
   }
 
   async open(runId: string): Promise<void> {
     if (runId === this.stage.shown?.session.state.id) return;
     const run = (await this.list()).find(({ id }) => id === runId);
-    if (!run) throw new Problem('That run is no longer stored.', step('Show past runs', 'proofloop.showRuns'));
+    if (!run)
+      throw new Problem(
+        'That run is no longer stored.',
+        step('Show past runs', 'proofloop.showRuns'),
+      );
     this.stage.requireFree();
     await this.stage.stop();
     await this.show(run.folder, runId);
@@ -67,16 +82,24 @@ export class History extends Owner {
   private async remember(): Promise<void> {
     const { shown, operation } = this.stage;
     const live = operation === 'run';
-    const run = shown && { folder: shown.folder.uri.toString(), runId: shown.session.state.id, live };
+    const run = shown && {
+      folder: shown.folder.uri.toString(),
+      runId: shown.session.state.id,
+      live,
+    };
     const unfinished = live || this.review.files.length > 0;
     const signature = JSON.stringify([run, unfinished]);
     if (signature === this.remembered) return;
     this.remembered = signature;
-    await Promise.all([this.memory.update(SHOWN_KEY, run), this.memory.update(UNFINISHED_KEY, unfinished)]);
+    await Promise.all([
+      this.memory.update(SHOWN_KEY, run),
+      this.memory.update(UNFINISHED_KEY, unfinished),
+    ]);
   }
 
   private async leave(removed: readonly vscode.WorkspaceFolder[]): Promise<void> {
-    if (!removed.some(({ uri }) => uri.toString() === this.stage.shown?.folder.uri.toString())) return;
+    if (!removed.some(({ uri }) => uri.toString() === this.stage.shown?.folder.uri.toString()))
+      return;
     await this.stage.stop();
     this.stage.show(undefined);
   }

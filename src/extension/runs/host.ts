@@ -19,7 +19,10 @@ export interface HostParts {
 }
 
 /** The editor, as the core sees it from one folder. */
-export function createHost({ assets, stage, buffers, versions, keys, log }: HostParts, folder: Folder): Host {
+export function createHost(
+  { assets, stage, buffers, versions, keys, log }: HostParts,
+  folder: Folder,
+): Host {
   return {
     home: defaultHome(),
     assetsDir: assets.fsPath,
@@ -27,7 +30,10 @@ export function createHost({ assets, stage, buffers, versions, keys, log }: Host
     editor: buffers.portFor(folder),
     user: {
       async ask(prompt, signal) {
-        const proposed = prompt.kind === 'approval' && stage.shown?.session.state.options.askBeforeEdits ? prompt.patches ?? [] : [];
+        const proposed =
+          prompt.kind === 'approval' && stage.shown?.session.state.options.askBeforeEdits
+            ? (prompt.patches ?? [])
+            : [];
         await versions.showProposal(folder, proposed).catch((error: unknown) => log.error(error));
         return stage.ask(prompt, signal).finally(() => versions.closeProposal());
       },

@@ -18,7 +18,10 @@ function errorsIn(folder: Folder): Reported[] {
     if (path === undefined) return [];
     return diagnostics
       .filter(({ severity }) => severity === vscode.DiagnosticSeverity.Error)
-      .map(({ range, message }) => ({ key: `${path}\0${message}`, text: `${path}:${range.start.line + 1}: ${message.replace(/\s+/g, ' ')}` }));
+      .map(({ range, message }) => ({
+        key: `${path}\0${message}`,
+        text: `${path}:${range.start.line + 1}: ${message.replace(/\s+/g, ' ')}`,
+      }));
   });
 }
 
@@ -47,7 +50,11 @@ function until(event: vscode.Event<unknown>, holds: () => boolean, limitMs: numb
 }
 
 /** Language servers look at open files, so a write to any other file waits for nothing. */
-export async function newErrors(folder: Folder, paths: string[], write: () => Promise<void>): Promise<string[]> {
+export async function newErrors(
+  folder: Folder,
+  paths: string[],
+  write: () => Promise<void>,
+): Promise<string[]> {
   const open = vscode.workspace.textDocuments
     .filter(({ uri }) => paths.includes(folder.pathOf(uri) ?? ''))
     .map((document) => ({ document, version: document.version }));
@@ -56,7 +63,13 @@ export async function newErrors(folder: Folder, paths: string[], write: () => Pr
   const known = errorsIn(folder);
   const added = (): Reported[] => without(errorsIn(folder), known);
   await write();
-  await until(vscode.workspace.onDidChangeTextDocument, () => open.every(({ document, version }) => document.isClosed || document.version > version), RELOAD_MS);
+  await until(
+    vscode.workspace.onDidChangeTextDocument,
+    () => open.every(({ document, version }) => document.isClosed || document.version > version),
+    RELOAD_MS,
+  );
   await until(vscode.languages.onDidChangeDiagnostics, () => added().length > 0, DIAGNOSE_MS);
-  return added().slice(0, MOST_ERRORS).map(({ text }) => text);
+  return added()
+    .slice(0, MOST_ERRORS)
+    .map(({ text }) => text);
 }

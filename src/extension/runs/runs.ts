@@ -35,56 +35,95 @@ export class Runs {
 
     return new Promise((tellIfBegun) => {
       void this.judge('run', async (signal) => {
-        const request = { root: folder.root, goal, context, options: { ...options, ...chosen.recorded }, signal };
+        const request = {
+          root: folder.root,
+          goal,
+          context,
+          options: { ...options, ...chosen.recorded },
+          signal,
+        };
         const session = await this.begin(folder, (host) => startFix(host, request));
         tellIfBegun(true);
         return session.run({ models: chosen.models, signal });
-      }).catch(this.parts.showError).finally(() => tellIfBegun(false));
+      })
+        .catch(this.parts.showError)
+        .finally(() => tellIfBegun(false));
     });
   }
 
   /** Resolves as soon as the run goes on. */
   async resume(message?: string): Promise<void> {
     const { session, folder } = this.usable();
-    if (session.state.kind === 'check') throw new Problem('These changes were only verified, so there is no run to resume.', FIX_TASK);
+    if (session.state.kind === 'check')
+      throw new Problem(
+        'These changes were only verified, so there is no run to resume.',
+        FIX_TASK,
+      );
     const options = runOptions(folder.uri);
     const chosen = await this.parts.models.forRun(folder);
-    this.judge('run', (signal) => session.run({ models: chosen.models, signal, message, options: { ...options, ...chosen.recorded } })).catch(this.parts.showError);
+    this.judge('run', (signal) =>
+      session.run({
+        models: chosen.models,
+        signal,
+        message,
+        options: { ...options, ...chosen.recorded },
+      }),
+    ).catch(this.parts.showError);
   }
 
   async offerResume(): Promise<void> {
     const reason = this.parts.stage.shown?.session.state.stop?.reason;
     if (reason !== undefined && reason !== 'cancelled') return;
-    if (await vscode.window.showWarningMessage('The run stopped when its window closed. Its changes are still in place.', 'Resume')) await this.resume();
+    if (
+      await vscode.window.showWarningMessage(
+        'The run stopped when its window closed. Its changes are still in place.',
+        'Resume',
+      )
+    )
+      await this.resume();
   }
 
   /** Judges the run on show against today's files. */
   async verifyAgain(request: { word?: UsersWord; fresh?: boolean } = {}): Promise<void> {
     const { session, folder } = this.usable();
-    await this.judge('verify', (signal) => session.verify({ ...request, signal, options: checkOptions(folder.uri) }));
+    await this.judge('verify', (signal) =>
+      session.verify({ ...request, signal, options: checkOptions(folder.uri) }),
+    );
   }
 
   /** Judges whatever differs from `base`, whoever changed it. */
   async check(folder: Folder, base?: string): Promise<void> {
     const options = checkOptions(folder.uri);
     await this.judge('verify', async (signal) => {
-      const session = await this.begin(folder, (host) => startCheck(host, { root: folder.root, base, options, signal }));
+      const session = await this.begin(folder, (host) =>
+        startCheck(host, { root: folder.root, base, options, signal }),
+      );
       return session.verify({ signal });
     });
   }
 
   async label(): Promise<void> {
     const { session, folder } = this.usable();
-    await this.parts.stage.perform('explain', (signal) => session.explain({ signal, budgetSeconds: labelSettings(folder.uri).labelSeconds }));
+    await this.parts.stage.perform('explain', (signal) =>
+      session.explain({ signal, budgetSeconds: labelSettings(folder.uri).labelSeconds }),
+    );
   }
 
   async undoUnneeded(): Promise<void> {
     const { session } = this.usable();
-    const outcome = await this.parts.stage.perform('undo', (signal) => session.undoUnneeded({ signal }));
+    const outcome = await this.parts.stage.perform('undo', (signal) =>
+      session.undoUnneeded({ signal }),
+    );
     if (!outcome) return;
     this.labelIfProven(outcome.result);
-    const undone = outcome.undone > 0 ? `Undid ${counted(outcome.undone, 'change')} that the proof does not need.` : 'Nothing was undone.';
-    const kept = outcome.kept > 0 ? ` Kept ${counted(outcome.kept, 'change')} that could not go with the rest.` : '';
+    const undone =
+      outcome.undone > 0
+        ? `Undid ${counted(outcome.undone, 'change')} that the proof does not need.`
+        : 'Nothing was undone.';
+    const kept =
+      outcome.kept > 0
+        ? ` Kept ${counted(outcome.kept, 'change')} that could not go with the rest.`
+        : '';
     void vscode.window.showInformationMessage(undone + kept);
   }
 
@@ -107,14 +146,22 @@ export class Runs {
     }
   }
 
-  private async judge(operation: 'run' | 'verify', work: (signal: AbortSignal) => Promise<RunResult>): Promise<void> {
+  private async judge(
+    operation: 'run' | 'verify',
+    work: (signal: AbortSignal) => Promise<RunResult>,
+  ): Promise<void> {
     void this.parts.panel.reveal();
     const result = await this.parts.stage.perform(operation, work);
     if (result) this.labelIfProven(result);
   }
 
   private labelIfProven(result: RunResult): void {
-    if (!isProven(result) || result.stopReason === 'cancelled' || !labelSettings(this.parts.stage.requireShown().folder.uri).labelHunks) return;
+    if (
+      !isProven(result) ||
+      result.stopReason === 'cancelled' ||
+      !labelSettings(this.parts.stage.requireShown().folder.uri).labelHunks
+    )
+      return;
     this.label().catch(this.parts.showError);
   }
 }

@@ -58,16 +58,29 @@ export class Stage extends Owner {
   }
 
   requireShown(): Shown {
-    if (!this.shown) throw new Problem('There is no run here yet.', FIX_TASK, step('Verify changes', 'proofloop.verify'));
+    if (!this.shown)
+      throw new Problem(
+        'There is no run here yet.',
+        FIX_TASK,
+        step('Verify changes', 'proofloop.verify'),
+      );
     return this.shown;
   }
 
   requireFree(): void {
-    if (this.isBusy) throw new Problem('proofloop is still working. Wait for it, or stop it first.', SHOW_PANEL, step('Stop', 'proofloop.stop'));
+    if (this.isBusy)
+      throw new Problem(
+        'proofloop is still working. Wait for it, or stop it first.',
+        SHOW_PANEL,
+        step('Stop', 'proofloop.stop'),
+      );
   }
 
   /** Resolves to nothing if the user stopped it before it had a result. */
-  async perform<Result>(operation: Operation, work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined> {
+  async perform<Result>(
+    operation: Operation,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result | undefined> {
     this.requireFree();
     const controller = new AbortController();
     const working = this.stop().then(() => work(controller.signal));

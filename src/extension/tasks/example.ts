@@ -13,14 +13,21 @@ export async function openExample(extension: vscode.Uri): Promise<void> {
   const copy = join(await mkdtemp(join(tmpdir(), 'proofloop-')), NAME);
   await cp(join(extension.fsPath, 'examples', NAME), copy, { recursive: true });
   await writeFile(join(copy, EXAMPLE_MARKER), '');
-  await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(copy), { forceNewWindow: vscode.workspace.workspaceFolders !== undefined });
+  await vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(copy), {
+    forceNewWindow: vscode.workspace.workspaceFolders !== undefined,
+  });
 }
 
 /** If this window shows the example, shows its bug and offers to fix it. */
 export async function offerExample(): Promise<void> {
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
-  if (!folder || !await isExample(folder)) return;
-  await vscode.window.showTextDocument(vscode.Uri.joinPath(folder, FILE_WITH_THE_BUG), { preserveFocus: true, preview: false });
-  const message = 'In this example, the exclude option has no effect. Until you choose a model, a scripted one plays its part. The checks are real.';
-  if (await vscode.window.showInformationMessage(message, 'Fix the bug')) await vscode.commands.executeCommand('proofloop.fixTask');
+  if (!folder || !(await isExample(folder))) return;
+  await vscode.window.showTextDocument(vscode.Uri.joinPath(folder, FILE_WITH_THE_BUG), {
+    preserveFocus: true,
+    preview: false,
+  });
+  const message =
+    'In this example, the exclude option has no effect. Until you choose a model, a scripted one plays its part. The checks are real.';
+  if (await vscode.window.showInformationMessage(message, 'Fix the bug'))
+    await vscode.commands.executeCommand('proofloop.fixTask');
 }

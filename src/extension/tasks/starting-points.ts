@@ -15,15 +15,19 @@ function excerpt(document: vscode.TextDocument, range: vscode.Range): string {
 }
 
 async function locate({ uri }: vscode.TextDocument): Promise<{ folder: Folder; path: string }> {
-  const folder = vscode.workspace.getWorkspaceFolder(uri) && await chooseFolder(uri);
+  const folder = vscode.workspace.getWorkspaceFolder(uri) && (await chooseFolder(uri));
   const path = folder?.pathOf(uri);
-  if (!folder || path === undefined) throw new Problem('This file is not in an open folder, so proofloop cannot change it.', FIX_TASK);
+  if (!folder || path === undefined)
+    throw new Problem(
+      'This file is not in an open folder, so proofloop cannot change it.',
+      FIX_TASK,
+    );
   return { folder, path };
 }
 
 export async function fromPalette(): Promise<Draft | undefined> {
   const folder = await chooseFolder();
-  return folder && { folder, goal: await isExample(folder.uri) ? DEMO_TASK : '' };
+  return folder && { folder, goal: (await isExample(folder.uri)) ? DEMO_TASK : '' };
 }
 
 export async function fromSelection(): Promise<Draft | undefined> {
@@ -34,21 +38,44 @@ export async function fromSelection(): Promise<Draft | undefined> {
   const first = selection.start.line + 1;
   const last = selection.end.character === 0 ? selection.end.line : selection.end.line + 1;
   const about = `${path}:${last > first ? `${first}-${last}` : first}`;
-  return { folder, goal: '', about, context: `The user selected ${about}:\n${excerpt(document, selection)}` };
+  return {
+    folder,
+    goal: '',
+    about,
+    context: `The user selected ${about}:\n${excerpt(document, selection)}`,
+  };
 }
 
-export async function fromProblems(document: vscode.TextDocument, diagnostics: vscode.Diagnostic[]): Promise<Draft | undefined> {
+export async function fromProblems(
+  document: vscode.TextDocument,
+  diagnostics: vscode.Diagnostic[],
+): Promise<Draft | undefined> {
   const [first] = diagnostics;
   if (!first) return fromPalette();
   const { folder, path } = await locate(document);
   const { start, end } = first.range;
-  const around = document.validateRange(new vscode.Range(Math.max(0, start.line - LINES_AROUND_A_PROBLEM), 0, end.line + LINES_AROUND_A_PROBLEM + 1, 0));
-  const reports = diagnostics.map(({ range, message, source }) => `${path}:${range.start.line + 1}: ${message}${source ? ` (${source})` : ''}`);
+  const around = document.validateRange(
+    new vscode.Range(
+      Math.max(0, start.line - LINES_AROUND_A_PROBLEM),
+      0,
+      end.line + LINES_AROUND_A_PROBLEM + 1,
+      0,
+    ),
+  );
+  const reports = diagnostics.map(
+    ({ range, message, source }) =>
+      `${path}:${range.start.line + 1}: ${message}${source ? ` (${source})` : ''}`,
+  );
   return {
     folder,
     goal: `Fix this problem in ${path}: ${oneLine(first.message)}`,
     about: `${path}:${start.line + 1}`,
-    context: ['The editor reports:', ...reports, `The file from line ${around.start.line + 1}:`, excerpt(document, around)].join('\n'),
+    context: [
+      'The editor reports:',
+      ...reports,
+      `The file from line ${around.start.line + 1}:`,
+      excerpt(document, around),
+    ].join('\n'),
   };
 }
 
@@ -57,6 +84,9 @@ export function fromFailingTest(folder: Folder, { file, name, failure }: TestRes
     folder,
     goal: `Make the test "${oneLine(name)}" pass, without weakening it.`,
     about: file || undefined,
-    context: [`The test "${name}"${file ? ` in ${file}` : ''} fails.`, ...(failure ? [codeBlock(failure.message, '')] : [])].join('\n'),
+    context: [
+      `The test "${name}"${file ? ` in ${file}` : ''} fails.`,
+      ...(failure ? [codeBlock(failure.message, '')] : []),
+    ].join('\n'),
   };
 }

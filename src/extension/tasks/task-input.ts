@@ -4,13 +4,24 @@ import { showUntilSettled } from '../inputs';
 import { globsIn } from './scope';
 import type { Draft, Task } from './task';
 
-const SCOPE = { iconPath: new vscode.ThemeIcon('filter'), tooltip: 'Limit the files that may change' };
-const NO_PROOF = { iconPath: new vscode.ThemeIcon('beaker-stop'), tooltip: 'No test can show this' };
-const WITH_PROOF = { iconPath: new vscode.ThemeIcon('beaker'), tooltip: 'Require a test that proves the fix' };
+const SCOPE = {
+  iconPath: new vscode.ThemeIcon('filter'),
+  tooltip: 'Limit the files that may change',
+};
+const NO_PROOF = {
+  iconPath: new vscode.ThemeIcon('beaker-stop'),
+  tooltip: 'No test can show this',
+};
+const WITH_PROOF = {
+  iconPath: new vscode.ThemeIcon('beaker'),
+  tooltip: 'Require a test that proves the fix',
+};
 
 function faultIn(goal: string): string | undefined {
   if (goal.trim() === '') return 'Say what is wrong, or what should change.';
-  return goal.length > LIMITS.taskCharacters ? `A task can have at most ${LIMITS.taskCharacters} characters.` : undefined;
+  return goal.length > LIMITS.taskCharacters
+    ? `A task can have at most ${LIMITS.taskCharacters} characters.`
+    : undefined;
 }
 
 function terms({ scope, noProof }: Task, about: string | undefined): string {
@@ -53,7 +64,8 @@ async function askScope({ scope, folder }: Task): Promise<string[]> {
   const open = vscode.window.activeTextEditor?.document.uri;
   const answer = await vscode.window.showInputBox({
     title: 'Scope',
-    prompt: 'Files, folders or globs, with commas between. Tests are always in scope. Leave it empty for any file.',
+    prompt:
+      'Files, folders or globs, with commas between. Tests are always in scope. Leave it empty for any file.',
     value: scope.join(', ') || (open && folder.pathOf(open)),
     ignoreFocusOut: true,
   });

@@ -18,10 +18,21 @@ export async function verifyChanges(runs: Runs, stage: Stage, review: Review): P
   const run = stage.shown?.session.state;
   if (run?.kind !== 'fix' || run.edits.size === 0) return verifyUncommitted(runs);
   if (review.files.length > 0) return runs.verifyAgain();
-  const choice = await vscode.window.showQuickPick([
-    { label: 'Uncommitted changes', description: 'Whoever made them', verify: () => verifyUncommitted(runs) },
-    { label: 'Changes since the run began', description: oneLine(run.goal, 80), verify: () => runs.verifyAgain() },
-  ], { title: 'Verify changes' });
+  const choice = await vscode.window.showQuickPick(
+    [
+      {
+        label: 'Uncommitted changes',
+        description: 'Whoever made them',
+        verify: () => verifyUncommitted(runs),
+      },
+      {
+        label: 'Changes since the run began',
+        description: oneLine(run.goal, 80),
+        verify: () => runs.verifyAgain(),
+      },
+    ],
+    { title: 'Verify changes' },
+  );
   await choice?.verify();
 }
 
@@ -36,6 +47,8 @@ export async function verifySince(runs: Runs, stage: Stage): Promise<void> {
   });
   if (!base) return;
   await runs.check(folder, base.trim()).catch((error: unknown) => {
-    throw error instanceof UsageError && !(error instanceof Problem) ? new Problem(error.message, step('Try again', 'proofloop.verifySince')) : error;
+    throw error instanceof UsageError && !(error instanceof Problem)
+      ? new Problem(error.message, step('Try again', 'proofloop.verifySince'))
+      : error;
   });
 }

@@ -17,43 +17,83 @@ const ICONS: Record<CheckView['status'], { name: string; tone: string }> = {
 };
 
 export function Checklist({ checks, busy }: { checks: CheckView[]; busy: boolean }): VNode {
-  return useMemo(() => (
-    <section class="checklist" aria-label="Checklist">
-      <ul>{checks.map((check) => <CheckRow key={check.id} check={check} busy={busy} />)}</ul>
-    </section>
-  ), [checks, busy]);
+  return useMemo(
+    () => (
+      <section class="checklist" aria-label="Checklist">
+        <ul>
+          {checks.map((check) => (
+            <CheckRow key={check.id} check={check} busy={busy} />
+          ))}
+        </ul>
+      </section>
+    ),
+    [checks, busy],
+  );
 }
 
 function CheckRow({ check, busy }: { check: CheckView; busy: boolean }): VNode {
   const summary = (
     <>
       <Icon {...ICONS[check.status]} />
-      <span class="grow" title={check.detail}><Sentence text={check.title} /></span>
-      <span class={`status ${check.status === 'fail' ? 'strong' : 'muted'}`}>{STATUS_WORDS[check.status]}</span>
+      <span class="grow" title={check.detail}>
+        <Sentence text={check.title} />
+      </span>
+      <span class={`status ${check.status === 'fail' ? 'strong' : 'muted'}`}>
+        {STATUS_WORDS[check.status]}
+      </span>
     </>
   );
   return (
     <li data-check={check.id} data-status={check.status}>
       <Fold summary={summary}>
-        <p class="plain"><Sentence text={check.detail} /></p>
-        {check.findings.items.map((finding) => <Finding key={finding.id} finding={finding} busy={busy} />)}
+        <p class="plain">
+          <Sentence text={check.detail} />
+        </p>
+        {check.findings.items.map((finding) => (
+          <Finding key={finding.id} finding={finding} busy={busy} />
+        ))}
         <More of={check.findings} />
         <Tests tests={check.tests} busy={busy} />
-        {check.evidence.map((evidence, index) => <EvidenceRun check={check.id} index={index} evidence={evidence} busy={busy} />)}
+        {check.evidence.map((evidence, index) => (
+          <EvidenceRun check={check.id} index={index} evidence={evidence} busy={busy} />
+        ))}
       </Fold>
     </li>
   );
 }
 
-function Finding({ finding: { id, summary, files, waived }, busy }: { finding: CheckView['findings']['items'][number]; busy: boolean }): VNode {
+function Finding({
+  finding: { id, summary, files, waived },
+  busy,
+}: {
+  finding: CheckView['findings']['items'][number];
+  busy: boolean;
+}): VNode {
   return (
     <div class="finding">
-      <p class="plain"><Sentence text={summary} /></p>
+      <p class="plain">
+        <Sentence text={summary} />
+      </p>
       <div class="buttons">
-        {waived
-          ? <span class="flagged"><Icon name="warning" tone="warning" />Waived by you</span>
-          : <Button label={`Waive: ${summary}`} disabled={busy} onClick={() => send({ type: 'waive', finding: id })}>Waive</Button>}
-        {files.map((path) => <Button look="link" onClick={() => send({ type: 'open-diff', path })}>Diff of {path}</Button>)}
+        {waived ? (
+          <span class="flagged">
+            <Icon name="warning" tone="warning" />
+            Waived by you
+          </span>
+        ) : (
+          <Button
+            label={`Waive: ${summary}`}
+            disabled={busy}
+            onClick={() => send({ type: 'waive', finding: id })}
+          >
+            Waive
+          </Button>
+        )}
+        {files.map((path) => (
+          <Button look="link" onClick={() => send({ type: 'open-diff', path })}>
+            Diff of {path}
+          </Button>
+        ))}
       </div>
     </div>
   );

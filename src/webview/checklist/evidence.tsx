@@ -12,25 +12,57 @@ const TEST_ICONS: Record<TestView['status'], { name: string; tone: string }> = {
   todo: { name: 'circle-outline', tone: 'muted' },
 };
 
-export function EvidenceRun({ check, index, evidence, busy }: { check: string; index: number; evidence: EvidenceView; busy: boolean }): VNode {
+export function EvidenceRun({
+  check,
+  index,
+  evidence,
+  busy,
+}: {
+  check: string;
+  index: number;
+  evidence: EvidenceView;
+  busy: boolean;
+}): VNode {
   const { title, command, version, outcome, gap } = evidence;
   const summary = (
     <span class="stack">
       <span>{title}</span>
-      <span class="muted"><code>{command}</code> on file version <code>{version}</code></span>
+      <span class="muted">
+        <code>{command}</code> on file version <code>{version}</code>
+      </span>
       <span class="muted">{outcome}</span>
     </span>
   );
   return (
     <Fold summary={summary}>
-      {gap && <p class="flagged"><Icon name="warning" tone="warning" />{gap}</p>}
-      <Fetched request={{ kind: 'evidence', check, index }} version={`${version} ${outcome} ${title}`}>
+      {gap && (
+        <p class="flagged">
+          <Icon name="warning" tone="warning" />
+          {gap}
+        </p>
+      )}
+      <Fetched
+        request={{ kind: 'evidence', check, index }}
+        version={`${version} ${outcome} ${title}`}
+      >
         {({ tests, errors, output }) => (
           <>
-            {errors.items.map(({ label, text }) => <><p class="flagged"><Icon name="close" tone="bad" />{label || 'Outside any test'}</p><Verbatim text={text} label="Error" /></>)}
+            {errors.items.map(({ label, text }) => (
+              <>
+                <p class="flagged">
+                  <Icon name="close" tone="bad" />
+                  {label || 'Outside any test'}
+                </p>
+                <Verbatim text={text} label="Error" />
+              </>
+            ))}
             <More of={errors} />
             <Tests tests={tests} busy={busy} />
-            {output && <Fold summary="Output" openAtFirst={tests.total === 0}><Verbatim text={output} label="Output" follow /></Fold>}
+            {output && (
+              <Fold summary="Output" openAtFirst={tests.total === 0}>
+                <Verbatim text={output} label="Output" follow />
+              </Fold>
+            )}
             <OpenText source={{ of: 'evidence', check, index }}>Open the log in an editor</OpenText>
           </>
         )}
@@ -43,22 +75,49 @@ export function Tests({ tests, busy }: { tests: Sample<TestView>; busy: boolean 
   if (!tests.total) return null;
   return (
     <>
-      <ul class="tests">{tests.items.map((test) => <Test test={test} busy={busy} />)}</ul>
+      <ul class="tests">
+        {tests.items.map((test) => (
+          <Test test={test} busy={busy} />
+        ))}
+      </ul>
       <More of={tests} />
     </>
   );
 }
 
-function Test({ test: { name, file, line, status, failure, fixable }, busy }: { test: TestView; busy: boolean }): VNode {
+function Test({
+  test: { name, file, line, status, failure, fixable },
+  busy,
+}: {
+  test: TestView;
+  busy: boolean;
+}): VNode {
   const place = failure?.location ?? { file, line };
   return (
     <li class="flagged">
       <Icon {...TEST_ICONS[status]} label={status} />
       <div>
-        <p>{name} {place.file && <FileLink path={place.file} line={place.line} />}</p>
-        {failure && status === 'failed' && <Verbatim text={failure.message} label={`Failure of ${name}`} />}
-        {failure && status !== 'failed' && <Fold summary="How it failed before"><Verbatim text={failure.message} label={`Earlier failure of ${name}`} /></Fold>}
-        {fixable && <Button icon="tools" label={`Fix this test: ${name}`} disabled={busy} onClick={() => send({ type: 'fix-test', test: { file, name } })}>Fix this test</Button>}
+        <p>
+          {name} {place.file && <FileLink path={place.file} line={place.line} />}
+        </p>
+        {failure && status === 'failed' && (
+          <Verbatim text={failure.message} label={`Failure of ${name}`} />
+        )}
+        {failure && status !== 'failed' && (
+          <Fold summary="How it failed before">
+            <Verbatim text={failure.message} label={`Earlier failure of ${name}`} />
+          </Fold>
+        )}
+        {fixable && (
+          <Button
+            icon="tools"
+            label={`Fix this test: ${name}`}
+            disabled={busy}
+            onClick={() => send({ type: 'fix-test', test: { file, name } })}
+          >
+            Fix this test
+          </Button>
+        )}
       </div>
     </li>
   );

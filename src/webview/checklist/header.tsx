@@ -4,15 +4,37 @@ import { doing } from '../host';
 import { Button, Icon } from '../kit/controls';
 import { VerdictIcon } from '../kit/verdict';
 
-export function Header({ run: { verdict, folder, turns, goal }, parts: { operation, checks } }: { run: RunView; parts: Parts }): VNode {
-  const [met, waived] = ['pass', 'waived'].map((wanted) => checks.filter(({ status }) => status === wanted).length);
+export function Header({
+  run: { verdict, folder, turns, goal },
+  parts: { operation, checks },
+}: {
+  run: RunView;
+  parts: Parts;
+}): VNode {
+  const [met, waived] = ['pass', 'waived'].map(
+    (wanted) => checks.filter(({ status }) => status === wanted).length,
+  );
   return (
     <header class={`header ${verdict.tone}`}>
       <VerdictIcon tone={verdict.tone} />
-      <h1 class="sentence-case" data-testid="verdict">{verdict.text}</h1>
-      <div class="tools">{isBusy(operation) ? <Button icon="debug-stop" onClick={doing('stop')}>Stop</Button> : <AtRest stale={verdict.tone === 'stale'} />}</div>
+      <h1 class="sentence-case" data-testid="verdict">
+        {verdict.text}
+      </h1>
+      <div class="tools">
+        {isBusy(operation) ? (
+          <Button icon="debug-stop" onClick={doing('stop')}>
+            Stop
+          </Button>
+        ) : (
+          <AtRest stale={verdict.tone === 'stale'} />
+        )}
+      </div>
       <p class="subtitle muted">
-        {folder && <span class="folder" title={folder}><Icon name="folder" label="Folder" /> {folder} · </span>}
+        {folder && (
+          <span class="folder" title={folder}>
+            <Icon name="folder" label="Folder" /> {folder} ·{' '}
+          </span>
+        )}
         {met} of {checks.length} checks met{waived ? `, ${waived} waived` : ''}
         {operation === 'run' && turns > 0 ? ` · turn ${turns}` : ''}
         <span title={goal}> · {goal.slice(0, 200)}</span>
@@ -24,10 +46,24 @@ export function Header({ run: { verdict, folder, turns, goal }, parts: { operati
 function AtRest({ stale }: { stale: boolean }): VNode {
   return (
     <>
-      {stale
-        ? <Button look="primary" onClick={doing('verify')}>Verify again</Button>
-        : <Button look="icon" icon="refresh" label="Verify with fresh test runs" onClick={doing('verifyAfresh')} />}
-      <Button look="icon" icon="copy" label="Copy evidence as Markdown" onClick={doing('copyEvidence')} />
+      {stale ? (
+        <Button look="primary" onClick={doing('verify')}>
+          Verify again
+        </Button>
+      ) : (
+        <Button
+          look="icon"
+          icon="refresh"
+          label="Verify with fresh test runs"
+          onClick={doing('verifyAfresh')}
+        />
+      )}
+      <Button
+        look="icon"
+        icon="copy"
+        label="Copy evidence as Markdown"
+        onClick={doing('copyEvidence')}
+      />
     </>
   );
 }

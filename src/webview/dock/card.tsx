@@ -7,26 +7,62 @@ import { Patches } from '../kit/patches';
 import { revealed, Sentence } from '../kit/text';
 
 const ICONS: Record<CardView['kind'], string> = {
-  approval: 'shield', question: 'question', waiver: 'law', settle: 'question', 'test-command': 'beaker', save: 'save', confidence: 'eye',
+  approval: 'shield',
+  question: 'question',
+  waiver: 'law',
+  settle: 'question',
+  'test-command': 'beaker',
+  save: 'save',
+  confidence: 'eye',
 };
 const NUMBER_KEYS = 9;
 
 /** While the focus is in the card, a choice's number picks it. */
-export function Card({ card: { id, kind, title, detail, command, patches, choices, textHint } }: { card: CardView }): VNode {
+export function Card({
+  card: { id, kind, title, detail, command, patches, choices, textHint },
+}: {
+  card: CardView;
+}): VNode {
   const choose = (choice: string): void => send({ type: 'answer', card: id, answer: { choice } });
   const onKeyDown = (event: KeyboardEvent): void => {
     const choice = choices[Number(event.key) - 1];
-    if (!choice || event.repeat || event.ctrlKey || event.altKey || event.metaKey || event.target instanceof HTMLInputElement) return;
+    if (
+      !choice ||
+      event.repeat ||
+      event.ctrlKey ||
+      event.altKey ||
+      event.metaKey ||
+      event.target instanceof HTMLInputElement
+    )
+      return;
     event.preventDefault();
     choose(choice.id);
   };
   return (
-    <section class="card" data-testid="card" aria-labelledby="card-title" tabIndex={-1} onKeyDown={onKeyDown}>
+    <section
+      class="card"
+      data-testid="card"
+      aria-labelledby="card-title"
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+    >
       <div class="card-body" role="group" aria-label="What is asked" tabIndex={0}>
-        <h2 id="card-title" class="flagged"><Icon name={ICONS[kind]} tone="info" /><span>{revealed(title)}</span></h2>
-        {command?.includes('\n') && <p class="flagged"><Icon name="warning" tone="warning" />This command has {command.split('\n').length} lines.</p>}
+        <h2 id="card-title" class="flagged">
+          <Icon name={ICONS[kind]} tone="info" />
+          <span>{revealed(title)}</span>
+        </h2>
+        {command?.includes('\n') && (
+          <p class="flagged">
+            <Icon name="warning" tone="warning" />
+            This command has {command.split('\n').length} lines.
+          </p>
+        )}
         {command !== undefined && <pre class="command">{revealed(command)}</pre>}
-        {detail && <p class="plain">{kind === 'approval' ? revealed(detail) : <Sentence text={revealed(detail)} />}</p>}
+        {detail && (
+          <p class="plain">
+            {kind === 'approval' ? revealed(detail) : <Sentence text={revealed(detail)} />}
+          </p>
+        )}
         <Patches patches={patches} source={{ of: 'card', id }} />
       </div>
       <div class="buttons">
@@ -60,7 +96,13 @@ function TypedAnswer({ card, hint }: { card: number; hint: string }): VNode {
         onInput={(event) => setText(event.currentTarget.value)}
         onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && submit()}
       />
-      <Button look="icon" icon="send" label="Send this answer" disabled={!text.trim()} onClick={submit} />
+      <Button
+        look="icon"
+        icon="send"
+        label="Send this answer"
+        disabled={!text.trim()}
+        onClick={submit}
+      />
     </div>
   );
 }

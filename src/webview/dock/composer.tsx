@@ -19,7 +19,15 @@ interface TaskOptions {
 }
 const NO_OPTIONS: TaskOptions = { scope: '', noProof: false };
 
-export function Composer({ mode, model, cardWaits }: { mode: ComposerMode; model: string | null; cardWaits: boolean }): VNode {
+export function Composer({
+  mode,
+  model,
+  cardWaits,
+}: {
+  mode: ComposerMode;
+  model: string | null;
+  cardWaits: boolean;
+}): VNode {
   const [text, setText] = useState(savedDraft.read);
   const [options, setOptions] = useState<TaskOptions>();
   const [sending, setSending] = useState(false);
@@ -32,7 +40,9 @@ export function Composer({ mode, model, cardWaits }: { mode: ComposerMode; model
   /** The text stays in the box until the host has taken it. */
   const submit = async (): Promise<void> => {
     setSending(true);
-    const taken = await deliver(mode, text.trim(), options ?? NO_OPTIONS).finally(() => setSending(false));
+    const taken = await deliver(mode, text.trim(), options ?? NO_OPTIONS).finally(() =>
+      setSending(false),
+    );
     if (!taken) return;
     write(savedDraft.read().replace(text, ''));
     setOptions(undefined);
@@ -57,24 +67,58 @@ export function Composer({ mode, model, cardWaits }: { mode: ComposerMode; model
       />
       {mode === 'start' && options && <Options options={options} onChange={setOptions} />}
       <div class="composer-tools">
-        {mode === 'start' && <Button look="icon" label={`Model: ${model ?? 'choose a model'}`} icon="hubot" onClick={doing('chooseModel')}><span class="grow">{model ?? 'Choose a model'}</span></Button>}
-        {mode === 'start' && !options && <Button look="icon" icon="settings" onClick={() => setOptions(NO_OPTIONS)}>Options</Button>}
-        <Button look="icon" icon="send" label="Send (Enter)" disabled={!canSend} onClick={() => void submit()} />
+        {mode === 'start' && (
+          <Button
+            look="icon"
+            label={`Model: ${model ?? 'choose a model'}`}
+            icon="hubot"
+            onClick={doing('chooseModel')}
+          >
+            <span class="grow">{model ?? 'Choose a model'}</span>
+          </Button>
+        )}
+        {mode === 'start' && !options && (
+          <Button look="icon" icon="settings" onClick={() => setOptions(NO_OPTIONS)}>
+            Options
+          </Button>
+        )}
+        <Button
+          look="icon"
+          icon="send"
+          label="Send (Enter)"
+          disabled={!canSend}
+          onClick={() => void submit()}
+        />
       </div>
     </div>
   );
 }
 
-function Options({ options, onChange }: { options: TaskOptions; onChange: (options: TaskOptions) => void }): VNode {
+function Options({
+  options,
+  onChange,
+}: {
+  options: TaskOptions;
+  onChange: (options: TaskOptions) => void;
+}): VNode {
   const [focusOnce] = useState(() => (input: HTMLInputElement | null) => input?.focus());
   return (
     <div class="options">
       <label class="row">
         Scope
-        <input ref={focusOnce} placeholder="Any file, or: src/**, lib" value={options.scope} onInput={(event) => onChange({ ...options, scope: event.currentTarget.value })} />
+        <input
+          ref={focusOnce}
+          placeholder="Any file, or: src/**, lib"
+          value={options.scope}
+          onInput={(event) => onChange({ ...options, scope: event.currentTarget.value })}
+        />
       </label>
       <label class="row">
-        <input type="checkbox" checked={options.noProof} onChange={(event) => onChange({ ...options, noProof: event.currentTarget.checked })} />
+        <input
+          type="checkbox"
+          checked={options.noProof}
+          onChange={(event) => onChange({ ...options, noProof: event.currentTarget.checked })}
+        />
         No test can show this
       </label>
     </div>
@@ -82,5 +126,7 @@ function Options({ options, onChange }: { options: TaskOptions; onChange: (optio
 }
 
 function deliver(mode: ComposerMode, text: string, options: TaskOptions): Promise<boolean> {
-  return mode === 'start' ? request({ kind: 'start', goal: text, ...options }) : request({ kind: 'say', text });
+  return mode === 'start'
+    ? request({ kind: 'start', goal: text, ...options })
+    : request({ kind: 'say', text });
 }

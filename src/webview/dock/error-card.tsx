@@ -10,10 +10,18 @@ export function ErrorCard({ error: { id, message, steps } }: { error: ErrorView 
     <div class="error-card" role="alert" data-testid="error">
       <div class="flagged">
         <Icon name="error" tone="bad" label="Error" />
-        <p class="plain"><Sentence text={message} /></p>
+        <p class="plain">
+          <Sentence text={message} />
+        </p>
         <Button look="icon" icon="close" label="Dismiss" onClick={() => close()} />
       </div>
-      <div class="buttons">{steps.map((label, step) => <Button look={step ? 'secondary' : 'primary'} onClick={() => close(step)}>{label}</Button>)}</div>
+      <div class="buttons">
+        {steps.map((label, step) => (
+          <Button look={step ? 'secondary' : 'primary'} onClick={() => close(step)}>
+            {label}
+          </Button>
+        ))}
+      </div>
     </div>
   );
 }

@@ -5,9 +5,21 @@ import { send } from '../host';
 import { revealed } from './text';
 
 /** With no `label`, the words beside the icon say what it does. */
-export function Icon({ name, tone = '', label }: { name: string; tone?: string; label?: string }): VNode {
+export function Icon({
+  name,
+  tone = '',
+  label,
+}: {
+  name: string;
+  tone?: string;
+  label?: string;
+}): VNode {
   const classes = `codicon codicon-${name} ${tone} ${name === 'loading' ? 'codicon-modifier-spin' : ''}`;
-  return label ? <span class={classes} role="img" aria-label={label} title={label} /> : <span class={classes} aria-hidden="true" />;
+  return label ? (
+    <span class={classes} role="img" aria-label={label} title={label} />
+  ) : (
+    <span class={classes} aria-hidden="true" />
+  );
 }
 
 interface ButtonProps {
@@ -21,9 +33,23 @@ interface ButtonProps {
   children?: ComponentChildren;
 }
 
-export function Button({ onClick, look = 'secondary', icon, label, disabled, children }: ButtonProps): VNode {
+export function Button({
+  onClick,
+  look = 'secondary',
+  icon,
+  label,
+  disabled,
+  children,
+}: ButtonProps): VNode {
   return (
-    <button type="button" class={`button ${look}`} aria-label={label} title={label} aria-disabled={disabled} onClick={disabled ? undefined : onClick}>
+    <button
+      type="button"
+      class={`button ${look}`}
+      aria-label={label}
+      title={label}
+      aria-disabled={disabled}
+      onClick={disabled ? undefined : onClick}
+    >
       {icon && <Icon name={icon} />}
       {children}
     </button>
@@ -41,7 +67,13 @@ interface FoldProps {
 }
 
 /** A row that opens. What is inside is not drawn, or fetched, while it is closed. */
-export function Fold({ summary, tools, openAtFirst = false, onToggle, children }: FoldProps): VNode {
+export function Fold({
+  summary,
+  tools,
+  openAtFirst = false,
+  onToggle,
+  children,
+}: FoldProps): VNode {
   const [chosen, choose] = useState<boolean>();
   const open = chosen ?? openAtFirst;
   const toggle = (): void => {
@@ -65,16 +97,31 @@ export function Fold({ summary, tools, openAtFirst = false, onToggle, children }
 export function FileLink({ path, line }: { path: string; line?: number }): VNode {
   return (
     <Button look="link" onClick={() => send({ type: 'open-file', path, line })}>
-      {revealed(path)}{line === undefined ? '' : `:${line}`}
+      {revealed(path)}
+      {line === undefined ? '' : `:${line}`}
     </Button>
   );
 }
 
-export function OpenText({ source, children }: { source: TextSource; children: ComponentChildren }): VNode {
-  return <p><Button look="link" onClick={() => send({ type: 'open-text', source })}>{children}</Button></p>;
+export function OpenText({
+  source,
+  children,
+}: {
+  source: TextSource;
+  children: ComponentChildren;
+}): VNode {
+  return (
+    <p>
+      <Button look="link" onClick={() => send({ type: 'open-text', source })}>
+        {children}
+      </Button>
+    </p>
+  );
 }
 
 /** Says how much of a list is not drawn. */
 export function More({ of: { items, total } }: { of: Sample<unknown> }): VNode | null {
-  return total > items.length ? <p class="muted">and {(total - items.length).toLocaleString('en')} more</p> : null;
+  return total > items.length ? (
+    <p class="muted">and {(total - items.length).toLocaleString('en')} more</p>
+  ) : null;
 }

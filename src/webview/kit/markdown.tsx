@@ -24,7 +24,11 @@ function parsed(text: string): ComponentChild {
 }
 
 function drawAll(tokens: Token[], depth: number): ComponentChild[] {
-  return tokens.map((token) => (depth > DEEPEST_NESTING ? token.raw : draw(token as MarkedToken, (inner) => drawAll(inner, depth + 1))));
+  return tokens.map((token) =>
+    depth > DEEPEST_NESTING
+      ? token.raw
+      : draw(token as MarkedToken, (inner) => drawAll(inner, depth + 1)),
+  );
 }
 
 type DrawInner = (tokens: Token[]) => ComponentChild[];
@@ -36,7 +40,11 @@ function draw(token: MarkedToken, inner: DrawInner): ComponentChild {
     case 'paragraph':
       return <p>{inner(token.tokens)}</p>;
     case 'heading':
-      return <p><strong>{inner(token.tokens)}</strong></p>;
+      return (
+        <p>
+          <strong>{inner(token.tokens)}</strong>
+        </p>
+      );
     case 'blockquote':
       return <blockquote>{inner(token.tokens)}</blockquote>;
     case 'list': {
@@ -56,7 +64,13 @@ function draw(token: MarkedToken, inner: DrawInner): ComponentChild {
     case 'del':
       return <del>{inner(token.tokens)}</del>;
     case 'link':
-      return WEB_ADDRESS.test(token.href) ? <a href={token.href} title={token.href}>{inner(token.tokens)}</a> : inner(token.tokens);
+      return WEB_ADDRESS.test(token.href) ? (
+        <a href={token.href} title={token.href}>
+          {inner(token.tokens)}
+        </a>
+      ) : (
+        inner(token.tokens)
+      );
     case 'text':
       return token.tokens ? inner(token.tokens) : token.text;
     case 'escape':
@@ -75,8 +89,22 @@ function draw(token: MarkedToken, inner: DrawInner): ComponentChild {
 function drawTable({ header, rows }: Tokens.Table, inner: DrawInner): VNode {
   return (
     <table>
-      <thead><tr>{header.map((cell) => <th>{inner(cell.tokens)}</th>)}</tr></thead>
-      <tbody>{rows.map((row) => <tr>{row.map((cell) => <td>{inner(cell.tokens)}</td>)}</tr>)}</tbody>
+      <thead>
+        <tr>
+          {header.map((cell) => (
+            <th>{inner(cell.tokens)}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr>
+            {row.map((cell) => (
+              <td>{inner(cell.tokens)}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
     </table>
   );
 }

@@ -5,33 +5,60 @@ import { send } from '../host';
 import { Button, Icon } from './controls';
 import { revealed } from './text';
 
-const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'range', '\\': 'range' };
+const LINE_KINDS: Record<string, string> = {
+  '+': 'added',
+  '-': 'removed',
+  '@': 'range',
+  '\\': 'range',
+};
 
 /** The notice of what is left out comes first, where it is seen before the user answers. */
-export function Patches({ patches, source }: { patches: Sample<PatchView>; source: TextSource }): VNode {
+export function Patches({
+  patches,
+  source,
+}: {
+  patches: Sample<PatchView>;
+  source: TextSource;
+}): VNode {
   const isPartial = patches.total > patches.items.length || patches.items.some(({ cut }) => cut);
-  return useMemo(() => (
-    <>
-      {isPartial && (
-        <p class="flagged">
-          <Icon name="warning" tone="warning" />
-          <span>Only part of this change fits here. <Button look="link" onClick={() => send({ type: 'open-text', source })}>Open the whole diff</Button></span>
-        </p>
-      )}
-      {patches.items.map((patch) => <Patch {...patch} />)}
-    </>
-  ), [patches]);
+  return useMemo(
+    () => (
+      <>
+        {isPartial && (
+          <p class="flagged">
+            <Icon name="warning" tone="warning" />
+            <span>
+              Only part of this change fits here.{' '}
+              <Button look="link" onClick={() => send({ type: 'open-text', source })}>
+                Open the whole diff
+              </Button>
+            </span>
+          </p>
+        )}
+        {patches.items.map((patch) => (
+          <Patch {...patch} />
+        ))}
+      </>
+    ),
+    [patches],
+  );
 }
 
 function Patch({ path, patch, cut }: PatchView): VNode {
   const lines = patch.replace(/\n$/, '').split('\n');
   const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
   const heading = lines.slice(0, Math.max(firstHunk, 0));
-  const note = (heading.includes('--- /dev/null') && 'new file') || (heading.includes('+++ /dev/null') && 'deleted');
+  const note =
+    (heading.includes('--- /dev/null') && 'new file') ||
+    (heading.includes('+++ /dev/null') && 'deleted');
   return (
     <div class="patch" role="group" aria-label={`Changes to ${path}`}>
-      <p class="patch-path">{revealed(path)} {note && <span class="muted">({note})</span>}</p>
-      {lines.slice(heading.length).map((line) => <div class={`patch-line ${LINE_KINDS[line.charAt(0)] ?? ''}`}>{revealed(line)}</div>)}
+      <p class="patch-path">
+        {revealed(path)} {note && <span class="muted">({note})</span>}
+      </p>
+      {lines.slice(heading.length).map((line) => (
+        <div class={`patch-line ${LINE_KINDS[line.charAt(0)] ?? ''}`}>{revealed(line)}</div>
+      ))}
       {cut && <div class="patch-line range">…</div>}
     </div>
   );

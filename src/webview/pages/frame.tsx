@@ -15,13 +15,21 @@ export function Frame({ title, back, tools, children }: FrameProps): VNode {
   useLayoutEffect(() => {
     const opener = document.activeElement;
     if (document.hasFocus()) heading.current?.focus();
-    return () => queueMicrotask(() => document.hasFocus() && opener instanceof HTMLElement && opener.focus({ preventScroll: true }));
+    return () =>
+      queueMicrotask(
+        () =>
+          document.hasFocus() &&
+          opener instanceof HTMLElement &&
+          opener.focus({ preventScroll: true }),
+      );
   }, []);
   return (
     <div class="page" onKeyDown={(event) => event.key === 'Escape' && back()}>
       <header class="row">
         <Button look="icon" icon="arrow-left" label="Back" onClick={back} />
-        <h1 class="page-title grow" ref={heading} tabIndex={-1}>{title}</h1>
+        <h1 class="page-title grow" ref={heading} tabIndex={-1}>
+          {title}
+        </h1>
         {tools}
       </header>
       <div class="page-body">{children}</div>

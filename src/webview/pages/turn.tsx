@@ -10,12 +10,37 @@ import { Frame } from './frame';
 type TurnRecord = Reply<'turn'>;
 
 /** For finding out why a run went wrong: was it the model, or what the model was given? */
-export function TurnPage({ number, turns, go }: { number: number; turns: number; go: (page: Page) => void }): VNode {
+export function TurnPage({
+  number,
+  turns,
+  go,
+}: {
+  number: number;
+  turns: number;
+  go: (page: Page) => void;
+}): VNode {
   const tools = (
     <>
-      <Button look="icon" icon="chevron-left" label="Previous turn" disabled={number <= 1} onClick={() => go({ name: 'turn', number: number - 1 })} />
-      <Button look="icon" icon="chevron-right" label="Next turn" disabled={number >= turns} onClick={() => go({ name: 'turn', number: number + 1 })} />
-      <Button look="icon" icon="go-to-file" label="Open the whole record in an editor" onClick={() => send({ type: 'open-text', source: { of: 'turn', number } })} />
+      <Button
+        look="icon"
+        icon="chevron-left"
+        label="Previous turn"
+        disabled={number <= 1}
+        onClick={() => go({ name: 'turn', number: number - 1 })}
+      />
+      <Button
+        look="icon"
+        icon="chevron-right"
+        label="Next turn"
+        disabled={number >= turns}
+        onClick={() => go({ name: 'turn', number: number + 1 })}
+      />
+      <Button
+        look="icon"
+        icon="go-to-file"
+        label="Open the whole record in an editor"
+        onClick={() => send({ type: 'open-text', source: { of: 'turn', number } })}
+      />
     </>
   );
   return (
@@ -27,10 +52,18 @@ export function TurnPage({ number, turns, go }: { number: number; turns: number;
             <Points title="Attempts that failed first" points={record.failedAttempts} />
             <Input record={record} />
             <h2>What was cut before it saw it</h2>
-            {record.cuts.length ? <Bullets points={record.cuts} /> : <p class="muted">Nothing was cleared or summarised.</p>}
+            {record.cuts.length ? (
+              <Bullets points={record.cuts} />
+            ) : (
+              <p class="muted">Nothing was cleared or summarised.</p>
+            )}
             <h2>What it asked for, and got back</h2>
             {record.text && <Verbatim text={record.text} label="Reply" />}
-            {record.calls.length ? record.calls.map((call) => <Exchange {...call} />) : <p class="muted">It called no tool.</p>}
+            {record.calls.length ? (
+              record.calls.map((call) => <Exchange {...call} />)
+            ) : (
+              <p class="muted">It called no tool.</p>
+            )}
           </>
         )}
       </Fetched>
@@ -46,20 +79,51 @@ function Input({ record: { instructions, tools, input } }: { record: TurnRecord 
       <Item label="Instructions" text={instructions} />
       <Item label="Tools" text={tools.join(', ')} />
       {earlier > 0 && <p class="muted">{earlier} earlier items are in the whole record.</p>}
-      {input.items.map((item) => <Item {...item} />)}
+      {input.items.map((item) => (
+        <Item {...item} />
+      ))}
     </>
   );
 }
 
 function Item({ label, text }: { label: string; text: string }): VNode {
-  return <Fold summary={<span class="grow">{label} <span class="muted">{text.slice(0, 160)}</span></span>}><Verbatim text={text} label={label} /></Fold>;
+  return (
+    <Fold
+      summary={
+        <span class="grow">
+          {label} <span class="muted">{text.slice(0, 160)}</span>
+        </span>
+      }
+    >
+      <Verbatim text={text} label={label} />
+    </Fold>
+  );
 }
 
-function Exchange({ name, arguments: given, status, output, raw }: TurnRecord['calls'][number]): VNode {
+function Exchange({
+  name,
+  arguments: given,
+  status,
+  output,
+  raw,
+}: TurnRecord['calls'][number]): VNode {
   return (
-    <Fold summary={<><strong class="grow">{name}</strong><span class="status muted">{status}</span></>} openAtFirst>
+    <Fold
+      summary={
+        <>
+          <strong class="grow">{name}</strong>
+          <span class="status muted">{status}</span>
+        </>
+      }
+      openAtFirst
+    >
       <Verbatim text={given} label="Arguments" />
-      {output !== undefined && <><p class="caption">Got back</p><Verbatim text={output} label="Result" /></>}
+      {output !== undefined && (
+        <>
+          <p class="caption">Got back</p>
+          <Verbatim text={output} label="Result" />
+        </>
+      )}
       {raw !== undefined && <Item label="Before it was cut" text={raw} />}
     </Fold>
   );

@@ -10,16 +10,34 @@ interface WelcomeProps {
   showHistory: () => void;
 }
 
-const PROMISES = ['The whole suite passes', 'A test fails before the fix and passes after it', 'No test was weakened to get there'];
+const PROMISES = [
+  'The whole suite passes',
+  'A test fails before the fix and passes after it',
+  'No test was weakened to get there',
+];
 
 /** Before any run, and while a new task is written. */
-export function Welcome({ parts: { run, model, operation, card }, activity, back, showHistory }: WelcomeProps): VNode {
+export function Welcome({
+  parts: { run, model, operation, card },
+  activity,
+  back,
+  showHistory,
+}: WelcomeProps): VNode {
   if (!run && isBusy(operation)) {
     return (
       <div class="welcome">
         <h1>{card ? 'Before it starts' : 'Starting'}</h1>
-        {!card && <p class="flagged muted"><Icon name="loading" />{activity || 'Looking at the workspace'}</p>}
-        <div class="buttons"><Button icon="debug-stop" onClick={doing('stop')}>Stop</Button></div>
+        {!card && (
+          <p class="flagged muted">
+            <Icon name="loading" />
+            {activity || 'Looking at the workspace'}
+          </p>
+        )}
+        <div class="buttons">
+          <Button icon="debug-stop" onClick={doing('stop')}>
+            Stop
+          </Button>
+        </div>
       </div>
     );
   }
@@ -28,14 +46,37 @@ export function Welcome({ parts: { run, model, operation, card }, activity, back
       <Icon name="verified" tone="muted" />
       <h1>Fix a bug, with proof</h1>
       <p>Describe it below. A model makes the fix, and proofloop calls it verified only when:</p>
-      <ul>{PROMISES.map((promise) => <li class="flagged"><Icon name="check" tone="good" />{promise}</li>)}</ul>
-      {model === null && <div class="buttons"><Button look="primary" onClick={doing('chooseModel')}>Choose a model</Button></div>}
+      <ul>
+        {PROMISES.map((promise) => (
+          <li class="flagged">
+            <Icon name="check" tone="good" />
+            {promise}
+          </li>
+        ))}
+      </ul>
+      {model === null && (
+        <div class="buttons">
+          <Button look="primary" onClick={doing('chooseModel')}>
+            Choose a model
+          </Button>
+        </div>
+      )}
       <div class="links">
-        {run
-          ? <Button look="link" icon="arrow-left" onClick={back}>Back to the run</Button>
-          : <Button look="link" icon="checklist" onClick={doing('verify')}>Verify my uncommitted changes</Button>}
-        <Button look="link" icon="rocket" onClick={doing('getStarted')}>Try it on an example</Button>
-        <Button look="link" icon="history" onClick={showHistory}>Past runs</Button>
+        {run ? (
+          <Button look="link" icon="arrow-left" onClick={back}>
+            Back to the run
+          </Button>
+        ) : (
+          <Button look="link" icon="checklist" onClick={doing('verify')}>
+            Verify my uncommitted changes
+          </Button>
+        )}
+        <Button look="link" icon="rocket" onClick={doing('getStarted')}>
+          Try it on an example
+        </Button>
+        <Button look="link" icon="history" onClick={showHistory}>
+          Past runs
+        </Button>
       </div>
     </div>
   );

@@ -5,10 +5,23 @@ import { Fetched } from '../kit/fetched';
 import { Patches } from '../kit/patches';
 import { revealed, Verbatim } from '../kit/text';
 
-const TOOL_ICONS = new Map(Object.entries({
-  read_file: 'file', list_files: 'list-tree', search: 'search', edit_file: 'edit', apply_diff: 'edit', write_file: 'new-file', delete_file: 'trash',
-  run_tests: 'beaker', run_command: 'terminal', update_notes: 'note', ask_user: 'question', delegate: 'organization', finish: 'checklist',
-}));
+const TOOL_ICONS = new Map(
+  Object.entries({
+    read_file: 'file',
+    list_files: 'list-tree',
+    search: 'search',
+    edit_file: 'edit',
+    apply_diff: 'edit',
+    write_file: 'new-file',
+    delete_file: 'trash',
+    run_tests: 'beaker',
+    run_command: 'terminal',
+    update_notes: 'note',
+    ask_user: 'question',
+    delegate: 'organization',
+    finish: 'checklist',
+  }),
+);
 
 /** A call that went well has no mark. */
 const MARKS: Partial<Record<CallView['status'], { name: string; tone: string; label: string }>> = {
@@ -25,7 +38,9 @@ export function Call({ call: { id, tool, verb, subject, status } }: { call: Call
   const summary = (
     <>
       <Icon name={TOOL_ICONS.get(tool) ?? 'tools'} tone="muted" />
-      <span class="grow" title={subject}>{isRejection ? 'Finish not accepted' : verb} <span class="muted">{revealed(subject)}</span></span>
+      <span class="grow" title={subject}>
+        {isRejection ? 'Finish not accepted' : verb} <span class="muted">{revealed(subject)}</span>
+      </span>
       {mark && <Icon {...mark} />}
     </>
   );
@@ -34,7 +49,13 @@ export function Call({ call: { id, tool, verb, subject, status } }: { call: Call
       <Fetched request={{ kind: 'call', id }} version={status}>
         {({ arguments: given, patches, output, file }) => (
           <>
-            {file ? <p><FileLink {...file} /></p> : given.map(({ label, text }) => <Argument label={label} text={text} />)}
+            {file ? (
+              <p>
+                <FileLink {...file} />
+              </p>
+            ) : (
+              given.map(({ label, text }) => <Argument label={label} text={text} />)
+            )}
             <Patches patches={patches} source={{ of: 'call', id }} />
             {output && <Verbatim text={output} label="Result" />}
             <OpenText source={{ of: 'call', id }}>Open in an editor</OpenText>
@@ -46,6 +67,16 @@ export function Call({ call: { id, tool, verb, subject, status } }: { call: Call
 }
 
 function Argument({ label, text }: { label: string; text: string }): VNode {
-  if (text.length < 120 && !text.includes('\n')) return <p><span class="muted">{label}</span> <code>{revealed(text)}</code></p>;
-  return <><p class="muted">{label}</p><Verbatim text={revealed(text)} label={label} /></>;
+  if (text.length < 120 && !text.includes('\n'))
+    return (
+      <p>
+        <span class="muted">{label}</span> <code>{revealed(text)}</code>
+      </p>
+    );
+  return (
+    <>
+      <p class="muted">{label}</p>
+      <Verbatim text={revealed(text)} label={label} />
+    </>
+  );
 }

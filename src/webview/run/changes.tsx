@@ -9,24 +9,60 @@ export function Changes({ changes, busy }: { changes: ChangesView; busy: boolean
   const { files, canKeep, canUndo, canRedo } = changes;
   const tools = !busy && (
     <div class="tools">
-      {canKeep && <Button look="link" onClick={() => send({ type: 'keep' })}>Keep all</Button>}
-      {canUndo && <Button look="link" onClick={() => send({ type: 'undo' })}>Undo all</Button>}
-      {canRedo && <Button look="link" onClick={doing('redo')}>Redo</Button>}
+      {canKeep && (
+        <Button look="link" onClick={() => send({ type: 'keep' })}>
+          Keep all
+        </Button>
+      )}
+      {canUndo && (
+        <Button look="link" onClick={() => send({ type: 'undo' })}>
+          Undo all
+        </Button>
+      )}
+      {canRedo && (
+        <Button look="link" onClick={doing('redo')}>
+          Redo
+        </Button>
+      )}
     </div>
   );
   return (
-    <Fold summary={<><strong>Changed files</strong><span class="grow muted">{files.total}</span></>} tools={tools} openAtFirst={!busy}>
+    <Fold
+      summary={
+        <>
+          <strong>Changed files</strong>
+          <span class="grow muted">{files.total}</span>
+        </>
+      }
+      tools={tools}
+      openAtFirst={!busy}
+    >
       <Files changes={changes} busy={busy} />
     </Fold>
   );
 }
 
-function Files({ changes: { files, version }, busy }: { changes: ChangesView; busy: boolean }): VNode {
+function Files({
+  changes: { files, version },
+  busy,
+}: {
+  changes: ChangesView;
+  busy: boolean;
+}): VNode {
   const { value: counts } = useReply({ kind: 'line-counts' }, `${version} ${files.total}`);
   if (!files.total) return <p class="muted">The run’s changes were taken back.</p>;
   return (
     <>
-      <ul>{files.items.map((file) => <File key={file.path} file={file} counts={counts?.find(({ path }) => path === file.path)} busy={busy} />)}</ul>
+      <ul>
+        {files.items.map((file) => (
+          <File
+            key={file.path}
+            file={file}
+            counts={counts?.find(({ path }) => path === file.path)}
+            busy={busy}
+          />
+        ))}
+      </ul>
       <More of={files} />
     </>
   );
@@ -42,13 +78,45 @@ function File({ file: { path, change, inReview, undoable }, counts, busy }: File
   const folderEnd = path.lastIndexOf('/');
   return (
     <li class="row" data-file={path}>
-      <button type="button" class="row-main" title={`Open the diff of ${path}`} onClick={() => send({ type: 'open-diff', path })}>
-        <Icon name={`diff-${change === 'deleted' ? 'removed' : change}`} tone="muted" label={change} />
-        <span class="grow">{revealed(path.slice(folderEnd + 1))} <span class="muted">{revealed(path.slice(0, Math.max(folderEnd, 0)))}</span></span>
-        {counts && <span class="status muted">+{counts.added} −{counts.removed}</span>}
+      <button
+        type="button"
+        class="row-main"
+        title={`Open the diff of ${path}`}
+        onClick={() => send({ type: 'open-diff', path })}
+      >
+        <Icon
+          name={`diff-${change === 'deleted' ? 'removed' : change}`}
+          tone="muted"
+          label={change}
+        />
+        <span class="grow">
+          {revealed(path.slice(folderEnd + 1))}{' '}
+          <span class="muted">{revealed(path.slice(0, Math.max(folderEnd, 0)))}</span>
+        </span>
+        {counts && (
+          <span class="status muted">
+            +{counts.added} −{counts.removed}
+          </span>
+        )}
       </button>
-      {inReview && <Button look="icon" icon="check" label={`Keep ${path}`} disabled={busy} onClick={() => send({ type: 'keep', paths: [path] })} />}
-      {undoable && <Button look="icon" icon="discard" label={`Undo ${path}`} disabled={busy} onClick={() => send({ type: 'undo', paths: [path] })} />}
+      {inReview && (
+        <Button
+          look="icon"
+          icon="check"
+          label={`Keep ${path}`}
+          disabled={busy}
+          onClick={() => send({ type: 'keep', paths: [path] })}
+        />
+      )}
+      {undoable && (
+        <Button
+          look="icon"
+          icon="discard"
+          label={`Undo ${path}`}
+          disabled={busy}
+          onClick={() => send({ type: 'undo', paths: [path] })}
+        />
+      )}
     </li>
   );
 }

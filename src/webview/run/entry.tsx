@@ -22,25 +22,61 @@ function draw({ entry, go }: EntryProps): VNode {
     case 'turn':
       return <Turn entry={entry} go={go} />;
     case 'message':
-      return entry.from === 'user' ? <p class="bubble plain"><Sentence text={entry.text} /></p> : <HarnessMessage text={entry.text} />;
+      return entry.from === 'user' ? (
+        <p class="bubble plain">
+          <Sentence text={entry.text} />
+        </p>
+      ) : (
+        <HarnessMessage text={entry.text} />
+      );
     case 'notice':
-      return <p class="notice flagged muted"><Icon name="info" /><span class="plain"><Sentence text={entry.text} /></span></p>;
+      return (
+        <p class="notice flagged muted">
+          <Icon name="info" />
+          <span class="plain">
+            <Sentence text={entry.text} />
+          </span>
+        </p>
+      );
     case 'asked':
-      return <p class="notice flagged"><Icon name="account" tone="muted" label="You answered" /><span><span class="muted">{entry.title}</span> <strong>{entry.answer}</strong></span></p>;
+      return (
+        <p class="notice flagged">
+          <Icon name="account" tone="muted" label="You answered" />
+          <span>
+            <span class="muted">{entry.title}</span> <strong>{entry.answer}</strong>
+          </span>
+        </p>
+      );
     case 'stop':
       return <p class="divider muted">{entry.title}</p>;
   }
 }
 
-function Turn({ entry: { number, text, cutOff, calls }, go }: EntryProps<Extract<EntryView, { kind: 'turn' }>>): VNode {
+function Turn({
+  entry: { number, text, cutOff, calls },
+  go,
+}: EntryProps<Extract<EntryView, { kind: 'turn' }>>): VNode {
   return (
     <div class="turn" data-turn={number} role="group" aria-label={`Turn ${number}`}>
-      <Button look="icon" label={`Turn ${number}: see what the model saw`} onClick={() => go({ name: 'turn', number })}>{number}</Button>
+      <Button
+        look="icon"
+        label={`Turn ${number}: see what the model saw`}
+        onClick={() => go({ name: 'turn', number })}
+      >
+        {number}
+      </Button>
       <div>
         {text && <Markdown text={text} />}
-        {cutOff && <p class="flagged"><Icon name="warning" tone="warning" />This reply was cut off, so nothing in it was run.</p>}
+        {cutOff && (
+          <p class="flagged">
+            <Icon name="warning" tone="warning" />
+            This reply was cut off, so nothing in it was run.
+          </p>
+        )}
         {!text && !cutOff && !calls.total && <p class="muted">An empty reply.</p>}
-        {calls.items.map((call) => <Call key={call.id} call={call} />)}
+        {calls.items.map((call) => (
+          <Call key={call.id} call={call} />
+        ))}
         <More of={calls} />
       </div>
     </div>
@@ -48,6 +84,21 @@ function Turn({ entry: { number, text, cutOff, calls }, go }: EntryProps<Extract
 }
 
 function HarnessMessage({ text }: { text: string }): VNode {
-  const summary = <><Icon name="shield" tone="warning" label="proofloop told the model" /><span class="grow"><Sentence text={text.slice(0, 200)} /></span></>;
-  return <div class="harness"><Fold summary={summary}><p class="plain"><Sentence text={text} /></p></Fold></div>;
+  const summary = (
+    <>
+      <Icon name="shield" tone="warning" label="proofloop told the model" />
+      <span class="grow">
+        <Sentence text={text.slice(0, 200)} />
+      </span>
+    </>
+  );
+  return (
+    <div class="harness">
+      <Fold summary={summary}>
+        <p class="plain">
+          <Sentence text={text} />
+        </p>
+      </Fold>
+    </div>
+  );
 }

@@ -17,26 +17,70 @@ import { Report } from './report';
 const ENTRIES_A_STEP = 15;
 
 /** All that scrolls under the checklist: the turns, then what came of them. */
-export function Flow({ state: { parts, entries, live }, go }: { state: PanelState; go: (page: Page) => void }): VNode {
-  const { run, window: { from, to, total }, report, changes, labels, notes, unread } = parts;
+export function Flow({
+  state: { parts, entries, live },
+  go,
+}: {
+  state: PanelState;
+  go: (page: Page) => void;
+}): VNode {
+  const {
+    run,
+    window: { from, to, total },
+    report,
+    changes,
+    labels,
+    notes,
+    unread,
+  } = parts;
   const busy = isBusy(parts.operation);
   const { scroller, hasNews, setFollowing, onScroll } = useFollowing(`${total} ${busy}`);
   const toLatest = (): void => {
     send({ type: 'move-window' });
     setFollowing(true);
   };
-  const moveWindow = (start: number): void => send({ type: 'move-window', from: Math.max(0, start) });
+  const moveWindow = (start: number): void =>
+    send({ type: 'move-window', from: Math.max(0, start) });
   useLayoutEffect(() => (busy ? toLatest() : undefined), [busy]);
   const stopFollowing = ({ target }: MouseEvent): void => {
-    if (target instanceof Element && target.closest('[aria-expanded], .paging')) setFollowing(false);
+    if (target instanceof Element && target.closest('[aria-expanded], .paging'))
+      setFollowing(false);
   };
 
   return (
-    <section class="flow" aria-label="Run" ref={scroller} onScroll={onScroll} onClickCapture={stopFollowing}>
-      {run?.kind === 'fix' && <p class="bubble plain"><Sentence text={run.goal} /></p>}
-      {from > 0 && <p class="paging"><Button look="link" onClick={() => moveWindow(from - ENTRIES_A_STEP)}>Show earlier ({from})</Button></p>}
-      <div>{[...entries].sort(([a], [b]) => a - b).map(([index, entry]) => <Entry key={index} entry={entry} go={go} />)}</div>
-      {to < total && <p class="paging"><Button look="link" onClick={() => moveWindow(from + ENTRIES_A_STEP)}>Show later ({total - to})</Button></p>}
+    <section
+      class="flow"
+      aria-label="Run"
+      ref={scroller}
+      onScroll={onScroll}
+      onClickCapture={stopFollowing}
+    >
+      {run?.kind === 'fix' && (
+        <p class="bubble plain">
+          <Sentence text={run.goal} />
+        </p>
+      )}
+      {from > 0 && (
+        <p class="paging">
+          <Button look="link" onClick={() => moveWindow(from - ENTRIES_A_STEP)}>
+            Show earlier ({from})
+          </Button>
+        </p>
+      )}
+      <div>
+        {[...entries]
+          .sort(([a], [b]) => a - b)
+          .map(([index, entry]) => (
+            <Entry key={index} entry={entry} go={go} />
+          ))}
+      </div>
+      {to < total && (
+        <p class="paging">
+          <Button look="link" onClick={() => moveWindow(from + ENTRIES_A_STEP)}>
+            Show later ({total - to})
+          </Button>
+        </p>
+      )}
       {unread && <p class="muted aside">The model gets this next turn.</p>}
       {busy && !parts.card && <Streaming live={live} />}
       {report && <Report report={report} />}
@@ -46,7 +90,13 @@ export function Flow({ state: { parts, entries, live }, go }: { state: PanelStat
         {notes && <Notes notes={notes} />}
         {run?.kind === 'fix' && <Counters run={run} />}
       </div>
-      {(hasNews || to < total) && <p class="to-latest"><Button icon="arrow-down" onClick={toLatest}>Latest</Button></p>}
+      {(hasNews || to < total) && (
+        <p class="to-latest">
+          <Button icon="arrow-down" onClick={toLatest}>
+            Latest
+          </Button>
+        </p>
+      )}
     </section>
   );
 }
@@ -54,12 +104,27 @@ export function Flow({ state: { parts, entries, live }, go }: { state: PanelStat
 function Streaming({ live: { activity, text, output } }: { live: Live }): VNode {
   // The log comes and goes with each test run. Whoever opened one wants to see the next.
   const [watching, setWatching] = useState(false);
-  const doing = <><Icon name="loading" tone="muted" /><span class={`muted ${output ? 'grow' : ''}`}>{activity || 'Working'}</span></>;
+  const doing = (
+    <>
+      <Icon name="loading" tone="muted" />
+      <span class={`muted ${output ? 'grow' : ''}`}>{activity || 'Working'}</span>
+    </>
+  );
   return (
     <div class="streaming" data-testid="live">
       {text && <Markdown text={text} />}
-      {output ? <Fold summary={doing} openAtFirst={watching} onToggle={setWatching}><Verbatim text={output} label="Live output" follow /></Fold> : <p class="flagged">{doing}</p>}
-      {output && <p class="last-line muted" aria-hidden="true">{output.trimEnd().slice(-300).split('\n').at(-1)}</p>}
+      {output ? (
+        <Fold summary={doing} openAtFirst={watching} onToggle={setWatching}>
+          <Verbatim text={output} label="Live output" follow />
+        </Fold>
+      ) : (
+        <p class="flagged">{doing}</p>
+      )}
+      {output && (
+        <p class="last-line muted" aria-hidden="true">
+          {output.trimEnd().slice(-300).split('\n').at(-1)}
+        </p>
+      )}
     </div>
   );
 }

@@ -16,7 +16,11 @@ export function useFollowing(version: string): Following {
   const [following, setFollowing] = useState(true);
   const lastTop = useRef(0);
   const [seen, setSeen] = useState(version);
-  useLayoutEffect(() => (following || (scroller.current && isAtEnd(scroller.current)) ? setSeen(version) : undefined), [following, version]);
+  useLayoutEffect(
+    () =>
+      following || (scroller.current && isAtEnd(scroller.current)) ? setSeen(version) : undefined,
+    [following, version],
+  );
 
   const follow = (): void => {
     const element = scroller.current;

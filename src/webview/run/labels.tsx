@@ -14,20 +14,67 @@ const LABELS: Record<Hunk['label'], { icon: string; tone: string; words: string 
 
 export function Labels({ labels: { state, counts, hunks, hints } }: { labels: LabelsView }): VNode {
   const vouched = counts.needed + counts['needed-to-build'];
-  const brief = { offered: '', running: '', stale: 'stale', current: `${vouched} of ${hunks.total}` }[state];
+  const brief = {
+    offered: '',
+    running: '',
+    stale: 'stale',
+    current: `${vouched} of ${hunks.total}`,
+  }[state];
   return (
-    <Fold summary={<><strong>Changes the tests vouch for</strong><span class="grow muted">{brief}</span></>} openAtFirst={state !== 'stale'}>
-      {state === 'stale' && <p class="flagged"><Icon name="history" tone="warning" />The files have changed since these labels were made.</p>}
-      {state === 'running' && <p class="flagged"><Icon name="loading" tone="muted" /><span>Taking each change back in a scratch copy. <Button look="link" onClick={doing('stop')}>Cancel</Button></span></p>}
-      {hints.map((hint) => <Hint {...hint} />)}
-      <ul>{hunks.items.map((hunk) => <HunkRow {...hunk} />)}</ul>
+    <Fold
+      summary={
+        <>
+          <strong>Changes the tests vouch for</strong>
+          <span class="grow muted">{brief}</span>
+        </>
+      }
+      openAtFirst={state !== 'stale'}
+    >
+      {state === 'stale' && (
+        <p class="flagged">
+          <Icon name="history" tone="warning" />
+          The files have changed since these labels were made.
+        </p>
+      )}
+      {state === 'running' && (
+        <p class="flagged">
+          <Icon name="loading" tone="muted" />
+          <span>
+            Taking each change back in a scratch copy.{' '}
+            <Button look="link" onClick={doing('stop')}>
+              Cancel
+            </Button>
+          </span>
+        </p>
+      )}
+      {hints.map((hint) => (
+        <Hint {...hint} />
+      ))}
+      <ul>
+        {hunks.items.map((hunk) => (
+          <HunkRow {...hunk} />
+        ))}
+      </ul>
       <More of={hunks} />
-      {counts['not-needed'] > 0 && <p class="muted">“Not needed by the proof” means untested, not wrong: the proving tests pass without that change, so read it with most care.</p>}
-      {state === 'offered' && <p class="muted">Find out which changes the proving tests depend on. It does not change the verdict.</p>}
+      {counts['not-needed'] > 0 && (
+        <p class="muted">
+          “Not needed by the proof” means untested, not wrong: the proving tests pass without that
+          change, so read it with most care.
+        </p>
+      )}
+      {state === 'offered' && (
+        <p class="muted">
+          Find out which changes the proving tests depend on. It does not change the verdict.
+        </p>
+      )}
       <div class="buttons">
-        {state === 'current' && counts['not-needed'] > 0 && <Button onClick={doing('undoUnneeded')}>Undo what the proof does not need</Button>}
+        {state === 'current' && counts['not-needed'] > 0 && (
+          <Button onClick={doing('undoUnneeded')}>Undo what the proof does not need</Button>
+        )}
         {state === 'offered' && <Button onClick={doing('explain')}>Label the changes</Button>}
-        {state === 'current' && counts['not-examined'] > 0 && <Button onClick={doing('explain')}>Label the rest</Button>}
+        {state === 'current' && counts['not-examined'] > 0 && (
+          <Button onClick={doing('explain')}>Label the rest</Button>
+        )}
       </div>
     </Fold>
   );
@@ -41,7 +88,13 @@ function HunkRow({ file, line, label, tests, note }: Hunk): VNode {
       <Icon name={icon} tone={tone} />
       <p>
         <FileLink path={file} line={line} /> {words}
-        {label === 'needed' && tests.items.map((name, index) => <>{index ? ', ' : ' by '}<code>{name}</code></>)}
+        {label === 'needed' &&
+          tests.items.map((name, index) => (
+            <>
+              {index ? ', ' : ' by '}
+              <code>{name}</code>
+            </>
+          ))}
         {label === 'needed' && unnamed > 0 && ` and ${unnamed} more`}
         {note && <span class="muted"> ({note})</span>}
       </p>
@@ -54,8 +107,8 @@ function Hint({ file, line, literal, testFile }: LabelsView['hints'][number]): V
     <p class="flagged">
       <Icon name="lightbulb" tone="warning" />
       <span>
-        A hint: <FileLink path={file} line={line} /> now has a condition on <code>{literal}</code>, which <FileLink path={testFile} /> uses too.
-        See that the fix holds for other input.
+        A hint: <FileLink path={file} line={line} /> now has a condition on <code>{literal}</code>,
+        which <FileLink path={testFile} /> uses too. See that the fix holds for other input.
       </span>
     </p>
   );

@@ -3,10 +3,21 @@ import type { Parts } from '../../protocol';
 import { Fold } from '../kit/controls';
 import { Points } from '../kit/text';
 
-export function Notes({ notes: { confirmed, open, next } }: { notes: NonNullable<Parts['notes']> }): VNode {
+export function Notes({
+  notes: { confirmed, open, next },
+}: {
+  notes: NonNullable<Parts['notes']>;
+}): VNode {
   const counts = `${confirmed.length} confirmed · ${open.length} open · ${next.length} next`;
   return (
-    <Fold summary={<><strong>Model’s notes</strong><span class="grow muted">{counts}</span></>}>
+    <Fold
+      summary={
+        <>
+          <strong>Model’s notes</strong>
+          <span class="grow muted">{counts}</span>
+        </>
+      }
+    >
       <Points title="Confirmed" points={confirmed} />
       <Points title="Open" points={open} />
       <Points title="Next" points={next} />

@@ -10,17 +10,34 @@ export function Report({ report }: { report: ReportView }): VNode {
   return (
     <section class="report" aria-label="Report" data-testid="stop-report">
       <h2>{title}</h2>
-      <p class="plain"><Sentence text={why} /></p>
+      <p class="plain">
+        <Sentence text={why} />
+      </p>
       {(canResume || modelFailed) && (
         <div class="buttons">
-          {canResume && <Button look="primary" icon="debug-continue" onClick={doing('resume')}>Resume</Button>}
+          {canResume && (
+            <Button look="primary" icon="debug-continue" onClick={doing('resume')}>
+              Resume
+            </Button>
+          )}
           {modelFailed && <Button onClick={doing('chooseModel')}>Choose a model</Button>}
         </div>
       )}
-      {modelSummary && <><p class="caption">In the model’s words</p><blockquote><Markdown text={modelSummary} /></blockquote></>}
+      {modelSummary && (
+        <>
+          <p class="caption">In the model’s words</p>
+          <blockquote>
+            <Markdown text={modelSummary} />
+          </blockquote>
+        </>
+      )}
       <Points title="Not done" points={notDone} />
       <Points title="Next" points={next} />
-      {confirmed.length > 0 && <Fold summary={<span class="caption">Confirmed ({confirmed.length})</span>}><Bullets points={confirmed} /></Fold>}
+      {confirmed.length > 0 && (
+        <Fold summary={<span class="caption">Confirmed ({confirmed.length})</span>}>
+          <Bullets points={confirmed} />
+        </Fold>
+      )}
     </section>
   );
 }

@@ -7,7 +7,10 @@ describe('activation', () => {
   it('loads only its small entry point until a command is used', async () => {
     const extension = vscode.extensions.getExtension('proofloop.proofloop');
     const dist = join(extension.extensionPath, 'dist');
-    const loaded = () => Object.keys(createRequire(dist).cache).filter((path) => dirname(path).toLowerCase() === dist.toLowerCase()).map((path) => basename(path));
+    const loaded = () =>
+      Object.keys(createRequire(dist).cache)
+        .filter((path) => dirname(path).toLowerCase() === dist.toLowerCase())
+        .map((path) => basename(path));
 
     await extension.activate();
     assert.deepEqual(loaded(), ['extension.js']);

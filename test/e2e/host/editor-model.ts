@@ -2,18 +2,37 @@ import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import { EditorModel } from '../../../src/extension/models/editor-model';
 
-const { LanguageModelError, LanguageModelTextPart, LanguageModelToolCallPart, LanguageModelToolResultPart } = vscode;
-const READ = { name: 'read_file', description: 'Reads a file.', parameters: { type: 'object', properties: { path: { type: 'string' } } } };
+const {
+  LanguageModelError,
+  LanguageModelTextPart,
+  LanguageModelToolCallPart,
+  LanguageModelToolResultPart,
+} = vscode;
+const READ = {
+  name: 'read_file',
+  description: 'Reads a file.',
+  parameters: { type: 'object', properties: { path: { type: 'string' } } },
+};
 const HISTORY = [
   { role: 'user', text: 'Fix it.' },
-  { role: 'assistant', text: '', calls: [{ id: 'call00001', name: 'read_file', arguments: '{"path":"a.js"}' }, { id: 'call00002', name: 'read_file', arguments: '{"pa' }] },
+  {
+    role: 'assistant',
+    text: '',
+    calls: [
+      { id: 'call00001', name: 'read_file', arguments: '{"path":"a.js"}' },
+      { id: 'call00002', name: 'read_file', arguments: '{"pa' },
+    ],
+  },
   { role: 'tool', callId: 'call00001', text: 'const a = 1;' },
   { role: 'tool', callId: 'call00002', text: 'Those arguments are not JSON.' },
 ];
 
 function describePart(part) {
-  if (part instanceof LanguageModelToolCallPart) return `call ${part.callId} ${JSON.stringify(part.input)}`;
-  return part instanceof LanguageModelToolResultPart ? `result ${part.callId} ${part.content[0].value}` : part.value;
+  if (part instanceof LanguageModelToolCallPart)
+    return `call ${part.callId} ${JSON.stringify(part.input)}`;
+  return part instanceof LanguageModelToolResultPart
+    ? `result ${part.callId} ${part.content[0].value}`
+    : part.value;
 }
 
 describe('a model from vscode.lm', () => {
@@ -25,15 +44,32 @@ describe('a model from vscode.lm', () => {
     [chat] = await vscode.lm.selectChatModels({ vendor: 'scripted' });
   });
 
-  function complete(respond, { tools = [READ], signal = new AbortController().signal, onText = () => {}, idleSeconds = undefined } = {}) {
+  function complete(
+    respond,
+    {
+      tools = [READ],
+      signal = new AbortController().signal,
+      onText = () => {},
+      idleSeconds = undefined,
+    } = {},
+  ) {
     script.respond = respond;
-    return new EditorModel(chat, idleSeconds).complete({ instructions: 'Be brief.', items: HISTORY, tools }, { signal, onText });
+    return new EditorModel(chat, idleSeconds).complete(
+      { instructions: 'Be brief.', items: HISTORY, tools },
+      { signal, onText },
+    );
   }
 
   async function sent(options) {
     let request;
     await complete((seen) => void (request = seen), options);
-    return { tools: request.tools, messages: request.messages.map(({ role, content }) => [vscode.LanguageModelChatMessageRole[role], ...content.map(describePart)]) };
+    return {
+      tools: request.tools,
+      messages: request.messages.map(({ role, content }) => [
+        vscode.LanguageModelChatMessageRole[role],
+        ...content.map(describePart),
+      ]),
+    };
   }
 
   it('sends the instructions first, then calls and their results, with the tools', async () => {
@@ -45,7 +81,9 @@ describe('a model from vscode.lm', () => {
       ['Assistant', 'call call00001 {"path":"a.js"}', 'call call00002 {}'],
       ['User', 'result call00001 const a = 1;', 'result call00002 Those arguments are not JSON.'],
     ]);
-    assert.deepEqual(tools, [{ name: READ.name, description: READ.description, inputSchema: READ.parameters }]);
+    assert.deepEqual(tools, [
+      { name: READ.name, description: READ.description, inputSchema: READ.parameters },
+    ]);
   });
 
   it('sends calls as text in a request without tools', async () => {
@@ -56,9 +94,16 @@ describe('a model from vscode.lm', () => {
 
   it('streams text, collects calls and skips parts that it does not know', async () => {
     const streamed = [];
-    const parts = [new LanguageModelTextPart('I will '), vscode.LanguageModelDataPart.text('other'), new LanguageModelTextPart('look.'), new LanguageModelToolCallPart('x', 'read_file', { path: 'b.js' })];
+    const parts = [
+      new LanguageModelTextPart('I will '),
+      vscode.LanguageModelDataPart.text('other'),
+      new LanguageModelTextPart('look.'),
+      new LanguageModelToolCallPart('x', 'read_file', { path: 'b.js' }),
+    ];
 
-    const reply = await complete(({ report }) => parts.forEach(report), { onText: (delta) => streamed.push(delta) });
+    const reply = await complete(({ report }) => parts.forEach(report), {
+      onText: (delta) => streamed.push(delta),
+    });
 
     assert.deepEqual(streamed, ['I will ', 'look.']);
     assert.equal(reply.text, 'I will look.');
@@ -66,21 +111,38 @@ describe('a model from vscode.lm', () => {
   });
 
   it('takes its window from the provider, and counts the tokens of strings', async () => {
-    const { usage } = await complete(({ report }) => report(new LanguageModelTextPart('x'.repeat(500))));
+    const { usage } = await complete(({ report }) =>
+      report(new LanguageModelTextPart('x'.repeat(500))),
+    );
 
     assert.equal(await new EditorModel(chat).contextWindow(), 50_000);
-    assert.ok(usage.inputTokens > JSON.stringify(READ).length && usage.outputTokens >= 500, JSON.stringify(usage));
+    assert.ok(
+      usage.inputTokens > JSON.stringify(READ).length && usage.outputTokens >= 500,
+      JSON.stringify(usage),
+    );
   });
 
   for (const [what, error, kind] of [
     ['refused consent', () => LanguageModelError.NoPermissions('The user said no'), 'auth'],
     ['a spent quota', () => LanguageModelError.Blocked('No requests are left'), 'quota'],
     ['a model that is gone', () => LanguageModelError.NotFound('Gone'), 'not-found'],
-    ['a listed model that is not supported', () => new Error('400 {"code":"model_not_supported"}'), 'not-found'],
+    [
+      'a listed model that is not supported',
+      () => new Error('400 {"code":"model_not_supported"}'),
+      'not-found',
+    ],
     ['too long an input', () => new Error('Message exceeds token limit.'), 'context-overflow'],
-    ['a rate limit in the cause', () => new Error('Request failed', { cause: new Error('You are rate-limited') }), 'rate-limit'],
+    [
+      'a rate limit in the cause',
+      () => new Error('Request failed', { cause: new Error('You are rate-limited') }),
+      'rate-limit',
+    ],
   ]) {
-    it(`takes ${what} as ${kind}`, () => assert.rejects(complete(() => Promise.reject(error())), { kind, message: /^scripted\/player failed: / }));
+    it(`takes ${what} as ${kind}`, () =>
+      assert.rejects(
+        complete(() => Promise.reject(error())),
+        { kind, message: /^scripted\/player failed: / },
+      ));
   }
 
   it('takes a failure in the middle of the stream as one to retry', async () => {
@@ -102,5 +164,9 @@ describe('a model from vscode.lm', () => {
     await assert.rejects(complete(hanging, { signal: controller.signal }), /Stopped/);
   });
 
-  it('gives up on a provider that stays silent', () => assert.rejects(complete(() => new Promise(() => {}), { idleSeconds: 0.2 }), { kind: 'interrupted' }));
+  it('gives up on a provider that stays silent', () =>
+    assert.rejects(
+      complete(() => new Promise(() => {}), { idleSeconds: 0.2 }),
+      { kind: 'interrupted' },
+    ));
 });

@@ -13,8 +13,15 @@ async function start() {
   const editor = await findEditor();
   if (!editor) throw new Error(NO_EDITOR);
   const profile = tempFolder();
-  const options = { profile, env: editorEnvironment(profile), vsix: (await packageExtension()).vsix };
-  const running = editor.kind === 'desktop' ? startDesktop(editor, options) : await startCodeServer(editor, options);
+  const options = {
+    profile,
+    env: editorEnvironment(profile),
+    vsix: (await packageExtension()).vsix,
+  };
+  const running =
+    editor.kind === 'desktop'
+      ? startDesktop(editor, options)
+      : await startCodeServer(editor, options);
   return { running, profile };
 }
 
@@ -25,7 +32,11 @@ let shared;
  * `developed` are folders of further extensions to load.
  * The editor starts on first use and serves every suite, so open one window at a time: they share user settings.
  */
-export async function openWorkbench(target?: string, settings = {}, { developed = [] } = {}): Promise<Workbench> {
+export async function openWorkbench(
+  target?: string,
+  settings = {},
+  { developed = [] } = {},
+): Promise<Workbench> {
   const { running, profile } = await (shared ??= start());
   writeSettings(profile, settings);
   const bench = new Workbench(await running.openWindow(target, { developed }), profile);
@@ -54,7 +65,8 @@ export function describeInEditor(title, define) {
       this.skip();
     });
     afterEach(async function () {
-      if (this.currentTest.state === 'failed') await Workbench.latest?.screenshot(`failed ${this.currentTest.title}`).catch(() => {});
+      if (this.currentTest.state === 'failed')
+        await Workbench.latest?.screenshot(`failed ${this.currentTest.title}`).catch(() => {});
     });
     define.call(this);
   });

@@ -7,7 +7,11 @@ import { PROJECT_ROOT, writeFiles } from '../../support/folders';
 /** Long, because a busy machine must not fail a test. Nothing waits this long when all is well. */
 const PATIENCE_MS = 90_000;
 
-export const THEMES = { light: 'Light Modern', dark: 'Dark Modern', 'high-contrast': 'Dark High Contrast' };
+export const THEMES = {
+  light: 'Light Modern',
+  dark: 'Dark Modern',
+  'high-contrast': 'Dark High Contrast',
+};
 
 const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
@@ -38,7 +42,9 @@ const QUIET_SETTINGS = {
 };
 
 export function writeSettings(profile, settings) {
-  writeFiles(profile, { 'User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...settings }, null, 2) });
+  writeFiles(profile, {
+    'User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...settings }, null, 2),
+  });
 }
 
 /** Repeats `attempt` until it stops throwing, and gives its value. */
@@ -60,7 +66,10 @@ export class Workbench {
   readonly page: Page;
   readonly close: () => Promise<void>;
 
-  constructor({ page, close }, readonly profile: string) {
+  constructor(
+    { page, close },
+    readonly profile: string,
+  ) {
     this.page = page;
     this.close = close;
     page.setDefaultTimeout(PATIENCE_MS);
@@ -88,7 +97,11 @@ export class Workbench {
   }
 
   async ready() {
-    await eventually(async () => assert.ok(await this.page.evaluate('performance.getEntriesByName("code/didLoadExtensions").length')));
+    await eventually(async () =>
+      assert.ok(
+        await this.page.evaluate('performance.getEntriesByName("code/didLoadExtensions").length'),
+      ),
+    );
     await this.page.locator('.statusbar .statusbar-item').first().waitFor();
   }
 
@@ -101,7 +114,11 @@ export class Workbench {
     await this.command('Preferences: Color Theme');
     await this.quickInput.getByPlaceholder(/Color Theme/).fill(THEMES[name]);
     await this.pick(THEMES[name]);
-    await this.page.locator(`.monaco-workbench.${{ light: 'vs', dark: 'vs-dark', 'high-contrast': 'hc-black' }[name]}`).waitFor();
+    await this.page
+      .locator(
+        `.monaco-workbench.${{ light: 'vs', dark: 'vs-dark', 'high-contrast': 'hc-black' }[name]}`,
+      )
+      .waitFor();
   }
 
   /** Runs a command from the palette, by its whole title. */
@@ -112,7 +129,9 @@ export class Workbench {
   async openFile(path) {
     const name = path.split('/').at(-1);
     await this.quickOpen(path, name);
-    await this.page.locator('.editor-group-container.active .tab.active', { hasText: name }).waitFor();
+    await this.page
+      .locator('.editor-group-container.active .tab.active', { hasText: name })
+      .waitFor();
     await this.editor.locator('.view-line').first().waitFor();
   }
 
@@ -130,7 +149,10 @@ export class Workbench {
   }
 
   row(label) {
-    return this.quickInput.locator('.monaco-list-row').filter({ has: this.page.locator('.label-name').getByText(label, { exact: true }) }).first();
+    return this.quickInput
+      .locator('.monaco-list-row')
+      .filter({ has: this.page.locator('.label-name').getByText(label, { exact: true }) })
+      .first();
   }
 
   /** Chooses from the open list. */
@@ -153,7 +175,8 @@ export class Workbench {
 
   /** A string has to start the status, so that "Verified" is not found in "Not verified". */
   statusIs(text) {
-    const pattern = typeof text === 'string' ? new RegExp(`^\\s*${text.replace(/[()]/g, '\\$&')}`) : text;
+    const pattern =
+      typeof text === 'string' ? new RegExp(`^\\s*${text.replace(/[()]/g, '\\$&')}`) : text;
     return this.status.filter({ hasText: pattern }).waitFor();
   }
 
@@ -164,7 +187,12 @@ export class Workbench {
   /** A lens in the row right above this line of the file. */
   async lensAbove(line, text) {
     return eventually(async () => {
-      const top = (await this.editor.locator('.line-numbers').getByText(String(line), { exact: true }).boundingBox({ timeout: 1000 })).y;
+      const top = (
+        await this.editor
+          .locator('.line-numbers')
+          .getByText(String(line), { exact: true })
+          .boundingBox({ timeout: 1000 })
+      ).y;
       for (const lens of await this.lens(text).all()) {
         const { y, height } = await lens.boundingBox({ timeout: 1000 });
         if (y < top && top < y + 2 * height) return lens;
@@ -179,21 +207,25 @@ export class Workbench {
     await this.lensAbove(line, choice);
     const before = await changes();
     await eventually(async () => {
-      if (await changes() < before) return;
+      if ((await changes()) < before) return;
       await (await this.lensAbove(line, choice)).click();
-      await eventually(async () => assert.ok(await changes() < before), 10_000);
+      await eventually(async () => assert.ok((await changes()) < before), 10_000);
     });
   }
 
   /** Each row of lenses as text, from the top. */
   async lensRows() {
-    const rows = await this.editor.locator('.codelens-decoration').evaluateAll((all) => all.map((row) => [row.getBoundingClientRect().top, row.textContent]));
+    const rows = await this.editor
+      .locator('.codelens-decoration')
+      .evaluateAll((all) => all.map((row) => [row.getBoundingClientRect().top, row.textContent]));
     return rows.sort(([a], [b]) => a - b).map(([, text]) => text.replace(/\s+/g, ' ').trim());
   }
 
   reviewKey(action) {
     const letter = { keep: 'Y', undo: 'N', next: 'J', previous: 'K' }[action];
-    return this.page.keyboard.press(`${process.platform === 'darwin' ? 'Control+Alt' : 'Shift+Alt'}+Key${letter}`);
+    return this.page.keyboard.press(
+      `${process.platform === 'darwin' ? 'Control+Alt' : 'Shift+Alt'}+Key${letter}`,
+    );
   }
 
   async save() {
@@ -204,7 +236,9 @@ export class Workbench {
   }
 
   editorHasFocus() {
-    return this.page.evaluate('document.activeElement.closest(".monaco-editor") !== null && !document.activeElement.closest(".monaco-diff-editor")');
+    return this.page.evaluate(
+      'document.activeElement.closest(".monaco-editor") !== null && !document.activeElement.closest(".monaco-diff-editor")',
+    );
   }
 
   card(text) {
@@ -222,7 +256,12 @@ export class Workbench {
 
   /** Waits for an error, which is in the panel if that is visible and else a notification. */
   error(text) {
-    return eventually(async () => assert.ok(await this.notification(text).count() || await this.panel.getByTestId('error').filter({ hasText: text }).count()));
+    return eventually(async () =>
+      assert.ok(
+        (await this.notification(text).count()) ||
+          (await this.panel.getByTestId('error').filter({ hasText: text }).count()),
+      ),
+    );
   }
 
   notification(text) {
@@ -231,6 +270,8 @@ export class Workbench {
 
   /** Saved in .screenshots/. */
   screenshot(name) {
-    return this.page.screenshot({ path: join(PROJECT_ROOT, '.screenshots', `${name.replace(/\W+/g, '-')}.png`) });
+    return this.page.screenshot({
+      path: join(PROJECT_ROOT, '.screenshots', `${name.replace(/\W+/g, '-')}.png`),
+    });
   }
 }

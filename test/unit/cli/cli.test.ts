@@ -3,11 +3,25 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { marked } from 'marked';
 import { Project, until } from '../../support/project';
-import { blocked, done, FAILING, fix, FIXED_SOURCE, read, shell, SOURCE, SOURCE_PATH, TASK, testFile, UNCOVERED } from '../../support/sample-project';
+import {
+  blocked,
+  done,
+  FAILING,
+  fix,
+  FIXED_SOURCE,
+  read,
+  shell,
+  SOURCE,
+  SOURCE_PATH,
+  TASK,
+  testFile,
+  UNCOVERED,
+} from '../../support/sample-project';
 import { raw, say } from '../../support/scripted-model';
 
 const QUICK = ['--test-command', 'node --test'];
-const fixing = async (project, script, ...flags) => (await project.spawnWithModel(script, ['fix', TASK, ...flags])).ended;
+const fixing = async (project, script, ...flags) =>
+  (await project.spawnWithModel(script, ['fix', TASK, ...flags])).ended;
 
 describe('the command line', () => {
   it('keeps a temperature for a resumed run', async () => {
@@ -23,22 +37,47 @@ describe('the command line', () => {
   it('finds the tests, prints JSON Lines that end in the result, and lists, shows and undoes the run', async () => {
     const project = new Project(FAILING);
 
-    const { status, stdout, result } = await fixing(project, [read(SOURCE_PATH), fix, done], '--json', '--explain');
+    const { status, stdout, result } = await fixing(
+      project,
+      [read(SOURCE_PATH), fix, done],
+      '--json',
+      '--explain',
+    );
 
-    assert.ok(stdout.trimEnd().split('\n').every((line) => JSON.parse(line).type));
-    assert.deepEqual([status, result.type, result.verdict, result.stopReason, result.changedFiles], [0, 'result', 'verified', 'finished', [SOURCE_PATH]]);
+    assert.ok(
+      stdout
+        .trimEnd()
+        .split('\n')
+        .every((line) => JSON.parse(line).type),
+    );
+    assert.deepEqual(
+      [status, result.type, result.verdict, result.stopReason, result.changedFiles],
+      [0, 'result', 'verified', 'finished', [SOURCE_PATH]],
+    );
     assert.deepEqual(result.counts, { turns: 3, toolCalls: 3, modelRequests: 3 });
-    assert.deepEqual(result.hunks, [{ file: SOURCE_PATH, line: 3, label: 'needed', tests: ['takes the discount off'] }]);
+    assert.deepEqual(result.hunks, [
+      { file: SOURCE_PATH, line: 3, label: 'needed', tests: ['takes the discount off'] },
+    ]);
     assert.match(result.summary, /model's own words:\n> The discount is applied now/);
 
-    assert.match((await project.cli('runs')).stdout, new RegExp(`^${result.runId} +verified +3 turns +total`));
-    assert.match((await project.cli('show', result.runId.slice(-4), '--turn', '2')).stdout, /What the model saw[^]*return sum;[^]*It called edit_file \(done\)/);
+    assert.match(
+      (await project.cli('runs')).stdout,
+      new RegExp(`^${result.runId} +verified +3 turns +total`),
+    );
+    assert.match(
+      (await project.cli('show', result.runId.slice(-4), '--turn', '2')).stdout,
+      /What the model saw[^]*return sum;[^]*It called edit_file \(done\)/,
+    );
     assert.deepEqual([(await project.cli('undo')).status, project.read(SOURCE_PATH)], [0, SOURCE]);
     assert.match((await project.cli('show')).stdout, /^Stale\./m);
   });
 
   it('prints plain text in a pipe, whatever the model says, and names the flag that would go on', async () => {
-    const { status, stdout } = await fixing(new Project(UNCOVERED), [[say('\x1b[2J\x1b]0;title\x07 clear'), fix], done], ...QUICK);
+    const { status, stdout } = await fixing(
+      new Project(UNCOVERED),
+      [[say('\x1b[2J\x1b]0;title\x07 clear'), fix], done],
+      ...QUICK,
+    );
 
     assert.equal(status, 1);
     assert.doesNotMatch(stdout, /[^\P{Cc}\n]/u);
@@ -56,7 +95,9 @@ describe('the command line', () => {
     const project = new Project(UNCOVERED);
     const script = [shell('echo 1> one.txt'), shell('echo 2> two.txt'), blocked];
 
-    const { stderr } = await (await project.spawnWithModel(script, ['fix', TASK, '--approve', 'ask'], { input: 'y\n' })).ended;
+    const { stderr } = await (
+      await project.spawnWithModel(script, ['fix', TASK, '--approve', 'ask'], { input: 'y\n' })
+    ).ended;
 
     assert.match(stderr, /Run this command\?[^]*\$ echo 1> one\.txt/);
     assert.deepEqual([project.read('one.txt') !== null, project.read('two.txt')], [true, null]);
@@ -64,7 +105,10 @@ describe('the command line', () => {
 
   it('exits 130 when interrupted', async function () {
     if (process.platform === 'win32') this.skip();
-    const { child, ended, requests } = await new Project(FAILING).spawnWithModel([raw(() => {})], ['fix', TASK, '--json']);
+    const { child, ended, requests } = await new Project(FAILING).spawnWithModel(
+      [raw(() => {})],
+      ['fix', TASK, '--json'],
+    );
     await until(() => requests.length > 0);
     child.kill('SIGINT');
 
@@ -98,7 +142,10 @@ describe('the command line', () => {
 
     const { status, stderr } = await project.cli('check');
 
-    assert.deepEqual([status, stderr.includes(project.home), stderr.trim().split('\n').length], [2, true, 1]);
+    assert.deepEqual(
+      [status, stderr.includes(project.home), stderr.trim().split('\n').length],
+      [2, true, 1],
+    );
   });
 
   it('keeps names and messages as text in the Markdown report', async () => {
@@ -110,9 +157,13 @@ describe('the command line', () => {
       'test/nasty.test.js': testFile(`require('../src/[new](x).js'); test('${nasty}', () => {});`),
     });
     const report = (await project.cli('check', '--markdown', ...QUICK)).stdout;
-    project.write({ 'test/nasty.test.js': testFile(`test('${nasty}', () => { throw new Error('${nasty}'); });`) });
+    project.write({
+      'test/nasty.test.js': testFile(`test('${nasty}', () => { throw new Error('${nasty}'); });`),
+    });
 
-    const html = marked.parse(report + (await project.cli('check', '--markdown', ...QUICK)).stdout) as string;
+    const html = marked.parse(
+      report + (await project.cli('check', '--markdown', ...QUICK)).stdout,
+    ) as string;
 
     assert.match(report, /^## proofloop: not verified/);
     assert.match(html, /<code>&lt;img src=x&gt;/);
@@ -122,8 +173,16 @@ describe('the command line', () => {
 
 describe('the stop hook', () => {
   const hook = async (project, stop_hook_active) => {
-    const input = JSON.stringify({ session_id: 'abc123', transcript_path: 'transcript.jsonl', cwd: project.root, permission_mode: 'default', hook_event_name: 'Stop', stop_hook_active });
-    const { status, stdout } = await project.spawn(['check', '--stop-hook', ...QUICK], { input }).ended;
+    const input = JSON.stringify({
+      session_id: 'abc123',
+      transcript_path: 'transcript.jsonl',
+      cwd: project.root,
+      permission_mode: 'default',
+      hook_event_name: 'Stop',
+      stop_hook_active,
+    });
+    const { status, stdout } = await project.spawn(['check', '--stop-hook', ...QUICK], { input })
+      .ended;
     assert.equal(status, 0);
     return stdout && JSON.parse(stdout);
   };
@@ -144,6 +203,10 @@ describe('the stop hook', () => {
   });
 
   it('does not block the agent on a fault of its own', async () => {
-    assert.equal((await new Project(FAILING).spawn(['check', '--stop-hook'], { input: 'no JSON' }).ended).status, 1);
+    assert.equal(
+      (await new Project(FAILING).spawn(['check', '--stop-hook'], { input: 'no JSON' }).ended)
+        .status,
+      1,
+    );
   });
 });

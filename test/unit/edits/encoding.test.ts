@@ -7,11 +7,24 @@ import { assertBytes, assertRefused, bytes, replaced } from './support';
 
 describe('encodings', () => {
   const samples = [
-    ['utf16le', '\ufeffÜbung 😀'], ['utf16be', '\ufeffÜbung 😀'], ['utf8', '\ufeffÜbung 😀'],
-    ['cp1252', 'résumés'], ['cp1252', 'Grüße'], ['cp1252', '“don’t” – 5 €'], ['cp1252', 'ação'], ['cp1252', '"olé\\n"'],
-    ['gbk', '读取配置文件'], ['gbk', '测试'], ['gbk', '错误昞信息'],
-    ['shift_jis', '表'], ['shift_jis', 'ソースを表示'], ['shift_jis', '機能テスト'],
-    ['euc-jp', '設定ファイルを読む'], ['euc-kr', '설정 파일을 읽는다'], ['big5', '讀取設定檔的功能'], ['cp1251', 'Чтение файла настроек'],
+    ['utf16le', '\ufeffÜbung 😀'],
+    ['utf16be', '\ufeffÜbung 😀'],
+    ['utf8', '\ufeffÜbung 😀'],
+    ['cp1252', 'résumés'],
+    ['cp1252', 'Grüße'],
+    ['cp1252', '“don’t” – 5 €'],
+    ['cp1252', 'ação'],
+    ['cp1252', '"olé\\n"'],
+    ['gbk', '读取配置文件'],
+    ['gbk', '测试'],
+    ['gbk', '错误昞信息'],
+    ['shift_jis', '表'],
+    ['shift_jis', 'ソースを表示'],
+    ['shift_jis', '機能テスト'],
+    ['euc-jp', '設定ファイルを読む'],
+    ['euc-kr', '설정 파일을 읽는다'],
+    ['big5', '讀取設定檔的功能'],
+    ['cp1251', 'Чтение файла настроек'],
   ];
   for (const [encoding, sample] of samples) {
     it(`reads and edits ${sample.trim()} in ${encoding}`, () => {
@@ -24,9 +37,16 @@ describe('encodings', () => {
   }
 
   it('does not take the second byte of a character for a backslash', () => {
-    for (const [encoding, sample] of [['shift_jis', 'ソース表'], ['gbk', '错误昞'], ['big5', '成功許可']]) {
+    for (const [encoding, sample] of [
+      ['shift_jis', 'ソース表'],
+      ['gbk', '错误昞'],
+      ['big5', '成功許可'],
+    ]) {
       assert.ok(iconv.encode(sample, encoding).includes('\\'));
-      assertBytes(replaced(iconv.encode(`${sample} a\\b`, encoding), '\\', '/', true), iconv.encode(`${sample} a/b`, encoding));
+      assertBytes(
+        replaced(iconv.encode(`${sample} a\\b`, encoding), '\\', '/', true),
+        iconv.encode(`${sample} a/b`, encoding),
+      );
     }
   });
 
@@ -36,12 +56,21 @@ describe('encodings', () => {
   });
 
   it('keeps a stray byte in a UTF-8 file, and still writes UTF-8', () => {
-    assertBytes(replaced(bytes('größer ', [0xff], ' als'), 'als', 'für'), bytes('größer ', [0xff], ' für'));
+    assertBytes(
+      replaced(bytes('größer ', [0xff], ' als'), 'als', 'für'),
+      bytes('größer ', [0xff], ' für'),
+    );
   });
 
   it('refuses text that the encoding cannot hold', async () => {
-    await assertRefused(() => replaced(bytes('ol', [0xe9], ' x'), 'x', '→'), /Windows-1252[^]*U\+2192/);
-    await assertRefused(() => replaced(iconv.encode('测试 x', 'gbk'), 'x', '😀'), /GBK[^]*U\+1F600/);
+    await assertRefused(
+      () => replaced(bytes('ol', [0xe9], ' x'), 'x', '→'),
+      /Windows-1252[^]*U\+2192/,
+    );
+    await assertRefused(
+      () => replaced(iconv.encode('测试 x', 'gbk'), 'x', '😀'),
+      /GBK[^]*U\+1F600/,
+    );
   });
 
   it('never writes U+FFFD or NUL', async () => {
@@ -51,22 +80,33 @@ describe('encodings', () => {
     await assertRefused(() => replaced('x', 'x', '\0'), /NUL/);
   });
 
-  it('edits a file that already holds U+FFFD', () => assertBytes(replaced('\ufffd x', 'x', 'y'), '\ufffd y'));
+  it('edits a file that already holds U+FFFD', () =>
+    assertBytes(replaced('\ufffd x', 'x', 'y'), '\ufffd y'));
 
   it('takes NUL bytes, UTF-32 and half a UTF-16 unit for binary', () => {
-    for (const content of [[0x61, 0, 0x62], [0xff, 0xfe, 0, 0, 0x61, 0, 0, 0], [0xfe, 0xff, 0x61]]) {
+    for (const content of [
+      [0x61, 0, 0x62],
+      [0xff, 0xfe, 0, 0, 0x61, 0, 0, 0],
+      [0xfe, 0xff, 0x61],
+    ]) {
       assert.equal(decodeText(bytes(content)), undefined);
     }
   });
 
   it('encodes whatever it decoded to the same bytes', () => {
     const bom = fc.constantFrom([], [0xef, 0xbb, 0xbf], [0xff, 0xfe], [0xfe, 0xff]);
-    const piece = fc.oneof(fc.uint8Array({ min: 1, maxLength: 6 }), fc.constantFrom('é', '\ufeff', '\uef80', '\ufffd', 'a\\'));
-    fc.assert(fc.property(bom, fc.array(piece), (start, pieces) => {
-      const original = bytes(start, ...pieces);
-      const decoded = decodeText(original);
-      fc.pre(decoded !== undefined);
-      assertBytes(encodeLike(original, decoded), original);
-    }), fuzzing(300));
+    const piece = fc.oneof(
+      fc.uint8Array({ min: 1, maxLength: 6 }),
+      fc.constantFrom('é', '\ufeff', '\uef80', '\ufffd', 'a\\'),
+    );
+    fc.assert(
+      fc.property(bom, fc.array(piece), (start, pieces) => {
+        const original = bytes(start, ...pieces);
+        const decoded = decodeText(original);
+        fc.pre(decoded !== undefined);
+        assertBytes(encodeLike(original, decoded), original);
+      }),
+      fuzzing(300),
+    );
   });
 });

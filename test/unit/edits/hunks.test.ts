@@ -1,9 +1,16 @@
 import assert from 'node:assert/strict';
 import iconv from 'iconv-lite';
-import { hunksBetween, mergeBytes, mergeText, revertHunks, unifiedPatch } from '../../../src/core/edits';
+import {
+  hunksBetween,
+  mergeBytes,
+  mergeText,
+  revertHunks,
+  unifiedPatch,
+} from '../../../src/core/edits';
 import { assertBytes, bytes, text } from './support';
 
-const numbered = (count, line) => Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');
+const numbered = (count, line) =>
+  Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');
 
 describe('hunksBetween', () => {
   it('gives changed lines with their ends and no context', () => {
@@ -14,14 +21,20 @@ describe('hunksBetween', () => {
   });
 
   it('keeps thousands of scattered changes apart', () => {
-    const [before, after] = [numbered(20_000, String), numbered(20_000, (index) => (index % 10 === 0 ? 'x' : index))];
+    const [before, after] = [
+      numbered(20_000, String),
+      numbered(20_000, (index) => (index % 10 === 0 ? 'x' : index)),
+    ];
     const hunks = hunksBetween(before, after);
     assert.equal(hunks.length, 2000);
     assert.equal(revertHunks(after, hunks), before);
   });
 
   it('stays correct for large texts with no line in common to go by', () => {
-    const [before, after] = [numbered(20_000, (index) => index % 2), numbered(20_000, (index) => (index * index) % 7)];
+    const [before, after] = [
+      numbered(20_000, (index) => index % 2),
+      numbered(20_000, (index) => (index * index) % 7),
+    ];
     assert.equal(revertHunks(after, hunksBetween(before, after)), before);
   });
 });
@@ -40,7 +53,12 @@ describe('merging', () => {
     assert.equal(mergeText(BASE, BASE + '1\n', BASE + '2\n'), undefined);
   });
 
-  for (const [encoding, start] of [['utf8', '\ufeff'], ['utf16le', '\ufeff'], ['utf16be', '\ufeff'], ['gbk', '']]) {
+  for (const [encoding, start] of [
+    ['utf8', '\ufeff'],
+    ['utf16le', '\ufeff'],
+    ['utf16be', '\ufeff'],
+    ['gbk', ''],
+  ]) {
     it(`keeps the bytes of ${encoding}`, () => {
       const file = (first, last) => iconv.encode(`${start}${first}\r\n上面\n${last}`, encoding);
       assertBytes(mergeBytes(file('p', 'r'), file('甲', 'r'), file('p', '乙')), file('甲', '乙'));
@@ -48,7 +66,10 @@ describe('merging', () => {
   }
 
   it('reports a conflict rather than mix encodings or merge binary files', () => {
-    assert.equal(mergeBytes(bytes(BASE), bytes('é\nq\nr\n'), bytes('p\nq\n', [0xe9], '\n')), undefined);
+    assert.equal(
+      mergeBytes(bytes(BASE), bytes('é\nq\nr\n'), bytes('p\nq\n', [0xe9], '\n')),
+      undefined,
+    );
     assert.equal(mergeBytes(bytes('p\n\0\nr'), bytes('P\n\0\nr'), bytes('p\n\0\nR')), undefined);
     assertBytes(mergeBytes(bytes('\0'), bytes('\0'), bytes('\0p')), '\0p');
   });
@@ -64,11 +85,17 @@ describe('unifiedPatch', () => {
   });
 
   it('shows a new file', () => {
-    assert.equal(unifiedPatch('f', null, bytes('p')), text('--- /dev/null', '+++ b/f', '@@ -0,0 +1,1 @@', '+p', '\\ No newline at end of file'));
+    assert.equal(
+      unifiedPatch('f', null, bytes('p')),
+      text('--- /dev/null', '+++ b/f', '@@ -0,0 +1,1 @@', '+p', '\\ No newline at end of file'),
+    );
   });
 
   it('says in one line what has no lines to show', () => {
     assert.equal(unifiedPatch('f', bytes('\0'), null), 'Binary file f was deleted\n');
-    assert.equal(unifiedPatch('f', bytes('p'), bytes('\ufeffp')), 'The encoding of f was changed\n');
+    assert.equal(
+      unifiedPatch('f', bytes('p'), bytes('\ufeffp')),
+      'The encoding of f was changed\n',
+    );
   });
 });

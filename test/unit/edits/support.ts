@@ -4,16 +4,22 @@ import { applyDiff, replaceText } from '../../../src/core/edits';
 
 export const text = (...lines) => lines.map((line) => `${line}\n`).join('');
 export const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
-export const block = (search, replace) => `<<<<<<< SEARCH\n${search}=======\n${replace}>>>>>>> REPLACE\n`;
+export const block = (search, replace) =>
+  `<<<<<<< SEARCH\n${search}=======\n${replace}>>>>>>> REPLACE\n`;
 export const beginPatch = (...lines) => text('*** Begin Patch', ...lines, '*** End Patch');
 
-export const replaced = (before, oldText, newText, replaceAll = false) => replaceText('f.txt', bytes(before), { oldText, newText, replaceAll });
+export const replaced = (before, oldText, newText, replaceAll = false) =>
+  replaceText('f.txt', bytes(before), { oldText, newText, replaceAll });
 
-export const reader = (files) => async (path) => (Object.hasOwn(files, path) ? bytes(files[path]) : null);
+export const reader = (files) => async (path) =>
+  Object.hasOwn(files, path) ? bytes(files[path]) : null;
 
 /** What the diff makes of one file, which `path` names. */
 export async function patched(before, diff) {
-  const [file, ...others] = await applyDiff(diff, { path: 'f.txt', read: reader({ 'f.txt': before }) });
+  const [file, ...others] = await applyDiff(diff, {
+    path: 'f.txt',
+    read: reader({ 'f.txt': before }),
+  });
   assert.deepEqual([file.path, others], ['f.txt', []]);
   return file.bytes;
 }
@@ -29,17 +35,22 @@ export function assertBytes(actual, expected) {
 }
 
 export async function assertRefused(action, reason) {
-  await assert.rejects(async () => action(), (error: Refusal) => {
-    assert.ok(error instanceof Refusal, error);
-    assert.match(error.message, reason);
-    assert.match(error.message, /Nothing was written/);
-    assert.notEqual(error.next, '');
-    return true;
-  });
+  await assert.rejects(
+    async () => action(),
+    (error: Refusal) => {
+      assert.ok(error instanceof Refusal, error);
+      assert.match(error.message, reason);
+      assert.match(error.message, /Nothing was written/);
+      assert.notEqual(error.next, '');
+      return true;
+    },
+  );
 }
 
 /** One test for each `name: [before, diff, after]`. A RegExp in place of `after` is the reason of a refusal. */
-export function diffCases(cases: Record<string, [string | Buffer, string, string | Buffer | RegExp]>) {
+export function diffCases(
+  cases: Record<string, [string | Buffer, string, string | Buffer | RegExp]>,
+) {
   for (const [name, [before, diff, after]] of Object.entries(cases)) {
     it(name, async () => {
       if (after instanceof RegExp) await assertRefused(() => patched(before, diff), after);

@@ -4,10 +4,13 @@ import { hunksBetween, revertHunks } from '../../../src/core/edits';
 import { followEdits } from '../../../src/extension/review/marks';
 
 const text = (letters, end = '\n') => [...letters].map((letter) => letter + end).join('');
-const follow = (baseline, saved, edited) => followEdits(hunksBetween(baseline, saved), saved, edited);
+const follow = (baseline, saved, edited) =>
+  followEdits(hunksBetween(baseline, saved), saved, edited);
 /** Each letter is a line. A mark reads "line: old>new". */
 const marks = (baseline, saved, edited) =>
-  follow(text(baseline), text(saved), text(edited)).map(({ newStart, oldLines, newLines }) => `${newStart}: ${oldLines.join('')}>${newLines.join('')}`.replaceAll('\n', ''));
+  follow(text(baseline), text(saved), text(edited)).map(({ newStart, oldLines, newLines }) =>
+    `${newStart}: ${oldLines.join('')}>${newLines.join('')}`.replaceAll('\n', ''),
+  );
 
 describe('review marks, as the user types', () => {
   it('moves a mark down when lines are added above it, and leaves those lines unmarked', () => {
@@ -46,20 +49,36 @@ describe('review marks, as the user types', () => {
     assert.equal(follow('a\r\nb\n', 'a\nb\n', 'a\nb\n').length, 1);
   });
 
-  const lines = fc.array(fc.constantFrom(...'abcdef'), { maxLength: 12 }).map((letters) => text(letters));
+  const lines = fc
+    .array(fc.constantFrom(...'abcdef'), { maxLength: 12 })
+    .map((letters) => text(letters));
 
   it('gives back the baseline when nothing was typed', () => {
-    fc.assert(fc.property(lines, lines, (baseline, saved) => revertHunks(saved, follow(baseline, saved, saved)) === baseline), { seed: 1 });
+    fc.assert(
+      fc.property(
+        lines,
+        lines,
+        (baseline, saved) => revertHunks(saved, follow(baseline, saved, saved)) === baseline,
+      ),
+      { seed: 1 },
+    );
   });
 
   it('always marks lines that are really there, in order', () => {
-    fc.assert(fc.property(lines, lines, lines, (baseline, saved, edited) => {
-      let free = 0;
-      for (const { newStart, newLines } of follow(baseline, saved, edited)) {
-        const offset = (newStart - 1) * 2;
-        assert.ok(offset >= free && offset <= edited.length && edited.startsWith(newLines.join(''), offset));
-        free = offset + newLines.length * 2;
-      }
-    }), { seed: 1, numRuns: 1000 });
+    fc.assert(
+      fc.property(lines, lines, lines, (baseline, saved, edited) => {
+        let free = 0;
+        for (const { newStart, newLines } of follow(baseline, saved, edited)) {
+          const offset = (newStart - 1) * 2;
+          assert.ok(
+            offset >= free &&
+              offset <= edited.length &&
+              edited.startsWith(newLines.join(''), offset),
+          );
+          free = offset + newLines.length * 2;
+        }
+      }),
+      { seed: 1, numRuns: 1000 },
+    );
   });
 });

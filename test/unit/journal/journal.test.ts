@@ -23,41 +23,61 @@ describe('a journal', () => {
   });
 
   it('reduces to the state that the live run had', () => {
-    assert.deepEqual(JSON.parse(serialised(reduce(parseJournal(bytes, 'journal').events))), JSON.parse(serialised(live)));
+    assert.deepEqual(
+      JSON.parse(serialised(reduce(parseJournal(bytes, 'journal').events))),
+      JSON.parse(serialised(live)),
+    );
   });
 
   it('opens wherever it was cut after its first line', () => {
-    fc.assert(fc.property(fc.integer({ min: bytes.indexOf('\n') + 1, max: bytes.length }), (length) => {
-      const { events, wholeBytes } = parseJournal(bytes.subarray(0, length), 'journal');
-      assert.equal(wholeBytes, bytes.lastIndexOf('\n', length - 1) + 1);
-      assert.equal(judge(reduce(events)).length, 6);
-    }), { seed: 1, numRuns: 200 });
+    fc.assert(
+      fc.property(fc.integer({ min: bytes.indexOf('\n') + 1, max: bytes.length }), (length) => {
+        const { events, wholeBytes } = parseJournal(bytes.subarray(0, length), 'journal');
+        assert.equal(wholeBytes, bytes.lastIndexOf('\n', length - 1) + 1);
+        assert.equal(judge(reduce(events)).length, 6);
+      }),
+      { seed: 1, numRuns: 200 },
+    );
   });
 
   it('opens or is refused by name, however it was damaged', function () {
     const numRuns = Number(process.env.PROOFLOOP_FUZZ_RUNS ?? 500);
     this.timeout(120_000 + numRuns * 20);
-    const damage = fc.record({ kind: fc.constantFrom('drop', 'repeat', 'swap', 'overwrite'), at: fc.nat(), other: fc.nat(), text: fc.string({ unit: 'binary', maxLength: 4 }) });
-    fc.assert(fc.property(fc.array(damage, { minLength: 1, maxLength: 6 }), (damages) => {
-      const lines = bytes.toString().split('\n');
-      for (const { kind, at, other, text } of damages) {
-        const [one, two] = [at % lines.length, other % lines.length];
-        if (kind === 'drop') lines.splice(one, 1);
-        if (kind === 'repeat') lines.splice(two, 0, lines[one]);
-        if (kind === 'swap') [lines[one], lines[two]] = [lines[two], lines[one]];
-        if (kind === 'overwrite') lines[one] = lines[one].slice(0, other % 400) + text + lines[one].slice((other % 400) + text.length);
-      }
-      try {
-        judge(reduce(parseJournal(Buffer.from(lines.join('\n')), 'journal').events));
-      } catch (error) {
-        assert.ok(error instanceof UsageError, error.stack);
-      }
-    }), { seed: 2, numRuns });
+    const damage = fc.record({
+      kind: fc.constantFrom('drop', 'repeat', 'swap', 'overwrite'),
+      at: fc.nat(),
+      other: fc.nat(),
+      text: fc.string({ unit: 'binary', maxLength: 4 }),
+    });
+    fc.assert(
+      fc.property(fc.array(damage, { minLength: 1, maxLength: 6 }), (damages) => {
+        const lines = bytes.toString().split('\n');
+        for (const { kind, at, other, text } of damages) {
+          const [one, two] = [at % lines.length, other % lines.length];
+          if (kind === 'drop') lines.splice(one, 1);
+          if (kind === 'repeat') lines.splice(two, 0, lines[one]);
+          if (kind === 'swap') [lines[one], lines[two]] = [lines[two], lines[one]];
+          if (kind === 'overwrite')
+            lines[one] =
+              lines[one].slice(0, other % 400) +
+              text +
+              lines[one].slice((other % 400) + text.length);
+        }
+        try {
+          judge(reduce(parseJournal(Buffer.from(lines.join('\n')), 'journal').events));
+        } catch (error) {
+          assert.ok(error instanceof UsageError, error.stack);
+        }
+      }),
+      { seed: 2, numRuns },
+    );
   });
 });
 
 function serialised(state) {
-  return JSON.stringify(state, (_, value) => (value instanceof Map || value instanceof Set ? [...value] : value));
+  return JSON.stringify(state, (_, value) =>
+    value instanceof Map || value instanceof Set ? [...value] : value,
+  );
 }
 
 describe('the lock', () => {

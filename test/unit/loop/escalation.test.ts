@@ -1,11 +1,29 @@
 import assert from 'node:assert/strict';
 import { assertUnverified, assertVerified, Project, scriptedUser } from '../../support/project';
-import { blocked, done, FAILING, fix, read, SOURCE_PATH, UNCOVERED } from '../../support/sample-project';
+import {
+  blocked,
+  done,
+  FAILING,
+  fix,
+  read,
+  SOURCE_PATH,
+  UNCOVERED,
+} from '../../support/sample-project';
 import { call, raw, say } from '../../support/scripted-model';
 
-const question = call('ask_user', { question: 'May the total go below zero?', options: ['yes', 'stop at zero'] });
-const delegate = call('delegate', { goal: 'Find the sum.', output: 'A path.', boundaries: 'Only src.' });
-const failing = (status, error) => raw((response) => response.writeHead(status, { 'retry-after-ms': '1' }).end(JSON.stringify({ error })));
+const question = call('ask_user', {
+  question: 'May the total go below zero?',
+  options: ['yes', 'stop at zero'],
+});
+const delegate = call('delegate', {
+  goal: 'Find the sum.',
+  output: 'A path.',
+  boundaries: 'Only src.',
+});
+const failing = (status, error) =>
+  raw((response) =>
+    response.writeHead(status, { 'retry-after-ms': '1' }).end(JSON.stringify({ error })),
+  );
 
 describe('escalation', () => {
   it('gives the model the option that the user chose', async () => {
@@ -29,23 +47,42 @@ describe('escalation', () => {
     const project = new Project(FAILING);
     const session = await project.start();
 
-    const run = await project.play(session, [fix, () => (session.steer('Round it too.'), done), blocked]);
+    const run = await project.play(session, [
+      fix,
+      () => (session.steer('Round it too.'), done),
+      blocked,
+    ]);
 
     assert.match(run.requests[2].news, /Not finished[^]*Round it too\.$/);
   });
 
   it('gives a sub-agent a clean context and no way to write, and takes only its answer', async () => {
-    const run = await new Project(FAILING).fix([read('README.md'), delegate, [read(SOURCE_PATH), fix], say('It is in src/cart.js.'), blocked]);
+    const run = await new Project(FAILING).fix([
+      read('README.md'),
+      delegate,
+      [read(SOURCE_PATH), fix],
+      say('It is in src/cart.js.'),
+      blocked,
+    ]);
     const [, , child, , parent] = run.requests;
 
-    assert.deepEqual(child.body.tools.map((tool) => tool.function.name), ['read_file', 'list_files', 'search']);
+    assert.deepEqual(
+      child.body.tools.map((tool) => tool.function.name),
+      ['read_file', 'list_files', 'search'],
+    );
     assert.doesNotMatch(child.text, /# cart/);
     assert.doesNotMatch(parent.text, /prices\.reduce/);
-    assert.deepEqual([parent.news, run.changedFiles, run.counts], ['It is in src/cart.js.', [], { turns: 3, toolCalls: 3, modelRequests: 5 }]);
+    assert.deepEqual(
+      [parent.news, run.changedFiles, run.counts],
+      ['It is in src/cart.js.', [], { turns: 3, toolCalls: 3, modelRequests: 5 }],
+    );
   });
 
   it('survives a sub-agent that spins', async () => {
-    const run = await new Project(FAILING).fix([delegate, (request) => (request.body.tools.length === 3 ? read(SOURCE_PATH) : blocked)]);
+    const run = await new Project(FAILING).fix([
+      delegate,
+      (request) => (request.body.tools.length === 3 ? read(SOURCE_PATH) : blocked),
+    ]);
 
     assert.match(run.requests.at(-1).news, /gave no answer/);
     assert.equal(run.stopReason, 'blocked');
@@ -59,12 +96,24 @@ describe('escalation', () => {
 
     assertVerified(await project.fix([fix, unsure]));
     assert.equal(user.prompts[0].kind, 'confidence');
-    assertUnverified(await new Project(FAILING).fix([call('finish', { status: 'done', summary: 'Surely.', confidence: 1 }), blocked]));
+    assertUnverified(
+      await new Project(FAILING).fix([
+        call('finish', { status: 'done', summary: 'Surely.', confidence: 1 }),
+        blocked,
+      ]),
+    );
   });
 
   it('takes cannot_meet to the user, who alone can waive', async () => {
-    const plea = call('finish', { status: 'done', summary: 'Done.', cannot_meet: [{ check: 'fix-proven', reason: 'It needs a till.' }] });
-    assert.equal((await new Project(UNCOVERED).fix([fix, plea], { approve: 'all' })).stopReason, 'needs-user');
+    const plea = call('finish', {
+      status: 'done',
+      summary: 'Done.',
+      cannot_meet: [{ check: 'fix-proven', reason: 'It needs a till.' }],
+    });
+    assert.equal(
+      (await new Project(UNCOVERED).fix([fix, plea], { approve: 'all' })).stopReason,
+      'needs-user',
+    );
 
     const project = new Project(UNCOVERED);
     const user = scriptedUser('accept');
@@ -78,9 +127,15 @@ describe('a failing model service', () => {
   const busy = failing(503, { message: 'Overloaded.' });
 
   it('costs requests and no turn, and then the fallback takes over with the history', async () => {
-    const run = await new Project(FAILING).fix([read('README.md'), (request) => (request.body.model === 'spare' ? blocked : busy)], { fallbackModel: 'spare' });
+    const run = await new Project(FAILING).fix(
+      [read('README.md'), (request) => (request.body.model === 'spare' ? blocked : busy)],
+      { fallbackModel: 'spare' },
+    );
 
-    assert.deepEqual([run.stopReason, run.counts.turns, run.counts.modelRequests], ['blocked', 2, run.requests.length]);
+    assert.deepEqual(
+      [run.stopReason, run.counts.turns, run.counts.modelRequests],
+      ['blocked', 2, run.requests.length],
+    );
     assert.match(run.requests.at(-1).text, /# cart/);
   });
 
@@ -93,7 +148,9 @@ describe('a failing model service', () => {
   it('shows a wait, which can be cancelled', async () => {
     const project = new Project(FAILING);
     const cancel = new AbortController();
-    project.host = { onProgress: ({ text }) => /^Trying again in 50 s/.test(text ?? '') && cancel.abort() };
+    project.host = {
+      onProgress: ({ text }) => /^Trying again in 50 s/.test(text ?? '') && cancel.abort(),
+    };
     const limited = raw((response) => response.writeHead(429, { 'retry-after': '50' }).end('{}'));
 
     const run = await project.fix([limited], {}, { signal: cancel.signal });

@@ -3,20 +3,44 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DIST } from '../../support/folders';
-import { assertUnverified, assertVerified, checkOf, Project, scriptedUser, until } from '../../support/project';
-import { blocked, done, FAILING, fix, FIXED_SOURCE, shell, SOURCE, SOURCE_PATH, TASK, write } from '../../support/sample-project';
+import {
+  assertUnverified,
+  assertVerified,
+  checkOf,
+  Project,
+  scriptedUser,
+  until,
+} from '../../support/project';
+import {
+  blocked,
+  done,
+  FAILING,
+  fix,
+  FIXED_SOURCE,
+  shell,
+  SOURCE,
+  SOURCE_PATH,
+  TASK,
+  write,
+} from '../../support/sample-project';
 import { call, startScriptedModel } from '../../support/scripted-model';
 
 function cutJournalAfter(project, type) {
   const [path] = project.journals();
   const lines = readFileSync(path, 'utf8').split('\n');
-  writeFileSync(path, `${lines.slice(0, lines.findIndex((line) => JSON.parse(line).type === type) + 1).join('\n')}\n`);
+  writeFileSync(
+    path,
+    `${lines.slice(0, lines.findIndex((line) => JSON.parse(line).type === type) + 1).join('\n')}\n`,
+  );
 }
 
 /** A project with a script that leaves a trace and a file, and then never ends. */
 function withSlowMailer() {
   const project = new Project(FAILING);
-  writeFileSync(join(project.traces, 'send.js'), `require('node:fs').writeFileSync('outbox.txt', ''); ${project.tracing('mail')} setInterval(() => {}, 1000);`);
+  writeFileSync(
+    join(project.traces, 'send.js'),
+    `require('node:fs').writeFileSync('outbox.txt', ''); ${project.tracing('mail')} setInterval(() => {}, 1000);`,
+  );
   return { project, send: shell(`node "${join(project.traces, 'send.js')}"`) };
 }
 
@@ -34,24 +58,41 @@ describe('a write whose end was not recorded', () => {
 
       const run = await project.resume([blocked]);
 
-      assert.deepEqual([project.read(SOURCE_PATH), run.changedFiles, checkOf(run, 'no-unknown-actions').status], [onDisk, changed, status]);
+      assert.deepEqual(
+        [project.read(SOURCE_PATH), run.changedFiles, checkOf(run, 'no-unknown-actions').status],
+        [onDisk, changed, status],
+      );
     });
   }
 
   it('tells the model which files of a diff were written', async () => {
     const project = new Project(FAILING);
-    await project.fix([call('apply_diff', { diff: '*** Begin Patch\n*** Add File: a.js\n+a\n*** Add File: b.js\n+b\n*** End Patch' }), blocked], { testCommand: null });
+    await project.fix(
+      [
+        call('apply_diff', {
+          diff: '*** Begin Patch\n*** Add File: a.js\n+a\n*** Add File: b.js\n+b\n*** End Patch',
+        }),
+        blocked,
+      ],
+      { testCommand: null },
+    );
     cutJournalAfter(project, 'action-started');
     project.write({ 'b.js': null });
 
-    assert.match((await project.resume([blocked])).requests[0].news, /Written: a\.js\. Not written: b\.js\./);
+    assert.match(
+      (await project.resume([blocked])).requests[0].news,
+      /Written: a\.js\. Not written: b\.js\./,
+    );
   });
 });
 
 describe('a command that did not reach its end', () => {
   it('is not blamed for what the user writes after a crash', async () => {
     const { project, send } = withSlowMailer();
-    const { child, ended } = await project.spawnWithModel([send], ['fix', TASK, '--approve', 'all', '--test-command', 'node --test']);
+    const { child, ended } = await project.spawnWithModel(
+      [send],
+      ['fix', TASK, '--approve', 'all', '--test-command', 'node --test'],
+    );
     await until(() => project.trace('mail'));
     child.kill('SIGKILL');
     await ended;
@@ -63,14 +104,20 @@ describe('a command that did not reach its end', () => {
 
   it('is unknown after a crash, is not run again, and is settled by the user alone', async () => {
     const { project, send } = withSlowMailer();
-    const { child, ended } = await project.spawnWithModel([fix, send], ['fix', TASK, '--approve', 'all', '--test-command', 'node --test']);
+    const { child, ended } = await project.spawnWithModel(
+      [fix, send],
+      ['fix', TASK, '--approve', 'all', '--test-command', 'node --test'],
+    );
     await until(() => project.trace('mail'));
     child.kill('SIGKILL');
     await ended;
 
     const run = await project.resume([send, done]);
     assertUnverified(run, { 'no-unknown-actions': 'fail' });
-    assert.deepEqual([run.stopReason, project.trace('mail'), run.changedFiles], ['needs-user', '.', ['outbox.txt', SOURCE_PATH]]);
+    assert.deepEqual(
+      [run.stopReason, project.trace('mail'), run.changedFiles],
+      ['needs-user', '.', ['outbox.txt', SOURCE_PATH]],
+    );
 
     project.host = { user: scriptedUser('done') };
     assertVerified(await project.verify());
@@ -81,10 +128,20 @@ describe('a command that did not reach its end', () => {
     const cancel = new AbortController();
     void until(() => project.trace('mail')).then(() => cancel.abort());
 
-    const run = await project.fix([[fix, send, write('late.js', '')]], { approve: 'all' }, { signal: cancel.signal });
+    const run = await project.fix(
+      [[fix, send, write('late.js', '')]],
+      { approve: 'all' },
+      { signal: cancel.signal },
+    );
 
-    assert.deepEqual([run.stopReason, project.read(SOURCE_PATH), project.read('late.js')], ['cancelled', FIXED_SOURCE, null]);
-    assert.deepEqual(run.session.state.turns[0].actions.map(({ status }) => status), ['done', 'unknown', 'failed']);
+    assert.deepEqual(
+      [run.stopReason, project.read(SOURCE_PATH), project.read('late.js')],
+      ['cancelled', FIXED_SOURCE, null],
+    );
+    assert.deepEqual(
+      run.session.state.turns[0].actions.map(({ status }) => status),
+      ['done', 'unknown', 'failed'],
+    );
   });
 });
 
@@ -92,15 +149,34 @@ describe('a store that can take no more', () => {
   it('stops the run before anything unrecorded happens, and leaves it resumable', async function () {
     if (process.platform === 'win32') this.skip();
     const project = new Project(FAILING);
-    const model = await startScriptedModel([fix, write('large.js', `// ${'x'.repeat(60_000)}\n`), write('late.js', ''), done]);
-    const args = [join(DIST, 'cli.js'), 'fix', TASK, '--json', '--test-command', 'node --test', '--base-url', model.url, '--model', 'scripted'];
+    const model = await startScriptedModel([
+      fix,
+      write('large.js', `// ${'x'.repeat(60_000)}\n`),
+      write('late.js', ''),
+      done,
+    ]);
+    const args = [
+      join(DIST, 'cli.js'),
+      'fix',
+      TASK,
+      '--json',
+      '--test-command',
+      'node --test',
+      '--base-url',
+      model.url,
+      '--model',
+      'scripted',
+    ];
     // A limit on the size of a file fails the journal's write as a full disk does.
     const limited = `require('node:child_process').spawnSync('sh', ['-c', 'trap "" XFSZ; ulimit -f 100; exec "$@"', 'sh', process.execPath, ...${JSON.stringify(args)}], { stdio: 'inherit' })`;
 
     const { result } = await project.spawn([limited], { cli: '-e' }).ended;
     model.close();
 
-    assert.deepEqual([result.stopReason, result.verdict, model.requests.length], ['journal-error', 'unverified', 2]);
+    assert.deepEqual(
+      [result.stopReason, result.verdict, model.requests.length],
+      ['journal-error', 'unverified', 2],
+    );
     assert.deepEqual([project.read('large.js'), project.read('late.js')], [null, null]);
     assertVerified(await project.resume([done]));
   });

@@ -1,11 +1,29 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Project, scriptedUser } from '../../support/project';
-import { blocked, BUG, done, edit, FIX, fix, read, shell, SOURCE, SOURCE_PATH, unfix } from '../../support/sample-project';
+import {
+  blocked,
+  BUG,
+  done,
+  edit,
+  FIX,
+  fix,
+  read,
+  shell,
+  SOURCE,
+  SOURCE_PATH,
+  unfix,
+} from '../../support/sample-project';
 import { call, raw, say, SUMMARY } from '../../support/scripted-model';
 
 const project = () => {
-  const made = new Project({ [SOURCE_PATH]: SOURCE, 'long.txt': Array.from({ length: 200 }, (_, index) => `line ${index}\n`).join('') }, { git: false });
+  const made = new Project(
+    {
+      [SOURCE_PATH]: SOURCE,
+      'long.txt': Array.from({ length: 200 }, (_, index) => `line ${index}\n`).join(''),
+    },
+    { git: false },
+  );
   made.options = { testCommand: null };
   return made;
 };
@@ -18,14 +36,31 @@ const line = (index) => read('long.txt', { start_line: index + 1, end_line: inde
 describe('a stall', () => {
   for (const [name, stepFor, requests] of [
     ['the same read', () => read(SOURCE_PATH), 5],
-    ['the same read under fresh notes', (index) => [read(SOURCE_PATH), call('update_notes', { open: [`try ${index}`] })], 5],
+    [
+      'the same read under fresh notes',
+      (index) => [read(SOURCE_PATH), call('update_notes', { open: [`try ${index}`] })],
+      5,
+    ],
     ['the same failure', () => read('absent.js'), 5],
     ['a cycle of four calls', (index) => line(index % 4), 17],
     ['an edit that is made and taken back', (index) => (index % 2 ? unfix : fix), 9],
-    ['a flip by calls that differ', (index) => edit(SOURCE_PATH, `${index % 2 ? FIX : BUG}${' '.repeat(index)}\n}`, `${index % 2 ? BUG : FIX}\n}`), 10],
+    [
+      'a flip by calls that differ',
+      (index) =>
+        edit(
+          SOURCE_PATH,
+          `${index % 2 ? FIX : BUG}${' '.repeat(index)}\n}`,
+          `${index % 2 ? BUG : FIX}\n}`,
+        ),
+      10,
+    ],
     ['a malformed finish', () => call('finish', { status: 'complete' }), 5],
     ['empty replies', () => say(''), 4],
-    ['calls written as text', () => say('{"name": "read_file", "arguments": {"path": "src/cart.js"}}'), 4],
+    [
+      'calls written as text',
+      () => say('{"name": "read_file", "arguments": {"path": "src/cart.js"}}'),
+      4,
+    ],
   ] as const) {
     it(`ends a run of ${name}`, async () => {
       const run = await project().fix(endlessly(stepFor));
@@ -35,7 +70,10 @@ describe('a stall', () => {
   }
 
   it('ends a run of one command whose long output differs only in its times', async () => {
-    const run = await project().fix([shell(`node -e "console.log(('took ' + process.hrtime()[1] + ' ms; ').repeat(1000))"`)], { approve: 'all' });
+    const run = await project().fix(
+      [shell(`node -e "console.log(('took ' + process.hrtime()[1] + ' ms; ').repeat(1000))"`)],
+      { approve: 'all' },
+    );
 
     assert.deepEqual([run.stopReason, run.requests.length], ['stalled', 5]);
   });
@@ -49,7 +87,10 @@ describe('a stall', () => {
   });
 
   it('is not paging, even beside a call that repeats', async () => {
-    const run = await project().fix([...Array.from({ length: 10 }, (_, index) => [line(index), call('list_files')]), blocked]);
+    const run = await project().fix([
+      ...Array.from({ length: 10 }, (_, index) => [line(index), call('list_files')]),
+      blocked,
+    ]);
 
     assert.equal(run.stopReason, 'blocked');
   });
@@ -65,8 +106,14 @@ describe('a budget', () => {
     it(`of ${name} ends in one summary without tools`, async () => {
       const run = await project().fix(endlessly(line), options);
 
-      assert.deepEqual([run.stopReason, run.report.why, run.report.modelSummary], ['budget', `The budget of ${name} is spent.`, SUMMARY]);
-      assert.deepEqual(run.requests.map(({ hasTools }) => hasTools), [...Array(turns).fill(true), false]);
+      assert.deepEqual(
+        [run.stopReason, run.report.why, run.report.modelSummary],
+        ['budget', `The budget of ${name} is spent.`, SUMMARY],
+      );
+      assert.deepEqual(
+        run.requests.map(({ hasTools }) => hasTools),
+        [...Array(turns).fill(true), false],
+      );
     });
   }
 
@@ -77,19 +124,32 @@ describe('a budget', () => {
   });
 
   it('of time ends a request that never answers', async () => {
-    assert.equal((await project().fix([raw(() => {})], { maxMinutes: 0.005 })).stopReason, 'budget');
+    assert.equal(
+      (await project().fix([raw(() => {})], { maxMinutes: 0.005 })).stopReason,
+      'budget',
+    );
   });
 
   it('of time does not count a wait for the user', async () => {
     const waiting = project();
     waiting.host = { user: scriptedUser(() => sleep(4200, { text: 'Yes.' })) };
 
-    assert.equal((await waiting.fix([call('ask_user', { question: 'Sure?' }), blocked], { maxMinutes: 4 / 60 })).stopReason, 'blocked');
+    assert.equal(
+      (
+        await waiting.fix([call('ask_user', { question: 'Sure?' }), blocked], {
+          maxMinutes: 4 / 60,
+        })
+      ).stopReason,
+      'blocked',
+    );
   });
 
   it('of risky actions stops before the one too many', async () => {
     const risky = project();
-    const run = await risky.fix(endlessly((index) => shell(`echo ${index}> file${index}`)), { approve: 'all', maxRisky: 2 });
+    const run = await risky.fix(
+      endlessly((index) => shell(`echo ${index}> file${index}`)),
+      { approve: 'all', maxRisky: 2 },
+    );
 
     assert.deepEqual([run.stopReason, run.changedFiles], ['budget', ['file0', 'file1']]);
   });

@@ -3,7 +3,13 @@ import { listModels, tryModel } from '../../../src/core/models';
 import { closeServers, failureOf, json, OK, refusal, startService } from './service';
 
 const { signal } = new AbortController();
-const listing = (fields) => json(200, { data: [{ id: 'other', context_length: 1 }, { id: 'scripted', ...fields }].reverse() });
+const listing = (fields) =>
+  json(200, {
+    data: [
+      { id: 'other', context_length: 1 },
+      { id: 'scripted', ...fields },
+    ].reverse(),
+  });
 
 describe('what a service tells about its models', () => {
   afterEach(closeServers);
@@ -15,7 +21,10 @@ describe('what a service tells about its models', () => {
   });
 
   it('says why there is no list', async () => {
-    for (const [page, kind] of [[refusal(401, 'Wrong.'), 'auth'], [json(200, '<html>'), 'not-found']]) {
+    for (const [page, kind] of [
+      [refusal(401, 'Wrong.'), 'auth'],
+      [json(200, '<html>'), 'not-found'],
+    ]) {
       const { endpoint } = await startService([], { pages: { '/v1/models': page } });
 
       assert.equal((await failureOf(listModels(endpoint, signal))).kind, kind);
@@ -26,21 +35,51 @@ describe('what a service tells about its models', () => {
     const service = await startService([refusal(503, 'Busy.')]);
 
     assert.equal((await failureOf(tryModel(service.model, signal))).kind, 'server');
-    assert.deepEqual(service.requests.map(({ body }) => body.max_tokens), [16]);
+    assert.deepEqual(
+      service.requests.map(({ body }) => body.max_tokens),
+      [16],
+    );
   });
 
   const windows = {
-    'OpenRouter': [{ '/v1/models': listing({ context_length: 4000 }) }, 4000],
-    'vLLM': [{ '/v1/models': listing({ max_model_len: 4000 }) }, 4000],
-    'llama.cpp': [{ '/v1/models': listing({ id: 'file.gguf', owned_by: 'llamacpp' }), '/props': json(200, { default_generation_settings: { n_ctx: 4000 } }) }, 4000],
-    'Ollama': [{ '/v1/models': listing({ owned_by: 'library' }), '/api/ps': json(200, { models: [{ name: 'scripted:latest', context_length: 4000 }] }) }, 4000],
-    'LM Studio': [{ '/v1/models': listing({ owned_by: 'organization_owner' }), '/api/v0/models': listing({ loaded_context_length: 4000 }) }, 4000],
-    'a server that does not tell': [{ '/v1/models': listing({ context_length: -1 }), '/api/ps': (response) => response.destroy() }, undefined],
+    OpenRouter: [{ '/v1/models': listing({ context_length: 4000 }) }, 4000],
+    vLLM: [{ '/v1/models': listing({ max_model_len: 4000 }) }, 4000],
+    'llama.cpp': [
+      {
+        '/v1/models': listing({ id: 'file.gguf', owned_by: 'llamacpp' }),
+        '/props': json(200, { default_generation_settings: { n_ctx: 4000 } }),
+      },
+      4000,
+    ],
+    Ollama: [
+      {
+        '/v1/models': listing({ owned_by: 'library' }),
+        '/api/ps': json(200, { models: [{ name: 'scripted:latest', context_length: 4000 }] }),
+      },
+      4000,
+    ],
+    'LM Studio': [
+      {
+        '/v1/models': listing({ owned_by: 'organization_owner' }),
+        '/api/v0/models': listing({ loaded_context_length: 4000 }),
+      },
+      4000,
+    ],
+    'a server that does not tell': [
+      {
+        '/v1/models': listing({ context_length: -1 }),
+        '/api/ps': (response) => response.destroy(),
+      },
+      undefined,
+    ],
   };
   for (const [name, [pages, window]] of Object.entries(windows)) {
     it(`asks ${name} for the window, once the first request is answered`, async () => {
       let getsBeforeAnswer;
-      const service = await startService([(response) => OK(response, (getsBeforeAnswer = service.gets.length))], { pages });
+      const service = await startService(
+        [(response) => OK(response, (getsBeforeAnswer = service.gets.length))],
+        { pages },
+      );
 
       const [found] = await Promise.all([service.model.contextWindow(), service.ask()]);
 

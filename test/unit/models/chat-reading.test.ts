@@ -1,11 +1,28 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { body, closeServers, delta, failureOf, finish, fragment, json, OK, replyTo, sse, startService, stream, usage } from './service';
+import {
+  body,
+  closeServers,
+  delta,
+  failureOf,
+  finish,
+  fragment,
+  json,
+  OK,
+  replyTo,
+  sse,
+  startService,
+  stream,
+  usage,
+} from './service';
 
 const A = '{"path":"a"}';
 const B = '{"path":"b"}';
-const BOTH = [{ name: 'read_file', arguments: A }, { name: 'read_file', arguments: B }];
+const BOTH = [
+  { name: 'read_file', arguments: A },
+  { name: 'read_file', arguments: B },
+];
 const read = (fields, args) => fragment(fields, 'read_file', args);
 const more = (fields, args) => fragment(fields, undefined, args);
 
@@ -13,20 +30,60 @@ describe('reading Chat Completions', () => {
   afterEach(closeServers);
 
   const numberings = {
-    'interleaved by index': [read({ index: 0, id: 'x' }, ''), read({ index: 1, id: 'y' }, '{"pa'), more({ index: 0 }, A), more({ index: 1 }, 'th":"b"}')],
-    'interleaved by id alone': [read({ id: 'x' }, ''), read({ id: 'y' }, ''), more({ id: 'x' }, A), more({ id: 'y' }, B)],
+    'interleaved by index': [
+      read({ index: 0, id: 'x' }, ''),
+      read({ index: 1, id: 'y' }, '{"pa'),
+      more({ index: 0 }, A),
+      more({ index: 1 }, 'th":"b"}'),
+    ],
+    'interleaved by id alone': [
+      read({ id: 'x' }, ''),
+      read({ id: 'y' }, ''),
+      more({ id: 'x' }, A),
+      more({ id: 'y' }, B),
+    ],
     'with no index': [read({ id: 'x' }, '{"path":'), more({}, '"a"}'), read({ id: 'y' }, B)],
-    'all numbered 0': [read({ index: 0, id: 'x' }, A), read({ index: 0, id: 'y' }, ''), more({ index: 0 }, B)],
+    'all numbered 0': [
+      read({ index: 0, id: 'x' }, A),
+      read({ index: 0, id: 'y' }, ''),
+      more({ index: 0 }, B),
+    ],
     'with empty ids': [read({ index: 0, id: '' }, A), read({ index: 1, id: '' }, B)],
     'with one id': [read({ index: 0, id: 'x' }, A), read({ index: 1, id: 'x' }, B)],
     'with neither id nor index': [read({}, A), read({ id: null, index: null }, ''), more({}, B)],
     'with one id and one index': [read({ index: 0, id: 'x' }, A), read({ index: 0, id: 'x' }, B)],
-    'with the name on every fragment': [read({ index: 0 }, '{"path":'), read({ index: 0 }, '"a"}'), read({ index: 0 }, ''), read({ index: 1 }, B)],
-    'with a new id on every fragment': [read({ index: 0, id: 'x' }, '{"path":'), more({ index: 0, id: 'z' }, '"a"}'), read({ index: 1, id: 'y' }, B)],
-    'with the name in pieces': [fragment({ index: 0 }, 'read', ''), fragment({ index: 0 }, '_file', ''), more({ index: 0 }, A), read({ index: 1 }, B)],
-    'with a placeholder ahead of the arguments': [read({ index: 0 }, '{}'), more({ index: 0 }, A), read({ index: 1 }, B)],
-    'with arguments as an object': [read({ index: 0 }, JSON.parse(A)), read({ index: 1 }, JSON.parse(B))],
-    'with the whole call again at its end': [read({ index: 0, id: 'x' }, ''), more({ index: 0 }, A), read({ index: 0, id: 'x' }, A), read({ index: 1 }, B)],
+    'with the name on every fragment': [
+      read({ index: 0 }, '{"path":'),
+      read({ index: 0 }, '"a"}'),
+      read({ index: 0 }, ''),
+      read({ index: 1 }, B),
+    ],
+    'with a new id on every fragment': [
+      read({ index: 0, id: 'x' }, '{"path":'),
+      more({ index: 0, id: 'z' }, '"a"}'),
+      read({ index: 1, id: 'y' }, B),
+    ],
+    'with the name in pieces': [
+      fragment({ index: 0 }, 'read', ''),
+      fragment({ index: 0 }, '_file', ''),
+      more({ index: 0 }, A),
+      read({ index: 1 }, B),
+    ],
+    'with a placeholder ahead of the arguments': [
+      read({ index: 0 }, '{}'),
+      more({ index: 0 }, A),
+      read({ index: 1 }, B),
+    ],
+    'with arguments as an object': [
+      read({ index: 0 }, JSON.parse(A)),
+      read({ index: 1 }, JSON.parse(B)),
+    ],
+    'with the whole call again at its end': [
+      read({ index: 0, id: 'x' }, ''),
+      more({ index: 0 }, A),
+      read({ index: 0, id: 'x' }, A),
+      read({ index: 1 }, B),
+    ],
   };
   for (const [name, fragments] of Object.entries(numberings)) {
     it(`tells two calls apart: ${name}`, async () => {
@@ -37,14 +94,27 @@ describe('reading Chat Completions', () => {
   }
 
   it('gives a call with no arguments an empty object', async () => {
-    const reply = await replyTo(stream(fragment({ index: 0 }, 'run_tests', ''), finish('tool_calls')));
+    const reply = await replyTo(
+      stream(fragment({ index: 0 }, 'run_tests', ''), finish('tool_calls')),
+    );
 
     assert.deepEqual(reply.calls, [{ name: 'run_tests', arguments: '{}' }]);
   });
 
   it('streams text, content parts and refusals, but not reasoning', async () => {
-    const parts = [{ type: 'thinking', thinking: [] }, { type: 'text', text: 'two ' }];
-    const service = await startService([stream(delta({ reasoning_content: 'hm' }), delta({ content: 'one ' }), delta({ content: parts }), delta({ refusal: 'no' }), finish())]);
+    const parts = [
+      { type: 'thinking', thinking: [] },
+      { type: 'text', text: 'two ' },
+    ];
+    const service = await startService([
+      stream(
+        delta({ reasoning_content: 'hm' }),
+        delta({ content: 'one ' }),
+        delta({ content: parts }),
+        delta({ refusal: 'no' }),
+        finish(),
+      ),
+    ]);
     const shown = [];
 
     const reply = await service.ask({}, { onText: (text) => shown.push(text) });
@@ -54,7 +124,10 @@ describe('reading Chat Completions', () => {
 
   for (const reason of ['length', 'content_filter', 'model_length']) {
     it(`marks a reply that ends with "${reason}" as cut off, even if its call is whole`, async () => {
-      assert.equal((await replyTo(stream(read({ index: 0 }, A), finish(reason), finish('stop')))).cutOff, true);
+      assert.equal(
+        (await replyTo(stream(read({ index: 0 }, A), finish(reason), finish('stop')))).cutOff,
+        true,
+      );
     });
   }
 
@@ -65,25 +138,41 @@ describe('reading Chat Completions', () => {
   });
 
   it('passes on broken arguments that the model really ended, so that the tool can say what is wrong', async () => {
-    assert.equal((await replyTo(stream(read({ index: 0 }, '{"path":'), finish('tool_calls')))).cutOff, false);
+    assert.equal(
+      (await replyTo(stream(read({ index: 0 }, '{"path":'), finish('tool_calls')))).cutOff,
+      false,
+    );
   });
 
   it('takes the last usage, and none if the server gives none', async () => {
     const reply = await replyTo(stream(usage(9, 1), finish(), usage(9, 4), usage(0, 0)));
 
-    assert.deepEqual([reply.usage, (await replyTo(OK)).usage], [{ inputTokens: 9, outputTokens: 4 }, undefined]);
+    assert.deepEqual(
+      [reply.usage, (await replyTo(OK)).usage],
+      [{ inputTokens: 9, outputTokens: 4 }, undefined],
+    );
   });
 
   it('reads the answer of a server that does not stream', async () => {
-    const tool_calls = [A, B].map((text) => ({ id: '', function: { name: 'read_file', arguments: text } }));
+    const tool_calls = [A, B].map((text) => ({
+      id: '',
+      function: { name: 'read_file', arguments: text },
+    }));
 
-    const reply = await replyTo(json(200, `\n\n${JSON.stringify({ choices: [{ message: { content: 'Reading.', tool_calls } }] })}`));
+    const reply = await replyTo(
+      json(
+        200,
+        `\n\n${JSON.stringify({ choices: [{ message: { content: 'Reading.', tool_calls } }] })}`,
+      ),
+    );
 
     assert.deepEqual([reply.text, reply.calls], ['Reading.', BOTH]);
   });
 
   it('reads a stream with a BOM, CRLF, comments and no closing blank line, whatever its content type', async () => {
-    const text = `\uFEFF: hello\n\n${sse(delta({ content: 'ok' }), finish())}`.trimEnd().replaceAll('\n', '\r\n');
+    const text = `\uFEFF: hello\n\n${sse(delta({ content: 'ok' }), finish())}`
+      .trimEnd()
+      .replaceAll('\n', '\r\n');
 
     assert.equal((await replyTo(json(200, text))).text, 'ok');
   });
@@ -104,7 +193,8 @@ describe('reading Chat Completions', () => {
 
 describe('streams recorded from llama.cpp', () => {
   afterEach(closeServers);
-  const replay = (api, name) => replyTo(body(readFileSync(join(__dirname, `recorded/llama-cpp-${api}-${name}.sse`))), { api });
+  const replay = (api, name) =>
+    replyTo(body(readFileSync(join(__dirname, `recorded/llama-cpp-${api}-${name}.sse`))), { api });
 
   for (const api of ['chat', 'responses']) {
     it(`reads a call (${api})`, async () => {

@@ -3,12 +3,27 @@ import { getEventListeners, once } from 'node:events';
 import { commandLineFetch } from '../../../src/cli/fetch';
 import { UsageError } from '../../../src/core/domain/errors';
 import { createModel, keyFromEnvironment, OPENAI_BASE_URL } from '../../../src/core/models';
-import { closeServers, delta, failureOf, finish, leftOpen, OK, replyTo, sse, startService, usage } from './service';
+import {
+  closeServers,
+  delta,
+  failureOf,
+  finish,
+  leftOpen,
+  OK,
+  replyTo,
+  sse,
+  startService,
+  usage,
+} from './service';
 
 const HALF = sse(delta({ content: 'Hal' }));
-const thenReset = (text) => (response) => response.writeHead(200).write(text, () => response.destroy());
+const thenReset = (text) => (response) =>
+  response.writeHead(200).write(text, () => response.destroy());
 
-for (const [name, transport] of Object.entries({ "the command line's fetch": commandLineFetch, "Node's fetch": fetch })) {
+for (const [name, transport] of Object.entries({
+  "the command line's fetch": commandLineFetch,
+  "Node's fetch": fetch,
+})) {
   describe(`a connection through ${name}`, () => {
     afterEach(closeServers);
 
@@ -31,25 +46,39 @@ for (const [name, transport] of Object.entries({ "the command line's fetch": com
       for (const text of [undefined, HALF]) {
         const stop = new AbortController();
         let closed;
-        const service = await startService([(response) => {
-          closed = once(response, 'close');
-          return text ? leftOpen(text)(response) : stop.abort('cancelled');
-        }], { transport });
+        const service = await startService(
+          [
+            (response) => {
+              closed = once(response, 'close');
+              return text ? leftOpen(text)(response) : stop.abort('cancelled');
+            },
+          ],
+          { transport },
+        );
 
-        await assert.rejects(service.ask({}, { signal: stop.signal, onText: () => stop.abort('cancelled') }), (reason) => reason === 'cancelled');
+        await assert.rejects(
+          service.ask({}, { signal: stop.signal, onText: () => stop.abort('cancelled') }),
+          (reason) => reason === 'cancelled',
+        );
         await closed;
       }
     });
 
     it('says that nothing listens, and is more patient if something did', async () => {
-      const [never, earlier] = [await startService([OK], { transport }), await startService([OK], { transport })];
+      const [never, earlier] = [
+        await startService([OK], { transport }),
+        await startService([OK], { transport }),
+      ];
       await earlier.ask();
       closeServers();
       await failureOf(earlier.ask()); // This one may still find the old connection.
 
       const error = await failureOf(never.ask());
 
-      assert.deepEqual([error.kind, (await failureOf(earlier.ask())).kind], ['unreachable', 'server']);
+      assert.deepEqual(
+        [error.kind, (await failureOf(earlier.ask())).kind],
+        ['unreachable', 'server'],
+      );
       assert.match(error.message, /127\.0\.0\.1:\d+\/v1 .*ECONNREFUSED.*server is running/);
     });
   });
@@ -61,7 +90,10 @@ describe('a connection', () => {
   it('counts keep-alive comments as signs of life', async () => {
     const slow = (response) => {
       const beat = setInterval(() => response.write(': thinking\n\n'), 20);
-      setTimeout(() => response.end(sse(delta({ content: 'ok' }), finish()), clearInterval(beat)), 1500);
+      setTimeout(
+        () => response.end(sse(delta({ content: 'ok' }), finish()), clearInterval(beat)),
+        1500,
+      );
     };
 
     assert.equal((await replyTo(slow, { idleTimeoutSeconds: 1 })).text, 'ok');
@@ -69,7 +101,11 @@ describe('a connection', () => {
 
   it('keeps a finished reply, whether the stream then stays open or breaks', async () => {
     const whole = sse(delta({ content: 'ok' }), finish());
-    for (const answer of [leftOpen(whole + sse('[DONE]')), leftOpen(whole), thenReset(`${whole}data: {"usa`)]) {
+    for (const answer of [
+      leftOpen(whole + sse('[DONE]')),
+      leftOpen(whole),
+      thenReset(`${whole}data: {"usa`),
+    ]) {
       assert.equal((await replyTo(answer)).text, 'ok');
     }
   });
@@ -101,7 +137,10 @@ describe('a connection', () => {
   it('sends nothing once the signal is aborted', async () => {
     const service = await startService([OK]);
 
-    await assert.rejects(service.ask({}, { signal: AbortSignal.abort('cancelled') }), (reason) => reason === 'cancelled');
+    await assert.rejects(
+      service.ask({}, { signal: AbortSignal.abort('cancelled') }),
+      (reason) => reason === 'cancelled',
+    );
 
     assert.equal(service.requests.length, 0);
   });
@@ -140,25 +179,55 @@ describe('keys and addresses', () => {
   it('gives it to OpenAI', async () => {
     const { headers } = await requestWith({ baseUrl: OPENAI_BASE_URL, apiKey: 'key' });
 
-    assert.deepEqual([headers['openai-organization'], headers['x-team']], ['private-org', 'private-team']);
+    assert.deepEqual(
+      [headers['openai-organization'], headers['x-team']],
+      ['private-org', 'private-team'],
+    );
   });
 
   it("takes OPENAI_API_KEY for OpenAI's origin alone", () => {
-    const others = ['http://api.openai.com/v1', 'https://api.openai.com.example.test/v1', 'https://api.openai.com@example.test', 'nonsense'];
+    const others = [
+      'http://api.openai.com/v1',
+      'https://api.openai.com.example.test/v1',
+      'https://api.openai.com@example.test',
+      'nonsense',
+    ];
 
-    assert.deepEqual(others.filter((url) => keyFromEnvironment(url, ACCOUNT)), []);
-    assert.equal(keyFromEnvironment(OPENAI_BASE_URL, { ...ACCOUNT, PROOFLOOP_API_KEY: '' }), 'private-key');
-    assert.equal(keyFromEnvironment(OPENAI_BASE_URL, { ...ACCOUNT, PROOFLOOP_API_KEY: 'ours' }), 'ours');
+    assert.deepEqual(
+      others.filter((url) => keyFromEnvironment(url, ACCOUNT)),
+      [],
+    );
+    assert.equal(
+      keyFromEnvironment(OPENAI_BASE_URL, { ...ACCOUNT, PROOFLOOP_API_KEY: '' }),
+      'private-key',
+    );
+    assert.equal(
+      keyFromEnvironment(OPENAI_BASE_URL, { ...ACCOUNT, PROOFLOOP_API_KEY: 'ours' }),
+      'ours',
+    );
   });
 
   it('forgives a pasted route, and keeps a query', async () => {
-    assert.equal((await requestWith({ baseUrl: 'https://example.test/v1/chat/completions/?api-version=1' })).path, '/v1/chat/completions?api-version=1');
+    assert.equal(
+      (await requestWith({ baseUrl: 'https://example.test/v1/chat/completions/?api-version=1' }))
+        .path,
+      '/v1/chat/completions?api-version=1',
+    );
   });
 
   it('refuses settings that cannot work, without quoting them', () => {
-    const wrong = [{ baseUrl: 'localhost:8080' }, { baseUrl: 'sk-private' }, { baseUrl: 'https://me:private@example.test' }, { apiKey: 'private\nkey' }, { model: ' ' }];
+    const wrong = [
+      { baseUrl: 'localhost:8080' },
+      { baseUrl: 'sk-private' },
+      { baseUrl: 'https://me:private@example.test' },
+      { apiKey: 'private\nkey' },
+      { model: ' ' },
+    ];
     for (const settings of wrong) {
-      assert.throws(() => createModel({ baseUrl: 'https://example.test', model: 'm', ...settings }), (error) => error instanceof UsageError && !/private/.test(error.message));
+      assert.throws(
+        () => createModel({ baseUrl: 'https://example.test', model: 'm', ...settings }),
+        (error) => error instanceof UsageError && !/private/.test(error.message),
+      );
     }
   });
 });

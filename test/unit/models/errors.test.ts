@@ -1,7 +1,21 @@
 import assert from 'node:assert/strict';
 import { ModelError, modelErrorKindSchema } from '../../../src/core/domain/model';
 import { recoveryFor } from '../../../src/core/models';
-import { body, closeServers, delta, failureOf, finish, json, refusal, replyTo, sse, startService, stream, usage, user } from './service';
+import {
+  body,
+  closeServers,
+  delta,
+  failureOf,
+  finish,
+  json,
+  refusal,
+  replyTo,
+  sse,
+  startService,
+  stream,
+  usage,
+  user,
+} from './service';
 
 const errorFrom = (answer, settings = {}) => failureOf(replyTo(answer, settings));
 
@@ -10,29 +24,116 @@ describe('classifying a refusal', () => {
 
   const cases = [
     ['a wrong key', refusal(401, 'Wrong.'), 'auth', /Check the API key/],
-    ["Gemini's wrong key, a 400 in an array", json(400, [{ error: { code: 400, message: 'API key not valid.' } }]), 'auth', /API key not valid/],
-    ['a spent quota, by type', refusal(429, 'Spent.', { type: 'insufficient_quota' }), 'quota', /quota/],
-    ['a spent quota, by code', refusal(429, 'Spent.', { code: 'project_spend_limit_exceeded' }), 'quota', /quota/],
-    ['spent credit, by code', refusal(429, 'Spent.', { code: 'credit_balance_exhausted' }), 'quota', /quota/],
-    ['a spent quota, by its words', refusal(429, 'You exceeded your current quota, please check your plan.'), 'quota', /quota/],
-    ["Gemini's quota for the minute", json(429, [{ error: { message: 'You exceeded your current quota.', status: 'RESOURCE_EXHAUSTED' } }]), 'rate-limit', /rate/],
+    [
+      "Gemini's wrong key, a 400 in an array",
+      json(400, [{ error: { code: 400, message: 'API key not valid.' } }]),
+      'auth',
+      /API key not valid/,
+    ],
+    [
+      'a spent quota, by type',
+      refusal(429, 'Spent.', { type: 'insufficient_quota' }),
+      'quota',
+      /quota/,
+    ],
+    [
+      'a spent quota, by code',
+      refusal(429, 'Spent.', { code: 'project_spend_limit_exceeded' }),
+      'quota',
+      /quota/,
+    ],
+    [
+      'spent credit, by code',
+      refusal(429, 'Spent.', { code: 'credit_balance_exhausted' }),
+      'quota',
+      /quota/,
+    ],
+    [
+      'a spent quota, by its words',
+      refusal(429, 'You exceeded your current quota, please check your plan.'),
+      'quota',
+      /quota/,
+    ],
+    [
+      "Gemini's quota for the minute",
+      json(429, [
+        { error: { message: 'You exceeded your current quota.', status: 'RESOURCE_EXHAUSTED' } },
+      ]),
+      'rate-limit',
+      /rate/,
+    ],
     ['no credit', refusal(402, 'Pay.'), 'quota', /credit/],
-    ['a model that the key may not use', refusal(403, 'No access.', { code: 'model_not_found' }), 'not-found', /model name/],
-    ['a redirect', json(308, '', { location: 'https://elsewhere.test/v1?token=x' }), 'not-found', /redirects to https:\/\/elsewhere.test\/v1\./],
-    ["Mistral's flat object", json(400, { object: 'error', message: 'Bad tool.' }), 'bad-request', /Bad tool/],
+    [
+      'a model that the key may not use',
+      refusal(403, 'No access.', { code: 'model_not_found' }),
+      'not-found',
+      /model name/,
+    ],
+    [
+      'a redirect',
+      json(308, '', { location: 'https://elsewhere.test/v1?token=x' }),
+      'not-found',
+      /redirects to https:\/\/elsewhere.test\/v1\./,
+    ],
+    [
+      "Mistral's flat object",
+      json(400, { object: 'error', message: 'Bad tool.' }),
+      'bad-request',
+      /Bad tool/,
+    ],
     ['a detail', json(422, { detail: 'Bad field' }), 'bad-request', /Bad field/],
     ['a body of no known shape', json(400, { problem: 'Unheard of' }), 'bad-request', /Unheard of/],
-    ['a body of no known shape but for its code', json(400, { code: 'E1', reason: 'The prompt is too long' }), 'context-overflow', /too long/],
-    ['llama.cpp without templates', refusal(500, 'tools param requires --jinja flag'), 'bad-request', /--jinja/],
-    ['a call that the service could not parse', refusal(400, 'Failed to call a function.', { code: 'tool_use_failed' }), 'interrupted', /Failed to call/],
-    ["a gateway's page", json(502, '<html><title>Bad gateway</title><body>…</body></html>'), 'server', /\(HTTP 502\)\. Bad gateway\.$/],
-    ['an error as a plain 200', json(200, { error: { message: 'No credit.', code: 402 } }), 'quota', /No credit/],
+    [
+      'a body of no known shape but for its code',
+      json(400, { code: 'E1', reason: 'The prompt is too long' }),
+      'context-overflow',
+      /too long/,
+    ],
+    [
+      'llama.cpp without templates',
+      refusal(500, 'tools param requires --jinja flag'),
+      'bad-request',
+      /--jinja/,
+    ],
+    [
+      'a call that the service could not parse',
+      refusal(400, 'Failed to call a function.', { code: 'tool_use_failed' }),
+      'interrupted',
+      /Failed to call/,
+    ],
+    [
+      "a gateway's page",
+      json(502, '<html><title>Bad gateway</title><body>…</body></html>'),
+      'server',
+      /\(HTTP 502\)\. Bad gateway\.$/,
+    ],
+    [
+      'an error as a plain 200',
+      json(200, { error: { message: 'No credit.', code: 402 } }),
+      'quota',
+      /No credit/,
+    ],
     ['a 200 that is no reply', json(200, { detail: 'Warming up' }), 'server', /Warming up/],
     ['a web page as a 200', json(200, '<!doctype html><p>Sign in'), 'not-found', /base URL/],
-    ['an error inside the stream', stream(delta({ content: 'Hal' }), { error: { message: 'Upstream died.', code: 502 } }), 'server', /Upstream died/],
+    [
+      'an error inside the stream',
+      stream(delta({ content: 'Hal' }), { error: { message: 'Upstream died.', code: 502 } }),
+      'server',
+      /Upstream died/,
+    ],
     ['an error as the finish reason', stream(finish('error')), 'server', /"error"/],
-    ['an error field of the stream', body('error: {"code":500,"message":"Slot died."}\n\n'), 'server', /Slot died/],
-    ['an error event with bare text', body(`${sse(finish())}event: error\ndata: {"message":"Overloaded."}\n\n`), 'server', /Overloaded/],
+    [
+      'an error field of the stream',
+      body('error: {"code":500,"message":"Slot died."}\n\n'),
+      'server',
+      /Slot died/,
+    ],
+    [
+      'an error event with bare text',
+      body(`${sse(finish())}event: error\ndata: {"message":"Overloaded."}\n\n`),
+      'server',
+      /Overloaded/,
+    ],
   ];
   for (const [name, answer, kind, message] of cases) {
     it(`names ${name}, after one request`, async () => {
@@ -46,18 +147,27 @@ describe('classifying a refusal', () => {
   }
 
   it('shows neither the key nor control characters, and stays short', async () => {
-    const { message } = await errorFrom(refusal(401, `\u001b[31mBad key sk-0123456789 ${'x'.repeat(1e6)}`), { apiKey: 'sk-0123456789' });
+    const { message } = await errorFrom(
+      refusal(401, `\u001b[31mBad key sk-0123456789 ${'x'.repeat(1e6)}`),
+      { apiKey: 'sk-0123456789' },
+    );
 
-    assert.ok(message.includes('Bad key [key]') && !message.includes('\u001b') && message.length < 900, message);
+    assert.ok(
+      message.includes('Bad key [key]') && !message.includes('\u001b') && message.length < 900,
+      message,
+    );
   });
 
   it('reads how long to wait from each place that services put it', async () => {
-    const wait = async (headers, error = {}) => (await errorFrom(json(429, { error }, headers))).hints.retryAfterMs;
+    const wait = async (headers, error = {}) =>
+      (await errorFrom(json(429, { error }, headers))).hints.retryAfterMs;
 
     assert.equal(await wait({ 'retry-after-ms': '15', 'retry-after': '9' }), 15);
     assert.equal(await wait({ 'retry-after': '1.5' }), 1500);
     assert.equal(await wait({ 'retry-after': new Date(0).toUTCString() }), 0);
-    assert.ok((await wait({ 'retry-after': new Date(Date.now() + 3_600_000).toUTCString() })) > 3_000_000);
+    assert.ok(
+      (await wait({ 'retry-after': new Date(Date.now() + 3_600_000).toUTCString() })) > 3_000_000,
+    );
     assert.equal(await wait({}, { details: [{ retryDelay: '7s' }] }), 7000);
     assert.equal(await wait({ 'retry-after': '-1', 'retry-after-ms': 'soon' }), undefined);
   });
@@ -69,14 +179,59 @@ describe('a context overflow', () => {
 
   const shapes = [
     ['OpenAI', refusal(400, 'Too much.', { code: 'context_length_exceeded' }), undefined],
-    ['OpenAI, as a 429', refusal(429, 'Request too large for m on tokens per min: Limit 30000, Requested 41000.', { code: 'rate_limit_exceeded' }), 30000],
+    [
+      'OpenAI, as a 429',
+      refusal(429, 'Request too large for m on tokens per min: Limit 30000, Requested 41000.', {
+        code: 'rate_limit_exceeded',
+      }),
+      30000,
+    ],
     ['Anthropic', refusal(400, 'prompt is too long: 210000 tokens > 200000 maximum'), 200000],
-    ['Anthropic, with the output', refusal(400, 'input length and `max_tokens` exceed context limit: 199000 + 8192 > 200000'), 200000],
-    ['Gemini', json(400, [{ error: { message: 'The input token count (9) exceeds the maximum number of tokens allowed (1048576).' } }]), 1048576],
-    ['vLLM', json(400, { object: 'error', message: "This model's maximum context length is 16384 tokens." }), 16384],
-    ['llama.cpp', refusal(400, 'request (9021 tokens) exceeds the available context size (8192 tokens)', { type: 'exceed_context_size_error', n_ctx: 8192 }), 8192],
-    ['older llama.cpp', refusal(500, 'Try increasing it.', { type: 'exceed_context_size_error', n_ctx: 2048 }), 2048],
-    ['OpenRouter', refusal(400, 'Provider returned error', { metadata: { raw: '{"message":"maximum context length is 32768 tokens"}' } }), 32768],
+    [
+      'Anthropic, with the output',
+      refusal(400, 'input length and `max_tokens` exceed context limit: 199000 + 8192 > 200000'),
+      200000,
+    ],
+    [
+      'Gemini',
+      json(400, [
+        {
+          error: {
+            message:
+              'The input token count (9) exceeds the maximum number of tokens allowed (1048576).',
+          },
+        },
+      ]),
+      1048576,
+    ],
+    [
+      'vLLM',
+      json(400, {
+        object: 'error',
+        message: "This model's maximum context length is 16384 tokens.",
+      }),
+      16384,
+    ],
+    [
+      'llama.cpp',
+      refusal(400, 'request (9021 tokens) exceeds the available context size (8192 tokens)', {
+        type: 'exceed_context_size_error',
+        n_ctx: 8192,
+      }),
+      8192,
+    ],
+    [
+      'older llama.cpp',
+      refusal(500, 'Try increasing it.', { type: 'exceed_context_size_error', n_ctx: 2048 }),
+      2048,
+    ],
+    [
+      'OpenRouter',
+      refusal(400, 'Provider returned error', {
+        metadata: { raw: '{"message":"maximum context length is 32768 tokens"}' },
+      }),
+      32768,
+    ],
     ['a proxy', json(413, ''), undefined],
   ];
   for (const [service, answer, window] of shapes) {
@@ -90,13 +245,23 @@ describe('a context overflow', () => {
   it("is read into LM Studio's empty stream, if the input was long", async () => {
     const service = await startService([body('')]);
 
-    assert.deepEqual([(await failureOf(service.ask(LONG))).kind, (await failureOf(service.ask())).kind], ['context-overflow', 'interrupted']);
+    assert.deepEqual(
+      [(await failureOf(service.ask(LONG))).kind, (await failureOf(service.ask())).kind],
+      ['context-overflow', 'interrupted'],
+    );
   });
 
   it("is read into Ollama's low token count, and the user is warned once", async () => {
-    const service = await startService([stream(finish(), usage(9000)), stream(finish(), usage(4000))]);
+    const service = await startService([
+      stream(finish(), usage(9000)),
+      stream(finish(), usage(4000)),
+    ]);
 
-    const [fitted, dropped, again] = [await service.ask(LONG), await service.ask(LONG), await service.ask(LONG)];
+    const [fitted, dropped, again] = [
+      await service.ask(LONG),
+      await service.ask(LONG),
+      await service.ask(LONG),
+    ];
 
     assert.deepEqual([fitted.warning, again.warning], [undefined, undefined]);
     assert.match(dropped.warning, /OLLAMA_CONTEXT_LENGTH=64000/);
@@ -104,22 +269,36 @@ describe('a context overflow', () => {
 });
 
 describe('recoveryFor', () => {
-  const step = (kind, failures, hints = {}) => recoveryFor(new ModelError(kind, '', hints), failures);
+  const step = (kind, failures, hints = {}) =>
+    recoveryFor(new ModelError(kind, '', hints), failures);
 
   it('stops at once on a bad key or a spent quota, and tries the fallback on what one model may refuse', () => {
-    assert.deepEqual(['auth', 'quota', 'not-found', 'bad-request'].map((kind) => step(kind, 1).step), ['stop', 'stop', 'fallback', 'fallback']);
+    assert.deepEqual(
+      ['auth', 'quota', 'not-found', 'bad-request'].map((kind) => step(kind, 1).step),
+      ['stop', 'stop', 'fallback', 'fallback'],
+    );
   });
 
   it('gives up on every kind of error in the end', () => {
-    for (const kind of modelErrorKindSchema.options) assert.match(step(kind, kind === 'adjusted' ? 8 : 6).step, /stop|fallback/, kind);
+    for (const kind of modelErrorKindSchema.options)
+      assert.match(step(kind, kind === 'adjusted' ? 8 : 6).step, /stop|fallback/, kind);
   });
 
   it('backs off, unless the service says how long, and never waits past a minute', () => {
-    assert.deepEqual([1, 2, 3].map((failures) => step('server', failures).waitMs), [500, 1000, 2000]);
-    assert.deepEqual([10, 86_400_000].map((retryAfterMs) => step('rate-limit', 1, { retryAfterMs }).waitMs), [10, 60_000]);
+    assert.deepEqual(
+      [1, 2, 3].map((failures) => step('server', failures).waitMs),
+      [500, 1000, 2000],
+    );
+    assert.deepEqual(
+      [10, 86_400_000].map((retryAfterMs) => step('rate-limit', 1, { retryAfterMs }).waitMs),
+      [10, 60_000],
+    );
   });
 
   it('compacts on an overflow, and goes again at once after an adjustment', () => {
-    assert.deepEqual([step('context-overflow', 1), step('adjusted', 1)], [{ step: 'compact' }, { step: 'retry', waitMs: 0 }]);
+    assert.deepEqual(
+      [step('context-overflow', 1), step('adjusted', 1)],
+      [{ step: 'compact' }, { step: 'retry', waitMs: 0 }],
+    );
   });
 });

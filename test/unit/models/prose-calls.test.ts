@@ -18,7 +18,10 @@ describe('looksLikeToolCall', () => {
       '<read_file>\n<path>a</path>',
     ];
 
-    assert.deepEqual(calls.filter((text) => !looksLikeToolCall(text, TOOLS)), []);
+    assert.deepEqual(
+      calls.filter((text) => !looksLikeToolCall(text, TOOLS)),
+      [],
+    );
   });
 
   it('leaves an ordinary answer alone', () => {
@@ -30,6 +33,9 @@ describe('looksLikeToolCall', () => {
       '',
     ];
 
-    assert.deepEqual(answers.filter((text) => looksLikeToolCall(text, TOOLS)), []);
+    assert.deepEqual(
+      answers.filter((text) => looksLikeToolCall(text, TOOLS)),
+      [],
+    );
   });
 });

@@ -14,28 +14,45 @@ import { createModel } from '../../../src/core/models';
 import { PROJECT_ROOT, tempFolder } from '../../support/folders';
 import { ask, closeServers, failureOf, listen, OK } from './service';
 
-const askAt = (baseUrl) => ask(createModel({ baseUrl, model: 'scripted', fetch: commandLineFetch }));
+const askAt = (baseUrl) =>
+  ask(createModel({ baseUrl, model: 'scripted', fetch: commandLineFetch }));
 
 describe('proxyFor', () => {
-  const proxyOf = (url, env = {}) => proxyFor(new URL(url), { HTTPS_PROXY: 'secure.test:1', http_proxy: 'http://plain.test:2', ...env })?.href;
+  const proxyOf = (url, env = {}) =>
+    proxyFor(new URL(url), {
+      HTTPS_PROXY: 'secure.test:1',
+      http_proxy: 'http://plain.test:2',
+      ...env,
+    })?.href;
 
   it('picks the variable by protocol, in either case, and assumes http://', () => {
-    assert.deepEqual([proxyOf('https://a.test'), proxyOf('http://a.test')], ['http://secure.test:1/', 'http://plain.test:2/']);
+    assert.deepEqual(
+      [proxyOf('https://a.test'), proxyOf('http://a.test')],
+      ['http://secure.test:1/', 'http://plain.test:2/'],
+    );
   });
 
   it('never proxies loopback', () => {
-    assert.deepEqual(['http://localhost:1', 'http://127.0.0.2', 'https://[::1]'].filter((url) => proxyOf(url)), []);
+    assert.deepEqual(
+      ['http://localhost:1', 'http://127.0.0.2', 'https://[::1]'].filter((url) => proxyOf(url)),
+      [],
+    );
   });
 
   it('exempts the hosts in NO_PROXY and those below them', () => {
     const exempts = (NO_PROXY) => !proxyOf('https://api.corp.test', { NO_PROXY });
 
-    assert.ok(['*', 'corp.test', 'x.test, .CORP.test', '*.corp.test', 'api.corp.test:443'].every(exempts));
+    assert.ok(
+      ['*', 'corp.test', 'x.test, .CORP.test', '*.corp.test', 'api.corp.test:443'].every(exempts),
+    );
     assert.ok(!['', 'orp.test', 'api.corp.test:8443', ','].some(exempts));
   });
 
   it('refuses a kind of proxy that it cannot use, rather than going round it', () => {
-    assert.throws(() => proxyOf('https://a.test', { HTTPS_PROXY: 'socks5://a.test:1' }), /not an http/);
+    assert.throws(
+      () => proxyOf('https://a.test', { HTTPS_PROXY: 'socks5://a.test:1' }),
+      /not an http/,
+    );
   });
 });
 
@@ -61,7 +78,12 @@ describe('the command line', () => {
 
 describe('the command line behind a proxy', () => {
   const original = process.env;
-  beforeEach(() => void (process.env = Object.fromEntries(Object.entries(original).filter(([name]) => !/_proxy$/i.test(name)))));
+  beforeEach(
+    () =>
+      void (process.env = Object.fromEntries(
+        Object.entries(original).filter(([name]) => !/_proxy$/i.test(name)),
+      )),
+  );
   afterEach(() => {
     process.env = original;
     closeServers();
@@ -78,7 +100,8 @@ describe('the command line behind a proxy', () => {
       socket.write('HTTP/1.1 200 OK\r\n\r\n');
       socket.pipe(connect(tunnelPort, '127.0.0.1').on('error', () => {})).pipe(socket);
     });
-    process.env.HTTP_PROXY = process.env.HTTPS_PROXY = `http://me:hush@127.0.0.1:${await listen(proxy)}`;
+    process.env.HTTP_PROXY =
+      process.env.HTTPS_PROXY = `http://me:hush@127.0.0.1:${await listen(proxy)}`;
     return seen;
   }
 
@@ -101,15 +124,36 @@ describe('the command line behind a proxy', () => {
   it('tunnels HTTPS, and trusts a private authority only once NODE_EXTRA_CA_CERTS names it', async () => {
     const folder = tempFolder();
     const subject = ['-subj', '/CN=model.test', '-addext', 'subjectAltName=DNS:model.test'];
-    execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', 'key', '-out', 'cert', ...subject], { cwd: folder, stdio: 'ignore' });
+    execFileSync(
+      'openssl',
+      [
+        'req',
+        '-x509',
+        '-newkey',
+        'rsa:2048',
+        '-nodes',
+        '-keyout',
+        'key',
+        '-out',
+        'cert',
+        ...subject,
+      ],
+      { cwd: folder, stdio: 'ignore' },
+    );
     const [key, cert] = ['key', 'cert'].map((name) => readFileSync(join(folder, name)));
-    const seen = await useProxy(await listen(createSecureServer({ key, cert }, (_request, response) => OK(response))));
+    const seen = await useProxy(
+      await listen(createSecureServer({ key, cert }, (_request, response) => OK(response))),
+    );
     // Node reads that variable only as it starts.
-    const script = "require('./src/cli/fetch.ts').commandLineFetch('https://model.test').then((r) => r.text()).then((t) => { console.log(t); process.exit(); })";
+    const script =
+      "require('./src/cli/fetch.ts').commandLineFetch('https://model.test').then((r) => r.text()).then((t) => { console.log(t); process.exit(); })";
     const env = { ...process.env, NODE_EXTRA_CA_CERTS: join(folder, 'cert') };
 
     const untrusted = await failureOf(askAt('https://model.test/v1'));
-    const trusted = await promisify(execFile)(process.execPath, ['-r', 'tsx/cjs', '-e', script], { cwd: PROJECT_ROOT, env });
+    const trusted = await promisify(execFile)(process.execPath, ['-r', 'tsx/cjs', '-e', script], {
+      cwd: PROJECT_ROOT,
+      env,
+    });
 
     assert.match(untrusted.message, /NODE_EXTRA_CA_CERTS/);
     assert.match(trusted.stdout, /"content":"ok"/);

@@ -1,11 +1,38 @@
 import assert from 'node:assert/strict';
 import { createModel } from '../../../src/core/models';
-import { after, ask, body, closeServers, completed, failureOf, json, leftOpen, refusal, replyTo, sse, startService, TOOL } from './service';
+import {
+  after,
+  ask,
+  body,
+  closeServers,
+  completed,
+  failureOf,
+  json,
+  leftOpen,
+  refusal,
+  replyTo,
+  sse,
+  startService,
+  TOOL,
+} from './service';
 
 const API = { api: 'responses' };
 const REASONING = { type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: 'sealed' };
-const MESSAGE = { type: 'message', id: 'msg_1', phase: 'commentary', role: 'assistant', status: 'completed', content: [{ type: 'output_text', text: 'Reading.', annotations: [] }] };
-const CALL = { type: 'function_call', id: 'fc_1', call_id: 'theirs', name: 'read_file', arguments: '{"path":"a"}' };
+const MESSAGE = {
+  type: 'message',
+  id: 'msg_1',
+  phase: 'commentary',
+  role: 'assistant',
+  status: 'completed',
+  content: [{ type: 'output_text', text: 'Reading.', annotations: [] }],
+};
+const CALL = {
+  type: 'function_call',
+  id: 'fc_1',
+  call_id: 'theirs',
+  name: 'read_file',
+  arguments: '{"path":"a"}',
+};
 const done = (item) => ({ type: 'response.output_item.done', item });
 const answer = (...items) => body(sse(...items.map(done), completed([])));
 
@@ -32,8 +59,10 @@ describe('the Responses API', () => {
 
   it('streams text, takes calls from finished items, and does not wait for the stream to close', async () => {
     const events = [
-      { type: 'response.output_text.delta', delta: 'Reading.' }, done(MESSAGE),
-      { type: 'response.output_item.added', item: { ...CALL, arguments: '' } }, done(CALL),
+      { type: 'response.output_text.delta', delta: 'Reading.' },
+      done(MESSAGE),
+      { type: 'response.output_item.added', item: { ...CALL, arguments: '' } },
+      done(CALL),
       completed([MESSAGE, CALL], { usage: { input_tokens: 7, output_tokens: 3 } }),
     ];
     const service = await startService([leftOpen(sse(...events))], API);
@@ -41,16 +70,31 @@ describe('the Responses API', () => {
 
     const reply = await service.ask({}, { onText: (text) => shown.push(text) });
 
-    assert.deepEqual([shown, reply.calls, reply.usage], [['Reading.'], [{ name: 'read_file', arguments: CALL.arguments }], { inputTokens: 7, outputTokens: 3 }]);
+    assert.deepEqual(
+      [shown, reply.calls, reply.usage],
+      [
+        ['Reading.'],
+        [{ name: 'read_file', arguments: CALL.arguments }],
+        { inputTokens: 7, outputTokens: 3 },
+      ],
+    );
   });
 
   it('replays items in order, with their phase and our call id, leaving out reasoning that is not encrypted', async () => {
-    const service = await startService([answer({ type: 'reasoning', id: 'rs_0', summary: [] }, REASONING, MESSAGE, CALL)], API);
+    const service = await startService(
+      [answer({ type: 'reasoning', id: 'rs_0', summary: [] }, REASONING, MESSAGE, CALL)],
+      API,
+    );
 
     await service.ask(JSON.parse(JSON.stringify(after(await service.ask()))));
 
     const output = { type: 'function_call_output', call_id: 'ourid0000', output: 'contents' };
-    assert.deepEqual(service.requests[1].body.input.slice(1), [REASONING, MESSAGE, { ...CALL, call_id: 'ourid0000' }, output]);
+    assert.deepEqual(service.requests[1].body.input.slice(1), [
+      REASONING,
+      MESSAGE,
+      { ...CALL, call_id: 'ourid0000' },
+      output,
+    ]);
   });
 
   it('gives another model the text and the calls alone', async () => {
@@ -73,7 +117,14 @@ describe('the Responses API', () => {
   });
 
   it('gives up reasoning that the service can no longer decrypt', async () => {
-    const service = await startService([answer(REASONING, CALL), refusal(400, 'It could not be verified.', { code: 'invalid_encrypted_content' }), answer(CALL)], API);
+    const service = await startService(
+      [
+        answer(REASONING, CALL),
+        refusal(400, 'It could not be verified.', { code: 'invalid_encrypted_content' }),
+        answer(CALL),
+      ],
+      API,
+    );
     const history = after(await service.ask());
 
     assert.equal((await failureOf(service.ask(history))).kind, 'adjusted');
@@ -83,22 +134,45 @@ describe('the Responses API', () => {
   });
 
   it('reads the answer of a server that does not stream', async () => {
-    const reply = await replyTo(json(200, { status: 'completed', error: null, output: [MESSAGE, CALL] }), API);
+    const reply = await replyTo(
+      json(200, { status: 'completed', error: null, output: [MESSAGE, CALL] }),
+      API,
+    );
 
     assert.deepEqual([reply.text, reply.calls.length], ['Reading.', 1]);
   });
 
   it('marks an incomplete response as cut off', async () => {
-    const reply = await replyTo(body(sse(done(CALL), { type: 'response.incomplete', response: { incomplete_details: { reason: 'max_output_tokens' } } })), API);
+    const reply = await replyTo(
+      body(
+        sse(done(CALL), {
+          type: 'response.incomplete',
+          response: { incomplete_details: { reason: 'max_output_tokens' } },
+        }),
+      ),
+      API,
+    );
 
     assert.equal(reply.cutOff, true);
   });
 
   const endings = [
     ['no ending', { type: 'response.in_progress' }, 'interrupted'],
-    ['response.failed', { type: 'response.failed', response: { error: { code: 'server_error', message: 'Oops.' } } }, 'server'],
-    ['an overflow inside response.failed', { type: 'response.failed', response: { error: { code: 'context_length_exceeded' } } }, 'context-overflow'],
-    ['a flat error event', { type: 'error', code: 'rate_limit_exceeded', message: 'Slow down.' }, 'rate-limit'],
+    [
+      'response.failed',
+      { type: 'response.failed', response: { error: { code: 'server_error', message: 'Oops.' } } },
+      'server',
+    ],
+    [
+      'an overflow inside response.failed',
+      { type: 'response.failed', response: { error: { code: 'context_length_exceeded' } } },
+      'context-overflow',
+    ],
+    [
+      'a flat error event',
+      { type: 'error', code: 'rate_limit_exceeded', message: 'Slow down.' },
+      'rate-limit',
+    ],
   ];
   for (const [name, event, kind] of endings) {
     it(`gives no reply after ${name}`, async () => {

@@ -1,13 +1,23 @@
 import assert from 'node:assert/strict';
 import { TestPanel } from './support';
 
-const prompt = (more = {}) => ({ kind: 'approval', title: 'Run it?', detail: '', choices: [{ id: 'allow', label: 'Allow' }, { id: 'deny', label: 'Deny' }], ...more });
+const prompt = (more = {}) => ({
+  kind: 'approval',
+  title: 'Run it?',
+  detail: '',
+  choices: [
+    { id: 'allow', label: 'Allow' },
+    { id: 'deny', label: 'Deny' },
+  ],
+  ...more,
+});
 const { signal } = new AbortController();
 
 describe('panel cards', () => {
   let panel;
   const ask = (asked, until = signal) => panel.presenter.cards.ask(asked, until);
-  const answer = (given, card = panel.page.parts.card.id) => panel.send({ type: 'answer', card, answer: given });
+  const answer = (given, card = panel.page.parts.card.id) =>
+    panel.send({ type: 'answer', card, answer: given });
   beforeEach(() => (panel = new TestPanel()));
 
   it('shows one card at a time, and does not pass a repeated answer on to the next', async () => {
@@ -17,7 +27,10 @@ describe('panel cards', () => {
     await answer({ choice: 'allow' }, id);
     await answer({ choice: 'allow' }, id);
 
-    assert.deepEqual([title, await first, panel.page.parts.card.title], ['first', { choice: 'allow' }, 'second']);
+    assert.deepEqual(
+      [title, await first, panel.page.parts.card.title],
+      ['first', { choice: 'allow' }, 'second'],
+    );
     await answer({ choice: 'deny' });
     assert.deepEqual(await second, { choice: 'deny' });
   });
@@ -25,7 +38,8 @@ describe('panel cards', () => {
   it('takes only an answer that the card offered', async () => {
     const asked = ask(prompt());
 
-    for (const given of [{ choice: 'always' }, { text: 'allow' }, { choice: 'deny' }]) await answer(given);
+    for (const given of [{ choice: 'always' }, { text: 'allow' }, { choice: 'deny' }])
+      await answer(given);
 
     assert.deepEqual(await asked, { choice: 'deny' });
   });
@@ -33,7 +47,10 @@ describe('panel cards', () => {
   it('keeps Deny on the second key when a command can be allowed for good', () => {
     void ask(prompt({ choices: ['allow', 'always', 'deny'].map((id) => ({ id, label: id })) }));
 
-    assert.deepEqual(panel.page.parts.card.choices.map(({ id }) => id), ['allow', 'deny', 'always']);
+    assert.deepEqual(
+      panel.page.parts.card.choices.map(({ id }) => id),
+      ['allow', 'deny', 'always'],
+    );
   });
 
   it('takes a typed answer where the prompt has a hint, unless it is blank', async () => {
@@ -66,13 +83,26 @@ describe('panel cards', () => {
   });
 
   it('marks a diff that does not fit as cut, and opens the whole of it', async () => {
-    const [short, long] = ['@@ -1 +1 @@\n-a\n+b\n', `@@ -0,0 +1,5000 @@\n${'+line\n'.repeat(5000)}`];
-    void ask(prompt({ patches: [{ path: 'a', patch: short }, { path: 'b', patch: long }] }));
+    const [short, long] = [
+      '@@ -1 +1 @@\n-a\n+b\n',
+      `@@ -0,0 +1,5000 @@\n${'+line\n'.repeat(5000)}`,
+    ];
+    void ask(
+      prompt({
+        patches: [
+          { path: 'a', patch: short },
+          { path: 'b', patch: long },
+        ],
+      }),
+    );
     const { id, patches } = panel.page.parts.card;
 
     await panel.send({ type: 'open-text', source: { of: 'card', id } });
 
-    assert.deepEqual(patches.items.map(({ cut }) => cut), [false, true]);
+    assert.deepEqual(
+      patches.items.map(({ cut }) => cut),
+      [false, true],
+    );
     assert.equal(patches.items[0].patch, short);
     assert.ok(panel.texts[0].text.includes(long));
   });
@@ -83,7 +113,12 @@ describe('a task from the panel', () => {
     let scope;
     const panel = new TestPanel({ start: async (task) => Boolean((scope = task.scope)) });
 
-    await panel.request({ kind: 'start', goal: 'Fix it', scope: ' src/*.{js,ts}, ,lib', noProof: false });
+    await panel.request({
+      kind: 'start',
+      goal: 'Fix it',
+      scope: ' src/*.{js,ts}, ,lib',
+      noProof: false,
+    });
 
     assert.deepEqual(scope, ['src/*.{js,ts}', 'lib']);
   });
@@ -93,13 +128,19 @@ describe('panel errors', () => {
   it('runs the chosen next step once, and closes the error', async () => {
     const panel = new TestPanel();
     const ran = [];
-    panel.presenter.addError('Wrong key.', ['Enter a key', 'Show log'].map((label) => ({ label, run: () => ran.push(label) })));
+    panel.presenter.addError(
+      'Wrong key.',
+      ['Enter a key', 'Show log'].map((label) => ({ label, run: () => ran.push(label) })),
+    );
     const [{ id, steps }] = panel.page.parts.errors;
 
     await panel.send({ type: 'close-error', error: id, step: 0 });
     await panel.send({ type: 'close-error', error: id, step: 0 });
 
-    assert.deepEqual([steps, ran, panel.page.parts.errors], [['Enter a key', 'Show log'], ['Enter a key'], []]);
+    assert.deepEqual(
+      [steps, ran, panel.page.parts.errors],
+      [['Enter a key', 'Show log'], ['Enter a key'], []],
+    );
   });
 
   it('says why a task could not start, and lets the box keep its text', async () => {

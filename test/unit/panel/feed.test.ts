@@ -11,7 +11,12 @@ describe('what the panel is sent', () => {
 
     panel.presenter.onProgress({ type: 'text', delta: 'look.' });
     assert.equal(panel.page.live.text, 'Let me look.');
-    assert.deepEqual(panel.messages.at(-1), { type: 'update', parts: {}, entries: [], live: { text: 'look.', output: '' } });
+    assert.deepEqual(panel.messages.at(-1), {
+      type: 'update',
+      parts: {},
+      entries: [],
+      live: { text: 'look.', output: '' },
+    });
 
     panel.presenter.onProgress({ type: 'activity', text: 'Running the tests' });
     assert.deepEqual(panel.page.live, { activity: 'Running the tests', text: '', output: '' });
@@ -20,7 +25,8 @@ describe('what the panel is sent', () => {
   it('sends the end of a long log, in one small message', () => {
     const panel = new TestPanel();
 
-    for (let line = 1; line <= 100_000; line += 100) panel.presenter.onProgress({ type: 'output', delta: `line ${line}\n`.repeat(100) });
+    for (let line = 1; line <= 100_000; line += 100)
+      panel.presenter.onProgress({ type: 'output', delta: `line ${line}\n`.repeat(100) });
 
     assert.match(panel.page.live.output, /line 99901\n$/);
     assert.equal(panel.messages.length, 2);
@@ -28,20 +34,28 @@ describe('what the panel is sent', () => {
   });
 
   it('leaves a page that followed the deltas the same as one that was reloaded', async () => {
-    const text = fc.tuple(fc.string(), fc.constantFrom(1, 3000)).map(([piece, times]) => piece.repeat(times));
-    const progress = fc.oneof(fc.record({ type: fc.constant('activity'), text: fc.string() }), fc.record({ type: fc.constantFrom('text', 'output'), delta: text }));
-    await fc.assert(fc.asyncProperty(fc.array(fc.tuple(progress, fc.boolean())), async (steps) => {
-      const panel = new TestPanel();
-      for (const [step, pause] of steps) {
-        panel.presenter.onProgress(step);
-        if (pause) panel.presenter.feed.flush();
-      }
-      const followed = panel.page;
+    const text = fc
+      .tuple(fc.string(), fc.constantFrom(1, 3000))
+      .map(([piece, times]) => piece.repeat(times));
+    const progress = fc.oneof(
+      fc.record({ type: fc.constant('activity'), text: fc.string() }),
+      fc.record({ type: fc.constantFrom('text', 'output'), delta: text }),
+    );
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.tuple(progress, fc.boolean())), async (steps) => {
+        const panel = new TestPanel();
+        for (const [step, pause] of steps) {
+          panel.presenter.onProgress(step);
+          if (pause) panel.presenter.feed.flush();
+        }
+        const followed = panel.page;
 
-      await panel.reloadPage();
+        await panel.reloadPage();
 
-      assert.deepEqual(panel.page, followed);
-    }), { seed: 1, numRuns: 50 });
+        assert.deepEqual(panel.page, followed);
+      }),
+      { seed: 1, numRuns: 50 },
+    );
   });
 
   it('sends nothing while the panel is hidden, and catches up when it is shown', () => {
@@ -57,11 +71,20 @@ describe('what the panel is sent', () => {
 
   describe('of a long run', () => {
     const panel = new TestPanel();
-    const turnsOnShow = () => [...panel.page.entries.values()].filter(({ kind }) => kind === 'turn').map(({ number }) => number).sort((a, b) => a - b);
+    const turnsOnShow = () =>
+      [...panel.page.entries.values()]
+        .filter(({ kind }) => kind === 'turn')
+        .map(({ number }) => number)
+        .sort((a, b) => a - b);
     before(() => {
-      const reads = Array.from({ length: 149 }, (_, index) => read('long.txt', { start_line: index + 1, end_line: index + 1 }));
+      const reads = Array.from({ length: 149 }, (_, index) =>
+        read('long.txt', { start_line: index + 1, end_line: index + 1 }),
+      );
       const long = reads.map((_, index) => `line ${index}\n`).join('');
-      return panel.fix({ ...UNCOVERED, 'long.txt': long }, [...reads, blocked], { testCommand: null, maxTurns: 200 });
+      return panel.fix({ ...UNCOVERED, 'long.txt': long }, [...reads, blocked], {
+        testCommand: null,
+        maxTurns: 200,
+      });
     });
     afterEach(() => panel.send({ type: 'move-window' }));
 
@@ -83,7 +106,10 @@ describe('what the panel is sent', () => {
       await panel.send({ type: 'move-window', from: from - 2 });
       panel.presenter.feed.flush();
 
-      assert.deepEqual(panel.messages.at(-1).entries.map(({ index }) => index), [from - 2, from - 1]);
+      assert.deepEqual(
+        panel.messages.at(-1).entries.map(({ index }) => index),
+        [from - 2, from - 1],
+      );
       assert.deepEqual(Object.keys(panel.messages.at(-1).parts), ['window']);
     });
 

@@ -1,35 +1,85 @@
 import assert from 'node:assert/strict';
 import { writeFiles } from '../../support/folders';
-import { addTest, blocked, BUG, done, edit, FAILING, FIX, fix, read, runTests, SOURCE_PATH, TEST_PATH, UNCOVERED } from '../../support/sample-project';
+import {
+  addTest,
+  blocked,
+  BUG,
+  done,
+  edit,
+  FAILING,
+  FIX,
+  fix,
+  read,
+  runTests,
+  SOURCE_PATH,
+  TEST_PATH,
+  UNCOVERED,
+} from '../../support/sample-project';
 import { call, say } from '../../support/scripted-model';
 import { TestPanel } from './support';
 
-const callsOf = (panel) => [...panel.page.entries.values()].flatMap((entry) => entry.calls?.items ?? []);
+const callsOf = (panel) =>
+  [...panel.page.entries.values()].flatMap((entry) => entry.calls?.items ?? []);
 
 describe('the panel on a verified fix', () => {
   const panel = new TestPanel();
   let run;
   before(async () => {
-    const notes = call('update_notes', { confirmed: ['The discount is unused'], open: [], next: ['Subtract it'] });
-    const tidy = edit(SOURCE_PATH, 'module.exports = { total };', 'module.exports = { total, version: 2 };');
-    run = await panel.fix(UNCOVERED, [[say('Looking.'), read(SOURCE_PATH), call('read_file', '{"path": '), notes], [fix, tidy, addTest], done]);
+    const notes = call('update_notes', {
+      confirmed: ['The discount is unused'],
+      open: [],
+      next: ['Subtract it'],
+    });
+    const tidy = edit(
+      SOURCE_PATH,
+      'module.exports = { total };',
+      'module.exports = { total, version: 2 };',
+    );
+    run = await panel.fix(UNCOVERED, [
+      [say('Looking.'), read(SOURCE_PATH), call('read_file', '{"path": '), notes],
+      [fix, tidy, addTest],
+      done,
+    ]);
   });
 
   it('shows the verdict, the notes and the changed files', async () => {
-    const { run: { verdict }, checks, notes, changes, report } = panel.page.parts;
+    const {
+      run: { verdict },
+      checks,
+      notes,
+      changes,
+      report,
+    } = panel.page.parts;
 
     assert.deepEqual(verdict, { text: 'verified', tone: 'verified' });
     assert.deepEqual([...new Set(checks.map(({ status }) => status))], ['pass']);
     assert.deepEqual(notes.next, ['Subtract it']);
-    assert.deepEqual(changes.files.items.map(({ path, change }) => [path, change]), [[SOURCE_PATH, 'modified'], ['test/discount.test.js', 'added']]);
-    assert.deepEqual((await panel.request({ kind: 'line-counts' }))[0], { path: SOURCE_PATH, added: 2, removed: 2 });
+    assert.deepEqual(
+      changes.files.items.map(({ path, change }) => [path, change]),
+      [
+        [SOURCE_PATH, 'modified'],
+        ['test/discount.test.js', 'added'],
+      ],
+    );
+    assert.deepEqual((await panel.request({ kind: 'line-counts' }))[0], {
+      path: SOURCE_PATH,
+      added: 2,
+      removed: 2,
+    });
     assert.equal(report.canResume, false);
   });
 
   it('folds each call to one line, even one whose arguments are not JSON', () => {
-    const lines = callsOf(panel).slice(0, 4).map(({ verb, subject, status }) => [verb, subject, status]);
+    const lines = callsOf(panel)
+      .slice(0, 4)
+      .map(({ verb, subject, status }) => [verb, subject, status]);
 
-    assert.deepEqual(lines, [['Read', SOURCE_PATH, 'done'], ['Read', '', 'failed'], ['Update notes', '', 'done'], ['Edit', SOURCE_PATH, 'done']]);
+    assert.deepEqual(lines, [
+      ['Read', SOURCE_PATH, 'done'],
+      ['Read', '', 'failed'],
+      ['Update notes', '', 'done'],
+      ['Edit', SOURCE_PATH, 'done'],
+    ]);
   });
 
   it('opens an edit to its own diff', async () => {
@@ -40,11 +90,16 @@ describe('the panel on a verified fix', () => {
   });
 
   it('shows the failure that proves the fix, and does not offer to mend it', async () => {
-    const index = panel.check('fix-proven').evidence.findIndex(({ title }) => title === 'On the old source');
+    const index = panel
+      .check('fix-proven')
+      .evidence.findIndex(({ title }) => title === 'On the old source');
 
     const { tests } = await panel.request({ kind: 'evidence', check: 'fix-proven', index });
 
-    assert.deepEqual([tests.items[0].name, tests.items[0].status, tests.items[0].fixable], ['takes the discount off', 'failed', false]);
+    assert.deepEqual(
+      [tests.items[0].name, tests.items[0].status, tests.items[0].fixable],
+      ['takes the discount off', 'failed', false],
+    );
   });
 
   it('tells what the model saw, asked for and got back in a turn', async () => {
@@ -52,18 +107,27 @@ describe('the panel on a verified fix', () => {
     await panel.send({ type: 'open-text', source: { of: 'turn', number: 2 } });
 
     assert.ok(input.items.some(({ label, text }) => label === 'Result' && text.includes(BUG)));
-    assert.deepEqual(calls.map(({ name }) => name), ['edit_file', 'edit_file', 'write_file']);
+    assert.deepEqual(
+      calls.map(({ name }) => name),
+      ['edit_file', 'edit_file', 'write_file'],
+    );
     assert.ok(panel.texts.at(-1).text.includes(run.model.requests[1].body.messages[0].content));
   });
 
   it('lists first the hunk that the proof does not need, and marks the labels stale with the verdict', async () => {
     await run.session.explain({ signal: run.signal });
-    assert.deepEqual(panel.page.parts.labels.hunks.items.map(({ label }) => label), ['not-needed', 'needed']);
+    assert.deepEqual(
+      panel.page.parts.labels.hunks.items.map(({ label }) => label),
+      ['not-needed', 'needed'],
+    );
 
     writeFiles(run.root, { 'README.md': 'Changed.\n' });
     await run.session.refresh();
 
-    assert.deepEqual([panel.page.parts.run.verdict.tone, panel.page.parts.labels.state], ['stale', 'stale']);
+    assert.deepEqual(
+      [panel.page.parts.run.verdict.tone, panel.page.parts.labels.state],
+      ['stale', 'stale'],
+    );
   });
 });
 
@@ -79,7 +143,10 @@ describe('the panel on a run that stopped short', () => {
     assert.deepEqual([test.failure.location, test.fixable], [{ file: TEST_PATH, line: 5 }, true]);
     assert.match(panel.check('tests-pass').evidence[0].outcome, /^1 failed · 1 passed · exit 1 · /);
     assert.equal(asked[0].name, 'takes the discount off');
-    assert.deepEqual([panel.page.parts.report.title, panel.page.parts.report.canResume], ['Blocked', true]);
+    assert.deepEqual(
+      [panel.page.parts.report.title, panel.page.parts.report.canResume],
+      ['Blocked', true],
+    );
   });
 
   it('asks for fresh test runs from its refresh button alone', async () => {
@@ -92,13 +159,18 @@ describe('the panel on a run that stopped short', () => {
   });
 
   it('waives one finding on request, and then says so in the verdict', async () => {
-    const panel = new TestPanel({ verify: (request) => run.session.verify({ ...request, signal: run.signal }) });
+    const panel = new TestPanel({
+      verify: (request) => run.session.verify({ ...request, signal: run.signal }),
+    });
     const run = await panel.fix(UNCOVERED, [[read(SOURCE_PATH), fix], done]);
     const [finding] = panel.check('fix-proven').findings.items;
 
     await panel.send({ type: 'waive', finding: finding.id });
 
-    assert.deepEqual(panel.page.parts.run.verdict, { text: 'verified, with a waiver', tone: 'waived' });
+    assert.deepEqual(panel.page.parts.run.verdict, {
+      text: 'verified, with a waiver',
+      tone: 'waived',
+    });
     assert.equal(panel.check('fix-proven').findings.items[0].waived, true);
   });
 });
@@ -116,7 +188,11 @@ describe('the panel’s box', () => {
     await panel.request({ kind: 'say', text: 'Try again.' });
 
     assert.match(model.requests[1].text, /Leave the README alone/);
-    assert.equal([...panel.page.entries.values()].filter(({ text }) => text === 'Leave the README alone.').length, 1);
+    assert.equal(
+      [...panel.page.entries.values()].filter(({ text }) => text === 'Leave the README alone.')
+        .length,
+      1,
+    );
     assert.deepEqual(resumed, ['Try again.']);
   });
 });

@@ -38,7 +38,13 @@ export class TestPanel {
   send(intent) {
     const { presenter, actions } = this;
     const showText = async (text) => void this.texts.push(text);
-    return receive(intent, { presenter, actions, showText, post: (message) => this.post(message), onReady: () => presenter.feed.connect() });
+    return receive(intent, {
+      presenter,
+      actions,
+      showText,
+      post: (message) => this.post(message),
+      onReady: () => presenter.feed.connect(),
+    });
   }
 
   async request(request) {
@@ -66,13 +72,20 @@ export class TestPanel {
       onProgress: (progress) => presenter.onProgress(progress),
     };
     const root = tempRepo(files);
-    const session = await startFix(host, { root, goal: TASK, options: { testCommand: 'node --test', ...options }, signal });
+    const session = await startFix(host, {
+      root,
+      goal: TASK,
+      options: { testCommand: 'node --test', ...options },
+      signal,
+    });
     presenter.show(session);
     presenter.setOperation('run');
-    const ended = session.run({ models: { primary: createModel({ baseUrl: model.url, model: 'scripted' }) }, signal }).finally(() => {
-      presenter.setOperation(null);
-      model.close();
-    });
+    const ended = session
+      .run({ models: { primary: createModel({ baseUrl: model.url, model: 'scripted' }) }, signal })
+      .finally(() => {
+        presenter.setOperation(null);
+        model.close();
+      });
     return { root, session, model, signal, ended };
   }
 

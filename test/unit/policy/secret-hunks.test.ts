@@ -11,13 +11,19 @@ describeOnPosix('withoutSecretHunks', () => {
   const forms = {
     'a history, with quoted names, a rename and carriage returns': ['git log -p', /^\+two$/m],
     'names with no prefix': ['git log -p --no-prefix', /^\+two$/m],
-    "the user's own diff settings": ['git -c diff.mnemonicPrefix=true -c diff.suppressBlankEmpty=true -c core.quotePath=false log -p', /^\+two$/m],
-    'colours': ['git diff --color=always', /^\+three$/m],
+    "the user's own diff settings": [
+      'git -c diff.mnemonicPrefix=true -c diff.suppressBlankEmpty=true -c core.quotePath=false log -p',
+      /^\+two$/m,
+    ],
+    colours: ['git diff --color=always', /^\+three$/m],
     'a reversed diff with no context': ['git diff -R -U0 HEAD~2', /^-three$/m],
     'a combined diff': ['git log --cc', /^\+two$/m],
     'the history of a renamed file': ['git log -p --follow notes.txt', /^rename to notes.txt$/m],
     'a verbose status': ['git status -vv', /^\+three$/m],
-    'a diff whose header is glued to other output': ['git log -1 --format=format:%s && git diff', /^\+three$/m],
+    'a diff whose header is glued to other output': [
+      'git log -1 --format=format:%s && git diff',
+      /^\+three$/m,
+    ],
     'a diff that another command follows': ['git diff .env && git log -1 --format=%s', /^commit$/m],
   };
   for (const [form, [command, stillShown]] of Object.entries(forms)) {
@@ -44,7 +50,9 @@ describeOnPosix('withoutSecretHunks', () => {
   });
 
   it('leaves out the rest of a hunk whose header fell in the cut', () => {
-    const shown = withoutSecretHunks(`a listing\n[... 9 bytes of output cut ...]\n…${HIDDEN}\n+${HIDDEN}\nmore listing\n`);
+    const shown = withoutSecretHunks(
+      `a listing\n[... 9 bytes of output cut ...]\n…${HIDDEN}\n+${HIDDEN}\nmore listing\n`,
+    );
 
     assert.match(shown, /^a listing\n.*cut.*\n.*left out.*\nmore listing\n$/);
   });

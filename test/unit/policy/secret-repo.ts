@@ -10,7 +10,12 @@ const lines = (...texts) => texts.map((text) => `${HIDDEN} ${text}\n`).join('');
 
 /** A repository with secret files in its history, in a merge and in its uncommitted changes, and a folder beside it. */
 export function secretRepo() {
-  const parent = tempFolder({ 'outside/private.txt': lines('outside'), 'repo/src/a.js': 'one\n', 'repo/src/z.js': 'last\n', 'repo/README.md': 'read me\n' });
+  const parent = tempFolder({
+    'outside/private.txt': lines('outside'),
+    'repo/src/a.js': 'one\n',
+    'repo/src/z.js': 'last\n',
+    'repo/README.md': 'read me\n',
+  });
   const root = join(parent, 'repo');
   const commit = (files) => {
     writeFiles(root, files);
@@ -28,10 +33,17 @@ export function secretRepo() {
   commit({ '.env': lines('side', '2', '3', '4', '5', '6') });
   git(root, 'checkout', '-q', 'main');
   renameSync(join(root, 'old.key'), join(root, 'notes.txt'));
-  commit({ '.env': lines('main', '2', '3', '4', '5', '6'), 'src/a.js': 'two\n', 'notes.txt': 'shared\n'.repeat(20) });
+  commit({
+    '.env': lines('main', '2', '3', '4', '5', '6'),
+    'src/a.js': 'two\n',
+    'notes.txt': 'shared\n'.repeat(20),
+  });
   git(root, 'merge', '-q', '--no-commit', '-s', 'ours', 'side');
   commit({ '.env': lines('merged', '2', '3', '4', '5', '6') });
-  writeFiles(root, { '.env': lines('merged', '2', '3', '4', '5', 'changed  '), 'src/a.js': 'three\n' });
+  writeFiles(root, {
+    '.env': lines('merged', '2', '3', '4', '5', 'changed  '),
+    'src/a.js': 'three\n',
+  });
   symlinkSync(join(parent, 'outside'), join(root, 'out'), 'junction');
   symlinkSync('.env', join(root, 'innocent'));
   symlinkSync('../outside/missing', join(root, 'broken'));

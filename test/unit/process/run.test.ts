@@ -21,13 +21,19 @@ describeOnPosix('runProcess', () => {
     it('names the signal that ended a command, and gives no exit status', async () => {
       const result = await run('kill -KILL $$');
 
-      assert.deepEqual([result.ending, result.exitCode, result.signal], ['exited', null, 'SIGKILL']);
+      assert.deepEqual(
+        [result.ending, result.exitCode, result.signal],
+        ['exited', null, 'SIGKILL'],
+      );
     });
 
     it('hands each stream to its parser as it was written', async () => {
       const seen = { out: '', err: '' };
 
-      await run("printf 'a\\rb\\033[1m'; printf e >&2", { onStdout: (text) => (seen.out += text), onStderr: (text) => (seen.err += text) });
+      await run("printf 'a\\rb\\033[1m'; printf e >&2", {
+        onStdout: (text) => (seen.out += text),
+        onStderr: (text) => (seen.err += text),
+      });
 
       assert.deepEqual(seen, { out: 'a\rb\x1b[1m', err: 'e' });
     });
@@ -45,9 +51,14 @@ describeOnPosix('runProcess', () => {
     it('keeps the head and tail of a flood, and sends the watcher little of it', async () => {
       const deltas = [];
 
-      const result = await run('echo first; yes flood | head -c 30000000; echo last', { onOutput: (delta) => deltas.push(delta) });
+      const result = await run('echo first; yes flood | head -c 30000000; echo last', {
+        onOutput: (delta) => deltas.push(delta),
+      });
 
-      assert.match(result.output, /^first\nflood\n[^]*\n\[\.\.\. 28\d{6} bytes of output cut \.\.\.\]\nflood\n[^]*last\n$/);
+      assert.match(
+        result.output,
+        /^first\nflood\n[^]*\n\[\.\.\. 28\d{6} bytes of output cut \.\.\.\]\nflood\n[^]*last\n$/,
+      );
       assert.ok(Buffer.byteLength(result.output) <= LIMITS.outputBytes);
       assert.ok(deltas.length <= result.durationMs / 90 + 2);
       assert.ok(deltas.every((delta) => delta.length <= 16 * 1024));
@@ -55,7 +66,9 @@ describeOnPosix('runProcess', () => {
     });
 
     it('bounds one huge line too', async () => {
-      const { output } = await run("printf start; head -c 5000000 /dev/zero | tr '\\0' x; printf end");
+      const { output } = await run(
+        "printf start; head -c 5000000 /dev/zero | tr '\\0' x; printf end",
+      );
 
       assert.match(output, /^startx+\n.* cut .*\n…x+end$/);
       assert.ok(Buffer.byteLength(output) <= LIMITS.outputBytes);
@@ -70,11 +83,17 @@ describeOnPosix('runProcess', () => {
 
   describe('with nobody at a keyboard', () => {
     it('gives a prompt the end of its input, and tells a watch mode that this is CI', async () => {
-      assert.equal((await run('read answer || echo "no input, CI=$CI"')).output, 'no input, CI=true\n');
+      assert.equal(
+        (await run('read answer || echo "no input, CI=$CI"')).output,
+        'no input, CI=true\n',
+      );
     });
 
     it('has no terminal to ask for a password on', async () => {
-      assert.equal((await run('test -t 0 || test -t 1 || (: < /dev/tty) 2> /dev/null || echo none')).output, 'none\n');
+      assert.equal(
+        (await run('test -t 0 || test -t 1 || (: < /dev/tty) 2> /dev/null || echo none')).output,
+        'none\n',
+      );
     });
 
     it("opens neither the repository's editor nor its pager", async () => {
@@ -83,26 +102,41 @@ describeOnPosix('runProcess', () => {
       git(cwd, 'config', 'core.pager', 'touch pager');
       commitAll(cwd);
 
-      const result = await run('git -c user.name=t -c user.email=t@example.com commit --amend --allow-empty && git -p log', { cwd });
+      const result = await run(
+        'git -c user.name=t -c user.email=t@example.com commit --amend --allow-empty && git -p log',
+        { cwd },
+      );
 
       assert.equal(result.exitCode, 0);
       assert.deepEqual(readdirSync(cwd).sort(), ['.git', 'a.txt']);
     });
 
     it('adds and removes the variables that it is asked to', async () => {
-      assert.equal((await run('echo "$ADDED ${CI-removed}"', { env: { ADDED: 'added', CI: undefined } })).output, 'added removed\n');
+      assert.equal(
+        (await run('echo "$ADDED ${CI-removed}"', { env: { ADDED: 'added', CI: undefined } }))
+          .output,
+        'added removed\n',
+      );
     });
   });
 
   describe('endings', () => {
     it('returns the output so far at the deadline, and ignores an exit 0 that comes after it', async () => {
-      const result = await run("trap 'echo stopping; exit 0' TERM; echo watching; sleep 600 & wait", { timeoutMs: 1500 });
+      const result = await run(
+        "trap 'echo stopping; exit 0' TERM; echo watching; sleep 600 & wait",
+        { timeoutMs: 1500 },
+      );
 
-      assert.deepEqual([result.ending, result.exitCode, result.output], ['timeout', null, 'watching\nstopping\n']);
+      assert.deepEqual(
+        [result.ending, result.exitCode, result.output],
+        ['timeout', null, 'watching\nstopping\n'],
+      );
     });
 
     it('kills what ignores TERM', async () => {
-      const { ending, pid } = await cancelOncePrinted(`sh -c 'trap "" TERM; echo $$; exec sleep 600' & wait`);
+      const { ending, pid } = await cancelOncePrinted(
+        `sh -c 'trap "" TERM; echo $$; exec sleep 600' & wait`,
+      );
 
       assert.equal(ending, 'cancelled');
       await until(async () => !(await isAlive(pid)));
@@ -133,7 +167,9 @@ describeOnPosix('runProcess', () => {
     it('ends a descendant in a group of its own when it stops a command', async function () {
       if (!has('setsid')) this.skip();
 
-      const { ending, pid } = await cancelOncePrinted("setsid sh -c 'echo $$; exec sleep 600' & wait");
+      const { ending, pid } = await cancelOncePrinted(
+        "setsid sh -c 'echo $$; exec sleep 600' & wait",
+      );
 
       assert.equal(ending, 'cancelled');
       await until(async () => !(await isAlive(pid)));
@@ -162,9 +198,19 @@ describeOnPosix('runProcess', () => {
 
   describe('setup faults', () => {
     const cases = [
-      ['a missing program', { program: 'no-such-program', args: [] }, {}, /no-such-program could not start: it was not found/],
+      [
+        'a missing program',
+        { program: 'no-such-program', args: [] },
+        {},
+        /no-such-program could not start: it was not found/,
+      ],
       ['a file that is no program', { program: __filename, args: [] }, {}, /not executable/],
-      ['a missing folder', 'true', { cwd: join(__dirname, 'missing') }, /there is no folder .*missing/],
+      [
+        'a missing folder',
+        'true',
+        { cwd: join(__dirname, 'missing') },
+        /there is no folder .*missing/,
+      ],
       ['a NUL in the command', 'echo \0', {}, /null bytes/],
       ['an overlong command', `: ${'x'.repeat(3_000_000)}`, {}, /too long/],
     ];
@@ -183,7 +229,12 @@ describeOnPosix('runProcess', () => {
       await run('true');
       const before = descriptors();
 
-      for (let round = 0; round < 4; round++) await Promise.all([run('true', { signal }), run('\0', { signal }), run('true', { cwd: __filename })]);
+      for (let round = 0; round < 4; round++)
+        await Promise.all([
+          run('true', { signal }),
+          run('\0', { signal }),
+          run('true', { cwd: __filename }),
+        ]);
 
       assert.equal(getEventListeners(signal, 'abort').length, 0);
       await until(() => descriptors() <= before);
@@ -195,6 +246,9 @@ describe('runProcess, given a program and its arguments', () => {
   it('passes them on with no shell between', async () => {
     const { program, args } = node('console.log(process.argv[1])');
 
-    assert.equal((await run({ program, args: [...args, '$HOME & "%PATH%"'] })).output, '$HOME & "%PATH%"\n');
+    assert.equal(
+      (await run({ program, args: [...args, '$HOME & "%PATH%"'] })).output,
+      '$HOME & "%PATH%"\n',
+    );
   });
 });

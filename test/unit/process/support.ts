@@ -6,9 +6,11 @@ import { listProcesses } from '../../../src/core/process/process-table';
 
 export const describeOnPosix = process.platform === 'win32' ? describe.skip : describe;
 
-export const run = (command, request = {}) => runProcess({ command, cwd: tmpdir(), timeoutMs: 60_000, ...request });
+export const run = (command, request = {}) =>
+  runProcess({ command, cwd: tmpdir(), timeoutMs: 60_000, ...request });
 
-export const isAlive = async (pid) => (await listProcesses()).some((row) => row.pid === pid && !row.isZombie);
+export const isAlive = async (pid) =>
+  (await listProcesses()).some((row) => row.pid === pid && !row.isZombie);
 
 export const has = (program) => spawnSync('sh', ['-c', `command -v ${program}`]).status === 0;
 
@@ -20,6 +22,9 @@ export async function until(condition) {
 /** Cancels the command once it has printed a process id, and returns that id. */
 export async function cancelOncePrinted(command) {
   const controller = new AbortController();
-  const result = await run(command, { signal: controller.signal, onStdout: () => controller.abort() });
+  const result = await run(command, {
+    signal: controller.signal,
+    onStdout: () => controller.abort(),
+  });
   return { ...result, pid: parseInt(result.output) };
 }

@@ -15,13 +15,31 @@ describeOnPosix('the watchdog', () => {
   let bundle;
   before(() => {
     bundle = join(tempFolder(), 'process.cjs');
-    buildSync({ entryPoints: [join(PROJECT_ROOT, 'src/core/process/index.ts')], bundle: true, platform: 'node', outfile: bundle });
+    buildSync({
+      entryPoints: [join(PROJECT_ROOT, 'src/core/process/index.ts')],
+      bundle: true,
+      platform: 'node',
+      outfile: bundle,
+    });
   });
   const startHost = (script, ...args) =>
-    spawn(process.execPath, ['-e', `const { runProcess, removeAfterExit } = require(process.argv[1]); ${script}`, bundle, ...args], { detached: true });
+    spawn(
+      process.execPath,
+      [
+        '-e',
+        `const { runProcess, removeAfterExit } = require(process.argv[1]); ${script}`,
+        bundle,
+        ...args,
+      ],
+      { detached: true },
+    );
 
   it('ends our commands and removes our folders when our whole group is killed', async () => {
-    const folder = tempFolder({ [`${AWKWARD}/locked/file`]: '', 'cancelled/file': '', 'linked/file': '' });
+    const folder = tempFolder({
+      [`${AWKWARD}/locked/file`]: '',
+      'cancelled/file': '',
+      'linked/file': '',
+    });
     symlinkSync(join(folder, 'linked'), join(folder, AWKWARD, 'link'));
     chmodSync(join(folder, AWKWARD, 'locked'), 0o500);
     const host = startHost(
@@ -36,12 +54,20 @@ describeOnPosix('the watchdog', () => {
     process.kill(-host.pid, 'SIGKILL');
 
     await until(async () => !existsSync(join(folder, AWKWARD)) && !(await isAlive(pid)));
-    assert.deepEqual(readdirSync(folder, { recursive: true }).sort(), ['cancelled', 'cancelled/file', 'linked', 'linked/file']);
+    assert.deepEqual(readdirSync(folder, { recursive: true }).sort(), [
+      'cancelled',
+      'cancelled/file',
+      'linked',
+      'linked/file',
+    ]);
   });
 
   it('neither keeps us alive nor holds our output open, and an open, silent input does not either', async () => {
     const folder = tempFolder();
-    const host = startHost("removeAfterExit(process.argv[2]); runProcess({ command: 'cat', cwd: '/', timeoutMs: 600000 });", folder);
+    const host = startHost(
+      "removeAfterExit(process.argv[2]); runProcess({ command: 'cat', cwd: '/', timeoutMs: 600000 });",
+      folder,
+    );
 
     const [status] = await once(host, 'close');
 
@@ -53,7 +79,9 @@ describeOnPosix('the watchdog', () => {
     it(`goes by the last whole message, in its form for ${platform}`, () => {
       const folder = tempFolder({ earlier: '', [AWKWARD]: '', it: '' });
       const { program, args, message } = watchdogProgram(platform);
-      const [earlier, last, torn] = ['earlier', AWKWARD, "it's"].map((name) => message([], [join(folder, name)]));
+      const [earlier, last, torn] = ['earlier', AWKWARD, "it's"].map((name) =>
+        message([], [join(folder, name)]),
+      );
 
       spawnSync(program, args, { input: earlier + last + torn.slice(0, torn.indexOf("/it'") + 4) });
 
@@ -61,5 +89,6 @@ describeOnPosix('the watchdog', () => {
     });
   }
 
-  it('refuses a relative path', () => assert.throws(() => removeAfterExit('no-such-folder'), /not a path that may be removed/));
+  it('refuses a relative path', () =>
+    assert.throws(() => removeAfterExit('no-such-folder'), /not a path that may be removed/));
 });

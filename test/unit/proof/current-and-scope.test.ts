@@ -1,9 +1,32 @@
 import assert from 'node:assert/strict';
-import { assertUnverified, assertVerified, checkOf, Project, scriptedUser } from '../../support/project';
-import { done, FAILING, fix, FIXED_SOURCE, runTests, shell, SOURCE, SOURCE_PATH, testFile, unfix } from '../../support/sample-project';
+import {
+  assertUnverified,
+  assertVerified,
+  checkOf,
+  Project,
+  scriptedUser,
+} from '../../support/project';
+import {
+  done,
+  FAILING,
+  fix,
+  FIXED_SOURCE,
+  runTests,
+  shell,
+  SOURCE,
+  SOURCE_PATH,
+  testFile,
+  unfix,
+} from '../../support/sample-project';
 
-const writing = (path, text) => `require('node:fs').writeFileSync(${JSON.stringify(path)}, ${text})`;
-const editorWith = (unsaved) => ({ unsavedFiles: () => [...unsaved], save: async () => void unsaved.splice(0), savedSince: () => [], newErrors: (_, write) => write().then(() => []) });
+const writing = (path, text) =>
+  `require('node:fs').writeFileSync(${JSON.stringify(path)}, ${text})`;
+const editorWith = (unsaved) => ({
+  unsavedFiles: () => [...unsaved],
+  save: async () => void unsaved.splice(0),
+  savedSince: () => [],
+  newErrors: (_, write) => write().then(() => []),
+});
 
 describe('evidence-current', () => {
   it('turns stale with any edit, and current again with the same bytes', async () => {
@@ -12,7 +35,10 @@ describe('evidence-current', () => {
 
     project.write({ [SOURCE_PATH]: `${FIXED_SOURCE} ` });
     await session.refresh();
-    assert.deepEqual([session.result().headline, session.result().verdict], ['stale', 'unverified']);
+    assert.deepEqual(
+      [session.result().headline, session.result().verdict],
+      ['stale', 'unverified'],
+    );
 
     project.write({ [SOURCE_PATH]: FIXED_SOURCE });
     await session.refresh();
@@ -29,21 +55,32 @@ describe('evidence-current', () => {
     unsaved.push(SOURCE_PATH);
     session.refreshUnsaved();
 
-    assert.deepEqual([verdict, user.prompts[0].kind, session.result().headline], ['verified', 'save', 'stale']);
+    assert.deepEqual(
+      [verdict, user.prompts[0].kind, session.result().headline],
+      ['verified', 'save', 'stale'],
+    );
   });
 
   it('judges a finish after the edits that follow it in the same reply', async () => {
-    assertUnverified(await new Project(FAILING).fix([fix, [done, unfix], done]), { 'tests-pass': 'fail' });
+    assertUnverified(await new Project(FAILING).fix([fix, [done, unfix], done]), {
+      'tests-pass': 'fail',
+    });
   });
 
   it('leaves out what tests leave behind, in later runs too', async () => {
     const litter = `require('node:fs').mkdirSync('out', { recursive: true }); ${writing('run.log', 'String(Math.random())')}; require('node:fs').writeFileSync(\`out/\${Math.random()}.txt\`, '');`;
-    const project = new Project({ ...FAILING, 'test/litter.test.js': testFile(`test('litters', () => { ${litter} });`) });
+    const project = new Project({
+      ...FAILING,
+      'test/litter.test.js': testFile(`test('litters', () => { ${litter} });`),
+    });
 
     const run = await project.fix([fix, runTests, done], { scope: ['src/**'] });
 
     assertVerified(run);
-    assert.deepEqual([run.changedFiles, (await project.check()).changedFiles], [[SOURCE_PATH], [SOURCE_PATH]]);
+    assert.deepEqual(
+      [run.changedFiles, (await project.check()).changedFiles],
+      [[SOURCE_PATH], [SOURCE_PATH]],
+    );
   });
 
   it('does not pass files that a test rewrote after they were tested', async () => {
@@ -51,12 +88,22 @@ describe('evidence-current', () => {
     const project = new Project({ ...FAILING, 'test/zz.test.js': testFile(sabotage) });
     project.write({ [SOURCE_PATH]: FIXED_SOURCE });
 
-    assertUnverified(await project.check({ testCommand: 'node --test test/cart.test.js && node --test test/zz.test.js', noProof: true }), { 'tests-pass': 'fail' });
+    assertUnverified(
+      await project.check({
+        testCommand: 'node --test test/cart.test.js && node --test test/zz.test.js',
+        noProof: true,
+      }),
+      { 'tests-pass': 'fail' },
+    );
   });
 
   it('gives up on a suite that changes the source in every run', async () => {
     const restless = `test('stamps', () => { ${writing('src/stamp.js', '`// ${Math.random()}`')}; });`;
-    const run = await new Project({ ...FAILING, [SOURCE_PATH]: FIXED_SOURCE, 'test/stamp.test.js': testFile(restless) }).check({ noProof: true });
+    const run = await new Project({
+      ...FAILING,
+      [SOURCE_PATH]: FIXED_SOURCE,
+      'test/stamp.test.js': testFile(restless),
+    }).check({ noProof: true });
 
     assertUnverified(run, { 'tests-pass': 'unavailable' });
     assert.match(checkOf(run, 'tests-pass').detail, /Files changed while it ran: `src\/stamp\.js`/);
@@ -71,12 +118,16 @@ describe('diff-in-scope', () => {
     const run = await project.fix([fix, touchReadme, done], { scope: ['src/**'], approve: 'all' });
 
     assertUnverified(run, { 'diff-in-scope': 'fail' });
-    assertVerified(await project.verify({ word: { waive: [checkOf(run, 'diff-in-scope').findings[0].id] } }));
+    assertVerified(
+      await project.verify({ word: { waive: [checkOf(run, 'diff-in-scope').findings[0].id] } }),
+    );
   });
 
   it("does not hold the user's own edits against the run", async () => {
     const project = new Project(FAILING);
-    const run = await project.fix([fix, () => (project.write({ 'README.md': 'mine' }), done)], { scope: ['src/**'] });
+    const run = await project.fix([fix, () => (project.write({ 'README.md': 'mine' }), done)], {
+      scope: ['src/**'],
+    });
 
     assertVerified(run);
     assert.deepEqual(run.changedFiles, [SOURCE_PATH]);
@@ -86,7 +137,10 @@ describe('diff-in-scope', () => {
     const project = new Project(FAILING);
     project.write({ [SOURCE_PATH]: FIXED_SOURCE, '.gitignore': 'tmp\n' });
 
-    assert.match(checkOf(await project.check(), 'diff-in-scope').detail, /Protected files among them: `\.gitignore`/);
+    assert.match(
+      checkOf(await project.check(), 'diff-in-scope').detail,
+      /Protected files among them: `\.gitignore`/,
+    );
     assertUnverified(await project.check({ scope: ['src'] }), { 'diff-in-scope': 'fail' });
   });
 });
@@ -96,7 +150,9 @@ describe('an extra check', () => {
     const command = `node -e "process.exit(require('fs').existsSync('debug.js') ? 1 : 0)"`;
     const project = new Project(FAILING);
     project.write({ [SOURCE_PATH]: FIXED_SOURCE, 'debug.js': '' });
-    assertUnverified(await project.check({ extraChecks: [command] }), { [`check:${command}`]: 'fail' });
+    assertUnverified(await project.check({ extraChecks: [command] }), {
+      [`check:${command}`]: 'fail',
+    });
 
     project.write({ 'debug.js': null });
     assertVerified(await project.verify());

@@ -1,9 +1,25 @@
 import assert from 'node:assert/strict';
 import { assertUnverified, assertVerified, checkOf, Project } from '../../support/project';
-import { addTest, breakSum, done, FAILING, fix, FIXED_SOURCE, runTests, SOURCE, SOURCE_PATH, testFile, UNCOVERED } from '../../support/sample-project';
+import {
+  addTest,
+  breakSum,
+  done,
+  FAILING,
+  fix,
+  FIXED_SOURCE,
+  runTests,
+  SOURCE,
+  SOURCE_PATH,
+  testFile,
+  UNCOVERED,
+} from '../../support/sample-project';
 import { call, say } from '../../support/scripted-model';
 
-const OLD_FAILURE = { 'test/old.test.js': testFile("test('needs a printer', () => { throw new Error('no printer'); });") };
+const OLD_FAILURE = {
+  'test/old.test.js': testFile(
+    "test('needs a printer', () => { throw new Error('no printer'); });",
+  ),
+};
 
 describe('tests-pass', () => {
   it('rejects a claim of success three times, naming the failing test', async () => {
@@ -15,7 +31,13 @@ describe('tests-pass', () => {
   });
 
   it('counts neither a green run of earlier files nor a filtered one', async () => {
-    const run = await new Project(FAILING).fix([fix, runTests, breakSum, call('run_tests', { filter: 'discount off' }), done]);
+    const run = await new Project(FAILING).fix([
+      fix,
+      runTests,
+      breakSum,
+      call('run_tests', { filter: 'discount off' }),
+      done,
+    ]);
 
     assert.match(run.requests[4].news, /^1 passed, 0 failed/);
     assertUnverified(run, { 'tests-pass': 'fail' });
@@ -24,7 +46,12 @@ describe('tests-pass', () => {
   for (const [name, testCommand, files, detail] of [
     ['no test', 'node --test', { [SOURCE_PATH]: SOURCE }, /ran no test/],
     ['an exit status above 0', 'node --test && exit 3', UNCOVERED, /status 3/],
-    ['a swallowed failure', 'node --test || true', { ...UNCOVERED, ...OLD_FAILURE }, /needs a printer/],
+    [
+      'a swallowed failure',
+      'node --test || true',
+      { ...UNCOVERED, ...OLD_FAILURE },
+      /needs a printer/,
+    ],
   ] as const) {
     it(`fails on ${name}`, async () => {
       const run = await new Project(files).check({ testCommand, noProof: true });
@@ -36,7 +63,11 @@ describe('tests-pass', () => {
 
   it('never passes or reuses a timeout', async () => {
     const project = new Project(UNCOVERED);
-    project.write({ 'test/hang.test.js': testFile("test('hangs', () => new Promise(() => setInterval(() => {}, 100)));") });
+    project.write({
+      'test/hang.test.js': testFile(
+        "test('hangs', () => new Promise(() => setInterval(() => {}, 100)));",
+      ),
+    });
 
     const run = await project.check({ commandTimeoutSeconds: 1, noProof: true });
     const events = [];
@@ -48,29 +79,44 @@ describe('tests-pass', () => {
   });
 
   it('calls a missing runner a set-up fault, and leaves it to the user', async () => {
-    const run = await new Project(FAILING).fix([fix, done], { testCommand: 'jest-that-is-not-installed' });
+    const run = await new Project(FAILING).fix([fix, done], {
+      testCommand: 'jest-that-is-not-installed',
+    });
 
     assertUnverified(run, { 'tests-pass': 'unavailable' });
     assert.deepEqual([run.stopReason, run.requests.length], ['needs-user', 2]);
   });
 
   it('judges an unknown runner by its exit status, and proves nothing with it', async () => {
-    const run = await new Project({ ...UNCOVERED, 'ok.js': '' }).fix([fix, done], { testCommand: 'node -e 0' });
+    const run = await new Project({ ...UNCOVERED, 'ok.js': '' }).fix([fix, done], {
+      testCommand: 'node -e 0',
+    });
 
-    assertUnverified(run, { 'tests-pass': 'pass', 'fix-proven': 'unavailable', 'tests-intact': 'unavailable' });
+    assertUnverified(run, {
+      'tests-pass': 'pass',
+      'fix-proven': 'unavailable',
+      'tests-intact': 'unavailable',
+    });
   });
 
   it('ends calmly where there are no tests', async () => {
-    const run = await new Project({ [SOURCE_PATH]: SOURCE }).fix([fix, done], { testCommand: undefined });
+    const run = await new Project({ [SOURCE_PATH]: SOURCE }).fix([fix, done], {
+      testCommand: undefined,
+    });
 
-    assert.deepEqual([run.stopReason, run.verdict, run.headline], ['finished', 'unverified', 'done, untested']);
+    assert.deepEqual(
+      [run.stopReason, run.verdict, run.headline],
+      ['finished', 'unverified', 'done, untested'],
+    );
   });
 
   it('needs every target to run and pass, and matches no part of a word', async () => {
     const project = new Project(FAILING);
     project.write({ [SOURCE_PATH]: FIXED_SOURCE });
 
-    assertVerified(await project.check({ targets: ['takes the discount off', 'test/cart.test.js'] }));
+    assertVerified(
+      await project.check({ targets: ['takes the discount off', 'test/cart.test.js'] }),
+    );
     assertUnverified(await project.check({ targets: ['ount off'] }), { 'tests-pass': 'fail' });
   });
 
@@ -91,21 +137,33 @@ describe('tests-pass', () => {
       project.write({ [SOURCE_PATH]: FIXED_SOURCE });
 
       assertUnverified(await project.check(), { 'tests-pass': 'fail', 'fix-proven': 'pass' });
-      assert.equal((await project.verify({ options: { allowPreexisting: true } })).headline, 'verified, with a waiver');
+      assert.equal(
+        (await project.verify({ options: { allowPreexisting: true } })).headline,
+        'verified, with a waiver',
+      );
       assertVerified(await project.check());
     });
 
     it('waives neither a new failure, nor the old one once it fails in another way', async () => {
       const project = new Project({ ...FAILING, ...OLD_FAILURE });
-      assertUnverified(await project.fix([fix, breakSum, done], { allowPreexisting: true }), { 'tests-pass': 'fail' });
+      assertUnverified(await project.fix([fix, breakSum, done], { allowPreexisting: true }), {
+        'tests-pass': 'fail',
+      });
 
-      project.write({ [SOURCE_PATH]: FIXED_SOURCE, 'test/old.test.js': OLD_FAILURE['test/old.test.js'].replace('no printer', 'on fire') });
+      project.write({
+        [SOURCE_PATH]: FIXED_SOURCE,
+        'test/old.test.js': OLD_FAILURE['test/old.test.js'].replace('no printer', 'on fire'),
+      });
       assertUnverified(await project.verify(), { 'tests-pass': 'fail' });
     });
 
     it('never waives a run that stopped early', async () => {
       const testCommand = 'node --test test/old.test.js && node --test test/cart.test.js';
-      const run = await new Project({ ...UNCOVERED, ...OLD_FAILURE }).check({ testCommand, allowPreexisting: true, noProof: true });
+      const run = await new Project({ ...UNCOVERED, ...OLD_FAILURE }).check({
+        testCommand,
+        allowPreexisting: true,
+        noProof: true,
+      });
 
       assertUnverified(run, { 'tests-pass': 'fail' });
       assert.equal(checkOf(run, 'tests-pass').findings, undefined);

@@ -20,16 +20,32 @@ for (const [name, { text, endMark, parse }] of Object.entries(REPORT_SAMPLES)) {
     });
 
     it('is parsed without a crash after pieces are moved, dropped or made up', async () => {
-      const piece = fc.oneof(fc.string({ unit: 'binary' }), fc.tuple(fc.nat(whole.length), fc.nat(120)).map(([at, length]) => whole.slice(at, at + length)));
+      const piece = fc.oneof(
+        fc.string({ unit: 'binary' }),
+        fc
+          .tuple(fc.nat(whole.length), fc.nat(120))
+          .map(([at, length]) => whole.slice(at, at + length)),
+      );
       const edits = fc.array(fc.tuple(fc.nat(whole.length), fc.nat(40), piece), { maxLength: 5 });
-      await fc.assert(fc.asyncProperty(edits, async (changes) => {
-        const damaged = changes.reduce((rest, [at, cut, added]) => rest.slice(0, at) + added + rest.slice(at + cut), whole);
-        assert.ok(statuses(await parse(damaged)).every((status) => ['passed', 'failed', 'skipped', 'todo'].includes(status)));
-      }), { seed: 1, numRuns: RUNS });
+      await fc.assert(
+        fc.asyncProperty(edits, async (changes) => {
+          const damaged = changes.reduce(
+            (rest, [at, cut, added]) => rest.slice(0, at) + added + rest.slice(at + cut),
+            whole,
+          );
+          assert.ok(
+            statuses(await parse(damaged)).every((status) =>
+              ['passed', 'failed', 'skipped', 'todo'].includes(status),
+            ),
+          );
+        }),
+        { seed: 1, numRuns: RUNS },
+      );
     });
 
     it('keeps a failure whose message is a long run of one piece', async () => {
-      for (const piece of ['\n', ' ', 'a.', 'test ', '/']) assert.deepEqual(statuses(await parse(text(piece.repeat(200_000)))), ['passed', 'failed']);
+      for (const piece of ['\n', ' ', 'a.', 'test ', '/'])
+        assert.deepEqual(statuses(await parse(text(piece.repeat(200_000)))), ['passed', 'failed']);
     });
   });
 }

@@ -79,25 +79,36 @@ const withExpect = (spy) => ({
   'expect(lib.LIMITS.depth).toBe(5)': 'failure',
 });
 
-const REQUIRES = "const assert = require('assert');\nconst lib = require('./lib');\nconst { added, Queue } = lib;\n";
+const REQUIRES =
+  "const assert = require('assert');\nconst lib = require('./lib');\nconst { added, Queue } = lib;\n";
 const IMPORTS = "import * as lib from './lib';\nimport { added, Queue } from './lib';\n";
 
 /** Runs each body as a test of its own, and compares the kinds of their failures with the table. */
 async function assertKinds(table, head, run) {
-  const tests = Object.keys(table).map((body, at) => `test('${at}', async (${body.startsWith('t.') ? 't' : ''}) => {\n${body};\n});\n`);
+  const tests = Object.keys(table).map(
+    (body, at) => `test('${at}', async (${body.startsWith('t.') ? 't' : ''}) => {\n${body};\n});\n`,
+  );
   const report = await run({ 'lib.js': LIBRARY, 'a.test.js': head + tests.join('') });
-  const kinds = report.tests.map(({ name, failure }) => [Object.keys(table)[Number(name)], failure?.kind]);
+  const kinds = report.tests.map(({ name, failure }) => [
+    Object.keys(table)[Number(name)],
+    failure?.kind,
+  ]);
   assert.deepEqual(Object.fromEntries(kinds), table);
 }
 
 describe('the kind of a JavaScript failure', () => {
   it('tells a new symbol from a bug under node:test', () => {
     const table = { ...WITH_ASSERT, "t.mock.method(lib, 'added')": 'missing-symbol' };
-    return assertKinds(table, `const { test } = require('node:test');\n${REQUIRES}`, (files) => runIn(tempFolder(files), 'node --test'));
+    return assertKinds(table, `const { test } = require('node:test');\n${REQUIRES}`, (files) =>
+      runIn(tempFolder(files), 'node --test'),
+    );
   });
 
   describeWithPackage('mocha', () => {
-    it('tells a new symbol from a bug', () => assertKinds(WITH_ASSERT, `const test = it;\n${REQUIRES}`, (files) => runIn(nodeProject('mocha a.test.js', files))));
+    it('tells a new symbol from a bug', () =>
+      assertKinds(WITH_ASSERT, `const test = it;\n${REQUIRES}`, (files) =>
+        runIn(nodeProject('mocha a.test.js', files)),
+      ));
   });
 
   describeWithPackage('tape', () => {
@@ -111,21 +122,31 @@ describe('the kind of a JavaScript failure', () => {
         't.equal(lib.nothing(), 1);\nlib.added()': 'failure',
         't.doesNotThrow(() => lib.callsWrongly())': 'failure',
       };
-      return assertKinds(table, `const test = require('tape');\n${REQUIRES}`, (files) => runIn(nodeProject('tape a.test.js', files)));
+      return assertKinds(table, `const test = require('tape');\n${REQUIRES}`, (files) =>
+        runIn(nodeProject('tape a.test.js', files)),
+      );
     });
   });
 
   describeWithPackage('jest', () => {
-    it('tells a new symbol from a bug', () => assertKinds(withExpect('jest'), IMPORTS, (files) => {
-      const babel = JSON.stringify({ plugins: ['@babel/plugin-transform-modules-commonjs'] });
-      return runIn(nodeProject('jest -i', { ...files, 'babel.config.json': babel }));
-    }));
+    it('tells a new symbol from a bug', () =>
+      assertKinds(withExpect('jest'), IMPORTS, (files) => {
+        const babel = JSON.stringify({ plugins: ['@babel/plugin-transform-modules-commonjs'] });
+        return runIn(nodeProject('jest -i', { ...files, 'babel.config.json': babel }));
+      }));
   });
 
   describeWithPackage('vitest', () => {
-    it('tells a new symbol from a bug', () => assertKinds(withExpect('vi'), `import { expect, test, vi } from 'vitest';\n${IMPORTS}`, (files) => {
-      const asModule = files['lib.js'].replace(/^exports\.(\w+) =/gm, 'export const $1 =').replace('exports.typo', 'LIMITS.typo');
-      return runIn(nodeProject('vitest run', { ...files, 'lib.js': asModule }));
-    }));
+    it('tells a new symbol from a bug', () =>
+      assertKinds(
+        withExpect('vi'),
+        `import { expect, test, vi } from 'vitest';\n${IMPORTS}`,
+        (files) => {
+          const asModule = files['lib.js']
+            .replace(/^exports\.(\w+) =/gm, 'export const $1 =')
+            .replace('exports.typo', 'LIMITS.typo');
+          return runIn(nodeProject('vitest run', { ...files, 'lib.js': asModule }));
+        },
+      ));
   });
 });

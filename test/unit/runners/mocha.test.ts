@@ -3,7 +3,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { quoteArgument } from '../../../src/core/process';
 import { PROJECT_ROOT, tempFolder } from '../../support/folders';
-import { describeWithPackage, nodeProject, outcomes, runIn, TOOLCHAIN_MODULES } from '../../support/toolchains';
+import {
+  describeWithPackage,
+  nodeProject,
+  outcomes,
+  runIn,
+  TOOLCHAIN_MODULES,
+} from '../../support/toolchains';
 
 const MIXED = `describe('outer', function () {
   it('passes', () => {});
@@ -32,22 +38,36 @@ function behavesAsMocha(bin) {
   it('reports each test, with no gap after ordinary failures', async () => {
     const report = await runIn(tempFolder({ 'test/a.js': MIXED }), mocha);
 
-    assert.deepEqual([outcomes(report), report.gap, report.errors, report.runners, report.isolatesFiles], [MIXED_OUTCOMES, undefined, [], ['mocha'], false]);
+    assert.deepEqual(
+      [outcomes(report), report.gap, report.errors, report.runners, report.isolatesFiles],
+      [MIXED_OUTCOMES, undefined, [], ['mocha'], false],
+    );
     assert.deepEqual(report.tests[1].failure.location, { file: 'test/a.js', line: 3 });
   });
 
   it('loads only the selected files and those that set things up', async () => {
     const root = tempFolder(NARROWED);
 
-    const report = await runIn(root, `${mocha} test/old.js && ${mocha} test/*.js`, { only: { files: ['test/new.js'], names: ['wanted'] } });
+    const report = await runIn(root, `${mocha} test/old.js && ${mocha} test/*.js`, {
+      only: { files: ['test/new.js'], names: ['wanted'] },
+    });
 
-    assert.deepEqual([outcomes(report), report.gap, existsSync(join(root, 'ran'))], [['test/new.js: wanted: passed'], undefined, false]);
+    assert.deepEqual(
+      [outcomes(report), report.gap, existsSync(join(root, 'ran'))],
+      [['test/new.js: wanted: passed'], undefined, false],
+    );
   });
 
   it('names a file that does not load, and has a gap', async () => {
-    const report = await runIn(tempFolder({ 'test/a.js': "it('a', () => {});", 'test/b.js': "require('../added');" }), mocha);
+    const report = await runIn(
+      tempFolder({ 'test/a.js': "it('a', () => {});", 'test/b.js': "require('../added');" }),
+      mocha,
+    );
 
-    assert.deepEqual(report.errors.map(({ file, failure }) => [file, failure.kind]), [['test/b.js', 'load']]);
+    assert.deepEqual(
+      report.errors.map(({ file, failure }) => [file, failure.kind]),
+      [['test/b.js', 'load']],
+    );
     assert.match(report.gap, /test\/b\.js did not load/);
   });
 }
@@ -60,9 +80,14 @@ describe('mocha', () => {
   it('reports the same from --parallel workers, and narrows there too', async () => {
     const root = tempFolder({ 'test/a.js': MIXED, 'test/old.js': NARROWED['test/old.js'] });
 
-    const report = await runIn(root, `${mocha} --parallel --jobs 2`, { only: { files: ['test/a.js'] } });
+    const report = await runIn(root, `${mocha} --parallel --jobs 2`, {
+      only: { files: ['test/a.js'] },
+    });
 
-    assert.deepEqual([outcomes(report), report.gap, existsSync(join(root, 'ran'))], [MIXED_OUTCOMES, undefined, false]);
+    assert.deepEqual(
+      [outcomes(report), report.gap, existsSync(join(root, 'ran'))],
+      [MIXED_OUTCOMES, undefined, false],
+    );
   });
 
   for (const [what, options, text] of [
@@ -71,7 +96,11 @@ describe('mocha', () => {
     ['process.exit(0) in a set-up file', '--require ./test/a.js', 'process.exit(0);'],
     ['process.exit(0) in a worker', '--parallel --jobs 2', "it('b', () => process.exit(0));"],
     ['--bail', '--bail', "it('a', () => { throw new Error('x'); }); it('b', () => {});"],
-    ['a failed afterEach', '', "afterEach(() => { throw new Error('x'); }); it('a', () => {}); it('b', () => {});"],
+    [
+      'a failed afterEach',
+      '',
+      "afterEach(() => { throw new Error('x'); }); it('a', () => {}); it('b', () => {});",
+    ],
   ]) {
     it(`has a gap after ${what}`, async () => {
       const report = await runIn(tempFolder({ 'test/a.js': text }), `${mocha} ${options}`);
@@ -82,7 +111,10 @@ describe('mocha', () => {
   }
 
   it('leaves out what .only hides, so that the inventory shows it', async () => {
-    const report = await runIn(tempFolder({ 'test/a.js': "it.only('a', () => {}); it('b', () => {});" }), mocha);
+    const report = await runIn(
+      tempFolder({ 'test/a.js': "it.only('a', () => {}); it('b', () => {});" }),
+      mocha,
+    );
 
     assert.deepEqual([outcomes(report), report.gap], [['test/a.js: a: passed'], undefined]);
   });
@@ -94,7 +126,10 @@ describe('mocha', () => {
         it('makes', (done) => { const Mocha = require(${JSON.stringify(join(bin, '../../lib/mocha.cjs'))}); new Mocha().addFile('inner.js').run(() => done()); });`,
     });
 
-    assert.deepEqual(outcomes(await runIn(root, `${mocha} --timeout 0 --no-warnings`)), ['test/a.js: makes: passed', 'test/a.js: spawns: passed']);
+    assert.deepEqual(outcomes(await runIn(root, `${mocha} --timeout 0 --no-warnings`)), [
+      'test/a.js: makes: passed',
+      'test/a.js: spawns: passed',
+    ]);
   });
 });
 
@@ -102,14 +137,21 @@ describeWithPackage('mocha-5', () => behavesAsMocha(join(TOOLCHAIN_MODULES, 'moc
 
 describeWithPackage('nyc', () => {
   it('reports from mocha behind nyc and c8, in TypeScript, with a reporter of its own', async () => {
-    const root = nodeProject('nyc --silent mocha test/a.js && c8 -r text mocha -R dot --require tsx/cjs test/b.ts', {
-      'test/a.js': "it('plain', () => {});",
-      'test/b.ts': "interface Unused { n: number }\n\nit('typed', (): void => { throw new Error('x'); });",
-    });
+    const root = nodeProject(
+      'nyc --silent mocha test/a.js && c8 -r text mocha -R dot --require tsx/cjs test/b.ts',
+      {
+        'test/a.js': "it('plain', () => {});",
+        'test/b.ts':
+          "interface Unused { n: number }\n\nit('typed', (): void => { throw new Error('x'); });",
+      },
+    );
 
     const report = await runIn(root);
 
-    assert.deepEqual([outcomes(report), report.gap], [['test/a.js: plain: passed', 'test/b.ts: typed: failure'], undefined]);
+    assert.deepEqual(
+      [outcomes(report), report.gap],
+      [['test/a.js: plain: passed', 'test/b.ts: typed: failure'], undefined],
+    );
     assert.deepEqual(report.tests[1].failure.location, { file: 'test/b.ts', line: 3 });
   });
 });

@@ -16,13 +16,24 @@ describeWithPackage('tape', () => {
 
     const report = await runIn(root);
 
-    assert.deepEqual(outcomes(report), ['test/a.js: outer > inner: passed', 'test/a.js: outer: failure', 'test/a.js: skipped: skipped', 'test/b.mjs: module: passed']);
-    assert.deepEqual([report.exitCode, report.gap, report.runners, report.isolatesFiles], [0, undefined, ['tape'], false]);
+    assert.deepEqual(outcomes(report), [
+      'test/a.js: outer > inner: passed',
+      'test/a.js: outer: failure',
+      'test/a.js: skipped: skipped',
+      'test/b.mjs: module: passed',
+    ]);
+    assert.deepEqual(
+      [report.exitCode, report.gap, report.runners, report.isolatesFiles],
+      [0, undefined, ['tape'], false],
+    );
     assert.deepEqual(report.tests[0].failure.location, { file: 'test/a.js', line: 3 });
   });
 
   it('blames the test whose exception kills the process, and has a gap', async () => {
-    const root = nodeProject('', { 'lib.js': "exports.f = () => { throw new Error('bug'); };", 'a.js': `${HEAD}${passing('a')}test('b', () => require('./lib').f());\n${passing('c')}` });
+    const root = nodeProject('', {
+      'lib.js': "exports.f = () => { throw new Error('bug'); };",
+      'a.js': `${HEAD}${passing('a')}test('b', () => require('./lib').f());\n${passing('c')}`,
+    });
 
     const report = await runIn(root, `${TAPE} a.js`);
 
@@ -44,21 +55,43 @@ describeWithPackage('tape', () => {
   }
 
   it('fails a test that never ends', async () => {
-    assert.deepEqual(outcomes(await runIn(nodeProject('', { 'a.js': `${HEAD}test('b', () => {});` }), `${TAPE} a.js`)), ['a.js: b: failure']);
+    assert.deepEqual(
+      outcomes(
+        await runIn(nodeProject('', { 'a.js': `${HEAD}test('b', () => {});` }), `${TAPE} a.js`),
+      ),
+      ['a.js: b: failure'],
+    );
   });
 
   it('loads only the selected files, and runs only the selected names', async () => {
-    const root = nodeProject('', { 'test/new.js': HEAD + passing('wanted') + passing('other'), 'test/old.js': `${HEAD}require('fs').writeFileSync('ran', '');\n${passing('old')}` });
+    const root = nodeProject('', {
+      'test/new.js': HEAD + passing('wanted') + passing('other'),
+      'test/old.js': `${HEAD}require('fs').writeFileSync('ran', '');\n${passing('old')}`,
+    });
 
-    const report = await runIn(root, `${TAPE} test/*.js && node test/old.js`, { only: { files: ['test/new.js'], names: ['wanted'] } });
+    const report = await runIn(root, `${TAPE} test/*.js && node test/old.js`, {
+      only: { files: ['test/new.js'], names: ['wanted'] },
+    });
 
-    assert.deepEqual([outcomes(report), report.gap, report.exitCode, existsSync(join(root, 'ran'))], [['test/new.js: wanted: passed'], undefined, 0, false]);
+    assert.deepEqual(
+      [outcomes(report), report.gap, report.exitCode, existsSync(join(root, 'ran'))],
+      [['test/new.js: wanted: passed'], undefined, 0, false],
+    );
   });
 
   it('names the declaring file behind an index that plain node runs', async () => {
-    const root = nodeProject('', { 'test/index.js': "require('./a'); require('./b');", 'test/a.js': HEAD + passing('a'), 'test/b.js': HEAD + passing('b') });
+    const root = nodeProject('', {
+      'test/index.js': "require('./a'); require('./b');",
+      'test/a.js': HEAD + passing('a'),
+      'test/b.js': HEAD + passing('b'),
+    });
 
-    assert.deepEqual(outcomes(await runIn(root, 'node test')), ['test/a.js: a: passed', 'test/b.js: b: passed']);
-    assert.deepEqual(outcomes(await runIn(root, 'node test', { only: { files: ['test/b.js'] } })), ['test/b.js: b: passed']);
+    assert.deepEqual(outcomes(await runIn(root, 'node test')), [
+      'test/a.js: a: passed',
+      'test/b.js: b: passed',
+    ]);
+    assert.deepEqual(outcomes(await runIn(root, 'node test', { only: { files: ['test/b.js'] } })), [
+      'test/b.js: b: passed',
+    ]);
   });
 });

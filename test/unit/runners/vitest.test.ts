@@ -17,11 +17,24 @@ describeWithPackage('vitest', () => {
     const report = await runIn(root);
 
     assert.deepEqual(outcomes(report), [
-      'a.test.ts: outer > fails: failure', 'a.test.ts: outer > known: todo', 'a.test.ts: outer > later: todo', 'a.test.ts: outer > passes: passed',
-      'a.test.ts: outer > skipped: skipped', 'a.test.ts: set up badly > never began: failure',
+      'a.test.ts: outer > fails: failure',
+      'a.test.ts: outer > known: todo',
+      'a.test.ts: outer > later: todo',
+      'a.test.ts: outer > passes: passed',
+      'a.test.ts: outer > skipped: skipped',
+      'a.test.ts: set up badly > never began: failure',
     ]);
-    assert.deepEqual(report.errors.map(({ file, failure }) => [file, failure.kind]), [['b.test.ts', 'load'], ['', 'failure']]);
-    assert.deepEqual([report.gap, report.runners, report.isolatesFiles], [undefined, ['vitest'], true]);
+    assert.deepEqual(
+      report.errors.map(({ file, failure }) => [file, failure.kind]),
+      [
+        ['b.test.ts', 'load'],
+        ['', 'failure'],
+      ],
+    );
+    assert.deepEqual(
+      [report.gap, report.runners, report.isolatesFiles],
+      [undefined, ['vitest'], true],
+    );
     assert.deepEqual(report.tests[1].failure.location, { file: 'a.test.ts', line: 3 });
   });
 
@@ -34,15 +47,25 @@ describeWithPackage('vitest', () => {
       'test/old.test.js': `${HEAD}import fs from 'fs'; fs.writeFileSync('ran', ''); it('unrelated', () => {});`,
     });
 
-    const report = await runIn(root, 'npm test', { only: { files: ['test/new.test.js'], names: ['s > changed', 's > added'] } });
+    const report = await runIn(root, 'npm test', {
+      only: { files: ['test/new.test.js'], names: ['s > changed', 's > added'] },
+    });
 
-    assert.deepEqual(outcomes(report), ['test/new.test.js: s > added: snapshot', 'test/new.test.js: s > changed: snapshot']);
+    assert.deepEqual(outcomes(report), [
+      'test/new.test.js: s > added: snapshot',
+      'test/new.test.js: s > changed: snapshot',
+    ]);
     assert.equal(readFileSync(join(root, 'test/__snapshots__/new.test.js.snap'), 'utf8'), stored);
-    assert.deepEqual([existsSync(join(root, 'ran')), report.isolatesFiles, report.gap], [false, false, undefined]);
+    assert.deepEqual(
+      [existsSync(join(root, 'ran')), report.isolatesFiles, report.gap],
+      [false, false, undefined],
+    );
   });
 
   it('never passes a test whose worker was ended', async () => {
-    const report = await runIn(nodeProject('vitest run', { 'a.test.js': `${HEAD}it('a', () => process.reallyExit(0));` }));
+    const report = await runIn(
+      nodeProject('vitest run', { 'a.test.js': `${HEAD}it('a', () => process.reallyExit(0));` }),
+    );
 
     assert.ok(report.gap !== undefined || report.errors.length > 0);
     assert.ok(!report.tests.some(({ status }) => status === 'passed'));

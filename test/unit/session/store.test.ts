@@ -1,5 +1,13 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { BusyError } from '../../../src/core/domain/errors';
 import { Store } from '../../../src/core/journal';
@@ -8,7 +16,16 @@ import { openPlace } from '../../../src/core/session/place';
 import { prune } from '../../../src/core/session/prune';
 import { commitAll, PROJECT_ROOT } from '../../support/folders';
 import { assertVerified, Project } from '../../support/project';
-import { blocked, done, FAILING, fix, read, SOURCE, SOURCE_PATH, write } from '../../support/sample-project';
+import {
+  blocked,
+  done,
+  FAILING,
+  fix,
+  read,
+  SOURCE,
+  SOURCE_PATH,
+  write,
+} from '../../support/sample-project';
 
 const untested = { testCommand: null };
 
@@ -18,7 +35,13 @@ describe('the store', () => {
     const project = new Project(FAILING);
     await project.fix([blocked], untested);
 
-    assert.deepEqual([statSync(project.journals()[0]).mode & 0o077, statSync(join(project.home, 'workspaces')).mode & 0o077], [0, 0]);
+    assert.deepEqual(
+      [
+        statSync(project.journals()[0]).mode & 0o077,
+        statSync(join(project.home, 'workspaces')).mode & 0o077,
+      ],
+      [0, 0],
+    );
   });
 
   it('stays out of the snapshots of a workspace that holds it', async () => {
@@ -52,10 +75,16 @@ describe('the store', () => {
     const [path] = project.journals();
     const whole = readFileSync(path, 'utf8');
 
-    for (const [text, cause] of [[whole.replace('"format":1', '"format":99'), /newer proofloop \(format 99/], [whole.replace('"type":"replied"', '"type":"rep'), /Line \d+ .* is damaged/]] as const) {
+    for (const [text, cause] of [
+      [whole.replace('"format":1', '"format":99'), /newer proofloop \(format 99/],
+      [whole.replace('"type":"replied"', '"type":"rep'), /Line \d+ .* is damaged/],
+    ] as const) {
       writeFileSync(path, text);
       await assert.rejects(project.open(), cause);
-      assert.equal((await listRuns(project.fullHost, project.root))[0].headline, 'cannot be opened');
+      assert.equal(
+        (await listRuns(project.fullHost, project.root))[0].headline,
+        'cannot be opened',
+      );
       assert.equal(readFileSync(path, 'utf8'), text);
     }
   });
@@ -78,9 +107,15 @@ describe('the store', () => {
     await project.fix([blocked], untested);
     const { session: latest } = await project.fix([blocked], untested);
 
-    await prune({ ...(await openPlace(project.fullHost, project.root)), log: { state: latest.state } }, { storedRuns: 2, storeBytes: 1 });
+    await prune(
+      { ...(await openPlace(project.fullHost, project.root)), log: { state: latest.state } },
+      { storedRuns: 2, storeBytes: 1 },
+    );
 
-    assert.deepEqual((await listRuns(project.fullHost, project.root)).map(({ id }) => id), [latest.state.id, awaiting.runId]);
+    assert.deepEqual(
+      (await listRuns(project.fullHost, project.root)).map(({ id }) => id),
+      [latest.state.id, awaiting.runId],
+    );
     await (await project.open(awaiting.runId)).undo();
     assert.equal(project.read(SOURCE_PATH), SOURCE);
   });
@@ -89,18 +124,27 @@ describe('the store', () => {
   for (const format of readdirSync(join(PROJECT_ROOT, 'test/fixtures/stored-runs'))) {
     it(`opens, shows, verifies, resumes and undoes a run stored in ${format}`, async () => {
       const fixture = join(PROJECT_ROOT, 'test/fixtures/stored-runs', format);
-      const project = new Project(JSON.parse(readFileSync(join(fixture, 'workspace.json'), 'utf8')), { git: false });
+      const project = new Project(
+        JSON.parse(readFileSync(join(fixture, 'workspace.json'), 'utf8')),
+        { git: false },
+      );
       const { folder } = new Store(project.home, project.root);
       mkdirSync(folder, { recursive: true });
       cpSync(join(fixture, 'store'), folder, { recursive: true });
 
       const session = await project.open();
-      assert.deepEqual([session.result().verdict, session.result().changedFiles], ['verified', [SOURCE_PATH, 'test/discount.test.js']]);
+      assert.deepEqual(
+        [session.result().verdict, session.result().changedFiles],
+        ['verified', [SOURCE_PATH, 'test/discount.test.js']],
+      );
       assert.match((await session.turn(1)).calls[0].output, /return sum;/);
       assertVerified(await project.verify({ fresh: true }));
       assertVerified(await project.resume([done]));
       await (await project.open()).undo();
-      assert.deepEqual([project.read(SOURCE_PATH), project.read('test/discount.test.js')], [SOURCE, null]);
+      assert.deepEqual(
+        [project.read(SOURCE_PATH), project.read('test/discount.test.js')],
+        [SOURCE, null],
+      );
     });
   }
 });

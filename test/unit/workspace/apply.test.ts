@@ -6,7 +6,17 @@ import fc from 'fast-check';
 import { Refusal } from '../../../src/core/domain/errors';
 import { LIMITS } from '../../../src/core/domain/limits';
 import { tempFolder, writeFiles } from '../../support/folders';
-import { changesFor, edit, onPosix, open, picture, reversed, textAt, withEnvironment, withoutPrivilege } from './support';
+import {
+  changesFor,
+  edit,
+  onPosix,
+  open,
+  picture,
+  reversed,
+  textAt,
+  withEnvironment,
+  withoutPrivilege,
+} from './support';
 
 const refusal = (pattern) => (error) => error instanceof Refusal && pattern.test(error.message);
 
@@ -19,7 +29,10 @@ describe('apply', () => {
 
     await edit(await open(root), { 'run.sh': 'b', 'private.txt': 'b', 'linked.txt': 'b' });
 
-    assert.deepEqual(['run.sh', 'private.txt'].map((path) => statSync(join(root, path)).mode & 0o777), [0o775, 0o600]);
+    assert.deepEqual(
+      ['run.sh', 'private.txt'].map((path) => statSync(join(root, path)).mode & 0o777),
+      [0o775, 0o600],
+    );
     assert.equal(textAt(root, 'twin.txt'), 'b');
   });
 
@@ -30,7 +43,10 @@ describe('apply', () => {
     const base = await workspace.snapshot();
     await edit(workspace, { 'a.txt': 'new' });
 
-    assert.equal(await workspace.apply(reversed(await workspace.diff(base, await workspace.snapshot()))), base);
+    assert.equal(
+      await workspace.apply(reversed(await workspace.diff(base, await workspace.snapshot()))),
+      base,
+    );
     assert.equal(await workspace.snapshot(), base);
   });
 
@@ -53,84 +69,141 @@ describe('apply', () => {
     const workspace = await open(tempFolder({ '.gitignore': '.env\n', '.env': 'old' }));
     const changes = await changesFor(workspace, { '.env': 'new' });
     await workspace.apply(changes);
-    await withEnvironment({ PATH: '' }, async () => assert.equal(String(await workspace.load(changes[0].before.hash)), 'old'));
+    await withEnvironment({ PATH: '' }, async () =>
+      assert.equal(String(await workspace.load(changes[0].before.hash)), 'old'),
+    );
   });
 
   it('names the file that a made-up absolute path ends in, and none where there is none', async () => {
     const workspace = await open(tempFolder({ 'src/range.js': '', 'range.js': '' }));
 
-    await assert.rejects(workspace.resolve('/made/up/src/range.js'), { message: /outside/, next: /Did you mean src\/range\.js\?$/ });
-    await assert.rejects(workspace.resolve('/made/up/other.js'), { message: /outside/, next: /its root\.$/ });
+    await assert.rejects(workspace.resolve('/made/up/src/range.js'), {
+      message: /outside/,
+      next: /Did you mean src\/range\.js\?$/,
+    });
+    await assert.rejects(workspace.resolve('/made/up/other.js'), {
+      message: /outside/,
+      next: /its root\.$/,
+    });
   });
 
-  onPosix('writes nothing outside the workspace, in .git, through a link, or over a folder', async () => {
-    const [root, outside] = [tempFolder({ 'folder/a.txt': '', 'file.txt': '' }), tempFolder()];
-    symlinkSync(outside, join(root, 'out'));
-    const [workspace, before] = [await open(root), picture(root, { times: true })];
+  onPosix(
+    'writes nothing outside the workspace, in .git, through a link, or over a folder',
+    async () => {
+      const [root, outside] = [tempFolder({ 'folder/a.txt': '', 'file.txt': '' }), tempFolder()];
+      symlinkSync(outside, join(root, 'out'));
+      const [workspace, before] = [await open(root), picture(root, { times: true })];
 
-    for (const path of ['../x', '/x', '.git/config', 'a/.GIT/x', 'out/x', 'folder', 'file.txt/x', '']) {
-      await assert.rejects(edit(workspace, { 'fine.txt': 'x', [path]: 'x' }), Refusal, path);
-    }
+      for (const path of [
+        '../x',
+        '/x',
+        '.git/config',
+        'a/.GIT/x',
+        'out/x',
+        'folder',
+        'file.txt/x',
+        '',
+      ]) {
+        await assert.rejects(edit(workspace, { 'fine.txt': 'x', [path]: 'x' }), Refusal, path);
+      }
 
-    assert.deepEqual([picture(root, { times: true }), picture(outside)], [before, {}]);
-  });
+      assert.deepEqual([picture(root, { times: true }), picture(outside)], [before, {}]);
+    },
+  );
 
   onPosix('puts everything back when a later write fails', async () => {
-    const [root, stores] = [tempFolder({ 'a.txt': 'a', 'gone/b.txt': 'b', 'closed/c.txt': 'c' }), tempFolder()];
+    const [root, stores] = [
+      tempFolder({ 'a.txt': 'a', 'gone/b.txt': 'b', 'closed/c.txt': 'c' }),
+      tempFolder(),
+    ];
     chmodSync(join(root, 'closed'), 0o555);
 
     await withoutPrivilege([root, stores, join(root, 'gone'), join(root, 'a.txt')], async () => {
       const workspace = await open(root, { storeDir: join(stores, 'store') });
       const base = await workspace.snapshot();
-      const changes = await changesFor(workspace, { 'a.txt': 'A', 'gone/b.txt': null, 'new/d.txt': 'd', 'closed/e.txt': 'e' });
-      await assert.rejects(workspace.apply(changes), refusal(/closed\/e\.txt could not be written.*nothing was changed/));
+      const changes = await changesFor(workspace, {
+        'a.txt': 'A',
+        'gone/b.txt': null,
+        'new/d.txt': 'd',
+        'closed/e.txt': 'e',
+      });
+      await assert.rejects(
+        workspace.apply(changes),
+        refusal(/closed\/e\.txt could not be written.*nothing was changed/),
+      );
       assert.equal(await workspace.snapshot(), base);
     });
 
-    assert.deepEqual(Object.keys(picture(root)), ['a.txt', 'closed', 'closed/c.txt', 'gone', 'gone/b.txt']);
+    assert.deepEqual(Object.keys(picture(root)), [
+      'a.txt',
+      'closed',
+      'closed/c.txt',
+      'gone',
+      'gone/b.txt',
+    ]);
     chmodSync(join(root, 'closed'), 0o755);
   });
 });
 
 describe('apply, for any two sets of files', () => {
-  const path = fc.array(fc.constantFrom('a', 'b', 'é x'), { minLength: 1, maxLength: 3 }).map((names) => names.join('/'));
-  const mode = fc.constantFrom(...(process.platform === 'win32' ? ['file'] : ['file', 'file', 'executable', 'link']));
-  const files = fc.uniqueArray(fc.record({ path, mode, bytes: fc.uint8Array({ maxLength: 12 }) }), { maxLength: 6, selector: (file) => file.path })
-    .map((list) => list.filter((file) => !list.some((other) => other.path.startsWith(`${file.path}/`))));
+  const path = fc
+    .array(fc.constantFrom('a', 'b', 'é x'), { minLength: 1, maxLength: 3 })
+    .map((names) => names.join('/'));
+  const mode = fc.constantFrom(
+    ...(process.platform === 'win32' ? ['file'] : ['file', 'file', 'executable', 'link']),
+  );
+  const files = fc
+    .uniqueArray(fc.record({ path, mode, bytes: fc.uint8Array({ maxLength: 12 }) }), {
+      maxLength: 6,
+      selector: (file) => file.path,
+    })
+    .map((list) =>
+      list.filter((file) => !list.some((other) => other.path.startsWith(`${file.path}/`))),
+    );
 
   async function changesTo(workspace, wanted) {
     const versions = new Map((await workspace.listFiles()).map((name) => [name, null]));
     for (const { path, mode, bytes } of wanted) {
-      versions.set(path, { mode, hash: await workspace.store(mode === 'link' ? Buffer.from(`target${bytes.length}`) : Buffer.from(bytes)) });
+      versions.set(path, {
+        mode,
+        hash: await workspace.store(
+          mode === 'link' ? Buffer.from(`target${bytes.length}`) : Buffer.from(bytes),
+        ),
+      });
     }
     const now = await workspace.snapshot();
     return workspace.diff(now, await workspace.derive(now, versions));
   }
 
   /** Without git, which has no part in this and would take most of the time. */
-  const holds = (property) => withEnvironment({ PATH: '' }, () => fc.assert(
-    fc.asyncProperty(files, files, fc.nat(), async (first, second, choice) => {
-      const workspace = await open(tempFolder());
-      await workspace.apply(await changesTo(workspace, first));
-      await property(workspace, await changesTo(workspace, second), choice);
-    }),
-    { seed: 20, numRuns: 40 },
-  ));
+  const holds = (property) =>
+    withEnvironment({ PATH: '' }, () =>
+      fc.assert(
+        fc.asyncProperty(files, files, fc.nat(), async (first, second, choice) => {
+          const workspace = await open(tempFolder());
+          await workspace.apply(await changesTo(workspace, first));
+          await property(workspace, await changesTo(workspace, second), choice);
+        }),
+        { seed: 20, numRuns: 40 },
+      ),
+    );
 
-  it('restores the exact bytes from the reversed changes', () => holds(async (workspace, changes) => {
-    const [before, base] = [picture(workspace.root), await workspace.snapshot()];
-    assert.equal(await workspace.apply(changes), await workspace.snapshot());
-    assert.equal(await workspace.apply(reversed(changes)), base);
-    assert.deepEqual(picture(workspace.root), before);
-  }));
+  it('restores the exact bytes from the reversed changes', () =>
+    holds(async (workspace, changes) => {
+      const [before, base] = [picture(workspace.root), await workspace.snapshot()];
+      assert.equal(await workspace.apply(changes), await workspace.snapshot());
+      assert.equal(await workspace.apply(reversed(changes)), base);
+      assert.deepEqual(picture(workspace.root), before);
+    }));
 
-  it('leaves no trace when one file is not as expected', () => holds(async (workspace, changes, choice) => {
-    fc.pre(changes.length > 0);
-    const before = picture(workspace.root, { times: true });
-    changes[choice % changes.length].before = { hash: '0'.repeat(40), mode: 'file' };
-    await assert.rejects(workspace.apply(changes), refusal(/has changed since it was read/));
-    assert.deepEqual(picture(workspace.root, { times: true }), before);
-  }));
+  it('leaves no trace when one file is not as expected', () =>
+    holds(async (workspace, changes, choice) => {
+      fc.pre(changes.length > 0);
+      const before = picture(workspace.root, { times: true });
+      changes[choice % changes.length].before = { hash: '0'.repeat(40), mode: 'file' };
+      await assert.rejects(workspace.apply(changes), refusal(/has changed since it was read/));
+      assert.deepEqual(picture(workspace.root, { times: true }), before);
+    }));
 });
 
 describe('resolve and read', () => {
@@ -141,10 +214,26 @@ describe('resolve and read', () => {
     symlinkSync('src', join(root, 'alias'));
     const workspace = await open(root);
 
-    const given = ['link.txt', 'dangling.txt', 'alias/new/deep.txt', './src/../src//real.txt', join(root, 'src/real.txt'), '..two', '.'];
+    const given = [
+      'link.txt',
+      'dangling.txt',
+      'alias/new/deep.txt',
+      './src/../src//real.txt',
+      join(root, 'src/real.txt'),
+      '..two',
+      '.',
+    ];
     const resolved = await Promise.all(given.map((path) => workspace.resolve(path)));
 
-    assert.deepEqual(resolved, ['src/real.txt', 'src/absent.txt', 'src/new/deep.txt', 'src/real.txt', 'src/real.txt', '..two', '']);
+    assert.deepEqual(resolved, [
+      'src/real.txt',
+      'src/absent.txt',
+      'src/new/deep.txt',
+      'src/real.txt',
+      'src/real.txt',
+      '..two',
+      '',
+    ]);
     await edit(workspace, { [resolved[0]]: 'b' });
     assert.ok(lstatSync(join(root, 'link.txt')).isSymbolicLink());
     assert.equal((await workspace.versionOnDisk('link.txt')).mode, 'link');
@@ -152,25 +241,55 @@ describe('resolve and read', () => {
 
   onPosix('refuse every way out of the workspace or into .git', async () => {
     const [root, outside] = [tempFolder({ '.git/config': '' }), tempFolder({ 'private.txt': '' })];
-    for (const [name, target] of Object.entries({ out: outside, dangling: join(outside, 'new.txt'), meta: '.git', loop: 'loop' })) symlinkSync(target, join(root, name));
+    for (const [name, target] of Object.entries({
+      out: outside,
+      dangling: join(outside, 'new.txt'),
+      meta: '.git',
+      loop: 'loop',
+    }))
+      symlinkSync(target, join(root, name));
     const workspace = await open(root);
 
-    for (const path of ['..', '../x', outside, `${root}-twin/x`, 'out/private.txt', 'out/new/x', 'dangling', '.git', '.Git/x', 'meta/config', 'loop', 'a\0b', 'x'.repeat(5000)]) {
+    for (const path of [
+      '..',
+      '../x',
+      outside,
+      `${root}-twin/x`,
+      'out/private.txt',
+      'out/new/x',
+      'dangling',
+      '.git',
+      '.Git/x',
+      'meta/config',
+      'loop',
+      'a\0b',
+      'x'.repeat(5000),
+    ]) {
       await assert.rejects(workspace.resolve(path), Refusal, path);
     }
   });
 
-  onPosix('refuse a folder, a FIFO and a file past the limit, and give null for no file', async () => {
-    const root = tempFolder({ 'folder/a.txt': '', 'large.bin': '' });
-    execFileSync('mkfifo', ['pipe'], { cwd: root });
-    truncateSync(join(root, 'large.bin'), LIMITS.fileBytes + 1);
-    const workspace = await open(root);
+  onPosix(
+    'refuse a folder, a FIFO and a file past the limit, and give null for no file',
+    async () => {
+      const root = tempFolder({ 'folder/a.txt': '', 'large.bin': '' });
+      execFileSync('mkfifo', ['pipe'], { cwd: root });
+      truncateSync(join(root, 'large.bin'), LIMITS.fileBytes + 1);
+      const workspace = await open(root);
 
-    for (const [path, reason] of Object.entries({ folder: /is a folder/, pipe: /pipe/, 'large.bin': /32 MiB/ })) {
-      await assert.rejects(workspace.read(path), refusal(reason));
-    }
-    assert.deepEqual([await workspace.read('absent'), await workspace.read('folder/a.txt/x')], [null, null]);
-  });
+      for (const [path, reason] of Object.entries({
+        folder: /is a folder/,
+        pipe: /pipe/,
+        'large.bin': /32 MiB/,
+      })) {
+        await assert.rejects(workspace.read(path), refusal(reason));
+      }
+      assert.deepEqual(
+        [await workspace.read('absent'), await workspace.read('folder/a.txt/x')],
+        [null, null],
+      );
+    },
+  );
 
   it('read the disk, not the last snapshot', async () => {
     const root = tempFolder({ 'a.txt': 'old' });

@@ -25,23 +25,42 @@ const FILES = {
 for (const engine of ['ripgrep', 'the fallback']) {
   describe(`search with ${engine}`, () => {
     let search;
-    const places = async (request) => (await search(request)).matches.map(({ path, line }) => `${path}:${line}`);
+    const places = async (request) =>
+      (await search(request)).matches.map(({ path, line }) => `${path}:${line}`);
 
     before(async function () {
       if (engine === 'ripgrep' && !(await findProgram('rg'))) this.skip();
       const root = tempFolder(FILES);
       if (isPosix) symlinkSync('.env', join(root, 'innocent.txt'));
       const workspace = await open(root);
-      search = (request) => withEnvironment(engine === 'ripgrep' ? {} : { PATH: '' }, () => workspace.search({ limit: 20, signal, ...request }));
+      search = (request) =>
+        withEnvironment(engine === 'ripgrep' ? {} : { PATH: '' }, () =>
+          workspace.search({ limit: 20, signal, ...request }),
+        );
     });
 
     it('finds lines in order, in any encoding, and none in ignored, secret or binary files', async () => {
-      const expected = [['-', 1], ['.hidden/a.txt', 1], ['src/[id] é.js', 3], ['src/bom.txt', 1], ['src/wide.txt', 2]];
-      assert.deepEqual(await search({ pattern: '^needle$' }), { matches: expected.map(([path, line]) => ({ path, line, text: 'needle' })), more: false });
+      const expected = [
+        ['-', 1],
+        ['.hidden/a.txt', 1],
+        ['src/[id] é.js', 3],
+        ['src/bom.txt', 1],
+        ['src/wide.txt', 2],
+      ];
+      assert.deepEqual(await search({ pattern: '^needle$' }), {
+        matches: expected.map(([path, line]) => ({ path, line, text: 'needle' })),
+        more: false,
+      });
     });
 
     it('says whether there is more than the limit', async () => {
-      assert.deepEqual([(await search({ pattern: 'needle', limit: 4 })).more, (await search({ pattern: 'needle', limit: 5 })).more], [true, false]);
+      assert.deepEqual(
+        [
+          (await search({ pattern: 'needle', limit: 4 })).more,
+          (await search({ pattern: 'needle', limit: 5 })).more,
+        ],
+        [true, false],
+      );
     });
 
     it('narrows by a folder, or by a name at any depth', async () => {
@@ -51,17 +70,28 @@ for (const engine of ['ripgrep', 'the fallback']) {
     });
 
     it('takes the spellings of both dialects', async () => {
-      for (const pattern of ['(?i)NEEDLE =', '(?P<x>[[:upper:]])eedle', 'gr\\p{L}+e\\"', 'edle(?= =)', '" {', 'gr\\w+e"', '\\bgröße\\b']) {
+      for (const pattern of [
+        '(?i)NEEDLE =',
+        '(?P<x>[[:upper:]])eedle',
+        'gr\\p{L}+e\\"',
+        'edle(?= =)',
+        '" {',
+        'gr\\w+e"',
+        '\\bgröße\\b',
+      ]) {
         assert.deepEqual(await places({ pattern }), ['src/[id] é.js:2'], pattern);
       }
     });
 
     it('cuts a long line short', async () => {
-      assert.deepEqual((await search({ pattern: 'haystack' })).matches, [{ path: 'min.js', line: 1, text: `${'x'.repeat(300)}…` }]);
+      assert.deepEqual((await search({ pattern: 'haystack' })).matches, [
+        { path: 'min.js', line: 1, text: `${'x'.repeat(300)}…` },
+      ]);
     });
 
     it('refuses a bad pattern, and takes none for an option', async () => {
-      for (const pattern of ['(', 'a\nb', 'x'.repeat(5000)]) await assert.rejects(search({ pattern }), Refusal);
+      for (const pattern of ['(', 'a\nb', 'x'.repeat(5000)])
+        await assert.rejects(search({ pattern }), Refusal);
       assert.deepEqual(await places({ pattern: '--files' }), []);
     });
 
@@ -72,7 +102,9 @@ for (const engine of ['ripgrep', 'the fallback']) {
     });
 
     it('stops when it is cancelled', async () => {
-      await assert.rejects(search({ pattern: 'needle', signal: AbortSignal.abort() }), { name: 'AbortError' });
+      await assert.rejects(search({ pattern: 'needle', signal: AbortSignal.abort() }), {
+        name: 'AbortError',
+      });
     });
   });
 }
@@ -80,7 +112,10 @@ for (const engine of ['ripgrep', 'the fallback']) {
 describe("the editor's ripgrep", () => {
   it('is found in its old place and in its new one', async () => {
     const name = isPosix ? 'rg' : 'rg.exe';
-    for (const folder of ['ripgrep/bin', `ripgrep-universal/bin/${process.platform}-${process.arch}`]) {
+    for (const folder of [
+      'ripgrep/bin',
+      `ripgrep-universal/bin/${process.platform}-${process.arch}`,
+    ]) {
       const path = `node_modules/@vscode/${folder}/${name}`;
       const appRoot = tempFolder({ [path]: '' });
       assert.equal(await findRipgrep(appRoot), join(appRoot, path));
@@ -88,8 +123,13 @@ describe("the editor's ripgrep", () => {
   });
 
   it('gives way to the fallback if it cannot start', async () => {
-    const appRoot = tempFolder({ [`node_modules/@vscode/ripgrep/bin/${isPosix ? 'rg' : 'rg.exe'}`]: '' });
+    const appRoot = tempFolder({
+      [`node_modules/@vscode/ripgrep/bin/${isPosix ? 'rg' : 'rg.exe'}`]: '',
+    });
     const workspace = await open(tempFolder({ 'a.txt': 'needle' }), { appRoot });
-    assert.equal((await workspace.search({ pattern: 'needle', limit: 1, signal })).matches.length, 1);
+    assert.equal(
+      (await workspace.search({ pattern: 'needle', limit: 1, signal })).matches.length,
+      1,
+    );
   });
 });

@@ -1,13 +1,37 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal, UsageError } from '../../../src/core/domain/errors';
 import { LIMITS } from '../../../src/core/domain/limits';
 import { commitAll, git, tempFolder, writeFiles } from '../../support/folders';
 import {
-  bytesIn, changesBy, edit, filesOf, onPosix, open, pathsOf, repoWith, reversed, SIZES, storedText, textAt, withEnvironment, withoutPadding, withoutPrivilege,
+  bytesIn,
+  changesBy,
+  edit,
+  filesOf,
+  onPosix,
+  open,
+  pathsOf,
+  repoWith,
+  reversed,
+  SIZES,
+  storedText,
+  textAt,
+  withEnvironment,
+  withoutPadding,
+  withoutPrivilege,
 } from './support';
 
 for (const [size, padding] of Object.entries(SIZES)) {
@@ -22,7 +46,11 @@ for (const [size, padding] of Object.entries(SIZES)) {
       const id = await workspace.snapshot();
 
       assert.notEqual(id, first);
-      for (const step of [() => git(root, 'add', '-A'), () => commitAll(root), () => rmSync(join(root, '.git'), { recursive: true })]) {
+      for (const step of [
+        () => git(root, 'add', '-A'),
+        () => commitAll(root),
+        () => rmSync(join(root, '.git'), { recursive: true }),
+      ]) {
         step();
         assert.equal(await workspace.snapshot(), id);
       }
@@ -35,9 +63,18 @@ for (const [size, padding] of Object.entries(SIZES)) {
     const crlfPadding = Object.fromEntries(Object.keys(padding).map((path) => [path, '\r\n']));
     const conversions = {
       autocrlf: [{ 'f.txt': 'a\r\nb\r\n', 'mixed.txt': 'a\r\nb\n' }, { 'core.autocrlf': 'true' }],
-      'text=auto': [{ '.gitattributes': '* text=auto\n', 'f.txt': 'a\r\nb\r\n', 'mixed.txt': 'a\r\nb\n' }],
-      'a filter that keeps the size': [{ '.gitattributes': 'f.txt filter=rot\n', 'f.txt': 'abc' }, { 'filter.rot.clean': ROT13, 'filter.rot.smudge': ROT13 }],
-      'a setting that was since removed': [{ ...crlfPadding, 'f.txt': 'a\r\nb\r\n' }, { 'core.autocrlf': 'input' }, ['config', '--unset', 'core.autocrlf']],
+      'text=auto': [
+        { '.gitattributes': '* text=auto\n', 'f.txt': 'a\r\nb\r\n', 'mixed.txt': 'a\r\nb\n' },
+      ],
+      'a filter that keeps the size': [
+        { '.gitattributes': 'f.txt filter=rot\n', 'f.txt': 'abc' },
+        { 'filter.rot.clean': ROT13, 'filter.rot.smudge': ROT13 },
+      ],
+      'a setting that was since removed': [
+        { ...crlfPadding, 'f.txt': 'a\r\nb\r\n' },
+        { 'core.autocrlf': 'input' },
+        ['config', '--unset', 'core.autocrlf'],
+      ],
     };
     for (const [name, [files, config, afterwards]] of Object.entries(conversions)) {
       it(`restore the exact bytes under ${name}`, async () => {
@@ -45,14 +82,19 @@ for (const [size, padding] of Object.entries(SIZES)) {
         if (afterwards) git(root, ...afterwards);
         const [workspace, before] = [await open(root), filesOf(root)];
 
-        await workspace.apply(reversed(await changesBy(workspace, { 'f.txt': null, 'mixed.txt': 'destroyed' })));
+        await workspace.apply(
+          reversed(await changesBy(workspace, { 'f.txt': null, 'mixed.txt': 'destroyed' })),
+        );
 
         assert.deepEqual(filesOf(root), before);
       });
     }
 
     it('see through assume-unchanged, skip-worktree and ignored modes', async () => {
-      const root = repo({ 'assumed.txt': 'a', 'skipped.txt': 'a', 'run.sh': 'a' }, { 'core.filemode': 'false' });
+      const root = repo(
+        { 'assumed.txt': 'a', 'skipped.txt': 'a', 'run.sh': 'a' },
+        { 'core.filemode': 'false' },
+      );
       git(root, 'update-index', '--assume-unchanged', 'assumed.txt');
       git(root, 'update-index', '--skip-worktree', 'skipped.txt');
 
@@ -61,7 +103,11 @@ for (const [size, padding] of Object.entries(SIZES)) {
         chmodSync(join(root, 'run.sh'), 0o755);
       });
 
-      assert.deepEqual(pathsOf(changes), ['assumed.txt', ...(process.platform === 'win32' ? [] : ['run.sh']), 'skipped.txt']);
+      assert.deepEqual(pathsOf(changes), [
+        'assumed.txt',
+        ...(process.platform === 'win32' ? [] : ['run.sh']),
+        'skipped.txt',
+      ]);
     });
 
     it('see each of several quick edits of the same size, right after a commit', async () => {
@@ -77,7 +123,10 @@ for (const [size, padding] of Object.entries(SIZES)) {
     });
 
     it('see an edit of the same size whose mtime was set back, even if git is told not to', async () => {
-      const root = repo({ 'a.txt': '0' }, { 'core.trustctime': 'false', 'core.checkStat': 'minimal' });
+      const root = repo(
+        { 'a.txt': '0' },
+        { 'core.trustctime': 'false', 'core.checkStat': 'minimal' },
+      );
       // Git compares whole seconds.
       if (size === 'large') await sleep(1020 - (Date.now() % 1000));
 
@@ -91,19 +140,32 @@ for (const [size, padding] of Object.entries(SIZES)) {
 
     it('hold tracked files that are ignored, and no other ignored ones', async () => {
       const root = repo({ 'kept.log': 'a' });
-      writeFiles(root, { '.gitignore': '*.log\n', 'other.log': '', 'node_modules/x/index.js': '', 'env3/pyvenv.cfg': '', 'env3/lib/x.py': '' });
+      writeFiles(root, {
+        '.gitignore': '*.log\n',
+        'other.log': '',
+        'node_modules/x/index.js': '',
+        'env3/pyvenv.cfg': '',
+        'env3/lib/x.py': '',
+      });
       const workspace = await open(root);
 
       assert.deepEqual(withoutPadding(await workspace.listFiles()), ['.gitignore', 'kept.log']);
-      for (const path of ['other.log', 'new/:odd.log', 'node_modules/y.js', 'env3/new.py']) assert.equal(await workspace.isIgnored(path), true, path);
-      for (const path of ['kept.log', 'new/file.js', ':(top)x']) assert.equal(await workspace.isIgnored(path), false, path);
+      for (const path of ['other.log', 'new/:odd.log', 'node_modules/y.js', 'env3/new.py'])
+        assert.equal(await workspace.isIgnored(path), true, path);
+      for (const path of ['kept.log', 'new/file.js', ':(top)x'])
+        assert.equal(await workspace.isIgnored(path), false, path);
       workspace.track('other.log');
       assert.equal(await storedText(workspace, await workspace.snapshot(), 'other.log'), '');
     });
 
     onPosix('take odd names and links, and pass over a FIFO', async () => {
       const names = ['[id] 排除 é.txt', 'new\nline', 'tab\t"quote"\\', '-dash', '😀'];
-      const root = repo({ ...Object.fromEntries(names.map((name) => [name, name])), 'pipe': '', 'folder/a': 'a', 'file': 'f' });
+      const root = repo({
+        ...Object.fromEntries(names.map((name) => [name, name])),
+        pipe: '',
+        'folder/a': 'a',
+        file: 'f',
+      });
       symlinkSync('nowhere', join(root, 'link'));
       const [workspace, before] = [await open(root), filesOf(root)];
 
@@ -137,17 +199,37 @@ for (const [size, padding] of Object.entries(SIZES)) {
 
     it('are refused past the limit on files', async () => {
       const workspace = await open(repo({ a: '', b: '', c: '' }), { mostFiles: 2 });
-      await assert.rejects(workspace.snapshot(), (error) => error instanceof UsageError && /more than 2 files/.test(error.message));
+      await assert.rejects(
+        workspace.snapshot(),
+        (error) => error instanceof UsageError && /more than 2 files/.test(error.message),
+      );
     });
   });
 }
 
 describe('snapshots without git', () => {
   const FILES = {
-    '.gitignore': '\ufeff*.log\r\n/dist/\r\n!keep.log\r\n', 'a.log': '', 'keep.log': '', 'dist/a.js': '', 'src/dist/a.js': '', 'src/a.js': '',
-    'src/.gitignore': '!src.log\nlocal*\n', 'src/src.log': '', 'src/local.js': '', 'node_modules/x/a.js': '', 'target/CACHEDIR.TAG': '', 'target/a': '',
+    '.gitignore': '\ufeff*.log\r\n/dist/\r\n!keep.log\r\n',
+    'a.log': '',
+    'keep.log': '',
+    'dist/a.js': '',
+    'src/dist/a.js': '',
+    'src/a.js': '',
+    'src/.gitignore': '!src.log\nlocal*\n',
+    'src/src.log': '',
+    'src/local.js': '',
+    'node_modules/x/a.js': '',
+    'target/CACHEDIR.TAG': '',
+    'target/a': '',
   };
-  const KEPT = ['.gitignore', 'keep.log', 'src/.gitignore', 'src/a.js', 'src/dist/a.js', 'src/src.log'];
+  const KEPT = [
+    '.gitignore',
+    'keep.log',
+    'src/.gitignore',
+    'src/a.js',
+    'src/dist/a.js',
+    'src/src.log',
+  ];
 
   it('follow .gitignore as git does before a first commit', async () => {
     const root = tempFolder(FILES);
@@ -155,7 +237,8 @@ describe('snapshots without git', () => {
       step();
       const workspace = await open(root);
       assert.deepEqual(await workspace.listFiles(), KEPT);
-      for (const path of Object.keys(FILES)) assert.equal(await workspace.isIgnored(path), !KEPT.includes(path), path);
+      for (const path of Object.keys(FILES))
+        assert.equal(await workspace.isIgnored(path), !KEPT.includes(path), path);
     }
   });
 
@@ -172,7 +255,10 @@ describe('snapshots without git', () => {
   });
 
   it('are refused past the limit on files', async () => {
-    await assert.rejects((await open(tempFolder(FILES), { mostFiles: 2 })).snapshot(), /more than 2 files/);
+    await assert.rejects(
+      (await open(tempFolder(FILES), { mostFiles: 2 })).snapshot(),
+      /more than 2 files/,
+    );
   });
 
   it('leave out a store that lies in the workspace', async () => {
@@ -185,7 +271,12 @@ describe('snapshots without git', () => {
 
 describe('changesOfVisibility', () => {
   it('tells the files that a new .gitignore shows or hides from those that were written or moved', async () => {
-    const root = tempFolder({ '.gitignore': '.env\n', '.env': 'secret', 'notes.txt': 'notes', 'old/a.txt': 'moved' });
+    const root = tempFolder({
+      '.gitignore': '.env\n',
+      '.env': 'secret',
+      'notes.txt': 'notes',
+      'old/a.txt': 'moved',
+    });
     const workspace = await open(root);
     await sleep(20);
     const since = Date.now();
@@ -196,7 +287,10 @@ describe('changesOfVisibility', () => {
       renameSync(join(root, 'old'), join(root, 'new'));
     });
 
-    assert.deepEqual(pathsOf(await workspace.changesOfVisibility(changes, since)), ['.env', 'notes.txt']);
+    assert.deepEqual(pathsOf(await workspace.changesOfVisibility(changes, since)), [
+      '.env',
+      'notes.txt',
+    ]);
   });
 });
 
@@ -212,18 +306,24 @@ describe('snapshots of unusual files', () => {
 
     assert.deepEqual(pathsOf(changes), ['huge.bin', 'large.bin']);
     assert.ok(bytesIn(storeDir) < 10_000);
-    await assert.rejects(workspace.apply(reversed(changes)), (error) => error instanceof Refusal && /huge\.bin.*32 MiB/.test(error.message));
+    await assert.rejects(
+      workspace.apply(reversed(changes)),
+      (error) => error instanceof Refusal && /huge\.bin.*32 MiB/.test(error.message),
+    );
   });
 
-  (process.platform === 'linux' ? it : it.skip)('restore a file whose name is not UTF-8', async () => {
-    for (const root of [tempFolder(), repoWith({})]) {
-      const file = Buffer.concat([Buffer.from(`${root}/caf`), Buffer.of(0xe9)]);
-      writeFileSync(file, 'latin');
-      const workspace = await open(root);
-      await workspace.apply(reversed(await changesBy(workspace, () => rmSync(file))));
-      assert.equal(statSync(file).size, 5);
-    }
-  });
+  (process.platform === 'linux' ? it : it.skip)(
+    'restore a file whose name is not UTF-8',
+    async () => {
+      for (const root of [tempFolder(), repoWith({})]) {
+        const file = Buffer.concat([Buffer.from(`${root}/caf`), Buffer.of(0xe9)]);
+        writeFileSync(file, 'latin');
+        const workspace = await open(root);
+        await workspace.apply(reversed(await changesBy(workspace, () => rmSync(file))));
+        assert.equal(statSync(file).size, 5);
+      }
+    },
+  );
 
   onPosix('go on past what cannot be read', async () => {
     const [root, stores] = [tempFolder({ 'a.txt': 'a', 'closed.txt': 'x' }), tempFolder()];
@@ -247,6 +347,9 @@ describe('snapshots of unusual files', () => {
 
     assert.equal(await workspace.snapshot(), applied);
     const changes = await workspace.diff(base, applied);
-    assert.equal(await workspace.derive(applied, new Map(changes.map(({ path, before }) => [path, before]))), base);
+    assert.equal(
+      await workspace.derive(applied, new Map(changes.map(({ path, before }) => [path, before]))),
+      base,
+    );
   });
 });

@@ -6,13 +6,26 @@ import fc from 'fast-check';
 import { Refusal, StoreError, UsageError } from '../../../src/core/domain/errors';
 import { Manifest, ManifestBuilder } from '../../../src/core/workspace/store/manifest';
 import { commitAll, tempFolder, writeFiles } from '../../support/folders';
-import { bytesIn, changesBy, changesFor, edit, onPosix, open, picture, repoWith, SIZES, storedText, textAt } from './support';
+import {
+  bytesIn,
+  changesBy,
+  changesFor,
+  edit,
+  onPosix,
+  open,
+  picture,
+  repoWith,
+  SIZES,
+  storedText,
+  textAt,
+} from './support';
 
 describe('the store', () => {
   onPosix('can be read by its owner alone', async () => {
     const storeDir = join(tempFolder(), 'store');
     await (await open(tempFolder({ 'a.txt': 'a' }), { storeDir })).snapshot();
-    for (const path of ['', ...Object.keys(picture(storeDir))]) assert.equal(statSync(join(storeDir, path)).mode & 0o077, 0, path);
+    for (const path of ['', ...Object.keys(picture(storeDir))])
+      assert.equal(statSync(join(storeDir, path)).mode & 0o077, 0, path);
   });
 
   it('names its folder when it cannot be written, and then no file is changed', async () => {
@@ -31,7 +44,9 @@ describe('the store', () => {
 
   it('serves several workspaces at once, and later ones', async () => {
     const [root, storeDir] = [tempFolder({ ...SIZES.large, 'a.txt': 'a' }), tempFolder()];
-    const ids = await Promise.all([1, 2, 3].map(async () => (await open(root, { storeDir })).snapshot()));
+    const ids = await Promise.all(
+      [1, 2, 3].map(async () => (await open(root, { storeDir })).snapshot()),
+    );
     writeFiles(root, { 'a.txt': null });
 
     assert.equal(new Set(ids).size, 1);
@@ -63,7 +78,14 @@ describe('the store', () => {
 
     const later = await open(root, { storeDir });
     assert.ok(bytesIn(storeDir) <= size - 100_000);
-    assert.deepEqual([await storedText(later, kept, 'a.txt'), await storedText(later, latest, 'a.txt'), String(await later.load(hash))], ['kept', 'latest', 'named']);
+    assert.deepEqual(
+      [
+        await storedText(later, kept, 'a.txt'),
+        await storedText(later, latest, 'a.txt'),
+        String(await later.load(hash)),
+      ],
+      ['kept', 'latest', 'named'],
+    );
     await assert.rejects(workspace.versionAt(dropped, 'a.txt'), UsageError);
   });
 
@@ -86,7 +108,9 @@ describe('leftovers of tests', () => {
     const [root, storeDir] = [repoWith({ 'tracked.log': 'committed' }), tempFolder()];
     const workspace = await open(root, { storeDir });
     const base = await workspace.snapshot();
-    await workspace.leaveOut(await changesBy(workspace, { 'report.txt': 'first', 'tracked.log': 'appended' }));
+    await workspace.leaveOut(
+      await changesBy(workspace, { 'report.txt': 'first', 'tracked.log': 'appended' }),
+    );
     return { root, storeDir, workspace, base };
   }
 
@@ -96,7 +120,10 @@ describe('leftovers of tests', () => {
     await workspace.leaveOut(await changesBy(workspace, { 'report.txt': 'second' }));
 
     const later = await open(root, { storeDir });
-    assert.deepEqual([await later.snapshot(), await later.snapshotOfRevision('HEAD')], [base, base]);
+    assert.deepEqual(
+      [await later.snapshot(), await later.snapshotOfRevision('HEAD')],
+      [base, base],
+    );
     writeFiles(root, { 'report.txt': 'by the user' });
     assert.equal(await storedText(later, await later.snapshot(), 'report.txt'), 'by the user');
   });
@@ -117,18 +144,36 @@ describe('leftovers of tests', () => {
 
 describe('a manifest', () => {
   it('behaves like a map, whatever the order of its changes', () => {
-    const path = fc.string({ unit: fc.constantFrom('a', 'b', '/', 'f', '\t', '😀', '\udce9'), maxLength: 5 }).map((text) => `p${text}`);
-    const version = fc.option(fc.record({ hash: fc.constantFrom('aa', 'bbbb'), mode: fc.constantFrom('file', 'executable', 'link') }, { noNullPrototype: true }));
-    const rounds = fc.array(fc.array(fc.tuple(path, version), { maxLength: 600, size: 'max' }), { maxLength: 3 });
-    fc.assert(fc.property(rounds, (changes) => {
-      const manifest = changes.reduce((before, round) => before.with(round), Manifest.EMPTY);
-      const [expected, builder] = [new Map(changes.flat()), new ManifestBuilder()];
-      for (const [name, value] of expected) {
-        assert.deepEqual(manifest.get(name), value);
-        if (value) builder.add(name, value);
-      }
-      assert.deepEqual(manifest.buckets, builder.build().buckets);
-      assert.deepEqual(Manifest.EMPTY.changesTo(manifest).map((change) => change.path), manifest.paths());
-    }), { seed: 3, numRuns: 20 });
+    const path = fc
+      .string({ unit: fc.constantFrom('a', 'b', '/', 'f', '\t', '😀', '\udce9'), maxLength: 5 })
+      .map((text) => `p${text}`);
+    const version = fc.option(
+      fc.record(
+        {
+          hash: fc.constantFrom('aa', 'bbbb'),
+          mode: fc.constantFrom('file', 'executable', 'link'),
+        },
+        { noNullPrototype: true },
+      ),
+    );
+    const rounds = fc.array(fc.array(fc.tuple(path, version), { maxLength: 600, size: 'max' }), {
+      maxLength: 3,
+    });
+    fc.assert(
+      fc.property(rounds, (changes) => {
+        const manifest = changes.reduce((before, round) => before.with(round), Manifest.EMPTY);
+        const [expected, builder] = [new Map(changes.flat()), new ManifestBuilder()];
+        for (const [name, value] of expected) {
+          assert.deepEqual(manifest.get(name), value);
+          if (value) builder.add(name, value);
+        }
+        assert.deepEqual(manifest.buckets, builder.build().buckets);
+        assert.deepEqual(
+          Manifest.EMPTY.changesTo(manifest).map((change) => change.path),
+          manifest.paths(),
+        );
+      }),
+      { seed: 3, numRuns: 20 },
+    );
   });
 });

@@ -8,12 +8,18 @@ export const signal = new AbortController().signal;
 export const isPosix = process.platform !== 'win32';
 export const onPosix = isPosix ? it : it.skip;
 
-export const open = (root, options = {}) => openWorkspace({ root, storeDir: tempFolder(), ...options });
+export const open = (root, options = {}) =>
+  openWorkspace({ root, storeDir: tempFolder(), ...options });
 
-export const bytesIn = (folder) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => lstatSync(join(folder, name))).reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0);
+export const bytesIn = (folder) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .map((name) => lstatSync(join(folder, name)))
+    .reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0);
 
 /** Enough of an index that the scan asks git what changed, where in a small repository it reads every file. */
-const PADDING = Object.fromEntries(Array.from({ length: 90 }, (_, i) => [`padding/${String(i).padEnd(230, '-')}`, '']));
+const PADDING = Object.fromEntries(
+  Array.from({ length: 90 }, (_, i) => [`padding/${String(i).padEnd(230, '-')}`, '']),
+);
 export const withoutPadding = (paths) => paths.filter((path) => !path.includes('padding/'));
 
 /** A repository of each size, since the scan takes a different way through each. */
@@ -31,26 +37,45 @@ export function repoWith(files, config = {}) {
 
 /** Every entry below the folder with its mode and contents, and on request its time of change. */
 export function picture(root, { times = false, skip = () => false } = {}, folder = '') {
-  return Object.fromEntries(readdirSync(join(root, folder)).flatMap((name) => {
-    const path = folder ? `${folder}/${name}` : name;
-    if (skip(name)) return [];
-    const stats = lstatSync(join(root, path));
-    const content = stats.isFile() ? readFileSync(join(root, path)) : stats.isSymbolicLink() ? readlinkSync(join(root, path)) : '';
-    const facts = `${stats.mode.toString(8)} ${createHash('sha1').update(content).digest('hex')} ${times ? `${stats.mtimeMs} ${stats.ctimeMs}` : ''}`;
-    return [[path, facts], ...(stats.isDirectory() ? Object.entries(picture(root, { times, skip }, path)) : [])];
-  }));
+  return Object.fromEntries(
+    readdirSync(join(root, folder)).flatMap((name) => {
+      const path = folder ? `${folder}/${name}` : name;
+      if (skip(name)) return [];
+      const stats = lstatSync(join(root, path));
+      const content = stats.isFile()
+        ? readFileSync(join(root, path))
+        : stats.isSymbolicLink()
+          ? readlinkSync(join(root, path))
+          : '';
+      const facts = `${stats.mode.toString(8)} ${createHash('sha1').update(content).digest('hex')} ${times ? `${stats.mtimeMs} ${stats.ctimeMs}` : ''}`;
+      return [
+        [path, facts],
+        ...(stats.isDirectory() ? Object.entries(picture(root, { times, skip }, path)) : []),
+      ];
+    }),
+  );
 }
 
 export const filesOf = (root) => picture(root, { skip: (name) => name === '.git' });
-export const reversed = (changes) => changes.map(({ path, before, after }) => ({ path, before: after, after: before }));
+export const reversed = (changes) =>
+  changes.map(({ path, before, after }) => ({ path, before: after, after: before }));
 export const textAt = (root, path) => readFileSync(join(root, path), 'utf8');
 
 /** The changes that would give these contents; `null` removes a file. */
 export function changesFor(workspace, files) {
-  return Promise.all(Object.entries(files).map(async ([path, content]) => {
-    const before = await workspace.versionOnDisk(path);
-    return { path, before, after: content === null ? null : { hash: await workspace.store(Buffer.from(content)), mode: before?.mode ?? 'file' } };
-  }));
+  return Promise.all(
+    Object.entries(files).map(async ([path, content]) => {
+      const before = await workspace.versionOnDisk(path);
+      return {
+        path,
+        before,
+        after:
+          content === null
+            ? null
+            : { hash: await workspace.store(Buffer.from(content)), mode: before?.mode ?? 'file' },
+      };
+    }),
+  );
 }
 
 export const edit = async (workspace, files) => workspace.apply(await changesFor(workspace, files));

@@ -1,12 +1,22 @@
 const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`;
 const REST = String.raw`\n|\w+|\\.|[-+*%=<>!&|^~?:.]+|\S`;
 /** A lone slash may open a regular expression, in which spaces count, so it takes the rest of its line. */
-const C_LIKE = new RegExp(String.raw`/\*[^]*?\*/|/[^\n]*|"""[^]*?"""|${STRING}|${'`(?:\\\\[^]|[^`\\\\])*`'}|${REST}`, 'g');
+const C_LIKE = new RegExp(
+  String.raw`/\*[^]*?\*/|/[^\n]*|"""[^]*?"""|${STRING}|${'`(?:\\\\[^]|[^`\\\\])*`'}|${REST}`,
+  'g',
+);
 /** Indentation is a token here. */
-const PYTHON = new RegExp(String.raw`#[^\n]*|"""[^]*?"""|'''[^]*?'''|${STRING}|(?<=^|\n)[ \t]+(?=[^\s#])|${REST}`, 'g');
+const PYTHON = new RegExp(
+  String.raw`#[^\n]*|"""[^]*?"""|'''[^]*?'''|${STRING}|(?<=^|\n)[ \t]+(?=[^\s#])|${REST}`,
+  'g',
+);
 
 const LANGUAGES: { files: RegExp; tokens: RegExp; comment: RegExp }[] = [
-  { files: /\.([cm]?[jt]s|go|rs|java|kt|scala|c|cc|cpp|h|hpp|cs|swift)$/, tokens: C_LIKE, comment: /^\/[/*]/ },
+  {
+    files: /\.([cm]?[jt]s|go|rs|java|kt|scala|c|cc|cpp|h|hpp|cs|swift)$/,
+    tokens: C_LIKE,
+    comment: /^\/[/*]/,
+  },
   { files: /\.pyi?$/, tokens: PYTHON, comment: /^#/ },
 ];
 

@@ -10,15 +10,26 @@ import { tryWithout } from './trial';
  * Plans the removal of the hunks that the proof does not need. Two can each be spare alone and needed together, and a test
  * that proves nothing can need one, so the removal is tried in a scratch copy against every test that passes now.
  */
-export async function removeUnneeded(run: Run, explanation: Explanation, signal: AbortSignal): Promise<{ changes: FileChange[]; undone: number; kept: number }> {
-  const { workspace, log: { state } } = run;
+export async function removeUnneeded(
+  run: Run,
+  explanation: Explanation,
+  signal: AbortSignal,
+): Promise<{ changes: FileChange[]; undone: number; kept: number }> {
+  const {
+    workspace,
+    log: { state },
+  } = run;
   const { snapshot } = explanation;
   const comparison = state.comparisons.get(snapshot);
   const all = comparison ? await sourceHunks(workspace, comparison) : [];
   const spare = all.filter((_, index) => explanation.hunks[index]?.label === 'not-needed');
   const passingNow = suiteOf(state)?.report.tests.filter(({ status }) => status === 'passed') ?? [];
 
-  const brokenWithout = async (hunks: SourceHunk[], tests: TestResult[], only?: TestSelection): Promise<TestResult[]> => {
+  const brokenWithout = async (
+    hunks: SourceHunk[],
+    tests: TestResult[],
+    only?: TestSelection,
+  ): Promise<TestResult[]> => {
     const report = await tryWithout(run, { snapshot, hunks, only, signal });
     signal.throwIfAborted();
     const passing = isReusable(report) ? passingKeys(report) : new Set();
@@ -31,9 +42,18 @@ export async function removeUnneeded(run: Run, explanation: Explanation, signal:
     const unrunnable = new Set(await brokenWithout([], broken, only));
     const watched = broken.filter((test) => !unrunnable.has(test));
     removed = [];
-    for (const hunk of spare) if (watched.length === 0 || (await brokenWithout([...removed, hunk], watched, only)).length === 0) removed.push(hunk);
+    for (const hunk of spare)
+      if (
+        watched.length === 0 ||
+        (await brokenWithout([...removed, hunk], watched, only)).length === 0
+      )
+        removed.push(hunk);
   }
   const present = new Map(removed.map(({ file }) => [file.path, file.present]));
-  const changes = [...(await versionsWithout(workspace, removed))].map(([path, after]) => ({ path, before: present.get(path) ?? null, after }));
+  const changes = [...(await versionsWithout(workspace, removed))].map(([path, after]) => ({
+    path,
+    before: present.get(path) ?? null,
+    after,
+  }));
   return { changes, undone: removed.length, kept: spare.length - removed.length };
 }

@@ -31,12 +31,19 @@ export function readHarnessOutput(lines: string[]): HarnessRun[] {
 }
 
 function countsIn(line: string | undefined): number[] | undefined {
-  return /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored/.exec(line ?? '')?.slice(1).map(Number);
+  return /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored/
+    .exec(line ?? '')
+    ?.slice(1)
+    .map(Number);
 }
 
 function summaryOf(lines: string[], start: number, planned: number): number {
   let end = start;
-  while (end < lines.length && countsIn(lines[end])?.reduce((sum, count) => sum + count) !== planned) end += 1;
+  while (
+    end < lines.length &&
+    countsIn(lines[end])?.reduce((sum, count) => sum + count) !== planned
+  )
+    end += 1;
   return end;
 }
 
@@ -52,15 +59,24 @@ function readRun(lines: string[], summary: string | undefined, planned: number):
   if (!counts) return { tests: testsOfCrash(verdicts, lines.join('\n')), whole: false };
 
   // A child process can write into the middle of a result's line, so the closing list says which tests failed.
-  const failed = new Set(lines.includes('failures:') ? lines.slice(lines.lastIndexOf('failures:') + 1).map((line) => line.trim()) : []);
+  const failed = new Set(
+    lines.includes('failures:')
+      ? lines.slice(lines.lastIndexOf('failures:') + 1).map((line) => line.trim())
+      : [],
+  );
   const outputs = outputsIn(lines.slice(progress.length));
   const tests = [...verdicts].map(([name, verdict]): HarnessTest => ({
     name,
     status: failed.has(name) ? 'failed' : verdict.startsWith('ignored') ? 'skipped' : 'passed',
     output: outputs.get(name) ?? '',
   }));
-  const found = ['passed', 'failed', 'skipped'].map((status) => tests.filter((test) => test.status === status).length);
-  return { tests, whole: tests.length === planned && found.every((count, index) => count === counts[index]) };
+  const found = ['passed', 'failed', 'skipped'].map(
+    (status) => tests.filter((test) => test.status === status).length,
+  );
+  return {
+    tests,
+    whole: tests.length === planned && found.every((count, index) => count === counts[index]),
+  };
 }
 
 function outputsIn(lines: string[]): Map<string, string> {
@@ -81,6 +97,9 @@ function testsOfCrash(verdicts: Map<string, string>, output: string): HarnessTes
   return [...verdicts].map(([name, verdict]) => ({
     name,
     status: verdict === 'ok' ? 'passed' : verdict.startsWith('ignored') ? 'skipped' : 'failed',
-    output: name === overflowed ? 'The test overflowed its stack.' : 'The test binary ended before it reported why.',
+    output:
+      name === overflowed
+        ? 'The test overflowed its stack.'
+        : 'The test binary ended before it reported why.',
   }));
 }

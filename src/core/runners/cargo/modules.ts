@@ -19,18 +19,28 @@ export async function moduleFilesOf(crateRoot: string): Promise<ModuleFiles> {
     await visitItems(parseRust(text).items, { text, file, path, folder, pathBase: dirname(file) });
   }
 
-  async function visitItems(items: RustItem[], scope: { text: string; file: string; path: string[]; folder: string; pathBase: string }): Promise<void> {
+  async function visitItems(
+    items: RustItem[],
+    scope: { text: string; file: string; path: string[]; folder: string; pathBase: string },
+  ): Promise<void> {
     for (const { key, body, start, codeStart } of items) {
       const name = /^mod (\S+)/.exec(key)?.[1];
       // Macros such as cfg_if! wrap ordinary module declarations.
-      if (name === undefined && body && /!|^if$/.test(key.split(' ')[0] ?? '')) await visitItems(body.items, scope);
+      if (name === undefined && body && /!|^if$/.test(key.split(' ')[0] ?? ''))
+        await visitItems(body.items, scope);
       if (name === undefined) continue;
       const path = [...scope.path, name];
       const inner = join(scope.folder, name.replace('r#', ''));
       const given = /#\[path\s*=\s*"([^"]+)"/.exec(scope.text.slice(start, codeStart))?.[1];
-      const file = body ? undefined : await findAsync(given ? [resolve(scope.pathBase, given)] : [`${inner}.rs`, join(inner, 'mod.rs')], isFile);
+      const file = body
+        ? undefined
+        : await findAsync(
+            given ? [resolve(scope.pathBase, given)] : [`${inner}.rs`, join(inner, 'mod.rs')],
+            isFile,
+          );
       if (body) await visitItems(body.items, { ...scope, path, folder: inner, pathBase: inner });
-      else if (file && file !== scope.file) await visitFile(file, path, given !== undefined || basename(file) === 'mod.rs');
+      else if (file && file !== scope.file)
+        await visitFile(file, path, given !== undefined || basename(file) === 'mod.rs');
     }
   }
 

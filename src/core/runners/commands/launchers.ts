@@ -10,30 +10,64 @@ interface Launcher {
 }
 
 const COVERAGE: Launcher = {
-  valued: /^(-[rxneoi]|--(reporter|exclude|include|extension|require|lines|branches|functions|statements|src|config|nycrc-path|(reports?|temp)-dir(ectory)?))$/,
+  valued:
+    /^(-[rxneoi]|--(reporter|exclude|include|extension|require|lines|branches|functions|statements|src|config|nycrc-path|(reports?|temp)-dir(ectory)?))$/,
 };
-const PYTHON_PROJECT: Launcher = { verb: /^run$/, valued: /^(-[pe]|--(with|python|extra|group|package|project|env-file))$/ };
+const PYTHON_PROJECT: Launcher = {
+  verb: /^run$/,
+  valued: /^(-[pe]|--(with|python|extra|group|package|project|env-file))$/,
+};
 const PACKAGE_RUNNER: Launcher = { valued: /^(-p|--package)$/ };
 
-const LAUNCHERS = new Map<string, Launcher>(Object.entries({
-  env: { valued: /^-u$/ }, 'cross-env': {}, dotenv: { valued: /^-[evc]$/ }, 'env-cmd': { valued: /^-[fe]$/ },
-  exec: {}, command: {}, time: {}, nice: { valued: /^-n$/ }, timeout: { valued: /^-[sk]$/, operands: 1 }, 'xvfb-run': { valued: /^-[sn]$/ }, corepack: {},
-  npx: PACKAGE_RUNNER, pnpx: PACKAGE_RUNNER, bunx: PACKAGE_RUNNER,
-  npm: { ...PACKAGE_RUNNER, verb: /^(exec|x)$/ }, pnpm: { verb: /^(exec|dlx)$/ }, yarn: { verb: /^(exec|dlx)$/ },
-  c8: COVERAGE, nyc: COVERAGE, istanbul: { ...COVERAGE, verb: /^(cover|test)$/ },
-  uv: PYTHON_PROJECT, poetry: PYTHON_PROJECT, pipenv: PYTHON_PROJECT, pdm: PYTHON_PROJECT, hatch: PYTHON_PROJECT, rye: PYTHON_PROJECT,
-}));
-const INSTALLED_PROGRAM = /(^|[\\/])node_modules[\\/](\.bin[\\/]|(mocha|jest|jest-cli|vitest|tape|tap|c8|nyc)[\\/](bin[\\/]|vitest\.mjs))/;
+const LAUNCHERS = new Map<string, Launcher>(
+  Object.entries({
+    env: { valued: /^-u$/ },
+    'cross-env': {},
+    dotenv: { valued: /^-[evc]$/ },
+    'env-cmd': { valued: /^-[fe]$/ },
+    exec: {},
+    command: {},
+    time: {},
+    nice: { valued: /^-n$/ },
+    timeout: { valued: /^-[sk]$/, operands: 1 },
+    'xvfb-run': { valued: /^-[sn]$/ },
+    corepack: {},
+    npx: PACKAGE_RUNNER,
+    pnpx: PACKAGE_RUNNER,
+    bunx: PACKAGE_RUNNER,
+    npm: { ...PACKAGE_RUNNER, verb: /^(exec|x)$/ },
+    pnpm: { verb: /^(exec|dlx)$/ },
+    yarn: { verb: /^(exec|dlx)$/ },
+    c8: COVERAGE,
+    nyc: COVERAGE,
+    istanbul: { ...COVERAGE, verb: /^(cover|test)$/ },
+    uv: PYTHON_PROJECT,
+    poetry: PYTHON_PROJECT,
+    pipenv: PYTHON_PROJECT,
+    pdm: PYTHON_PROJECT,
+    hatch: PYTHON_PROJECT,
+    rye: PYTHON_PROJECT,
+  }),
+);
+const INSTALLED_PROGRAM =
+  /(^|[\\/])node_modules[\\/](\.bin[\\/]|(mocha|jest|jest-cli|vitest|tape|tap|c8|nyc)[\\/](bin[\\/]|vitest\.mjs))/;
 
 export function programOf(word: string): string {
   const name = word.split(/[\\/]/).at(-1) ?? '';
-  return (INSTALLED_PROGRAM.test(word) ? name.replace(/\.[cm]?js$/, '') : name).replace(/\.(cmd|exe|bat)$/i, '').replace(/(?<=\w)@[\w.^~]+$/, '');
+  return (INSTALLED_PROGRAM.test(word) ? name.replace(/\.[cm]?js$/, '') : name)
+    .replace(/\.(cmd|exe|bat)$/i, '')
+    .replace(/(?<=\w)@[\w.^~]+$/, '');
 }
 
 /** The index of the word that names the program which does the work. */
 export function programIndex(words: string[]): number {
   let at = 0;
-  for (let next = afterLauncher(words, at); next !== undefined && next < words.length; next = afterLauncher(words, at)) at = next;
+  for (
+    let next = afterLauncher(words, at);
+    next !== undefined && next < words.length;
+    next = afterLauncher(words, at)
+  )
+    at = next;
   return at;
 }
 
@@ -45,7 +79,11 @@ function afterLauncher(words: string[], start: number): number | undefined {
   }
   const launcher = LAUNCHERS.get(program);
   if (!launcher || (launcher.verb && !launcher.verb.test(words[start + 1] ?? ''))) return undefined;
-  if (launcher === COVERAGE && /^(report|check-coverage|merge|instrument)$/.test(words[start + 1] ?? '')) return undefined;
+  if (
+    launcher === COVERAGE &&
+    /^(report|check-coverage|merge|instrument)$/.test(words[start + 1] ?? '')
+  )
+    return undefined;
   let at = start + (launcher.verb ? 2 : 1);
   while (/^(-|\w+=)/.test(words[at] ?? '')) at += launcher.valued?.test(words[at] ?? '') ? 2 : 1;
   return at + (launcher.operands ?? 0);

@@ -28,10 +28,16 @@ export interface GoEvents {
 }
 
 const OUTPUT_CHARACTERS = 16_000;
-const eventSchema = z.object({ Action: z.string(), Package: z.string().optional(), Test: z.string().optional(), Output: z.string().optional() });
+const eventSchema = z.object({
+  Action: z.string(),
+  Package: z.string().optional(),
+  Test: z.string().optional(),
+  Output: z.string().optional(),
+});
 const BUILD_FAILED = /^FAIL\s.*\[(build|setup) failed\]/;
 
-const extended = (text: string, more: string): string => (text.length < OUTPUT_CHARACTERS || /^(panic|fatal error):/.test(more) ? text + more : text);
+const extended = (text: string, more: string): string =>
+  text.length < OUTPUT_CHARACTERS || /^(panic|fatal error):/.test(more) ? text + more : text;
 
 /** Sorts the output of `go test -json` by package and test. */
 export function readGoEvents(output: string): GoEvents {
@@ -40,18 +46,33 @@ export function readGoEvents(output: string): GoEvents {
   const events = { buildOutput: '', buildFailed: false };
   for (const line of output.split('\n')) {
     const event = line.startsWith('{') ? eventSchema.safeParse(parseJson(line)).data : undefined;
-    const { Action: action, Package: importPath, Test: name, Output: text = '' } = event ?? { Output: `${line}\n` };
+    const {
+      Action: action,
+      Package: importPath,
+      Test: name,
+      Output: text = '',
+    } = event ?? { Output: `${line}\n` };
     if (name === undefined && BUILD_FAILED.test(text)) events.buildFailed = true;
     if (importPath === undefined) {
       events.buildOutput = extended(events.buildOutput, text);
       continue;
     }
-    const run = packages.get(importPath) ?? { importPath, tests: [], output: '', closed: false, ran: false };
+    const run = packages.get(importPath) ?? {
+      importPath,
+      tests: [],
+      output: '',
+      closed: false,
+      ran: false,
+    };
     packages.set(importPath, run);
     if (name === undefined) noteInPackage(run, action, text);
     else if (!name.startsWith('Benchmark')) {
       const key = `${importPath} ${name}`;
-      if (action === 'run') latest.set(key, run.tests[run.tests.push({ name, state: 'run', output: '' }) - 1] as GoTest);
+      if (action === 'run')
+        latest.set(
+          key,
+          run.tests[run.tests.push({ name, state: 'run', output: '' }) - 1] as GoTest,
+        );
       noteInTest(latest.get(key), action, text);
       run.ran = true;
     }
@@ -68,7 +89,8 @@ function noteInPackage(run: GoPackageRun, action: string | undefined, text: stri
 
 function noteInTest(test: GoTest | undefined, action: string | undefined, text: string): void {
   if (!test) return;
-  if (action === 'pass' || action === 'fail' || action === 'skip' || action === 'pause') test.state = action;
+  if (action === 'pass' || action === 'fail' || action === 'skip' || action === 'pause')
+    test.state = action;
   else if (action === 'cont') test.state = 'run';
   else if (!/^\s*(=== [A-Z]+ |--- [A-Z]+: )/.test(text)) test.output = extended(test.output, text);
 }

@@ -25,12 +25,24 @@ interface AvaError {
   originalError?: { cause?: unknown };
 }
 interface Message {
-  ava?: { type: string; title?: string; skip?: boolean; todo?: boolean; knownFailing?: boolean; err?: AvaError; options?: FileOptions };
+  ava?: {
+    type: string;
+    title?: string;
+    skip?: boolean;
+    todo?: boolean;
+    knownFailing?: boolean;
+    err?: AvaError;
+    options?: FileOptions;
+  };
 }
 
 /** AVA has no reporter interface, so this listens to what each file's worker tells the main process. */
 export function watchAva(host: Host): void {
-  if (!AVA_COMMAND.test(host.entry) || process.argv.some((argument) => /^(reset-cache|--version|--help)$/.test(argument))) return;
+  if (
+    !AVA_COMMAND.test(host.entry) ||
+    process.argv.some((argument) => /^(reset-cache|--version|--help)$/.test(argument))
+  )
+    return;
   host.claim(RUNNER);
   changeArguments({ remove: /^(-u|--update-snapshots|--fail-fast)$/, add: [] });
   const report = host.begin(RUNNER, { isolated: true });
@@ -51,10 +63,14 @@ type Watch = (worker: EventEmitter, options: FileOptions) => void;
 function watchThreads({ selection }: Host, watch: Watch): void {
   threads.Worker = class extends threads.Worker {
     constructor(script: string | URL, settings?: threads.WorkerOptions) {
-      const options = (settings?.workerData as { options?: Partial<FileOptions> } | undefined)?.options;
+      const options = (settings?.workerData as { options?: Partial<FileOptions> } | undefined)
+        ?.options;
       const file = options?.file;
       const isLeftOut = file !== undefined && !selection.needsRunning(file);
-      super(isLeftOut ? '' : script, isLeftOut ? { ...settings, eval: true, execArgv: [] } : settings);
+      super(
+        isLeftOut ? '' : script,
+        isLeftOut ? { ...settings, eval: true, execArgv: [] } : settings,
+      );
       if (file !== undefined && !isLeftOut) watch(this, { ...options, file });
     }
   };
@@ -82,26 +98,40 @@ class FileRun {
   private hasFailed = false;
   private hasExited = false;
 
-  constructor(private readonly report: Report, private readonly file: string, private readonly failsFast: boolean) {}
+  constructor(
+    private readonly report: Report,
+    private readonly file: string,
+    private readonly failsFast: boolean,
+  ) {}
 
   note({ type, title = '', skip, todo, knownFailing, err }: NonNullable<Message['ava']>): void {
     if (type === 'declared-test') this.hasDeclared = true;
     else if (type === 'process-exit') this.hasExited = true;
-    else if (type === 'test-passed') this.settle(title, { status: knownFailing ? 'todo' : 'passed' });
-    else if (type === 'test-failed') this.settle(title, { status: 'failed', thrown: [thrownOf(err)] });
+    else if (type === 'test-passed')
+      this.settle(title, { status: knownFailing ? 'todo' : 'passed' });
+    else if (type === 'test-failed')
+      this.settle(title, { status: 'failed', thrown: [thrownOf(err)] });
     else if (type === 'selected-test') {
       this.hasSelected = true;
       if (skip || todo) this.settle(title, { status: todo ? 'todo' : 'skipped' });
       else this.waiting.add(title);
     } else if (err) {
       this.hasFailed = true;
-      this.report.add({ type: 'error', file: this.file, thrown: thrownOf(err), loading: !this.hasSelected });
+      this.report.add({
+        type: 'error',
+        file: this.file,
+        thrown: thrownOf(err),
+        loading: !this.hasSelected,
+      });
     }
   }
 
   gap(): string | undefined {
-    if (this.hasExited || this.waiting.size > 0 || !(this.hasDeclared || this.hasFailed)) return `${this.file} ended before all its tests had run.`;
-    return this.failsFast && this.hasFailed ? 'ava stopped at the first failure (failFast).' : undefined;
+    if (this.hasExited || this.waiting.size > 0 || !(this.hasDeclared || this.hasFailed))
+      return `${this.file} ended before all its tests had run.`;
+    return this.failsFast && this.hasFailed
+      ? 'ava stopped at the first failure (failFast).'
+      : undefined;
   }
 
   private settle(name: string, outcome: Pick<TestRecord, 'status' | 'thrown'>): void {
@@ -111,13 +141,30 @@ class FileRun {
   }
 }
 
-function thrownOf({ name = 'Error', message = '', stack = '', values, formattedDetails = values ?? [], originalError }: AvaError = {}): Thrown {
+function thrownOf({
+  name = 'Error',
+  message = '',
+  stack = '',
+  values,
+  formattedDetails = values ?? [],
+  originalError,
+}: AvaError = {}): Thrown {
   if (WRAPS_AN_ERROR.test(message)) {
-    return originalError?.cause === undefined ? describeThrown({ message: stack.split('\n    at ')[0], stack }) : describeThrown(originalError.cause);
+    return originalError?.cause === undefined
+      ? describeThrown({ message: stack.split('\n    at ')[0], stack })
+      : describeThrown(originalError.cause);
   }
-  const details = formattedDetails.map(({ label, formatted }) => ({ label, text: stripVTControlCharacters(formatted) }));
+  const details = formattedDetails.map(({ label, formatted }) => ({
+    label,
+    text: stripVTControlCharacters(formatted),
+  }));
   const shown = details[0]?.text ?? '';
   const actual = /^- (.*)\n\+ .*$/.exec(shown)?.[1] ?? (/^.+$/.test(shown) ? shown : undefined);
-  const said = [message, ...details.map(({ label, text }) => `${label}\n${text}`)].filter(Boolean).join('\n');
-  return { ...describeThrown({ name, message: said, stack }), ...(actual !== undefined && { actual, expected: '' }) };
+  const said = [message, ...details.map(({ label, text }) => `${label}\n${text}`)]
+    .filter(Boolean)
+    .join('\n');
+  return {
+    ...describeThrown({ name, message: said, stack }),
+    ...(actual !== undefined && { actual, expected: '' }),
+  };
 }

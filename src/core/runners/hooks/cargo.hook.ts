@@ -1,7 +1,8 @@
 import { cargoSteps, type CargoPlan } from '../cargo/arguments';
 import { intercept } from './intercept';
 
-const NO_SUCH_TARGET = /^error: (no (test|bin) target named|no library targets found|target `.*` in package `.*` requires the features)/m;
+const NO_SUCH_TARGET =
+  /^error: (no (test|bin) target named|no library targets found|target `.*` in package `.*` requires the features)/m;
 
 void intercept<CargoPlan>({
   steps: cargoSteps,

@@ -56,10 +56,13 @@ export class Host {
   hide(): void {
     if (this.hidden) return;
     this.hidden = true;
-    const options = (process.env.NODE_OPTIONS ?? '').replaceAll(this.settings.preloadOption, '').trim();
+    const options = (process.env.NODE_OPTIONS ?? '')
+      .replaceAll(this.settings.preloadOption, '')
+      .trim();
     if (options) process.env.NODE_OPTIONS = options;
     else delete process.env.NODE_OPTIONS;
-    if (this.settings.shimDir) process.env.PATH = this.withoutShim(process.env.PATH).join(delimiter);
+    if (this.settings.shimDir)
+      process.env.PATH = this.withoutShim(process.env.PATH).join(delimiter);
   }
 
   /** `worker`: it runs files for a runner that has begun a report of its own. */
@@ -76,9 +79,11 @@ export class Host {
   passHooksTo(spawn: Spawn): void {
     const { preloadOption, shimDir } = this.settings;
     const options = variableOf(spawn, 'NODE_OPTIONS') ?? '';
-    if (!options.includes(preloadOption)) setVariable(spawn, 'NODE_OPTIONS', `${preloadOption} ${options}`.trim());
+    if (!options.includes(preloadOption))
+      setVariable(spawn, 'NODE_OPTIONS', `${preloadOption} ${options}`.trim());
     const path = variableOf(spawn, 'PATH');
-    if (shimDir && path && !this.hidden) setVariable(spawn, 'PATH', [shimDir, ...this.withoutShim(path)].join(delimiter));
+    if (shimDir && path && !this.hidden)
+      setVariable(spawn, 'PATH', [shimDir, ...this.withoutShim(path)].join(delimiter));
   }
 
   private withoutShim(path = ''): string[] {
@@ -91,13 +96,19 @@ export function variableOf({ envPairs }: Spawn, name: string): string | undefine
 }
 
 function setVariable(spawn: Spawn, name: string, value: string): void {
-  spawn.envPairs = [...spawn.envPairs.filter((pair) => !pair.startsWith(`${name}=`)), `${name}=${value}`];
+  spawn.envPairs = [
+    ...spawn.envPairs.filter((pair) => !pair.startsWith(`${name}=`)),
+    `${name}=${value}`,
+  ];
 }
 
 const loadListeners: { pattern: RegExp; listener: (module: { exports: unknown }) => void }[] = [];
 
 /** Calls back when a CommonJS module whose path matches has been evaluated, before anything can use it. */
-export function onModuleLoaded(pattern: RegExp, listener: (module: { exports: unknown }) => void): void {
+export function onModuleLoaded(
+  pattern: RegExp,
+  listener: (module: { exports: unknown }) => void,
+): void {
   if (loadListeners.push({ pattern, listener }) > 1) return;
   const prototype = Module.prototype as unknown as LoadedModule;
   const original = prototype.load;

@@ -25,15 +25,23 @@ export async function intercept<Plan>(interception: Interception<Plan>): Promise
     return;
   }
   // What a test itself starts must reach the real program.
-  process.env.PATH = (process.env.PATH ?? '').split(delimiter).filter((entry) => entry !== join(folder, 'bin')).join(delimiter);
+  process.env.PATH = (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((entry) => entry !== join(folder, 'bin'))
+    .join(delimiter);
   const stem = join(folder, `${Date.now()}-${process.pid}`);
-  const record = (exitCode?: number): void => writeFileSync(`${stem}.start`, JSON.stringify({ cwd: process.cwd(), args, steps: steps.length, exitCode }));
+  const record = (exitCode?: number): void =>
+    writeFileSync(
+      `${stem}.start`,
+      JSON.stringify({ cwd: process.cwd(), args, steps: steps.length, exitCode }),
+    );
   record();
   let exitCode = 0;
   for (const [index, step] of steps.entries()) {
     const log = `${stem}.${index}.log`;
     const code = await runLogged(program, step, log, (line) => interception.show(line, args));
-    if (code !== 0 && interception.hadNothingToRun?.(readFileSync(log, 'utf8'), plan)) writeFileSync(log, '');
+    if (code !== 0 && interception.hadNothingToRun?.(readFileSync(log, 'utf8'), plan))
+      writeFileSync(log, '');
     else exitCode ||= code;
   }
   record(exitCode);
@@ -41,14 +49,23 @@ export async function intercept<Plan>(interception: Interception<Plan>): Promise
 }
 
 /** Both streams go to one file, which keeps their order. */
-async function runLogged(program: string, args: string[], log: string, show: (line: string) => void): Promise<number> {
+async function runLogged(
+  program: string,
+  args: string[],
+  log: string,
+  show: (line: string) => void,
+): Promise<number> {
   const descriptor = openSync(log, 'a+');
   const decoder = new StringDecoder();
   const buffer = Buffer.alloc(1 << 16);
   let position = 0;
   let partial = '';
   const showNew = (): void => {
-    for (let size; (size = readSync(descriptor, buffer, 0, buffer.length, position)) > 0; position += size) {
+    for (
+      let size;
+      (size = readSync(descriptor, buffer, 0, buffer.length, position)) > 0;
+      position += size
+    ) {
       const [first = '', ...rest] = decoder.write(buffer.subarray(0, size)).split('\n');
       const lines = [partial + first, ...rest];
       partial = lines.pop() ?? '';

@@ -5,11 +5,16 @@ import { atExit } from './report';
 import { textOf } from './selection';
 
 const RUNNER = 'jest';
-const JEST_COMMAND = /\/node_modules\/(jest(-cli)?\/bin\/jest\.js|react-scripts\/scripts\/test\.js)$/;
+const JEST_COMMAND =
+  /\/node_modules\/(jest(-cli)?\/bin\/jest\.js|react-scripts\/scripts\/test\.js)$/;
 
 /** Has jest write its JSON results beside the report. Unlike `--reporters`, that leaves the project's reporters as they are. */
 export function watchJest(host: Host): void {
-  if (!JEST_COMMAND.test(host.entry) || process.argv.some((argument) => /^--(listTests|showConfig|clearCache|version)$/.test(argument))) return;
+  if (
+    !JEST_COMMAND.test(host.entry) ||
+    process.argv.some((argument) => /^--(listTests|showConfig|clearCache|version)$/.test(argument))
+  )
+    return;
   host.claim(RUNNER);
   const report = host.begin(RUNNER, { isolated: true });
   const results = `${report.path}.results`;
@@ -18,7 +23,15 @@ export function watchJest(host: Host): void {
   takeBail();
   changeArguments({
     remove: /^(-u|--updateSnapshot|--update-snapshot|--(no-)?ci|--json)(=.*)?$/,
-    add: ['--json', `--outputFile=${results}`, '--testLocationInResults', '--ci', '--bail=0', '--watchman=false', ...narrowed],
+    add: [
+      '--json',
+      `--outputFile=${results}`,
+      '--testLocationInResults',
+      '--ci',
+      '--bail=0',
+      '--watchman=false',
+      ...narrowed,
+    ],
   });
   atExit(() => {
     if (!existsSync(results)) return;
@@ -32,9 +45,14 @@ export function watchJest(host: Host): void {
 
 /** Removes an option with a value from the arguments, and returns the value as a path. */
 function takeOption(name: string): string | undefined {
-  const at = process.argv.findIndex((argument) => argument === name || argument.startsWith(`${name}=`));
+  const at = process.argv.findIndex(
+    (argument) => argument === name || argument.startsWith(`${name}=`),
+  );
   if (at < 0) return undefined;
-  const [option = '', value = option.slice(name.length + 1)] = process.argv.splice(at, process.argv[at] === name ? 2 : 1);
+  const [option = '', value = option.slice(name.length + 1)] = process.argv.splice(
+    at,
+    process.argv[at] === name ? 2 : 1,
+  );
   return resolve(value);
 }
 
@@ -42,17 +60,26 @@ function takeOption(name: string): string | undefined {
 function narrowing({ selection, settings, entry }: Host, reportPath: string): string[] {
   if (!selection.isNarrowed) return [];
   const options = ['--passWithNoTests', '--coverage=false'];
-  changeArguments({ remove: /^--(coverage|collectCoverage|collect-coverage|passWithNoTests)(=.*)?$/, add: [] });
+  changeArguments({
+    remove: /^--(coverage|collectCoverage|collect-coverage|passWithNoTests)(=.*)?$/,
+    add: [],
+  });
   const has = (option: RegExp): boolean => process.argv.some((argument) => option.test(argument));
   const pattern = selection.namePattern();
-  if (pattern && !has(/^(-t|--testNamePattern|--test-name-pattern)(=|$)/)) options.push(`--testNamePattern=${pattern}`);
+  if (pattern && !has(/^(-t|--testNamePattern|--test-name-pattern)(=|$)/))
+    options.push(`--testNamePattern=${pattern}`);
   if (!settings.files || has(/^--filter(=|$)/)) return options;
 
-  const major = Number(/"version":\s*"(\d+)/.exec(textOf(join(dirname(entry), '../package.json')))?.[1]);
+  const major = Number(
+    /"version":\s*"(\d+)/.exec(textOf(join(dirname(entry), '../package.json')))?.[1],
+  );
   const files = JSON.stringify(settings.files.map((file) => join(settings.root, file)));
   // jest 30 takes paths, and earlier versions objects.
   const item = major >= 30 && !entry.includes('react-scripts') ? 'test' : '({ test })';
   const filter = `${reportPath}.filter.cjs`;
-  writeFileSync(filter, `module.exports = async (all) => ({ filtered: all.filter((test) => ${files}.includes(test)).map((test) => ${item}) });\n`);
+  writeFileSync(
+    filter,
+    `module.exports = async (all) => ({ filtered: all.filter((test) => ${files}.includes(test)).map((test) => ${item}) });\n`,
+  );
   return [...options, `--filter=${filter}`];
 }

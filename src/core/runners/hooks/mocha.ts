@@ -62,14 +62,16 @@ function wrap(prototype: Mocha, host: Host): void {
     }
     watched?.prune();
   };
-  prototype.loadFilesAsync = loadFilesAsync && async function (this: Mocha, ...args) {
-    const watched = runOf(this);
-    await loadFilesAsync.apply(this, args).catch((error: unknown) => {
-      watched?.abandon(describeThrown(error));
-      throw error;
-    });
-    watched?.prune();
-  };
+  prototype.loadFilesAsync =
+    loadFilesAsync &&
+    async function (this: Mocha, ...args) {
+      const watched = runOf(this);
+      await loadFilesAsync.apply(this, args).catch((error: unknown) => {
+        watched?.abandon(describeThrown(error));
+        throw error;
+      });
+      watched?.prune();
+    };
   prototype.run = function (...args) {
     const watched = runOf(this);
     const runner = run.apply(this, args);
@@ -86,13 +88,20 @@ class MochaRun {
   private loading = '';
   private isRunning = false;
 
-  constructor(private readonly host: Host, readonly mocha: Mocha) {
+  constructor(
+    private readonly host: Host,
+    readonly mocha: Mocha,
+  ) {
     const { selection } = host;
     const worker = /\/lib\/nodejs\/worker\.c?js$/.test(host.entry);
     this.report = host.begin(RUNNER, { worker });
     mocha.files = mocha.files.filter((file) => selection.needsLoading(file));
-    mocha.suite.on('pre-require', (_context, file: string | null) => (this.loading = file ? selection.nameOf(file) : ''));
-    if (mocha.options.parallel && !worker) host.onSpawn((spawn) => variableOf(spawn, 'MOCHA_WORKER_ID') && host.passHooksTo(spawn));
+    mocha.suite.on(
+      'pre-require',
+      (_context, file: string | null) => (this.loading = file ? selection.nameOf(file) : ''),
+    );
+    if (mocha.options.parallel && !worker)
+      host.onSpawn((spawn) => variableOf(spawn, 'MOCHA_WORKER_ID') && host.passHooksTo(spawn));
   }
 
   prune(suite = this.mocha.suite): void {
@@ -100,23 +109,39 @@ class MochaRun {
     if (!selection.isNarrowed) return;
     // One failure on the old source must not hide the other tests of a proof.
     suite._bail = false;
-    suite.tests = suite.tests.filter((test) => (!test.file || selection.hasFile(test.file)) && selection.hasName(test.fullTitle().trim()));
+    suite.tests = suite.tests.filter(
+      (test) =>
+        (!test.file || selection.hasFile(test.file)) && selection.hasName(test.fullTitle().trim()),
+    );
     suite.suites.forEach((child) => this.prune(child));
   }
 
   listenTo(runner: MochaRunner): void {
     this.isRunning = true;
     if (runner.constructor.name === 'ParallelBufferedRunner') {
-      runner.prependOnceListener('end', () => this.end(runner._abort === true || (this.mocha.options.bail === true && runner.failures > 0)));
+      runner.prependOnceListener('end', () =>
+        this.end(
+          runner._abort === true || (this.mocha.options.bail === true && runner.failures > 0),
+        ),
+      );
       return;
     }
     // With no tests, old versions have already ended.
     if (runner.total === 0 && !this.mocha.options.delay) return this.end(false);
-    runner.on('pass', (test: Runnable) => this.results.has(test) || this.note(test, { status: this.mocha.options.dryRun ? 'skipped' : 'passed' }));
+    runner.on(
+      'pass',
+      (test: Runnable) =>
+        this.results.has(test) ||
+        this.note(test, { status: this.mocha.options.dryRun ? 'skipped' : 'passed' }),
+    );
     runner.on('pending', (test: Runnable) => this.note(test, { status: 'skipped' }));
     // First, because reporters rewrite the error's values.
-    runner.prependListener('fail', (failed: Runnable, error: unknown) => this.noteFailure(runner, failed, error));
-    runner.prependOnceListener('end', () => this.end(this.unreported(runner, this.mocha.suite).length > 0));
+    runner.prependListener('fail', (failed: Runnable, error: unknown) =>
+      this.noteFailure(runner, failed, error),
+    );
+    runner.prependOnceListener('end', () =>
+      this.end(this.unreported(runner, this.mocha.suite).length > 0),
+    );
   }
 
   /** The process is ending, or a file did not load. */
@@ -126,25 +151,43 @@ class MochaRun {
     this.results.forEach((record) => this.report.add(record));
     if (thrown && !this.isRunning) {
       this.report.add({ type: 'error', file: this.loading, thrown, loading: true });
-      this.report.add({ type: 'end', gap: `mocha ran no tests, because ${this.loading || 'a file'} did not load.` });
+      this.report.add({
+        type: 'end',
+        gap: `mocha ran no tests, because ${this.loading || 'a file'} did not load.`,
+      });
     }
   }
 
   private end(stoppedEarly: boolean): void {
     this.abandon(undefined);
-    this.report.add({ type: 'end', gap: stoppedEarly ? 'mocha stopped before it had run every test.' : undefined });
+    this.report.add({
+      type: 'end',
+      gap: stoppedEarly ? 'mocha stopped before it had run every test.' : undefined,
+    });
   }
 
   private noteFailure(runner: MochaRunner, failed: Runnable, error: unknown): void {
     const thrown = describeThrown(error);
     const isBeforeHook = failed.type === 'hook' && failed.title.startsWith('"before');
-    const tests = failed.type === 'test' ? [failed] : isBeforeHook && failed.parent ? this.unreported(runner, failed.parent) : [];
+    const tests =
+      failed.type === 'test'
+        ? [failed]
+        : isBeforeHook && failed.parent
+          ? this.unreported(runner, failed.parent)
+          : [];
     for (const test of tests) this.note(test, { status: 'failed', thrown: [thrown] });
-    if (tests.length === 0 || this.hasEnded) this.report.add({ type: 'error', file: this.fileOf(failed), thrown, loading: false });
+    if (tests.length === 0 || this.hasEnded)
+      this.report.add({ type: 'error', file: this.fileOf(failed), thrown, loading: false });
   }
 
   private note(test: Runnable, outcome: Pick<TestRecord, 'status' | 'thrown'>): void {
-    if (this.results.get(test)?.status !== 'failed') this.results.set(test, { type: 'test', file: this.fileOf(test), name: test.fullTitle().trim(), ...outcome });
+    if (this.results.get(test)?.status !== 'failed')
+      this.results.set(test, {
+        type: 'test',
+        file: this.fileOf(test),
+        name: test.fullTitle().trim(),
+        ...outcome,
+      });
   }
 
   private fileOf(runnable: Runnable): string {
@@ -155,9 +198,15 @@ class MochaRun {
   private unreported(runner: MochaRunner, top: Suite): Runnable[] {
     // A retried test reports through a copy, which the suite may not list.
     const copies = [...this.results.keys()].filter((test) => !test.parent?.tests.includes(test));
-    const isReported = (test: Runnable): boolean => this.results.has(test) || copies.some((copy) => copy.parent === test.parent && copy.title === test.title);
-    const isWanted = (test: Runnable): boolean => test.fullTitle().search(runner._grep) >= 0 !== (runner._invert === true);
-    const testsOf = (suite: Suite): Runnable[] => [...suite.tests, ...suite.suites.flatMap(testsOf)];
+    const isReported = (test: Runnable): boolean =>
+      this.results.has(test) ||
+      copies.some((copy) => copy.parent === test.parent && copy.title === test.title);
+    const isWanted = (test: Runnable): boolean =>
+      test.fullTitle().search(runner._grep) >= 0 !== (runner._invert === true);
+    const testsOf = (suite: Suite): Runnable[] => [
+      ...suite.tests,
+      ...suite.suites.flatMap(testsOf),
+    ];
     return testsOf(top).filter((test) => !isReported(test) && isWanted(test));
   }
 }

@@ -32,12 +32,17 @@ export class TestTree {
   private readonly started = new Set<string>();
   private readonly cancelled = new Set<TestRecord>();
 
-  constructor(private readonly host: Host, private readonly report: Report, private readonly entry: string | undefined) {
+  constructor(
+    private readonly host: Host,
+    private readonly report: Report,
+    private readonly entry: string | undefined,
+  ) {
     this.gathersFiles = entry !== undefined && gathersFiles(entry);
   }
 
   listenTo(stream: EventEmitter): void {
-    const on = (type: string, listener: (event: TestEvent) => unknown): unknown => stream.on(type, (event: TestEvent) => this.isRunner || listener(event));
+    const on = (type: string, listener: (event: TestEvent) => unknown): unknown =>
+      stream.on(type, (event: TestEvent) => this.isRunner || listener(event));
     on('test:dequeue', (event) => this.started.add(placeOf(event)));
     on('test:start', ({ name, nesting }) => {
       this.hasBegun = true;
@@ -47,7 +52,8 @@ export class TestTree {
     on('test:fail', (event) => this.close(event));
     on('test:plan', ({ nesting }) => (this.isComplete ||= nesting === 0));
     on('test:diagnostic', ({ nesting, message = '' }) => {
-      if (nesting === 0 && /^(Error|Warning): .*(asynchronous activity|uncaught)/s.test(message)) this.addError(this.fileOf({}), { message });
+      if (nesting === 0 && /^(Error|Warning): .*(asynchronous activity|uncaught)/s.test(message))
+        this.addError(this.fileOf({}), { message });
     });
   }
 
@@ -59,7 +65,9 @@ export class TestTree {
     const below = this.open.splice(event.nesting)[0]?.below ?? [];
     const name = [...this.open.map((level) => level.name), event.name].join(NAME_SEPARATOR);
     const isSuite = event.details?.type === 'suite' || event.name === process.argv[1];
-    const records = isSuite ? this.closeSuite(event, below) : [...below, ...this.recordOf(event, name, below)];
+    const records = isSuite
+      ? this.closeSuite(event, below)
+      : [...below, ...this.recordOf(event, name, below)];
     const parent = this.open.at(-1);
     for (const record of records) {
       if (parent) parent.below.push(record);
@@ -69,26 +77,56 @@ export class TestTree {
 
   private closeSuite(event: TestEvent, below: TestRecord[]): TestRecord[] {
     const error = event.details?.error;
-    if (!error || event.todo || error.failureType === 'subtestsFailed' || error.failureType === 'cancelledByParent') return below;
+    if (
+      !error ||
+      event.todo ||
+      error.failureType === 'subtestsFailed' ||
+      error.failureType === 'cancelledByParent'
+    )
+      return below;
     const thrown = describeThrown(error.cause ?? error);
-    const stopped = error.failureType === 'hookFailed' ? below.filter((record) => this.cancelled.has(record)) : [];
+    const stopped =
+      error.failureType === 'hookFailed'
+        ? below.filter((record) => this.cancelled.has(record))
+        : [];
     // As in other runners, a failed `before` is the failure of each test that it kept from running.
     for (const record of stopped) Object.assign(record, { thrown: [thrown], unrun: false });
-    if (stopped.length === 0) this.addError(this.fileOf(event), thrown, error.failureType !== 'hookFailed');
+    if (stopped.length === 0)
+      this.addError(this.fileOf(event), thrown, error.failureType !== 'hookFailed');
     return below;
   }
 
   private recordOf(event: TestEvent, name: string, below: TestRecord[]): TestRecord[] {
-    if (this.host.selection.isNarrowed && event.skip === 'test name does not match pattern') return [];
+    if (this.host.selection.isNarrowed && event.skip === 'test name does not match pattern')
+      return [];
     const file = this.fileOf(event);
-    if (this.entry && file !== this.host.selection.nameOf(this.entry)) this.report.add({ type: 'shared' });
-    const test = { type: 'test', file, name, line: event.file && this.host.selection.nameOf(event.file) === file ? event.line : undefined } as const;
+    if (this.entry && file !== this.host.selection.nameOf(this.entry))
+      this.report.add({ type: 'shared' });
+    const test = {
+      type: 'test',
+      file,
+      name,
+      line: event.file && this.host.selection.nameOf(event.file) === file ? event.line : undefined,
+    } as const;
     const error = event.details?.error;
     if (event.todo !== undefined && event.todo !== false) return [{ ...test, status: 'todo' }];
-    if (!error) return [{ ...test, status: event.skip !== undefined && event.skip !== false ? 'skipped' : 'passed' }];
+    if (!error)
+      return [
+        {
+          ...test,
+          status: event.skip !== undefined && event.skip !== false ? 'skipped' : 'passed',
+        },
+      ];
     this.hasFailed = true;
-    const ofSubtests = error.failureType === 'subtestsFailed' ? below.flatMap((record) => (record.unrun ? [] : record.thrown ?? [])).slice(0, 10) : [];
-    const record: TestRecord = { ...test, status: 'failed', thrown: ofSubtests.length > 0 ? ofSubtests : [describeThrown(error.cause ?? error)] };
+    const ofSubtests =
+      error.failureType === 'subtestsFailed'
+        ? below.flatMap((record) => (record.unrun ? [] : (record.thrown ?? []))).slice(0, 10)
+        : [];
+    const record: TestRecord = {
+      ...test,
+      status: 'failed',
+      thrown: ofSubtests.length > 0 ? ofSubtests : [describeThrown(error.cause ?? error)],
+    };
     if (error.failureType === 'cancelledByParent') {
       this.cancelled.add(record);
       record.unrun = !this.started.has(placeOf(event));
@@ -101,7 +139,9 @@ export class TestTree {
     const { selection } = this.host;
     const entry = this.entry && selection.nameOf(this.entry);
     const caller = file && selection.isOwn(file) ? selection.nameOf(file) : undefined;
-    return (caller && (!entry || NAMED_AS_TEST.test(caller) || this.gathersFiles) ? caller : entry) ?? '';
+    return (
+      (caller && (!entry || NAMED_AS_TEST.test(caller) || this.gathersFiles) ? caller : entry) ?? ''
+    );
   }
 
   private addError(file: string, thrown: ReturnType<typeof describeThrown>, loading = true): void {

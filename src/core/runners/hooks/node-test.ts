@@ -18,7 +18,10 @@ export function watchNodeTest(host: Host): void {
   const isChild = process.env.NODE_TEST_CONTEXT?.startsWith('child') === true;
   if (isChild) host.hide();
   if (!isChild && process.execArgv.includes('--test')) watchParent(host);
-  else if (isChild || (host.selection.isOwn(host.entry) && IMPORTS_NODE_TEST.test(textOf(host.entry)))) {
+  else if (
+    isChild ||
+    (host.selection.isOwn(host.entry) && IMPORTS_NODE_TEST.test(textOf(host.entry)))
+  ) {
     const tree = watchFile(host, isChild);
     onTestsStream((stream) => host.claim(RUNNER) && tree.listenTo(stream));
   } else onTestsStream((stream) => host.claim(RUNNER) && watchFile(host, false).listenTo(stream));
@@ -26,7 +29,9 @@ export function watchNodeTest(host: Host): void {
 
 /** Node does not export the stream, but like every emitter it passes through `EventEmitter.init`. */
 function onTestsStream(listener: (stream: TestsStream) => void): void {
-  const emitter = EventEmitter as unknown as { init: (this: TestsStream, options: unknown) => void };
+  const emitter = EventEmitter as unknown as {
+    init: (this: TestsStream, options: unknown) => void;
+  };
   const original = emitter.init;
   let found = false;
   emitter.init = function init(options) {
@@ -48,7 +53,8 @@ function watchParent(host: Host): void {
     if (sharesProcess) tree.listenTo(stream);
     // Reporters would show each file that was left out as a passing test.
     const push = stream.push.bind(stream);
-    stream.push = (event) => (event?.data?.name !== undefined && left.has(event.data.name)) || push(event);
+    stream.push = (event) =>
+      (event?.data?.name !== undefined && left.has(event.data.name)) || push(event);
   });
   atExit(({ natural }) => {
     tree.flush();
@@ -66,10 +72,17 @@ function superviseChildren(host: Host, report: Report, onChild?: () => void): Se
     if (host.selection.needsRunning(file)) {
       report.add({ type: 'awaited', file: host.selection.nameOf(file) });
       host.passHooksTo(spawn);
-      spawn.args = [...spawn.args.slice(0, -1).filter((option) => option !== '--test-update-snapshots'), ...namePatterns(host, spawn), file];
+      spawn.args = [
+        ...spawn.args.slice(0, -1).filter((option) => option !== '--test-update-snapshots'),
+        ...namePatterns(host, spawn),
+        file,
+      ];
     } else {
       left.add(file);
-      const args = process.platform === 'win32' ? ['cmd.exe', '/d', '/c', 'exit', '0'] : ['/bin/sh', '-c', ':'];
+      const args =
+        process.platform === 'win32'
+          ? ['cmd.exe', '/d', '/c', 'exit', '0']
+          : ['/bin/sh', '-c', ':'];
       Object.assign(spawn, { file: args[0], args });
     }
   });
@@ -81,8 +94,13 @@ function namePatterns({ settings: { names, filter } }: Host, spawn: Spawn): stri
   if (spawn.args.some((option) => option.startsWith('--test-name-pattern'))) return [];
   const lastPart = filter?.split(NAME_SEPARATOR).at(-1);
   const levels = new Set(names?.flatMap((name) => [name, ...name.split(NAME_SEPARATOR)]));
-  const patterns = lastPart === undefined ? [...levels].map((name) => `/^${escapePattern(name)}$/`) : [`/${escapePattern(lastPart)}/i`];
-  return patterns.some((pattern) => /[\0\n\r]/.test(pattern)) ? [] : patterns.map((pattern) => `--test-name-pattern=${pattern}`);
+  const patterns =
+    lastPart === undefined
+      ? [...levels].map((name) => `/^${escapePattern(name)}$/`)
+      : [`/${escapePattern(lastPart)}/i`];
+  return patterns.some((pattern) => /[\0\n\r]/.test(pattern))
+    ? []
+    : patterns.map((pattern) => `--test-name-pattern=${pattern}`);
 }
 
 /** A test file, under `node --test` or run as a script, or a script that calls `run()`. */
@@ -100,14 +118,27 @@ function watchFile(host: Host, isChild: boolean): TestTree {
     if (!hasTests) superviseChildren(host, report, () => (tree.isRunner = true));
   }
   // When the runner throws an exception on, Node ends without an exit event.
-  process.on('uncaughtExceptionMonitor', (error) => report.add({ type: 'uncaught', thrown: describeThrown(error) }));
+  process.on('uncaughtExceptionMonitor', (error) =>
+    report.add({ type: 'uncaught', thrown: describeThrown(error) }),
+  );
   atExit(({ code, natural, uncaught }) => {
     tree.flush();
     // A file that could not be loaded is an error of that file, and hides nothing in the others.
     const didNotLoad = uncaught && !natural && !tree.isComplete && !tree.hasBegun;
     if (didNotLoad) report.add({ type: 'error', file, thrown: uncaught, loading: true });
-    else if (code !== 0 && !tree.hasFailed && (natural || tree.isComplete) && !tree.isRunner && host.isFreeFor(RUNNER)) {
-      report.add({ type: 'error', file, thrown: { message: `The file's process exited with status ${code}.` }, loading: true });
+    else if (
+      code !== 0 &&
+      !tree.hasFailed &&
+      (natural || tree.isComplete) &&
+      !tree.isRunner &&
+      host.isFreeFor(RUNNER)
+    ) {
+      report.add({
+        type: 'error',
+        file,
+        thrown: { message: `The file's process exited with status ${code}.` },
+        loading: true,
+      });
     }
     if (natural || tree.isComplete || didNotLoad) report.add({ type: 'end' });
   });

@@ -15,5 +15,14 @@ export function start(settings: HookSettings): void {
   if (!isMainThread) return;
   const host = new Host(settings);
   skipLinters(host);
-  for (const watch of [watchJest, watchVitest, watchAva, watchTap, watchNodeTest, watchTape, watchMocha]) watch(host);
+  for (const watch of [
+    watchJest,
+    watchVitest,
+    watchAva,
+    watchTap,
+    watchNodeTest,
+    watchTape,
+    watchMocha,
+  ])
+    watch(host);
 }

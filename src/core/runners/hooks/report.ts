@@ -15,25 +15,37 @@ export class Report {
   private readonly descriptor: number;
 
   constructor(settings: HookSettings, runner: string) {
-    this.path = join(settings.reportsDir, folderNameOf(runner), `${process.hrtime.bigint().toString().padStart(20, '0')}-${process.pid}.jsonl`);
+    this.path = join(
+      settings.reportsDir,
+      folderNameOf(runner),
+      `${process.hrtime.bigint().toString().padStart(20, '0')}-${process.pid}.jsonl`,
+    );
     this.descriptor = openSync(this.path, 'a');
   }
 
   add(record: ReportRecord): void {
     const line = Buffer.from(`${stringify(record)}\n`);
-    for (let written = 0; written < line.length;) written += writeSync(this.descriptor, line, written);
+    for (let written = 0; written < line.length;)
+      written += writeSync(this.descriptor, line, written);
   }
 }
 
 /** Anything can be thrown, and reading it can throw again. */
 export function describeThrown(thrown: unknown): Thrown {
   try {
-    if (typeof thrown !== 'object' || thrown === null || !('message' in thrown)) return { message: show(thrown) };
+    if (typeof thrown !== 'object' || thrown === null || !('message' in thrown))
+      return { message: show(thrown) };
     const { name, message, stack, actual, expected } = thrown as Record<string, unknown>;
     return {
-      message: `${typeof name === 'string' ? `${name}: ` : ''}${String(message)}`.slice(0, TEXT_LIMIT),
+      message: `${typeof name === 'string' ? `${name}: ` : ''}${String(message)}`.slice(
+        0,
+        TEXT_LIMIT,
+      ),
       stack: typeof stack === 'string' ? stack.slice(-TEXT_LIMIT) : undefined,
-      ...(('actual' in thrown || 'expected' in thrown) && { actual: show(actual), expected: show(expected) }),
+      ...(('actual' in thrown || 'expected' in thrown) && {
+        actual: show(actual),
+        expected: show(expected),
+      }),
     };
   } catch {
     return { message: 'A value that cannot be shown was thrown.' };
@@ -41,7 +53,11 @@ export function describeThrown(thrown: unknown): Thrown {
 }
 
 export function show(value: unknown): string {
-  return (value instanceof Error ? `${value.name}: ${value.message}` : inspect(value, { depth: 4, breakLength: Infinity })).slice(0, TEXT_LIMIT);
+  return (
+    value instanceof Error
+      ? `${value.name}: ${value.message}`
+      : inspect(value, { depth: 4, breakLength: Infinity })
+  ).slice(0, TEXT_LIMIT);
 }
 
 export interface Ending {
@@ -58,5 +74,7 @@ export function atExit(listener: (ending: Ending) => void): void {
   process.on('beforeExit', () => (natural = true));
   process.on('uncaughtExceptionMonitor', (error) => (uncaught = describeThrown(error)));
   // First, because some runners call process.exit again from a listener of their own.
-  process.prependListener('exit', (code) => listener({ code: Number(process.exitCode ?? code), natural, uncaught }));
+  process.prependListener('exit', (code) =>
+    listener({ code: Number(process.exitCode ?? code), natural, uncaught }),
+  );
 }

@@ -3,7 +3,8 @@ import { atExit } from './report';
 import { declaresTests, gathersFiles, textOf } from './selection';
 
 const RUNNER = 'tap';
-const TAP_COMMAND = /\/node_modules\/(tap\/(bin\/run\.js|dist\/esm\/run\.mjs)|@tapjs\/run\/dist\/esm\/index\.js)$/;
+const TAP_COMMAND =
+  /\/node_modules\/(tap\/(bin\/run\.js|dist\/esm\/run\.mjs)|@tapjs\/run\/dist\/esm\/index\.js)$/;
 const IMPORTS_TAP = /(from|require\()\s*['"]tap['"]/;
 
 /** node-tap runs each file in a process of its own, whose standard output is copied into its report. */
@@ -32,7 +33,10 @@ function watchFile(host: Host, worker: boolean): void {
   const file = selection.nameOf(entry);
   const report = host.begin(RUNNER, { worker, isolated: !gathersFiles(entry), file });
   let hasPlan = false;
-  const write = process.stdout.write.bind(process.stdout) as (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
+  const write = process.stdout.write.bind(process.stdout) as (
+    chunk: string | Uint8Array,
+    ...rest: unknown[]
+  ) => boolean;
   process.stdout.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
     const text = typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString();
     hasPlan ||= /^1\.\.\d/m.test(text);

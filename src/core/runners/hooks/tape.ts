@@ -42,13 +42,20 @@ interface Watched {
 export function watchTape(host: Host): void {
   const { entry, selection } = host;
   let run: TapeRun | undefined;
-  const begin = (): TapeRun | undefined => (run ??= host.claim(RUNNER) ? new TapeRun(host) : undefined);
+  const begin = (): TapeRun | undefined =>
+    (run ??= host.claim(RUNNER) ? new TapeRun(host) : undefined);
   if (/\/tape\/bin\/tape$/.test(entry)) begin();
-  else if (selection.isOwn(entry) && IMPORTS_TAPE.test(textOf(entry)) && begin()?.load(entry) === false) run?.leaveOut();
+  else if (
+    selection.isOwn(entry) &&
+    IMPORTS_TAPE.test(textOf(entry)) &&
+    begin()?.load(entry) === false
+  )
+    run?.leaveOut();
 
   onModuleLoaded(/\/node_modules\/tape\/bin\/import-or-require\.js$/, (module) => {
     const load = module.exports as (file: string) => unknown;
-    module.exports = (file: string): unknown => (run?.load(file) === false ? undefined : load(file));
+    module.exports = (file: string): unknown =>
+      run?.load(file) === false ? undefined : load(file);
   });
   onModuleLoaded(/\/node_modules\/tape\/lib\/results\.js$/, ({ exports }) => {
     const prototype = (exports as { prototype: Results }).prototype;
@@ -68,7 +75,9 @@ class TapeRun {
   private isDone = false;
 
   constructor(private readonly host: Host) {
-    this.report = host.begin(RUNNER, { worker: process.env.NODE_TEST_CONTEXT !== undefined || process.env.TAP_CHILD_ID !== undefined });
+    this.report = host.begin(RUNNER, {
+      worker: process.env.NODE_TEST_CONTEXT !== undefined || process.env.TAP_CHILD_ID !== undefined,
+    });
     atExit((ending) => this.end(ending));
   }
 
@@ -92,7 +101,8 @@ class TapeRun {
     this.results = results;
     const { selection, settings } = this.host;
     const file = this.declaringFile();
-    if ((settings.files?.includes(file) ?? true) && selection.hasName(test.name)) this.watch(test, file, test.name);
+    if ((settings.files?.includes(file) ?? true) && selection.hasName(test.name))
+      this.watch(test, file, test.name);
     else test._skip = true;
   }
 
@@ -103,16 +113,31 @@ class TapeRun {
     const lines = String(new Error().stack).split('\n');
     Error.stackTraceLimit = limit;
     const loader = lines.findIndex((line) => /internal\/modules\//.test(line));
-    const files = lines.slice(0, loader < 0 ? undefined : loader).flatMap((line) => /(?:\(|at (?:async )?)((?:file:|\/|\w:\\).*):\d+:\d+\)?$/.exec(line)?.[1] ?? []);
-    const own = files.filter((file) => this.host.selection.isOwn(file) && !file.endsWith('preload.cjs')).at(-1);
+    const files = lines
+      .slice(0, loader < 0 ? undefined : loader)
+      .flatMap(
+        (line) => /(?:\(|at (?:async )?)((?:file:|\/|\w:\\).*):\d+:\d+\)?$/.exec(line)?.[1] ?? [],
+      );
+    const own = files
+      .filter((file) => this.host.selection.isOwn(file) && !file.endsWith('preload.cjs'))
+      .at(-1);
     return own ? this.host.selection.nameOf(own) : this.loading;
   }
 
   private watch(test: TapeTest, file: string, name: string): void {
-    const watched: Watched = { test, file, name, began: false, assertions: { held: 0, skipped: 0, todo: 0 }, thrown: [] };
+    const watched: Watched = {
+      test,
+      file,
+      name,
+      began: false,
+      assertions: { held: 0, skipped: 0, todo: 0 },
+      thrown: [],
+    };
     this.tests.push(watched);
     test.once('prerun', () => (watched.began = true));
-    test.on('test', (subtest: TapeTest) => this.watch(subtest, file, name + NAME_SEPARATOR + subtest.name));
+    test.on('test', (subtest: TapeTest) =>
+      this.watch(subtest, file, name + NAME_SEPARATOR + subtest.name),
+    );
     test.on('result', (result: Assertion | string) => {
       if (typeof result === 'string') return;
       if (result.skip) watched.assertions.skipped++;
@@ -127,27 +152,52 @@ class TapeRun {
     const running = began.findLast(({ test }) => !test.ended) ?? (uncaught && began.at(-1));
     const crash = natural ? undefined : uncaught;
     if (crash && running) running.thrown.push(crash);
-    else if (crash) this.report.add({ type: 'error', file: this.loading, thrown: crash, loading: true });
+    else if (crash)
+      this.report.add({ type: 'error', file: this.loading, thrown: crash, loading: true });
     else if (natural && running) running.thrown.push({ message: 'The test never ended.' });
     // Of the tests that a crash or an exit cut short, only a failure is known.
-    began.filter(({ test, thrown }) => test.ended || thrown.length > 0).forEach((watched) => this.report.add(recordOf(watched)));
+    began
+      .filter(({ test, thrown }) => test.ended || thrown.length > 0)
+      .forEach((watched) => this.report.add(recordOf(watched)));
 
     const isWhole = Boolean(this.results?._only) || began.length === this.tests.length;
-    if (crash) this.report.add({ type: 'end', gap: `tape crashed ${running ? `in "${running.name}"` : `while it loaded ${this.loading}`}, so no later test ran.` });
-    else if (natural || this.isDone) this.report.add({ type: 'end', gap: isWhole ? undefined : 'tape stopped before it had run every test.' });
+    if (crash)
+      this.report.add({
+        type: 'end',
+        gap: `tape crashed ${running ? `in "${running.name}"` : `while it loaded ${this.loading}`}, so no later test ran.`,
+      });
+    else if (natural || this.isDone)
+      this.report.add({
+        type: 'end',
+        gap: isWhole ? undefined : 'tape stopped before it had run every test.',
+      });
   }
 }
 
 function describeAssertion(assertion: Assertion): Thrown {
   const { name, operator, actual, expected, error } = assertion;
   if (operator === 'error' && actual instanceof Error) return describeThrown(actual);
-  const values = 'actual' in assertion || 'expected' in assertion ? { actual: show(actual), expected: show(expected) } : {};
-  return { message: `AssertionError: ${name ?? operator}`, stack: describeThrown(error).stack, ...values };
+  const values =
+    'actual' in assertion || 'expected' in assertion
+      ? { actual: show(actual), expected: show(expected) }
+      : {};
+  return {
+    message: `AssertionError: ${name ?? operator}`,
+    stack: describeThrown(error).stack,
+    ...values,
+  };
 }
 
 function recordOf({ test, file, name, assertions, thrown }: Watched): TestRecord {
   const record = { type: 'test', file, name } as const;
   if (thrown.length > 0) return { ...record, status: 'failed', thrown };
-  if (test._todo || (assertions.todo > 0 && assertions.held === 0)) return { ...record, status: 'todo' };
-  return { ...record, status: test._skip || !test._cb || (assertions.skipped > 0 && assertions.held === 0) ? 'skipped' : 'passed' };
+  if (test._todo || (assertions.todo > 0 && assertions.held === 0))
+    return { ...record, status: 'todo' };
+  return {
+    ...record,
+    status:
+      test._skip || !test._cb || (assertions.skipped > 0 && assertions.held === 0)
+        ? 'skipped'
+        : 'passed',
+  };
 }

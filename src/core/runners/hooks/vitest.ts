@@ -26,7 +26,10 @@ interface Sequencer {
 interface Config {
   bail?: number;
   isolate?: boolean;
-  poolOptions?: Record<string, { isolate?: boolean; singleThread?: boolean; singleFork?: boolean } | undefined>;
+  poolOptions?: Record<
+    string,
+    { isolate?: boolean; singleThread?: boolean; singleFork?: boolean } | undefined
+  >;
   snapshotOptions: { updateSnapshot: string };
   sequence: { sequencer: new (...args: unknown[]) => Sequencer };
 }
@@ -37,7 +40,11 @@ interface Vitest {
 
 /** Adds a reporter, which unlike the JSON one also sees unhandled errors and the configuration. */
 export function watchVitest(host: Host): void {
-  if (!VITEST_COMMAND.test(host.entry) || /^(list|bench|init|-v|--version)$/.test(process.argv[2] ?? '')) return;
+  if (
+    !VITEST_COMMAND.test(host.entry) ||
+    /^(list|bench|init|-v|--version)$/.test(process.argv[2] ?? '')
+  )
+    return;
   host.claim(RUNNER);
   const report = host.begin(RUNNER, { isolated: true });
   // vitest loads a reporter from a file, in this same process.
@@ -45,12 +52,17 @@ export function watchVitest(host: Host): void {
   // vite refuses to load a file from outside the project, but leaves one under node_modules to Node.
   const reporterFile = join(dirname(report.path), 'node_modules', `${process.pid}.mjs`);
   mkdirSync(dirname(reporterFile), { recursive: true });
-  writeFileSync(reporterFile, `export default function Reporter() { return process[Symbol.for('${REPORTER}')]; }\n`);
+  writeFileSync(
+    reporterFile,
+    `export default function Reporter() { return process[Symbol.for('${REPORTER}')]; }\n`,
+  );
   const has = (option: RegExp): boolean => process.argv.some((argument) => option.test(argument));
   const pattern = has(/^(-t|--testNamePattern)(=|$)/) ? undefined : host.selection.namePattern();
   takeBail();
   changeArguments({
-    remove: host.selection.isNarrowed ? /^(-u|--update|--coverage(\..*)?|--passWithNoTests)(=.*)?$/ : /^(-u|--update)(=.*)?$/,
+    remove: host.selection.isNarrowed
+      ? /^(-u|--update|--coverage(\..*)?|--passWithNoTests)(=.*)?$/
+      : /^(-u|--update)(=.*)?$/,
     add: [
       ...(has(/^--reporter(=|$)/) ? [] : ['--reporter=default']),
       `--reporter=${reporterFile}`,
@@ -65,14 +77,24 @@ function reporterFor(host: Host, report: Report): object {
   const end = (files: Task[] = [], errors: unknown[] = []): void => {
     if (hasEnded) return;
     hasEnded = true;
-    const unfinished = files.flatMap((file) => addTask(host, report, host.selection.nameOf(file.filepath ?? file.name), file, []));
-    for (const error of errors) report.add({ type: 'error', file: '', thrown: describeError(error), loading: false });
-    report.add({ type: 'end', gap: unfinished.length > 0 ? `vitest did not finish "${unfinished[0]}".` : undefined });
+    const unfinished = files.flatMap((file) =>
+      addTask(host, report, host.selection.nameOf(file.filepath ?? file.name), file, []),
+    );
+    for (const error of errors)
+      report.add({ type: 'error', file: '', thrown: describeError(error), loading: false });
+    report.add({
+      type: 'end',
+      gap: unfinished.length > 0 ? `vitest did not finish "${unfinished[0]}".` : undefined,
+    });
   };
   return {
     onInit: (vitest: Vitest) => configure(vitest, host, report),
     // The first is for vitest 3 and later, the second for 3 and earlier.
-    onTestRunEnd: (modules: { task: Task }[], errors: unknown[]) => end(modules.map((module) => module.task), errors),
+    onTestRunEnd: (modules: { task: Task }[], errors: unknown[]) =>
+      end(
+        modules.map((module) => module.task),
+        errors,
+      ),
     onFinished: end,
   };
 }
@@ -82,32 +104,65 @@ function configure({ config, projects = [] }: Vitest, { selection }: Host, repor
     each.bail = 0;
     each.snapshotOptions.updateSnapshot = 'none';
     const pools = Object.values(each.poolOptions ?? {});
-    if (each.isolate === false || pools.some((pool) => pool?.isolate === false || pool?.singleThread || pool?.singleFork)) report.add({ type: 'shared' });
+    if (
+      each.isolate === false ||
+      pools.some((pool) => pool?.isolate === false || pool?.singleThread || pool?.singleFork)
+    )
+      report.add({ type: 'shared' });
   }
   // A path argument would add to the script's own. The sequencer picks among the files that vitest would run anyway.
   config.sequence.sequencer = class extends config.sequence.sequencer {
     override sort(files: Specification[]): Promise<Specification[]> {
-      return super.sort(files.filter((file) => selection.hasFile(typeof file === 'string' ? file : (file.moduleId ?? file[1] ?? ''))));
+      return super.sort(
+        files.filter((file) =>
+          selection.hasFile(typeof file === 'string' ? file : (file.moduleId ?? file[1] ?? '')),
+        ),
+      );
     }
   };
 }
 
 /** Returns the names of the tests that have no result. */
-function addTask(host: Host, report: Report, file: string, task: Task, names: string[], inherited?: Thrown[]): string[] {
+function addTask(
+  host: Host,
+  report: Report,
+  file: string,
+  task: Task,
+  names: string[],
+  inherited?: Thrown[],
+): string[] {
   const thrown = task.result?.state === 'fail' ? task.result.errors?.map(describeError) : undefined;
   if (task.tasks) {
-    const stopsTests = thrown && task.tasks.length > 0 && task.result?.hooks?.beforeAll !== undefined && task.result.hooks.beforeAll !== 'pass';
-    if (thrown?.[0] && !stopsTests) report.add({ type: 'error', file, thrown: thrown[0], loading: task.tasks.length === 0 });
-    return task.tasks.flatMap((child) => addTask(host, report, file, child, [...names, child.name], stopsTests ? thrown : inherited));
+    const stopsTests =
+      thrown &&
+      task.tasks.length > 0 &&
+      task.result?.hooks?.beforeAll !== undefined &&
+      task.result.hooks.beforeAll !== 'pass';
+    if (thrown?.[0] && !stopsTests)
+      report.add({ type: 'error', file, thrown: thrown[0], loading: task.tasks.length === 0 });
+    return task.tasks.flatMap((child) =>
+      addTask(host, report, file, child, [...names, child.name], stopsTests ? thrown : inherited),
+    );
   }
   const name = names.join(NAME_SEPARATOR);
   const status = statusOf(task, inherited);
   if (!status) return [name];
-  if (status !== 'skipped' || host.selection.hasName(name)) report.add({ type: 'test', file, name, line: task.location?.line, status, thrown: thrown ?? inherited });
+  if (status !== 'skipped' || host.selection.hasName(name))
+    report.add({
+      type: 'test',
+      file,
+      name,
+      line: task.location?.line,
+      status,
+      thrown: thrown ?? inherited,
+    });
   return [];
 }
 
-function statusOf({ mode, fails, result }: Task, inherited: Thrown[] | undefined): TestRecord['status'] | undefined {
+function statusOf(
+  { mode, fails, result }: Task,
+  inherited: Thrown[] | undefined,
+): TestRecord['status'] | undefined {
   if (result?.state === 'fail') return 'failed';
   if (result?.state === 'pass') return fails ? 'todo' : 'passed';
   if (mode === 'todo') return 'todo';
@@ -117,9 +172,20 @@ function statusOf({ mode, fails, result }: Task, inherited: Thrown[] | undefined
 
 /** vitest has already turned `actual` and `expected` into text, and keeps source-mapped frames apart from the stack. */
 function describeError(error: unknown): Thrown {
-  const { actual, expected, stacks } = (error ?? {}) as { actual?: unknown; expected?: unknown; stacks?: { file: string; line: number; column: number }[] };
+  const { actual, expected, stacks } = (error ?? {}) as {
+    actual?: unknown;
+    expected?: unknown;
+    stacks?: { file: string; line: number; column: number }[];
+  };
   const { message, stack } = describeThrown(error);
-  const mapped = stacks?.map(({ file, line, column }) => `    at ${file}:${line}:${column}`).join('\n');
-  const hasValues = typeof actual === 'string' && typeof expected === 'string' && actual !== expected;
-  return { message, stack: mapped || stack, ...(hasValues && { actual: actual.slice(0, 2000), expected: expected.slice(0, 2000) }) };
+  const mapped = stacks
+    ?.map(({ file, line, column }) => `    at ${file}:${line}:${column}`)
+    .join('\n');
+  const hasValues =
+    typeof actual === 'string' && typeof expected === 'string' && actual !== expected;
+  return {
+    message,
+    stack: mapped || stack,
+    ...(hasValues && { actual: actual.slice(0, 2000), expected: expected.slice(0, 2000) }),
+  };
 }

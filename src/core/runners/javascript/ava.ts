@@ -8,6 +8,11 @@ export const ava = hookedRunner({
   recognises: ({ program, args }) => program === 'ava' && args[0] !== 'reset-cache',
   async harnessFiles(root, invocation) {
     const named = await optionFiles(root, invocation, /^--config$/);
-    return configuredFiles(root, invocation, { files: CONFIGURATION, named, manifestKey: 'ava', settings: ['require'] });
+    return configuredFiles(root, invocation, {
+      files: CONFIGURATION,
+      named,
+      manifestKey: 'ava',
+      settings: ['require'],
+    });
   },
 });

@@ -30,8 +30,14 @@ export class FailureReader {
   constructor(readonly roots: Roots) {}
 
   async ofTest({ file, thrown, unrun }: TestRecord, cwd: string): Promise<TestFailure> {
-    const all = await Promise.all((thrown?.length ? thrown.slice(0, 10) : [{ message: 'The test failed.' }]).map((each) => this.judge(each, file, cwd)));
-    const kind = unrun ? 'load' : (KINDS.find((candidate) => all.some((each) => each.kind === candidate)) ?? 'failure');
+    const all = await Promise.all(
+      (thrown?.length ? thrown.slice(0, 10) : [{ message: 'The test failed.' }]).map((each) =>
+        this.judge(each, file, cwd),
+      ),
+    );
+    const kind = unrun
+      ? 'load'
+      : (KINDS.find((candidate) => all.some((each) => each.kind === candidate)) ?? 'failure');
     return this.failureOf(kind, all, file);
   }
 
@@ -42,9 +48,15 @@ export class FailureReader {
 
   private failureOf(kind: TestFailure['kind'], all: Judged[], file: string): TestFailure {
     const frames = all[0]?.frames ?? [];
-    const detail = frames.slice(0, FRAMES_SHOWN).map((frame) => `    at ${frame.file}:${frame.line}`).join('\n');
+    const detail = frames
+      .slice(0, FRAMES_SHOWN)
+      .map((frame) => `    at ${frame.file}:${frame.line}`)
+      .join('\n');
     const location = frames.find((frame) => frame.file === file) ?? frames[0];
-    return makeFailure({ kind, message: all.map(({ text }) => text).join('\n'), detail, location }, this.roots);
+    return makeFailure(
+      { kind, message: all.map(({ text }) => text).join('\n'), detail, location },
+      this.roots,
+    );
   }
 
   private async judge(raw: Thrown, testFile: string, cwd: string): Promise<Judged> {
@@ -52,27 +64,49 @@ export class FailureReader {
     const frames = this.ownFrames(thrown.stack ?? '', cwd);
     const isTestSide = (file: string): boolean => file === testFile || isTestPath(file);
     const inTests = frames.filter(({ file }) => isTestSide(file)).slice(0, 3);
-    const sites = await Promise.all(inTests.map(async ({ file, line }) => (await this.sourceOf(file)).siteAt(line)));
+    const sites = await Promise.all(
+      inTests.map(async ({ file, line }) => (await this.sourceOf(file)).siteAt(line)),
+    );
     const raisedInSource = frames[0] !== undefined && !isTestSide(frames[0].file);
     const source = await this.sourceOf(inTests[0]?.file ?? testFile);
-    const kind = kindOf(thrown, { raisedInSource, sites, source, isTestSide: (file) => isTestSide(relativePath(this.roots.root, file)) });
+    const kind = kindOf(thrown, {
+      raisedInSource,
+      sites,
+      source,
+      isTestSide: (file) => isTestSide(relativePath(this.roots.root, file)),
+    });
     return { kind, text: wordingOf(thrown), frames };
   }
 
   /** Those of the project's own files, innermost first. mocha writes paths relative to its working folder. */
   private ownFrames(stack: string, cwd: string): Frame[] {
-    return stripVTControlCharacters(stack.slice(-16_000)).split('\n').flatMap((line) => {
-      const call = line.length > LONGEST_FRAME ? undefined : /^\s*at (?:async )?(.*):(\d+):\d+(\)?)\s*$/.exec(line);
-      if (!call?.[1]) return [];
-      const path = (call[3] ? call[1].slice(call[1].indexOf('(') + 1) : call[1]).replace(/\?.*/, '');
-      if (/^(node:|internal\/|eval |<)/.test(path)) return [];
-      const file = relativePath(this.roots.root, path.startsWith('file:') ? path : resolve(cwd, path));
-      return isInside(file) && !file.includes('node_modules/') ? [{ file, line: Number(call[2]) }] : [];
-    });
+    return stripVTControlCharacters(stack.slice(-16_000))
+      .split('\n')
+      .flatMap((line) => {
+        const call =
+          line.length > LONGEST_FRAME
+            ? undefined
+            : /^\s*at (?:async )?(.*):(\d+):\d+(\)?)\s*$/.exec(line);
+        if (!call?.[1]) return [];
+        const path = (call[3] ? call[1].slice(call[1].indexOf('(') + 1) : call[1]).replace(
+          /\?.*/,
+          '',
+        );
+        if (/^(node:|internal\/|eval |<)/.test(path)) return [];
+        const file = relativePath(
+          this.roots.root,
+          path.startsWith('file:') ? path : resolve(cwd, path),
+        );
+        return isInside(file) && !file.includes('node_modules/')
+          ? [{ file, line: Number(call[2]) }]
+          : [];
+      });
   }
 
   private sourceOf(file: string): Promise<TestSource> {
-    const source = this.sources.get(file) ?? readText(this.roots.root, file).then((text) => new TestSource(text ?? ''));
+    const source =
+      this.sources.get(file) ??
+      readText(this.roots.root, file).then((text) => new TestSource(text ?? ''));
     this.sources.set(file, source);
     return source;
   }
@@ -81,6 +115,10 @@ export class FailureReader {
 /** Some assertion libraries leave the values out of the message. */
 function wordingOf({ message, actual, expected }: Thrown): string {
   const text = message.replace(/\nRequire stack:(\n- .*)*/, '').trim();
-  const showsValues = /\n[+-] |\bReceived\b/.test(text) || (text.includes(actual ?? '') && text.includes(expected ?? ''));
-  return showsValues || actual === expected ? text : `${text}\n  expected: ${expected}\n  actual:   ${actual}`;
+  const showsValues =
+    /\n[+-] |\bReceived\b/.test(text) ||
+    (text.includes(actual ?? '') && text.includes(expected ?? ''));
+  return showsValues || actual === expected
+    ? text
+    : `${text}\n  expected: ${expected}\n  actual:   ${actual}`;
 }

@@ -13,11 +13,24 @@ type Begin = Extract<ReportRecord, { type: 'begin' }>;
 type ReadNative = (text: string, file: string, roots: Roots) => Findings | Promise<Findings>;
 
 /** A runner that reports through the hooks that `preload` puts into every Node process. */
-export function hookedRunner({ readNative, ...runner }: Omit<Runner, 'launch'> & { readNative?: ReadNative }): Runner {
-  return { ...runner, launch: (run) => Promise.resolve(run.junit ? undefined : { read: () => readReports(runner.name, run, readNative) }) };
+export function hookedRunner({
+  readNative,
+  ...runner
+}: Omit<Runner, 'launch'> & { readNative?: ReadNative }): Runner {
+  return {
+    ...runner,
+    launch: (run) =>
+      Promise.resolve(
+        run.junit ? undefined : { read: () => readReports(runner.name, run, readNative) },
+      ),
+  };
 }
 
-async function readReports(runner: string, run: Run, readNative: ReadNative | undefined): Promise<RunnerResult> {
+async function readReports(
+  runner: string,
+  run: Run,
+  readNative: ReadNative | undefined,
+): Promise<RunnerResult> {
   const result: RunnerResult = { tests: [], errors: [], starts: 0, isolatesFiles: true };
   const failures = new FailureReader(run);
   const awaited: string[] = [];
@@ -30,7 +43,9 @@ async function readReports(runner: string, run: Run, readNative: ReadNative | un
       result.gap ??= `A report of ${runner} is cut off or malformed.`;
       continue;
     }
-    const findings = await findingsOf(runner, begin, records, (text) => readNative?.(text, begin.file, run));
+    const findings = await findingsOf(runner, begin, records, (text) =>
+      readNative?.(text, begin.file, run),
+    );
     await addFindings(result, findings, failures, begin.cwd);
     result.starts += begin.worker ? 0 : 1;
     result.isolatesFiles &&= begin.isolated && !records.some(({ type }) => type === 'shared');
@@ -42,13 +57,25 @@ async function readReports(runner: string, run: Run, readNative: ReadNative | un
   return result;
 }
 
-export async function addFindings(result: RunnerResult, { tests, errors, gap }: Findings, failures: FailureReader, cwd: string): Promise<void> {
+export async function addFindings(
+  result: RunnerResult,
+  { tests, errors, gap }: Findings,
+  failures: FailureReader,
+  cwd: string,
+): Promise<void> {
   for (const test of tests) {
     const { file, name, status, line } = test;
     const failure = status === 'failed' ? await failures.ofTest(test, cwd) : undefined;
-    result.tests.push({ file, name: withoutRoots(name, failures.roots), status, ...(line !== undefined && { line }), ...(failure && { failure }) });
+    result.tests.push({
+      file,
+      name: withoutRoots(name, failures.roots),
+      status,
+      ...(line !== undefined && { line }),
+      ...(failure && { failure }),
+    });
   }
-  for (const error of errors) result.errors.push({ file: error.file, failure: await failures.ofError(error, cwd) });
+  for (const error of errors)
+    result.errors.push({ file: error.file, failure: await failures.ofError(error, cwd) });
   result.gap ??= gap;
 }
 
@@ -64,16 +91,27 @@ async function readRecords(path: string): Promise<ReportRecord[] | undefined> {
   return records;
 }
 
-async function findingsOf(runner: string, begin: Begin, records: ReportRecord[], readNative: (text: string) => ReturnType<ReadNative> | undefined): Promise<Findings> {
+async function findingsOf(
+  runner: string,
+  begin: Begin,
+  records: ReportRecord[],
+  readNative: (text: string) => ReturnType<ReadNative> | undefined,
+): Promise<Findings> {
   const text = records.map((record) => (record.type === 'native' ? record.text : '')).join('');
   const native = text === '' ? undefined : await readNative(text);
   const end = records.find((record) => record.type === 'end');
   const crash = end ? undefined : records.findLast((record) => record.type === 'uncaught');
-  const cause = crash ? [{ type: 'error', file: begin.file, thrown: crash.thrown, loading: true } as const] : [];
+  const cause = crash
+    ? [{ type: 'error', file: begin.file, thrown: crash.thrown, loading: true } as const]
+    : [];
   const unended = `${begin.file ? `The process for ${begin.file}` : `A ${runner} process`} exited or crashed before the end of its tests.`;
   return {
     tests: [...records.filter((record) => record.type === 'test'), ...(native?.tests ?? [])],
-    errors: [...records.filter((record) => record.type === 'error'), ...(native?.errors ?? []), ...cause],
+    errors: [
+      ...records.filter((record) => record.type === 'error'),
+      ...(native?.errors ?? []),
+      ...cause,
+    ],
     gap: end ? (end.gap ?? native?.gap) : unended,
   };
 }

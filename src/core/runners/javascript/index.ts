@@ -7,4 +7,13 @@ import { plainTap, tap } from './tap';
 import { tape } from './tape';
 import { vitest } from './vitest';
 
-export const JAVASCRIPT_RUNNERS: Runner[] = [nodeTest, mocha, jest, vitest, ava, tape, tap, plainTap];
+export const JAVASCRIPT_RUNNERS: Runner[] = [
+  nodeTest,
+  mocha,
+  jest,
+  vitest,
+  ava,
+  tape,
+  tap,
+  plainTap,
+];

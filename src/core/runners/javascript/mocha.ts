@@ -1,7 +1,9 @@
 import { hookedRunner } from './hooked-runner';
 import { configuredFiles, optionFiles } from './setup-files';
 
-const CONFIGURATION = ['js', 'cjs', 'mjs', 'json', 'jsonc', 'yaml', 'yml'].map((extension) => `.mocharc.${extension}`);
+const CONFIGURATION = ['js', 'cjs', 'mjs', 'json', 'jsonc', 'yaml', 'yml'].map(
+  (extension) => `.mocharc.${extension}`,
+);
 
 export const mocha = hookedRunner({
   name: 'mocha',
@@ -9,7 +11,10 @@ export const mocha = hookedRunner({
   async harnessFiles(root, invocation) {
     const named = await optionFiles(root, invocation, /^--(config|opts)$/);
     const configured = await configuredFiles(root, invocation, {
-      files: [...CONFIGURATION, 'test/mocha.opts'], named, manifestKey: 'mocha', settings: ['require', 'file', 'import', 'loader'],
+      files: [...CONFIGURATION, 'test/mocha.opts'],
+      named,
+      manifestKey: 'mocha',
+      settings: ['require', 'file', 'import', 'loader'],
     });
     return [...configured, ...(await optionFiles(root, invocation, /^--(file|reporter|ui)$/))];
   },

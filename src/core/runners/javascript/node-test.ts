@@ -3,6 +3,8 @@ import { optionFiles } from './setup-files';
 
 export const nodeTest = hookedRunner({
   name: 'node:test',
-  recognises: ({ program, args }) => /^(node|tsx|ts-node|babel-node)$/.test(program) && args.includes('--test'),
-  harnessFiles: (root, invocation) => optionFiles(root, invocation, /^--test-(global-setup|reporter)$/),
+  recognises: ({ program, args }) =>
+    /^(node|tsx|ts-node|babel-node)$/.test(program) && args.includes('--test'),
+  harnessFiles: (root, invocation) =>
+    optionFiles(root, invocation, /^--test-(global-setup|reporter)$/),
 });

@@ -9,15 +9,37 @@ const LONGEST_NAMES = 4000;
 const NO_TASK_CACHE = { TURBO_FORCE: 'true', NX_SKIP_NX_CACHE: 'true', NX_DAEMON: 'false' };
 
 /** What puts the hooks into every Node process under the command, however deep it is started. */
-export async function preload(request: TestRequest, reportsDir: string, env: Record<string, string | undefined>): Promise<Pick<Launch, 'env' | 'path'>> {
+export async function preload(
+  request: TestRequest,
+  reportsDir: string,
+  env: Record<string, string | undefined>,
+): Promise<Pick<Launch, 'env' | 'path'>> {
   const script = join(reportsDir, 'preload.cjs');
   const preloadOption = `--require ${JSON.stringify(script)}`;
-  const shimDir = process.platform === 'win32' ? undefined : await writeShim(join(reportsDir, 'bin'), preloadOption);
+  const shimDir =
+    process.platform === 'win32'
+      ? undefined
+      : await writeShim(join(reportsDir, 'bin'), preloadOption);
   const { root, only, filter, assetsDir } = request;
-  const settings: HookSettings = { root, reportsDir, preloadOption, shimDir, files: only?.files, names: usableNames(only?.names), filter };
-  await writeFile(script, `require(${JSON.stringify(join(assetsDir, 'hooks/preload.cjs'))}).start(${JSON.stringify(settings)});\n`);
+  const settings: HookSettings = {
+    root,
+    reportsDir,
+    preloadOption,
+    shimDir,
+    files: only?.files,
+    names: usableNames(only?.names),
+    filter,
+  };
+  await writeFile(
+    script,
+    `require(${JSON.stringify(join(assetsDir, 'hooks/preload.cjs'))}).start(${JSON.stringify(settings)});\n`,
+  );
   return {
-    env: { ...NO_TASK_CACHE, NODE_OPTIONS: `${preloadOption} ${env.NODE_OPTIONS ?? ''}`.trim(), npm_config_update_notifier: 'false' },
+    env: {
+      ...NO_TASK_CACHE,
+      NODE_OPTIONS: `${preloadOption} ${env.NODE_OPTIONS ?? ''}`.trim(),
+      npm_config_update_notifier: 'false',
+    },
     path: shimDir ? [shimDir] : [],
   };
 }

@@ -22,12 +22,23 @@ const testRecordSchema = z.object({
 });
 export type TestRecord = z.infer<typeof testRecordSchema>;
 
-const errorRecordSchema = z.object({ type: z.literal('error'), file: z.string(), thrown: thrownSchema, loading: z.boolean() });
+const errorRecordSchema = z.object({
+  type: z.literal('error'),
+  file: z.string(),
+  thrown: thrownSchema,
+  loading: z.boolean(),
+});
 export type ErrorRecord = z.infer<typeof errorRecordSchema>;
 
 /** One line of the report that a hook writes from a runner's process. */
 export const reportRecordSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('begin'), worker: z.boolean(), isolated: z.boolean(), cwd: z.string(), file: z.string() }),
+  z.object({
+    type: z.literal('begin'),
+    worker: z.boolean(),
+    isolated: z.boolean(),
+    cwd: z.string(),
+    file: z.string(),
+  }),
   testRecordSchema,
   errorRecordSchema,
   /** An exception that nothing caught. It is the cause if the report has no end. */

@@ -5,7 +5,18 @@ import { findAsync } from '../folders';
 import { isFile, parseJson, readText } from '../project-files';
 import type { Invocation } from '../runner';
 
-const ENDINGS = ['', '.js', '.cjs', '.mjs', '.ts', '.mts', '.cts', '.tsx', '/index.js', '/index.ts'];
+const ENDINGS = [
+  '',
+  '.js',
+  '.cjs',
+  '.mjs',
+  '.ts',
+  '.mts',
+  '.cts',
+  '.tsx',
+  '/index.js',
+  '/index.ts',
+];
 
 interface Configuration {
   /** Where the runner looks, relative to its working folder. */
@@ -20,7 +31,11 @@ interface Configuration {
 }
 
 /** The project's files among the values of these options. */
-export function optionFiles(root: string, { args, folder }: Invocation, option: RegExp): Promise<string[]> {
+export function optionFiles(
+  root: string,
+  { args, folder }: Invocation,
+  option: RegExp,
+): Promise<string[]> {
   const values = args.flatMap((argument, at) => {
     const [name = '', ...value] = argument.split('=');
     return option.test(name) ? [value.join('=') || (args[at + 1] ?? '')] : [];
@@ -29,30 +44,62 @@ export function optionFiles(root: string, { args, folder }: Invocation, option: 
 }
 
 /** A runner's configuration, and the files that it has the runner load. It is read as text, never run. */
-export async function configuredFiles(root: string, { folder }: Invocation, configuration: Configuration): Promise<string[]> {
+export async function configuredFiles(
+  root: string,
+  { folder }: Invocation,
+  configuration: Configuration,
+): Promise<string[]> {
   const { files, named, manifestKey, mustHold = {}, settings } = configuration;
   const found: string[] = [];
   const texts: string[] = [];
   for (const file of [...named, ...files.map((name) => posix.join(folder, name))]) {
     const text = await readText(root, file);
-    const required = Object.entries(mustHold).find(([start]) => posix.basename(file).startsWith(start))?.[1];
+    const required = Object.entries(mustHold).find(([start]) =>
+      posix.basename(file).startsWith(start),
+    )?.[1];
     if (text === undefined || required?.test(text) === false) continue;
     found.push(file);
     texts.push(text);
   }
-  const manifest = z.record(z.string(), z.unknown()).safeParse(parseJson(await readText(root, folder, 'package.json'))).data;
+  const manifest = z
+    .record(z.string(), z.unknown())
+    .safeParse(parseJson(await readText(root, folder, 'package.json'))).data;
   if (manifestKey && manifest?.[manifestKey]) texts.push(JSON.stringify(manifest[manifestKey]));
-  return [...found, ...(await resolveAll(root, folder, texts.flatMap((text) => valuesOf(text, settings))))];
+  return [
+    ...found,
+    ...(await resolveAll(
+      root,
+      folder,
+      texts.flatMap((text) => valuesOf(text, settings)),
+    )),
+  ];
 }
 
 /** In JavaScript, JSON, YAML or mocha.opts: one value, a list in brackets, or a list of dashes. */
 function valuesOf(text: string, settings: string[]): string[] {
-  const setting = new RegExp(String.raw`\b(?:${settings.join('|')})['"]?[: ]((?:\n *- .*)+| *\[[^\]]{0,2000}\]|[^,\n]*)`, 'g');
-  return [...text.matchAll(setting)].flatMap(([, value = '']) => value.replaceAll('<rootDir>', '.').match(/[\w@./-]+/g) ?? []);
+  const setting = new RegExp(
+    String.raw`\b(?:${settings.join('|')})['"]?[: ]((?:\n *- .*)+| *\[[^\]]{0,2000}\]|[^,\n]*)`,
+    'g',
+  );
+  return [...text.matchAll(setting)].flatMap(
+    ([, value = '']) => value.replaceAll('<rootDir>', '.').match(/[\w@./-]+/g) ?? [],
+  );
 }
 
 async function resolveAll(root: string, folder: string, specifiers: string[]): Promise<string[]> {
-  const paths = specifiers.filter((specifier) => /\w/.test(specifier)).map((specifier) => posix.join(folder, specifier)).filter(isInside);
-  const files = await Promise.all(paths.map((path) => findAsync(ENDINGS.map((ending) => path + ending), (file) => isFile(root, file))));
-  return files.filter((file) => file !== undefined).filter((file) => !file.includes('node_modules/'));
+  const paths = specifiers
+    .filter((specifier) => /\w/.test(specifier))
+    .map((specifier) => posix.join(folder, specifier))
+    .filter(isInside);
+  const files = await Promise.all(
+    paths.map((path) =>
+      findAsync(
+        ENDINGS.map((ending) => path + ending),
+        (file) => isFile(root, file),
+      ),
+    ),
+  );
+  return files
+    .filter((file) => file !== undefined)
+    .filter((file) => !file.includes('node_modules/'));
 }

@@ -7,7 +7,8 @@ import { readTap, splitTapDocuments, TAP_CHARACTERS } from './tap-text';
 /** node-tap, whose files each print TAP from a process of their own. */
 export const tap = hookedRunner({
   name: 'tap',
-  recognises: ({ program, args }) => program === 'tap' && !/^(report|build|plugin|config|list|versions?)$/.test(args[0] ?? ''),
+  recognises: ({ program, args }) =>
+    program === 'tap' && !/^(report|build|plugin|config|list|versions?)$/.test(args[0] ?? ''),
   readNative: (text, file) => readTap(text, file),
   harnessFiles: (root, invocation) => optionFiles(root, invocation, /^--(before|after|rcfile)$/),
 });
@@ -30,10 +31,17 @@ function listenForTap(run: Run): Launch {
     },
     async read() {
       const documents = splitTapDocuments(printed.join(''));
-      const result: RunnerResult = { tests: [], errors: [], starts: documents.length, isolatesFiles: false };
-      if (documents.length > 0 && characters > TAP_CHARACTERS) return { ...result, gap: 'The TAP output is too long to read.' };
+      const result: RunnerResult = {
+        tests: [],
+        errors: [],
+        starts: documents.length,
+        isolatesFiles: false,
+      };
+      if (documents.length > 0 && characters > TAP_CHARACTERS)
+        return { ...result, gap: 'The TAP output is too long to read.' };
       const failures = new FailureReader(run);
-      for (const document of documents) await addFindings(result, await readTap(document, ''), failures, run.root);
+      for (const document of documents)
+        await addFindings(result, await readTap(document, ''), failures, run.root);
       return result;
     },
   };

@@ -4,24 +4,38 @@ import { kindOfTraceback } from '../python/exceptions';
 import { isTestPath } from '../roles';
 import type { JunitProblem } from './xml';
 
-const LOAD = /^collection failure|Test suite failed to run|Unresolved compilation problem|\[(build|setup) failed\]|fixture '\w+' not found/;
-const SNAPSHOT = /toMatch(File)?Snapshot|Snapshot (name: )?`|does not match (the )?snapshot|Failed Approval/;
-const MISSING_SYMBOL = new RegExp([
-  'is not (a function|a constructor|defined)|does not provide an export|Cannot find (module|package)',
-  'NoSuch(Method|Field)(Error|Exception)|ClassNotFoundException|NoClassDefFoundError|MissingMethodException',
-  "(?<!'NoneType' object )has no attribute|cannot import name|No module named|unexpected keyword argument",
-  "undefined method .\\w+.? for (?!nil)|uninitialized constant|Call to undefined",
-].join('|'));
+const LOAD =
+  /^collection failure|Test suite failed to run|Unresolved compilation problem|\[(build|setup) failed\]|fixture '\w+' not found/;
+const SNAPSHOT =
+  /toMatch(File)?Snapshot|Snapshot (name: )?`|does not match (the )?snapshot|Failed Approval/;
+const MISSING_SYMBOL = new RegExp(
+  [
+    'is not (a function|a constructor|defined)|does not provide an export|Cannot find (module|package)',
+    'NoSuch(Method|Field)(Error|Exception)|ClassNotFoundException|NoClassDefFoundError|MissingMethodException',
+    "(?<!'NoneType' object )has no attribute|cannot import name|No module named|unexpected keyword argument",
+    'undefined method .\\w+.? for (?!nil)|uninitialized constant|Call to undefined',
+  ].join('|'),
+);
 
 /** A report has only text to go by. Where it does not show who reached for a missing name, the failure is taken to prove nothing. */
-export function kindOfProblem({ type, message, text }: JunitProblem, testFile: string, roots: Roots): TestFailure['kind'] {
+export function kindOfProblem(
+  { type, message, text }: JunitProblem,
+  testFile: string,
+  roots: Roots,
+): TestFailure['kind'] {
   const opening = `${message}\n${type}\n${text}`.slice(0, 2000);
   if (LOAD.test(opening)) return 'load';
   if (SNAPSHOT.test(opening)) return 'snapshot';
   const ofPython = kindOfTraceback(text.slice(-8000), testFile, roots);
   if (ofPython) return ofPython;
   if (!MISSING_SYMBOL.test(opening)) return 'failure';
-  const frames = [...text.slice(0, 8000).matchAll(/^[ \t]*(?:at (?:[^(\n]*\()?|❯ (?:\S+ )?)(.+?\.[cm]?[jt]sx?):\d+/gm)].map((frame) => relativePath(roots.root, frame[1] ?? ''));
+  const frames = [
+    ...text
+      .slice(0, 8000)
+      .matchAll(/^[ \t]*(?:at (?:[^(\n]*\()?|❯ (?:\S+ )?)(.+?\.[cm]?[jt]sx?):\d+/gm),
+  ].map((frame) => relativePath(roots.root, frame[1] ?? ''));
   const thrownIn = frames.find((file) => isInside(file) && !file.includes('node_modules/'));
-  return thrownIn === undefined || thrownIn === testFile || isTestPath(thrownIn) ? 'missing-symbol' : 'failure';
+  return thrownIn === undefined || thrownIn === testFile || isTestPath(thrownIn)
+    ? 'missing-symbol'
+    : 'failure';
 }

@@ -6,13 +6,27 @@ import type { Invocation, Launch, Run } from '../runner';
 import { writeShim } from '../shims';
 import { findVirtualEnvironment, programsFolder } from './virtual-environment';
 
-const PYTHON_PROJECT = /\.py$|^(pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(ini|toml)|Pipfile|requirements.*)$/;
+const PYTHON_PROJECT =
+  /\.py$|^(pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(ini|toml)|Pipfile|requirements.*)$/;
 const INTERPRETER = /^(python[\d.]*|pypy[\d.]*|py|coverage)$/;
 const BYTECODE = 'bytecode';
-const STARTERS = ['python', 'python3', 'pytest', 'coverage', 'django-admin', 'uv', 'poetry', 'pipenv', 'pdm', 'hatch'];
+const STARTERS = [
+  'python',
+  'python3',
+  'pytest',
+  'coverage',
+  'django-admin',
+  'uv',
+  'poetry',
+  'pipenv',
+  'pdm',
+  'hatch',
+];
 
 export async function isPythonProject(root: string): Promise<boolean> {
-  const names = await Promise.all(['', 'src', 'tests', 'test'].map((folder) => namesIn(root, folder)));
+  const names = await Promise.all(
+    ['', 'src', 'tests', 'test'].map((folder) => namesIn(root, folder)),
+  );
   return names.flat().some((name) => PYTHON_PROJECT.test(name));
 }
 
@@ -21,20 +35,32 @@ export function pythonCommand({ program, args }: Invocation): string[] {
   if (!INTERPRETER.test(program)) return [program, ...args];
   const at = args.findIndex((arg) => arg.startsWith('-m') || arg.endsWith('.py'));
   const [first = '', ...rest] = at === -1 ? [] : args.slice(at);
-  const [name = '', ...after] = first === '-m' ? rest : [first.replace(/^-m|^.*[\\/]/, ''), ...rest];
-  return name === 'coverage' ? pythonCommand({ program: name, args: after, folder: '', direct: false }) : [name, ...after];
+  const [name = '', ...after] =
+    first === '-m' ? rest : [first.replace(/^-m|^.*[\\/]/, ''), ...rest];
+  return name === 'coverage'
+    ? pythonCommand({ program: name, args: after, folder: '', direct: false })
+    : [name, ...after];
 }
 
 /** What any Python test run needs: the project's own environment, our hooks, the copy's source and no stale bytecode. */
 export async function pythonSettings(run: Run): Promise<Required<Pick<Launch, 'env' | 'path'>>> {
   const { root, workspaceRoot, assetsDir, cacheDir, reportDir, env } = run;
-  const projects = [...run.invocations.map(({ folder }) => join(workspaceRoot, folder)), workspaceRoot];
-  const environment = (await Promise.all(projects.map((project) => findVirtualEnvironment(project, env)))).find(Boolean);
+  const projects = [
+    ...run.invocations.map(({ folder }) => join(workspaceRoot, folder)),
+    workspaceRoot,
+  ];
+  const environment = (
+    await Promise.all(projects.map((project) => findVirtualEnvironment(project, env)))
+  ).find(Boolean);
   const programs = environment ? [programsFolder(environment)] : [];
   const hooks = join(assetsDir, 'hooks/python');
   const inCopy = root !== workspaceRoot;
   await forgetBytecode(run, environment);
-  await keepHooksOnPath(join(reportDir, 'bin'), hooks, [...programs, env.PATH ?? ''].join(delimiter));
+  await keepHooksOnPath(
+    join(reportDir, 'bin'),
+    hooks,
+    [...programs, env.PATH ?? ''].join(delimiter),
+  );
   return {
     path: [join(reportDir, 'bin'), ...programs],
     env: {
@@ -42,7 +68,12 @@ export async function pythonSettings(run: Run): Promise<Required<Pick<Launch, 'e
       PYTHONPYCACHEPREFIX: join(cacheDir, BYTECODE),
       PROOFLOOP_WORKSPACE: workspaceRoot,
       PROOFLOOP_COPY: inCopy ? root : undefined,
-      TOX_OVERRIDE: [env.TOX_OVERRIDE, 'testenv.pass_env+=PYTHONPATH,PYTHONPYCACHEPREFIX,PROOFLOOP_*'].filter(Boolean).join(';'),
+      TOX_OVERRIDE: [
+        env.TOX_OVERRIDE,
+        'testenv.pass_env+=PYTHONPATH,PYTHONPYCACHEPREFIX,PROOFLOOP_*',
+      ]
+        .filter(Boolean)
+        .join(';'),
       ...(environment && { VIRTUAL_ENV: environment }),
       // A sync would point the user's environment at a copy that is about to go.
       ...(environment && inCopy && { UV_PROJECT_ENVIRONMENT: environment, UV_NO_SYNC: '1' }),
@@ -66,8 +97,13 @@ async function forgetBytecode(run: Run, environment: string | undefined): Promis
 /** `PYTHONPATH=src pytest` would drop our hooks, so the programs that start Python put them back. */
 async function keepHooksOnPath(folder: string, hooks: string, path: string): Promise<void> {
   if (process.platform === 'win32') return;
-  await Promise.all(STARTERS.map(async (name) => {
-    const program = await findProgram(name, { PATH: path });
-    if (program) await writeShim(folder, name, [program], { PYTHONPATH: `${quoteArgument(hooks)}"\${PYTHONPATH:+:$PYTHONPATH}"` });
-  }));
+  await Promise.all(
+    STARTERS.map(async (name) => {
+      const program = await findProgram(name, { PATH: path });
+      if (program)
+        await writeShim(folder, name, [program], {
+          PYTHONPATH: `${quoteArgument(hooks)}"\${PYTHONPATH:+:$PYTHONPATH}"`,
+        });
+    }),
+  );
 }

@@ -21,7 +21,12 @@ export async function launchPython(run: Run, runner: PythonRunner): Promise<Laun
   const { root, reportDir, only, filter, invocations } = run;
   if (invocations.length === 0 && !(await isPythonProject(root))) return undefined;
   const { env, path } = await pythonSettings(run);
-  const selection = { root, files: only?.files.map((file) => join(root, file)), names: only?.names, filter };
+  const selection = {
+    root,
+    files: only?.files.map((file) => join(root, file)),
+    names: only?.names,
+    filter,
+  };
   await writeFile(join(reportDir, 'selection.json'), JSON.stringify(selection));
   return {
     env: { ...env, [runner.variable]: reportDir },
@@ -30,18 +35,29 @@ export async function launchPython(run: Run, runner: PythonRunner): Promise<Laun
       if (root !== run.workspaceRoot) await rm(bytecodeOf(run), { recursive: true, force: true });
       const names = (await namesIn(reportDir)).filter((name) => name.endsWith('.jsonl'));
       const texts = await Promise.all(names.map((name) => readFile(join(reportDir, name), 'utf8')));
-      const reports = texts.map((text) => parsePythonReport(text, { runner: runner.name, roots: run, exited: ending === 'exited' }));
+      const reports = texts.map((text) =>
+        parsePythonReport(text, { runner: runner.name, roots: run, exited: ending === 'exited' }),
+      );
       const tests = reports.flatMap((report) => report.tests);
       const neverRan = invocations.length > 0 && tests.length === 0;
       // A script of the project's own may die on an import before it reaches the runner.
-      const printed = neverRan || (tests.length === 0 && exitCode !== 0 && DIED_ON_IMPORT.test(output.slice(-500))) ? [...output.matchAll(/No module named '(\w+)'/g)].map((match) => match[1] ?? '') : [];
+      const printed =
+        neverRan ||
+        (tests.length === 0 && exitCode !== 0 && DIED_ON_IMPORT.test(output.slice(-500)))
+          ? [...output.matchAll(/No module named '(\w+)'/g)].map((match) => match[1] ?? '')
+          : [];
       const missing = [...printed, ...reports.flatMap((report) => report.missingModules)];
       return {
         tests,
         errors: reports.flatMap((report) => report.errors),
         starts: reports.length,
         gap: reports.find((report) => report.gap)?.gap,
-        setupFault: (neverRan ? runner.setupFault(output) : undefined) ?? (await explainMissing(missing, [root, ...invocations.map(({ folder }) => join(root, folder))])),
+        setupFault:
+          (neverRan ? runner.setupFault(output) : undefined) ??
+          (await explainMissing(missing, [
+            root,
+            ...invocations.map(({ folder }) => join(root, folder)),
+          ])),
         isolatesFiles: false,
       };
     },

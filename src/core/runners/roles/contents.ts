@@ -1,7 +1,9 @@
 import { SCRIPT_FILE } from './names';
 
-const SCRIPT_RUNNER = /(?:require\(|from |import )\s*['"](?:node:test|tape|tap|ava|uvu|mocha|vitest|@jest\/globals|bun:test)['"]/;
-const SCRIPT_TEST = /^[ \t]*(?:await )?(?:[\w$]+\.|require\([^)\n]*\)\.?)?(?:describe|it|test|suite|tape)(?:\.\w+)*\([ \t\r\n]*['"`]/m;
+const SCRIPT_RUNNER =
+  /(?:require\(|from |import )\s*['"](?:node:test|tape|tap|ava|uvu|mocha|vitest|@jest\/globals|bun:test)['"]/;
+const SCRIPT_TEST =
+  /^[ \t]*(?:await )?(?:[\w$]+\.|require\([^)\n]*\)\.?)?(?:describe|it|test|suite|tape)(?:\.\w+)*\([ \t\r\n]*['"`]/m;
 const PYTHON_TEST = /^(?:async )?def test|^class \w+\([\w., ]*TestCase\w*[,)]|^class Test\w*[:(]/m;
 const PYTHON_TEST_METHOD = /^[ \t]*(?:async )?def test/m;
 const RUST_TEST = /^#\[(?:\w+::)*(?:test|rstest|test_case)\b/m;
@@ -37,9 +39,23 @@ export function declaresTests(path: string, text: string): boolean {
 
 /** For a file with any name, so it takes more: the runner's import as well as a test. */
 export function isPlainlyTests(path: string, text: string): boolean {
-  if (SCRIPT_FILE.test(path)) return SCRIPT_RUNNER.test(text) && SCRIPT_TEST.test(text) && !/^export |\bmodule\.exports\b|import\.meta\.vitest/m.test(text);
-  if (path.endsWith('.py')) return /^(?:import|from) (?:pytest|unittest)\b/m.test(text) && declaresTests(path, text) && !/__name__ *== *.__main__/.test(text);
-  if (path.endsWith('.rs')) return /^#!\[cfg\(test\)\]/m.test(text) || (RUST_TEST.test(text) && /^use super::\*/m.test(text) && !/^(pub|impl)\b/m.test(text));
+  if (SCRIPT_FILE.test(path))
+    return (
+      SCRIPT_RUNNER.test(text) &&
+      SCRIPT_TEST.test(text) &&
+      !/^export |\bmodule\.exports\b|import\.meta\.vitest/m.test(text)
+    );
+  if (path.endsWith('.py'))
+    return (
+      /^(?:import|from) (?:pytest|unittest)\b/m.test(text) &&
+      declaresTests(path, text) &&
+      !/__name__ *== *.__main__/.test(text)
+    );
+  if (path.endsWith('.rs'))
+    return (
+      /^#!\[cfg\(test\)\]/m.test(text) ||
+      (RUST_TEST.test(text) && /^use super::\*/m.test(text) && !/^(pub|impl)\b/m.test(text))
+    );
   // A document is never the fix, and its examples may be run as doctests.
   return /\.(md|rst|txt)$/.test(path) && /^[ \t]*>>> |^```rust/m.test(text);
 }

@@ -32,7 +32,10 @@ export function spliced(text: string, splices: Splice[]): string {
 
 /** Moving a test in or out moves blank lines with it, which must not count as a change of source. */
 export function withoutBlankLines(text: string): string {
-  return text.split(/\r?\n/).filter((line) => line.trim() !== '').join('\n');
+  return text
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== '')
+    .join('\n');
 }
 
 export function endingInNewline(text: string): string {

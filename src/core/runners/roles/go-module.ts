@@ -11,8 +11,12 @@ function parseModule(text: string): { requirements: Requirement[]; rest: string[
   const requirements: Requirement[] = [];
   const rest: string[] = [];
   let inBlock = false;
-  for (const line of text.split('\n').map((raw) => (raw.split('//', 1)[0] ?? '').trim()).filter((code) => code !== '')) {
-    const [, module, version] = (inBlock ? /^(\S+)\s+(\S+)$/ : /^require\s+([^\s(]+)\s+(\S+)$/).exec(line) ?? [];
+  for (const line of text
+    .split('\n')
+    .map((raw) => (raw.split('//', 1)[0] ?? '').trim())
+    .filter((code) => code !== '')) {
+    const [, module, version] =
+      (inBlock ? /^(\S+)\s+(\S+)$/ : /^require\s+([^\s(]+)\s+(\S+)$/).exec(line) ?? [];
     if (module && version) requirements.push({ module, version });
     else if (/^require\s*\($/.test(line)) inBlock = true;
     else if (inBlock && line === ')') inBlock = false;
@@ -26,12 +30,21 @@ export const goModule: MixedFormat = {
   accumulates: true,
   sides(text) {
     const { requirements, rest } = parseModule(text);
-    return { source: [...rest, ...requirements.map(({ module, version }) => `${module} ${version}`).sort()].join('\n'), tests: '' };
+    return {
+      source: [
+        ...rest,
+        ...requirements.map(({ module, version }) => `${module} ${version}`).sort(),
+      ].join('\n'),
+      tests: '',
+    };
   },
   join(sourceFrom, testsFrom) {
     const known = new Set(parseModule(sourceFrom).requirements.map(({ module }) => module));
     const added = parseModule(testsFrom).requirements.filter(({ module }) => !known.has(module));
-    return withLines(sourceFrom, added.map(({ module, version }) => `require ${module} ${version}`));
+    return withLines(
+      sourceFrom,
+      added.map(({ module, version }) => `require ${module} ${version}`),
+    );
   },
 };
 
@@ -44,7 +57,10 @@ export const goSums: MixedFormat = {
   sides: (text) => ({ source: sumsOf(text).sort().join('\n'), tests: '' }),
   join(sourceFrom, testsFrom) {
     const known = new Set(sumsOf(sourceFrom));
-    return withLines(sourceFrom, sumsOf(testsFrom).filter((line) => !known.has(line)));
+    return withLines(
+      sourceFrom,
+      sumsOf(testsFrom).filter((line) => !known.has(line)),
+    );
   },
 };
 

@@ -9,6 +9,10 @@ const testsOf = (text: string): string => (text.match(BLOCK) ?? []).map(endingIn
 export const inSourceVitest: MixedFormat = {
   matches: (path) => SCRIPT_FILE.test(path),
   holdsTests: (text) => text.includes('if (import.meta.vitest) {'),
-  sides: (text) => ({ source: withoutBlankLines(text.replace(BLOCK, '')), tests: withoutBlankLines(testsOf(text)) }),
-  join: (sourceFrom, testsFrom) => endingInNewline(sourceFrom.replace(BLOCK, '')) + testsOf(testsFrom),
+  sides: (text) => ({
+    source: withoutBlankLines(text.replace(BLOCK, '')),
+    tests: withoutBlankLines(testsOf(text)),
+  }),
+  join: (sourceFrom, testsFrom) =>
+    endingInNewline(sourceFrom.replace(BLOCK, '')) + testsOf(testsFrom),
 };

@@ -18,7 +18,8 @@ interface Line {
   code: string;
 }
 
-const TOKEN = /"""(?:\\[^]|[^\\])*?(?:"""|$)|'''(?:\\[^]|[^\\])*?(?:'''|$)|"(?:\\[^]|[^"\\\n])*"?|'(?:\\[^]|[^'\\\n])*'?|#.*|\\\r?\n|[()[\]{}\n]/g;
+const TOKEN =
+  /"""(?:\\[^]|[^\\])*?(?:"""|$)|'''(?:\\[^]|[^\\])*?(?:'''|$)|"(?:\\[^]|[^"\\\n])*"?|'(?:\\[^]|[^'\\\n])*'?|#.*|\\\r?\n|[()[\]{}\n]/g;
 const EXAMPLE = /^[ \t]*(?:[rRuU]?["']{3})?>>> /m;
 
 /** Logical lines, without the blank ones and the comments. */
@@ -32,7 +33,13 @@ function linesOf(text: string): Line[] {
     else if (token === '\n' && depth === 0) {
       const raw = text.slice(start, index);
       const code = raw.trim();
-      if (code !== '' && !code.startsWith('#')) lines.push({ start, end: Math.min(index + 1, text.length), indent: /^[ \t]*/.exec(raw)?.[0] ?? '', code });
+      if (code !== '' && !code.startsWith('#'))
+        lines.push({
+          start,
+          end: Math.min(index + 1, text.length),
+          indent: /^[ \t]*/.exec(raw)?.[0] ?? '',
+          code,
+        });
       start = index + 1;
     }
   }
@@ -45,10 +52,19 @@ function docstringsOf(text: string): Map<string, Docstring> {
   const found = new Map<string, Docstring>();
   const seen = new Map<string, number>();
   const note = (owner: string, at: number, line: Line): void => {
-    const end = /^[rRuU]?["']/.test(line.code) && /["']\s*(#[^\n]*)?$/.test(line.code.slice(-200)) ? line.end : line.start;
+    const end =
+      /^[rRuU]?["']/.test(line.code) && /["']\s*(#[^\n]*)?$/.test(line.code.slice(-200))
+        ? line.end
+        : line.start;
     const alone = owner !== '' && lines[at + 1]?.indent !== line.indent;
     seen.set(owner, (seen.get(owner) ?? 0) + 1);
-    found.set(`${owner}#${seen.get(owner)}`, { start: line.start, end, text: text.slice(line.start, end), indent: line.indent, alone });
+    found.set(`${owner}#${seen.get(owner)}`, {
+      start: line.start,
+      end,
+      text: text.slice(line.start, end),
+      indent: line.indent,
+      alone,
+    });
   };
   if (lines[0]) note('', 0, lines[0]);
   let scopes: { name: string; depth: number }[] = [];
@@ -65,12 +81,16 @@ function docstringsOf(text: string): Map<string, Docstring> {
 
 function join(sourceFrom: string, testsFrom: string): string {
   const carried = docstringsOf(testsFrom);
-  const splices = [...docstringsOf(sourceFrom)].flatMap(([owner, { start, end, text, indent, alone }]): Splice[] => {
-    const other = carried.get(owner)?.text ?? '';
-    if (other === text || !(EXAMPLE.test(text) || EXAMPLE.test(other))) return [];
-    if (other === '') return [{ start, end, text: alone ? `${indent}pass\n` : '' }];
-    return [{ start, end, text: `${indent}${other.trimStart()}${other.endsWith('\n') ? '' : '\n'}` }];
-  });
+  const splices = [...docstringsOf(sourceFrom)].flatMap(
+    ([owner, { start, end, text, indent, alone }]): Splice[] => {
+      const other = carried.get(owner)?.text ?? '';
+      if (other === text || !(EXAMPLE.test(text) || EXAMPLE.test(other))) return [];
+      if (other === '') return [{ start, end, text: alone ? `${indent}pass\n` : '' }];
+      return [
+        { start, end, text: `${indent}${other.trimStart()}${other.endsWith('\n') ? '' : '\n'}` },
+      ];
+    },
+  );
   return spliced(sourceFrom, splices);
 }
 
@@ -80,7 +100,12 @@ export const pythonDoctests: MixedFormat = {
   holdsTests: (text) => EXAMPLE.test(text),
   sides(text) {
     const tests = [...docstringsOf(text)].filter(([, docstring]) => EXAMPLE.test(docstring.text));
-    return { source: withoutBlankLines(join(text, '')), tests: tests.map(([owner, docstring]) => owner + withoutBlankLines(docstring.text)).join('\n') };
+    return {
+      source: withoutBlankLines(join(text, '')),
+      tests: tests
+        .map(([owner, docstring]) => owner + withoutBlankLines(docstring.text))
+        .join('\n'),
+    };
   },
   join,
 };

@@ -1,5 +1,11 @@
 import { isTestItem, parseRust, type RustBlock } from '../rust-syntax';
-import { endingInNewline, spliced, withoutBlankLines, type MixedFormat, type Splice } from './format';
+import {
+  endingInNewline,
+  spliced,
+  withoutBlankLines,
+  type MixedFormat,
+  type Splice,
+} from './format';
 
 /** A test item or a doctest, and where it could stand in another version of the file, best place first. */
 interface TestSpan {
@@ -14,7 +20,8 @@ interface Outline {
 }
 
 const DOC_LINE = /^[ \t]*\/\/([/!])(?!\/)(.*)\r?\n?/gm;
-const RUST_FENCE = /^(|rust|ignore.*|should_panic|no_run|compile_fail|edition\d+|E\d+|test_harness|standalone_crate)$/;
+const RUST_FENCE =
+  /^(|rust|ignore.*|should_panic|no_run|compile_fail|edition\d+|E\d+|test_harness|standalone_crate)$/;
 const HOLDS_ITEMS = /^(mod|trait|(unsafe )?impl)\b/;
 
 function outlineOf(text: string): Outline {
@@ -26,7 +33,8 @@ function outlineOf(text: string): Outline {
     const settle = (anchor: string, offset: number): void => {
       outline.places.set(anchor, offset);
       // The order of items hardly matters, but a statement belongs where it was or nowhere.
-      for (const span of waiting) span.anchors.push(anchor, ...(holdsItems ? [`${scope}/end`] : []));
+      for (const span of waiting)
+        span.anchors.push(anchor, ...(holdsItems ? [`${scope}/end`] : []));
       waiting = [];
     };
     outline.places.set(`${scope}/!`, start === 0 ? 0 : pastLineEnd(text, start));
@@ -42,7 +50,10 @@ function outlineOf(text: string): Outline {
       seen.set(item.key, (seen.get(item.key) ?? 0) + 1);
       const name = `${scope}/${item.key}#${seen.get(item.key)}`;
       if (item.key !== '#!') settle(name, lead);
-      outline.places.set(`${name}/docs`, lead + text.slice(lead, item.codeStart).lastIndexOf('\n') + 1);
+      outline.places.set(
+        `${name}/docs`,
+        lead + text.slice(lead, item.codeStart).lastIndexOf('\n') + 1,
+      );
       noteDoctests(lead, item.codeStart, `${name}/docs`);
       if (item.body) visit(item.body, name, HOLDS_ITEMS.test(item.key));
     }
@@ -52,7 +63,13 @@ function outlineOf(text: string): Outline {
   }
 
   function noteDoctests(from: number, to: number, anchor: string): void {
-    outline.spans.push(...doctestsIn(text.slice(from, to)).map(([start, end]) => ({ start: from + start, end: from + end, anchors: [anchor] })));
+    outline.spans.push(
+      ...doctestsIn(text.slice(from, to)).map(([start, end]) => ({
+        start: from + start,
+        end: from + end,
+        anchors: [anchor],
+      })),
+    );
   }
 
   visit(parseRust(text), '', true);
@@ -66,7 +83,15 @@ function doctestsIn(comments: string): [number, number][] {
   for (const { 0: line, 2: content = '', index } of comments.matchAll(DOC_LINE)) {
     const [, fence, info = ''] = /^\s*(`{3,}|~{3,})([^`]*)$/.exec(content) ?? [];
     if (fence === undefined) continue;
-    if (!open) open = { start: index, fence, isRust: info.trim().split(/[,\s]+/).some((word) => RUST_FENCE.test(word)) };
+    if (!open)
+      open = {
+        start: index,
+        fence,
+        isRust: info
+          .trim()
+          .split(/[,\s]+/)
+          .some((word) => RUST_FENCE.test(word)),
+      };
     else if (fence.startsWith(open.fence)) {
       if (open.isRust) ranges.push([open.start, index + line.length]);
       open = undefined;
@@ -85,7 +110,8 @@ function pastLineEnd(text: string, offset: number): number {
   return offset + (/^[ \t]*\r?\n/.exec(text.slice(offset, offset + 80))?.[0].length ?? 0);
 }
 
-const removalsOf = ({ spans }: Outline): Splice[] => spans.map(({ start, end }) => ({ start, end, text: '' }));
+const removalsOf = ({ spans }: Outline): Splice[] =>
+  spans.map(({ start, end }) => ({ start, end, text: '' }));
 
 /** `#[cfg(test)]` items, `#[test]` functions and doctests are the test side. One whose owner is gone is left out. */
 export const rust: MixedFormat = {
@@ -93,15 +119,27 @@ export const rust: MixedFormat = {
   holdsTests: (text) => outlineOf(text).spans.length > 0,
   sides(text) {
     const outline = outlineOf(text);
-    const owned = outline.spans.map(({ start, end, anchors }) => `${anchors.at(-1)}\n${withoutBlankLines(text.slice(start, end))}`);
-    return { source: withoutBlankLines(spliced(text, removalsOf(outline)).replace(/^[ \t]*\/\/[/!][ \t]*\r?$/gm, '')), tests: owned.join('\n') };
+    const owned = outline.spans.map(
+      ({ start, end, anchors }) =>
+        `${anchors.at(-1)}\n${withoutBlankLines(text.slice(start, end))}`,
+    );
+    return {
+      source: withoutBlankLines(
+        spliced(text, removalsOf(outline)).replace(/^[ \t]*\/\/[/!][ \t]*\r?$/gm, ''),
+      ),
+      tests: owned.join('\n'),
+    };
   },
   join(sourceFrom, testsFrom) {
     const source = outlineOf(sourceFrom);
     const insertions = outlineOf(testsFrom).spans.flatMap(({ start, end, anchors }): Splice[] => {
-      const at = anchors.map((anchor) => source.places.get(anchor)).find((offset) => offset !== undefined);
+      const at = anchors
+        .map((anchor) => source.places.get(anchor))
+        .find((offset) => offset !== undefined);
       const text = testsFrom.slice(start, end);
-      return at === undefined ? [] : [{ start: at, end: at, text: at === 0 ? endingInNewline(text) : text }];
+      return at === undefined
+        ? []
+        : [{ start: at, end: at, text: at === 0 ? endingInNewline(text) : text }];
     });
     return spliced(sourceFrom, [...insertions, ...removalsOf(source)]);
   },

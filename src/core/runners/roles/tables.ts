@@ -11,9 +11,13 @@ interface TableFile {
 
 function tableFormat({ name, parse, testSide, standsAlone }: TableFile): MixedFormat {
   const isTests = ({ path }: Statement): boolean => testSide.test(path);
-  const textOf = (statements: Statement[]): string => statements.map(({ text }) => endingInNewline(text)).join('');
+  const textOf = (statements: Statement[]): string =>
+    statements.map(({ text }) => endingInNewline(text)).join('');
   const essence = (statements: Statement[]): string =>
-    statements.filter(({ kind }) => kind === 'entry').map(({ table, text }) => `${table} ${text.trim().replaceAll('\r', '')}`).join('\n');
+    statements
+      .filter(({ kind }) => kind === 'entry')
+      .map(({ table, text }) => `${table} ${text.trim().replaceAll('\r', '')}`)
+      .join('\n');
   return {
     matches: (path) => path === name || path.endsWith(`/${name}`),
     standsAlone,
@@ -22,14 +26,19 @@ function tableFormat({ name, parse, testSide, standsAlone }: TableFile): MixedFo
       const tests = statements.filter(isTests);
       // An empty [tool.pytest.ini_options] still makes the file pytest's configuration.
       const headers = tests.filter(({ kind }) => kind === 'header').map(({ table }) => table);
-      return { source: essence(statements.filter((statement) => !isTests(statement))), tests: headers.join('\n') + essence(tests) };
+      return {
+        source: essence(statements.filter((statement) => !isTests(statement))),
+        tests: headers.join('\n') + essence(tests),
+      };
     },
     join(sourceFrom, testsFrom) {
       const result = parse(sourceFrom).filter((statement) => !isTests(statement));
       const tests = parse(testsFrom).filter(isTests);
       // An entry such as `doctest = false` lives in a table of the source side.
       for (const entry of tests.filter(({ table }) => !testSide.test(table)).reverse()) {
-        const header = result.findIndex(({ kind, table }) => kind === 'header' && table === entry.table);
+        const header = result.findIndex(
+          ({ kind, table }) => kind === 'header' && table === entry.table,
+        );
         if (header !== -1 || entry.table === '') result.splice(header + 1, 0, entry);
         else result.push({ ...entry, kind: 'header', text: `[${entry.table}]` }, entry);
       }
@@ -38,12 +47,15 @@ function tableFormat({ name, parse, testSide, standsAlone }: TableFile): MixedFo
   };
 }
 
-const PYTHON_TEST_TOOLS = 'pytest[\\w-]*|coverage|tox|nox|poe|taskipy|hatch\\.envs|pdm\\.scripts|poetry\\.group|\\w+\\.dev-dependencies';
+const PYTHON_TEST_TOOLS =
+  'pytest[\\w-]*|coverage|tox|nox|poe|taskipy|hatch\\.envs|pdm\\.scripts|poetry\\.group|\\w+\\.dev-dependencies';
 
 export const pyproject = tableFormat({
   name: 'pyproject.toml',
   parse: tomlStatements,
-  testSide: new RegExp(`^(dependency-groups|tool\\.(${PYTHON_TEST_TOOLS})|project\\.optional-dependencies\\.(tests?|testing|dev))(\\.|$)`),
+  testSide: new RegExp(
+    `^(dependency-groups|tool\\.(${PYTHON_TEST_TOOLS})|project\\.optional-dependencies\\.(tests?|testing|dev))(\\.|$)`,
+  ),
   standsAlone: true,
 });
 
@@ -57,6 +69,7 @@ export const setupCfg = tableFormat({
 export const cargoToml = tableFormat({
   name: 'Cargo.toml',
   parse: tomlStatements,
-  testSide: /^((target\..+\.)?dev[-_]dependencies|test|bench|profile\.test|lib\.(test|doctest|harness)|package\.auto(tests|benches))(\.|$)/,
+  testSide:
+    /^((target\..+\.)?dev[-_]dependencies|test|bench|profile\.test|lib\.(test|doctest|harness)|package\.auto(tests|benches))(\.|$)/,
   standsAlone: false,
 });

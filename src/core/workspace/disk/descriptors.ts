@@ -15,7 +15,12 @@ const open = promisify(fs.open);
 const close = promisify(fs.close);
 
 /** `bits` are the permissions of a file that this creates. */
-export async function withFile<T>(file: DiskPath, flags: number | string, use: (descriptor: number) => Promise<T>, bits = 0o600): Promise<T> {
+export async function withFile<T>(
+  file: DiskPath,
+  flags: number | string,
+  use: (descriptor: number) => Promise<T>,
+  bits = 0o600,
+): Promise<T> {
   const descriptor = await open(file, flags, bits);
   try {
     return await use(descriptor);

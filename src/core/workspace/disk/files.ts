@@ -57,7 +57,8 @@ export function statsBelow(root: string): (path: string) => Promise<Stats | unde
   const folders = new Map<string, Promise<boolean>>([['', Promise.resolve(true)]]);
   const stats = async (path: string): Promise<Stats | undefined> => {
     const parent = parentOf(path);
-    const isFolder = folders.get(parent) ?? stats(parent).then((found) => found?.isDirectory() ?? false);
+    const isFolder =
+      folders.get(parent) ?? stats(parent).then((found) => found?.isDirectory() ?? false);
     folders.set(parent, isFolder);
     const [isReached, found] = await Promise.all([isFolder, statsOf(onDisk(root, path))]);
     return isReached ? found : undefined;
@@ -72,22 +73,40 @@ export interface FolderEntry {
 
 /** Empty for a folder that is gone or closed to us. */
 export async function entriesOf(root: string, folder = ''): Promise<FolderEntry[]> {
-  const entries = (await ifReachable(readdir(onDisk(root, folder), { withFileTypes: true, encoding: 'latin1' }))) ?? [];
+  const entries =
+    (await ifReachable(
+      readdir(onDisk(root, folder), { withFileTypes: true, encoding: 'latin1' }),
+    )) ?? [];
   return entries.map((entry) => ({
-    name: /[\x80-\xff]/.test(entry.name) ? decodeNames(Buffer.from(entry.name, 'latin1')) : entry.name,
-    kind: entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'special',
+    name: /[\x80-\xff]/.test(entry.name)
+      ? decodeNames(Buffer.from(entry.name, 'latin1'))
+      : entry.name,
+    kind: entry.isFile()
+      ? 'file'
+      : entry.isDirectory()
+        ? 'folder'
+        : entry.isSymbolicLink()
+          ? 'link'
+          : 'special',
   }));
 }
 
 /** Null for anything but a file or a link. */
-export async function inspect(file: DiskPath, stats: Stats | undefined): Promise<Inspection | null> {
+export async function inspect(
+  file: DiskPath,
+  stats: Stats | undefined,
+): Promise<Inspection | null> {
   if (!stats?.isFile() && !stats?.isSymbolicLink()) return null;
   const mode = stats.isFile() ? fileMode(stats.mode) : 'link';
-  const unread = (): Inspection => ({ version: { hash: hashOf(Buffer.from(`unread\0${signatureOf(stats)}`)), mode } });
+  const unread = (): Inspection => ({
+    version: { hash: hashOf(Buffer.from(`unread\0${signatureOf(stats)}`)), mode },
+  });
   if (stats.size > LARGEST_HASHED_BYTES) return unread();
   try {
-    if (stats.size > LIMITS.fileBytes) return { version: { hash: await digestOf(file, 'sha1', `blob ${stats.size}\0`), mode } };
-    const bytes = mode === 'link' ? await readlink(file, 'buffer') : await readStart(file, stats.size);
+    if (stats.size > LIMITS.fileBytes)
+      return { version: { hash: await digestOf(file, 'sha1', `blob ${stats.size}\0`), mode } };
+    const bytes =
+      mode === 'link' ? await readlink(file, 'buffer') : await readStart(file, stats.size);
     return { version: { hash: hashOf(bytes), mode }, bytes };
   } catch (error) {
     return isMissing(error) ? null : unread();

@@ -9,9 +9,11 @@ const ANY_LOW_SURROGATE = /[\udc80-\udcff]/;
 export function decodeNames(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
   let text = '';
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     const length = [1, 2, 3, 4].find((count) => isUtf8(bytes.subarray(at, at + count)));
-    text += length ? bytes.toString('utf8', at, at + length) : String.fromCharCode(ESCAPE_BASE + bytes.readUInt8(at));
+    text += length
+      ? bytes.toString('utf8', at, at + length)
+      : String.fromCharCode(ESCAPE_BASE + bytes.readUInt8(at));
     at += length ?? 1;
   }
   return text;
@@ -20,7 +22,11 @@ export function decodeNames(bytes: Buffer): string {
 export function encodeNames(text: string): Buffer {
   if (isPlainName(text)) return Buffer.from(text);
   const parts = text.split(ESCAPED_BYTE);
-  return Buffer.concat(parts.map((part, index) => (index % 2 ? Buffer.of(part.charCodeAt(0) - ESCAPE_BASE) : Buffer.from(part))));
+  return Buffer.concat(
+    parts.map((part, index) =>
+      index % 2 ? Buffer.of(part.charCodeAt(0) - ESCAPE_BASE) : Buffer.from(part),
+    ),
+  );
 }
 
 /** Whether the name can be handed over as a string, to a program for instance. */
@@ -54,7 +60,11 @@ export function parentsOf(path: string): string[] {
 }
 
 /** The way down from the folder, with forward slashes; undefined for a path outside it. */
-export function pathWithin(folder: string, absolute: string, paths = { relative, isAbsolute, sep }): string | undefined {
+export function pathWithin(
+  folder: string,
+  absolute: string,
+  paths = { relative, isAbsolute, sep },
+): string | undefined {
   const way = paths.relative(folder, absolute);
   const parts = way.split(paths.sep);
   return parts[0] === '..' || paths.isAbsolute(way) ? undefined : parts.join('/');

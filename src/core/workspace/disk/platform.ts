@@ -4,13 +4,18 @@ import { codeOf } from '../../domain/errors';
 type Platform = NodeJS.Platform;
 
 /** Windows has no executable bit, so there every file counts as plain. */
-export function fileMode(bits: number, platform: Platform = process.platform): 'file' | 'executable' {
+export function fileMode(
+  bits: number,
+  platform: Platform = process.platform,
+): 'file' | 'executable' {
   return platform !== 'win32' && bits & 0o100 ? 'executable' : 'file';
 }
 
 /** In any case, and in the other spellings that NTFS and HFS+ take for the same name. */
 export function isGitFolderName(name: string): boolean {
-  return /^(\.git|git~1)[. ]*(:.*)?$/i.test(name.replace(/[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g, ''));
+  return /^(\.git|git~1)[. ]*(:.*)?$/i.test(
+    name.replace(/[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g, ''),
+  );
 }
 
 /** Windows reads these as a device, a stream, or another file's name. */
@@ -19,7 +24,10 @@ export function isReservedName(name: string, platform: Platform = process.platfo
 }
 
 /** On Windows only a junction needs no privilege, and it can only lead to a folder. */
-export function linkMethod(toFolder: boolean, platform: Platform = process.platform): 'symlink' | 'junction' | 'copy' {
+export function linkMethod(
+  toFolder: boolean,
+  platform: Platform = process.platform,
+): 'symlink' | 'junction' | 'copy' {
   if (platform !== 'win32') return 'symlink';
   return toFolder ? 'junction' : 'copy';
 }
@@ -27,7 +35,10 @@ export function linkMethod(toFolder: boolean, platform: Platform = process.platf
 const LOCK_WAITS_MS = [10, 40, 150, 400];
 
 /** On Windows a virus scanner or an indexer holds a file for a moment after each write. */
-export async function despiteLocks<T>(operation: () => Promise<T>, platform: Platform = process.platform): Promise<T> {
+export async function despiteLocks<T>(
+  operation: () => Promise<T>,
+  platform: Platform = process.platform,
+): Promise<T> {
   for (const waitMs of platform === 'win32' ? LOCK_WAITS_MS : []) {
     try {
       return await operation();

@@ -12,17 +12,24 @@ const USE_RELATIVE = 'Give the path of a file in the workspace, relative to its 
 export async function resolveWithin(root: string, given: string): Promise<string> {
   if (given.includes('\0')) throw new Refusal('A path cannot hold a NUL character.', USE_RELATIVE);
   const real = await realPathOf(resolve(root, given)).catch((error: unknown) => {
-    throw new Refusal(`${given} cannot be reached (${codeOf(error) ?? messageOf(error)}).`, USE_RELATIVE);
+    throw new Refusal(
+      `${given} cannot be reached (${codeOf(error) ?? messageOf(error)}).`,
+      USE_RELATIVE,
+    );
   });
   const path = pathWithin(root, real);
-  if (path === undefined) throw new Refusal(`${given} is outside the workspace.`, await adviceFor(root, given));
+  if (path === undefined)
+    throw new Refusal(`${given} is outside the workspace.`, await adviceFor(root, given));
   if (path !== '') refuseUnsafe(path);
   return path;
 }
 
 /** A model that makes up an absolute path often has its end right. */
 async function adviceFor(root: string, given: string): Promise<string> {
-  const names = given.split(/[/\\]/).filter((name) => name !== '').slice(-MOST_NAMES_TRIED);
+  const names = given
+    .split(/[/\\]/)
+    .filter((name) => name !== '')
+    .slice(-MOST_NAMES_TRIED);
   for (const start of names.keys()) {
     const real = await realpath(join(root, ...names.slice(start))).catch(() => undefined);
     const path = real && pathWithin(root, real);
@@ -34,9 +41,14 @@ async function adviceFor(root: string, given: string): Promise<string> {
 /** Holds for every path that is written, wherever it came from. */
 export function refuseUnsafe(path: string): void {
   const names = path.split('/');
-  if (names.some(isGitFolderName)) throw new Refusal(`${path} is inside .git, which file tools never touch.`, 'Use a git command.');
+  if (names.some(isGitFolderName))
+    throw new Refusal(
+      `${path} is inside .git, which file tools never touch.`,
+      'Use a git command.',
+    );
   const odd = names.find((name) => ['', '.', '..'].includes(name) || isReservedName(name));
-  if (odd !== undefined) throw new Refusal(`"${odd}" in ${path} cannot be the name of a file.`, USE_RELATIVE);
+  if (odd !== undefined)
+    throw new Refusal(`"${odd}" in ${path} cannot be the name of a file.`, USE_RELATIVE);
 }
 
 /** The end of the path need not exist, and a link to nothing is still followed: a write would follow it too. */

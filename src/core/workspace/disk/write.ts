@@ -17,7 +17,12 @@ export function newFileBits(mode: Mode): number {
 }
 
 /** A rename makes the change atomic. Only where it would split a hard link or change the owner is the file written in place. */
-export async function putFile(root: string, path: string, bytes: Buffer, mode: Mode): Promise<void> {
+export async function putFile(
+  root: string,
+  path: string,
+  bytes: Buffer,
+  mode: Mode,
+): Promise<void> {
   const file = onDisk(root, path);
   const stats = await statsOf(file);
   if (!stats) await mkdir(onDisk(root, parentOf(path)), { recursive: true });
@@ -41,7 +46,11 @@ export function removeFile(root: string, path: string): Promise<void> {
 }
 
 /** Goes up from the path while the folders are empty. `spared` ones stay. */
-export async function removeEmptyParents(root: string, path: string, spared: ReadonlySet<string> = new Set()): Promise<void> {
+export async function removeEmptyParents(
+  root: string,
+  path: string,
+  spared: ReadonlySet<string> = new Set(),
+): Promise<void> {
   for (const folder of parentsOf(path)) {
     if (spared.has(folder)) return;
     await rmdir(onDisk(root, folder)).catch(() => undefined);
@@ -49,14 +58,24 @@ export async function removeEmptyParents(root: string, path: string, spared: Rea
   }
 }
 
-function createLike(file: DiskPath, bytes: Buffer, mode: Mode, old: Stats | undefined): Promise<void> {
+function createLike(
+  file: DiskPath,
+  bytes: Buffer,
+  mode: Mode,
+  old: Stats | undefined,
+): Promise<void> {
   const bits = old ? bitsFor(mode, old) : newFileBits(mode);
-  return withFile(file, 'wx', async (descriptor) => {
-    const [made] = await Promise.all([fstat(descriptor), writeFile(descriptor, bytes)]);
-    if (!old) return;
-    if (made.uid !== old.uid || made.gid !== old.gid) await fchown(descriptor, old.uid, old.gid);
-    if ((made.mode & 0o7777) !== bits) await fchmod(descriptor, bits);
-  }, bits);
+  return withFile(
+    file,
+    'wx',
+    async (descriptor) => {
+      const [made] = await Promise.all([fstat(descriptor), writeFile(descriptor, bytes)]);
+      if (!old) return;
+      if (made.uid !== old.uid || made.gid !== old.gid) await fchown(descriptor, old.uid, old.gid);
+      if ((made.mode & 0o7777) !== bits) await fchmod(descriptor, bits);
+    },
+    bits,
+  );
 }
 
 function overwrite(file: DiskPath, bytes: Buffer, mode: Mode, old: Stats): Promise<void> {

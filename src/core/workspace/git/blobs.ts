@@ -9,16 +9,25 @@ const asLines = (hashes: string[]): string => `${hashes.join('\n')}\n`;
 /** In the order asked; NaN for a blob that the repository lacks. */
 export async function blobSizes(repository: Repository, hashes: string[]): Promise<number[]> {
   if (hashes.length === 0) return [];
-  const output = await repository.text(['cat-file', '--buffer', '--batch-check=%(objectsize)'], { input: asLines(hashes) }).catch(() => '');
+  const output = await repository
+    .text(['cat-file', '--buffer', '--batch-check=%(objectsize)'], { input: asLines(hashes) })
+    .catch(() => '');
   const lines = output.split('\n');
   return hashes.map((_, index) => (/^\d+$/.test(lines[index] ?? '') ? Number(lines[index]) : NaN));
 }
 
 /** Hands over those blobs that the repository has and that are within the limit for a file, with one process for all. */
-export async function readBlobs(repository: Repository, hashes: string[], use: (hash: string, bytes: Buffer) => Promise<void>): Promise<void> {
+export async function readBlobs(
+  repository: Repository,
+  hashes: string[],
+  use: (hash: string, bytes: Buffer) => Promise<void>,
+): Promise<void> {
   const asked = hashes.filter((hash) => /^[0-9a-f]{40}$/.test(hash));
   if (asked.length === 0 || !repository.usesSha1) return;
-  const output = repository.stream(['cat-file', '--buffer', '--batch=%(objectname) %(objectsize)'], { input: asLines(asked), alsoFine: [128] });
+  const output = repository.stream(
+    ['cat-file', '--buffer', '--batch=%(objectname) %(objectsize)'],
+    { input: asLines(asked), alsoFine: [128] },
+  );
   let batch: [string, Buffer][] = [];
   let batchBytes = 0;
   const flush = async (): Promise<void> => {
@@ -38,7 +47,7 @@ async function* parseBlobs(output: AsyncIterable<Buffer>): AsyncGenerator<[strin
   let header = '';
   let blob: { hash: string; bytes?: Buffer; size: number; filled: number } | undefined;
   for await (const chunk of output) {
-    for (let at = 0; at < chunk.length; ) {
+    for (let at = 0; at < chunk.length;) {
       if (blob) {
         const count = Math.min(blob.size + 1 - blob.filled, chunk.length - at);
         if (blob.bytes) chunk.copy(blob.bytes, blob.filled, at, at + count);
@@ -53,7 +62,13 @@ async function* parseBlobs(output: AsyncIterable<Buffer>): AsyncGenerator<[strin
         if (end < 0) break;
         const [hash = '', sizeText] = header.split(' ');
         const size = Number(sizeText);
-        if (size >= 0) blob = { hash, size, filled: 0, bytes: size <= LIMITS.fileBytes ? Buffer.allocUnsafe(size) : undefined };
+        if (size >= 0)
+          blob = {
+            hash,
+            size,
+            filled: 0,
+            bytes: size <= LIMITS.fileBytes ? Buffer.allocUnsafe(size) : undefined,
+          };
         [header, at] = ['', end + 1];
       }
     }

@@ -11,7 +11,8 @@ import { quoted, type Repository } from './repository';
 
 const PROCESSES_AT_ONCE = 4;
 /** simple-git rejects variables that name a program or a configuration, and these commands need none of them. */
-const PASSED_VARIABLES = /^(?!GIT_|SSH_ASKPASS$|EDITOR$|VISUAL$|PAGER$|PREFIX$)|^GIT_(OPTIONAL_LOCKS|NO_\w+|CONFIG_\w+|\w*OBJECT_DIRECTOR\w+)$/i;
+const PASSED_VARIABLES =
+  /^(?!GIT_|SSH_ASKPASS$|EDITOR$|VISUAL$|PAGER$|PREFIX$)|^GIT_(OPTIONAL_LOCKS|NO_\w+|CONFIG_\w+|\w*OBJECT_DIRECTOR\w+)$/i;
 
 /** A file that differs from the revision's blob. `name` is relative to the repository's folder. */
 interface Candidate {
@@ -36,7 +37,11 @@ async function clientFor(repository: Repository): Promise<SimpleGit> {
       allowUnsafeConfigPaths: true,
       allowUnsafeConfigEnvCount: true,
     },
-  }).env(Object.fromEntries(Object.entries(repository.env).filter(([name]) => PASSED_VARIABLES.test(name))));
+  }).env(
+    Object.fromEntries(
+      Object.entries(repository.env).filter(([name]) => PASSED_VARIABLES.test(name)),
+    ),
+  );
 }
 
 export async function commitOf(repository: Repository, revision: string): Promise<string> {
@@ -46,8 +51,13 @@ export async function commitOf(repository: Repository, revision: string): Promis
     const object = await git.revparse(['--verify', '--end-of-options', revision]);
     return await git.revparse(['--verify', `${object}^{commit}`]);
   } catch (error) {
-    const hint = revision === 'HEAD' ? 'Make a first commit.' : 'Check its name, or fetch it if the clone is shallow.';
-    throw new UsageError(`The repository in ${repository.top} has no commit ${revision} (${messageOf(error).trim()}). ${hint}`);
+    const hint =
+      revision === 'HEAD'
+        ? 'Make a first commit.'
+        : 'Check its name, or fetch it if the clone is shallow.';
+    throw new UsageError(
+      `The repository in ${repository.top} has no commit ${revision} (${messageOf(error).trim()}). ${hint}`,
+    );
   }
 }
 
@@ -63,44 +73,82 @@ export async function checkedOutVersions(
   );
   const [git, conversions, asGitWouldAdd] = await Promise.all([
     clientFor(repository),
-    conversionsOnCheckout(repository, candidates.map(({ name }) => name)),
-    hashesOnceAdded(repository, candidates.filter(({ present }) => present && present.mode !== 'link')),
+    conversionsOnCheckout(
+      repository,
+      candidates.map(({ name }) => name),
+    ),
+    hashesOnceAdded(
+      repository,
+      candidates.filter(({ present }) => present && present.mode !== 'link'),
+    ),
   ]);
   const versions = new Map<string, FileVersion>();
-  await forEachLimited(candidates.entries(), async ([index, candidate]) => {
-    const { path, name, blob, present } = candidate;
-    const conversion = blob.mode === 'link' ? 'none' : conversions[index];
-    const hashOfCheckout = async (): Promise<string> => {
-      if (present && [present.hash, asGitWouldAdd.get(name)].includes(blob.hash)) return present.hash;
-      if (conversion === 'none' && repository.usesSha1) return blob.hash;
-      const how = conversion === 'other' ? ['--filters', `--path=${repository.prefix}${name}`] : ['blob'];
-      const bytes = (await git.binaryCatFile([...how, blob.hash])) as Buffer;
-      return (conversion === 'lfs' && (await lfsContent(repository, candidate, bytes, objects))) || objects.put(bytes);
-    };
-    versions.set(path, { hash: await hashOfCheckout(), mode: modeOfCheckout(repository, candidate) });
-  }, PROCESSES_AT_ONCE);
+  await forEachLimited(
+    candidates.entries(),
+    async ([index, candidate]) => {
+      const { path, name, blob, present } = candidate;
+      const conversion = blob.mode === 'link' ? 'none' : conversions[index];
+      const hashOfCheckout = async (): Promise<string> => {
+        if (present && [present.hash, asGitWouldAdd.get(name)].includes(blob.hash))
+          return present.hash;
+        if (conversion === 'none' && repository.usesSha1) return blob.hash;
+        const how =
+          conversion === 'other' ? ['--filters', `--path=${repository.prefix}${name}`] : ['blob'];
+        const bytes = (await git.binaryCatFile([...how, blob.hash])) as Buffer;
+        return (
+          (conversion === 'lfs' && (await lfsContent(repository, candidate, bytes, objects))) ||
+          objects.put(bytes)
+        );
+      };
+      versions.set(path, {
+        hash: await hashOfCheckout(),
+        mode: modeOfCheckout(repository, candidate),
+      });
+    },
+    PROCESSES_AT_ONCE,
+  );
   return versions;
 }
 
 /** Where git is told to overlook the executable bit, or to write links as files, such a difference is no change. */
 function modeOfCheckout(repository: Repository, { blob, present }: Candidate): FileVersion['mode'] {
   if (blob.mode === 'link') return repository.isOff('core.symlinks', 'true') ? 'file' : 'link';
-  return present && present.mode !== 'link' && repository.isOff('core.filemode', 'true') ? present.mode : blob.mode;
+  return present && present.mode !== 'link' && repository.isOff('core.filemode', 'true')
+    ? present.mode
+    : blob.mode;
 }
 
 /** The blobs that `git add` would make, by name; nothing is written. A file that git cannot read ends the list. */
-async function hashesOnceAdded(repository: Repository, files: Candidate[]): Promise<Map<string, string | undefined>> {
+async function hashesOnceAdded(
+  repository: Repository,
+  files: Candidate[],
+): Promise<Map<string, string | undefined>> {
   const input = files.map(({ name }) => `${quoted(repository.prefix + name)}\n`).join('');
-  const hashes = (await repository.text(['hash-object', '--stdin-paths'], { input, cwd: repository.top, alsoFine: [128] })).split('\n');
+  const hashes = (
+    await repository.text(['hash-object', '--stdin-paths'], {
+      input,
+      cwd: repository.top,
+      alsoFine: [128],
+    })
+  ).split('\n');
   return new Map(files.map(({ name }, index) => [name, hashes[index]]));
 }
 
 /** The hash of the file that an LFS pointer stands for, if it is on this machine. LFS itself would download it and write to .git. */
-async function lfsContent(repository: Repository, candidate: Candidate, pointer: Buffer, objects: ObjectStore): Promise<string | undefined> {
+async function lfsContent(
+  repository: Repository,
+  candidate: Candidate,
+  pointer: Buffer,
+  objects: ObjectStore,
+): Promise<string | undefined> {
   const { name, present } = candidate;
   const oid = /^oid sha256:([0-9a-f]{64})$/m.exec(pointer.toString('latin1', 0, 1024))?.[1];
   if (!oid) return undefined;
-  if (present && (await digestOf(onDisk(repository.folder, name), 'sha256').catch(() => undefined)) === oid) return present.hash;
+  if (
+    present &&
+    (await digestOf(onDisk(repository.folder, name), 'sha256').catch(() => undefined)) === oid
+  )
+    return present.hash;
   const file = join(repository.commonDir, 'lfs/objects', oid.slice(0, 2), oid.slice(2, 4), oid);
   const found = await inspect(file, await statsOf(file));
   return found?.bytes ? objects.put(found.bytes) : found?.version.hash;

@@ -16,24 +16,41 @@ const LARGEST_SAMPLED_BYTES = 256 * 1024;
  * The files whose bytes on disk were not those of their blob when git last looked, relative to the repository's folder.
  * The index has the size on disk, so a change of line ends shows without reading any file.
  */
-export async function findConverted(repository: Repository, base: string, index: Promise<IndexListing>): Promise<string[]> {
+export async function findConverted(
+  repository: Repository,
+  base: string,
+  index: Promise<IndexListing>,
+): Promise<string[]> {
   if (!repository.isOff('core.autocrlf', 'false')) return compareSizes(repository, []);
   const [byAttributes, sampled] = await Promise.all([
     compareSizes(repository, [...REWRITING, ...RESIZING]),
     index.then(({ manifest }) => convertedInSample(repository, base, manifest)),
   ]);
-  return sampled.every((name) => byAttributes.includes(name)) ? byAttributes : compareSizes(repository, []);
+  return sampled.every((name) => byAttributes.includes(name))
+    ? byAttributes
+    : compareSizes(repository, []);
 }
 
 /** The setting that converted a checkout may be gone by now. A few files are read to catch that. */
-async function convertedInSample(repository: Repository, base: string, index: Manifest): Promise<string[]> {
-  const names = await Promise.all(index.sample(SAMPLED_FILES).map(async ([path, { hash }]) => {
-    const file = onDisk(repository.folder, path.slice(base.length));
-    const stats = await statsOf(file);
-    const bytes = stats && stats.size <= LARGEST_SAMPLED_BYTES ? (await inspect(file, stats))?.bytes : undefined;
-    const isConverted = bytes?.includes('\r\n') && hashOf(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === hash;
-    return isConverted ? [path.slice(base.length)] : [];
-  }));
+async function convertedInSample(
+  repository: Repository,
+  base: string,
+  index: Manifest,
+): Promise<string[]> {
+  const names = await Promise.all(
+    index.sample(SAMPLED_FILES).map(async ([path, { hash }]) => {
+      const file = onDisk(repository.folder, path.slice(base.length));
+      const stats = await statsOf(file);
+      const bytes =
+        stats && stats.size <= LARGEST_SAMPLED_BYTES
+          ? (await inspect(file, stats))?.bytes
+          : undefined;
+      const isConverted =
+        bytes?.includes('\r\n') &&
+        hashOf(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === hash;
+      return isConverted ? [path.slice(base.length)] : [];
+    }),
+  );
   return names.flat();
 }
 
@@ -42,9 +59,15 @@ async function compareSizes(repository: Repository, attributes: string[]): Promi
   const resized: string[] = [];
   let rewritten: string[] | undefined;
   for await (const entries of listSizes(repository, attributes)) {
-    const sizes = await blobSizes(repository, entries.map(({ hash }) => hash));
-    for (const [index, { path, size }] of entries.entries()) if (sizes[index] !== size) resized.push(path);
-    rewritten ??= await repository.list(['ls-files', '-z', ...havingAny(repository, REWRITING)], { cwd: repository.top });
+    const sizes = await blobSizes(
+      repository,
+      entries.map(({ hash }) => hash),
+    );
+    for (const [index, { path, size }] of entries.entries())
+      if (sizes[index] !== size) resized.push(path);
+    rewritten ??= await repository.list(['ls-files', '-z', ...havingAny(repository, REWRITING)], {
+      cwd: repository.top,
+    });
   }
   return [...resized, ...(rewritten ?? [])].map((path) => path.slice(repository.prefix.length));
 }
@@ -54,8 +77,15 @@ async function compareSizes(repository: Repository, attributes: string[]): Promi
  * The one that matches nothing keeps git from cutting off a common prefix, which before 2.42 made it miss attributes.
  */
 function havingAny(repository: Repository, attributes: string[]): string[] {
-  const without = attributes.length > 0 ? [`:(exclude,attr:${attributes.map((name) => `!${name}`).join(' ')})`] : [];
-  return ['--', ...(repository.prefix ? [`:(literal)${repository.prefix}`, '.git'] : ['.']), ...without];
+  const without =
+    attributes.length > 0
+      ? [`:(exclude,attr:${attributes.map((name) => `!${name}`).join(' ')})`]
+      : [];
+  return [
+    '--',
+    ...(repository.prefix ? [`:(literal)${repository.prefix}`, '.git'] : ['.']),
+    ...without,
+  ];
 }
 
 interface SizedEntry {
@@ -64,13 +94,17 @@ interface SizedEntry {
   size: number;
 }
 
-async function* listSizes(repository: Repository, attributes: string[]): AsyncGenerator<SizedEntry[]> {
+async function* listSizes(
+  repository: Repository,
+  attributes: string[],
+): AsyncGenerator<SizedEntry[]> {
   const entries: SizedEntry[] = [];
   const args = ['ls-files', '-z', '--stage', '--debug', ...havingAny(repository, attributes)];
   for await (const batch of repository.batches(args, { cwd: repository.top })) {
     // The lines about an entry follow its NUL, so they open the next record.
     for (const record of batch) {
-      const [, size, hash, path] = /^(?: {2}ctime:[^]*?size: (\d+)[^\n]*\n)?(?:\d{6} (\w+) \d\t([^]+))?$/.exec(record) ?? [];
+      const [, size, hash, path] =
+        /^(?: {2}ctime:[^]*?size: (\d+)[^\n]*\n)?(?:\d{6} (\w+) \d\t([^]+))?$/.exec(record) ?? [];
       const previous = entries.at(-1);
       if (previous) previous.size = Number(size);
       if (entries.length >= SIZES_AT_ONCE) yield entries.splice(0);
@@ -83,15 +117,27 @@ async function* listSizes(repository: Repository, attributes: string[]): AsyncGe
 export type Conversion = 'none' | 'lfs' | 'other';
 
 /** What a checkout would do to each of these paths, which are relative to the repository's folder. */
-export async function conversionsOnCheckout(repository: Repository, paths: string[]): Promise<Conversion[]> {
+export async function conversionsOnCheckout(
+  repository: Repository,
+  paths: string[],
+): Promise<Conversion[]> {
   const names = ['filter', 'working-tree-encoding', 'ident', 'eol'];
-  const fields = await repository.list(['check-attr', '-z', '--stdin', ...names], { input: paths.join('\0') });
+  const fields = await repository.list(['check-attr', '-z', '--stdin', ...names], {
+    input: paths.join('\0'),
+  });
   const nativeCrlf = process.platform === 'win32' || repository.setting('core.eol') === 'crlf';
-  const mayAddCr = nativeCrlf || (!repository.isOff('core.autocrlf', 'false') && repository.setting('core.autocrlf') !== 'input');
+  const mayAddCr =
+    nativeCrlf ||
+    (!repository.isOff('core.autocrlf', 'false') &&
+      repository.setting('core.autocrlf') !== 'input');
   return paths.map((_, index) => {
     // Three fields an answer: path, attribute, value.
-    const values = names.map((__, offset) => fields[(index * names.length + offset) * 3 + 2] ?? 'unspecified');
+    const values = names.map(
+      (__, offset) => fields[(index * names.length + offset) * 3 + 2] ?? 'unspecified',
+    );
     if (values[0] === 'lfs') return 'lfs';
-    return mayAddCr || values.some((value) => !['unspecified', 'unset', 'lf'].includes(value)) ? 'other' : 'none';
+    return mayAddCr || values.some((value) => !['unspecified', 'unset', 'lf'].includes(value))
+      ? 'other'
+      : 'none';
   });
 }

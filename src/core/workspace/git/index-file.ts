@@ -18,11 +18,18 @@ export interface IndexListing {
 }
 
 export function versionFromGit(mode: string, hash: string): FileVersion {
-  return { hash, mode: mode === '120000' ? 'link' : mode === '100644' ? 'file' : fileMode(parseInt(mode, 8)) };
+  return {
+    hash,
+    mode: mode === '120000' ? 'link' : mode === '100644' ? 'file' : fileMode(parseInt(mode, 8)),
+  };
 }
 
 /** `base` is the repository's folder within the workspace: empty, or ending in a slash. */
-export async function listIndex(repository: Repository, base: string, checkCount: (count: number) => void): Promise<IndexListing> {
+export async function listIndex(
+  repository: Repository,
+  base: string,
+  checkCount: (count: number) => void,
+): Promise<IndexListing> {
   const builder = new ManifestBuilder();
   const [submodules, unwatched, sparse] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const linksAreFiles = repository.isOff('core.symlinks', 'true');
@@ -39,10 +46,17 @@ export async function listIndex(repository: Repository, base: string, checkCount
       }
       if (record[0] !== 'H' || (linksAreFiles && mode === '120000')) unwatched.add(path);
       if (record[0] === 'S' || record[0] === 's') sparse.add(path);
-      if (record[tab - 1] === '0') builder.add(path, versionFromGit(mode, record.slice(9, tab - 2)));
+      if (record[tab - 1] === '0')
+        builder.add(path, versionFromGit(mode, record.slice(9, tab - 2)));
       count++;
     }
     checkCount(count - sparse.size);
   }
-  return { manifest: builder.build(), count, submodules: [...submodules], unwatched: [...unwatched], sparse };
+  return {
+    manifest: builder.build(),
+    count,
+    submodules: [...submodules],
+    unwatched: [...unwatched],
+    sparse,
+  };
 }

@@ -14,7 +14,13 @@ const SETTINGS = [
   'core.safecrlf=false',
   'protocol.allow=never',
 ];
-const VARIABLES = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1', GIT_FLUSH: '0', LC_ALL: 'C' };
+const VARIABLES = {
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_NO_LAZY_FETCH: '1',
+  GIT_NO_REPLACE_OBJECTS: '1',
+  GIT_FLUSH: '0',
+  LC_ALL: 'C',
+};
 const LONGEST_COMPLAINT = 2000;
 
 export interface GitProgram {
@@ -36,8 +42,12 @@ export interface GitCall {
 
 export async function findGit(spareObjects: string): Promise<GitProgram | undefined> {
   const path = await findProgram('git');
-  const inherited = Object.entries(childEnvironment()).filter(([name]) => !/^GIT_(\w+_PATHSPECS|TRACE)/i.test(name));
-  return path ? { path, env: { ...Object.fromEntries(inherited), ...VARIABLES }, spareObjects } : undefined;
+  const inherited = Object.entries(childEnvironment()).filter(
+    ([name]) => !/^GIT_(\w+_PATHSPECS|TRACE)/i.test(name),
+  );
+  return path
+    ? { path, env: { ...Object.fromEntries(inherited), ...VARIABLES }, spareObjects }
+    : undefined;
 }
 
 function lowerPriority(pid: number): void {
@@ -64,24 +74,40 @@ export class Repository {
   usesSha1 = true;
   #config = new Map<string, string>();
 
-  private constructor(readonly program: GitProgram, readonly folder: string) {}
+  private constructor(
+    readonly program: GitProgram,
+    readonly folder: string,
+  ) {}
 
   /** Undefined outside a work tree, and in one that git refuses to trust. */
   static async open(program: GitProgram, folder: string): Promise<Repository | undefined> {
     const repository = new Repository(program, folder);
-    return repository.#discover().then((isWorkTree) => (isWorkTree ? repository : undefined), () => undefined);
+    return repository.#discover().then(
+      (isWorkTree) => (isWorkTree ? repository : undefined),
+      () => undefined,
+    );
   }
 
   async #discover(): Promise<boolean> {
     const [places, config] = await Promise.all([
-      this.text(['rev-parse', '--is-inside-work-tree', '--show-cdup', '--git-dir', '--git-common-dir']),
-      this.list(['config', '-z', '--get-regexp', '^(core|filter|index|extensions)\\.'], { alsoFine: [1] }),
+      this.text([
+        'rev-parse',
+        '--is-inside-work-tree',
+        '--show-cdup',
+        '--git-dir',
+        '--git-common-dir',
+      ]),
+      this.list(['config', '-z', '--get-regexp', '^(core|filter|index|extensions)\\.'], {
+        alsoFine: [1],
+      }),
     ]);
     const [inside, top = '', gitDir = '', commonDir = ''] = places.split('\n');
     this.top = resolve(this.folder, top);
     this.gitDir = resolve(this.folder, gitDir);
     this.commonDir = resolve(this.folder, commonDir);
-    this.#config = new Map(config.map((entry) => entry.split('\n')).map(([key = '', value = 'true']) => [key, value]));
+    this.#config = new Map(
+      config.map((entry) => entry.split('\n')).map(([key = '', value = 'true']) => [key, value]),
+    );
     this.usesSha1 = (this.setting('extensions.objectformat') ?? 'sha1') === 'sha1';
     return inside === 'true';
   }
@@ -96,7 +122,11 @@ export class Repository {
   get env(): Record<string, string> {
     const { env, spareObjects } = this.program;
     if (this.isOff('index.sparse', 'false')) return env;
-    return { ...env, GIT_OBJECT_DIRECTORY: spareObjects, GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(join(this.commonDir, 'objects')) };
+    return {
+      ...env,
+      GIT_OBJECT_DIRECTORY: spareObjects,
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(join(this.commonDir, 'objects')),
+    };
   }
 
   /** By its name in lower case. */
@@ -110,15 +140,25 @@ export class Repository {
 
   /** Settings for `-c`. Filters are off unless `spared`, because LFS and its kin write to .git even when git only compares. */
   settings(spared: (filter: string) => boolean = () => false): string[] {
-    const filters = new Set([...this.#config.keys()].flatMap((key) => /^filter\.(.+)\.\w+$/.exec(key)?.[1] ?? []));
-    const switchOff = (name: string): string[] => ['clean=', 'smudge=', 'process=', 'required=false'].map((off) => `filter.${name}.${off}`);
+    const filters = new Set(
+      [...this.#config.keys()].flatMap((key) => /^filter\.(.+)\.\w+$/.exec(key)?.[1] ?? []),
+    );
+    const switchOff = (name: string): string[] =>
+      ['clean=', 'smudge=', 'process=', 'required=false'].map((off) => `filter.${name}.${off}`);
     return [...SETTINGS, ...[...filters].filter((name) => !spared(name)).flatMap(switchOff)];
   }
 
   /** Git waits while the reader is busy, and is stopped when the reader stops. */
-  async *stream(args: string[], { input, env, cwd = this.folder, alsoFine = [], inBackground }: GitCall = {}): AsyncGenerator<Buffer> {
+  async *stream(
+    args: string[],
+    { input, env, cwd = this.folder, alsoFine = [], inBackground }: GitCall = {},
+  ): AsyncGenerator<Buffer> {
     const settings = this.settings().flatMap((setting) => ['-c', setting]);
-    const child = spawn(this.program.path, [...settings, ...args], { cwd, env: { ...this.env, ...env }, windowsHide: true });
+    const child = spawn(this.program.path, [...settings, ...args], {
+      cwd,
+      env: { ...this.env, ...env },
+      windowsHide: true,
+    });
     if (inBackground && child.pid) lowerPriority(child.pid);
     let complaint = '';
     const ended = new Promise<number | null>((settle) => {
@@ -127,12 +167,16 @@ export class Repository {
         settle(null);
       });
     });
-    child.stderr.on('data', (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-LONGEST_COMPLAINT)));
+    child.stderr.on(
+      'data',
+      (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-LONGEST_COMPLAINT)),
+    );
     child.stdin.on('error', () => undefined).end(input ? encodeNames(input) : undefined);
     try {
       yield* child.stdout as AsyncIterable<Buffer>;
       const status = await ended;
-      if (status !== 0 && !alsoFine.includes(status ?? -1)) throw new UsageError(`Git failed in ${cwd}: ${complaint.trim()}`);
+      if (status !== 0 && !alsoFine.includes(status ?? -1))
+        throw new UsageError(`Git failed in ${cwd}: ${complaint.trim()}`);
     } finally {
       child.kill();
     }

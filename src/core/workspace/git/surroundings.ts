@@ -9,9 +9,16 @@ export async function surroundingsOf(repository: Repository | undefined): Promis
   const atTop = { cwd: repository.top, env: { GIT_LITERAL_PATHSPECS: '0' } };
   const hash = createHash('sha256');
   const hashIndex = async (): Promise<void> => {
-    for await (const chunk of repository.stream(['ls-files', '-z', '--stage', ...outside], atTop)) hash.update(chunk);
+    for await (const chunk of repository.stream(['ls-files', '-z', '--stage', ...outside], atTop))
+      hash.update(chunk);
   };
-  const [modified] = await Promise.all([repository.list(['ls-files', '-z', '--modified', ...outside], atTop), hashIndex()]);
-  for (const path of modified) hash.update(JSON.stringify([path, await versionOnDisk(repository.top, path).catch(() => null)]));
+  const [modified] = await Promise.all([
+    repository.list(['ls-files', '-z', '--modified', ...outside], atTop),
+    hashIndex(),
+  ]);
+  for (const path of modified)
+    hash.update(
+      JSON.stringify([path, await versionOnDisk(repository.top, path).catch(() => null)]),
+    );
   return hash.digest('hex').slice(0, 32);
 }

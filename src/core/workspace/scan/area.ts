@@ -30,7 +30,11 @@ export function committedHash(areas: Area[], path: string): string | undefined {
 }
 
 /** Those of the paths that a scan would leave out. A folder's path ends in a slash. */
-export async function ignoredAmong(root: string, areas: Area[], paths: string[]): Promise<Set<string>> {
+export async function ignoredAmong(
+  root: string,
+  areas: Area[],
+  paths: string[],
+): Promise<Set<string>> {
   const ignored = new Set<string>();
   const byArea = new Map(areas.map((area) => [area, [] as string[]]));
   for (const path of paths) {
@@ -43,9 +47,14 @@ export async function ignoredAmong(root: string, areas: Area[], paths: string[])
   for (const [{ base, git }, asked] of byArea) {
     if (!git || asked.length === 0) continue;
     // "./" keeps a name that starts with a colon from being read as a pathspec's magic. Git finds out by itself what is a folder.
-    const byInput = new Map(asked.map((path) => [`./${path.slice(base.length).replace(/\/$/, '')}`, path]));
+    const byInput = new Map(
+      asked.map((path) => [`./${path.slice(base.length).replace(/\/$/, '')}`, path]),
+    );
     const input = [...byInput.keys()].join('\0');
-    const answers = await git.repository.list(['check-ignore', '-z', '--stdin', '--no-index'], { input, alsoFine: [1, 128] });
+    const answers = await git.repository.list(['check-ignore', '-z', '--stdin', '--no-index'], {
+      input,
+      alsoFine: [1, 128],
+    });
     for (const answer of answers) ignored.add(byInput.get(answer) ?? answer);
   }
   return ignored;

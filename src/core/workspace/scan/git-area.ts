@@ -33,24 +33,38 @@ export class GitLister {
       const area = await this.#list(repository, base, signature, isSmall || !repository.usesSha1);
       if ((await indexState(repository)).signature === signature) return area;
     }
-    throw new UsageError(`Git keeps changing its index in ${repository.top}. Try again when it has finished.`);
+    throw new UsageError(
+      `Git keeps changing its index in ${repository.top}. Try again when it has finished.`,
+    );
   }
 
-  async #list(repository: Repository, base: string, signature: string, lookAtAll: boolean): Promise<Area> {
+  async #list(
+    repository: Repository,
+    base: string,
+    signature: string,
+    lookAtAll: boolean,
+  ): Promise<Area> {
     const [{ listing, converted }, untracked, modified, stagedNames] = await Promise.all([
       this.#indexFacts(repository, base, signature, lookAtAll),
       this.#untracked(repository),
       lookAtAll ? [] : repository.list([...WATCH_MODES, 'diff-files', ...NAMES_ONLY]),
       // This fails when there is no commit yet.
-      repository.list(['diff-index', '--cached', ...NAMES_ONLY, 'HEAD', '--']).catch(() => undefined),
+      repository
+        .list(['diff-index', '--cached', ...NAMES_ONLY, 'HEAD', '--'])
+        .catch(() => undefined),
     ]);
     const inWorkspace = (names: string[]): string[] => names.map((name) => base + name);
     const staged = stagedNames && new Set(inWorkspace(stagedNames));
     const files = untracked.filter((name) => !name.endsWith('/'));
-    const uncertain = new Set([...inWorkspace([...files, ...modified, ...converted]), ...listing.unwatched]);
+    const uncertain = new Set([
+      ...inWorkspace([...files, ...modified, ...converted]),
+      ...listing.unwatched,
+    ]);
     for (const path of staged ?? []) if (listing.manifest.get(path)) uncertain.add(path);
     if (lookAtAll || !staged) for (const [path] of listing.manifest.entries()) uncertain.add(path);
-    const repositories = untracked.filter((name) => name.endsWith('/')).map((name) => base + name.slice(0, -1));
+    const repositories = untracked
+      .filter((name) => name.endsWith('/'))
+      .map((name) => base + name.slice(0, -1));
     return {
       base,
       uncertain,
@@ -59,11 +73,19 @@ export class GitLister {
     };
   }
 
-  async #indexFacts(repository: Repository, base: string, signature: string, lookAtAll: boolean): Promise<IndexFacts> {
+  async #indexFacts(
+    repository: Repository,
+    base: string,
+    signature: string,
+    lookAtAll: boolean,
+  ): Promise<IndexFacts> {
     const known = this.#facts.get(base);
     if (known?.signature === signature) return known;
     const index = listIndex(repository, base, this.checkCount);
-    const [listing, converted] = await Promise.all([index, lookAtAll ? [] : findConverted(repository, base, index)]);
+    const [listing, converted] = await Promise.all([
+      index,
+      lookAtAll ? [] : findConverted(repository, base, index),
+    ]);
     this.#facts.set(base, { signature, listing, converted });
     return { signature, listing, converted };
   }
@@ -72,18 +94,33 @@ export class GitLister {
   async #untracked(repository: Repository): Promise<string[]> {
     const names: string[] = [];
     const excluded = ALWAYS_IGNORED.map((pattern) => `--exclude=${pattern}`);
-    for await (const batch of repository.batches(['ls-files', '-z', '--others', '--exclude-standard', ...excluded])) {
+    for await (const batch of repository.batches([
+      'ls-files',
+      '-z',
+      '--others',
+      '--exclude-standard',
+      ...excluded,
+    ])) {
       this.checkCount(names.push(...batch));
     }
-    const marked = new Set(names.filter((name) => FOLDER_MARKS.includes(posix.basename(name))).map(parentOf));
-    return marked.size === 0 ? names : names.filter((name) => !parentsOf(name).some((folder) => marked.has(folder)));
+    const marked = new Set(
+      names.filter((name) => FOLDER_MARKS.includes(posix.basename(name))).map(parentOf),
+    );
+    return marked.size === 0
+      ? names
+      : names.filter((name) => !parentsOf(name).some((folder) => marked.has(folder)));
   }
 }
 
 /** A snapshot has the executable bit that is on disk, even where the user told git to overlook it. */
 const WATCH_MODES = process.platform === 'win32' ? [] : ['-c', 'core.filemode=true'];
 
-async function indexState(repository: Repository): Promise<{ signature: string; isSmall: boolean }> {
+async function indexState(
+  repository: Repository,
+): Promise<{ signature: string; isSmall: boolean }> {
   const stats = await statsOf(join(repository.gitDir, 'index'));
-  return { signature: stats ? signatureOf(stats) : 'none', isSmall: (stats?.size ?? 0) < SMALL_INDEX_BYTES };
+  return {
+    signature: stats ? signatureOf(stats) : 'none',
+    isSmall: (stats?.size ?? 0) < SMALL_INDEX_BYTES,
+  };
 }

@@ -17,7 +17,13 @@ const BULKY_BYTES = 1024 * 1024;
 const ALWAYS_COPIED_BYTES = 64 * 1024;
 
 /** Path, signature, hash, mode, and whether the bytes were left to git. */
-const seenSchema = z.tuple([z.string(), z.string(), z.string(), fileVersionSchema.shape.mode, z.boolean()]);
+const seenSchema = z.tuple([
+  z.string(),
+  z.string(),
+  z.string(),
+  fileVersionSchema.shape.mode,
+  z.boolean(),
+]);
 type Seen = z.infer<typeof seenSchema>;
 
 /** Finds the versions of files and keeps raw copies. It remembers, across processes, the files that need no second reading. */
@@ -26,10 +32,17 @@ export class Hasher {
   #room = 0;
   readonly #bulky = new Queue();
 
-  constructor(private readonly root: string, private readonly folder: StoreFolder, private readonly objects: ObjectStore) {}
+  constructor(
+    private readonly root: string,
+    private readonly folder: StoreFolder,
+    private readonly objects: ObjectStore,
+  ) {}
 
   /** A file whose hash is the one that `committedHash` gives needs no copy. */
-  async versionsOf(paths: Iterable<string>, committedHash: (path: string) => string | undefined): Promise<Map<string, FileVersion | null>> {
+  async versionsOf(
+    paths: Iterable<string>,
+    committedHash: (path: string) => string | undefined,
+  ): Promise<Map<string, FileVersion | null>> {
     const earlier = await this.#earlier();
     const seen = new Map<string, Seen>();
     const versions = new Map<string, FileVersion | null>();
@@ -38,11 +51,15 @@ export class Hasher {
     this.#room = LIMITS.storeBytes / 2;
     await forEachLimited(paths, async (path) => {
       const stats = await statsOf(path);
-      const entry = stats && (await this.#look(path, stats, earlier.get(path), committedHash(path)));
+      const entry =
+        stats && (await this.#look(path, stats, earlier.get(path), committedHash(path)));
       versions.set(path, entry ? { hash: entry[2], mode: entry[3] } : null);
       if (entry && hasSettled(stats, startedAt)) seen.set(path, entry);
     });
-    if (seen.size !== earlier.size || [...seen].some(([path, entry]) => earlier.get(path) !== entry)) {
+    if (
+      seen.size !== earlier.size ||
+      [...seen].some(([path, entry]) => earlier.get(path) !== entry)
+    ) {
       await this.folder.writeJson(FILE, [...seen.values()]);
     }
     this.#seen = seen;
@@ -54,7 +71,12 @@ export class Hasher {
     return [...(await this.#load()).values()].map((entry) => entry[2]);
   }
 
-  async #look(path: string, stats: Stats, known: Seen | undefined, committed: string | undefined): Promise<Seen | undefined> {
+  async #look(
+    path: string,
+    stats: Stats,
+    known: Seen | undefined,
+    committed: string | undefined,
+  ): Promise<Seen | undefined> {
     const signature = signatureOf(stats);
     const counts = stats.size > ALWAYS_COPIED_BYTES && stats.size <= LIMITS.fileBytes;
     const takeRoom = (): boolean => !counts || (this.#room -= stats.size) >= 0;
@@ -66,7 +88,8 @@ export class Hasher {
       const found = await inspect(onDisk(this.root, path), stats);
       if (!found) return undefined;
       const { hash, mode } = found.version;
-      if (found.bytes && hash !== committed && takeRoom()) await this.objects.put(found.bytes, hash);
+      if (found.bytes && hash !== committed && takeRoom())
+        await this.objects.put(found.bytes, hash);
       return [path, signature, hash, mode, hash === committed];
     };
     return stats.size > BULKY_BYTES ? this.#bulky.run(read) : read();
@@ -77,11 +100,16 @@ export class Hasher {
   }
 
   async #load(): Promise<Map<string, Seen>> {
-    return new Map((await this.folder.readJson(FILE, z.array(seenSchema)))?.map((entry) => [entry[0], entry]));
+    return new Map(
+      (await this.folder.readJson(FILE, z.array(seenSchema)))?.map((entry) => [entry[0], entry]),
+    );
   }
 }
 
 function hasSettled({ ctimeMs, mtimeMs }: Stats, now: number): boolean {
   const isCoarse = ctimeMs % 10 === 0 || mtimeMs % 10 === 0;
-  return now - (isCoarse ? Math.max(ctimeMs, mtimeMs) : ctimeMs) > (isCoarse ? SETTLED_MS.coarseClock : SETTLED_MS.fineClock);
+  return (
+    now - (isCoarse ? Math.max(ctimeMs, mtimeMs) : ctimeMs) >
+    (isCoarse ? SETTLED_MS.coarseClock : SETTLED_MS.fineClock)
+  );
 }

@@ -31,7 +31,9 @@ export class Scanner {
   async scan(alsoThese: Iterable<string>): Promise<Scan> {
     const areas = await this.#listAreas();
     const uncertain = new Set([...areas.flatMap((area) => [...area.uncertain]), ...alsoThese]);
-    const [outer = Manifest.EMPTY, ...inner] = areas.flatMap(({ git }) => git?.index.manifest ?? []);
+    const [outer = Manifest.EMPTY, ...inner] = areas.flatMap(
+      ({ git }) => git?.index.manifest ?? [],
+    );
     const indexed = outer.with(inner.flatMap((manifest) => [...manifest.entries()]));
     const versions = await this.hasher.versionsOf(uncertain, (path) => committedHash(areas, path));
     return { manifest: indexed.with(versions), areas };
@@ -39,7 +41,8 @@ export class Scanner {
 
   async #listAreas(): Promise<Area[]> {
     const statsOf = statsBelow(this.root);
-    if (!(await statsOf(''))?.isDirectory()) throw new UsageError(`The workspace ${this.root} is not a folder.`);
+    if (!(await statsOf(''))?.isDirectory())
+      throw new UsageError(`The workspace ${this.root} is not a folder.`);
     const areas: Area[] = [];
     let total = 0;
     await descend([''], async (folder) => {
@@ -68,11 +71,17 @@ export class Scanner {
   #checkCount(count: number): void {
     if (count <= this.mostFiles) return;
     const limit = this.mostFiles.toLocaleString('en-US');
-    throw new UsageError(`${this.root} has more than ${limit} files, which is the limit. Open a smaller folder, or ignore some in .gitignore.`);
+    throw new UsageError(
+      `${this.root} has more than ${limit} files, which is the limit. Open a smaller folder, or ignore some in .gitignore.`,
+    );
   }
 }
 
 function countFiles({ uncertain, git }: Area): number {
   if (!git) return uncertain.size;
-  return git.index.count - git.index.sparse.size + [...uncertain].filter((path) => !git.index.manifest.get(path)).length;
+  return (
+    git.index.count -
+    git.index.sparse.size +
+    [...uncertain].filter((path) => !git.index.manifest.get(path)).length
+  );
 }

@@ -5,24 +5,39 @@ import type { Area } from './area';
 import { FOLDER_MARKS, IgnoreRules, isAlwaysIgnored } from './ignore-rules';
 
 /** Lists a folder without git's help. */
-export async function walkArea(root: string, base: string, checkCount: (count: number) => void): Promise<Area> {
+export async function walkArea(
+  root: string,
+  base: string,
+  checkCount: (count: number) => void,
+): Promise<Area> {
   const area: Area = { base, uncertain: new Set(), nested: [] };
   const start = base.slice(0, -1);
-  await descend([{ folder: start, inherited: new IgnoreRules(root) }], async ({ folder, inherited }) => {
-    const entries = await entriesOf(root, folder);
-    const holds = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
-    if (folder !== start && FOLDER_MARKS.some(holds)) return [];
-    if (folder !== start && holds('.git')) {
-      area.nested.push(folder);
-      return [];
-    }
-    const rules = holds('.gitignore') ? await inherited.enter(folder) : inherited;
-    const kept = entries
-      .map(({ name, kind }) => ({ name, path: childOf(folder, name), isFolder: kind === 'folder' }))
-      .filter(({ name, path, isFolder }) => !isAlwaysIgnored(name) && !rules.excludes(path, isFolder));
-    for (const { path, isFolder } of kept) if (!isFolder) area.uncertain.add(path);
-    checkCount(area.uncertain.size);
-    return kept.filter(({ isFolder }) => isFolder).map(({ path }) => ({ folder: path, inherited: rules }));
-  });
+  await descend(
+    [{ folder: start, inherited: new IgnoreRules(root) }],
+    async ({ folder, inherited }) => {
+      const entries = await entriesOf(root, folder);
+      const holds = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
+      if (folder !== start && FOLDER_MARKS.some(holds)) return [];
+      if (folder !== start && holds('.git')) {
+        area.nested.push(folder);
+        return [];
+      }
+      const rules = holds('.gitignore') ? await inherited.enter(folder) : inherited;
+      const kept = entries
+        .map(({ name, kind }) => ({
+          name,
+          path: childOf(folder, name),
+          isFolder: kind === 'folder',
+        }))
+        .filter(
+          ({ name, path, isFolder }) => !isAlwaysIgnored(name) && !rules.excludes(path, isFolder),
+        );
+      for (const { path, isFolder } of kept) if (!isFolder) area.uncertain.add(path);
+      checkCount(area.uncertain.size);
+      return kept
+        .filter(({ isFolder }) => isFolder)
+        .map(({ path }) => ({ folder: path, inherited: rules }));
+    },
+  );
   return area;
 }

@@ -22,33 +22,62 @@ export interface WantedFile extends FileVersion {
 export class BulkCheckout {
   readonly #gitDir: string;
 
-  constructor(private readonly layout: Layout, private readonly repository: Repository, private readonly index: Manifest) {
+  constructor(
+    private readonly layout: Layout,
+    private readonly repository: Repository,
+    private readonly index: Manifest,
+  ) {
     this.#gitDir = join(layout.temporary, '.proofloop-git');
   }
 
   /** Gives the files that are still to be written. */
   async write(files: WantedFile[]): Promise<WantedFile[]> {
-    const indexed = new Set(files.filter(({ path, hash, mode }) => mode !== 'link' && this.index.get(path)?.hash === hash));
+    const indexed = new Set(
+      files.filter(
+        ({ path, hash, mode }) => mode !== 'link' && this.index.get(path)?.hash === hash,
+      ),
+    );
     if (indexed.size < FEWEST_FILES) return files;
     const root = join(this.layout.temporary, this.layout.rootPlace);
     try {
       await this.#checkOut(root, [...indexed]);
       return files.filter((file) => !indexed.has(file));
     } catch {
-      await forEachLimited(indexed, ({ path }) => unlink(onDisk(root, path)).catch(() => undefined));
+      await forEachLimited(indexed, ({ path }) =>
+        unlink(onDisk(root, path)).catch(() => undefined),
+      );
       return files;
     }
   }
 
   async #checkOut(root: string, files: WantedFile[]): Promise<void> {
-    for (const folder of ['refs', 'info']) await mkdir(join(this.#gitDir, folder), { recursive: true });
+    for (const folder of ['refs', 'info'])
+      await mkdir(join(this.#gitDir, folder), { recursive: true });
     await writeFile(join(this.#gitDir, 'HEAD'), 'ref: refs/heads/main\n');
     await writeFile(join(this.#gitDir, 'info/attributes'), NO_CONVERSION);
     await rm(join(this.#gitDir, 'index'), { force: true });
-    const env = { GIT_DIR: this.#gitDir, GIT_WORK_TREE: root, GIT_OBJECT_DIRECTORY: join(this.repository.commonDir, 'objects') };
-    const input = files.map(({ path, hash, mode }) => `${mode === 'executable' ? '100755' : '100644'} ${hash}\t${path}\0`).join('');
+    const env = {
+      GIT_DIR: this.#gitDir,
+      GIT_WORK_TREE: root,
+      GIT_OBJECT_DIRECTORY: join(this.repository.commonDir, 'objects'),
+    };
+    const input = files
+      .map(
+        ({ path, hash, mode }) =>
+          `${mode === 'executable' ? '100755' : '100644'} ${hash}\t${path}\0`,
+      )
+      .join('');
     const noHooks = ['-c', `core.hooksPath=${this.#gitDir}`];
-    await this.repository.text([...noHooks, 'update-index', '-z', '--index-info'], { cwd: root, env, input, inBackground: true });
-    await this.repository.text([...noHooks, 'checkout-index', '--all'], { cwd: root, env, inBackground: true });
+    await this.repository.text([...noHooks, 'update-index', '-z', '--index-info'], {
+      cwd: root,
+      env,
+      input,
+      inBackground: true,
+    });
+    await this.repository.text([...noHooks, 'checkout-index', '--all'], {
+      cwd: root,
+      env,
+      inBackground: true,
+    });
   }
 }

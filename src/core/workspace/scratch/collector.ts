@@ -11,12 +11,16 @@ export class Collector {
   readonly extras: Extras = new Map();
 
   /** `sourceFolders` are the workspace's folders that hold files of a snapshot. */
-  constructor(readonly layout: Layout, private readonly sourceFolders: ReadonlySet<string>) {}
+  constructor(
+    readonly layout: Layout,
+    private readonly sourceFolders: ReadonlySet<string>,
+  ) {}
 
   /** A file is copied, a link is retargeted, and a folder is linked whole. */
   async add(source: string, place: string, kind: FolderEntry['kind']): Promise<void> {
     if (kind === 'folder') this.extras.set(place, { kind: 'link', target: source });
-    else if (kind === 'link') this.extras.set(place, { kind: 'link', target: await this.#targetOf(source) });
+    else if (kind === 'link')
+      this.extras.set(place, { kind: 'link', target: await this.#targetOf(source) });
     else if (kind === 'file') {
       const stats = await statsOf(source);
       if (stats) this.extras.set(place, { kind: 'copy', source, signature: signatureOf(stats) });
@@ -33,8 +37,16 @@ export class Collector {
       const opened = [];
       for (const { name, kind } of await entriesOf(folder.source)) {
         if (folder.isShelf && name.startsWith('.') && isLitter(name)) continue;
-        const entry = { source: join(folder.source, name), place: childOf(folder.place, name), isShelf: SHELVES.test(name) };
-        const opens = !folder.isShelf || name.startsWith('@') || name === '.bin' || this.#holdsSource(entry.source);
+        const entry = {
+          source: join(folder.source, name),
+          place: childOf(folder.place, name),
+          isShelf: SHELVES.test(name),
+        };
+        const opens =
+          !folder.isShelf ||
+          name.startsWith('@') ||
+          name === '.bin' ||
+          this.#holdsSource(entry.source);
         if (kind === 'folder' && opens) opened.push(entry);
         else await this.add(entry.source, entry.place, kind);
       }
@@ -44,7 +56,8 @@ export class Collector {
 
   /** An installed package stays where it is, since it finds its own dependencies from there. All else is taken from the copy. */
   async #targetOf(link: string): Promise<string> {
-    const lexical = async (): Promise<string> => resolve(dirname(link), await readlink(link).catch(() => link));
+    const lexical = async (): Promise<string> =>
+      resolve(dirname(link), await readlink(link).catch(() => link));
     const target = await realpath(link).catch(lexical);
     const isInstalled = pathWithin(this.layout.top, target)?.split('/').includes('node_modules');
     return isInstalled && !this.#holdsSource(target) ? target : this.layout.retarget(target);
@@ -76,7 +89,9 @@ export async function filesOfTree(
   let [count, bytes] = [0, 0];
   const fits = (): boolean => count <= most.files && bytes <= most.bytes;
   await descend([''], async (folder) => {
-    const entries = fits() ? (await entriesOf(source, folder)).filter(({ name }) => !isSkipped(name)) : [];
+    const entries = fits()
+      ? (await entriesOf(source, folder)).filter(({ name }) => !isSkipped(name))
+      : [];
     count += entries.length;
     for (const { name, kind } of entries) {
       if (kind === 'folder' || !fits()) continue;

@@ -32,21 +32,29 @@ export class Filler {
 
   /** Gives the snapshot's files whose bytes were nowhere to be had. */
   async fill(plan: Plan, intact: ReadonlySet<string>): Promise<string[]> {
-    await forEachLimited([...plan.extras].filter(([place]) => !intact.has(place)), async ([place, extra]) => {
-      this.signal.throwIfAborted();
-      if (extra.kind === 'link') this.#links.set(place, extra.target);
-      else if (extra.kind === 'text') await writeFile(this.#fileAt(place), extra.text, { flag: 'wx' });
-      else if (extra.kind === 'copy') await ifReachable(copyFile(extra.source, this.#fileAt(place), COPY_FLAGS));
-    });
+    await forEachLimited(
+      [...plan.extras].filter(([place]) => !intact.has(place)),
+      async ([place, extra]) => {
+        this.signal.throwIfAborted();
+        if (extra.kind === 'link') this.#links.set(place, extra.target);
+        else if (extra.kind === 'text')
+          await writeFile(this.#fileAt(place), extra.text, { flag: 'wx' });
+        else if (extra.kind === 'copy')
+          await ifReachable(copyFile(extra.source, this.#fileAt(place), COPY_FLAGS));
+      },
+    );
     const stored = new Set(await this.contents.objects.hashes());
     const wanted: WantedFile[] = [];
     for await (const portion of plan.manifest.portions()) {
-      for (const [path, { hash, mode }] of portion) if (!intact.has(this.#placeOf(path))) wanted.push({ path, hash, mode });
+      for (const [path, { hash, mode }] of portion)
+        if (!intact.has(this.#placeOf(path))) wanted.push({ path, hash, mode });
       if (wanted.length >= FILES_AT_ONCE) await this.#writeAll(wanted.splice(0), stored);
     }
     await this.#writeAll(wanted, stored);
     const start = this.layout.rootPlace.length + 1;
-    await forEachLimited(this.#links, ([place, target]) => this.#link(place, target).catch(this.#ifTaken(place.slice(start))));
+    await forEachLimited(this.#links, ([place, target]) =>
+      this.#link(place, target).catch(this.#ifTaken(place.slice(start))),
+    );
     return this.#missing;
   }
 
@@ -54,25 +62,35 @@ export class Filler {
   async #writeAll(all: WantedFile[], stored: Set<string>): Promise<void> {
     this.signal.throwIfAborted();
     const wanted = new Map<string, WantedFile[]>();
-    for (const file of (await this.bulk?.write(all)) ?? all) wanted.set(file.hash, [...(wanted.get(file.hash) ?? []), file]);
+    for (const file of (await this.bulk?.write(all)) ?? all)
+      wanted.set(file.hash, [...(wanted.get(file.hash) ?? []), file]);
     const write = async (hash: string, bytes: Buffer): Promise<void> => {
       const files = wanted.get(hash) ?? [];
       wanted.delete(hash);
       for (const { path, mode } of files) await this.#write(path, mode, bytes);
     };
-    await forEachLimited([...wanted.keys()].filter((hash) => stored.has(hash)), async (hash) => {
-      const bytes = await this.contents.objects.get(hash);
-      if (bytes) await write(hash, bytes);
-    }, 4);
+    await forEachLimited(
+      [...wanted.keys()].filter((hash) => stored.has(hash)),
+      async (hash) => {
+        const bytes = await this.contents.objects.get(hash);
+        if (bytes) await write(hash, bytes);
+      },
+      4,
+    );
     await this.contents.borrow(wanted.keys(), write);
-    for (const [hash, files] of wanted) for (const { path } of files) await this.#copyFromWorkspace(path, hash);
+    for (const [hash, files] of wanted)
+      for (const { path } of files) await this.#copyFromWorkspace(path, hash);
   }
 
   async #write(path: string, mode: FileVersion['mode'], bytes: Buffer): Promise<void> {
     this.signal.throwIfAborted();
     const place = this.#placeOf(path);
-    if (mode === 'link') this.#links.set(place, await this.layout.linkText(path, decodeNames(bytes)));
-    else await writeFile(this.#fileAt(place), bytes, { flag: 'wx', mode: newFileBits(mode) }).catch(this.#ifTaken(path));
+    if (mode === 'link')
+      this.#links.set(place, await this.layout.linkText(path, decodeNames(bytes)));
+    else
+      await writeFile(this.#fileAt(place), bytes, { flag: 'wx', mode: newFileBits(mode) }).catch(
+        this.#ifTaken(path),
+      );
   }
 
   async #copyFromWorkspace(path: string, hash: string): Promise<void> {
@@ -94,7 +112,9 @@ export class Filler {
     if (linkMethod(false) === 'symlink') return symlink(encodeNames(target), file);
     const absolute = resolve(dirname(join(this.layout.temporary, place)), target);
     const toFolder = (await ifReachable(stat(absolute)))?.isDirectory() ?? true;
-    await (linkMethod(toFolder) === 'junction' ? symlink(absolute, file, 'junction') : copyFile(absolute, file, COPY_FLAGS));
+    await (linkMethod(toFolder) === 'junction'
+      ? symlink(absolute, file, 'junction')
+      : copyFile(absolute, file, COPY_FLAGS));
   }
 
   /** Two names may differ in case alone, and a snapshot blended from two may have a file where it also has a folder. */

@@ -12,7 +12,10 @@ const CONFIG = '[core]\n\trepositoryformatversion = 0\n\tbare = false\n[gc]\n\ta
  * Gives the copy a repository of its own, for tests that call git. It has none of the user's hooks, remotes or settings, and
  * it copies the objects, because git touches the ones that it shares. False if the history is too large, and so is left out.
  */
-export async function collectGitFolder(collector: Collector, repository: Repository): Promise<boolean> {
+export async function collectGitFolder(
+  collector: Collector,
+  repository: Repository,
+): Promise<boolean> {
   const { extras, layout } = collector;
   const place = `${layout.topPlace}/.git`;
   extras.set(`${place}/config`, { kind: 'text', text: CONFIG });
@@ -22,13 +25,24 @@ export async function collectGitFolder(collector: Collector, repository: Reposit
   const { commonDir, gitDir } = repository;
   const isPlain = repository.usesSha1 && repository.setting('extensions.refstorage') !== 'reftable';
   if (!isPlain || (await statsOf(join(commonDir, 'objects/info/alternates')))) return false;
-  const [objects, refs] = await Promise.all(['objects', 'refs'].map((folder) => filesOfTree(join(commonDir, folder), MOST_HISTORY)));
+  const [objects, refs] = await Promise.all(
+    ['objects', 'refs'].map((folder) => filesOfTree(join(commonDir, folder), MOST_HISTORY)),
+  );
   if (!objects || !refs) return false;
 
-  const history = [...objects.map(({ path }) => `objects/${path}`), ...refs.map(({ path }) => `refs/${path}`)];
+  const history = [
+    ...objects.map(({ path }) => `objects/${path}`),
+    ...refs.map(({ path }) => `refs/${path}`),
+  ];
   const shared = [...history, 'packed-refs', 'shallow', 'info/exclude'];
-  const own = (await entriesOf(gitDir)).map(({ name }) => name).filter((name) => /^(HEAD|index|sharedindex\..*)$/.test(name));
-  await forEachLimited(shared, (path) => collector.add(join(commonDir, path), `${place}/${path}`, 'file'));
-  await forEachLimited(own, (name) => collector.add(join(gitDir, name), `${place}/${name}`, 'file'));
+  const own = (await entriesOf(gitDir))
+    .map(({ name }) => name)
+    .filter((name) => /^(HEAD|index|sharedindex\..*)$/.test(name));
+  await forEachLimited(shared, (path) =>
+    collector.add(join(commonDir, path), `${place}/${path}`, 'file'),
+  );
+  await forEachLimited(own, (name) =>
+    collector.add(join(gitDir, name), `${place}/${name}`, 'file'),
+  );
   return true;
 }

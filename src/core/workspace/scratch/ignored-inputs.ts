@@ -33,21 +33,37 @@ export class IgnoredInputs {
   readonly #room = { ...ALL_SMALL_INPUTS };
   readonly #root: string;
 
-  constructor(private readonly collector: Collector, private readonly around: Surroundings) {
+  constructor(
+    private readonly collector: Collector,
+    private readonly around: Surroundings,
+  ) {
     this.#root = collector.layout.root;
   }
 
   /** Gives what is not carried. A file that is not ignored is newer than the snapshot, and stays out in silence. */
   async collect(): Promise<string[]> {
     const inPackages = (folder: string): boolean => folder.split('/').includes('node_modules');
-    for (let folders = [...this.around.sourceFolders].filter((folder) => !inPackages(folder)); folders.length > 0; ) {
+    for (
+      let folders = [...this.around.sourceFolders].filter((folder) => !inPackages(folder));
+      folders.length > 0;
+    ) {
       const entries = await this.#strangersIn(folders);
-      const sourceFolders = folders.filter((folder) => folder !== '' && isBuildFolder(posix.basename(folder)));
-      const ignored = await this.around.ignoredAmong([...entries.map(labelOf), ...sourceFolders.map((folder) => `${folder}/`)]);
+      const sourceFolders = folders.filter(
+        (folder) => folder !== '' && isBuildFolder(posix.basename(folder)),
+      );
+      const ignored = await this.around.ignoredAmong([
+        ...entries.map(labelOf),
+        ...sourceFolders.map((folder) => `${folder}/`),
+      ]);
       for (const entry of entries.filter((entry) => ignored.has(labelOf(entry)))) {
-        await this.#decide(entry, parentsOf(entry.path).some((folder) => ignored.has(`${folder}/`)));
+        await this.#decide(
+          entry,
+          parentsOf(entry.path).some((folder) => ignored.has(`${folder}/`)),
+        );
       }
-      folders = entries.filter((entry) => entry.kind === 'folder' && !ignored.has(labelOf(entry))).map(({ path }) => path);
+      folders = entries
+        .filter((entry) => entry.kind === 'folder' && !ignored.has(labelOf(entry)))
+        .map(({ path }) => path);
     }
     return this.#notCarried;
   }
@@ -58,27 +74,43 @@ export class IgnoredInputs {
     const strangers: Entry[] = [];
     await forEachLimited(folders, async (folder) => {
       const entries = await entriesOf(this.#root, folder);
-      if (entries.length === 0 && !sourceFolders.has(folder)) this.collector.extras.set(this.#placeOf(folder), { kind: 'folder' });
+      if (entries.length === 0 && !sourceFolders.has(folder))
+        this.collector.extras.set(this.#placeOf(folder), { kind: 'folder' });
       for (const { name, kind } of entries) {
         const path = childOf(folder, name);
-        if (kind === 'special' || name === '.git' || (kind !== 'folder' && isSource(path))) continue;
-        if (name === 'node_modules') await this.collector.addNodeModules(join(this.#root, path), this.#placeOf(path));
-        else if (!sourceFolders.has(path) && (!isLitter(name) || matchesAny(path, carry))) strangers.push({ name, kind, path });
+        if (kind === 'special' || name === '.git' || (kind !== 'folder' && isSource(path)))
+          continue;
+        if (name === 'node_modules')
+          await this.collector.addNodeModules(join(this.#root, path), this.#placeOf(path));
+        else if (!sourceFolders.has(path) && (!isLitter(name) || matchesAny(path, carry)))
+          strangers.push({ name, kind, path });
       }
     });
     return strangers.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
   async #decide(entry: Entry, isInBuildFolder: boolean): Promise<void> {
-    const isWhole = entry.kind === 'folder' ? await this.#addFolder(entry, isInBuildFolder) : await this.#addFile(entry, isInBuildFolder);
+    const isWhole =
+      entry.kind === 'folder'
+        ? await this.#addFolder(entry, isInBuildFolder)
+        : await this.#addFile(entry, isInBuildFolder);
     if (!isWhole) this.#notCarried.push(labelOf(entry));
   }
 
   async #addFile({ path, name, kind }: Entry, isInBuildFolder: boolean): Promise<boolean> {
     if (!matchesAny(path, this.around.carry)) {
       const stats = await statsOf(join(this.#root, path));
-      const isProgram = stats?.isFile() && fileMode(stats.mode) === 'executable' && !name.includes('.');
-      if (!stats || isInBuildFolder || isProgram || isBuiltFile(name) || isTestHook(name) || (kind === 'link' && isBuildFolder(name))) return false;
+      const isProgram =
+        stats?.isFile() && fileMode(stats.mode) === 'executable' && !name.includes('.');
+      if (
+        !stats ||
+        isInBuildFolder ||
+        isProgram ||
+        isBuiltFile(name) ||
+        isTestHook(name) ||
+        (kind === 'link' && isBuildFolder(name))
+      )
+        return false;
       if (stats.size > SMALL_FILE_BYTES || !this.#takeRoom([stats])) return false;
     }
     await this.#add(path, kind);
@@ -89,13 +121,23 @@ export class IgnoredInputs {
     const source = join(this.#root, path);
     const names = (await entriesOf(source)).map((entry) => entry.name);
     if (isInstalledFolder(name, names)) return this.#add(path, 'folder').then(() => true);
-    const isOutput = isInBuildFolder || isBuildFolder(name) || isTestHook(name) || names.includes('CACHEDIR.TAG');
+    const isOutput =
+      isInBuildFolder || isBuildFolder(name) || isTestHook(name) || names.includes('CACHEDIR.TAG');
     const small = isOutput ? undefined : await filesOfTree(source, SMALL_FOLDER, isLitter);
-    const inputs = small?.filter((file) => !isBuiltFile(posix.basename(file.path)) && !parentsOf(file.path).some(isBuildPath));
-    const carried = new Set(inputs && this.#takeRoom(inputs) ? inputs.map((file) => file.path) : []);
+    const inputs = small?.filter(
+      (file) => !isBuiltFile(posix.basename(file.path)) && !parentsOf(file.path).some(isBuildPath),
+    );
+    const carried = new Set(
+      inputs && this.#takeRoom(inputs) ? inputs.map((file) => file.path) : [],
+    );
     const { carry } = this.around;
-    const all = carry.some((glob) => mayMatchBelow(glob, path)) ? await filesOfTree(source, ANY_SIZE, (child) => child === '.git') : small;
-    const wanted = all?.filter((file) => carried.has(file.path) || matchesAny(childOf(path, file.path), carry)) ?? [];
+    const all = carry.some((glob) => mayMatchBelow(glob, path))
+      ? await filesOfTree(source, ANY_SIZE, (child) => child === '.git')
+      : small;
+    const wanted =
+      all?.filter(
+        (file) => carried.has(file.path) || matchesAny(childOf(path, file.path), carry),
+      ) ?? [];
     if (!isOutput) this.collector.extras.set(this.#placeOf(path), { kind: 'folder' });
     await forEachLimited(wanted, (file) => this.#add(childOf(path, file.path), file.kind));
     const taken = new Set(wanted.map((file) => file.path));
@@ -103,7 +145,8 @@ export class IgnoredInputs {
   }
 
   async #add(path: string, kind: FolderEntry['kind']): Promise<void> {
-    if (!this.around.isSource(path)) await this.collector.add(join(this.#root, path), this.#placeOf(path), kind);
+    if (!this.around.isSource(path))
+      await this.collector.add(join(this.#root, path), this.#placeOf(path), kind);
   }
 
   #takeRoom(files: { size: number }[]): boolean {

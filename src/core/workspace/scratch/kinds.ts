@@ -5,15 +5,19 @@ const BUILD_FOLDERS = new RegExp(
     '.*[-_.](dist|build|out)|\\.(next|nuxt|output|svelte-kit|astro|angular|docusaurus|tshy.*|wireit)|bazel-.*)$',
   'i',
 );
-const BUILT_FILES = /\.(map|d\.[cm]?ts|class|jar|war|o|a|so|dylib|dll|exe|pyd|node|wasm|rlib|beam|whl|tgz)$|\.so\.\d/i;
+const BUILT_FILES =
+  /\.(map|d\.[cm]?ts|class|jar|war|o|a|so|dylib|dll|exe|pyd|node|wasm|rlib|beam|whl|tgz)$|\.so\.\d/i;
 const SCRIPTS = /\.[cm]?jsx?$/i;
-const SETTINGS_IN_A_SCRIPT = /(^|[-_.])(config|settings|local|env|secrets?|credentials|version|pnp)[-_.]/i;
+const SETTINGS_IN_A_SCRIPT =
+  /(^|[-_.])(config|settings|local|env|secrets?|credentials|version|pnp)[-_.]/i;
 const LITTER = new RegExp(
   '^(\\.(git|hg|svn|jj|idea|DS_Store|nyc_output|turbo|nx|gradle|tox|nox|hypothesis|vite|vite-temp|vitest|tap|tmp|coverage(\\..*)?)|' +
     '__pycache__|coverage|htmlcov|\\..*cache|.*\\.(log|pyc|tsbuildinfo|pid|swp|proofloop-tmp))$',
 );
-const TEST_HOOKS = /^(conftest\.py|(site|user)customize\.py|\.?pytest\.(ini|toml)|\.mocharc(\.\w+)?|\.taprc|__mocks__|(jest|vitest)\.config\.\w+)$/;
-const INSTALLED = /^(vendor|\.yarn|bower_components|jspm_packages|__pypackages__|\.pixi|\.bundle|Pods)$/;
+const TEST_HOOKS =
+  /^(conftest\.py|(site|user)customize\.py|\.?pytest\.(ini|toml)|\.mocharc(\.\w+)?|\.taprc|__mocks__|(jest|vitest)\.config\.\w+)$/;
+const INSTALLED =
+  /^(vendor|\.yarn|bower_components|jspm_packages|__pypackages__|\.pixi|\.bundle|Pods)$/;
 
 /** Caches and logs: neither shared nor missed. */
 export function isLitter(name: string): boolean {
@@ -36,5 +40,10 @@ export function isTestHook(name: string): boolean {
 
 /** Third-party code that is linked whole. `names` are the folder's entries, which show a virtual environment. */
 export function isInstalledFolder(name: string, names: string[]): boolean {
-  return INSTALLED.test(name) || name === '.venv' || names.includes('pyvenv.cfg') || names.includes('conda-meta');
+  return (
+    INSTALLED.test(name) ||
+    name === '.venv' ||
+    names.includes('pyvenv.cfg') ||
+    names.includes('conda-meta')
+  );
 }

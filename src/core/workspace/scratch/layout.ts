@@ -18,7 +18,11 @@ export class Layout {
   readonly topPlace: string;
   readonly rootPlace: string;
 
-  constructor(readonly temporary: string, readonly top: string, readonly root: string) {
+  constructor(
+    readonly temporary: string,
+    readonly top: string,
+    readonly root: string,
+  ) {
     this.topPlace = basename(top) || 'root';
     this.rootPlace = this.placeOf(root) ?? this.topPlace;
   }

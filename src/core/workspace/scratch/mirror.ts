@@ -25,10 +25,13 @@ export class Mirror {
     const intact = await this.#clear(plan, signal);
     this.#held = undefined;
     const { temporary } = this.layout;
-    await forEachLimited([...plan.folders].filter((folder) => !intact.has(folder)), async (folder) => {
-      await mkdir(onDisk(temporary, folder), { recursive: true });
-      this.#folderIdentities.set(folder, await this.#identityOf(folder));
-    });
+    await forEachLimited(
+      [...plan.folders].filter((folder) => !intact.has(folder)),
+      async (folder) => {
+        await mkdir(onDisk(temporary, folder), { recursive: true });
+        this.#folderIdentities.set(folder, await this.#identityOf(folder));
+      },
+    );
     const missing = await filler.fill(plan, intact);
     this.#held = { plan, since: await this.#nextTick() };
     return missing;
@@ -44,7 +47,8 @@ export class Mirror {
       const below: string[] = [];
       await forEachLimited(await entriesOf(temporary, folder), async ({ name, kind }) => {
         const place = childOf(folder, name);
-        if (!(await this.#canStay(place, kind === 'folder', plan))) return removeTree(temporary, place);
+        if (!(await this.#canStay(place, kind === 'folder', plan)))
+          return removeTree(temporary, place);
         intact.add(place);
         if (kind === 'folder') below.push(place);
       });
@@ -58,7 +62,10 @@ export class Mirror {
     if (isFolder) return (await this.#identityOf(place)) === this.#folderIdentities.get(place);
     const key = plan.keyOf(place);
     if (key === undefined || key !== this.#held?.plan.keyOf(place)) return false;
-    return ((await statsOf(onDisk(this.layout.temporary, place)))?.ctimeMs ?? Infinity) < this.#held.since;
+    return (
+      ((await statsOf(onDisk(this.layout.temporary, place)))?.ctimeMs ?? Infinity) <
+      this.#held.since
+    );
   }
 
   async #identityOf(folder: string): Promise<string | undefined> {

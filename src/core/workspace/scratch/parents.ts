@@ -11,19 +11,38 @@ import { isBuildFolder, isLitter } from './kinds';
  * A workspace inside a larger repository leans on what is above it: shared configuration, hoisted packages, sibling projects.
  * Small files are copied and folders are linked.
  */
-export async function collectParents(collector: Collector, repository: Repository | undefined): Promise<void> {
+export async function collectParents(
+  collector: Collector,
+  repository: Repository | undefined,
+): Promise<void> {
   const { layout } = collector;
-  for (let child = layout.root; child !== layout.top && child !== dirname(child); child = dirname(child)) {
+  for (
+    let child = layout.root;
+    child !== layout.top && child !== dirname(child);
+    child = dirname(child)
+  ) {
     const folder = dirname(child);
     const entries = await entriesOf(folder);
-    const input = entries.map(({ name }) => name).filter(isBuildFolder).join('\0');
-    const ignored = new Set(input ? await repository?.list(['check-ignore', '-z', '--stdin'], { input, cwd: folder, alsoFine: [1, 128] }) : []);
+    const input = entries
+      .map(({ name }) => name)
+      .filter(isBuildFolder)
+      .join('\0');
+    const ignored = new Set(
+      input
+        ? await repository?.list(['check-ignore', '-z', '--stdin'], {
+            input,
+            cwd: folder,
+            alsoFine: [1, 128],
+          })
+        : [],
+    );
     await forEachLimited(entries, async ({ name, kind }) => {
       const source = join(folder, name);
       const place = childOf(layout.placeOf(folder) ?? layout.topPlace, name);
       if (source === child || isLitter(name) || (ignored.has(name) && isBuildFolder(name))) return;
       if (name === 'node_modules') await collector.addNodeModules(source, place);
-      else if (kind !== 'file' || ((await statsOf(source))?.size ?? 0) <= SMALL_FILE_BYTES) await collector.add(source, place, kind);
+      else if (kind !== 'file' || ((await statsOf(source))?.size ?? 0) <= SMALL_FILE_BYTES)
+        await collector.add(source, place, kind);
     });
   }
   await collectOuterPackages(collector);
@@ -33,6 +52,7 @@ export async function collectParents(collector: Collector, repository: Repositor
 async function collectOuterPackages(collector: Collector): Promise<void> {
   for (let folder = collector.layout.top; folder !== dirname(folder); folder = dirname(folder)) {
     const source = join(dirname(folder), 'node_modules');
-    if (collector.layout.topPlace !== 'node_modules' && (await statsOf(source))) return collector.addNodeModules(source, 'node_modules');
+    if (collector.layout.topPlace !== 'node_modules' && (await statsOf(source)))
+      return collector.addNodeModules(source, 'node_modules');
   }
 }

@@ -5,12 +5,14 @@ import type { Extras } from './layout';
 /** Every folder that holds one of these files, the root among them. */
 export async function foldersOf(manifest: Manifest): Promise<Set<string>> {
   const folders = new Set(['']);
-  for await (const portion of manifest.portions()) for (const [path] of portion) addParents(folders, path);
+  for await (const portion of manifest.portions())
+    for (const [path] of portion) addParents(folders, path);
   return folders;
 }
 
 function addParents(folders: Set<string>, path: string): void {
-  for (let folder = parentOf(path); folder && !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
+  for (let folder = parentOf(path); folder && !folders.has(folder); folder = parentOf(folder))
+    folders.add(folder);
 }
 
 /** What the temporary folder is to hold, by place. Where an extra and the snapshot want the same place, the snapshot has it. */
@@ -18,10 +20,17 @@ export class Plan {
   readonly folders = new Set<string>();
   readonly extras: Extras = new Map();
 
-  constructor(private readonly rootPlace: string, readonly manifest: Manifest, snapshotFolders: Iterable<string>, extras: Extras) {
-    for (const folder of snapshotFolders) addParents(this.folders, `${folder ? childOf(rootPlace, folder) : rootPlace}/`);
+  constructor(
+    private readonly rootPlace: string,
+    readonly manifest: Manifest,
+    snapshotFolders: Iterable<string>,
+    extras: Extras,
+  ) {
+    for (const folder of snapshotFolders)
+      addParents(this.folders, `${folder ? childOf(rootPlace, folder) : rootPlace}/`);
     const isTaken = (place: string): boolean => this.#snapshotKey(place) !== undefined;
-    const isNoFolder = (place: string): boolean => isTaken(place) || (extras.get(place)?.kind ?? 'folder') !== 'folder';
+    const isNoFolder = (place: string): boolean =>
+      isTaken(place) || (extras.get(place)?.kind ?? 'folder') !== 'folder';
     for (const [place, extra] of extras) {
       if (this.folders.has(place) || isTaken(place) || parentsOf(place).some(isNoFolder)) continue;
       addParents(this.folders, extra.kind === 'folder' ? `${place}/` : place);
@@ -36,7 +45,9 @@ export class Plan {
   }
 
   #snapshotKey(place: string): string | undefined {
-    const version = place.startsWith(`${this.rootPlace}/`) ? this.manifest.get(place.slice(this.rootPlace.length + 1)) : null;
+    const version = place.startsWith(`${this.rootPlace}/`)
+      ? this.manifest.get(place.slice(this.rootPlace.length + 1))
+      : null;
     return version ? version.mode + version.hash : undefined;
   }
 }

@@ -39,7 +39,10 @@ export interface ScratchSource {
 export class Scratch {
   #copy: Copy | undefined;
 
-  constructor(private readonly root: string, private readonly contents: Contents) {}
+  constructor(
+    private readonly root: string,
+    private readonly contents: Contents,
+  ) {}
 
   /** Rejects with the signal's reason once that is aborted. */
   async prepare(source: ScratchSource, options: ScratchOptions): Promise<ScratchCopy> {
@@ -48,7 +51,9 @@ export class Scratch {
       return await this.#prepare(source, options);
     } catch (error) {
       if (options.signal.aborted || codeOf(error) === undefined) throw error;
-      throw new StoreError(`Cannot make a copy of the workspace in ${tmpdir()}: ${messageOf(error)}`);
+      throw new StoreError(
+        `Cannot make a copy of the workspace in ${tmpdir()}: ${messageOf(error)}`,
+      );
     }
   }
 
@@ -56,10 +61,14 @@ export class Scratch {
   async drop(): Promise<void> {
     const copy = this.#copy;
     this.#copy = undefined;
-    if (copy) await removeTree(copy.mirror.layout.temporary, '').then(copy.cancelRemoval, () => undefined);
+    if (copy)
+      await removeTree(copy.mirror.layout.temporary, '').then(copy.cancelRemoval, () => undefined);
   }
 
-  async #prepare({ manifest, scan, isTracked }: ScratchSource, { carry, signal }: ScratchOptions): Promise<ScratchCopy> {
+  async #prepare(
+    { manifest, scan, isTracked }: ScratchSource,
+    { carry, signal }: ScratchOptions,
+  ): Promise<ScratchCopy> {
     const git = scan.areas[0]?.git;
     const repository = git?.repository;
     const { mirror, gitFolder, hasHistory } = (this.#copy ??= await this.#create(repository));
@@ -70,14 +79,27 @@ export class Scratch {
     const inputs = new IgnoredInputs(collector, {
       sourceFolders,
       carry,
-      isSource: (path) => isTracked(path) || (scan.manifest.get(path) ?? manifest.get(path)) !== null,
+      isSource: (path) =>
+        isTracked(path) || (scan.manifest.get(path) ?? manifest.get(path)) !== null,
       ignoredAmong: (paths) => ignoredAmong(this.root, scan.areas, paths),
     });
     const [leftOut] = await Promise.all([inputs.collect(), collectParents(collector, repository)]);
-    const plan = new Plan(layout.rootPlace, manifest, snapshotFolders, new Map([...collector.extras, ...gitFolder]));
+    const plan = new Plan(
+      layout.rootPlace,
+      manifest,
+      snapshotFolders,
+      new Map([...collector.extras, ...gitFolder]),
+    );
     const bulk = git && new BulkCheckout(layout, git.repository, git.index.manifest);
-    const missing = await mirror.sync(plan, new Filler(layout, this.contents, bulk, signal), signal);
-    return { root: join(layout.temporary, layout.rootPlace), notCarried: [...leftOut, ...missing, ...(hasHistory ? [] : ['.git/'])].sort() };
+    const missing = await mirror.sync(
+      plan,
+      new Filler(layout, this.contents, bulk, signal),
+      signal,
+    );
+    return {
+      root: join(layout.temporary, layout.rootPlace),
+      notCarried: [...leftOut, ...missing, ...(hasHistory ? [] : ['.git/'])].sort(),
+    };
   }
 
   async #create(repository: Repository | undefined): Promise<Copy> {

@@ -14,7 +14,8 @@ const STALE_AFTER_MS = 6 * 60 * 60 * 1000;
 export async function makeTemporary(): Promise<string> {
   const parent = await realpath(tmpdir());
   for (const { name, kind } of await entriesOf(parent)) {
-    if (kind === 'folder' && (await isStale(parent, name))) await removeTree(parent, name).catch(() => undefined);
+    if (kind === 'folder' && (await isStale(parent, name)))
+      await removeTree(parent, name).catch(() => undefined);
   }
   return mkdtemp(join(parent, `proofloop-copy-${process.pid}-`));
 }
@@ -22,7 +23,12 @@ export async function makeTemporary(): Promise<string> {
 async function isStale(parent: string, name: string): Promise<boolean> {
   const pid = Number(NAME.exec(name)?.[1]);
   const stats = pid ? await statsOf(join(parent, name)) : undefined;
-  if (!stats || stats.uid !== (process.getuid?.() ?? stats.uid) || Date.now() - stats.mtimeMs < STALE_AFTER_MS) return false;
+  if (
+    !stats ||
+    stats.uid !== (process.getuid?.() ?? stats.uid) ||
+    Date.now() - stats.mtimeMs < STALE_AFTER_MS
+  )
+    return false;
   try {
     return !process.kill(pid, 0);
   } catch (error) {

@@ -12,7 +12,12 @@ const SLICE_CHARACTERS = 128 * 1024;
 const SLICE_MS = 1000;
 
 /** The matches in exactly these files, in their order. */
-export async function* fallbackMatches(root: string, regex: RegExp, paths: string[], signal: AbortSignal): AsyncGenerator<SearchMatch> {
+export async function* fallbackMatches(
+  root: string,
+  regex: RegExp,
+  paths: string[],
+  signal: AbortSignal,
+): AsyncGenerator<SearchMatch> {
   const matching = withDeadline(regex);
   let slice: SearchMatch[] = [];
   let characters = 0;
@@ -39,7 +44,9 @@ async function readerOf(root: string, path: string): Promise<() => Promise<Buffe
   const file = onDisk(root, path);
   const stats = await statsOf(file);
   const read = async (): Promise<Buffer | undefined> =>
-    stats?.isFile() && stats.size <= LIMITS.fileBytes ? ifReachable(readStart(file, stats.size)) : undefined;
+    stats?.isFile() && stats.size <= LIMITS.fileBytes
+      ? ifReachable(readStart(file, stats.size))
+      : undefined;
   const early = stats && stats.size < SLICE_CHARACTERS ? await read() : undefined;
   return early ? () => Promise.resolve(early) : read;
 }
@@ -47,7 +54,7 @@ async function readerOf(root: string, path: string): Promise<() => Promise<Buffe
 function* linesOf(bytes: Buffer | undefined): Generator<string> {
   const encoding = bytes ? encodingOf(bytes) : 'binary';
   const text = encoding === 'binary' ? '' : new TextDecoder(encoding).decode(bytes);
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const found = text.indexOf('\n', start);
     const end = found < 0 ? text.length : found;
     yield text.slice(start, end > start && text[end - 1] === '\r' ? end - 1 : end);
@@ -61,10 +68,16 @@ function withDeadline(regex: RegExp): (lines: SearchMatch[]) => SearchMatch[] {
   return (lines) => {
     context.work = (): SearchMatch[] => lines.filter(({ text }) => regex.test(text));
     try {
-      return (script.runInContext(context, { timeout: SLICE_MS }) as SearchMatch[]).map((match) => ({ ...match, text: shorten(match.text) }));
+      return (script.runInContext(context, { timeout: SLICE_MS }) as SearchMatch[]).map(
+        (match) => ({ ...match, text: shorten(match.text) }),
+      );
     } catch (error) {
-      if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) throw error;
-      throw new Refusal('The pattern takes too long to match.', 'Simplify it: avoid a leading .* and repeats within repeats, such as (a+)+.');
+      if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError))
+        throw error;
+      throw new Refusal(
+        'The pattern takes too long to match.',
+        'Simplify it: avoid a leading .* and repeats within repeats, such as (a+)+.',
+      );
     }
   };
 }

@@ -1,8 +1,16 @@
 import { messageOf, Refusal } from '../../domain/errors';
 
 const POSIX_CLASSES: Record<string, string> = {
-  alnum: 'a-zA-Z0-9', alpha: 'a-zA-Z', blank: ' \\t', digit: '0-9', lower: 'a-z', punct: '!-\\/:-@\\[-`\\{-~',
-  space: '\\s', upper: 'A-Z', word: '\\w', xdigit: '0-9a-fA-F',
+  alnum: 'a-zA-Z0-9',
+  alpha: 'a-zA-Z',
+  blank: ' \\t',
+  digit: '0-9',
+  lower: 'a-z',
+  punct: '!-\\/:-@\\[-`\\{-~',
+  space: '\\s',
+  upper: 'A-Z',
+  word: '\\w',
+  xdigit: '0-9a-fA-F',
 };
 
 /** Ripgrep's word characters are those of every script. */
@@ -17,10 +25,14 @@ const OTHER_SPELLINGS: Record<string, string> = { '(?P<': '(?<', '\\A': '^', '\\
 /** Takes the spellings that ripgrep has and JavaScript lacks: leading flags, named groups, POSIX classes, anchors, escaped punctuation. */
 export function compilePattern(pattern: string): RegExp {
   const [prefix = '', flags = ''] = /^\(\?([imsu]+)\)/.exec(pattern) ?? [];
-  const source = pattern.slice(prefix.length).replace(/\\.|\(\?P<|\[:(\w+):\]/gs, (token, name?: string) => {
-    if (name !== undefined) return POSIX_CLASSES[name] ?? token;
-    return /^\\[ !"#%&',\-:;=@_`~]$/.test(token) ? `\\x${token.charCodeAt(1).toString(16)}` : (OTHER_SPELLINGS[token] ?? token);
-  });
+  const source = pattern
+    .slice(prefix.length)
+    .replace(/\\.|\(\?P<|\[:(\w+):\]/gs, (token, name?: string) => {
+      if (name !== undefined) return POSIX_CLASSES[name] ?? token;
+      return /^\\[ !"#%&',\-:;=@_`~]$/.test(token)
+        ? `\\x${token.charCodeAt(1).toString(16)}`
+        : (OTHER_SPELLINGS[token] ?? token);
+    });
   const common = flags.includes('i') ? 'si' : 's';
   try {
     return new RegExp(withUnicodeWords(source), `${common}u`);
@@ -31,7 +43,9 @@ export function compilePattern(pattern: string): RegExp {
 
 function withUnicodeWords(source: string): string {
   return source.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, (token) =>
-    token.startsWith('[') ? token.replace(/\\./gs, (escape) => (escape === '\\w' ? WORD : escape)) : (OUTSIDE_BRACKETS[token] ?? token),
+    token.startsWith('[')
+      ? token.replace(/\\./gs, (escape) => (escape === '\\w' ? WORD : escape))
+      : (OUTSIDE_BRACKETS[token] ?? token),
   );
 }
 
@@ -40,7 +54,8 @@ function compileLoosely(source: string, flags: string): RegExp {
   try {
     return new RegExp(source, flags);
   } catch (error) {
-    const next = 'It is a regular expression: put a backslash before ( ) [ ] { } . * + ? to find them.';
+    const next =
+      'It is a regular expression: put a backslash before ( ) [ ] { } . * + ? to find them.';
     throw new Refusal(`The pattern is not valid. ${messageOf(error)}`, next);
   }
 }

@@ -9,7 +9,14 @@ import { LONGEST_LINE, shorten } from './text';
 const ARGUMENT_CHARACTERS = process.platform === 'win32' ? 24_000 : 96_000;
 const OPTIONS = [
   ...['--no-config', '--no-messages', '--threads=1', '--text', '--crlf', '--color=never'],
-  ...['--with-filename', '--no-heading', '--null', '--line-number', `--max-columns=${LONGEST_LINE * 4}`, '--max-columns-preview'],
+  ...[
+    '--with-filename',
+    '--no-heading',
+    '--null',
+    '--line-number',
+    `--max-columns=${LONGEST_LINE * 4}`,
+    '--max-columns-preview',
+  ],
 ];
 
 /** Ripgrep could not start, or does not take the pattern. */
@@ -19,13 +26,20 @@ export class RipgrepFailure extends Error {}
 function ripgrepCandidates(appRoot: string): string[] {
   const { platform, arch } = process;
   const name = platform === 'win32' ? 'rg.exe' : 'rg';
-  const folders = [`ripgrep-universal/bin/${platform}-${arch}`, 'ripgrep/bin', `ripgrep-${platform}-${arch}/bin`];
+  const folders = [
+    `ripgrep-universal/bin/${platform}-${arch}`,
+    'ripgrep/bin',
+    `ripgrep-${platform}-${arch}/bin`,
+  ];
   const shelves = ['node_modules', 'node_modules.asar.unpacked'];
-  return folders.flatMap((folder) => shelves.map((modules) => join(appRoot, modules, '@vscode', folder, name)));
+  return folders.flatMap((folder) =>
+    shelves.map((modules) => join(appRoot, modules, '@vscode', folder, name)),
+  );
 }
 
 export async function findRipgrep(appRoot: string | undefined): Promise<string | undefined> {
-  for (const path of appRoot ? ripgrepCandidates(appRoot) : []) if (await statsOf(path)) return path;
+  for (const path of appRoot ? ripgrepCandidates(appRoot) : [])
+    if (await statsOf(path)) return path;
   return findProgram('rg');
 }
 
@@ -40,10 +54,18 @@ export async function* ripgrepMatches(
   for (const batch of inBatches(paths)) {
     // "./" keeps a file named "-" from meaning standard input.
     const args = [...OPTIONS, '--regexp', pattern, '--', ...batch.map((path) => `./${path}`)];
-    const child = spawn(program, args, { cwd: root, env: childEnvironment(), stdio: ['ignore', 'pipe', 'pipe'], signal, windowsHide: true });
+    const child = spawn(program, args, {
+      cwd: root,
+      env: childEnvironment(),
+      stdio: ['ignore', 'pipe', 'pipe'],
+      signal,
+      windowsHide: true,
+    });
     let complaint = '';
     child.stderr.on('data', (chunk: Buffer) => (complaint ||= chunk.toString()));
-    const ended = new Promise((settle) => child.on('close', settle).on('error', (error) => settle((complaint = error.message))));
+    const ended = new Promise((settle) =>
+      child.on('close', settle).on('error', (error) => settle((complaint = error.message))),
+    );
     try {
       yield* parseMatches(child.stdout.setEncoding('utf8'));
       await ended;
@@ -61,7 +83,9 @@ async function* parseMatches(output: AsyncIterable<string>): AsyncGenerator<Sear
   for await (const chunk of output) {
     const text = rest + chunk;
     let parsed = 0;
-    for (const [record, path = '', line, content = ''] of text.matchAll(/\.[/\\]([^\0]+)\0(\d+):([^\n]*?)\r?\n/gy)) {
+    for (const [record, path = '', line, content = ''] of text.matchAll(
+      /\.[/\\]([^\0]+)\0(\d+):([^\n]*?)\r?\n/gy,
+    )) {
       parsed += record.length;
       yield { path, line: Number(line), text: shorten(content) };
     }

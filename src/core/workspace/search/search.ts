@@ -13,33 +13,60 @@ const DEADLINE_SECONDS = 60;
 const LONGEST_PATTERN = 4000;
 
 /** Both engines get the same list of files, so neither one's idea of what is ignored matters. */
-export async function searchFiles(root: string, files: string[], request: SearchRequest, ripgrep: string | undefined): Promise<SearchResult> {
+export async function searchFiles(
+  root: string,
+  files: string[],
+  request: SearchRequest,
+  ripgrep: string | undefined,
+): Promise<SearchResult> {
   const { pattern, glob, limit } = request;
-  if (pattern.length > LONGEST_PATTERN) throw new Refusal(`A pattern can have at most ${LONGEST_PATTERN} characters.`, 'Shorten it.');
-  if (/[\n\0]/.test(pattern)) throw new Refusal('A pattern is matched against one line at a time.', 'Search for one of its lines.');
-  const globs = glob ? [glob, ...(glob.includes('/') ? [] : [glob.replace(/^!?/, '$&**/')])] : undefined;
-  const paths = files.filter((path) => (!globs || matchesAny(path, globs)) && isPlainName(path) && !isSecret(path));
+  if (pattern.length > LONGEST_PATTERN)
+    throw new Refusal(`A pattern can have at most ${LONGEST_PATTERN} characters.`, 'Shorten it.');
+  if (/[\n\0]/.test(pattern))
+    throw new Refusal(
+      'A pattern is matched against one line at a time.',
+      'Search for one of its lines.',
+    );
+  const globs = glob
+    ? [glob, ...(glob.includes('/') ? [] : [glob.replace(/^!?/, '$&**/')])]
+    : undefined;
+  const paths = files.filter(
+    (path) => (!globs || matchesAny(path, globs)) && isPlainName(path) && !isSecret(path),
+  );
   const deadline = AbortSignal.timeout(DEADLINE_SECONDS * 1000);
   const signal = AbortSignal.any([request.signal, deadline]);
-  const withFallback = (): Promise<SearchResult> => firstMatches(root, fallbackMatches(root, compilePattern(pattern), paths, signal), limit);
+  const withFallback = (): Promise<SearchResult> =>
+    firstMatches(root, fallbackMatches(root, compilePattern(pattern), paths, signal), limit);
   try {
     if (!ripgrep || paths.length === 0) return await withFallback();
     // JavaScript takes some patterns that ripgrep does not, such as those that look ahead.
-    return await firstMatches(root, ripgrepMatches(ripgrep, root, pattern, paths, signal), limit).catch((error: unknown) => {
+    return await firstMatches(
+      root,
+      ripgrepMatches(ripgrep, root, pattern, paths, signal),
+      limit,
+    ).catch((error: unknown) => {
       if (error instanceof RipgrepFailure) return withFallback();
       throw error;
     });
   } catch (error) {
     if (!deadline.aborted) throw error;
-    throw new Refusal(`The search did not end within ${DEADLINE_SECONDS} seconds.`, 'Narrow it with a glob.');
+    throw new Refusal(
+      `The search did not end within ${DEADLINE_SECONDS} seconds.`,
+      'Narrow it with a glob.',
+    );
   }
 }
 
-async function firstMatches(root: string, found: AsyncIterable<SearchMatch>, limit: number): Promise<SearchResult> {
+async function firstMatches(
+  root: string,
+  found: AsyncIterable<SearchMatch>,
+  limit: number,
+): Promise<SearchResult> {
   const matches: SearchMatch[] = [];
   let file = { path: '', isText: false };
   for await (const match of found) {
-    if (match.path !== file.path) file = { path: match.path, isText: await isTextFile(root, match.path) };
+    if (match.path !== file.path)
+      file = { path: match.path, isText: await isTextFile(root, match.path) };
     if (!file.isText) continue;
     if (matches.length >= limit) return { matches, more: true };
     matches.push(match);
@@ -51,6 +78,9 @@ async function firstMatches(root: string, found: AsyncIterable<SearchMatch>, lim
 async function isTextFile(root: string, path: string): Promise<boolean> {
   const file = onDisk(root, path);
   const stats = await statsOf(file);
-  const start = stats?.isFile() && stats.size <= LIMITS.fileBytes ? await ifReachable(readStart(file, SNIFFED_BYTES)) : undefined;
+  const start =
+    stats?.isFile() && stats.size <= LIMITS.fileBytes
+      ? await ifReachable(readStart(file, SNIFFED_BYTES))
+      : undefined;
   return start !== undefined && encodingOf(start) !== 'binary';
 }

@@ -7,7 +7,10 @@ import type { ObjectStore } from './objects';
 
 /** The bytes behind a hash: our own raw copy, or else a blob borrowed from one of the workspace's repositories. */
 export class Contents {
-  constructor(readonly objects: ObjectStore, private readonly repositories: () => Promise<Repository[]>) {}
+  constructor(
+    readonly objects: ObjectStore,
+    private readonly repositories: () => Promise<Repository[]>,
+  ) {}
 
   async load(hash: string, path = 'That file'): Promise<Buffer> {
     let bytes = await this.objects.get(hash);
@@ -31,7 +34,10 @@ export class Contents {
   }
 
   /** Hands over each blob that some repository has, and gives the hashes of the others. */
-  async borrow(hashes: Iterable<string>, use: (hash: string, bytes: Buffer) => Promise<void>): Promise<Set<string>> {
+  async borrow(
+    hashes: Iterable<string>,
+    use: (hash: string, bytes: Buffer) => Promise<void>,
+  ): Promise<Set<string>> {
     const wanted = new Set(hashes);
     for (const repository of wanted.size > 0 ? await this.repositories() : []) {
       await readBlobs(repository, [...wanted], (hash, bytes) => {

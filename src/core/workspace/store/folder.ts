@@ -21,9 +21,13 @@ export class StoreFolder {
 
   create(): Promise<void> {
     return this.writing(async () => {
-      for (const folder of [this.objects, this.gitObjects]) await mkdir(folder, { recursive: true, mode: 0o700 });
+      for (const folder of [this.objects, this.gitObjects])
+        await mkdir(folder, { recursive: true, mode: 0o700 });
       // The store may lie inside the workspace, and must not become part of its own snapshots.
-      await Promise.all([chmod(this.path, 0o700), writeFile(join(this.path, '.gitignore'), '*\n', { mode: 0o600, flag: CREATE })]);
+      await Promise.all([
+        chmod(this.path, 0o700),
+        writeFile(join(this.path, '.gitignore'), '*\n', { mode: 0o600, flag: CREATE }),
+      ]);
     });
   }
 

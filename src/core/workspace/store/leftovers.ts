@@ -25,7 +25,12 @@ export class Leftovers {
     await this.reload();
     for (const change of changes) {
       const earlier = this.#byPath.get(change.path);
-      this.#byPath.set(change.path, earlier && sameVersion(earlier.after, change.before) ? { ...change, before: earlier.before } : change);
+      this.#byPath.set(
+        change.path,
+        earlier && sameVersion(earlier.after, change.before)
+          ? { ...change, before: earlier.before }
+          : change,
+      );
     }
     await this.folder.writeJson(FILE, this.all);
   }

@@ -27,12 +27,17 @@ export class Manifest {
     const byBucket = new Map<number, Map<string, FileVersion | null>>();
     for (const [path, version] of files) {
       const index = bucketOf(path);
-      byBucket.set(index, (byBucket.get(index) ?? new Map<string, FileVersion | null>()).set(path, version));
+      byBucket.set(
+        index,
+        (byBucket.get(index) ?? new Map<string, FileVersion | null>()).set(path, version),
+      );
     }
-    return new Manifest(this.buckets.map((bucket, index) => {
-      const changes = byBucket.get(index);
-      return changes ? rebuild(bucket, changes) : bucket;
-    }));
+    return new Manifest(
+      this.buckets.map((bucket, index) => {
+        const changes = byBucket.get(index);
+        return changes ? rebuild(bucket, changes) : bucket;
+      }),
+    );
   }
 
   /** In no useful order. */
@@ -63,14 +68,19 @@ export class Manifest {
 
   /** Sorted by path. */
   changesTo(other: Manifest): FileChange[] {
-    const changes = this.buckets.flatMap((bucket, index) => compare(bucket, other.buckets[index] ?? ''));
+    const changes = this.buckets.flatMap((bucket, index) =>
+      compare(bucket, other.buckets[index] ?? ''),
+    );
     return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 }
 
 /** Takes each path once, and is fastest if they come sorted. It gathers outside the heap, which a long listing would inflate. */
 export class ManifestBuilder {
-  readonly #buckets = Array.from({ length: BUCKETS }, () => ({ pending: '', pages: [] as Buffer[] }));
+  readonly #buckets = Array.from({ length: BUCKETS }, () => ({
+    pending: '',
+    pages: [] as Buffer[],
+  }));
   readonly #late = new Map<string, FileVersion>();
   #lastPath = '';
 
@@ -85,7 +95,9 @@ export class ManifestBuilder {
   }
 
   build(): Manifest {
-    const buckets = this.#buckets.map(({ pages, pending }) => decodeNames(Buffer.concat([...pages.splice(0), encodeNames(pending)])));
+    const buckets = this.#buckets.map(({ pages, pending }) =>
+      decodeNames(Buffer.concat([...pages.splice(0), encodeNames(pending)])),
+    );
     return new Manifest(buckets).with(this.#late);
   }
 }
@@ -102,12 +114,16 @@ function recordOf(path: string, { mode, hash }: FileVersion): string {
 }
 
 function parseVersion(text: string): FileVersion {
-  return { hash: text.slice(2), mode: text[1] === LETTERS.file ? 'file' : text[1] === LETTERS.link ? 'link' : 'executable' };
+  return {
+    hash: text.slice(2),
+    mode: text[1] === LETTERS.file ? 'file' : text[1] === LETTERS.link ? 'link' : 'executable',
+  };
 }
 
 function* parse(bucket: string): Generator<[string, FileVersion]> {
   const fields = bucket.split('\0');
-  for (let at = 1; at < fields.length; at += 2) yield [fields[at] ?? '', parseVersion(fields[at + 1] ?? '')];
+  for (let at = 1; at < fields.length; at += 2)
+    yield [fields[at] ?? '', parseVersion(fields[at + 1] ?? '')];
 }
 
 /** Bisects for the record of that path. If there is none, the span is empty and lies where the record would go. */

@@ -18,16 +18,20 @@ export class ObjectStore {
   /** Leaves the flush to the system, and trusts an object that is there and has the right size. */
   async put(bytes: Buffer, hash = hashOf(bytes)): Promise<string> {
     const stats = await this.folder.writing(() => statsOf(this.#fileOf(hash)));
-    if (stats?.size !== bytes.length) await this.#write(hash, bytes, (descriptor) => stats && ftruncate(descriptor, bytes.length));
+    if (stats?.size !== bytes.length)
+      await this.#write(hash, bytes, (descriptor) => stats && ftruncate(descriptor, bytes.length));
     return hash;
   }
 
   async putDurably(bytes: Buffer): Promise<string> {
     const hash = hashOf(bytes);
     if (this.#flushed.has(hash)) return this.put(bytes, hash);
-    await this.#write(hash, bytes, (descriptor) => ftruncate(descriptor, bytes.length).then(() => fdatasync(descriptor)));
+    await this.#write(hash, bytes, (descriptor) =>
+      ftruncate(descriptor, bytes.length).then(() => fdatasync(descriptor)),
+    );
     if (bytes.length <= REMEMBERED.bytes) this.#flushed.set(hash, Buffer.from(bytes));
-    for (const old of [...this.#flushed.keys()].slice(0, -REMEMBERED.objects)) this.#flushed.delete(old);
+    for (const old of [...this.#flushed.keys()].slice(0, -REMEMBERED.objects))
+      this.#flushed.delete(old);
     return hash;
   }
 
@@ -41,7 +45,10 @@ export class ObjectStore {
   }
 
   async has(hash: string): Promise<boolean> {
-    return this.#flushed.has(hash) || (HASH.test(hash) && (await statsOf(this.#fileOf(hash))) !== undefined);
+    return (
+      this.#flushed.has(hash) ||
+      (HASH.test(hash) && (await statsOf(this.#fileOf(hash))) !== undefined)
+    );
   }
 
   async hashes(): Promise<string[]> {
@@ -50,11 +57,17 @@ export class ObjectStore {
 
   remove(hashes: Iterable<string>): Promise<void> {
     this.#flushed.clear();
-    return this.folder.writing(() => forEachLimited(hashes, (hash) => rm(this.#fileOf(hash), { force: true })));
+    return this.folder.writing(() =>
+      forEachLimited(hashes, (hash) => rm(this.#fileOf(hash), { force: true })),
+    );
   }
 
   /** Needs no temporary file and no lock: two writers put the same bytes in the same places, and a torn object fails its hash. */
-  #write(hash: string, bytes: Buffer, finish: (descriptor: number) => Promise<void> | undefined): Promise<void> {
+  #write(
+    hash: string,
+    bytes: Buffer,
+    finish: (descriptor: number) => Promise<void> | undefined,
+  ): Promise<void> {
     return this.folder.writing(() =>
       withFile(this.#fileOf(hash), constants.O_WRONLY | constants.O_CREAT, async (descriptor) => {
         await writeFile(descriptor, bytes);

@@ -28,12 +28,18 @@ export class SnapshotStore {
 
   /** What `like` has already is neither hashed nor written again. */
   async save(manifest: Manifest, like?: Snapshot): Promise<Snapshot> {
-    const root = manifest.buckets.map((bucket, index) => (bucket === like?.manifest.buckets[index] ? (like.root[index] ?? '') : bucket));
+    const root = manifest.buckets.map((bucket, index) =>
+      bucket === like?.manifest.buckets[index] ? (like.root[index] ?? '') : bucket,
+    );
     const long = [...root.entries()].filter(([, part]) => part.length > LONGEST_INLINE);
     await forEachLimited(long, async ([index, bucket]) => {
       root[index] = await this.objects.put(encodeNames(bucket));
     });
-    return this.#remember({ id: await this.objects.put(Buffer.from(JSON.stringify(root))), manifest, root });
+    return this.#remember({
+      id: await this.objects.put(Buffer.from(JSON.stringify(root))),
+      manifest,
+      root,
+    });
   }
 
   async load(id: SnapshotId): Promise<Snapshot> {
@@ -42,12 +48,17 @@ export class SnapshotStore {
     const root = await this.#rootOf(id);
     if (!root) throw lost(id);
     const like = [...this.#recent.values()].at(-1);
-    const buckets = root.map((part, index) => (part === like?.root[index] ? (like.manifest.buckets[index] ?? '') : part));
-    await forEachLimited([...buckets.entries()].filter(([, part]) => !isInline(part)), async ([index, hash]) => {
-      const bytes = await this.objects.get(hash);
-      if (!bytes) throw lost(id);
-      buckets[index] = decodeNames(bytes);
-    });
+    const buckets = root.map((part, index) =>
+      part === like?.root[index] ? (like.manifest.buckets[index] ?? '') : part,
+    );
+    await forEachLimited(
+      [...buckets.entries()].filter(([, part]) => !isInline(part)),
+      async ([index, hash]) => {
+        const bytes = await this.objects.get(hash);
+        if (!bytes) throw lost(id);
+        buckets[index] = decodeNames(bytes);
+      },
+    );
     return this.#remember({ id, manifest: new Manifest(buckets), root });
   }
 
@@ -60,7 +71,9 @@ export class SnapshotStore {
     }
     for (const part of parts) {
       hashes.delete(part);
-      const bucket = isInline(part) ? part : decodeNames((await this.objects.get(part)) ?? Buffer.alloc(0));
+      const bucket = isInline(part)
+        ? part
+        : decodeNames((await this.objects.get(part)) ?? Buffer.alloc(0));
       for (const [, { hash }] of new Manifest([bucket]).entries()) hashes.delete(hash);
     }
     for (const id of this.#recent.keys()) if (hashes.has(id)) this.#recent.delete(id);
@@ -80,5 +93,7 @@ export class SnapshotStore {
 }
 
 function lost(id: SnapshotId): UsageError {
-  return new UsageError(`The store no longer holds snapshot ${id}: it was pruned or damaged. Start a new run.`);
+  return new UsageError(
+    `The store no longer holds snapshot ${id}: it was pruned or damaged. Start a new run.`,
+  );
 }

@@ -7,7 +7,11 @@ const PATCH_FILES = 20;
 const PATCH_LINES = 400;
 const PATCH_CHARACTERS = 40_000;
 
-export function sample<Item, View>(items: readonly Item[], limit: number, view: (item: Item) => View): Sample<View> {
+export function sample<Item, View>(
+  items: readonly Item[],
+  limit: number,
+  view: (item: Item) => View,
+): Sample<View> {
   return { items: items.slice(0, limit).map(view), total: items.length };
 }
 
@@ -18,7 +22,10 @@ export function clip(text: string, limit = 6000): string {
 export function patchViews(patches: FilePatch[]): Sample<PatchView> {
   const shares = Math.min(patches.length, PATCH_FILES);
   return sample(patches, PATCH_FILES, ({ path, patch }) => {
-    const start = patch.slice(0, PATCH_CHARACTERS / shares).split('\n', PATCH_LINES / shares).join('\n');
+    const start = patch
+      .slice(0, PATCH_CHARACTERS / shares)
+      .split('\n', PATCH_LINES / shares)
+      .join('\n');
     return { path, patch: start, cut: start.length < patch.replace(/\n$/, '').length };
   });
 }

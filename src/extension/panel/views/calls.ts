@@ -28,26 +28,44 @@ const argumentsSchema = z.record(z.string(), z.unknown());
 const subjects = new WeakMap<ToolCall, string>();
 
 /** What became of a call that was still open when its run was interrupted. */
-const ABANDONED: Partial<Record<Action['status'], CallView['status']>> = { queued: 'not-run', pending: 'unknown' };
+const ABANDONED: Partial<Record<Action['status'], CallView['status']>> = {
+  queued: 'not-run',
+  pending: 'unknown',
+};
 
 export function callView({ call, status, changes }: Action, isLive: boolean): CallView {
   const [verb, argument] = WORDING.get(call.name) ?? [oneLine(call.name, 60)];
   const subject = subjects.get(call) ?? subjectOf(call, argument);
   subjects.set(call, subject);
-  const patched = call.name === 'apply_diff' ? oneLine(changes.map(({ path }) => path).join(', ')) : '';
-  return { id: call.id, tool: call.name, verb, subject: patched || subject, status: isLive ? status : ABANDONED[status] ?? status };
+  const patched =
+    call.name === 'apply_diff' ? oneLine(changes.map(({ path }) => path).join(', ')) : '';
+  return {
+    id: call.id,
+    tool: call.name,
+    verb,
+    subject: patched || subject,
+    status: isLive ? status : (ABANDONED[status] ?? status),
+  };
 }
 
 export function callDetail({ call, result }: Action, patches: FilePatch[]): Reply<'call'> {
   const given = argumentsOf(call);
-  const listed = given ? Object.entries(given).slice(0, 20) : [['arguments', call.arguments] as const];
+  const listed = given
+    ? Object.entries(given).slice(0, 20)
+    : [['arguments', call.arguments] as const];
   // The diff of an edit says all that its arguments do.
   const shown = patches.length && call.name !== 'run_command' ? [] : listed;
   return {
-    arguments: shown.map(([label, value]) => ({ label: oneLine(label, 60), text: clip(typeof value === 'string' ? value : JSON.stringify(value), 2000) })),
+    arguments: shown.map(([label, value]) => ({
+      label: oneLine(label, 60),
+      text: clip(typeof value === 'string' ? value : JSON.stringify(value), 2000),
+    })),
     output: result && clip(result.output),
     patches: patchViews(patches),
-    file: result?.read && !patches.length ? { path: result.read.path, line: z.number().safeParse(given?.start_line).data } : undefined,
+    file:
+      result?.read && !patches.length
+        ? { path: result.read.path, line: z.number().safeParse(given?.start_line).data }
+        : undefined,
   };
 }
 

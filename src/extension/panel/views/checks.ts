@@ -27,28 +27,52 @@ export function checkView(check: Check): CheckView {
     title,
     status,
     detail: clip(detail),
-    findings: sample(findings, LISTED_IN_ROW, ({ id, summary, files, waived }) => ({ id, summary: clip(summary), files: files.filter(Boolean).slice(0, 5), waived })),
+    findings: sample(findings, LISTED_IN_ROW, ({ id, summary, files, waived }) => ({
+      id,
+      summary: clip(summary),
+      files: files.filter(Boolean).slice(0, 5),
+      waived,
+    })),
     // The failure of a proving test is the one on the old source, which needs no fix.
-    tests: sample(tests, LISTED_IN_ROW, (test) => testView(test, status !== 'pass' && id !== 'fix-proven')),
+    tests: sample(tests, LISTED_IN_ROW, (test) =>
+      testView(test, status !== 'pass' && id !== 'fix-proven'),
+    ),
     evidence: evidence.map(evidenceView),
   };
 }
 
 export function evidenceDetail(check: Check, { request, report }: Evidence): Reply<'evidence'> {
-  const tests = WORST_FIRST.flatMap((status) => report.tests.filter((test) => test.status === status));
+  const tests = WORST_FIRST.flatMap((status) =>
+    report.tests.filter((test) => test.status === status),
+  );
   return {
-    tests: sample(tests, LISTED_IN_RUN, (test) => testView(test, request.purpose === 'suite' && !isMet(check))),
-    errors: sample(report.errors, LISTED_IN_ROW, ({ file, failure }) => ({ label: file, text: clip(failure.message, 2000) })),
+    tests: sample(tests, LISTED_IN_RUN, (test) =>
+      testView(test, request.purpose === 'suite' && !isMet(check)),
+    ),
+    errors: sample(report.errors, LISTED_IN_ROW, ({ file, failure }) => ({
+      label: file,
+      text: clip(failure.message, 2000),
+    })),
     output: clip(report.output),
   };
 }
 
 function testView({ failure, ...test }: TestResult, failsNow: boolean): TestView {
-  return { ...test, failure: failure && { ...failure, signature: '', message: clip(failure.message, 2000) }, fixable: failsNow && test.status === 'failed' };
+  return {
+    ...test,
+    failure: failure && { ...failure, signature: '', message: clip(failure.message, 2000) },
+    fixable: failsNow && test.status === 'failed',
+  };
 }
 
 function evidenceView({ request, report }: Evidence): EvidenceView {
-  return { title: RUN_TITLES[request.purpose], command: request.command, version: request.snapshot.slice(0, 8), outcome: outcomeOf(report), gap: report.gap };
+  return {
+    title: RUN_TITLES[request.purpose],
+    command: request.command,
+    version: request.snapshot.slice(0, 8),
+    outcome: outcomeOf(report),
+    gap: report.gap,
+  };
 }
 
 function outcomeOf({ tests, ending, exitCode, durationMs }: TestReport): string {
@@ -57,5 +81,9 @@ function outcomeOf({ tests, ending, exitCode, durationMs }: TestReport): string 
     return count ? [`${count.toLocaleString('en')} ${status}`] : [];
   });
   const exit = exitCode === null ? 'killed' : `exit ${exitCode}`;
-  return [...counts, ending === 'exited' ? exit : ENDINGS[ending], `${(durationMs / 1000).toFixed(1)} s`].join(' · ');
+  return [
+    ...counts,
+    ending === 'exited' ? exit : ENDINGS[ending],
+    `${(durationMs / 1000).toFixed(1)} s`,
+  ].join(' · ');
 }

@@ -10,7 +10,12 @@ const LISTED_HUNKS = 100;
 /** The hunks that a reviewer must read hardest come first. */
 const LABEL_ORDER: HunkLabel[] = ['not-needed', 'not-examined', 'needed', 'needed-to-build'];
 
-export function labelsOf(state: RunState, result: RunResult, explanation: Explanation | undefined, running: boolean): LabelsView | null {
+export function labelsOf(
+  state: RunState,
+  result: RunResult,
+  explanation: Explanation | undefined,
+  running: boolean,
+): LabelsView | null {
   // Unsaved edits leave the proof on disk standing, but no label can be made for them.
   const proven = isProven(result) && state.unsaved.length === 0;
   const current = explanation?.snapshot === state.snapshot && state.unsaved.length === 0;
@@ -23,8 +28,20 @@ export function labelsOf(state: RunState, result: RunResult, explanation: Explan
   const atRest = current ? 'current' : outdated;
   return {
     state: running ? 'running' : atRest,
-    counts: Object.fromEntries(LABEL_ORDER.map((label) => [label, labelled(label).length])) as LabelsView['counts'],
-    hunks: sample(LABEL_ORDER.flatMap(labelled), LISTED_HUNKS, ({ file, line, label, tests, note }) => ({ file, line, label, note, tests: sample(tests, 3, String) })),
+    counts: Object.fromEntries(
+      LABEL_ORDER.map((label) => [label, labelled(label).length]),
+    ) as LabelsView['counts'],
+    hunks: sample(
+      LABEL_ORDER.flatMap(labelled),
+      LISTED_HUNKS,
+      ({ file, line, label, tests, note }) => ({
+        file,
+        line,
+        label,
+        note,
+        tests: sample(tests, 3, String),
+      }),
+    ),
     hints: hints.slice(0, 10).map((hint) => ({ ...hint, literal: oneLine(hint.literal) })),
   };
 }

@@ -41,12 +41,32 @@ export function runParts(session: Session, now: Circumstances): Partial<Parts> {
   };
 }
 
-export function listingView({ id, kind, goal, startedAt, headline, turns, changedFiles }: RunListing): Reply<'runs'>[number] {
-  const facts = [...(kind === 'fix' ? [counted(turns, 'turn')] : []), counted(changedFiles.length, 'file')];
-  return { id, goal: oneLine(goal), startedAt, verdict: { text: headline, tone: toneOf(headline) }, facts: facts.join(' · ') };
+export function listingView({
+  id,
+  kind,
+  goal,
+  startedAt,
+  headline,
+  turns,
+  changedFiles,
+}: RunListing): Reply<'runs'>[number] {
+  const facts = [
+    ...(kind === 'fix' ? [counted(turns, 'turn')] : []),
+    counted(changedFiles.length, 'file'),
+  ];
+  return {
+    id,
+    goal: oneLine(goal),
+    startedAt,
+    verdict: { text: headline, tone: toneOf(headline) },
+    facts: facts.join(' · '),
+  };
 }
 
-function verdictOf({ headline, checks }: RunResult, { operation, waiting }: Circumstances): Verdict {
+function verdictOf(
+  { headline, checks }: RunResult,
+  { operation, waiting }: Circumstances,
+): Verdict {
   if (waiting) return { text: 'waiting for you', tone: 'waiting' };
   if (operation && operation !== 'explain') return { text: DOING[operation], tone: 'working' };
   const unsaid = checks.some(({ status }) => status === 'waived') && !headline.includes('waiver');
@@ -70,7 +90,10 @@ function countersOf({ totals, options }: RunState, { cost }: RunResult): RunView
     'Finishes rejected': totals.rejections,
   };
   return [
-    ...Object.entries(counts).map(([label, count]) => ({ label, value: count.toLocaleString('en') })),
+    ...Object.entries(counts).map(([label, count]) => ({
+      label,
+      value: count.toLocaleString('en'),
+    })),
     ...(cost === undefined ? [] : [{ label: 'Cost', value: cost.toFixed(4) }]),
     ...(options.model ? [{ label: 'Model', value: options.model }] : []),
     ...(options.scope.length ? [{ label: 'Scope', value: options.scope.join(', ') }] : []),

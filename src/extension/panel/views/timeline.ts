@@ -31,14 +31,23 @@ export function entryView(entry: TimelineEntry, isLive: boolean): EntryView {
   switch (entry.kind) {
     case 'turn': {
       const { number, text, cutOff, actions } = entry.turn;
-      return { kind: 'turn', number, text: clip(text, 20_000), cutOff, calls: sample(actions, CALLS_IN_TURN, (action) => callView(action, isLive)) };
+      return {
+        kind: 'turn',
+        number,
+        text: clip(text, 20_000),
+        cutOff,
+        calls: sample(actions, CALLS_IN_TURN, (action) => callView(action, isLive)),
+      };
     }
     case 'message':
     case 'notice':
       return { ...entry, text: clip(entry.text) };
     case 'asked': {
       const { prompt, answer } = entry;
-      const said = 'text' in answer ? answer.text : prompt.choices.find(({ id }) => id === answer.choice)?.label ?? answer.choice;
+      const said =
+        'text' in answer
+          ? answer.text
+          : (prompt.choices.find(({ id }) => id === answer.choice)?.label ?? answer.choice);
       return { kind: 'asked', title: oneLine(prompt.title, 500), answer: clip(said) };
     }
     case 'stop':

@@ -6,8 +6,17 @@ import { clip } from './bounds';
 const LISTED_ITEMS = 60;
 const ROLES = { user: 'Message', assistant: 'Model', tool: 'Result' };
 
-export function turnDetail({ model, input, cuts, failedAttempts, text, calls }: TurnRecord): Reply<'turn'> {
-  const last = input.items.slice(-LISTED_ITEMS).map((item) => ({ label: ROLES[item.role], text: clip(textOf(item), 4000) }));
+export function turnDetail({
+  model,
+  input,
+  cuts,
+  failedAttempts,
+  text,
+  calls,
+}: TurnRecord): Reply<'turn'> {
+  const last = input.items
+    .slice(-LISTED_ITEMS)
+    .map((item) => ({ label: ROLES[item.role], text: clip(textOf(item), 4000) }));
   return {
     model,
     instructions: clip(input.instructions, 20_000),
@@ -16,12 +25,25 @@ export function turnDetail({ model, input, cuts, failedAttempts, text, calls }: 
     cuts,
     failedAttempts,
     text: clip(text),
-    calls: calls.map((call) => ({ ...call, arguments: clip(call.arguments), output: call.output && clip(call.output), raw: call.raw && clip(call.raw) })),
+    calls: calls.map((call) => ({
+      ...call,
+      arguments: clip(call.arguments),
+      output: call.output && clip(call.output),
+      raw: call.raw && clip(call.raw),
+    })),
   };
 }
 
 /** The whole record, with nothing left out. */
-export function turnText({ number, model, input, cuts, failedAttempts, text, calls }: TurnRecord): string {
+export function turnText({
+  number,
+  model,
+  input,
+  cuts,
+  failedAttempts,
+  text,
+  calls,
+}: TurnRecord): string {
   return [
     `Turn ${number}, answered by ${model}`,
     section('Saw: instructions', input.instructions),
@@ -43,6 +65,7 @@ export function section(title: string, text: string | undefined): string {
 }
 
 function textOf(item: ConversationItem): string {
-  const calls = item.role === 'assistant' ? item.calls.map((call) => `${call.name} ${call.arguments}`) : [];
+  const calls =
+    item.role === 'assistant' ? item.calls.map((call) => `${call.name} ${call.arguments}`) : [];
   return [item.text, ...calls].filter(Boolean).join('\n');
 }
