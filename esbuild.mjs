@@ -1,8 +1,7 @@
 // Usage: node esbuild.mjs [--outdir DIR] [--sourcemap] [cli | hooks | extension | webview]...
-import { cp, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Script } from 'node:vm';
 import { build } from 'esbuild';
 import { noticesOf } from './scripts/notices.mjs';
 import { packedTables } from './scripts/packed-tables.mjs';
@@ -33,38 +32,16 @@ const forNode = {
   mainFields: ['module', 'main'],
   plugins: [packedTables],
 };
-const HOOKS = 'src/core/runners/hooks';
+const HOOKS = 'src/hooks';
 
 const targets = {
-  /** The small `cli.js` calls the function in `commands.js`, from V8's compiled code where that fits. */
-  async cli() {
-    const define = {
-      COMPILED_FOR: JSON.stringify(`${process.version} ${process.platform} ${process.arch}`),
-    };
-    await build({
+  cli: () =>
+    build({
       ...forNode,
-      entryPoints: { cli: 'src/cli/launcher.ts' },
+      entryPoints: { cli: 'src/cli/main.ts' },
       outdir,
-      define,
       banner: { js: '#!/usr/bin/env node' },
-    });
-    const asFunction = {
-      banner: { js: '(function (require, __filename) {' },
-      footer: { js: '})' },
-      supported: { 'dynamic-import': false },
-    };
-    const result = await build({
-      ...forNode,
-      ...asFunction,
-      entryPoints: { commands: 'src/cli/main.ts' },
-      outdir,
-    });
-    await writeFile(
-      join(outdir, 'commands.cache'),
-      new Script(await readFile(join(outdir, 'commands.js'), 'utf8')).createCachedData(),
-    );
-    return result;
-  },
+    }),
 
   /** What runs inside a project's test process: each `*.hook.ts` is bundled, and `python/` is copied. */
   async hooks() {

@@ -7,11 +7,15 @@ import typescript from 'typescript-eslint';
 const CORE_ROWS = [
   ['session'],
   ['loop'],
-  ['tools'],
+  ['verdict', 'review'],
+  ['tools', 'strength'],
   ['evidence', 'context'],
+  ['kinds'],
   ['workspace', 'runners', 'checks'],
-  ['state', 'policy', 'process', 'journal', 'edits', 'models'],
+  ['project'],
+  ['state', 'policy', 'process', 'journal', 'edits', 'models', 'syntax'],
   ['domain'],
+  ['util'],
 ];
 const HOSTS = ['extension', 'protocol', 'webview', 'cli'];
 
@@ -22,8 +26,8 @@ const folders = (names, message) => ({
 const NO_VSCODE = { regex: '^vscode$', message: 'Only src/extension may import vscode.' };
 const NO_NODE = { regex: '^node:(?!crypto$)', message: 'This code does no I/O of its own.' };
 const CORE_INTERNALS = {
-  regex: '^(\\.\\./)+core/(?!(session|domain)(/|$))',
-  message: 'Hosts reach the core through core/session and core/domain.',
+  regex: '^(\\.\\./)+core/(?!(session|domain|util)(/|$))',
+  message: 'Hosts reach the core through core/session, core/domain and core/util.',
 };
 const forbid = (files, ...patterns) => ({
   files: [files],
@@ -39,7 +43,7 @@ const coreLayers = CORE_ROWS.flatMap((row, index) =>
       `src/core/${folder}/**`,
       NO_VSCODE,
       folders([...notBelow, ...HOSTS], `core/${folder} imports only from the layers below it.`),
-      ...(['checks', 'state'].includes(folder) ? [NO_NODE] : []),
+      ...(['checks', 'kinds', 'state'].includes(folder) ? [NO_NODE] : []),
     );
   }),
 );
@@ -65,12 +69,17 @@ export default defineConfig(
         { considerDefaultExhaustiveForUnions: true },
       ],
       eqeqeq: 'error',
+      // One thought a line.
+      curly: ['error', 'multi-line'],
+      'no-multi-assign': 'error',
+      'no-nested-ternary': 'error',
+      'no-return-assign': ['error', 'always'],
+      'no-sequences': 'error',
+      'no-void': ['error', { allowAsStatement: true }],
     },
   },
   {
     files: ['src/core/**', 'src/extension/**'],
-    // Hooks run inside the project's test process, where a report must be on disk before an exit.
-    ignores: ['src/core/runners/hooks/**'],
     rules: {
       'no-console': 'error',
       'no-restricted-syntax': [
@@ -95,8 +104,8 @@ export default defineConfig(
     folders(['cli', 'webview'], 'The extension reaches the panel through src/protocol.'),
   ),
   forbid('src/protocol/**', NO_VSCODE, NO_NODE, {
-    regex: '^(\\.\\./)+(core/(?!domain/)|cli|extension|webview)',
-    message: 'The protocol uses core/domain alone.',
+    regex: '^(\\.\\./)+(core/(?!domain/|util/)|cli|extension|webview)',
+    message: 'The protocol uses core/domain and core/util alone.',
   }),
   forbid(
     'src/webview/**',

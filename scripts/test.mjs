@@ -1,4 +1,4 @@
-// Usage: node scripts/test.mjs [unit] [e2e] [install] [mocha's options]. Its last line is "N passed, N failed".
+// Usage: node scripts/test.mjs [pure] [integration] [runners] [e2e] [install] [mocha's options]. Its last line is "N passed, N failed".
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -9,25 +9,20 @@ import { install, installAndBuild, ROOT } from './setup.mjs';
 
 /** Node reads extra certificates at every start, and a suite that stays on loopback starts it thousands of times. */
 const OFFLINE = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+const PARALLEL = ['--parallel', '--jobs', String(Math.min(8, availableParallelism() + 1))];
 const SUITES = {
-  unit: {
-    env: OFFLINE,
-    files: [
-      '--parallel',
-      '--jobs',
-      String(Math.min(8, availableParallelism() + 1)),
-      'test/unit/**/*.test.ts',
-    ],
-  },
+  pure: { env: OFFLINE, files: ['test/pure/**/*.test.ts'] },
+  integration: { env: OFFLINE, files: [...PARALLEL, 'test/integration/**/*.test.ts'] },
+  runners: { env: OFFLINE, files: [...PARALLEL, 'test/runners/**/*.test.ts'] },
   install: { env: process.env, files: ['test/install/*.test.ts'], printsAtTheEnd: true },
   e2e: { env: process.env, files: ['test/e2e/*.test.ts'] },
 };
 /** The editor needs the machine to itself. */
-const STAGES = [['unit', 'install'], ['e2e']];
+const STAGES = [['pure'], ['integration', 'install'], ['runners'], ['e2e']];
 
 const args = process.argv.slice(2);
 const named = args.filter((arg) => arg in SUITES);
-const wanted = named.length > 0 ? named : ['unit', 'e2e'];
+const wanted = named.length > 0 ? named : ['pure', 'integration', 'runners', 'e2e'];
 
 async function runSuite(name) {
   const { env, files, printsAtTheEnd } = SUITES[name];
@@ -72,7 +67,7 @@ async function runSuite(name) {
 }
 
 installAndBuild();
-if (wanted.includes('unit') && !install(join(ROOT, 'test/toolchains')))
+if (wanted.includes('runners') && !install(join(ROOT, 'test/toolchains')))
   console.log('The JavaScript test runners could not be installed, so their suites are skipped.');
 
 const results = [];

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RunOptions } from '../core/domain/options';
-import type { UsersWord } from '../core/domain/session';
+import type { UserDecisions } from '../core/domain/session';
 import { pathsOf, withinWorkspace } from './paths';
 
 /** What commander hands a command. Flags that are named like a run's option pass through under that name. */
@@ -149,7 +149,7 @@ export function optionsOf(flags: Flags): Partial<RunOptions> {
   };
 }
 
-export function wordOf({ cwd, acceptTestChange, waive, settle }: Flags): UsersWord {
+export function decisionsOf({ cwd, acceptTestChange, waive, settle }: Flags): UserDecisions {
   return {
     acceptTestChanges: pathsOf('--accept-test-change', acceptTestChange, cwd),
     waive,

@@ -1,6 +1,6 @@
 import type { ConversationItem } from '../core/domain/model';
 import type { Session, TurnRecord, UndoResult } from '../core/domain/session';
-import { counted, shortened } from '../core/domain/wording';
+import { counted, shortened } from '../core/util/wording';
 import { listRuns, openRun } from '../core/session';
 import { EXIT } from './exit-status';
 import type { Flags } from './flags';

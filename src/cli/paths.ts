@@ -2,7 +2,7 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { UsageError } from '../core/domain/errors';
-import { pathWithin } from '../core/session';
+import { pathWithin } from '../core/util/paths';
 
 /** Undefined for a path outside the workspace. Any text that is no such path comes back as it is. */
 export function withinWorkspace(path: string, cwd: string): string | undefined {

@@ -2,7 +2,7 @@ import type { RunEvent } from '../core/domain/events';
 import type { Explanation } from '../core/domain/explanation';
 import type { Progress } from '../core/domain/ports';
 import type { RunResult, Session } from '../core/domain/session';
-import { shortened } from '../core/domain/wording';
+import { shortened } from '../core/util/wording';
 import type { Flags } from './flags';
 import { resultLine, resultText } from './result-text';
 import { StatusLine } from './status-line';
@@ -57,7 +57,7 @@ function textReporter(flags: Flags): Reporter {
   return {
     begin(begun) {
       session = begun;
-      const { id, kind, goal, options, timeline } = begun.state;
+      const { id, mode: kind, goal, options, timeline } = begun.state;
       shownEntries = timeline.length;
       const model =
         kind === 'fix' && !begun.state.stop && options.model ? [`Model: ${options.model}`] : [];

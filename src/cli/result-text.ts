@@ -2,7 +2,7 @@ import { type Check, type CheckStatus, type Finding, isMet } from '../core/domai
 import type { Explanation } from '../core/domain/explanation';
 import type { RunResult } from '../core/domain/session';
 import type { RunState } from '../core/domain/state';
-import { counted, listed } from '../core/domain/wording';
+import { counted, listed } from '../core/util/wording';
 import { describeHint, describeLabel } from '../core/session';
 import { indented, type Style } from './terminal';
 
@@ -92,7 +92,7 @@ function explanationText({ hunks, hints }: Explanation): string[] {
 
 /** The commands behind the report's ways on. */
 function commandsFor(
-  { kind }: RunState,
+  { mode: kind }: RunState,
   { verdict, headline, stopReason, checks, changedFiles }: RunResult,
 ): string[] {
   if (verdict === 'verified') return [];

@@ -3,7 +3,7 @@ import type { RunResult, Session } from '../core/domain/session';
 import { DEMO_TASK, demoModel, openRun, startCheck, startFix } from '../core/session';
 import { copyExample } from './example';
 import { exitStatusOf } from './exit-status';
-import { type Flags, optionsOf, wordOf } from './flags';
+import { type Flags, optionsOf, decisionsOf } from './flags';
 import { cancellation, hostFor } from './host';
 import { chooseModel, modelsOf } from './models';
 import { type Reporter, reporterFor } from './reporter';
@@ -34,7 +34,7 @@ async function runTask(goal: string, flags: Flags, models: Models): Promise<numb
   reporter.begin(session);
   return conclude(
     session,
-    await session.run({ models, signal, fresh: flags.fresh, word: wordOf(flags) }),
+    await session.run({ models, signal, fresh: flags.fresh, decisions: decisionsOf(flags) }),
     flags,
     reporter,
     signal,
@@ -51,7 +51,7 @@ export async function resume(runId: string | undefined, flags: Flags): Promise<n
     fresh: flags.fresh,
     message: flags.message,
     options: { ...optionsOf(flags), ...choice },
-    word: wordOf(flags),
+    decisions: decisionsOf(flags),
   };
   reporter.begin(session);
   return conclude(session, await session.run(request), flags, reporter, signal);
@@ -96,7 +96,7 @@ async function judge(
       signal,
       fresh: flags.fresh,
       options: optionsOf(flags),
-      word: wordOf(flags),
+      decisions: decisionsOf(flags),
     }),
     flags,
     reporter,

@@ -1,4 +1,4 @@
-import { shortened } from '../core/domain/wording';
+import { shortened } from '../core/util/wording';
 import { isFancy, printable, stderrStyle } from './terminal';
 
 const ERASE_LINE = '\r\x1b[2K';

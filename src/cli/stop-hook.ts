@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { isMet } from '../core/domain/checks';
 import { UsageError } from '../core/domain/errors';
 import { openRun, startCheck } from '../core/session';
-import { type Flags, optionsOf, wordOf } from './flags';
+import { type Flags, optionsOf, decisionsOf } from './flags';
 import { cancellation, hostFor } from './host';
 
 const inputSchema = z.object({ stop_hook_active: z.boolean().default(false) });
@@ -25,7 +25,7 @@ export async function answerStopHook(flags: Flags): Promise<number> {
   const { checks, headline, changedFiles } = await session.verify({
     signal,
     fresh: flags.fresh,
-    word: wordOf(flags),
+    decisions: decisionsOf(flags),
     onlyIfChanged: true,
   });
   if (changedFiles.length === 0) return 0;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Action, TimelineEntry } from '../core/domain/state';
-import { shortened } from '../core/domain/wording';
+import { shortened } from '../core/util/wording';
 import { indented, type Style } from './terminal';
 
 const subjectSchema = z

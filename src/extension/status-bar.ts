@@ -47,7 +47,7 @@ function lookOf(stage: Stage, result: RunResult | undefined): Look | undefined {
   if (stage.isAsking)
     return { icon: 'bell-dot', text: 'Waiting for you', command: 'showPanel', warning: true };
   if (stage.isBusy) return { icon: 'loading~spin', text: progress(stage, result), command: 'stop' };
-  return result && verdict(result, stage.shown?.session.state.kind === 'fix');
+  return result && verdict(result, stage.shown?.session.state.mode === 'fix');
 }
 
 /** Progress while something runs, and afterwards the verdict. */

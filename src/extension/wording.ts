@@ -1,4 +1,4 @@
-import { shortened } from '../core/domain/wording';
+import { shortened } from '../core/util/wording';
 
 export function oneLine(text: string, limit = 200): string {
   return shortened(text.replace(/\s+/g, ' ').trim(), limit);

@@ -44,8 +44,6 @@ async function assertDoesTheJob(source, { global }) {
   assert.deepEqual(readdirSync(join(installed, 'dist')).sort(), [
     'THIRD-PARTY-NOTICES.txt',
     'cli.js',
-    'commands.cache',
-    'commands.js',
     'hooks',
   ]);
   assert.match(

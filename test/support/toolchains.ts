@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { directExecutor } from '../../src/core/process';
 import { runTests } from '../../src/core/runners';
 import { DIST, PROJECT_ROOT, tempFolder } from './folders';
 
@@ -57,7 +58,14 @@ export function runIn(root, command = 'npm test', request = {}) {
     assetsDir: DIST,
     snapshot: `s${++runs}`,
   };
-  return runTests({ root, command, cacheDir: tempFolder(), ...defaults, ...request });
+  return runTests({
+    root,
+    command,
+    executor: directExecutor,
+    cacheDir: tempFolder(),
+    ...defaults,
+    ...request,
+  });
 }
 
 /** `file: name: status` for each test, sorted, with the kind of a failure in place of `failed`. */

@@ -1,6 +1,6 @@
 import type { ComparedChange } from '../domain/evidence';
 import type { RunState } from '../domain/state';
-import { counted, listedNames, quoted } from '../domain/wording';
+import { counted, listedNames, quoted } from '../util/wording';
 import { isProtected, isSecret, matchesAny } from '../policy';
 import { changedFiles } from '../state';
 import { finding, unlessWaived } from './findings';
@@ -24,7 +24,7 @@ export function diffInScope(state: RunState): Outcome {
   const changes = comparison.changes.filter(({ path }) => own.has(path));
   const changed = `${counted(changes.length, 'file')} changed`;
 
-  if (state.kind === 'check' && scope.length === 0) {
+  if (state.mode === 'check' && scope.length === 0) {
     const guarded = changes.map(({ path }) => path).filter(isProtected);
     return {
       status: 'pass',

@@ -1,6 +1,6 @@
 import type { Check } from '../domain/checks';
 import type { RunState } from '../domain/state';
-import { listedNames } from '../domain/wording';
+import { listedNames } from '../util/wording';
 import { type Outcome, suiteOf } from './requests';
 
 export function evidenceCurrent(state: RunState, others: readonly Check[]): Outcome {

@@ -1,6 +1,6 @@
 import type { EvidenceRequest } from '../domain/evidence';
 import type { RunState } from '../domain/state';
-import { quoted } from '../domain/wording';
+import { quoted } from '../util/wording';
 import { describeFailures } from './reports';
 import { awaiting, evidenceFor, type Outcome } from './requests';
 

@@ -2,15 +2,15 @@ import type { Check } from '../domain/checks';
 import type { Comparison, Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestResult } from '../domain/tests';
-import { listed, listedNames, quoted } from '../domain/wording';
+import { listed, listedNames, quoted } from '../util/wording';
 import { finding, unavailable, unlessWaived } from './findings';
 import {
   AFTER_TESTS_PASS,
   copyCannotRun,
-  type Groundwork,
+  type ProofInputs,
   groundworkFor,
   isWorthPursuing,
-} from './groundwork';
+} from './proof-inputs';
 import { findProof } from './proof';
 import { breakdownOf, failuresOf, firstLine, namesOf } from './reports';
 import { awaiting, type Outcome } from './requests';
@@ -85,7 +85,7 @@ function unproven(state: RunState, detail: string, advice: string): Outcome {
 
 function proven(
   state: RunState,
-  { baseline, comparison }: Groundwork,
+  { baseline, comparison }: ProofInputs,
   tests: TestResult[],
 ): Outcome {
   const atBase = new Set(baseline.report.tests.map(testKey));
@@ -123,7 +123,7 @@ function proven(
 
 function nothingFails(
   state: RunState,
-  { suite, baseline }: Groundwork,
+  { suite, baseline }: ProofInputs,
   old: Evidence | undefined,
 ): Outcome {
   const evidence = old ? [old] : [];

@@ -1,5 +1,5 @@
 import type { Action, RunState } from '../domain/state';
-import { listedNames } from '../domain/wording';
+import { listedNames } from '../util/wording';
 import type { Outcome } from './requests';
 
 export function unknownActions({ actions }: RunState): Action[] {

@@ -1,7 +1,7 @@
 import { type Evidence, evidenceKey, type EvidenceRequest } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestResult, type TestSelection } from '../domain/tests';
-import type { Groundwork } from './groundwork';
+import type { ProofInputs } from './proof-inputs';
 import { breakdownOf, distinct, failuresOf, hasFailed, passingKeys, selectionOf } from './reports';
 import { evidenceFor, isReusable, requestFor } from './requests';
 
@@ -14,7 +14,7 @@ export type Proof =
   | { kind: 'not-again'; tests: TestResult[]; again: Evidence };
 
 /** Looks in as few test files as could hold a proof, and in the whole suite only if that might show more. */
-export function findProof(state: RunState, groundwork: Groundwork): Proof {
+export function findProof(state: RunState, groundwork: ProofInputs): Proof {
   const { suite, baseline, comparison } = groundwork;
   const testChanges = comparison.changes.filter(({ inTests }) => inTests);
   const passing = passingKeys(suite.report);
@@ -45,7 +45,7 @@ export function findProof(state: RunState, groundwork: Groundwork): Proof {
 /** Old source fails, new source passes in the same copy, old source fails again. */
 function attempt(
   state: RunState,
-  { suite, comparison }: Groundwork,
+  { suite, comparison }: ProofInputs,
   oldRequest: EvidenceRequest,
   narrows: boolean,
 ): Proof {

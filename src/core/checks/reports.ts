@@ -5,7 +5,7 @@ import {
   type TestReport,
   type TestResult,
 } from '../domain/tests';
-import { headAndTail, listedNames, quoted, shortened } from '../domain/wording';
+import { headAndTail, listedNames, quoted, shortened } from '../util/wording';
 
 export const hasPassed = ({ status }: TestResult): boolean => status === 'passed';
 export const hasFailed = ({ status }: TestResult): boolean => status === 'failed';

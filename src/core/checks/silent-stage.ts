@@ -1,8 +1,8 @@
 import type { Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
-import { headAndTail } from '../domain/wording';
+import { headAndTail } from '../util/wording';
 import { finding, unlessWaived } from './findings';
-import type { Groundwork } from './groundwork';
+import type { ProofInputs } from './proof-inputs';
 import { failuresOf } from './reports';
 import { awaiting, evidenceFor, type Outcome, requestFor } from './requests';
 
@@ -16,7 +16,7 @@ const COVERAGE_LIMIT =
  */
 export function silentStageFailure(
   state: RunState,
-  { suite, baseline, comparison }: Groundwork,
+  { suite, baseline, comparison }: ProofInputs,
   originals: Evidence,
 ): Outcome | undefined {
   const { exitCode, output, tests } = originals.report;

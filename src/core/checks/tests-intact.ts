@@ -2,15 +2,15 @@ import type { Check, Finding } from '../domain/checks';
 import type { Comparison } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey } from '../domain/tests';
-import { counted, quoted } from '../domain/wording';
+import { counted, quoted } from '../util/wording';
 import { finding, unavailable, unlessWaived } from './findings';
 import {
   AFTER_TESTS_PASS,
   copyCannotRun,
-  type Groundwork,
+  type ProofInputs,
   groundworkFor,
   isWorthPursuing,
-} from './groundwork';
+} from './proof-inputs';
 import { atOriginalPaths } from './moved-tests';
 import {
   breakdownOf,
@@ -120,7 +120,7 @@ export function testsIntact(state: RunState, testsPass: Check): Outcome {
 /** A test that the base did not pass may only be one that a copy cannot run. Then the base says nothing about it. */
 function doubtAboutCopy(
   state: RunState,
-  { suite, baseline, comparison }: Groundwork,
+  { suite, baseline, comparison }: ProofInputs,
   suiteServes: boolean,
 ): Outcome | undefined {
   const { tests, errors, gap } = baseline.report;

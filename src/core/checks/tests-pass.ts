@@ -2,7 +2,7 @@ import type { Finding } from '../domain/checks';
 import { type Evidence, evidenceKey } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestReport, type TestResult } from '../domain/tests';
-import { counted, listedNames, quoted, shortened } from '../domain/wording';
+import { counted, listedNames, quoted, shortened } from '../util/wording';
 import { finding, unlessWaived } from './findings';
 import {
   describeFailures,

@@ -1,6 +1,6 @@
 import { judge } from '../checks';
 import type { RunState, TimelineEntry } from '../domain/state';
-import { listed, shortened } from '../domain/wording';
+import { listed, shortened } from '../util/wording';
 import { changedFiles } from '../state';
 import { describeTerms } from './instructions';
 

@@ -1,6 +1,6 @@
 import type { Recorder } from '../domain/ports';
 import type { Thread } from '../domain/state';
-import { shortened } from '../domain/wording';
+import { shortened } from '../util/wording';
 import { restate } from './restatement';
 import { estimateTokens, tokensOf } from './tokens';
 

@@ -10,6 +10,8 @@ export const runOptionsSchema = z.object({
   carry: z.array(z.string()).default([]),
   targets: z.array(z.string()).default([]),
   extraChecks: z.array(z.string()).default([]),
+  /** The encoding of files that are not UTF-8 and have no BOM. */
+  encoding: z.string().optional(),
   commandTimeoutSeconds: z.number().positive().default(600),
 
   noProof: z.boolean().default(false),

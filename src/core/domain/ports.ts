@@ -14,6 +14,8 @@ export interface EditorPort {
   save(paths: string[]): Promise<void>;
   /** Files that the user saved after this time. Such a change is theirs, even while a command runs. */
   savedSince(time: number): string[];
+  /** The encoding in which the editor would open the file, as VS Code names it. */
+  encodingOf?(path: string): string | undefined;
   /** Errors that the language server reports now and did not before this write, one a line. */
   newErrors(paths: string[], write: () => Promise<void>): Promise<string[]>;
 }

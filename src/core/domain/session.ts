@@ -54,7 +54,7 @@ export interface TurnRecord {
 }
 
 /** The user's word for one judgement. Each becomes a waiver of the findings that it covers at that moment. */
-export interface UsersWord {
+export interface UserDecisions {
   acceptTestChanges?: string[];
   /** Finding ids. */
   waive?: string[];
@@ -94,7 +94,7 @@ export interface Session {
     message?: string;
     fresh?: boolean;
     options?: Partial<RunOptions>;
-    word?: UsersWord;
+    decisions?: UserDecisions;
   }): Promise<RunResult>;
   /** Gives a live run a message, which the model sees in its next turn. */
   steer(text: string): void;
@@ -104,7 +104,7 @@ export interface Session {
     fresh?: boolean;
     onlyIfChanged?: boolean;
     options?: Partial<RunOptions>;
-    word?: UsersWord;
+    decisions?: UserDecisions;
   }): Promise<RunResult>;
   /** Rehashes the files and asks the editor what is unsaved. It runs no test, and is safe at any time. */
   refresh(): Promise<void>;

@@ -62,7 +62,7 @@ export interface Totals {
 /** `reduce(events)`. Only the reducer changes it. */
 export interface RunState {
   id: string;
-  kind: 'fix' | 'check';
+  mode: 'fix' | 'check';
   root: string;
   goal: string;
   startedAt: number;

@@ -4,7 +4,7 @@ import type { RunState } from '../domain/state';
 import type { FileRole } from '../domain/tests';
 import { blend, bumpedDependencies, harnessFiles, isTestPath, roleOf } from '../runners';
 import type { Workspace } from '../workspace';
-import type { Run } from './run';
+import type { RunContext } from './run-context';
 import { isTestData } from './test-data';
 import { storeText, textOf } from './texts';
 
@@ -21,7 +21,7 @@ interface Parted {
 
 /** Parts the change since the base into source and test side, and names the two mixtures that the proof runs on. */
 export async function compare(
-  { log: { state }, workspace }: Run,
+  { log: { state }, workspace }: RunContext,
   snapshot: SnapshotId,
 ): Promise<Comparison> {
   const changes = await changesSinceBase(state, workspace, snapshot);

@@ -1,10 +1,10 @@
 import { messageOf } from '../domain/errors';
 import type { EvidenceRequest } from '../domain/evidence';
 import type { TestReport } from '../domain/tests';
-import { headAndTail, quoted } from '../domain/wording';
-import { runProcess } from '../process';
+import { headAndTail, quoted } from '../util/wording';
+import type { Executor } from '../process';
 import { runTests } from '../runners';
-import type { Run } from './run';
+import type { RunContext } from './run-context';
 import { discountTextSearches } from './source-text';
 
 /** What a journal keeps of one run's output. */
@@ -35,7 +35,7 @@ function emptyReport(facts: Partial<TestReport>): TestReport {
 
 export async function executeIn(
   root: string,
-  run: Run,
+  run: RunContext,
   request: EvidenceRequest,
   execution: Execution,
 ): Promise<TestReport> {
@@ -52,14 +52,23 @@ export async function executeIn(
   };
   const report =
     request.purpose === 'extra'
-      ? await runExtra(root, command, timeoutMs, execution)
-      : await runTests({ ...places, ...execution, command, junit, only, snapshot, timeoutMs });
+      ? await runExtra(run.executor, root, command, timeoutMs, execution)
+      : await runTests({
+          ...places,
+          ...execution,
+          executor: run.executor,
+          command,
+          junit,
+          only,
+          snapshot,
+          timeoutMs,
+        });
   return { ...report, output: headAndTail(report.output, KEPT_OUTPUT) };
 }
 
 /** A copy that cannot be made is a fault of the set-up, and says nothing about the code. */
 export async function executeInCopy(
-  run: Run,
+  run: RunContext,
   request: EvidenceRequest,
   execution: Execution,
 ): Promise<TestReport> {
@@ -91,12 +100,13 @@ export async function executeInCopy(
 }
 
 async function runExtra(
+  executor: Executor,
   cwd: string,
   command: string,
   timeoutMs: number,
   { signal, onOutput }: Execution,
 ): Promise<TestReport> {
-  const { ending, exitCode, output, durationMs } = await runProcess({
+  const { ending, exitCode, output, durationMs } = await executor.run({
     command,
     cwd,
     timeoutMs,

@@ -2,11 +2,11 @@ import { baselineOf, isReusable, judge, requestFor } from '../checks';
 import type { Check } from '../domain/checks';
 import type { Evidence, EvidenceRequest } from '../domain/evidence';
 import type { TestReport } from '../domain/tests';
-import { listedNames } from '../domain/wording';
+import { listedNames } from '../util/wording';
 import { executeIn, executeInCopy, type Execution } from './execute';
 import { measureChanges } from './leftovers';
 import { observe } from './observe';
-import type { Run } from './run';
+import type { RunContext } from './run-context';
 import { withoutSecrets } from './secrets';
 
 const ACTIVITY: Record<EvidenceRequest['purpose'], string> = {
@@ -33,7 +33,7 @@ export class Gatherer {
 
   /** `ownsChanges`: files that a test run rewrites count as the run's. `fresh`: nothing from before is reused. */
   constructor(
-    private readonly run: Run,
+    private readonly run: RunContext,
     signal: AbortSignal,
     private readonly mode: { ownsChanges: boolean; fresh?: boolean },
   ) {

@@ -1,7 +1,7 @@
 import type { FileChange, SnapshotId } from '../domain/files';
 import { isProtected } from '../policy';
 import { isTestPath, roleOf } from '../runners';
-import type { Run } from './run';
+import type { RunContext } from './run-context';
 
 const CACHE =
   /(^|\/)(__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.hypothesis|\.nyc_output|\.tap|\.vite|\.cache|htmlcov|lcov-report)\/|(^|\/)\.coverage(\.[^/]*)?$|^coverage\/|\.(pyc|tsbuildinfo)$/;
@@ -39,7 +39,7 @@ export interface Measured {
 
 /** What changed while a process ran in the workspace. Its leftovers leave the snapshot, for as long as nobody else touches them. */
 export async function measureChanges(
-  run: Run,
+  run: RunContext,
   since: { snapshot: SnapshotId; time: number },
   process: 'tests' | 'command',
 ): Promise<Measured> {

@@ -1,9 +1,9 @@
 import { compare } from './comparison';
 import { environmentOf } from './environment';
-import type { Run } from './run';
+import type { RunContext } from './run-context';
 
 /** Rehashes the workspace, since a watcher is only a hint, and compares it with the base. */
-export async function observe(run: Run): Promise<void> {
+export async function observe(run: RunContext): Promise<void> {
   const { log, workspace } = run;
   const [snapshot, environment] = await Promise.all([
     workspace.snapshot(),

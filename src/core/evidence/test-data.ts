@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { Refusal } from '../domain/errors';
 import type { SnapshotId } from '../domain/files';
-import { literalPattern } from '../domain/patterns';
+import { literalPattern } from '../util/patterns';
 import { isTestPath } from '../runners';
 import type { Workspace } from '../workspace';
 

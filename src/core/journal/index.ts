@@ -1,5 +1,5 @@
 export { Journal } from './journal';
 export { acquireLock, isLocked, type Lock } from './lock';
 export { type StoredEvents } from './parse';
-export { lastPulse, withPulse } from './pulse';
+export { lastHeartbeat, withHeartbeat } from './heartbeat';
 export { defaultHome, type Memory, Store } from './store';

@@ -3,7 +3,7 @@ import { readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import * as z from 'zod';
 import { BusyError, codeOf, messageOf, StoreError } from '../domain/errors';
-import { parseJson } from './parse';
+import { parseJson } from '../util/json';
 
 export interface Lock {
   release(): Promise<void>;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { UsageError } from '../domain/errors';
 import { type EventOf, JOURNAL_FORMAT, type RunEvent, runEventSchema } from '../domain/events';
+import { parseJson } from '../util/json';
 
 export type StoredEvents = [EventOf<'started'>, ...RunEvent[]];
 
@@ -36,14 +37,6 @@ export function parseJournal(
       `${path} does not begin with the start of a run. The file was left as it is.`,
     );
   return { events: [first, ...rest], wholeBytes: start };
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function refuseNewerFormat(header: unknown, path: string): void {

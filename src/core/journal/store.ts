@@ -11,7 +11,7 @@ import {
   type EvidenceRequest,
   evidenceSchema,
 } from '../domain/evidence';
-import { parseJson } from './parse';
+import { parseJson } from '../util/json';
 
 const memorySchema = z.looseObject({
   allowedCommands: z.array(z.string()).default([]),
@@ -85,7 +85,7 @@ export class Store {
     return join(this.runFolder(id), 'journal.jsonl');
   }
 
-  pulsePath(id: string): string {
+  heartbeatPath(id: string): string {
     return join(this.runFolder(id), 'pulse');
   }
 

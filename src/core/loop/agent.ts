@@ -1,17 +1,17 @@
 import { ContextWindow } from '../context';
 import type { Models, UserPort } from '../domain/ports';
-import { Gatherer, type Run } from '../evidence';
+import { Gatherer, type RunContext } from '../evidence';
 import { Budget } from './budget';
-import { ModelLine } from './model-line';
+import { ModelClient } from './model-client';
 
 /** What the parts of the loop share, from one start or resume to its stop. */
 export interface Agent {
-  run: Run;
+  run: RunContext;
   /** Aborted by the user, or when the time is spent. */
   signal: AbortSignal;
   budget: Budget;
   window: ContextWindow;
-  model: ModelLine;
+  model: ModelClient;
   gatherer: Gatherer;
   close(): Promise<void>;
 }
@@ -23,7 +23,10 @@ export interface LoopRequest {
   fresh?: boolean;
 }
 
-export function startAgent(given: Run, { models, signal: cancel, fresh }: LoopRequest): Agent {
+export function startAgent(
+  given: RunContext,
+  { models, signal: cancel, fresh }: LoopRequest,
+): Agent {
   const budget = new Budget(given.log);
   const signal = AbortSignal.any([cancel, budget.signal]);
   const { user } = given.host;
@@ -41,7 +44,7 @@ export function startAgent(given: Run, { models, signal: cancel, fresh }: LoopRe
     budget,
     window,
     gatherer,
-    model: new ModelLine({ run, models, window, budget, signal }),
+    model: new ModelClient({ run, models, window, budget, signal }),
     async close() {
       clearTimeout(baseline);
       budget.close();

@@ -1,6 +1,6 @@
 import type { Stop } from '../domain/events';
 import type { Recorder } from '../domain/ports';
-import { counted } from '../domain/wording';
+import { counted } from '../util/wording';
 import { costOf, spentSinceResume } from '../state';
 import { Halt } from './halt';
 

@@ -1,6 +1,6 @@
 import type { Stop } from '../domain/events';
 import type { Action } from '../domain/state';
-import { counted } from '../domain/wording';
+import { counted } from '../util/wording';
 import {
   type Brief,
   executeCall,

@@ -1,7 +1,7 @@
 import { acceptedByFile, judge, openFindings, unknownActions } from '../checks';
 import type { Check, Finding } from '../domain/checks';
 import type { Answer } from '../domain/prompts';
-import type { Run } from '../evidence';
+import type { RunContext } from '../evidence';
 import { askUser, patchesOf, saveFirst } from '../tools';
 
 const TITLES: Record<Finding['kind'], string> = {
@@ -25,7 +25,10 @@ export function isUsersDecision({ findings }: Check): boolean {
   );
 }
 
-export async function waive({ log, store }: Run, findings: readonly Finding[]): Promise<void> {
+export async function waive(
+  { log, store }: RunContext,
+  findings: readonly Finding[],
+): Promise<void> {
   const fresh = findings.filter(({ id }) => !log.state.waivers.has(id));
   if (fresh.length === 0) return;
   log.record({ type: 'waived', findings: fresh.map(({ id }) => id) });
@@ -37,7 +40,7 @@ export async function waive({ log, store }: Run, findings: readonly Finding[]): 
 }
 
 /** Turns the user's standing word into waivers of what it covers now, and gives the checks after that. */
-export async function waiveAcceptedFiles(run: Run, files: string[]): Promise<Check[]> {
+export async function waiveAcceptedFiles(run: RunContext, files: string[]): Promise<Check[]> {
   const checks = judge(run.log.state);
   const allowed = checks.flatMap(({ findings }) => findings ?? []).filter(({ waived }) => waived);
   await waive(run, [...allowed, ...acceptedByFile(openFindings(checks), files)]);
@@ -46,7 +49,7 @@ export async function waiveAcceptedFiles(run: Run, files: string[]): Promise<Che
 
 /** Puts to the user what only they can lift: unsaved files, unknown outcomes, and all findings on one card. `plea` is the model's, if there is one. */
 export async function consultUser(
-  run: Run,
+  run: RunContext,
   unmet: readonly Check[],
   { plea, signal }: { plea?: string; signal: AbortSignal },
 ): Promise<{ changedSomething: boolean; refusal?: string }> {
@@ -99,7 +102,7 @@ export async function consultUser(
   return { changedSomething: true };
 }
 
-async function settleUnknownActions(run: Run, signal: AbortSignal): Promise<boolean> {
+async function settleUnknownActions(run: RunContext, signal: AbortSignal): Promise<boolean> {
   const unknown = unknownActions(run.log.state);
   for (const { call, intent } of unknown) {
     const answer = await askUser(

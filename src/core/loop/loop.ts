@@ -1,5 +1,5 @@
 import type { Stop } from '../domain/events';
-import type { Run } from '../evidence';
+import type { RunContext } from '../evidence';
 import { TOOLS } from '../tools';
 import { type Agent, type LoopRequest, startAgent } from './agent';
 import { runCalls } from './calls';
@@ -11,7 +11,7 @@ import { StallDetector } from './stall';
 import { withWrapUp } from './wrap-up';
 
 /** Runs turns until there is a reason to stop. Only a store that cannot be written makes this reject. */
-export async function runLoop(run: Run, request: LoopRequest): Promise<Stop> {
+export async function runLoop(run: RunContext, request: LoopRequest): Promise<Stop> {
   const { signal: cancel } = request;
   const agent = startAgent(run, request);
   try {

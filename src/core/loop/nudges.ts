@@ -1,7 +1,7 @@
 import { looksLikeToolCall } from '../models';
 import { TOOLS } from '../tools';
 import { Halt } from './halt';
-import type { Reply } from './model-line';
+import type { Reply } from './model-client';
 
 const MAX_IN_A_ROW = 3;
 

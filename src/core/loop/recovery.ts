@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import type { EventOf } from '../domain/events';
 import { type FileChange, sameVersion } from '../domain/files';
 import type { Action } from '../domain/state';
-import { listed } from '../domain/wording';
-import { measureChanges, type Run } from '../evidence';
-import { lastPulse } from '../journal';
+import { listed } from '../util/wording';
+import { measureChanges, type RunContext } from '../evidence';
+import { lastHeartbeat } from '../journal';
 
 type Ending = Pick<EventOf<'action-ended'>, 'status' | 'output'>;
 
@@ -19,7 +19,7 @@ const pathsOf = (changes: FileChange[]): string =>
   );
 
 /** Gives a result to each call that a crash left open. The disk decides, and nothing is run again. */
-export async function recover(run: Run): Promise<void> {
+export async function recover(run: RunContext): Promise<void> {
   const { state } = run.log;
   const open = [...state.subAgents.values(), state.main]
     .flatMap((thread) => thread.open)
@@ -28,7 +28,7 @@ export async function recover(run: Run): Promise<void> {
     run.log.record({ type: 'action-ended', id: action.call.id, ...(await endingOf(run, action)) });
 }
 
-async function endingOf(run: Run, action: Action): Promise<Ending> {
+async function endingOf(run: RunContext, action: Action): Promise<Ending> {
   const { intent } = action;
   if (intent?.planned) return settleWrite(run, action, intent.planned);
   if (!intent?.snapshot)
@@ -47,7 +47,7 @@ async function endingOf(run: Run, action: Action): Promise<Ending> {
     const changes = await madeBefore(
       run,
       all,
-      Math.max(intent.at, await lastPulse(run.store.pulsePath(run.log.state.id))) +
+      Math.max(intent.at, await lastHeartbeat(run.store.heartbeatPath(run.log.state.id))) +
         OUTLIVES_CRASH_MS,
     );
     // A read-only command changes nothing, so whatever differs is the user's.
@@ -68,7 +68,7 @@ async function endingOf(run: Run, action: Action): Promise<Ending> {
 
 /** What was written after the crash is the user's work, and must survive an undo. */
 async function madeBefore(
-  { workspace }: Run,
+  { workspace }: RunContext,
   changes: FileChange[],
   time: number,
 ): Promise<FileChange[]> {
@@ -84,7 +84,7 @@ async function madeBefore(
 }
 
 async function settleWrite(
-  { log, workspace }: Run,
+  { log, workspace }: RunContext,
   action: Action,
   planned: FileChange[],
 ): Promise<Ending> {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Action } from '../domain/state';
-import { listed } from '../domain/wording';
+import { listed } from '../util/wording';
 import { Halt } from './halt';
 
 const WARN_AT = 3;

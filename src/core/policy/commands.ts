@@ -1,4 +1,4 @@
-import { splitCommand, type ShellSegment, type ShellWord } from '../domain/shell-words';
+import { splitCommand, type ShellSegment, type ShellWord } from '../util/shell-words';
 import { objectToGit, readGitCall } from './git-command';
 import { READ_ONLY_GIT } from './git-options';
 import { expandGlob, objectToPath } from './paths';

@@ -1,5 +1,5 @@
 // The user's own entries on the allow-list. A rule is the first words of a command.
-import { quoteWord, splitCommand } from '../domain/shell-words';
+import { quoteWord, splitCommand } from '../util/shell-words';
 import { objectToPath } from './paths';
 
 /** They change the folder or the environment of the next segment, which was judged without that change. */

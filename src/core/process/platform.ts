@@ -1,5 +1,5 @@
 import { win32 } from 'node:path';
-import { quoteWord } from '../domain/shell-words';
+import { quoteWord } from '../util/shell-words';
 
 export type Platform = NodeJS.Platform;
 

@@ -2,11 +2,11 @@ import type { ChildProcess } from 'node:child_process';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../domain/errors';
 import { Capture } from './capture';
-import { start, whyNotStarted, type Launch, type Started } from './start';
+import { start, whyNotStarted, type ProcessSpec, type Started } from './start';
 import { stopLeftovers, stopRunning } from './stop';
 import { killAfterExit } from './watchdog';
 
-export interface ProcessRequest extends Launch {
+export interface ProcessRequest extends ProcessSpec {
   timeoutMs: number;
   signal?: AbortSignal;
   /** Cleaned and throttled, for people. */

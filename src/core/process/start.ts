@@ -7,7 +7,7 @@ import { childEnvironment, withVariables } from './environment';
 import { closeWriter, openPipes } from './pipes';
 import { prepareWatchdog } from './watchdog';
 
-export interface Launch {
+export interface ProcessSpec {
   /** A string goes through the platform's shell. */
   command: string | { program: string; args: string[] };
   cwd: string;
@@ -28,7 +28,7 @@ const CAUSES: Record<string, string> = {
   E2BIG: 'the command is too long',
 };
 
-export async function start({ command, cwd, env = {} }: Launch): Promise<Started> {
+export async function start({ command, cwd, env = {} }: ProcessSpec): Promise<Started> {
   const isWindows = process.platform === 'win32';
   prepareWatchdog();
   // Node alone cannot start a .cmd shim.
@@ -57,7 +57,10 @@ export async function start({ command, cwd, env = {} }: Launch): Promise<Started
   }
 }
 
-export async function whyNotStarted({ command, cwd }: Launch, error: unknown): Promise<string> {
+export async function whyNotStarted(
+  { command, cwd }: ProcessSpec,
+  error: unknown,
+): Promise<string> {
   const program = typeof command === 'string' ? 'The shell' : command.program;
   const isFolder = await stat(cwd).then(
     (found) => found.isDirectory(),

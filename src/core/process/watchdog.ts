@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { isAbsolute, parse, resolve } from 'node:path';
-import { quoteWord } from '../domain/shell-words';
+import { quoteWord } from '../util/shell-words';
 import { childEnvironment } from './environment';
 import { POSIX_SHELL, type Platform } from './platform';
 

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { tmpdir } from 'node:os';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import { literalPattern } from '../domain/patterns';
+import { literalPattern } from '../util/patterns';
 import type { TestFailure } from '../domain/tests';
 
 const MESSAGE_CHARACTERS = 2000;
@@ -47,10 +47,6 @@ export function relativePath(root: string, file: string): string {
   return relative(root, resolve(root, pathOf(file)))
     .split(sep)
     .join('/');
-}
-
-export function isInside(path: string): boolean {
-  return path !== '..' && !path.startsWith('../') && !isAbsolute(path);
 }
 
 /** Without colour codes, and with paths relative to the root. For test names too, which can hold paths. */

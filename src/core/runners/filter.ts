@@ -1,8 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import { isInside, relativePath } from './failures';
-import { isFile } from './project-files';
-import { isTestPath } from './roles';
+import { relativePath } from './failures';
+import { isInside } from '../util/paths';
+import { isFile } from '../project/project-files';
+import { isTestPath } from '../project/roles';
 import type { TestRequest } from './runner';
 
 const SKIPPED_FOLDER = /^(\..*|node_modules|target|venv|vendor|__pycache__)$/;

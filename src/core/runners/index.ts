@@ -1,13 +1,13 @@
 import type { TestReport } from '../domain/tests';
-import { findCommand } from './commands/find-command';
-import { findHarnessFiles } from './commands/harness-files';
+import { findCommand } from '../project/commands/find-command';
+import { findHarnessFiles } from './harness-files';
 import { JAVASCRIPT_RUNNERS } from './javascript';
 import { OTHER_RUNNERS } from './other-runners';
 import { runWith } from './run-tests';
 import type { FoundCommand, TestRequest } from './runner';
 
-export { bumpedDependencies, readEnvironment } from './environment';
-export { blend, isTestPath, roleOf } from './roles';
+export { bumpedDependencies, readEnvironment } from '../project/environment';
+export { blend, isTestPath, roleOf } from '../project/roles';
 export type { FoundCommand, TestRequest } from './runner';
 
 const RUNNERS = [...JAVASCRIPT_RUNNERS, ...OTHER_RUNNERS];

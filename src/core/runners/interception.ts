@@ -2,9 +2,10 @@ import { readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { findProgram } from '../process';
-import { namesIn } from './folders';
-import { parseJson, readText } from './project-files';
-import type { Launch, Run, RunnerResult } from './runner';
+import { namesIn } from '../project/folders';
+import { readText } from '../project/project-files';
+import { parseJson } from '../util/json';
+import type { RunnerSetup, RunnerRequest, RunnerResult } from './runner';
 import { writeShim } from './shims';
 
 /** One test command that a stand-in caught. A narrowed one is several steps, or none. */
@@ -29,11 +30,11 @@ const startSchema = z.object({
  * the output, whatever the command does with it. Without the real program the shell says what is missing.
  */
 export async function launchIntercepted(
-  run: Run,
+  run: RunnerRequest,
   program: string,
   plan: object,
   parse: (capture: Capture) => Promise<CaptureResult>,
-): Promise<Launch | undefined> {
+): Promise<RunnerSetup | undefined> {
   const { reportDir, assetsDir } = run;
   const real = await findProgram(program, run.env);
   if (real === undefined) return undefined;

@@ -1,6 +1,6 @@
-import { cargoTest } from './cargo-test';
-import { goTest } from './go-test';
-import { junitXml } from './junit-xml';
+import { cargoTest } from './cargo';
+import { goTest } from './go';
+import { junitXml } from './junit';
 import { maven } from './maven';
 import { pytest } from './pytest';
 import type { Runner } from './runner';

@@ -3,14 +3,14 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { messageOf } from '../domain/errors';
 import type { TestReport } from '../domain/tests';
-import { childEnvironment, type ProcessResult, removeAfterExit, runProcess } from '../process';
-import { rewriteCommand } from './commands/rewrite';
-import { expandCommand, type Expansion, type Stage } from './commands/stages';
+import { childEnvironment, type ProcessResult, removeAfterExit } from '../process';
+import { rewriteCommand } from '../project/commands/rewrite';
+import { expandCommand, type Expansion, type Stage } from '../project/commands/stages';
 import { resolveFilter } from './filter';
-import { folderNameOf } from './hooks/protocol';
+import { folderNameOf } from '../../hooks/protocol';
 import { JAVASCRIPT_RUNNERS } from './javascript';
 import { preload } from './javascript/preload';
-import type { Launch, Runner, TestRequest } from './runner';
+import type { RunnerSetup, Runner, TestRequest } from './runner';
 import {
   buildErrors,
   mayRunTests,
@@ -25,7 +25,7 @@ const JUNIT = 'JUnit XML';
 interface Launched {
   runner: Runner;
   stages: Stage[];
-  launch: Launch;
+  launch: RunnerSetup;
 }
 
 /** Runs the command once, with every runner that may be behind it listening. */
@@ -96,7 +96,7 @@ async function launchAll(
 }
 
 function environmentOf(
-  additions: Pick<Launch, 'env' | 'path'>[],
+  additions: Pick<RunnerSetup, 'env' | 'path'>[],
   base: Record<string, string>,
 ): Record<string, string | undefined> {
   const env = Object.fromEntries(
@@ -113,7 +113,7 @@ function environmentOf(
 }
 
 function execute(
-  { command, root, timeoutMs, signal, onOutput }: TestRequest,
+  { command, root, executor, timeoutMs, signal, onOutput }: TestRequest,
   launched: Launched[],
   env: Record<string, string | undefined>,
 ): Promise<ProcessResult> {
@@ -122,7 +122,7 @@ function execute(
       ? stages.filter(({ direct }) => direct).map((stage) => ({ stage, args: rewrite(stage) }))
       : [],
   );
-  return runProcess({
+  return executor.run({
     command: rewriteCommand(command, changes),
     cwd: root,
     env,

@@ -1,5 +1,5 @@
 import type { TestReport, TestSelection } from '../domain/tests';
-import type { ProcessResult } from '../process';
+import type { Executor, ProcessResult } from '../process';
 
 export interface FoundCommand {
   command: string;
@@ -18,6 +18,7 @@ export interface TestRequest {
   only?: TestSelection;
   /** Free text, a test's name or a file. It never reaches a shell unquoted. */
   filter?: string;
+  executor: Executor;
   timeoutMs: number;
   signal: AbortSignal;
   onOutput?: (delta: string) => void;
@@ -40,7 +41,7 @@ export interface Invocation {
   direct: boolean;
 }
 
-export interface Run extends TestRequest {
+export interface RunnerRequest extends TestRequest {
   /** Empty, this runner's own, and removed after the run. */
   reportDir: string;
   /** Those that this runner recognised, in order. */
@@ -62,7 +63,7 @@ export interface RunnerResult {
 }
 
 /** What a runner adds to one run of the command, and how it reads the results. */
-export interface Launch {
+export interface RunnerSetup {
   env?: Record<string, string | undefined>;
   /** Folders to put first on PATH: a virtual environment, or a shim that reaches a program behind make. */
   path?: string[];
@@ -86,7 +87,7 @@ export interface Runner {
    * Also called with no `invocations` when the command starts a program that no runner recognises, or `junit` is set. A runner
    * that can report from behind any script, at no cost, still launches then, and the others return `undefined`.
    */
-  launch(run: Run): Promise<Launch | undefined>;
+  launch(run: RunnerRequest): Promise<RunnerSetup | undefined>;
   /** Files, relative to the root, that this invocation or the runner's configuration loads to set tests up. They need not exist. */
   harnessFiles?(root: string, invocation: Invocation): Promise<string[]>;
 }

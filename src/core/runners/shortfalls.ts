@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import type { TestReport } from '../domain/tests';
 import type { ProcessResult } from '../process';
-import { programOf } from './commands/launchers';
-import type { Expansion, Stage } from './commands/stages';
+import { programOf } from '../project/commands/launchers';
+import type { Expansion, Stage } from '../project/commands/stages';
 import { makeFailure, relativePath, type Roots } from './failures';
 import { missingPackage } from './javascript/missing-packages';
 import type { RunnerResult } from './runner';

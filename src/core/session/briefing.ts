@@ -1,8 +1,8 @@
 import { describeTerms, instructionsFor, taskMessage } from '../context';
 import type { RunOptions } from '../domain/options';
-import { headAndTail, listed } from '../domain/wording';
+import { headAndTail, listed } from '../util/wording';
 import { decodeText } from '../edits';
-import type { Run } from '../evidence';
+import type { RunContext } from '../evidence';
 import { isSecret } from '../policy';
 import { shellName } from '../process';
 import { specsOf, TOOLS } from '../tools';
@@ -16,7 +16,7 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = {
 };
 
 /** Gives a new run its instructions, and tells a resumed one what changed while it stood. */
-export async function brief(run: Run, earlier: RunOptions): Promise<void> {
+export async function brief(run: RunContext, earlier: RunOptions): Promise<void> {
   const { log } = run;
   const { main, goal, options } = log.state;
   const tell = (text: string): void => log.record({ type: 'message', from: 'harness', text });
@@ -49,7 +49,7 @@ export async function brief(run: Run, earlier: RunOptions): Promise<void> {
 async function projectRules({
   workspace,
   log,
-}: Run): Promise<{ file: string; text: string } | undefined> {
+}: RunContext): Promise<{ file: string; text: string } | undefined> {
   for (const file of RULE_FILES) {
     // A link could lead to a secret, or out of the workspace.
     const found = await workspace

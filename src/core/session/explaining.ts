@@ -1,5 +1,5 @@
 import type { Explanation } from '../domain/explanation';
-import { explain, type Run } from '../evidence';
+import { explain, type RunContext } from '../evidence';
 import { isLocked } from '../journal';
 
 const DEFAULT_BUDGET_SECONDS = 300;
@@ -17,7 +17,7 @@ export async function interruptExplaining(root: string): Promise<void> {
 
 /** Labels hunks until it is cancelled, its time is spent, or anything takes the workspace's lock. */
 export function explainWhileIdle(
-  run: Run,
+  run: RunContext,
   {
     signal,
     budgetSeconds = DEFAULT_BUDGET_SECONDS,

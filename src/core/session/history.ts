@@ -6,7 +6,7 @@ import type { Host } from '../domain/ports';
 import type { RunListing, Session } from '../domain/session';
 import { Journal, type Store } from '../journal';
 import { reduce } from '../state';
-import { openPlace, storeOf } from './place';
+import { openHandle, storeOf } from './workspace-handle';
 import { resultOf } from './result';
 import { RunLog } from './run-log';
 import { RunSession } from './session';
@@ -38,7 +38,7 @@ export async function openRun(host: Host, request: Wanted & { root: string }): P
   const { store, root } = await storeOf(host, request.root);
   const id = await findRun(store, root, request);
   const log = await RunLog.open(new Journal(store.journalPath(id)), host);
-  return new RunSession(host, await openPlace(host, root), log);
+  return new RunSession(host, await openHandle(host, root), log);
 }
 
 export async function listRuns(host: Host, folder: string): Promise<RunListing[]> {
@@ -86,7 +86,7 @@ async function listingOf(
     const { headline, stopReason, changedFiles } = resultOf(state);
     const listing = {
       id,
-      kind: state.kind,
+      kind: state.mode,
       goal: state.goal,
       startedAt: state.startedAt,
       headline,

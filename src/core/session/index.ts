@@ -2,7 +2,6 @@ export { decodeText, encodeLike, hunksBetween, mergeText, revertHunks } from '..
 export { defaultHome } from '../journal';
 export { createModel, keyFromEnvironment, listModels, OPENAI_BASE_URL, tryModel } from '../models';
 export { redact } from '../policy';
-export { pathWithin } from '../workspace';
 export { DEMO_TASK, demoModel } from './demo-model';
 export { listRuns, openRun } from './history';
 export { describeHint, describeLabel } from './labels';

@@ -1,5 +1,5 @@
 import type { LabelledHunk, SpecialCaseHint } from '../domain/explanation';
-import { listedNames, quoted } from '../domain/wording';
+import { listedNames, quoted } from '../util/wording';
 
 export function describeLabel({ label, tests, note }: LabelledHunk): string {
   if (label === 'needed') return `needed by ${listedNames(tests, 3)}`;

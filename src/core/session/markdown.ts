@@ -2,7 +2,7 @@ import type { Check, CheckStatus } from '../domain/checks';
 import type { Explanation } from '../domain/explanation';
 import type { RunResult } from '../domain/session';
 import type { RunState } from '../domain/state';
-import { counted, quoted, shortened } from '../domain/wording';
+import { counted, quoted, shortened } from '../util/wording';
 import { describeHint, describeLabel } from './labels';
 
 const MARKS: Record<CheckStatus, string> = {
@@ -41,7 +41,7 @@ export function markdownOf(
   const files = changedFiles.slice(0, LISTED_FILES).map((path) => `- ${quoted(path)}`);
   return `${[
     `## proofloop: ${headline}`,
-    `**${state.kind === 'fix' ? 'Task' : 'Judged'}:** ${text(shortened(state.goal, 1000))}`,
+    `**${state.mode === 'fix' ? 'Task' : 'Judged'}:** ${text(shortened(state.goal, 1000))}`,
     ...(stopReason === 'finished' ? [] : [text(report.why)]),
     checks.map(row).join('\n'),
     ...(explanation ? explained(explanation) : []),

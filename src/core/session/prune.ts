@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { sameVersion } from '../domain/files';
 import { LIMITS } from '../domain/limits';
 import type { RunState } from '../domain/state';
-import type { Run } from '../evidence';
+import type { RunContext } from '../evidence';
 import { Journal } from '../journal';
 import { changedFiles, reduce } from '../state';
 
@@ -14,7 +14,7 @@ const CACHED_EVIDENCE = 300;
 
 /** Keeps a workspace's store within its limits, oldest run first. To be called under the lock. */
 export async function prune(
-  run: Run,
+  run: RunContext,
   limits: { storedRuns: number; storeBytes: number } = LIMITS,
 ): Promise<void> {
   const { store } = run;
@@ -38,7 +38,7 @@ export async function prune(
 }
 
 /** `ids` are newest first. Gives those that are left, which are more than `keep` if too many await review. */
-async function dropOldest(run: Run, ids: string[], keep: number): Promise<string[]> {
+async function dropOldest(run: RunContext, ids: string[], keep: number): Promise<string[]> {
   const { store, workspace, log } = run;
   const left = new Set(ids);
   const needed = { snapshots: [] as string[], hashes: [] as string[] };
@@ -60,8 +60,8 @@ async function dropOldest(run: Run, ids: string[], keep: number): Promise<string
 }
 
 /** Its changes were neither kept, nor undone, nor committed. */
-async function awaitsReview({ workspace }: Run, state: RunState): Promise<boolean> {
-  if (state.kind === 'check') return false;
+async function awaitsReview({ workspace }: RunContext, state: RunState): Promise<boolean> {
+  if (state.mode === 'check') return false;
   const open: string[] = [];
   for (const path of changedFiles(state).filter((file) => !state.reviews.get(file)?.done)) {
     const onDisk = await workspace.versionOnDisk(path).catch(() => null);

@@ -3,7 +3,7 @@ import { type Check, isMet } from '../domain/checks';
 import type { StopReason } from '../domain/events';
 import type { RunResult } from '../domain/session';
 import type { RunState } from '../domain/state';
-import { listedNames } from '../domain/wording';
+import { listedNames } from '../util/wording';
 import { changedFiles, costOf } from '../state';
 
 const WAYS_ON: Record<StopReason, string[]> = {
@@ -78,7 +78,7 @@ function headlineOf({ stop, options }: RunState, checks: Check[], verified: bool
 }
 
 function waysOn(state: RunState, checks: Check[], files: string[]): string[] {
-  const { stop, kind, options } = state;
+  const { stop, mode: kind, options } = state;
   if (kind === 'check' && state.snapshot === state.base)
     return [
       'No file differs from the base. To judge committed work, name an earlier revision as the base.',

@@ -10,24 +10,24 @@ import type {
   Session,
   TurnRecord,
   UndoResult,
-  UsersWord,
+  UserDecisions,
 } from '../domain/session';
 import type { RunState } from '../domain/state';
-import { observe, removeUnneeded, type Run } from '../evidence';
+import { observe, removeUnneeded, type RunContext } from '../evidence';
 import { acquireLock, type Lock } from '../journal';
 import { recover, runLoop } from '../loop';
-import { withholdFromChildren } from '../process';
+import { directExecutor, withholdFromChildren } from '../process';
 import { brief } from './briefing';
 import { explainWhileIdle, interruptExplaining } from './explaining';
 import { markdownOf } from './markdown';
 import { mergeOptions, refuseOversizeText } from './options';
-import type { Place } from './place';
+import type { WorkspaceHandle } from './workspace-handle';
 import { prune } from './prune';
 import { resultOf } from './result';
-import { advanceReview, patchesOfRun, reviewFiles } from './review';
+import { advanceReview, patchesOfRun, reviewFiles } from '../review/review';
 import type { RunLog } from './run-log';
 import { turnRecord } from './turn-record';
-import { applyUndo, redo, undo } from './undo';
+import { applyUndo, redo, undo } from '../review/undo';
 import { UnsavedFiles } from './unsaved-files';
 import { applyStandingWord, verify } from './verify';
 
@@ -35,7 +35,7 @@ type Request<Operation extends 'run' | 'verify' | 'explain'> = Parameters<Sessio
 
 /** The operations on one run. Each takes the lock, settles what a crash left, does its work, and leaves the journal flushed. */
 export class RunSession implements Session {
-  readonly #run: Run;
+  readonly #run: RunContext;
   readonly #unsaved: UnsavedFiles;
   readonly #explanations = new Map<string, Explanation>();
   /** Odd while an operation is under way. A refresh that began before it must not land in it. */
@@ -44,12 +44,19 @@ export class RunSession implements Session {
 
   constructor(
     host: Host,
-    { store, workspace }: Place,
+    { store, workspace }: WorkspaceHandle,
     private readonly log: RunLog,
     private lock?: Lock,
   ) {
     this.#unsaved = new UnsavedFiles(host.editor, workspace);
-    this.#run = { host, store, workspace, log, unsavedFiles: () => this.#unsaved.exactly() };
+    this.#run = {
+      host,
+      store,
+      workspace,
+      log,
+      executor: directExecutor,
+      unsavedFiles: () => this.#unsaved.exactly(),
+    };
     this.#trackIgnoredEdits();
   }
 
@@ -71,20 +78,20 @@ export class RunSession implements Session {
     message,
     fresh,
     options,
-    word = {},
+    decisions = {},
   }: Request<'run'>): Promise<RunResult> {
-    if (this.state.kind === 'check')
+    if (this.state.mode === 'check')
       throw new UsageError(
         'That run only judged a change, so it has no task to go on with. Start a fix instead.',
       );
     refuseOversizeText('The message', message ?? '');
-    const acceptTestChanges = word.acceptTestChanges?.length
-      ? word.acceptTestChanges
+    const acceptTestChanges = decisions.acceptTestChanges?.length
+      ? decisions.acceptTestChanges
       : options?.acceptTestChanges;
-    return this.#judging({ ...options, acceptTestChanges }, word, async (earlier) => {
+    return this.#judging({ ...options, acceptTestChanges }, decisions, async (earlier) => {
       await brief(this.#run, earlier);
       if (message) this.steer(message);
-      if (word.waive?.length) this.log.record({ type: 'waived', findings: word.waive });
+      if (decisions.waive?.length) this.log.record({ type: 'waived', findings: decisions.waive });
       const stop = await runLoop(this.#run, { models, signal, fresh });
       // A finish has just rehashed the files, and the verdict must be for what it saw.
       if (stop.reason !== 'finished') await observe(this.#run);
@@ -102,18 +109,18 @@ export class RunSession implements Session {
     fresh,
     onlyIfChanged,
     options,
-    word = {},
+    decisions = {},
   }: Request<'verify'>): Promise<RunResult> {
-    return this.#judging(options, word, () => {
+    return this.#judging(options, decisions, () => {
       const acceptTestChanges = [
-        ...(word.acceptTestChanges ?? []),
+        ...(decisions.acceptTestChanges ?? []),
         ...this.state.options.acceptTestChanges,
       ];
       return verify(this.#run, {
         signal,
         fresh,
         onlyIfChanged,
-        word: { ...word, acceptTestChanges },
+        decisions: { ...decisions, acceptTestChanges },
       });
     });
   }
@@ -126,7 +133,7 @@ export class RunSession implements Session {
         state: this.state,
         flush: () => Promise.resolve(),
         record: (event) => void (phase === this.#phase && this.log.preview(event)),
-      } satisfies Run['log'];
+      } satisfies RunContext['log'];
       await observe({ ...this.#run, log });
       this.#run.host.onProgress?.({ type: 'refreshed' });
     });
@@ -207,7 +214,7 @@ export class RunSession implements Session {
   /** An operation that ends in a stop. Where the journal fails, the stop says so, and is itself unrecorded. */
   async #judging(
     given: Partial<RunOptions> | undefined,
-    word: UsersWord,
+    decisions: UserDecisions,
     work: (earlier: RunOptions) => Promise<Stop>,
   ): Promise<RunResult> {
     try {
@@ -217,7 +224,7 @@ export class RunSession implements Session {
         if (JSON.stringify(options) !== JSON.stringify(earlier))
           this.log.record({ type: 'configured', options });
         this.log.record({ type: 'resumed' });
-        await applyStandingWord(this.#run, word);
+        await applyStandingWord(this.#run, decisions);
         const stop = await work(earlier);
         // What was accepted in advance has become waivers by now, and those lapse when their findings change.
         if (stop.reason === 'finished' && options.acceptTestChanges.length > 0)

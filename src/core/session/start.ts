@@ -4,13 +4,13 @@ import { JOURNAL_FORMAT } from '../domain/events';
 import type { RunOptions } from '../domain/options';
 import type { Host } from '../domain/ports';
 import type { Session } from '../domain/session';
-import { headAndTail } from '../domain/wording';
+import { headAndTail } from '../util/wording';
 import { environmentOf } from '../evidence';
 import { acquireLock, Journal } from '../journal';
 import { findTestCommand } from '../runners';
 import { interruptExplaining } from './explaining';
 import { mergeOptions, refuseOversizeText } from './options';
-import { openPlace, type Place } from './place';
+import { openHandle, type WorkspaceHandle } from './workspace-handle';
 import { RunLog } from './run-log';
 import { RunSession } from './session';
 
@@ -51,7 +51,7 @@ async function start(
   }: { kind: 'fix' | 'check'; goal: string; context?: string; revision?: string },
 ): Promise<Session> {
   const given = mergeOptions({}, request.options);
-  const place = await openPlace(host, request.root);
+  const place = await openHandle(host, request.root);
   const {
     store,
     workspace,
@@ -97,7 +97,7 @@ async function start(
 /** From the repository, or else from the user, who is asked once. With nobody to ask, the project has no tests. */
 async function pinTestCommand(
   { user }: Host,
-  { store, workspace }: Place,
+  { store, workspace }: WorkspaceHandle,
   signal: AbortSignal,
 ): Promise<string | null> {
   const found = await findTestCommand(workspace.root);

@@ -2,8 +2,8 @@ import { UsageError } from '../domain/errors';
 import type { RunEvent } from '../domain/events';
 import type { TurnRecord } from '../domain/session';
 import type { Action } from '../domain/state';
-import { counted } from '../domain/wording';
-import type { Run } from '../evidence';
+import { counted } from '../util/wording';
+import type { RunContext } from '../evidence';
 import { Journal } from '../journal';
 import { applyEvent, initialState } from '../state';
 
@@ -11,7 +11,7 @@ type Seen = Pick<TurnRecord, 'model' | 'input' | 'cuts' | 'failedAttempts'>;
 
 /** Replays the journal up to a turn's request. The turn after the last can be shown too, if a request for it was sent. */
 export async function turnRecord(
-  { log, store, workspace }: Run,
+  { log, store, workspace }: RunContext,
   number: number,
 ): Promise<TurnRecord> {
   const [started, ...events] = await new Journal(store.journalPath(log.state.id)).read();

@@ -1,15 +1,18 @@
 import { unknownActions } from '../checks';
 import { isMet } from '../domain/checks';
 import type { Stop } from '../domain/events';
-import type { UsersWord } from '../domain/session';
-import { Gatherer, observe, type Run } from '../evidence';
+import type { UserDecisions } from '../domain/session';
+import { Gatherer, observe, type RunContext } from '../evidence';
 import { consultUser, isUsersDecision, waive, waiveAcceptedFiles } from '../loop';
 
 /** What the user has said in advance: about unknown outcomes, and in earlier runs about old failures. */
-export async function applyStandingWord({ log, store }: Run, word: UsersWord): Promise<void> {
-  if (word.settle)
+export async function applyStandingWord(
+  { log, store }: RunContext,
+  decisions: UserDecisions,
+): Promise<void> {
+  if (decisions.settle)
     for (const { call } of unknownActions(log.state))
-      log.record({ type: 'settled', id: call.id, status: word.settle });
+      log.record({ type: 'settled', id: call.id, status: decisions.settle });
   const remembered = (await store.memory()).waivedFailures.filter(
     (id) => !log.state.waivers.has(id),
   );
@@ -18,11 +21,16 @@ export async function applyStandingWord({ log, store }: Run, word: UsersWord): P
 
 /** Judges today's files with no model. */
 export async function verify(
-  run: Run,
-  request: { signal: AbortSignal; fresh?: boolean; onlyIfChanged?: boolean; word: UsersWord },
+  run: RunContext,
+  request: {
+    signal: AbortSignal;
+    fresh?: boolean;
+    onlyIfChanged?: boolean;
+    decisions: UserDecisions;
+  },
 ): Promise<Stop> {
   const { log } = run;
-  const { signal, fresh, onlyIfChanged, word } = request;
+  const { signal, fresh, onlyIfChanged, decisions } = request;
   if (onlyIfChanged) {
     await observe(run);
     if (log.state.snapshot === log.state.base)
@@ -30,7 +38,7 @@ export async function verify(
   }
   const gatherer = new Gatherer(run, signal, { ownsChanges: false, fresh });
   try {
-    for (let toWaive = word.waive ?? []; ; toWaive = []) {
+    for (let toWaive = decisions.waive ?? []; ; toWaive = []) {
       const findings = (await gatherer.gather()).flatMap((check) => check.findings ?? []);
       await waive(
         run,
@@ -43,7 +51,7 @@ export async function verify(
           text: `No finding has the id ${lapsed.join(' or ')} now. An id changes with its finding.`,
         });
 
-      const unmet = (await waiveAcceptedFiles(run, word.acceptTestChanges ?? [])).filter(
+      const unmet = (await waiveAcceptedFiles(run, decisions.acceptTestChanges ?? [])).filter(
         (check) => !isMet(check),
       );
       // Asking about findings is worth the user's time only if their word would complete the checklist.

@@ -16,7 +16,7 @@ export function netSteps(steps: readonly FileChange[]): FileChange[] {
 
 /** What a fix changed itself, or all that a check judges. */
 export function changedFiles(state: RunState): string[] {
-  if (state.kind === 'check') {
+  if (state.mode === 'check') {
     const comparison =
       state.comparisons.get(state.snapshot) ?? [...state.comparisons.values()].at(-1);
     return comparison?.changes.map(({ path }) => path) ?? [];

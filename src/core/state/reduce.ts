@@ -26,7 +26,7 @@ export function initialState({
 }: EventOf<'started'>): RunState {
   return {
     id,
-    kind,
+    mode: kind,
     root,
     goal,
     options,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { RunState } from '../domain/state';
-import { listed } from '../domain/wording';
+import { listed } from '../util/wording';
 import { changedFiles } from '../state';
 import { askUser } from './ask';
 import { defineTool } from './tool';

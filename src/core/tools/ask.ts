@@ -1,6 +1,6 @@
 import type { Answer, Prompt } from '../domain/prompts';
-import { listed } from '../domain/wording';
-import type { Run } from '../evidence';
+import { listed } from '../util/wording';
+import type { RunContext } from '../evidence';
 import { isSecret } from '../policy';
 
 /** Parallel reads can each have a question, and the user gets one at a time. */
@@ -8,7 +8,7 @@ const queues = new WeakMap<object, Promise<unknown>>();
 
 /** Undefined when there is nobody to ask. */
 export async function askUser(
-  { host, log }: Run,
+  { host, log }: RunContext,
   prompt: Prompt,
   signal: AbortSignal,
 ): Promise<Answer | undefined> {
@@ -35,7 +35,7 @@ export async function askUser(
 
 /** Has the editor save those of the files that have unsaved edits, if the user agrees. Gives the ones that still have. */
 export async function saveFirst(
-  run: Run,
+  run: RunContext,
   paths: readonly string[],
   why: string,
   signal: AbortSignal,

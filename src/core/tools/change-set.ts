@@ -1,7 +1,7 @@
 import { isInScope } from '../checks';
 import { Refusal } from '../domain/errors';
 import { type FileChange, type FileVersion, sameVersion } from '../domain/files';
-import { listed } from '../domain/wording';
+import { listed } from '../util/wording';
 import { isProtected, isSecret, isStandIn, REDACTED } from '../policy';
 import { isTestPath } from '../runners';
 import { approve, approveSecretRead } from './approval';

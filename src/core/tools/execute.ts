@@ -1,6 +1,6 @@
 import { messageOf, Refusal, StoreError } from '../domain/errors';
 import type { ToolCall } from '../domain/model';
-import { headAndTail, shortened } from '../domain/wording';
+import { headAndTail, shortened } from '../util/wording';
 import { withoutSecrets } from '../evidence';
 import { parseArguments } from './arguments';
 import type { Tool, ToolContext, ToolResult } from './tool';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Refusal } from '../domain/errors';
-import { shortened } from '../domain/wording';
+import { shortened } from '../util/wording';
 import { decodeText } from '../edits';
 import { isSecret } from '../policy';
 import { approveSecretRead } from './approval';

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { unknownActions } from '../checks';
-import { listed } from '../domain/wording';
+import { listed } from '../util/wording';
 import { measureChanges } from '../evidence';
-import { withPulse } from '../journal';
+import { withHeartbeat } from '../journal';
 import { judgeCommand, withoutSecretHunks } from '../policy';
-import { type ProcessResult, readOnlyEnvironment, runProcess } from '../process';
+import { type ProcessResult, readOnlyEnvironment } from '../process';
 import { approve } from './approval';
 import { defineTool, type ToolContext } from './tool';
 
@@ -41,8 +41,8 @@ export const runCommand = defineTool({
     host.onProgress?.({ type: 'activity', text: 'Running a command' });
     const onOutput = (delta: string): void => host.onProgress?.({ type: 'output', delta });
     const env = risky ? undefined : readOnlyEnvironment();
-    const result = await withPulse(run.store.pulsePath(log.state.id), () =>
-      runProcess({
+    const result = await withHeartbeat(run.store.heartbeatPath(log.state.id), () =>
+      run.executor.run({
         command,
         cwd: workspace.root,
         env,

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { describeFailures, failuresOf, hasPassed } from '../checks';
 import { Refusal } from '../domain/errors';
 import type { TestReport } from '../domain/tests';
-import { headAndTail } from '../domain/wording';
+import { headAndTail } from '../util/wording';
 import { defineTool } from './tool';
 
 export const runTestsTool = defineTool({

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { Stop } from '../domain/events';
-import type { Gatherer, Run } from '../evidence';
+import type { Gatherer, RunContext } from '../evidence';
 
 export interface Proposal {
   status: 'done' | 'blocked';
@@ -17,7 +17,7 @@ export interface Brief {
 
 /** What a tool may ask of the loop that called it. */
 export interface ToolContext {
-  run: Run;
+  run: RunContext;
   gatherer: Gatherer;
   callId: string;
   signal: AbortSignal;

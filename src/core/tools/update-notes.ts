@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { shortened } from '../domain/wording';
+import { shortened } from '../util/wording';
 import { defineTool } from './tool';
 
 const list = z.array(z.string()).default([]);

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { codeOf, messageOf, Refusal, StoreError } from '../domain/errors';
 import { sameVersion, type FileChange, type FileVersion } from '../domain/files';
-import { descend } from './concurrency';
+import { descend } from '../util/concurrency';
 import { entriesOf, inspect, statsBelow } from './disk/files';
 import { childOf, onDisk, parentsOf } from './disk/names';
 import { refuseUnsafe } from './disk/resolve';

@@ -1,7 +1,7 @@
 import type { FileChange, FileVersion, SnapshotId } from '../domain/files';
 import { LIMITS } from '../domain/limits';
 import { Transaction } from './apply';
-import { Queue } from './concurrency';
+import { Queue } from '../util/concurrency';
 import { readWhole, versionOnDisk } from './disk/read';
 import { resolveWithin } from './disk/resolve';
 import { findGit, type GitProgram } from './git/repository';

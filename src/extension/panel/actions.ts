@@ -1,4 +1,4 @@
-import type { RunListing, UsersWord } from '../../core/domain/session';
+import type { RunListing, UserDecisions } from '../../core/domain/session';
 import type { TestResult } from '../../core/domain/tests';
 
 /** What the session on show is doing. `explain` runs in the background and gives way to the others. */
@@ -24,7 +24,7 @@ export interface PanelActions {
   /** Cancels the present operation. */
   stop(): void;
   /** With no session on show, judges the uncommitted changes. */
-  verify(request?: { word?: UsersWord; fresh?: boolean }): Promise<void>;
+  verify(request?: { decisions?: UserDecisions; fresh?: boolean }): Promise<void>;
   fixTest(test: TestResult): Promise<void>;
 
   openFile(path: string, line?: number): Promise<void>;

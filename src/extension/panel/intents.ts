@@ -47,7 +47,7 @@ async function carryOut(intent: Intent, context: IntentContext): Promise<unknown
     case 'move-window':
       return presenter.moveWindow(intent.from);
     case 'waive':
-      return actions.verify({ word: { waive: [intent.finding] } });
+      return actions.verify({ decisions: { waive: [intent.finding] } });
     case 'fix-test':
       return actions.fixTest(failedTest(presenter, intent.test));
     case 'open-file':

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { counted } from '../../core/domain/wording';
+import { counted } from '../../core/util/wording';
 import { Coalesced, Owner } from '../lifetime';
 import { VERSION_SCHEME } from '../names';
 import type { Stage } from '../runs/stage';
@@ -55,7 +55,7 @@ export class Lenses extends Owner implements vscode.CodeLensProvider {
         .some(({ first, last }) => first <= label.last && label.first <= last);
     // Changes that were only verified have no review, and show all their labels.
     const labels = labelsFor(shown, document).filter(
-      (label) => shown?.session.state.kind === 'check' || isUnderReview(label),
+      (label) => shown?.session.state.mode === 'check' || isUnderReview(label),
     );
     return [
       ...marks.flatMap((mark) => (file ? this.controls(document, file.kind, mark) : [])),

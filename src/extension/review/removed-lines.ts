@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { counted } from '../../core/domain/wording';
+import { counted } from '../../core/util/wording';
 import { Owner } from '../lifetime';
 import { codeBlock } from '../wording';
 import { extentOf } from './marks';

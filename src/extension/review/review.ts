@@ -80,7 +80,7 @@ export class Review extends Owner {
 
     const files: FileReview[] = [];
     // Changes that were only verified are the user's own work, and must not be one click from being lost.
-    for (const file of shown?.session.state.kind === 'fix'
+    for (const file of shown?.session.state.mode === 'fix'
       ? await shown.session.reviewFiles()
       : []) {
       const review = shown && (await this.loadFile(shown, file, known.get(file.path), saved));

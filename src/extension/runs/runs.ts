@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Host } from '../../core/domain/ports';
-import type { RunResult, Session, UsersWord } from '../../core/domain/session';
-import { counted } from '../../core/domain/wording';
+import type { RunResult, Session, UserDecisions } from '../../core/domain/session';
+import { counted } from '../../core/util/wording';
 import { startCheck, startFix } from '../../core/session';
 import { requireTrust } from '../folders';
 import type { Folder } from '../folders';
@@ -54,7 +54,7 @@ export class Runs {
   /** Resolves as soon as the run goes on. */
   async resume(message?: string): Promise<void> {
     const { session, folder } = this.usable();
-    if (session.state.kind === 'check')
+    if (session.state.mode === 'check')
       throw new Problem(
         'These changes were only verified, so there is no run to resume.',
         FIX_TASK,
@@ -84,7 +84,7 @@ export class Runs {
   }
 
   /** Judges the run on show against today's files. */
-  async verifyAgain(request: { word?: UsersWord; fresh?: boolean } = {}): Promise<void> {
+  async verifyAgain(request: { decisions?: UserDecisions; fresh?: boolean } = {}): Promise<void> {
     const { session, folder } = this.usable();
     await this.judge('verify', (signal) =>
       session.verify({ ...request, signal, options: checkOptions(folder.uri) }),

@@ -16,7 +16,7 @@ export async function verifyUncommitted(runs: Runs): Promise<void> {
 export async function verifyChanges(runs: Runs, stage: Stage, review: Review): Promise<void> {
   stage.requireFree();
   const run = stage.shown?.session.state;
-  if (run?.kind !== 'fix' || run.edits.size === 0) return verifyUncommitted(runs);
+  if (run?.mode !== 'fix' || run.edits.size === 0) return verifyUncommitted(runs);
   if (review.files.length > 0) return runs.verifyAgain();
   const choice = await vscode.window.showQuickPick(
     [

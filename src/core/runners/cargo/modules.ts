@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { findAsync } from '../folders';
-import { isFile, readText } from '../project-files';
-import { parseRust, type RustItem } from '../rust-syntax';
+import { findAsync } from '../../project/folders';
+import { isFile, readText } from '../../project/project-files';
+import { parseRust, type RustItem } from '../../syntax/rust-syntax';
 
 /** The file of each module that has one, by its path: `a::b`, and the empty path for the crate's root. */
 export type ModuleFiles = Map<string, string>;

@@ -1,10 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { TestSelection } from '../../domain/tests';
-import { runProcess } from '../../process';
-import { ancestorsOf, filesBelow, findAsync, holdsOwnFiles } from '../folders';
-import { isFile, parseJson, readText } from '../project-files';
-import type { Run } from '../runner';
+import { ancestorsOf, filesBelow, findAsync, holdsOwnFiles } from '../../project/folders';
+import { isFile, readText } from '../../project/project-files';
+import { parseJson } from '../../util/json';
+import type { RunnerRequest } from '../runner';
 import type { CargoPlan, CargoTarget } from './arguments';
 import { fileOfTest, moduleFilesOf } from './modules';
 import { DOCTEST_MARK } from './report';
@@ -21,7 +21,7 @@ const metadataSchema = z.object({
 });
 type Target = z.infer<typeof targetSchema>;
 
-export async function planCargoRun(run: Run): Promise<CargoPlan> {
+export async function planCargoRun(run: RunnerRequest): Promise<CargoPlan> {
   const { root, only, filter } = run;
   if (only) return planSelection(run, only);
   if (filter?.endsWith('.rs'))
@@ -38,7 +38,10 @@ export async function planCargoRun(run: Run): Promise<CargoPlan> {
 }
 
 /** Where a file cannot be traced to a target, everything runs. */
-async function planSelection(run: Run, { files, names }: TestSelection): Promise<CargoPlan> {
+async function planSelection(
+  run: RunnerRequest,
+  { files, names }: TestSelection,
+): Promise<CargoPlan> {
   const byPackage = new Map<string, string[]>();
   for (const file of files
     .filter((name) => /\.(rs|md)$/.test(name))
@@ -73,10 +76,13 @@ async function planSelection(run: Run, { files, names }: TestSelection): Promise
   return { targets: [...chosen.values()] };
 }
 
-async function targetsOf(manifest: string, { signal, timeoutMs }: Run): Promise<Target[]> {
+async function targetsOf(
+  manifest: string,
+  { executor, signal, timeoutMs }: RunnerRequest,
+): Promise<Target[]> {
   let json = '';
   const args = ['metadata', '--no-deps', '--offline', '--format-version=1'];
-  await runProcess({
+  await executor.run({
     command: { program: 'cargo', args },
     cwd: dirname(manifest),
     timeoutMs,

@@ -2,10 +2,12 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import type { TestFailure, TestResult } from '../../domain/tests';
-import { isInside, makeFailure, relativePath, type Roots } from '../failures';
-import { ancestorsOf, findAsync, memoized } from '../folders';
+import { makeFailure, relativePath, type Roots } from '../failures';
+import { isInside } from '../../util/paths';
+import { ancestorsOf, findAsync, memoized } from '../../project/folders';
 import type { Capture, CaptureResult } from '../interception';
-import { isFile, parseJson } from '../project-files';
+import { isFile } from '../../project/project-files';
+import { parseJson } from '../../util/json';
 import { readHarnessOutput, type HarnessTest } from './harness-output';
 import { fileOfTest, moduleFilesOf } from './modules';
 

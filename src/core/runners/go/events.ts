@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseJson } from '../project-files';
+import { parseJson } from '../../util/json';
 
 export interface GoTest {
   name: string;

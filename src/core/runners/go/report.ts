@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import type { TestFailure, TestResult } from '../../domain/tests';
-import { isInside, makeFailure, relativePath, withoutRoots, type Roots } from '../failures';
+import { makeFailure, relativePath, withoutRoots, type Roots } from '../failures';
+import { isInside } from '../../util/paths';
 import type { Capture, CaptureResult } from '../interception';
 import { parseGoTest } from './arguments';
 import { readGoEvents, type GoEvents, type GoPackageRun, type GoTest } from './events';

@@ -1,9 +1,9 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { literalPattern } from '../../domain/patterns';
+import { literalPattern } from '../../util/patterns';
 import type { TestSelection } from '../../domain/tests';
-import { ancestorsOf, filesBelow, findAsync, holdsOwnFiles, namesIn } from '../folders';
-import { isFile, readText } from '../project-files';
-import type { Run } from '../runner';
+import { ancestorsOf, filesBelow, findAsync, holdsOwnFiles, namesIn } from '../../project/folders';
+import { isFile, readText } from '../../project/project-files';
+import type { RunnerRequest } from '../runner';
 import type { GoPackage, GoPlan } from './arguments';
 
 const TEST_FUNCTION = /^func ((?:Test|Example|Fuzz)[\p{L}\p{N}_]*)\(/gmu;
@@ -71,7 +71,7 @@ function namesBy(pattern: RegExp, text: string): string[] {
   return [...text.matchAll(pattern)].map((match) => match[1] ?? '');
 }
 
-export async function planGoRun({ root, only, filter }: Run): Promise<GoPlan> {
+export async function planGoRun({ root, only, filter }: RunnerRequest): Promise<GoPlan> {
   if (only) return planSelection(root, only);
   if (!filter) return {};
   if (/_test\b|\.go$/.test(filter))

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestFailure } from '../../domain/tests';
-import { isInside, makeFailure, relativePath, type Roots } from '../failures';
-import { readText } from '../project-files';
-import { isTestPath } from '../roles';
+import { makeFailure, relativePath, type Roots } from '../failures';
+import { isInside } from '../../util/paths';
+import { readText } from '../../project/project-files';
+import { isTestPath } from '../../project/roles';
 import { kindOf } from './failure-kind';
 import type { ErrorRecord, TestRecord, Thrown } from './records';
 import { TestSource } from './test-source';

@@ -1,9 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Roots, withoutRoots } from '../failures';
-import { namesIn } from '../folders';
-import { parseJson } from '../project-files';
-import type { Run, Runner, RunnerResult } from '../runner';
+import { namesIn } from '../../project/folders';
+import { parseJson } from '../../util/json';
+import type { RunnerRequest, Runner, RunnerResult } from '../runner';
 import { FailureReader } from './failure-reader';
 import { type Findings, type ReportRecord, reportRecordSchema } from './records';
 
@@ -28,7 +28,7 @@ export function hookedRunner({
 
 async function readReports(
   runner: string,
-  run: Run,
+  run: RunnerRequest,
   readNative: ReadNative | undefined,
 ): Promise<RunnerResult> {
   const result: RunnerResult = { tests: [], errors: [], starts: 0, isolatesFiles: true };

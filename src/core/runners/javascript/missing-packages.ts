@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
-import { readManifest } from '../commands/manifest';
-import { ancestorsOf, findAsync } from '../folders';
-import { isFile } from '../project-files';
+import { readManifest } from '../../project/commands/manifest';
+import { ancestorsOf, findAsync } from '../../project/folders';
+import { isFile } from '../../project/project-files';
 
 const NOT_FOUND =
   /(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)|Module|Preset) ['"]?(?:[^'"\n]{0,500}node_modules\/)?((?:@[\w.-]+\/)?\w[\w.-]*)/g;

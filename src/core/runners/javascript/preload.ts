@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { quoteWord } from '../../domain/shell-words';
-import type { HookSettings } from '../hooks/protocol';
-import type { Launch, TestRequest } from '../runner';
+import { quoteWord } from '../../util/shell-words';
+import type { HookSettings } from '../../../hooks/protocol';
+import type { RunnerSetup, TestRequest } from '../runner';
 
 const LONGEST_NAMES = 4000;
 /** Task runners replay a cached log, in place of a run that our hooks could report from. */
@@ -13,7 +13,7 @@ export async function preload(
   request: TestRequest,
   reportsDir: string,
   env: Record<string, string | undefined>,
-): Promise<Pick<Launch, 'env' | 'path'>> {
+): Promise<Pick<RunnerSetup, 'env' | 'path'>> {
   const script = join(reportsDir, 'preload.cjs');
   const preloadOption = `--require ${JSON.stringify(script)}`;
   const shimDir =

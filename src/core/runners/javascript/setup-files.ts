@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import { isInside } from '../failures';
-import { findAsync } from '../folders';
-import { isFile, parseJson, readText } from '../project-files';
+import { isInside } from '../../util/paths';
+import { findAsync } from '../../project/folders';
+import { isFile, readText } from '../../project/project-files';
+import { parseJson } from '../../util/json';
 import type { Invocation } from '../runner';
 
 const ENDINGS = [

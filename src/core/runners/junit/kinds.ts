@@ -1,7 +1,8 @@
 import type { TestFailure } from '../../domain/tests';
-import { isInside, relativePath, type Roots } from '../failures';
+import { relativePath, type Roots } from '../failures';
+import { isInside } from '../../util/paths';
 import { kindOfTraceback } from '../python/exceptions';
-import { isTestPath } from '../roles';
+import { isTestPath } from '../../project/roles';
 import type { JunitProblem } from './xml';
 
 const LOAD =

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import { isInside, relativePath } from '../failures';
-import { filesBelow, holdsOwnFiles, memoized } from '../folders';
-import { readText } from '../project-files';
+import { relativePath } from '../failures';
+import { isInside } from '../../util/paths';
+import { filesBelow, holdsOwnFiles, memoized } from '../../project/folders';
+import { readText } from '../../project/project-files';
 import type { JunitCase } from './xml';
 
 const JVM_FILE = /\.(java|kt|scala|groovy)$/;

@@ -1,8 +1,9 @@
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import type { TestFailure } from '../../domain/tests';
-import { isInside, makeFailure, relativePath, type Roots } from '../failures';
-import { isTestPath } from '../roles';
+import { makeFailure, relativePath, type Roots } from '../failures';
+import { isInside } from '../../util/paths';
+import { isTestPath } from '../../project/roles';
 
 const frameSchema = z.object({
   file: z.string(),
@@ -39,13 +40,11 @@ export function failureOf(
   roots: Roots,
   loading = false,
 ): TestFailure {
-  const raised = all
-    .map(fromText)
-    .map((one) => ({
-      ...one,
-      frames: ownFrames(one, roots),
-      during: one.during && { ...one.during, frames: ownFrames(one.during, roots) },
-    }));
+  const raised = all.map(fromText).map((one) => ({
+    ...one,
+    frames: ownFrames(one, roots),
+    during: one.during && { ...one.during, frames: ownFrames(one.during, roots) },
+  }));
   const kinds = raised.map((one) => kindOf(one, testFile));
   const kind = kinds.includes('failure') ? 'failure' : (kinds[0] ?? 'failure');
   const frames = raised[kinds.indexOf(kind)]?.frames ?? [];

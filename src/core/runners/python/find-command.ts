@@ -1,7 +1,7 @@
 import { findProgram } from '../../process';
-import { findAsync, namesIn } from '../folders';
-import { isFile } from '../project-files';
-import { findVirtualEnvironment } from './virtual-environment';
+import { findAsync, namesIn } from '../../project/folders';
+import { isFile } from '../../project/project-files';
+import { findVirtualEnvironment } from '../../project/python/virtual-environment';
 
 /** How this project starts Python. Its virtual environment is put on PATH for a run, so the command need not name it. */
 export async function pythonOf(root: string): Promise<string> {

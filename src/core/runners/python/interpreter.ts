@@ -1,10 +1,10 @@
 import { rm } from 'node:fs/promises';
 import { delimiter, join, parse } from 'node:path';
 import { findProgram, quoteArgument } from '../../process';
-import { namesIn } from '../folders';
-import type { Invocation, Launch, Run } from '../runner';
+import { namesIn } from '../../project/folders';
+import type { Invocation, RunnerSetup, RunnerRequest } from '../runner';
 import { writeShim } from '../shims';
-import { findVirtualEnvironment, programsFolder } from './virtual-environment';
+import { findVirtualEnvironment, programsFolder } from '../../project/python/virtual-environment';
 
 const PYTHON_PROJECT =
   /\.py$|^(pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(ini|toml)|Pipfile|requirements.*)$/;
@@ -43,7 +43,9 @@ export function pythonCommand({ program, args }: Invocation): string[] {
 }
 
 /** What any Python test run needs: the project's own environment, our hooks, the copy's source and no stale bytecode. */
-export async function pythonSettings(run: Run): Promise<Required<Pick<Launch, 'env' | 'path'>>> {
+export async function pythonSettings(
+  run: RunnerRequest,
+): Promise<Required<Pick<RunnerSetup, 'env' | 'path'>>> {
   const { root, workspaceRoot, assetsDir, cacheDir, reportDir, env } = run;
   const projects = [
     ...run.invocations.map(({ folder }) => join(workspaceRoot, folder)),
@@ -82,12 +84,12 @@ export async function pythonSettings(run: Run): Promise<Required<Pick<Launch, 'e
 }
 
 /** Below its cache prefix, Python repeats the path of each source file. */
-export function bytecodeOf({ cacheDir, root }: Run): string {
+export function bytecodeOf({ cacheDir, root }: RunnerRequest): string {
   return join(cacheDir, BYTECODE, root.slice(parse(root).root.length));
 }
 
 /** Python trusts bytecode whose source has the same size and second. The project's goes before each run; that of libraries stays. */
-async function forgetBytecode(run: Run, environment: string | undefined): Promise<void> {
+async function forgetBytecode(run: RunnerRequest, environment: string | undefined): Promise<void> {
   const { root } = run;
   const mirror = bytecodeOf(run);
   const stale = (await namesIn(mirror)).filter((name) => join(root, name) !== environment);

@@ -1,7 +1,7 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { namesIn } from '../folders';
-import type { Launch, Run } from '../runner';
+import { namesIn } from '../../project/folders';
+import type { RunnerSetup, RunnerRequest } from '../runner';
 import { bytecodeOf, isPythonProject, pythonSettings } from './interpreter';
 import { explainMissing } from './missing-dependency';
 import { parsePythonReport } from './report';
@@ -17,7 +17,10 @@ interface PythonRunner {
 }
 
 /** The hooks report from behind any script, so they are in place in every Python project. */
-export async function launchPython(run: Run, runner: PythonRunner): Promise<Launch | undefined> {
+export async function launchPython(
+  run: RunnerRequest,
+  runner: PythonRunner,
+): Promise<RunnerSetup | undefined> {
   const { root, reportDir, only, filter, invocations } = run;
   if (invocations.length === 0 && !(await isPythonProject(root))) return undefined;
   const { env, path } = await pythonSettings(run);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { namesIn } from '../folders';
-import { readText } from '../project-files';
-import { canonicalName, requirementsIn } from './requirements';
+import { namesIn } from '../../project/folders';
+import { readText } from '../../project/project-files';
+import { canonicalName, requirementsIn } from '../../project/python/requirements';
 
 /** Well-known distributions whose name is not their module's, even without a `py` or `python-` in front. */
 const DISTRIBUTIONS: Record<string, string> = {

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { testKey, testResultSchema, type TestRef } from '../../domain/tests';
-import { isInside, makeFailure, relativePath, withoutRoots, type Roots } from '../failures';
-import { parseJson } from '../project-files';
+import { makeFailure, relativePath, withoutRoots, type Roots } from '../failures';
+import { isInside } from '../../util/paths';
+import { parseJson } from '../../util/json';
 import type { RunnerResult } from '../runner';
 import { failureOf, missingModule, raisedSchema } from './exceptions';
 

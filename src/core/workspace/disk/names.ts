@@ -1,6 +1,6 @@
 // A file name need not be valid UTF-8. Each byte that is not becomes a lone surrogate, which turns back into that byte.
 import { isUtf8 } from 'node:buffer';
-import { isAbsolute, relative, sep } from 'node:path';
+import { sep } from 'node:path';
 
 const ESCAPE_BASE = 0xdc00;
 const ESCAPED_BYTE = /([\udc80-\udcff])/u;
@@ -57,15 +57,4 @@ export function parentsOf(path: string): string[] {
   const parents: string[] = [];
   for (let parent = parentOf(path); parent; parent = parentOf(parent)) parents.push(parent);
   return parents;
-}
-
-/** The way down from the folder, with forward slashes; undefined for a path outside it. */
-export function pathWithin(
-  folder: string,
-  absolute: string,
-  paths = { relative, isAbsolute, sep },
-): string | undefined {
-  const way = paths.relative(folder, absolute);
-  const parts = way.split(paths.sep);
-  return parts[0] === '..' || paths.isAbsolute(way) ? undefined : parts.join('/');
 }

@@ -1,7 +1,7 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf, messageOf, Refusal } from '../../domain/errors';
-import { pathWithin } from './names';
+import { pathWithin } from '../../util/paths';
 import { isGitFolderName, isReservedName } from './platform';
 
 const MOST_LINKS = 40;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { SimpleGit } from 'simple-git';
 import { messageOf, UsageError } from '../../domain/errors';
 import type { FileChange, FileVersion } from '../../domain/files';
-import { forEachLimited } from '../concurrency';
+import { forEachLimited } from '../../util/concurrency';
 import { digestOf, inspect, statsOf } from '../disk/files';
 import { onDisk } from '../disk/names';
 import type { ObjectStore } from '../store/objects';

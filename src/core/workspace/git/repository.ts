@@ -3,7 +3,8 @@ import { constants, setPriority } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../domain/errors';
 import { childEnvironment, findProgram } from '../../process';
-import { decodeNames, encodeNames, pathWithin } from '../disk/names';
+import { decodeNames, encodeNames } from '../disk/names';
+import { pathWithin } from '../../util/paths';
 
 /** Keeps git from starting a program of the user's, from fetching, and from trusting less of a file's times than it could. */
 const SETTINGS = [

@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import * as z from 'zod';
 import { fileVersionSchema, type FileVersion } from '../../domain/files';
 import { LIMITS } from '../../domain/limits';
-import { forEachLimited, Queue } from '../concurrency';
+import { forEachLimited, Queue } from '../../util/concurrency';
 import { inspect, signatureOf, statsBelow } from '../disk/files';
 import { onDisk } from '../disk/names';
 import type { StoreFolder } from '../store/folder';

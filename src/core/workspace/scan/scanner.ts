@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { UsageError } from '../../domain/errors';
-import { descend } from '../concurrency';
+import { descend } from '../../util/concurrency';
 import { statsBelow } from '../disk/files';
 import { Repository, type GitProgram } from '../git/repository';
 import { Manifest } from '../store/manifest';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { FileChange } from '../../domain/files';
-import { forEachLimited } from '../concurrency';
+import { forEachLimited } from '../../util/concurrency';
 import { statsBelow } from '../disk/files';
 
 /** A change of .gitignore makes files seem to come or go. Undoing such an "addition" would delete a file of the user's. */

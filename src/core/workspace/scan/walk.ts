@@ -1,4 +1,4 @@
-import { descend } from '../concurrency';
+import { descend } from '../../util/concurrency';
 import { entriesOf } from '../disk/files';
 import { childOf } from '../disk/names';
 import type { Area } from './area';

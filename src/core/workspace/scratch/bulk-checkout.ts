@@ -1,7 +1,7 @@
 import { mkdir, rm, unlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { FileVersion } from '../../domain/files';
-import { forEachLimited } from '../concurrency';
+import { forEachLimited } from '../../util/concurrency';
 import { onDisk } from '../disk/names';
 import type { Repository } from '../git/repository';
 import type { Manifest } from '../store/manifest';

@@ -1,8 +1,9 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { descend } from '../concurrency';
+import { descend } from '../../util/concurrency';
 import { entriesOf, signatureOf, statsOf, type FolderEntry } from '../disk/files';
-import { childOf, pathWithin } from '../disk/names';
+import { childOf } from '../disk/names';
+import { pathWithin } from '../../util/paths';
 import { isLitter } from './kinds';
 import type { Extras, Layout } from './layout';
 

@@ -2,7 +2,7 @@ import { constants, copyFile, stat, symlink, utimes } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf } from '../../domain/errors';
 import type { FileVersion } from '../../domain/files';
-import { forEachLimited } from '../concurrency';
+import { forEachLimited } from '../../util/concurrency';
 import { writeFile } from '../disk/descriptors';
 import { ifReachable, inspect, LARGEST_HASHED_BYTES, statsOf } from '../disk/files';
 import { childOf, decodeNames, encodeNames, onDisk, type DiskPath } from '../disk/names';

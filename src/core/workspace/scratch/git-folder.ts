@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { forEachLimited } from '../concurrency';
+import { forEachLimited } from '../../util/concurrency';
 import { entriesOf, statsOf } from '../disk/files';
 import type { Repository } from '../git/repository';
 import { filesOfTree, type Collector } from './collector';

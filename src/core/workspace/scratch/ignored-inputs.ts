@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { matchesAny } from '../../policy';
-import { forEachLimited } from '../concurrency';
+import { forEachLimited } from '../../util/concurrency';
 import { entriesOf, statsOf, type FolderEntry } from '../disk/files';
 import { childOf, parentsOf } from '../disk/names';
 import { fileMode } from '../disk/platform';

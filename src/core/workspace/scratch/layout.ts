@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { childOf, pathWithin } from '../disk/names';
+import { childOf } from '../disk/names';
+import { pathWithin } from '../../util/paths';
 
 /** Something in the copy that is no part of the snapshot. Paths in it are absolute. */
 export type Extra =

@@ -1,7 +1,7 @@
 import { lstat, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { descend, forEachLimited } from '../concurrency';
+import { descend, forEachLimited } from '../../util/concurrency';
 import { entriesOf, statsOf } from '../disk/files';
 import { childOf, onDisk } from '../disk/names';
 import type { Filler } from './filler';

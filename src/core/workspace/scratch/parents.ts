@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { forEachLimited } from '../concurrency';
+import { forEachLimited } from '../../util/concurrency';
 import { entriesOf, statsOf } from '../disk/files';
 import { childOf } from '../disk/names';
 import type { Repository } from '../git/repository';

@@ -2,7 +2,7 @@ import { chmod, mkdtemp, realpath, rm, rmdir, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { codeOf } from '../../domain/errors';
-import { descend } from '../concurrency';
+import { descend } from '../../util/concurrency';
 import { entriesOf, ifReachable, statsOf } from '../disk/files';
 import { childOf, onDisk } from '../disk/names';
 

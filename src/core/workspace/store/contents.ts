@@ -1,5 +1,5 @@
 import { Refusal } from '../../domain/errors';
-import { forEachLimited } from '../concurrency';
+import { forEachLimited } from '../../util/concurrency';
 import { FILE_LIMIT } from '../disk/read';
 import { readBlobs } from '../git/blobs';
 import type { Repository } from '../git/repository';

@@ -1,6 +1,6 @@
 import { constants, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { forEachLimited } from '../concurrency';
+import { forEachLimited } from '../../util/concurrency';
 import { fdatasync, ftruncate, withFile, writeFile } from '../disk/descriptors';
 import { entriesOf, hashOf, ifReachable, readStart, statsOf } from '../disk/files';
 import type { StoreFolder } from './folder';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { UsageError } from '../../domain/errors';
 import type { SnapshotId } from '../../domain/files';
-import { forEachLimited } from '../concurrency';
+import { forEachLimited } from '../../util/concurrency';
 import { decodeNames, encodeNames } from '../disk/names';
 import { BUCKETS, Manifest } from './manifest';
 import type { ObjectStore } from './objects';

@@ -1,5 +1,5 @@
 import type { FilePatch } from '../../../core/domain/files';
-import { headAndTail } from '../../../core/domain/wording';
+import { headAndTail } from '../../../core/util/wording';
 import type { PatchView, Sample } from '../../../protocol';
 
 const PATCH_FILES = 20;

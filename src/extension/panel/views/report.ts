@@ -1,7 +1,7 @@
 import type { Check } from '../../../core/domain/checks';
 import type { RunResult } from '../../../core/domain/session';
 import type { RunState } from '../../../core/domain/state';
-import { counted } from '../../../core/domain/wording';
+import { counted } from '../../../core/util/wording';
 import { type ReportView, STATUS_WORDS } from '../../../protocol';
 import { clip } from './bounds';
 import { STOP_TITLES } from './timeline';
@@ -10,7 +10,7 @@ const WENT_STALE =
   'Something has changed since the checks ran. Verify again, or take that change back.';
 
 export function reportOf(
-  { kind, stop }: RunState,
+  { mode: kind, stop }: RunState,
   { report, verdict, headline, checks }: RunResult,
 ): ReportView {
   const ending = stop ? STOP_TITLES[stop.reason] : 'Interrupted';

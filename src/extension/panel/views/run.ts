@@ -1,6 +1,6 @@
 import type { RunListing, RunResult, Session } from '../../../core/domain/session';
 import type { RunState } from '../../../core/domain/state';
-import { counted } from '../../../core/domain/wording';
+import { counted } from '../../../core/util/wording';
 import { isBusy, type Parts, type Reply, type RunView, type Verdict } from '../../../protocol';
 import { oneLine } from '../../wording';
 import type { Operation } from '../actions';
@@ -25,7 +25,7 @@ export function runParts(session: Session, now: Circumstances): Partial<Parts> {
   return {
     run: {
       id: state.id,
-      kind: state.kind,
+      kind: state.mode,
       goal: clip(state.goal),
       folder: now.folder,
       verdict: verdictOf(result, now),

@@ -1,0 +1,15 @@
+import type { Host, Recorder } from '../domain/ports';
+import type { Store } from '../journal';
+import type { Executor } from '../process';
+import type { Workspace } from '../workspace';
+
+/** One run's record, and the places where it works. */
+export interface RunContext {
+  log: Recorder;
+  workspace: Workspace;
+  store: Store;
+  host: Host;
+  executor: Executor;
+  /** The editor's unsaved files, less those that no snapshot holds. */
+  unsavedFiles(): Promise<string[]>;
+}

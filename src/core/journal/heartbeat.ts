@@ -1,0 +1,27 @@
+// A file that is touched while a command runs. After a crash, its time tells the command's changes from later ones.
+import { stat, writeFile } from 'node:fs/promises';
+
+const BEAT_MS = 250;
+
+export async function withHeartbeat<Value>(
+  path: string,
+  work: () => Promise<Value>,
+): Promise<Value> {
+  const timer = setInterval(
+    () => void writeFile(path, '.', { mode: 0o600 }).catch(() => undefined),
+    BEAT_MS,
+  );
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+/** 0 if there was none. */
+export function lastHeartbeat(path: string): Promise<number> {
+  return stat(path).then(
+    ({ mtimeMs }) => mtimeMs,
+    () => 0,
+  );
+}

@@ -1,3 +1,0 @@
-import { hookedRunner } from './hooked-runner';
-
-export const tape = hookedRunner({ name: 'tape', recognises: ({ program }) => program === 'tape' });

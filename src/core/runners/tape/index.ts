@@ -1,0 +1,3 @@
+import { hookedRunner } from '../javascript/hooked-runner';
+
+export const tape = hookedRunner({ name: 'tape', recognises: ({ program }) => program === 'tape' });

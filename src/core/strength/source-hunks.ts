@@ -1,0 +1,66 @@
+import type { Comparison } from '../domain/evidence';
+import type { FileVersion, Hunk } from '../domain/files';
+import { hunksBetween, revertHunks } from '../edits';
+import type { Workspace } from '../workspace';
+import { storeText, textOf } from '../evidence/texts';
+
+export interface SourceFile {
+  path: string;
+  /** With its old source, and the present tests if it holds any. */
+  old: FileVersion | null;
+  present: FileVersion | null;
+  oldText: string;
+  text: string;
+}
+
+export interface SourceHunk {
+  file: SourceFile;
+  hunk: Hunk;
+  /** The file is new, deleted or not text, so it can only be taken back as one. */
+  whole: boolean;
+}
+
+export async function sourceHunks(
+  workspace: Workspace,
+  { oldSource, snapshot }: Comparison,
+): Promise<SourceHunk[]> {
+  const found: SourceHunk[] = [];
+  for (const { path, before, after } of await workspace.diff(oldSource, snapshot)) {
+    const [oldText, text] = [await textOf(workspace, before), await textOf(workspace, after)];
+    const file = { path, old: before, present: after, oldText: oldText ?? '', text: text ?? '' };
+    const hunks =
+      oldText === undefined || text === undefined ? [] : hunksBetween(file.oldText, file.text);
+    if (before && after && hunks.length > 0)
+      found.push(...hunks.map((hunk) => ({ file, hunk, whole: false })));
+    else
+      found.push({
+        file,
+        hunk: hunks[0] ?? { oldStart: 1, oldLines: [], newStart: 1, newLines: [] },
+        whole: true,
+      });
+  }
+  return found;
+}
+
+/** The versions of the files once these hunks are taken back. */
+export async function versionsWithout(
+  workspace: Workspace,
+  hunks: readonly SourceHunk[],
+): Promise<Map<string, FileVersion | null>> {
+  const versions = new Map<string, FileVersion | null>();
+  for (const file of new Set(hunks.map((hunk) => hunk.file))) {
+    const own = hunks.filter((hunk) => hunk.file === file);
+    const version = own.some(({ whole }) => whole)
+      ? file.old
+      : await storeText(
+          workspace,
+          revertHunks(
+            file.text,
+            own.map(({ hunk }) => hunk),
+          ),
+          file.present,
+        );
+    versions.set(file.path, version);
+  }
+  return versions;
+}

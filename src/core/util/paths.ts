@@ -1,0 +1,16 @@
+import { isAbsolute, relative, sep } from 'node:path';
+
+/** Whether a relative path with forward slashes stays inside the folder that it starts from. */
+export function isInside(path: string): boolean {
+  return path !== '..' && !path.startsWith('../') && !isAbsolute(path);
+}
+
+/** The way down from the folder, with forward slashes. `undefined` for a path outside it. */
+export function pathWithin(
+  folder: string,
+  absolute: string,
+  paths = { relative, isAbsolute, sep },
+): string | undefined {
+  const way = paths.relative(folder, absolute).replaceAll(paths.sep, '/');
+  return isInside(way) && !paths.isAbsolute(way) ? way : undefined;
+}

@@ -1,0 +1,80 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { inspect } from 'node:util';
+import type { ReportRecord, Thrown } from '../core/runners/javascript/records';
+import { folderNameOf, type HookSettings } from './protocol';
+
+// Tests stub these, so take them before any test is loaded.
+const { openSync, writeSync } = fs;
+const { stringify } = JSON;
+const TEXT_LIMIT = 8000;
+
+/** One process's report, a record a line. Each is on disk when `add` returns, so that an exit loses none. */
+export class Report {
+  readonly path: string;
+  private readonly descriptor: number;
+
+  constructor(settings: HookSettings, runner: string) {
+    this.path = join(
+      settings.reportsDir,
+      folderNameOf(runner),
+      `${process.hrtime.bigint().toString().padStart(20, '0')}-${process.pid}.jsonl`,
+    );
+    this.descriptor = openSync(this.path, 'a');
+  }
+
+  add(record: ReportRecord): void {
+    const line = Buffer.from(`${stringify(record)}\n`);
+    for (let written = 0; written < line.length;)
+      written += writeSync(this.descriptor, line, written);
+  }
+}
+
+/** Anything can be thrown, and reading it can throw again. */
+export function describeThrown(thrown: unknown): Thrown {
+  try {
+    if (typeof thrown !== 'object' || thrown === null || !('message' in thrown))
+      return { message: show(thrown) };
+    const { name, message, stack, actual, expected } = thrown as Record<string, unknown>;
+    return {
+      message: `${typeof name === 'string' ? `${name}: ` : ''}${String(message)}`.slice(
+        0,
+        TEXT_LIMIT,
+      ),
+      stack: typeof stack === 'string' ? stack.slice(-TEXT_LIMIT) : undefined,
+      ...(('actual' in thrown || 'expected' in thrown) && {
+        actual: show(actual),
+        expected: show(expected),
+      }),
+    };
+  } catch {
+    return { message: 'A value that cannot be shown was thrown.' };
+  }
+}
+
+export function show(value: unknown): string {
+  return (
+    value instanceof Error
+      ? `${value.name}: ${value.message}`
+      : inspect(value, { depth: 4, breakLength: Infinity })
+  ).slice(0, TEXT_LIMIT);
+}
+
+export interface Ending {
+  code: number;
+  /** The event loop ran dry: nobody called `process.exit`, and nothing crashed. */
+  natural: boolean;
+  /** The last exception that no `catch` took. */
+  uncaught?: Thrown;
+}
+
+export function atExit(listener: (ending: Ending) => void): void {
+  let natural = false;
+  let uncaught: Thrown | undefined;
+  process.on('beforeExit', () => (natural = true));
+  process.on('uncaughtExceptionMonitor', (error) => (uncaught = describeThrown(error)));
+  // First, because some runners call process.exit again from a listener of their own.
+  process.prependListener('exit', (code) =>
+    listener({ code: Number(process.exitCode ?? code), natural, uncaught }),
+  );
+}

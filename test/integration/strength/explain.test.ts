@@ -1,0 +1,200 @@
+import assert from 'node:assert/strict';
+import { isCosmetic } from '../../../src/core/strength/cosmetic';
+import { commitAll } from '../../support/folders';
+import { assertVerified, NEVER, Project, until } from '../../support/project';
+import { DISCOUNT_TEST, SUM_TEST, testFile } from '../../support/sample-project';
+import { describeWith, succeeds } from '../../support/toolchains';
+
+/** A file of parts that lie far enough apart to be hunks of their own. */
+const spaced = (comment, ...parts) =>
+  `${parts.map((part, index) => `${comment} part ${index}\n${part}\n`).join('')}`;
+const cart = (...parts) => ({
+  'src/cart.js': spaced('//', ...parts, 'module.exports = { total };'),
+});
+const totalWith = (expression) => `const total = (prices, off = 0) => ${expression};`;
+const SUM = 'prices.reduce((all, price) => all + price, 0)';
+const TESTS = { 'test/cart.test.js': testFile(SUM_TEST) };
+const PROOF = { 'test/discount.test.js': testFile(DISCOUNT_TEST) };
+
+async function explained(base, change, options = {}) {
+  const project = new Project(base);
+  project.write(change);
+  const { session, ...result } = await project.check(options);
+  assertVerified(result);
+  const explanation = await session.explain({ signal: NEVER });
+  return { project, session, explanation, labels: explanation.hunks.map(({ label }) => label) };
+}
+
+describe('hunk labels', () => {
+  it('part the fix, its helper and an unrelated change, and undoing the last leaves the change verified', async () => {
+    const needed = ['const less = (a, b) => a - b;', totalWith(`less(${SUM}, off)`)];
+    const { project, session, explanation } = await explained(
+      { ...TESTS, ...cart('', totalWith(SUM), 'const tax = 1;') },
+      { ...PROOF, ...cart(...needed, 'const tax = 2;') },
+    );
+
+    assert.deepEqual(
+      explanation.hunks.map(({ line, label, tests }) => [line, label, tests]),
+      [
+        [2, 'needed-to-build', []],
+        [4, 'needed', ['takes the discount off']],
+        [6, 'not-needed', []],
+      ],
+    );
+    assert.match(
+      session.markdown(),
+      /`src\/cart\.js:6`: not needed by the proof \(untested, not wrong\)/,
+    );
+
+    const { undone, result } = await session.undoUnneeded({ signal: NEVER });
+    assert.deepEqual(
+      [undone, result.verdict, project.read('src/cart.js')],
+      [1, 'verified', cart(...needed, 'const tax = 1;')['src/cart.js']],
+    );
+  });
+
+  it('keep one of two hunks that are each spare alone', async () => {
+    const total = totalWith(`${SUM} - (first || second ? off : 0)`);
+    const flags = (value) => cart(`const first = ${value};`, `const second = ${value};`, total);
+    const { session, labels } = await explained(
+      { ...TESTS, ...flags(false) },
+      { ...PROOF, ...flags(true) },
+    );
+
+    const { undone, kept, result } = await session.undoUnneeded({ signal: NEVER });
+
+    assert.deepEqual(
+      [labels, undone, kept, result.verdict],
+      [['not-needed', 'not-needed'], 1, 1, 'verified'],
+    );
+  });
+
+  it('run only the proving tests, nothing for a comment, and nothing a second time', async () => {
+    const project = new Project({ ...TESTS, ...cart('// old', totalWith(SUM), 'const tax = 1;') });
+    project.write({ 'test/cart.test.js': testFile(SUM_TEST, project.tracing('other')) });
+    commitAll(project.root);
+    project.write({
+      'test/discount.test.js': testFile(DISCOUNT_TEST, project.tracing('proof')),
+      ...cart('// new', totalWith(`${SUM} - off`), 'const tax = 2;'),
+    });
+    await project.check();
+    const before = [project.trace('other'), project.trace('proof')];
+
+    for (let time = 0; time < 2; time++) await (await project.open()).explain({ signal: NEVER });
+
+    // One run shows that the proving test passes on its own, and two are for the hunks with code.
+    assert.deepEqual(
+      [project.trace('other'), project.trace('proof')],
+      [before[0], `${before[1]}...`],
+    );
+  });
+
+  it('give way to another operation, and leave what they did not reach "not examined"', async () => {
+    const project = new Project({ ...TESTS, ...cart('let hangs = true;', totalWith(SUM)) });
+    const hang = `if (hangs && off) { ${project.tracing('hanging')} for (;;); }`;
+    project.write({
+      ...PROOF,
+      ...cart(
+        'let hangs = false;',
+        `function total(prices, off = 0) { ${hang} return ${SUM} - off; }`,
+      ),
+    });
+    const { session } = await project.check();
+
+    const explaining = session.explain({ signal: NEVER });
+    await until(() => project.trace('hanging'));
+
+    assertVerified(await session.verify({ signal: NEVER }));
+    assert.deepEqual(
+      (await explaining).hunks.map(({ label }) => label),
+      ['not-examined', 'not-examined'],
+    );
+  });
+
+  it('hint at a condition on a literal of the proving test, and change no verdict', async () => {
+    const proof = {
+      'test/discount.test.js': testFile(
+        "test('takes 37 off', () => assert.equal(total([50], 37), 13));",
+      ),
+    };
+    const { explanation } = await explained(
+      { ...TESTS, ...cart(totalWith(SUM)) },
+      { ...proof, ...cart(totalWith(`off === 37 ? 1 + 12 : ${SUM}`)) },
+    );
+
+    assert.deepEqual(explanation.hints, [
+      { file: 'src/cart.js', line: 2, literal: '37', testFile: 'test/discount.test.js' },
+    ]);
+  });
+
+  for (const [path, one, other, cosmetic] of [
+    ['a.js', 'f(1); // a\n', '/* b */\n\nf( 1 );\r\n', true],
+    ['a.js', 'f("// a");', 'f("// b");', false],
+    ['a.js', 'f(`a\n// b`);', 'f(`a\n// c`);', false],
+    ['a.js', 'return\n1', 'return 1', false],
+    ['a.js', 'x = /a b/;', 'x = /ab/;', false],
+    ['a.js', 'x = /a +/;', 'x = /a+/;', false],
+    ['a.go', '//go:build linux\n', '//go:build windows\n', false],
+    ['a.py', 'if a:\n    b()  # c\n', 'if a:\n\n    # d\n    b()\n', true],
+    ['a.py', 'if a:\n    b()\n    c()\n', 'if a:\n    b()\nc()\n', false],
+    ['a.yaml', 'a: 1', 'a:  1', false],
+  ] as const) {
+    it(`${cosmetic ? 'need no' : 'need a'} run for ${JSON.stringify(one)} against ${JSON.stringify(other)}`, () => {
+      assert.equal(isCosmetic(path, one, other), cosmetic);
+    });
+  }
+});
+
+describeWith(
+  'hunk labels under pytest',
+  () => succeeds('python3', '-m', 'pytest', '--version'),
+  () => {
+    it('part the import, the fix and an unrelated change', async () => {
+      const calc = (...parts) => ({ 'calc.py': spaced('#', ...parts) });
+      const base = {
+        'pytest.ini': '[pytest]\npythonpath = .\n',
+        ...calc('', 'def down(n): return int(n)', 'LIMIT = 1'),
+      };
+      const change = {
+        ...calc('import math', 'def down(n): return math.floor(n)', 'LIMIT = 2'),
+        'test_calc.py': 'from calc import down\ndef test_negative(): assert down(-1.5) == -2\n',
+      };
+
+      assert.deepEqual((await explained(base, change, { testCommand: undefined })).labels, [
+        'needed-to-build',
+        'needed',
+        'not-needed',
+      ]);
+    });
+  },
+);
+
+describeWith(
+  'hunk labels under go test',
+  () => succeeds('go', 'version'),
+  () => {
+    it('part the helper, the fix and an unrelated change', async () => {
+      const calc = (...parts) => ({ 'calc.go': `package calc\n${spaced('//', ...parts)}` });
+      const test =
+        'package calc\nimport "testing"\nfunc TestTop(t *testing.T) { if Clamp(9, 5) != 5 { t.Fatal("too large") } }\n';
+      const base = {
+        'go.mod': 'module calc\n\ngo 1.18\n',
+        ...calc('', 'func Clamp(n, top int) int { return n }', 'const Limit = 1'),
+      };
+      const change = {
+        ...calc(
+          'func least(a, b int) int { if a < b { return a }; return b }',
+          'func Clamp(n, top int) int { return least(n, top) }',
+          'const Limit = 2',
+        ),
+        'calc_test.go': test,
+      };
+
+      assert.deepEqual((await explained(base, change, { testCommand: undefined })).labels, [
+        'needed-to-build',
+        'needed',
+        'not-needed',
+      ]);
+    });
+  },
+);

@@ -1,0 +1,169 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { findTestCommand } from '../../src/core/runners';
+import { goSteps } from '../../src/core/runners/go/arguments';
+import { tempFolder } from '../support/folders';
+import { describeWith, outcomes, runIn, succeeds } from '../support/toolchains';
+
+const GO_TEST = 'go test ./...';
+const goFile = (body, ...imports) =>
+  `package calc\n${['testing', ...imports].map((name) => `import "${name}"\n`).join('')}${body}\n`;
+const project = (files = {}) =>
+  tempFolder({
+    'go.mod': 'module example.com/calc\n\ngo 1.20\n',
+    'calc.go': 'package calc\nfunc First(all []int) int { return all[0] }\n',
+    'a_test.go': goFile(
+      'func TestTable(t *testing.T) {\nt.Run("is good", func(t *testing.T) {})\nt.Run("bad", func(t *testing.T) { t.Error("got 1") })\n}\nfunc TestSkip(t *testing.T) { t.Skip() }',
+    ),
+    'b_test.go': goFile('func TestB(t *testing.T) {}'),
+    ...files,
+  });
+const IN_A = [
+  'a_test.go: TestSkip: skipped',
+  'a_test.go: TestTable/bad: failure',
+  'a_test.go: TestTable/is_good: passed',
+  'a_test.go: TestTable: failure',
+];
+const IN_B = 'b_test.go: TestB: passed';
+
+describeWith(
+  'go test',
+  () => succeeds('go', 'version'),
+  () => {
+    it('is found, and reports tests and subtests with their files', async () => {
+      const root = project({
+        'sub/b_test.go': goFile('func TestB(t *testing.T) {}'),
+        'empty/e.go': 'package empty\n',
+      });
+
+      const report = await runIn(root, (await findTestCommand(root)).command);
+
+      assert.deepEqual(
+        [outcomes(report), report.gap, report.errors],
+        [[...IN_A, IN_B, `sub/${IN_B}`], undefined, []],
+      );
+      assert.deepEqual(report.tests.find(({ name }) => name === 'TestTable/bad').failure.location, {
+        file: 'a_test.go',
+        line: 5,
+      });
+      assert.match(report.output, /--- FAIL: TestTable\/bad/);
+    });
+
+    it('never takes a result from the test cache', async () => {
+      const log = join(tempFolder(), 'runs');
+      const append = `f, _ := syscall.Open(${JSON.stringify(log)}, syscall.O_WRONLY|syscall.O_CREAT|syscall.O_APPEND, 0600); syscall.Write(f, []byte("."))`;
+      const root = project({
+        'a_test.go': goFile(`func TestA(t *testing.T) { ${append} }`, 'syscall'),
+      });
+
+      await runIn(root, GO_TEST);
+      await runIn(root, GO_TEST);
+
+      assert.equal(readFileSync(log, 'utf8'), '..');
+    });
+
+    it('reports a package that does not build as an error, and runs the others', async () => {
+      const report = await runIn(
+        project({ 'sub/a_test.go': goFile('func TestNew(t *testing.T) { New() }') }),
+        GO_TEST,
+      );
+
+      assert.deepEqual(outcomes(report), [...IN_A, IN_B]);
+      assert.deepEqual(
+        report.errors.map(({ file, failure }) => [file, failure.kind]),
+        [['sub/a_test.go', 'missing-symbol']],
+      );
+    });
+
+    it('counts a panic as a failure, and has a gap for the tests that it hid', async () => {
+      const report = await runIn(
+        project({ 'a_test.go': goFile('func TestEmpty(t *testing.T) { First(nil) }') }),
+        GO_TEST,
+      );
+
+      assert.deepEqual(outcomes(report), ['a_test.go: TestEmpty: failure']);
+      assert.match(
+        report.tests[0].failure.signature,
+        /^panic: runtime error: index out of range[^/]*$/,
+      );
+      assert.match(report.gap, /ended early/);
+    });
+
+    it('has a gap when TestMain exits without running the tests, and believes failures over its status', async () => {
+      const main = (body) =>
+        project({
+          'main_test.go': goFile(`func TestMain(m *testing.M) { ${body}; os.Exit(0) }`, 'os'),
+        });
+
+      const [skipping, lying] = [
+        await runIn(main(''), GO_TEST),
+        await runIn(main('m.Run()'), GO_TEST),
+      ];
+
+      assert.deepEqual([skipping.exitCode, skipping.tests], [0, []]);
+      assert.match(skipping.gap, /ended early/);
+      assert.deepEqual(outcomes(lying), [...IN_A, IN_B]);
+    });
+
+    it('has a gap after -failfast', async () => {
+      assert.match((await runIn(project(), 'go test -failfast')).gap, /first failure/);
+    });
+
+    it('narrows to packages, files and names behind make and a pipe', async () => {
+      const root = project({
+        'sub/a_test.go': 'does not compile',
+        Makefile: 'test:\n\tgo version\n\tgo test -timeout 1m ./... | tail -1\n',
+      });
+      const narrowed = (only) => runIn(root, 'make test', { only });
+
+      const [byFile, byName, none] = [
+        await narrowed({ files: ['a_test.go'] }),
+        await narrowed({ files: ['a_test.go'], names: ['TestSkip'] }),
+        await narrowed({ files: ['absent_test.go'] }),
+      ];
+
+      assert.deepEqual([outcomes(byFile), byFile.errors, byFile.gap], [IN_A, [], undefined]);
+      assert.deepEqual([outcomes(byName), none.tests, none.gap], [[IN_A[0]], [], undefined]);
+    });
+
+    it('takes a filter as text', async () => {
+      const root = project();
+
+      assert.deepEqual(outcomes(await runIn(root, GO_TEST, { filter: 'table/is good' })), [
+        IN_A[2],
+        'a_test.go: TestTable: passed',
+      ]);
+      assert.deepEqual(outcomes(await runIn(root, GO_TEST, { filter: '.*|$(touch x)' })), []);
+      assert.ok(!readdirSync(root).includes('x'));
+    });
+
+    it('calls a module that is not downloaded a set-up fault', async () => {
+      const root = project({
+        'go.mod': 'module example.com/calc\n\ngo 1.20\nrequire example.com/absent v1.0.0\n',
+        'dep.go': 'package calc\nimport _ "example.com/absent"\n',
+      });
+
+      assert.equal((await runIn(root, `GOPROXY=off ${GO_TEST}`)).ending, 'setup-fault');
+    });
+  },
+);
+
+describe('narrowing a go test command', () => {
+  const wanted = { folder: join('/m', 'a'), moduleFolder: '/m', importPath: 'x/a' };
+  const steps = (command) =>
+    goSteps(command.split(' '), '/m', { packages: [wanted] })?.map((step) => step.join(' '));
+
+  it('keeps the flags around the packages, and -C first', () => {
+    assert.deepEqual(steps('test -C a -tags b -race . -update'), [
+      'test -C a -json -count=1 -tags b -race x/a -update',
+    ]);
+  });
+
+  it('never adds a package that the command leaves out', () => {
+    assert.deepEqual(
+      [steps('test ./b/... x/ab'), steps('test'), steps('vet ./...')],
+      [[], [], undefined],
+    );
+  });
+});
