@@ -1,4 +1,4 @@
-import { judge } from '../checks';
+import { judge } from '../kinds';
 import type { RunState, TimelineEntry } from '../domain/state';
 import { listed, shortened } from '../util/wording';
 import { changedFiles } from '../state';

@@ -65,6 +65,8 @@ export const comparisonSchema = z.object({
       inSource: z.boolean(),
       inTests: z.boolean(),
       testPath: z.boolean(),
+      /** Lines of a changed test file, from 1, that search the text of the source. */
+      sourceSearches: z.array(z.object({ first: z.number(), last: z.number() })).optional(),
     }),
   ),
   oldSource: z.string(),

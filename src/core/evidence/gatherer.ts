@@ -1,4 +1,5 @@
-import { baselineOf, isReusable, judge, requestFor } from '../checks';
+import { baselineOf, isReusable, requestFor } from '../checks';
+import { judge } from '../kinds';
 import type { Check } from '../domain/checks';
 import type { Evidence, EvidenceRequest } from '../domain/evidence';
 import type { TestReport } from '../domain/tests';

@@ -1,4 +1,5 @@
-import { acceptedByFile, judge, openFindings, unknownActions } from '../checks';
+import { acceptedByFile, openFindings, unknownActions } from '../checks';
+import { judge } from '../kinds';
 import type { Check, Finding } from '../domain/checks';
 import type { Answer } from '../domain/prompts';
 import type { RunContext } from '../evidence';

@@ -1,4 +1,5 @@
-import { judge, openFindings, unknownActions } from '../checks';
+import { openFindings, unknownActions } from '../checks';
+import { judge } from '../kinds';
 import { type Check, isMet } from '../domain/checks';
 import type { StopReason } from '../domain/events';
 import type { RunResult } from '../domain/session';

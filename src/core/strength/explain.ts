@@ -1,4 +1,5 @@
-import { isReusable, judge, passingKeys, selectionOf } from '../checks';
+import { isReusable, passingKeys, selectionOf } from '../checks';
+import { judge } from '../kinds';
 import type { Explanation, LabelledHunk } from '../domain/explanation';
 import type { SnapshotId } from '../domain/files';
 import { testKey, type TestReport, type TestResult, type TestSelection } from '../domain/tests';

@@ -4,7 +4,7 @@ import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { judge } from '../../../src/core/checks';
+import { judge } from '../../../src/core/kinds';
 import { BusyError, UsageError } from '../../../src/core/domain/errors';
 import { acquireLock, defaultHome } from '../../../src/core/journal';
 import { parseJournal } from '../../../src/core/journal/parse';

@@ -1,12 +1,12 @@
 import type { Check } from '../domain/checks';
 import type { RunState } from '../domain/state';
-import { diffInScope } from './diff-in-scope';
-import { evidenceCurrent } from './evidence-current';
-import { extraCheck } from './extra-check';
-import { fixProven } from './fix-proven';
-import { noUnknownActions } from './no-unknown-actions';
-import { testsIntact } from './tests-intact';
-import { testsPass } from './tests-pass';
+import { diffInScope } from '../checks/diff-in-scope';
+import { evidenceCurrent } from '../checks/evidence-current';
+import { extraCheck } from '../checks/extra-check';
+import { fixProven } from '../checks/fix-proven';
+import { noUnknownActions } from '../checks/no-unknown-actions';
+import { testsIntact } from '../checks/tests-intact';
+import { testsPass } from '../checks/tests-pass';
 
 /** The checklist. It is a pure function of the state: a check that lacks a run says which one it `needs`. */
 export function judge(state: RunState): Check[] {
