@@ -108,6 +108,7 @@ export function addCheckFlags(command: Command): Command {
     .option('--check <command>', 'must also exit 0 (repeatable)', repeated)
     .option('--target <test>', 'must run and pass (repeatable)', repeated)
     .option('--carry <glob>', 'ignored files that a scratch copy needs (repeatable)', repeated)
+    .option('--encoding <name>', 'of files that are not UTF-8 and have no BOM', nonEmpty)
     .option('--fresh', 'reuse no earlier test run')
     .option('--explain', 'say which source hunks the proving tests need')
     .option('--explain-seconds <seconds>', 'the time for that (default: 300)', seconds)
