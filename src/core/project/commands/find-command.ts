@@ -1,9 +1,19 @@
 import { findProgram } from '../../process';
 import { findAsync } from '../folders';
 import { isFile, readText } from '../project-files';
-import type { FoundCommand, Runner } from '../../runners/runner';
 import { readMakefile } from './makefile';
 import { type Manifest, readManifest, workspaceFolders } from './manifest';
+
+export interface FoundCommand {
+  command: string;
+  /** The file that told us, relative to the root. */
+  foundIn: string;
+}
+
+/** Knows the test command that a project of its kind implies. */
+export interface CommandFinder {
+  findCommand?(root: string): Promise<FoundCommand | undefined>;
+}
 
 const LOCKFILES: Record<string, string> = {
   'package-lock.json': 'npm',
@@ -28,7 +38,7 @@ const PLACEHOLDER = /^\s*(echo\b[^&|;]*)?(&&|;)?\s*(exit \d+|true|false|:)?\s*$/
 
 export async function findCommand(
   root: string,
-  runners: Runner[],
+  runners: readonly CommandFinder[],
 ): Promise<FoundCommand | undefined> {
   const manifest = await readManifest(root, '');
   const fromScripts = manifest && (await scriptCommand(root, manifest));

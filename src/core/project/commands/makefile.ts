@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { findAsync } from '../folders';
 import { isFile, readText } from '../project-files';
-import type { Invocation } from '../../runners/runner';
+import type { Invocation } from './invocation';
 import { folderBelow, type Script } from './package-scripts';
 
 interface Makefile {

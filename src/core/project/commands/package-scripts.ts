@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { quoteWord } from '../../util/shell-words';
-import type { Invocation } from '../../runners/runner';
+import type { Invocation } from './invocation';
 import { type Manifest, readManifest, workspaceFolders } from './manifest';
 
 /** A command line that a program is going to run. */

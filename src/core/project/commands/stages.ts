@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { type ShellSegment, type ShellWord, splitCommand } from '../../util/shell-words';
 import { isInside } from '../../util/paths';
 import { readText } from '../project-files';
-import type { Invocation } from '../../runners/runner';
+import type { Invocation } from './invocation';
 import { programIndex, programOf } from './launchers';
 import { makeScripts } from './makefile';
 import { folderBelow, packageScripts, type Script } from './package-scripts';

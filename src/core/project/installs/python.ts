@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { findProgram } from '../../process';
 import { ancestorsOf, namesIn } from '../folders';
 import { readText } from '../project-files';
-import { isPythonProject } from '../../runners/python/interpreter';
+import { isPythonProject } from '../python/interpreter';
 import { canonicalName } from '../python/requirements';
 import { findVirtualEnvironment, packageFolders } from '../python/virtual-environment';
 import type { Installs } from './installs';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { findAsync } from '../../project/folders';
-import { isFile, readText } from '../../project/project-files';
-import { pythonOf, pythonTestFiles } from '../python/find-command';
+import { pythonOf, isFile, readText } from '../../project';
+import { pythonTestFiles } from '../python/find-command';
 import { pythonCommand } from '../python/interpreter';
 import { launchPython } from '../python/launch';
 import type { Runner } from '../runner';

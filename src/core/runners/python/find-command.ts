@@ -1,14 +1,4 @@
-import { findProgram } from '../../process';
-import { findAsync, namesIn } from '../../project/folders';
-import { isFile } from '../../project/project-files';
-import { findVirtualEnvironment } from '../../project/python/virtual-environment';
-
-/** How this project starts Python. Its virtual environment is put on PATH for a run, so the command need not name it. */
-export async function pythonOf(root: string): Promise<string> {
-  if (await findVirtualEnvironment(root, process.env)) return 'python';
-  if ((await isFile(root, 'uv.lock')) && (await findProgram('uv'))) return 'uv run python';
-  return process.platform === 'win32' ? 'python' : 'python3';
-}
+import { findAsync, isFile, namesIn } from '../../project';
 
 /** Test files in the usual places, two folders deep at most. */
 export async function pythonTestFiles(root: string): Promise<string[]> {

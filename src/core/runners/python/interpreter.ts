@@ -6,8 +6,6 @@ import type { Invocation, RunnerSetup, RunnerRequest } from '../runner';
 import { writeShim } from '../shims';
 import { findVirtualEnvironment, programsFolder } from '../../project/python/virtual-environment';
 
-const PYTHON_PROJECT =
-  /\.py$|^(pyproject\.toml|setup\.cfg|tox\.ini|pytest\.(ini|toml)|Pipfile|requirements.*)$/;
 const INTERPRETER = /^(python[\d.]*|pypy[\d.]*|py|coverage)$/;
 const BYTECODE = 'bytecode';
 const STARTERS = [
@@ -22,13 +20,6 @@ const STARTERS = [
   'pdm',
   'hatch',
 ];
-
-export async function isPythonProject(root: string): Promise<boolean> {
-  const names = await Promise.all(
-    ['', 'src', 'tests', 'test'].map((folder) => namesIn(root, folder)),
-  );
-  return names.flat().some((name) => PYTHON_PROJECT.test(name));
-}
 
 /** The module or script that an invocation runs, then its arguments: `python -m pytest -q` and `pytest -q` give the same. */
 export function pythonCommand({ program, args }: Invocation): string[] {

@@ -1,8 +1,8 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { namesIn } from '../../project/folders';
+import { isPythonProject, namesIn } from '../../project';
 import type { RunnerSetup, RunnerRequest } from '../runner';
-import { bytecodeOf, isPythonProject, pythonSettings } from './interpreter';
+import { bytecodeOf, pythonSettings } from './interpreter';
 import { explainMissing } from './missing-dependency';
 import { parsePythonReport } from './report';
 

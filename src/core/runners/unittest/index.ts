@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { quoteArgument } from '../../process';
-import { isFile } from '../../project/project-files';
-import { firstExisting, pythonOf, pythonTestFiles } from '../python/find-command';
+import { pythonOf, isFile } from '../../project';
+import { firstExisting, pythonTestFiles } from '../python/find-command';
 import { pythonCommand } from '../python/interpreter';
 import { launchPython } from '../python/launch';
 import type { FoundCommand, Runner } from '../runner';

@@ -1,0 +1,13 @@
+export { type CommandFinder, findCommand, type FoundCommand } from './commands/find-command';
+export type { Invocation } from './commands/invocation';
+export { programOf } from './commands/launchers';
+export { readManifest } from './commands/manifest';
+export { rewriteCommand } from './commands/rewrite';
+export { expandCommand, type Expansion, type Stage } from './commands/stages';
+export { bumpedDependencies, readEnvironment } from './environment';
+export { ancestorsOf, filesBelow, findAsync, holdsOwnFiles, memoized, namesIn } from './folders';
+export { isFile, readText } from './project-files';
+export { isPythonProject, pythonOf } from './python/interpreter';
+export { canonicalName, requirementsIn } from './python/requirements';
+export { findVirtualEnvironment, programsFolder } from './python/virtual-environment';
+export * from './roles';
