@@ -8,6 +8,7 @@ export const applyDiffTool = defineTool({
   description:
     'Apply a unified diff, SEARCH/REPLACE blocks or a "*** Begin Patch" patch, to all its files or none. path names the file of a one-file diff.',
   input: z.object({ diff: z.string().min(1), path: z.string().optional() }),
+  effect: 'write',
   timing: 'ordered',
   async run({ diff, path }, context) {
     const changes = new ChangeSet(context);

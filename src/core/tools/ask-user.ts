@@ -13,6 +13,7 @@ export const askUserTool = defineTool({
     question: z.string().trim().min(1),
     options: z.array(z.string()).max(10).default([]),
   }),
+  effect: 'external',
   timing: 'ordered',
   async run({ question, options }, context) {
     const { run, signal } = context;

@@ -10,6 +10,7 @@ export const delegate = defineTool({
     output: z.string().default(''),
     boundaries: z.string().default(''),
   }),
+  effect: 'external',
   timing: 'ordered',
   run: (brief, context) => context.delegate(brief),
 });

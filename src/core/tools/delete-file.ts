@@ -7,6 +7,7 @@ export const deleteFile = defineTool({
   name: 'delete_file',
   description: 'Delete one file.',
   input: z.object({ path: z.string().min(1) }),
+  effect: 'write',
   timing: 'ordered',
   async run({ path }, context) {
     const changes = new ChangeSet(context);

@@ -14,6 +14,7 @@ export const editFile = defineTool({
     new_text: z.string(),
     replace_all: z.boolean().optional(),
   }),
+  effect: 'write',
   timing: 'ordered',
   async run({ path, old_text, new_text, replace_all }, context) {
     const changes = new ChangeSet(context);

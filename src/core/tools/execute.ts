@@ -15,7 +15,7 @@ export async function executeCall(
   const {
     output: whole,
     status,
-    gist,
+    repeatKey,
     read,
   } = withoutSecrets(await resultOf(call, tools, context), host);
   const output = headAndTail(whole, context.outputLimit);
@@ -29,7 +29,7 @@ export async function executeCall(
     status: status ?? 'done',
     output,
     raw,
-    gist,
+    gist: repeatKey,
     read,
   });
 }

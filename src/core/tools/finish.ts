@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseJsonAs } from '../util/json';
 import { defineTool } from './tool';
 
 export const finish = defineTool({
@@ -11,6 +12,9 @@ export const finish = defineTool({
     confidence: z.number().min(0).max(1).optional(),
     cannot_meet: z.array(z.object({ check: z.string(), reason: z.string() })).optional(),
   }),
+  effect: 'external',
   timing: 'last',
+  countsAsWork: false,
+  summaryIn: (json) => parseJsonAs(z.object({ summary: z.string() }), json)?.summary,
   run: (proposal, context) => context.propose(proposal),
 });

@@ -1,5 +1,5 @@
 export { askUser, saveFirst } from './ask';
 export { executeCall } from './execute';
-export type { Brief, Proposal, Tool, ToolContext, ToolResult } from './tool';
-export { READING_TOOLS, specsOf, TOOLS } from './toolbox';
+export type { Brief, Effect, Proposal, Timing, Tool, ToolContext, ToolResult } from './tool';
+export { READING_TOOLS, specsOf, Toolbox, toolboxFor, TOOLS } from './toolbox';
 export { patchesOf } from './patches';

@@ -10,6 +10,7 @@ export const listFiles = defineTool({
   description:
     'List the project files, or those that match a glob such as src/**/*.ts. Ignored files are left out.',
   input: z.object({ glob: z.string().max(500).optional() }),
+  effect: 'read',
   timing: 'parallel',
   async run({ glob }, { run: { workspace } }) {
     await workspace.snapshot();

@@ -19,6 +19,7 @@ export const readFile = defineTool({
     start_line: z.int().min(0).optional(),
     end_line: z.int().optional(),
   }),
+  effect: 'read',
   timing: 'parallel',
   async run({ path: given, start_line, end_line }, context) {
     const { workspace } = context.run;

@@ -17,6 +17,7 @@ export const runCommand = defineTool({
     command: z.string().trim().min(1).max(100_000),
     timeout_s: z.number().nonnegative().optional(),
   }),
+  effect: 'external',
   timing: 'ordered',
   async run({ command, timeout_s }, context) {
     const { run, callId, signal } = context;
@@ -74,11 +75,11 @@ export const runCommand = defineTool({
       /\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms:? [\d.]+|\d\d:\d\d:\d\d(\.\d+)?/g,
       '',
     );
-    const gist =
+    const repeatKey =
       untimed === output ? undefined : createHash('sha1').update(untimed).digest('base64');
     return {
       output,
-      gist,
+      repeatKey,
       status: cutShort && risky ? 'unknown' : result.exitCode === 0 ? undefined : 'failed',
     };
   },

@@ -10,6 +10,7 @@ export const runTestsTool = defineTool({
   description:
     "Run the project's tests. filter, a test name or a test file, runs only those; such a run is no evidence.",
   input: z.object({ filter: z.string().max(1000).optional() }),
+  effect: 'external',
   timing: 'ordered',
   async run({ filter }, context) {
     if (!context.run.log.state.options.testCommand)
@@ -29,7 +30,7 @@ export const runTestsTool = defineTool({
       failures.length === 0 &&
       report.gap === undefined;
     // Output holds times, so a repeat is told by the results alone.
-    const gist = JSON.stringify([
+    const repeatKey = JSON.stringify([
       headline,
       failures.map(({ name, failure }) => [name, failure?.signature]),
     ]);
@@ -37,17 +38,17 @@ export const runTestsTool = defineTool({
     if (green && ranNothing && filter?.trim())
       return {
         output: `${headline} No test ran with this filter. Leave it out to run them all.`,
-        gist,
+        repeatKey,
         status: 'failed',
       };
-    if (green && report.tests.length > 0) return { output: headline, gist };
+    if (green && report.tests.length > 0) return { output: headline, repeatKey };
     const printed =
       failures.length > 0 && report.gap === undefined
         ? `\n\nEnd of the output:\n${headAndTail(report.output.trim().slice(-1500), 1500)}`
         : '';
     return {
       output: `${headline}\n\n${describeFailures(report)}${printed}`,
-      gist,
+      repeatKey,
       status: green ? undefined : 'failed',
     };
   },

@@ -9,6 +9,7 @@ export const search = defineTool({
   description:
     'Find the lines that match a regular expression, in all files or those that match a glob.',
   input: z.object({ pattern: z.string().min(1).max(2000), glob: z.string().max(500).optional() }),
+  effect: 'read',
   timing: 'parallel',
   async run({ pattern, glob }, { run: { workspace }, signal }) {
     await workspace.snapshot();

@@ -35,16 +35,32 @@ export interface ToolContext {
 export interface ToolResult {
   output: string;
   status?: 'failed' | 'unknown';
-  gist?: string;
+  /** Tells a repeat of this result, where the output holds times. By default the output does. */
+  repeatKey?: string;
   read?: { path: string; hash: string };
 }
+
+/**
+ * `read` only looks at the project. `write` changes its files or the run's notes. `external` sets
+ * something else going: a process, another model, the checks or the user.
+ */
+export type Effect = 'read' | 'write' | 'external';
+
+/** `parallel` calls run beside their like, `ordered` ones alone, and a `last` one after the rest. */
+export type Timing = 'parallel' | 'ordered' | 'last';
 
 export interface Tool<Input = unknown> {
   name: string;
   description: string;
   input: z.ZodType<Input>;
-  /** `parallel` calls run beside their like, `ordered` ones alone, and a `last` one after the reply's others. */
-  timing: 'parallel' | 'ordered' | 'last';
+  effect: Effect;
+  timing: Timing;
+  /** False if a fresh call is no progress beside other calls that repeat. True by default. */
+  countsAsWork?: boolean;
+  /** Whether this run gets the tool. By default every run does. */
+  isOffered?(run: RunContext): boolean;
+  /** The model's account of the run, if a call's arguments give one. They may be malformed. */
+  summaryIn?(json: string): string | undefined;
   run(input: Input, context: ToolContext): Promise<ToolResult>;
 }
 

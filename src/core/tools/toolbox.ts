@@ -1,55 +1,86 @@
-import * as z from 'zod';
-import type { ToolSpec } from '../domain/model';
+import type { ToolCall, ToolSpec } from '../domain/model';
+import type { RunContext } from '../evidence';
 import { applyDiffTool } from './apply-diff';
 import { askUserTool } from './ask-user';
 import { delegate } from './delegate';
 import { deleteFile } from './delete-file';
 import { editFile } from './edit-file';
+import { executeCall } from './execute';
 import { finish } from './finish';
 import { listFiles } from './list-files';
 import { readFile } from './read-file';
 import { runCommand } from './run-command';
 import { runTestsTool } from './run-tests';
 import { search } from './search';
-import type { Tool } from './tool';
+import { specOf } from './spec';
+import type { Timing, Tool, ToolContext } from './tool';
 import { updateNotes } from './update-notes';
 import { writeFile } from './write-file';
 
-export const READING_TOOLS: Tool[] = [readFile, listFiles, search];
-export const TOOLS: Tool[] = [
-  ...READING_TOOLS,
-  editFile,
-  applyDiffTool,
-  writeFile,
-  deleteFile,
-  runTestsTool,
-  runCommand,
-  updateNotes,
-  askUserTool,
-  delegate,
-  finish,
-];
+/** The tools of one conversation, and what each declares about its calls. */
+export class Toolbox {
+  constructor(readonly tools: readonly Tool[]) {}
 
-/**
- * Keywords that cost tokens, and that some services refuse. The arguments are validated here anyway.
- * A large `maxLength` makes llama.cpp drop the grammar that keeps every call well formed.
- */
-const LEFT_OUT = new Set([
-  '$schema',
-  'additionalProperties',
-  'minimum',
-  'maximum',
-  'exclusiveMinimum',
-  'minLength',
-  'maxLength',
-  'default',
-]);
+  get names(): string[] {
+    return this.tools.map(({ name }) => name);
+  }
 
-export function specsOf(tools: readonly Tool[]): ToolSpec[] {
-  return tools.map(({ name, description, input }) => {
-    const json = JSON.stringify(z.toJSONSchema(input, { io: 'input' }), (key, value: unknown) =>
-      LEFT_OUT.has(key) ? undefined : value,
-    );
-    return { name, description, parameters: JSON.parse(json) as ToolSpec['parameters'] };
-  });
+  /** As the model is told them. */
+  specs(): ToolSpec[] {
+    return this.tools.map(specOf);
+  }
+
+  /** For a sub-agent. */
+  readOnly(): Toolbox {
+    return new Toolbox(this.tools.filter(({ effect }) => effect === 'read'));
+  }
+
+  /** A call of an unknown tool is only refused, so it need not wait for others. */
+  timingOf(call: ToolCall): Timing {
+    return this.#toolFor(call)?.timing ?? 'parallel';
+  }
+
+  countsAsWork(call: ToolCall): boolean {
+    return this.#toolFor(call)?.countsAsWork ?? true;
+  }
+
+  /** The model's account of the run, if this call gives one. */
+  summaryIn(call: ToolCall): string | undefined {
+    return this.#toolFor(call)?.summaryIn?.(call.arguments);
+  }
+
+  /** Records exactly one result for the call. */
+  execute(call: ToolCall, context: ToolContext): Promise<void> {
+    return executeCall(call, this.tools, context);
+  }
+
+  #toolFor(call: ToolCall): Tool | undefined {
+    return this.tools.find(({ name }) => name === call.name);
+  }
 }
+
+export function toolboxFor(run: RunContext): Toolbox {
+  return new Toolbox(builtInTools().filter((tool) => tool.isOffered?.(run) ?? true));
+}
+
+function builtInTools(): Tool[] {
+  return [
+    readFile,
+    listFiles,
+    search,
+    editFile,
+    applyDiffTool,
+    writeFile,
+    deleteFile,
+    runTestsTool,
+    runCommand,
+    updateNotes,
+    askUserTool,
+    delegate,
+    finish,
+  ];
+}
+
+export const TOOLS: Tool[] = builtInTools();
+export const READING_TOOLS: Tool[] = TOOLS.filter(({ effect }) => effect === 'read');
+export const specsOf = (tools: readonly Tool[]): ToolSpec[] => tools.map(specOf);

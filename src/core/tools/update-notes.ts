@@ -12,7 +12,9 @@ export const updateNotes = defineTool({
   description:
     'Replace your notes: facts confirmed, questions open, steps next. The user sees them, and they outlast a shortened history.',
   input: z.object({ confirmed: list, open: list, next: list }),
+  effect: 'write',
   timing: 'ordered',
+  countsAsWork: false,
   run({ confirmed, open, next }, { run }) {
     run.log.record({
       type: 'noted',

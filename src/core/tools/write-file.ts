@@ -8,6 +8,7 @@ export const writeFile = defineTool({
   name: 'write_file',
   description: 'Create a file, or replace the whole of one that you have read.',
   input: z.object({ path: z.string().min(1), content: z.string() }),
+  effect: 'write',
   timing: 'ordered',
   async run({ path, content }, context) {
     const changes = new ChangeSet(context);
