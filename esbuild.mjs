@@ -1,5 +1,5 @@
 // Usage: node esbuild.mjs [--outdir DIR] [--sourcemap] [cli | hooks | extension | webview]...
-import { cp, mkdir, readdir, writeFile } from 'node:fs/promises';
+import { copyFile, cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
@@ -24,6 +24,8 @@ const shared = {
   legalComments: 'none',
   metafile: true,
 };
+const GRAMMARS_FOLDER = 'grammars';
+const GRAMMARS = ['javascript', 'typescript', 'tsx', 'python', 'go', 'rust', 'java'];
 const forNode = {
   ...shared,
   platform: 'node',
@@ -31,6 +33,7 @@ const forNode = {
   format: 'cjs',
   mainFields: ['module', 'main'],
   plugins: [packedTables],
+  define: { BUNDLED_GRAMMARS: JSON.stringify(GRAMMARS_FOLDER) },
 };
 const HOOKS = 'src/hooks';
 
@@ -75,7 +78,7 @@ const targets = {
       external: ['vscode', './app'],
       supported: { 'dynamic-import': false },
       // Libraries probe this global, and the extension host logs an error for each read of it.
-      define: { navigator: 'undefined' },
+      define: { ...forNode.define, navigator: 'undefined' },
     }),
 
   webview: () =>
@@ -89,8 +92,19 @@ const targets = {
     }),
 };
 
-const results = await Promise.all(
-  (positionals.length ? positionals : Object.keys(targets)).map((name) => targets[name]()),
-);
-if (!positionals.length)
+/** The parser and its grammars, which the command line and the extension load on first need. */
+async function copyGrammars() {
+  const from = 'node_modules/@vscode/tree-sitter-wasm/wasm';
+  const to = join(outdir, GRAMMARS_FOLDER);
+  const files = ['tree-sitter.wasm', ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`)];
+  await mkdir(to, { recursive: true });
+  for (const file of files) await copyFile(join(from, file), join(to, file));
+  await copyFile('src/core/syntax/NOTICE.txt', join(to, 'NOTICE.txt'));
+}
+
+const chosen = positionals.length > 0 ? positionals : Object.keys(targets);
+const results = await Promise.all(chosen.map((name) => targets[name]()));
+if (chosen.includes('cli') || chosen.includes('extension')) await copyGrammars();
+if (positionals.length === 0) {
   await writeFile(join(outdir, 'THIRD-PARTY-NOTICES.txt'), await noticesOf(results));
+}

@@ -24,6 +24,9 @@ describe('the packaged extension', () => {
       'dist/app.js',
       'dist/webview.js',
       'dist/webview.css',
+      'dist/grammars/tree-sitter.wasm',
+      'dist/grammars/tree-sitter-java.wasm',
+      'dist/grammars/NOTICE.txt',
       manifest.icon,
     ])
       assert.ok(files.includes(needed), needed);

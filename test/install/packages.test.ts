@@ -44,6 +44,7 @@ async function assertDoesTheJob(source, { global }) {
   assert.deepEqual(readdirSync(join(installed, 'dist')).sort(), [
     'THIRD-PARTY-NOTICES.txt',
     'cli.js',
+    'grammars',
     'hooks',
   ]);
   assert.match(
