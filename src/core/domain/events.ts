@@ -135,7 +135,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('observed', {
     snapshot: z.string(),
     environment: environmentSchema.optional(),
-    unsaved: z.array(z.string()),
+    unsaved: z.array(z.string()).readonly(),
   }),
   event('compared', { comparison: comparisonSchema }),
   event('evidence', { evidence: evidenceSchema }),

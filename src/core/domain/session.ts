@@ -1,39 +1,21 @@
-import type { Check } from './checks';
 import type { StopReason } from './events';
 import type { Explanation } from './explanation';
 import type { FilePatch } from './files';
 import type { ConversationItem, ToolSpec } from './model';
 import type { RunOptions } from './options';
 import type { Models } from './ports';
+import type { RunOutcome, RunResult } from './result';
 import type { RunState } from './state';
 
-export interface RunResult {
-  runId: string;
-  verdict: 'verified' | 'unverified';
-  /** Absent while the run is live, and after a crash. */
-  stopReason?: StopReason;
-  /** The verdict in a few words: "verified", "verified, with a waiver", "stale", "done, untested", "not verified". */
-  headline: string;
-  report: {
-    why: string;
-    confirmed: string[];
-    notDone: string[];
-    next: string[];
-    modelSummary?: string;
-  };
-  checks: Check[];
-  changedFiles: string[];
-  counts: { turns: number; toolCalls: number; modelRequests: number };
-  /** Present where prices are set. */
-  cost?: number;
-}
+export type { NextStep, Report, RunOutcome, RunResult } from './result';
 
 export interface RunListing {
   id: string;
   kind: 'fix' | 'check';
   goal: string;
   startedAt: number;
-  /** As the run was last judged, or why it cannot be opened. */
+  /** As the run was last judged. For a run that is `unreadable`, `goal` says why. */
+  outcome: RunOutcome | 'unreadable';
   headline: string;
   stopReason?: StopReason;
   turns: number;

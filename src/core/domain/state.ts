@@ -59,8 +59,24 @@ export interface Totals {
   rejections: number;
 }
 
-/** `reduce(events)`. Only the reducer changes it. */
-export interface RunState {
+/** `reduce(events)`, as all but the reducer see it. To change it, record an event. */
+export type RunState = {
+  readonly [Field in keyof MutableRunState]: Field extends 'timeline' | 'ignoredBefore'
+    ? MutableRunState[Field]
+    : ReadOnly<MutableRunState[Field]>;
+};
+
+type ReadOnly<Value> =
+  Value extends Map<infer Key, infer Item>
+    ? ReadonlyMap<Key, Readonly<Item>>
+    : Value extends Set<infer Item>
+      ? ReadonlySet<Item>
+      : Value extends (infer Item)[]
+        ? readonly Readonly<Item>[]
+        : Readonly<Value>;
+
+/** For the reducer alone. */
+export interface MutableRunState {
   id: string;
   mode: 'fix' | 'check';
   root: string;
@@ -87,7 +103,7 @@ export interface RunState {
   /** The workspace as last seen. */
   snapshot: SnapshotId;
   environment: Environment;
-  unsaved: string[];
+  unsaved: readonly string[];
   /** The hash of each file as the model last read or wrote it. */
   seen: Map<string, string>;
   /** Every step by which the run changed each file, oldest first. */

@@ -106,7 +106,7 @@ async function write({ log, workspace }: RunContext, changes: FileChange[]): Pro
 
 async function planReversal(
   run: RunContext,
-  stepsByPath: Map<string, FileChange[]>,
+  stepsByPath: Map<string, readonly FileChange[]>,
 ): Promise<{ changes: FileChange[]; conflicts: string[] }> {
   const { workspace, host } = run;
   await workspace.snapshot();

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { messageOf, UsageError } from '../domain/errors';
 import { stopReasonSchema } from '../domain/events';
 import type { Host } from '../domain/ports';
+import { runOutcomeSchema } from '../domain/result';
 import type { RunListing, Session } from '../domain/session';
 import { Journal, type Store } from '../journal';
 import { reduce } from '../state';
@@ -19,6 +20,8 @@ const cachedListingSchema = z.object({
     kind: z.enum(['fix', 'check']),
     goal: z.string(),
     startedAt: z.number(),
+    // A listing of 0.1.0 has no outcome, so it fails here and is made anew.
+    outcome: runOutcomeSchema,
     headline: z.string(),
     stopReason: stopReasonSchema.optional(),
     turns: z.number(),
@@ -83,12 +86,13 @@ async function listingOf(
   if (cached?.journalBytes === journalBytes) return cached.listing;
   try {
     const state = reduce(await new Journal(store.journalPath(id)).read());
-    const { headline, stopReason, changedFiles } = resultOf(state);
+    const { outcome, headline, stopReason, changedFiles } = resultOf(state);
     const listing = {
       id,
       kind: state.mode,
       goal: state.goal,
       startedAt: state.startedAt,
+      outcome,
       headline,
       stopReason,
       turns: state.totals.turns,
@@ -102,6 +106,7 @@ async function listingOf(
       kind: 'fix',
       goal: messageOf(error),
       startedAt: 0,
+      outcome: 'unreadable',
       headline: 'cannot be opened',
       turns: 0,
       changedFiles: [],

@@ -1,6 +1,6 @@
 import type { EventOf, NewEvent, RunEvent } from '../domain/events';
 import type { Host, Recorder } from '../domain/ports';
-import type { RunState } from '../domain/state';
+import type { MutableRunState } from '../domain/state';
 import { withoutSecrets } from '../evidence';
 import type { Journal } from '../journal';
 import { applyEvent, initialState, reduce } from '../state';
@@ -13,7 +13,7 @@ export class RunLog implements Recorder {
   private constructor(
     private readonly journal: Journal,
     private readonly host: Host,
-    public state: RunState,
+    public state: MutableRunState,
   ) {}
 
   static async create(

@@ -1,8 +1,8 @@
 import type { EventOf } from '../domain/events';
-import type { RunState } from '../domain/state';
-import { closeIfAnswered, threadOf } from './conversation';
+import type { MutableRunState } from '../domain/state';
+import { closeIfAnswered, ensureThread } from './conversation';
 
-export function startAction(state: RunState, intent: EventOf<'action-started'>): void {
+export function startAction(state: MutableRunState, intent: EventOf<'action-started'>): void {
   const action = state.actions.get(intent.id);
   if (!action) return;
   action.status = 'pending';
@@ -10,7 +10,7 @@ export function startAction(state: RunState, intent: EventOf<'action-started'>):
   if (intent.risky) state.totals.risky++;
 }
 
-export function endAction(state: RunState, result: EventOf<'action-ended'>): void {
+export function endAction(state: MutableRunState, result: EventOf<'action-ended'>): void {
   const action = state.actions.get(result.id);
   if (!action) return;
   action.status = result.status;
@@ -18,11 +18,11 @@ export function endAction(state: RunState, result: EventOf<'action-ended'>): voi
   action.snapshotAfter = state.snapshot;
   if (result.read && action.thread === undefined)
     state.seen.set(result.read.path, result.read.hash);
-  closeIfAnswered(threadOf(state, action.thread));
+  closeIfAnswered(ensureThread(state, action.thread));
 }
 
 export function addChanges(
-  state: RunState,
+  state: MutableRunState,
   { action: id, changes, snapshot }: EventOf<'changed'>,
 ): void {
   const action = id === undefined ? undefined : state.actions.get(id);
@@ -41,7 +41,7 @@ export function addChanges(
   }
 }
 
-export function undoChanges(state: RunState, { changes, paths }: EventOf<'undone'>): void {
+export function undoChanges(state: MutableRunState, { changes, paths }: EventOf<'undone'>): void {
   const edits = new Map(paths.map((path) => [path, state.edits.get(path) ?? []]));
   state.lastUndo = { changes, edits };
   for (const path of paths) {
@@ -50,7 +50,7 @@ export function undoChanges(state: RunState, { changes, paths }: EventOf<'undone
   }
 }
 
-export function redoChanges(state: RunState): void {
+export function redoChanges(state: MutableRunState): void {
   for (const [path, steps] of state.lastUndo?.edits ?? [])
     state.edits.set(path, [...steps, ...(state.edits.get(path) ?? [])]);
   state.lastUndo = undefined;

@@ -1,6 +1,6 @@
 import type { EventOf } from '../domain/events';
 import type { ConversationItem } from '../domain/model';
-import type { Action, RunState, Thread } from '../domain/state';
+import type { Action, MutableRunState, RunState, Thread } from '../domain/state';
 
 const CLEARED = '[Output cleared to save room. Call the tool again if you need it.]';
 
@@ -16,15 +16,25 @@ export function emptyThread(): Thread {
   };
 }
 
-export function threadOf(state: RunState, id: string | undefined): Thread {
+/** The main conversation, or with an id, that of a sub-agent. */
+export function threadOf(state: RunState, id: string | undefined): Readonly<Thread> {
+  if (id === undefined) return state.main;
+  return state.subAgents.get(id) ?? emptyThread();
+}
+
+/** As `threadOf`, for the reducer: a sub-agent's first event makes its thread. */
+export function ensureThread(state: MutableRunState, id: string | undefined): Thread {
   if (id === undefined) return state.main;
   const thread = state.subAgents.get(id) ?? emptyThread();
   state.subAgents.set(id, thread);
   return thread;
 }
 
-export function addMessage(state: RunState, { thread: id, from, text }: EventOf<'message'>): void {
-  const thread = threadOf(state, id);
+export function addMessage(
+  state: MutableRunState,
+  { thread: id, from, text }: EventOf<'message'>,
+): void {
+  const thread = ensureThread(state, id);
   if (from === 'task') thread.task = text;
   thread.inbox.push({ role: 'user', text });
   deliver(thread);
@@ -33,10 +43,10 @@ export function addMessage(state: RunState, { thread: id, from, text }: EventOf<
 }
 
 export function addReply(
-  state: RunState,
+  state: MutableRunState,
   { thread: id, text, calls, cutOff, opaque }: EventOf<'replied'>,
 ): void {
-  const thread = threadOf(state, id);
+  const thread = ensureThread(state, id);
   const actions = calls.map((call): Action => ({
     call,
     thread: id,

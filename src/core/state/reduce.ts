@@ -1,7 +1,7 @@
 import type { EventOf, RunEvent } from '../domain/events';
 import { type Evidence, evidenceKey } from '../domain/evidence';
 import type { Usage } from '../domain/model';
-import type { RunState } from '../domain/state';
+import type { MutableRunState } from '../domain/state';
 import { testKey } from '../domain/tests';
 import { addChanges, endAction, redoChanges, startAction, undoChanges } from './actions';
 import {
@@ -10,7 +10,7 @@ import {
   clearOutput,
   emptyThread,
   endRequest,
-  threadOf,
+  ensureThread,
 } from './conversation';
 import { noTotals } from './totals';
 
@@ -23,7 +23,7 @@ export function initialState({
   options,
   base,
   environment,
-}: EventOf<'started'>): RunState {
+}: EventOf<'started'>): MutableRunState {
   return {
     id,
     mode: kind,
@@ -59,14 +59,14 @@ export function initialState({
 export function reduce([started, ...events]: readonly [
   EventOf<'started'>,
   ...RunEvent[],
-]): RunState {
+]): MutableRunState {
   const state = initialState(started);
   for (const event of events) applyEvent(state, event);
   return state;
 }
 
 /** Changes the state in place, so that an event costs the same however long the run is. */
-export function applyEvent(state: RunState, event: RunEvent): void {
+export function applyEvent(state: MutableRunState, event: RunEvent): void {
   switch (event.type) {
     case 'started':
       break;
@@ -79,7 +79,7 @@ export function applyEvent(state: RunState, event: RunEvent): void {
       endRequests(state);
       break;
     case 'briefed':
-      Object.assign(threadOf(state, event.thread), {
+      Object.assign(ensureThread(state, event.thread), {
         instructions: event.instructions,
         tools: event.tools,
       });
@@ -92,7 +92,7 @@ export function applyEvent(state: RunState, event: RunEvent): void {
       break;
     case 'request-sent':
       state.totals.modelRequests++;
-      threadOf(state, event.thread).awaitsReply = true;
+      ensureThread(state, event.thread).awaitsReply = true;
       if (event.purpose === 'turn' && event.thread === undefined) state.unread = false;
       break;
     case 'request-failed':
@@ -105,10 +105,10 @@ export function applyEvent(state: RunState, event: RunEvent): void {
       addReply(state, event);
       break;
     case 'output-cleared':
-      clearOutput(threadOf(state, event.thread), event.items);
+      clearOutput(ensureThread(state, event.thread), event.items);
       break;
     case 'summarised': {
-      const thread = threadOf(state, event.thread);
+      const thread = ensureThread(state, event.thread);
       thread.items = [{ role: 'user', text: event.text }, ...thread.items.slice(event.items)];
       break;
     }
@@ -172,17 +172,17 @@ export function applyEvent(state: RunState, event: RunEvent): void {
   }
 }
 
-function addUsage({ totals }: RunState, usage: Usage | undefined): void {
+function addUsage({ totals }: MutableRunState, usage: Usage | undefined): void {
   totals.inputTokens += usage?.inputTokens ?? 0;
   totals.outputTokens += usage?.outputTokens ?? 0;
 }
 
 /** Only one request is ever under way. */
-function endRequests(state: RunState): void {
+function endRequests(state: MutableRunState): void {
   for (const thread of [state.main, ...state.subAgents.values()]) endRequest(thread);
 }
 
-function addEvidence(state: RunState, evidence: Evidence): void {
+function addEvidence(state: MutableRunState, evidence: Evidence): void {
   const key = evidenceKey(evidence.request);
   const failing = (run: Evidence): Set<string> =>
     new Set(run.report.tests.filter(({ status }) => status === 'failed').map(testKey));

@@ -1,0 +1,61 @@
+import * as z from 'zod';
+import type { Check, Finding } from './checks';
+import type { StopReason } from './events';
+
+/**
+ * `stale`: the run finished, and the files have changed since. `untested`: it finished, and nothing
+ * fails, but the project has no tests.
+ */
+export const runOutcomeSchema = z.enum([
+  'verified',
+  'verified-with-waiver',
+  'stale',
+  'untested',
+  'unverified',
+]);
+export type RunOutcome = z.infer<typeof runOutcomeSchema>;
+
+type NextAction =
+  | { type: 'review' }
+  | { type: 'name-base' }
+  | { type: 'resume' }
+  | { type: 'settle' }
+  | { type: 'waive'; findings: Finding[] }
+  | { type: 'name-test-command' }
+  | { type: 'save'; files: readonly string[] }
+  /** `offerFresh`: the tests fail, and a reused test run may hide that the cause is gone. */
+  | { type: 'verify'; offerFresh: boolean }
+  | { type: 'undo' };
+
+/** Something that the user can do now. One without `text` is possible, but is not advised. */
+export type NextStep = NextAction & { text?: string };
+
+export interface Report {
+  why: string;
+  met: Check[];
+  unmet: Check[];
+  /** The model's own notes, which nothing has checked. A verified run shows none. */
+  notes: { confirmed: string[]; notDone: string[] };
+  modelSummary?: string;
+  confirmed: string[];
+  notDone: string[];
+  next: string[];
+}
+
+export interface RunResult {
+  runId: string;
+  verdict: 'verified' | 'unverified';
+  outcome: RunOutcome;
+  /** The outcome in a few words, for people. */
+  headline: string;
+  /** Absent while the run is live, and after a crash. */
+  stopReason?: StopReason;
+  report: Report;
+  /** In the order in which to show them. A type can occur more than once. */
+  nextSteps: NextStep[];
+  checks: Check[];
+  changedFiles: string[];
+  counts: { turns: number; toolCalls: number; modelRequests: number };
+  /** Present where prices are set. */
+  cost?: number;
+}
