@@ -1,7 +1,10 @@
 /** Enough to keep the file system's threads busy. */
 const AT_ONCE = 16;
 
-/** After a failure nothing more is started, and the failure is thrown once the started work has ended. */
+/**
+ * After a failure nothing more is started, and the failure is thrown once the started work has
+ * ended.
+ */
 export async function forEachLimited<T>(
   items: Iterable<T>,
   work: (item: T) => Promise<void>,
@@ -19,17 +22,19 @@ export async function forEachLimited<T>(
       failures.push(error);
     }
   };
-  await Promise.all(
-    Array.from({ length: Array.isArray(items) ? Math.min(atOnce, items.length) : atOnce }, worker),
-  );
+  const workers = Array.isArray(items) ? Math.min(atOnce, items.length) : atOnce;
+  await Promise.all(Array.from({ length: workers }, worker));
   if (failures.length > 0) throw failures[0];
 }
 
 /** Visits a tree level by level. `visit` gives the nodes below the one that it got. */
 export async function descend<T>(start: T[], visit: (node: T) => Promise<T[]>): Promise<void> {
-  for (let level = start; level.length > 0;) {
+  let level = start;
+  while (level.length > 0) {
     const below: T[][] = [];
-    await forEachLimited(level, async (node) => void below.push(await visit(node)));
+    await forEachLimited(level, async (node) => {
+      below.push(await visit(node));
+    });
     level = below.flat();
   }
 }

@@ -1,14 +1,16 @@
 import type { Stats } from 'node:fs';
 import { codeOf, messageOf, Refusal, StoreError } from '../domain/errors';
 import { sameVersion, type FileChange, type FileVersion } from '../domain/files';
-import { descend } from '../util/concurrency';
 import { entriesOf, inspect, statsBelow } from './disk/files';
 import { childOf, onDisk, parentsOf } from './disk/names';
 import { refuseUnsafe } from './disk/resolve';
 import { putFile, removeEmptyParents, removeFile } from './disk/write';
 import type { Contents } from './store/contents';
 
-/** All the changes or none. It checks everything first, and takes its own writes back if one fails all the same. */
+/**
+ * All the changes or none. It checks everything first, and takes its own writes back if one fails
+ * all the same.
+ */
 export class Transaction {
   readonly #statsOf: (path: string) => Promise<Stats | undefined>;
   readonly #removed: Set<string>;
@@ -27,17 +29,20 @@ export class Transaction {
     );
   }
 
-  /** `record` runs between the checks and the first write, so that a store that cannot be written stops the change. */
+  /**
+   * `record` runs between the checks and the first write, so that a store that cannot be written
+   * stops the change.
+   */
   async run<T>(record: () => Promise<T>): Promise<T> {
     this.#checkPaths();
     for (const change of this.changes) await this.#check(change);
     const recorded = await record();
-    // Removals go first: they may make room, for a folder where a file was or for a name in another case.
+    // Removals go first: they may make room, for a folder where a file was or for a name in another
+    // case.
     const real = this.changes.filter(({ before, after }) => !sameVersion(before, after));
-    for (const change of [
-      ...real.filter(({ after }) => !after),
-      ...real.filter(({ after }) => after),
-    ]) {
+    const removals = real.filter(({ after }) => !after);
+    const writes = real.filter(({ after }) => after);
+    for (const change of [...removals, ...writes]) {
       await this.#write(change).catch((error: unknown) => this.#rollBack(change.path, error));
     }
     return recorded;
@@ -51,11 +56,12 @@ export class Transaction {
       if (seen.has(path)) throw new Refusal(`${path} is changed twice.`, 'Change each file once.');
       seen.add(path);
       const clash = after && parentsOf(path).find((parent) => written.has(parent));
-      if (clash)
+      if (clash) {
         throw new Refusal(
           `${clash} cannot be both a file and the folder of ${path}.`,
           'Choose another path.',
         );
+      }
     }
   }
 
@@ -69,10 +75,8 @@ export class Transaction {
       );
     }
     if (after && !found) await this.#checkRoom(path, stats);
-    await Promise.all([
-      found?.bytes && this.contents.objects.put(found.bytes, found.version.hash),
-      after && this.contents.require(after.hash, path),
-    ]);
+    if (found?.bytes) await this.contents.objects.put(found.bytes, found.version.hash);
+    if (after) await this.contents.require(after.hash, path);
   }
 
   async #checkRoom(path: string, stats: Stats | undefined): Promise<void> {
@@ -82,26 +86,25 @@ export class Transaction {
     for (const parent of parentsOf(path)) {
       const found = await this.#statsOf(parent);
       if (found?.isDirectory()) this.#oldFolders.add(parent);
-      else if (found && !this.#removed.has(parent))
+      else if (found && !this.#removed.has(parent)) {
         throw new Refusal(`${parent} is not a folder.`, `Choose another path for ${path}.`);
+      }
     }
   }
 
-  async #willBeEmpty(start: string): Promise<boolean> {
-    let isEmptied = [...this.#removed].some((path) => path.startsWith(`${start}/`));
-    await descend([start], async (folder) => {
-      const entries = isEmptied ? await entriesOf(this.root, folder) : [];
-      if (
-        entries.some(
-          ({ name, kind }) => kind !== 'folder' && !this.#removed.has(childOf(folder, name)),
-        )
-      )
-        isEmptied = false;
-      return entries
-        .filter(({ kind }) => kind === 'folder')
-        .map(({ name }) => childOf(folder, name));
-    });
-    return isEmptied;
+  async #willBeEmpty(folder: string): Promise<boolean> {
+    if (![...this.#removed].some((path) => path.startsWith(`${folder}/`))) return false;
+    return this.#holdsOnlyRemovedFiles(folder);
+  }
+
+  async #holdsOnlyRemovedFiles(folder: string): Promise<boolean> {
+    for (const { name, kind } of await entriesOf(this.root, folder)) {
+      const path = childOf(folder, name);
+      const goes =
+        kind === 'folder' ? await this.#holdsOnlyRemovedFiles(path) : this.#removed.has(path);
+      if (!goes) return false;
+    }
+    return true;
   }
 
   async #write(change: FileChange): Promise<void> {
@@ -117,13 +120,15 @@ export class Transaction {
 
   async #rollBack(failedPath: string, error: unknown): Promise<never> {
     const stuck: string[] = [];
-    for (const change of this.#started.toReversed())
+    for (const change of this.#started.toReversed()) {
       await this.#restore(change).catch(() => stuck.push(change.path));
+    }
     const reason = `${failedPath} could not be written (${codeOf(error) ?? messageOf(error)})`;
-    if (stuck.length > 0)
+    if (stuck.length > 0) {
       throw new StoreError(
         `${reason}, and ${stuck.join(', ')} in ${this.root} could not be put back.`,
       );
+    }
     throw new Refusal(
       `${reason}, so nothing was changed.`,
       'It may be read-only or locked, or the disk may be full. Ask the user.',
@@ -132,8 +137,10 @@ export class Transaction {
 
   async #restore({ path, before }: FileChange): Promise<void> {
     const found = await inspect(onDisk(this.root, path), await statsBelow(this.root)(path));
-    if (before)
-      return sameVersion(found?.version ?? null, before) ? undefined : this.#put(path, before);
+    if (before) {
+      if (!sameVersion(found?.version ?? null, before)) await this.#put(path, before);
+      return;
+    }
     if (found) await removeFile(this.root, path);
     await removeEmptyParents(this.root, path, this.#oldFolders);
   }

@@ -29,18 +29,18 @@ export async function isCommitted(
   });
   if (!atHead) return false;
   for (const path of paths) {
-    if (
-      !sameVersion(atHead.get(path), manifest.get(path)) ||
-      !areaOf(areas, path)?.git?.isCommitted(path)
-    )
-      return false;
+    if (!sameVersion(atHead.get(path), manifest.get(path))) return false;
+    if (!areaOf(areas, path)?.git?.isCommitted(path)) return false;
     // An ignored file has no change that git would show, but git cannot give it back either.
     if (!committedHash(areas, path) && (await versionOnDisk(root, path))) return false;
   }
   return true;
 }
 
-/** The present files, with each one that git would report as changed since that revision put back as a checkout would write it. */
+/**
+ * The present files, with each one that git would report as changed since that revision put back as
+ * a checkout would write it.
+ */
 export async function manifestOfRevision(
   revision: string,
   present: Present,
@@ -48,10 +48,11 @@ export async function manifestOfRevision(
 ): Promise<Manifest> {
   const { areas } = present;
   const [top] = areas;
-  if (!top?.git)
+  if (!top?.git) {
     throw new UsageError(
       `Comparing with ${revision} needs git and a repository that holds the workspace.`,
     );
+  }
   const blobs = new ManifestBuilder();
   await addTree(blobs, areas, top, await commitOf(top.git.repository, revision));
 
@@ -61,18 +62,28 @@ export async function manifestOfRevision(
   for (const change of differing) {
     const area = areaOf(areas, change.path);
     if (!area?.git || !change.before) reverted.set(change.path, change.before);
-    else if (change.after || !area.git.index.sparse.has(change.path))
+    else if (change.after || !area.git.index.sparse.has(change.path)) {
       byArea.get(area)?.push(change);
+    }
   }
   for (const [{ git, base }, changes] of byArea) {
     if (!git || changes.length === 0) continue;
-    for (const [path, version] of await checkedOutVersions(git.repository, base, changes, objects))
+    for (const [path, version] of await checkedOutVersions(
+      git.repository,
+      base,
+      changes,
+      objects,
+    )) {
       reverted.set(path, version);
+    }
   }
   return present.manifest.with(reverted);
 }
 
-/** Less the differences that are of our own making: an ignored file that we track, and a leftover that we hide. */
+/**
+ * Less the differences that are of our own making: an ignored file that we track, and a leftover
+ * that we hide.
+ */
 function seenByGit(changes: FileChange[], { areas, tracked, leftovers }: Present): FileChange[] {
   const onDisk = new Map(leftovers.map(({ path, after }) => [path, after]));
   return changes.filter(({ path, before }) => {
@@ -106,7 +117,8 @@ async function addTree(
   }
   for (const area of areas) {
     const pinned = submodules.get(area.base);
-    if (pinned && area.git)
+    if (pinned && area.git) {
       await addTree(blobs, areas, area, await commitOf(area.git.repository, pinned));
+    }
   }
 }

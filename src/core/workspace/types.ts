@@ -12,7 +12,9 @@ export interface WorkspaceOptions {
 }
 
 export interface ScratchOptions {
-  /** Globs of ignored files that the tests need, besides the small inputs that are always carried. */
+  /**
+   * Globs of ignored files that the tests need, besides the small inputs that are always carried.
+   */
   carry: string[];
   signal: AbortSignal;
 }
@@ -41,20 +43,29 @@ export interface SearchResult {
   more: boolean;
 }
 
-/** The user's files. Paths are relative to the root, with forward slashes. A failure to write the store is a StoreError. */
+/**
+ * The user's files. Paths are relative to the root, with forward slashes. A failure to write the
+ * store is a StoreError.
+ */
 export interface Workspace {
   readonly root: string;
 
   /** Names what is on disk now, and keeps what is needed to restore it. */
   snapshot(): Promise<SnapshotId>;
-  /** The workspace as a checkout of that revision would be. UsageError without git or without that revision. */
+  /**
+   * The workspace as a checkout of that revision would be. UsageError without git or without that
+   * revision.
+   */
   snapshotOfRevision(revision: string): Promise<SnapshotId>;
   /** The id that a snapshot would have with these files replaced. */
-  derive(from: SnapshotId, files: Map<string, FileVersion | null>): Promise<SnapshotId>;
+  derive(from: SnapshotId, files: ReadonlyMap<string, FileVersion | null>): Promise<SnapshotId>;
   /** Sorted by path. Both sides of each change are kept in the store. */
   diff(from: SnapshotId, to: SnapshotId): Promise<FileChange[]>;
   versionAt(snapshot: SnapshotId, path: string): Promise<FileVersion | null>;
-  /** Changes with the tracked files outside the workspace, where that is a subfolder of a repository. */
+  /**
+   * Changes with the tracked files outside the workspace, where that is a subfolder of a
+   * repository.
+   */
   surroundings(): Promise<string>;
   /** As last seen, sorted. */
   listFiles(): Promise<string[]>;
@@ -70,21 +81,36 @@ export interface Workspace {
   read(path: string): Promise<{ bytes: Buffer; version: FileVersion } | null>;
   /** Does not follow a link, and takes a file of any size. */
   versionOnDisk(path: string): Promise<FileVersion | null>;
-  /** Writes every stored `after` or none; Refusal if a `before` is not what is on disk. Gives the last snapshot plus these changes. */
+  /**
+   * Writes every stored `after` or none; Refusal if a `before` is not what is on disk. Gives the
+   * last snapshot plus these changes.
+   */
   apply(changes: FileChange[]): Promise<SnapshotId>;
 
   /** Whether a snapshot would leave that path out. */
   isIgnored(path: string): Promise<boolean>;
-  /** Those of the changes that only an altered .gitignore made: the files themselves are as they were at that time. */
+  /**
+   * Those of the changes that only an altered .gitignore made: the files themselves are as they
+   * were at that time.
+   */
   changesOfVisibility(changes: FileChange[], sinceMs: number): Promise<FileChange[]>;
-  /** This instance's snapshots hold that path from now on, even if it is ignored. `apply` does this for its paths. */
+  /**
+   * This instance's snapshots hold that path from now on, even if it is ignored. `apply` does this
+   * for its paths.
+   */
   track(path: string): void;
-  /** What a test run left behind: while such a file is exactly `after`, every snapshot shows it as `before`. */
+  /**
+   * What a test run left behind: while such a file is exactly `after`, every snapshot shows it as
+   * `before`.
+   */
   leaveOut(changes: FileChange[]): Promise<void>;
   /** Whether each of these is, on disk and in git's index, as the last commit has it. */
   isCommitted(paths: string[]): Promise<boolean>;
 
-  /** Lends a folder that holds that snapshot and its dependencies. Calls reuse one folder, so they must not overlap. An abort rejects. */
+  /**
+   * Lends a folder that holds that snapshot and its dependencies. Calls reuse one folder, so they
+   * must not overlap. An abort rejects.
+   */
   withScratch<T>(
     snapshot: SnapshotId,
     options: ScratchOptions,

@@ -34,7 +34,10 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   return new LocalWorkspace(options, folder, git);
 }
 
-/** The workspace as last seen: what was on disk, and the snapshot, which hides the leftovers of tests. */
+/**
+ * The workspace as last seen: what was on disk, and the snapshot, which hides the leftovers of
+ * tests.
+ */
 interface Seen {
   scan: Scan;
   snapshot: Snapshot;
@@ -51,8 +54,8 @@ class LocalWorkspace implements Workspace {
   readonly #scratch: Scratch;
   readonly #tracked = new Set<string>();
   /** Whatever changes `#seen` takes its turn here, so a scan never sees half of an `apply`. */
-  readonly #turns = new Queue();
-  readonly #scratchTurns = new Queue();
+  readonly #queue = new Queue();
+  readonly #scratchQueue = new Queue();
   #seen: Seen | undefined;
   #ripgrep: Promise<string | undefined> | undefined;
 
@@ -74,30 +77,30 @@ class LocalWorkspace implements Workspace {
   }
 
   async snapshot(): Promise<SnapshotId> {
-    return (await this.#look()).snapshot.id;
+    return (await this.#rescan()).snapshot.id;
   }
 
   async snapshotOfRevision(revision: string): Promise<SnapshotId> {
-    const seen = await this.#look();
+    const seen = await this.#rescan();
     const manifest = await manifestOfRevision(revision, this.#present(seen), this.#objects);
     return (await this.#snapshots.save(manifest, seen.snapshot)).id;
   }
 
-  async derive(from: SnapshotId, files: Map<string, FileVersion | null>): Promise<SnapshotId> {
+  async derive(
+    from: SnapshotId,
+    files: ReadonlyMap<string, FileVersion | null>,
+  ): Promise<SnapshotId> {
     const start = await this.#snapshots.load(from);
     return (await this.#snapshots.save(start.manifest.with(files), start)).id;
   }
 
   async diff(from: SnapshotId, to: SnapshotId): Promise<FileChange[]> {
     if (from === to) return [];
-    const changes = (await this.#snapshots.load(from)).manifest.changesTo(
-      (await this.#snapshots.load(to)).manifest,
-    );
-    await this.#contents.keep(
-      new Set(
-        changes.flatMap(({ before, after }) => [before?.hash ?? [], after?.hash ?? []].flat()),
-      ),
-    );
+    const earlier = await this.#snapshots.load(from);
+    const later = await this.#snapshots.load(to);
+    const changes = earlier.manifest.changesTo(later.manifest);
+    const versions = changes.flatMap(({ before, after }) => [before, after]);
+    await this.#contents.keep(new Set(versions.flatMap((version) => version?.hash ?? [])));
     return changes;
   }
 
@@ -135,7 +138,7 @@ class LocalWorkspace implements Workspace {
 
   async apply(changes: FileChange[]): Promise<SnapshotId> {
     const first = await this.#lastSeen();
-    return this.#turns.run(async () => {
+    return this.#queue.run(async () => {
       const { scan, snapshot: last } = this.#seen ?? first;
       const files = new Map(changes.map(({ path, after }) => [path, after]));
       const transaction = new Transaction(this.root, this.#contents, changes);
@@ -166,14 +169,14 @@ class LocalWorkspace implements Workspace {
   async leaveOut(changes: FileChange[]): Promise<void> {
     if (changes.length === 0) return;
     await this.#contents.keep(changes.flatMap(({ before }) => before?.hash ?? []));
-    await this.#turns.run(async () => {
+    await this.#queue.run(async () => {
       await this.#leftovers.add(changes);
-      if (this.#seen) await this.#settle(this.#seen.scan, this.#seen.snapshot);
+      if (this.#seen) await this.#saveSnapshot(this.#seen.scan, this.#seen.snapshot);
     });
   }
 
   async isCommitted(paths: string[]): Promise<boolean> {
-    return isCommitted(this.root, paths, this.#present(await this.#look()), this.#objects);
+    return isCommitted(this.root, paths, this.#present(await this.#rescan()), this.#objects);
   }
 
   async withScratch<T>(
@@ -181,7 +184,7 @@ class LocalWorkspace implements Workspace {
     options: ScratchOptions,
     use: (copy: ScratchCopy) => Promise<T>,
   ): Promise<T> {
-    const copy = await this.#scratchTurns.run(async () => {
+    const copy = await this.#scratchQueue.run(async () => {
       const { scan } = await this.#lastSeen();
       const { manifest } = await this.#snapshots.load(snapshot);
       return this.#scratch.prepare(
@@ -193,27 +196,24 @@ class LocalWorkspace implements Workspace {
   }
 
   dropScratch(): Promise<void> {
-    return this.#scratchTurns.run(() => this.#scratch.drop());
+    return this.#scratchQueue.run(() => this.#scratch.drop());
   }
 
   async search(request: SearchRequest): Promise<SearchResult> {
     const files = (await this.#lastSeen()).snapshot.manifest.paths(({ mode }) => mode !== 'link');
-    return searchFiles(
-      this.root,
-      files,
-      request,
-      await (this.#ripgrep ??= findRipgrep(this.options.appRoot)),
-    );
+    this.#ripgrep ??= findRipgrep(this.options.appRoot);
+    return searchFiles(this.root, files, request, await this.#ripgrep);
   }
 
   collectGarbage(keep: { snapshots: SnapshotId[]; hashes: string[] }): Promise<void> {
-    return this.#turns.run(async () => {
+    return this.#queue.run(async () => {
       const garbage = new Set(await this.#objects.hashes());
       await this.#leftovers.reload();
       const hidden = this.#leftovers.all.flatMap(({ before }) => before?.hash ?? []);
-      for (const hash of [...keep.hashes, ...hidden, ...(await this.#hasher.hashesInUse())])
+      for (const hash of [...keep.hashes, ...hidden, ...(await this.#hasher.hashesInUse())]) {
         garbage.delete(hash);
-      await this.#snapshots.strikeNeeded(
+      }
+      await this.#snapshots.removeNeededFrom(
         [...keep.snapshots, ...(this.#seen ? [this.#seen.snapshot.id] : [])],
         garbage,
       );
@@ -224,31 +224,30 @@ class LocalWorkspace implements Workspace {
   #lastSeen(): Promise<Seen> {
     return this.#seen
       ? Promise.resolve(this.#seen)
-      : this.#turns.run(async () => this.#seen ?? this.#scan());
+      : this.#queue.run(async () => this.#seen ?? this.#scan());
   }
 
-  #look(): Promise<Seen> {
-    return this.#turns.run(() => this.#scan());
+  #rescan(): Promise<Seen> {
+    return this.#queue.run(() => this.#scan());
   }
 
   async #scan(): Promise<Seen> {
     const [scan] = await Promise.all([this.#scanner.scan(this.#tracked), this.#leftovers.reload()]);
     const last = this.#seen?.snapshot;
     // Another process may have pruned the last snapshot, and its buckets with it.
-    return this.#settle(scan, last && (await this.#objects.has(last.id)) ? last : undefined);
+    return this.#saveSnapshot(scan, last && (await this.#objects.has(last.id)) ? last : undefined);
   }
 
-  async #settle(scan: Scan, like: Snapshot | undefined): Promise<Seen> {
+  async #saveSnapshot(scan: Scan, like: Snapshot | undefined): Promise<Seen> {
     // A leftover that the user went on to commit is source.
     const isSource = ({ path, after }: FileChange): boolean =>
       after !== null && after.hash === committedHash(scan.areas, path);
     const hidden = this.#leftovers
       .presentIn(scan.manifest)
       .filter((leftover) => !isSource(leftover));
-    return (this.#seen = {
-      scan,
-      snapshot: await this.#snapshots.save(hideLeftovers(scan.manifest, hidden), like),
-    });
+    const snapshot = await this.#snapshots.save(hideLeftovers(scan.manifest, hidden), like);
+    this.#seen = { scan, snapshot };
+    return this.#seen;
   }
 
   #present({ scan, snapshot }: Seen): Present {

@@ -1,4 +1,5 @@
-// The calls that are made once a file. Node's callback forms take half the time of fs/promises and its FileHandle.
+// The calls that are made once a file. Node's callback forms take half the time of fs/promises and
+// its FileHandle.
 import * as fs from 'node:fs';
 import { promisify } from 'node:util';
 import type { DiskPath } from './names';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Stats } from 'node:fs';
+import type { Dirent, Stats } from 'node:fs';
 import { constants, readdir, readlink } from 'node:fs/promises';
 import { codeOf } from '../../domain/errors';
 import type { FileVersion } from '../../domain/files';
@@ -10,6 +10,7 @@ import { fileMode } from './platform';
 
 /** A larger file is never read: its size and times stand for its bytes. */
 export const LARGEST_HASHED_BYTES = 8 * LIMITS.fileBytes;
+const BEYOND_ASCII = /[\x80-\xff]/;
 const CHUNK_BYTES = 1024 * 1024;
 /** A FIFO must not block the open, and a file that has just become a link must not be followed. */
 const READ_FLAGS = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW;
@@ -20,7 +21,9 @@ export interface Inspection {
   bytes?: Buffer;
 }
 
-/** Git's name for a blob of these bytes, so that the index can speak for the files that it has seen. */
+/**
+ * Git's name for a blob of these bytes, so that the index can speak for the files that it has seen.
+ */
 export function hashOf(bytes: Buffer): string {
   return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
@@ -52,7 +55,10 @@ export function statsOf(file: DiskPath): Promise<Stats | undefined> {
   return ifReachable(lstat(file));
 }
 
-/** Like `statsOf`, but a path that leads through a link counts as absent. Remembers the folders, so it serves one pass. */
+/**
+ * Like `statsOf`, but a path that leads through a link counts as absent. Remembers the folders, so
+ * it serves one pass.
+ */
 export function statsBelow(root: string): (path: string) => Promise<Stats | undefined> {
   const folders = new Map<string, Promise<boolean>>([['', Promise.resolve(true)]]);
   const stats = async (path: string): Promise<Stats | undefined> => {
@@ -73,22 +79,20 @@ export interface FolderEntry {
 
 /** Empty for a folder that is gone or closed to us. */
 export async function entriesOf(root: string, folder = ''): Promise<FolderEntry[]> {
-  const entries =
-    (await ifReachable(
-      readdir(onDisk(root, folder), { withFileTypes: true, encoding: 'latin1' }),
-    )) ?? [];
-  return entries.map((entry) => ({
-    name: /[\x80-\xff]/.test(entry.name)
-      ? decodeNames(Buffer.from(entry.name, 'latin1'))
-      : entry.name,
-    kind: entry.isFile()
-      ? 'file'
-      : entry.isDirectory()
-        ? 'folder'
-        : entry.isSymbolicLink()
-          ? 'link'
-          : 'special',
-  }));
+  // Latin-1 keeps each byte of a name that is not UTF-8.
+  const listing = readdir(onDisk(root, folder), { withFileTypes: true, encoding: 'latin1' });
+  const entries = (await ifReachable(listing)) ?? [];
+  return entries.map((entry) => ({ name: nameOf(entry), kind: kindOf(entry) }));
+}
+
+function nameOf({ name }: Dirent): string {
+  return BEYOND_ASCII.test(name) ? decodeNames(Buffer.from(name, 'latin1')) : name;
+}
+
+function kindOf(entry: Dirent): FolderEntry['kind'] {
+  if (entry.isFile()) return 'file';
+  if (entry.isDirectory()) return 'folder';
+  return entry.isSymbolicLink() ? 'link' : 'special';
 }
 
 /** Null for anything but a file or a link. */
@@ -103,8 +107,9 @@ export async function inspect(
   });
   if (stats.size > LARGEST_HASHED_BYTES) return unread();
   try {
-    if (stats.size > LIMITS.fileBytes)
+    if (stats.size > LIMITS.fileBytes) {
       return { version: { hash: await digestOf(file, 'sha1', `blob ${stats.size}\0`), mode } };
+    }
     const bytes =
       mode === 'link' ? await readlink(file, 'buffer') : await readStart(file, stats.size);
     return { version: { hash: hashOf(bytes), mode }, bytes };

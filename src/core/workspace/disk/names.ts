@@ -1,4 +1,5 @@
-// A file name need not be valid UTF-8. Each byte that is not becomes a lone surrogate, which turns back into that byte.
+// A file name need not be valid UTF-8. Each byte that is not becomes a lone surrogate, which turns
+// back into that byte.
 import { isUtf8 } from 'node:buffer';
 import { sep } from 'node:path';
 

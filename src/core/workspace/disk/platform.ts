@@ -3,6 +3,10 @@ import { codeOf } from '../../domain/errors';
 
 type Platform = NodeJS.Platform;
 
+const GIT_FOLDER = /^(\.git|git~1)[. ]*(:.*)?$/i;
+const IGNORED_BY_HFS = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
+const RESERVED_ON_WINDOWS = /[<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+
 /** Windows has no executable bit, so there every file counts as plain. */
 export function fileMode(
   bits: number,
@@ -13,14 +17,12 @@ export function fileMode(
 
 /** In any case, and in the other spellings that NTFS and HFS+ take for the same name. */
 export function isGitFolderName(name: string): boolean {
-  return /^(\.git|git~1)[. ]*(:.*)?$/i.test(
-    name.replace(/[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g, ''),
-  );
+  return GIT_FOLDER.test(name.replace(IGNORED_BY_HFS, ''));
 }
 
 /** Windows reads these as a device, a stream, or another file's name. */
 export function isReservedName(name: string, platform: Platform = process.platform): boolean {
-  return platform === 'win32' && /[<>:"|?*]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(name);
+  return platform === 'win32' && RESERVED_ON_WINDOWS.test(name);
 }
 
 /** On Windows only a junction needs no privilege, and it can only lead to a folder. */

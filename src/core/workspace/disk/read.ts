@@ -12,10 +12,12 @@ export async function readWhole(
 ): Promise<{ bytes: Buffer; version: FileVersion } | null> {
   const stats = await statsBelow(root)(path);
   if (!stats) return null;
-  if (stats.isDirectory())
+  if (stats.isDirectory()) {
     throw new Refusal(`${path || 'The root'} is a folder.`, 'List its files with list_files.');
-  if (!stats.isFile() && !stats.isSymbolicLink())
+  }
+  if (!stats.isFile() && !stats.isSymbolicLink()) {
     throw new Refusal(`${path} is a pipe, socket or device, not a file.`, 'Leave it alone.');
+  }
   if (stats.size > LIMITS.fileBytes) {
     throw new Refusal(
       `${path} has ${stats.size} bytes, and the limit for a file is ${FILE_LIMIT}.`,
@@ -24,11 +26,12 @@ export async function readWhole(
   }
   const found = await inspect(onDisk(root, path), stats);
   if (!found) return null;
-  if (!found.bytes)
+  if (!found.bytes) {
     throw new Refusal(
       `${path} cannot be read: permission is denied, or it is locked.`,
       'Do without it, or ask the user.',
     );
+  }
   return { bytes: found.bytes, version: found.version };
 }
 

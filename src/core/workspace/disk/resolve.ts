@@ -18,8 +18,9 @@ export async function resolveWithin(root: string, given: string): Promise<string
     );
   });
   const path = pathWithin(root, real);
-  if (path === undefined)
+  if (path === undefined) {
     throw new Refusal(`${given} is outside the workspace.`, await adviceFor(root, given));
+  }
   if (path !== '') refuseUnsafe(path);
   return path;
 }
@@ -41,17 +42,22 @@ async function adviceFor(root: string, given: string): Promise<string> {
 /** Holds for every path that is written, wherever it came from. */
 export function refuseUnsafe(path: string): void {
   const names = path.split('/');
-  if (names.some(isGitFolderName))
+  if (names.some(isGitFolderName)) {
     throw new Refusal(
       `${path} is inside .git, which file tools never touch.`,
       'Use a git command.',
     );
+  }
   const odd = names.find((name) => ['', '.', '..'].includes(name) || isReservedName(name));
-  if (odd !== undefined)
+  if (odd !== undefined) {
     throw new Refusal(`"${odd}" in ${path} cannot be the name of a file.`, USE_RELATIVE);
+  }
 }
 
-/** The end of the path need not exist, and a link to nothing is still followed: a write would follow it too. */
+/**
+ * The end of the path need not exist, and a link to nothing is still followed: a write would follow
+ * it too.
+ */
 async function realPathOf(absolute: string, linksLeft = MOST_LINKS): Promise<string> {
   try {
     return await realpath(absolute);

@@ -16,7 +16,10 @@ export function newFileBits(mode: Mode): number {
   return mode === 'executable' ? 0o777 : 0o666;
 }
 
-/** A rename makes the change atomic. Only where it would split a hard link or change the owner is the file written in place. */
+/**
+ * A rename makes the change atomic. Only where it would split a hard link or change the owner is
+ * the file written in place.
+ */
 export async function putFile(
   root: string,
   path: string,

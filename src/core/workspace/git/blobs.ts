@@ -16,11 +16,14 @@ export async function blobSizes(repository: Repository, hashes: string[]): Promi
   return hashes.map((_, index) => (/^\d+$/.test(lines[index] ?? '') ? Number(lines[index]) : NaN));
 }
 
-/** Hands over those blobs that the repository has and that are within the limit for a file, with one process for all. */
+/**
+ * Hands over those blobs that the repository has and that are within the limit for a file, with one
+ * process for all.
+ */
 export async function readBlobs(
   repository: Repository,
   hashes: string[],
-  use: (hash: string, bytes: Buffer) => Promise<void>,
+  use: (hash: string, bytes: Buffer) => Promise<unknown>,
 ): Promise<void> {
   const asked = hashes.filter((hash) => /^[0-9a-f]{40}$/.test(hash));
   if (asked.length === 0 || !repository.usesSha1) return;
@@ -33,19 +36,41 @@ export async function readBlobs(
   const flush = async (): Promise<void> => {
     const results = await Promise.allSettled(batch.map(([hash, bytes]) => use(hash, bytes)));
     for (const result of results) if (result.status === 'rejected') throw result.reason;
-    [batch, batchBytes] = [[], 0];
+    batch = [];
+    batchBytes = 0;
   };
   for await (const blob of parseBlobs(output)) {
     batchBytes += blob[1].length;
-    if (batch.push(blob) >= WRITES_AT_ONCE || batchBytes > LIMITS.fileBytes / 4) await flush();
+    batch.push(blob);
+    if (batch.length >= WRITES_AT_ONCE || batchBytes > LIMITS.fileBytes / 4) await flush();
   }
   await flush();
 }
 
-/** Each blob is a line with its hash and size, its bytes, and a line feed. A missing one is a line alone. */
+interface PartialBlob {
+  hash: string;
+  size: number;
+  /** Absent for a blob past the size limit, which is skipped. */
+  bytes?: Buffer;
+  filled: number;
+}
+
+/** Undefined if the line says that the blob is missing. */
+function blobAfter(header: string): PartialBlob | undefined {
+  const [hash = '', sizeText] = header.split(' ');
+  const size = Number(sizeText);
+  if (Number.isNaN(size)) return undefined;
+  const bytes = size <= LIMITS.fileBytes ? Buffer.allocUnsafe(size) : undefined;
+  return { hash, size, bytes, filled: 0 };
+}
+
+/**
+ * Each blob is a line with its hash and size, its bytes, and a line feed. A missing one is a line
+ * alone.
+ */
 async function* parseBlobs(output: AsyncIterable<Buffer>): AsyncGenerator<[string, Buffer]> {
   let header = '';
-  let blob: { hash: string; bytes?: Buffer; size: number; filled: number } | undefined;
+  let blob: PartialBlob | undefined;
   for await (const chunk of output) {
     for (let at = 0; at < chunk.length;) {
       if (blob) {
@@ -60,16 +85,9 @@ async function* parseBlobs(output: AsyncIterable<Buffer>): AsyncGenerator<[strin
         const end = chunk.indexOf(LINE_FEED, at);
         header += chunk.toString('latin1', at, end < 0 ? chunk.length : end);
         if (end < 0) break;
-        const [hash = '', sizeText] = header.split(' ');
-        const size = Number(sizeText);
-        if (size >= 0)
-          blob = {
-            hash,
-            size,
-            filled: 0,
-            bytes: size <= LIMITS.fileBytes ? Buffer.allocUnsafe(size) : undefined,
-          };
-        [header, at] = ['', end + 1];
+        blob = blobAfter(header);
+        header = '';
+        at = end + 1;
       }
     }
   }

@@ -10,7 +10,10 @@ import { conversionsOnCheckout } from './conversions';
 import { quoted, type Repository } from './repository';
 
 const PROCESSES_AT_ONCE = 4;
-/** simple-git rejects variables that name a program or a configuration, and these commands need none of them. */
+/**
+ * simple-git rejects variables that name a program or a configuration, and these commands need none
+ * of them.
+ */
 const PASSED_VARIABLES =
   /^(?!GIT_|SSH_ASKPASS$|EDITOR$|VISUAL$|PAGER$|PREFIX$)|^GIT_(OPTIONAL_LOCKS|NO_\w+|CONFIG_\w+|\w*OBJECT_DIRECTOR\w+)$/i;
 
@@ -22,7 +25,10 @@ interface Candidate {
   present: FileVersion | null;
 }
 
-/** The scan reads long listings as streams, which simple-git cannot. It serves here, where answers are short, and loads on first use. */
+/**
+ * The scan reads long listings as streams, which simple-git cannot. It serves here, where answers
+ * are short, and loads on first use.
+ */
 async function clientFor(repository: Repository): Promise<SimpleGit> {
   const { simpleGit } = await import('simple-git');
   return simpleGit({
@@ -61,7 +67,10 @@ export async function commitOf(repository: Repository, revision: string): Promis
   }
 }
 
-/** For each change from a blob to a present file: the version that a checkout gives, or the present one if git sees no change. */
+/**
+ * For each change from a blob to a present file: the version that a checkout gives, or the present
+ * one if git sees no change.
+ */
 export async function checkedOutVersions(
   repository: Repository,
   base: string,
@@ -89,16 +98,15 @@ export async function checkedOutVersions(
       const { path, name, blob, present } = candidate;
       const conversion = blob.mode === 'link' ? 'none' : conversions[index];
       const hashOfCheckout = async (): Promise<string> => {
-        if (present && [present.hash, asGitWouldAdd.get(name)].includes(blob.hash))
+        if (present && [present.hash, asGitWouldAdd.get(name)].includes(blob.hash)) {
           return present.hash;
+        }
         if (conversion === 'none' && repository.usesSha1) return blob.hash;
         const how =
           conversion === 'other' ? ['--filters', `--path=${repository.prefix}${name}`] : ['blob'];
         const bytes = (await git.binaryCatFile([...how, blob.hash])) as Buffer;
-        return (
-          (conversion === 'lfs' && (await lfsContent(repository, candidate, bytes, objects))) ||
-          objects.put(bytes)
-        );
+        if (conversion !== 'lfs') return objects.put(bytes);
+        return (await lfsContent(repository, candidate, bytes, objects)) ?? objects.put(bytes);
       };
       versions.set(path, {
         hash: await hashOfCheckout(),
@@ -110,7 +118,10 @@ export async function checkedOutVersions(
   return versions;
 }
 
-/** Where git is told to overlook the executable bit, or to write links as files, such a difference is no change. */
+/**
+ * Where git is told to overlook the executable bit, or to write links as files, such a difference
+ * is no change.
+ */
 function modeOfCheckout(repository: Repository, { blob, present }: Candidate): FileVersion['mode'] {
   if (blob.mode === 'link') return repository.isOff('core.symlinks', 'true') ? 'file' : 'link';
   return present && present.mode !== 'link' && repository.isOff('core.filemode', 'true')
@@ -118,23 +129,25 @@ function modeOfCheckout(repository: Repository, { blob, present }: Candidate): F
     : blob.mode;
 }
 
-/** The blobs that `git add` would make, by name; nothing is written. A file that git cannot read ends the list. */
+/**
+ * The blobs that `git add` would make, by name; nothing is written. A file that git cannot read
+ * ends the list.
+ */
 async function hashesOnceAdded(
   repository: Repository,
   files: Candidate[],
 ): Promise<Map<string, string | undefined>> {
   const input = files.map(({ name }) => `${quoted(repository.prefix + name)}\n`).join('');
-  const hashes = (
-    await repository.text(['hash-object', '--stdin-paths'], {
-      input,
-      cwd: repository.top,
-      alsoFine: [128],
-    })
-  ).split('\n');
+  const call = { input, cwd: repository.top, alsoFine: [128] };
+  const output = await repository.text(['hash-object', '--stdin-paths'], call);
+  const hashes = output.split('\n');
   return new Map(files.map(({ name }, index) => [name, hashes[index]]));
 }
 
-/** The hash of the file that an LFS pointer stands for, if it is on this machine. LFS itself would download it and write to .git. */
+/**
+ * The hash of the file that an LFS pointer stands for, if it is on this machine. LFS itself would
+ * download it and write to .git.
+ */
 async function lfsContent(
   repository: Repository,
   candidate: Candidate,
@@ -144,11 +157,10 @@ async function lfsContent(
   const { name, present } = candidate;
   const oid = /^oid sha256:([0-9a-f]{64})$/m.exec(pointer.toString('latin1', 0, 1024))?.[1];
   if (!oid) return undefined;
-  if (
-    present &&
-    (await digestOf(onDisk(repository.folder, name), 'sha256').catch(() => undefined)) === oid
-  )
-    return present.hash;
+  if (present) {
+    const digest = await digestOf(onDisk(repository.folder, name), 'sha256').catch(() => undefined);
+    if (digest === oid) return present.hash;
+  }
   const file = join(repository.commonDir, 'lfs/objects', oid.slice(0, 2), oid.slice(2, 4), oid);
   const found = await inspect(file, await statsOf(file));
   return found?.bytes ? objects.put(found.bytes) : found?.version.hash;

@@ -1,5 +1,6 @@
+import { forEachLimited } from '../../util/concurrency';
 import { hashOf, inspect, statsOf } from '../disk/files';
-import { onDisk } from '../disk/names';
+import { type DiskPath, onDisk } from '../disk/names';
 import type { Manifest } from '../store/manifest';
 import { blobSizes } from './blobs';
 import type { IndexListing } from './index-file';
@@ -8,13 +9,15 @@ import type { Repository } from './repository';
 /** These can change a file and keep its size. */
 const REWRITING = ['filter', 'working-tree-encoding'];
 const RESIZING = ['text', 'eol', 'crlf', 'ident'];
+const SIZE_THEN_NEXT_ENTRY = /^(?: {2}ctime:[^]*?size: (\d+)[^\n]*\n)?(?:\d{6} (\w+) \d\t([^]+))?$/;
 const SIZES_AT_ONCE = 5000;
 const SAMPLED_FILES = 16;
 const LARGEST_SAMPLED_BYTES = 256 * 1024;
 
 /**
- * The files whose bytes on disk were not those of their blob when git last looked, relative to the repository's folder.
- * The index has the size on disk, so a change of line ends shows without reading any file.
+ * The files whose bytes on disk were not those of their blob when git last looked, relative to the
+ * repository's folder. The index has the size on disk, so a change of line ends shows without
+ * reading any file.
  */
 export async function findConverted(
   repository: Repository,
@@ -37,21 +40,21 @@ async function convertedInSample(
   base: string,
   index: Manifest,
 ): Promise<string[]> {
-  const names = await Promise.all(
-    index.sample(SAMPLED_FILES).map(async ([path, { hash }]) => {
-      const file = onDisk(repository.folder, path.slice(base.length));
-      const stats = await statsOf(file);
-      const bytes =
-        stats && stats.size <= LARGEST_SAMPLED_BYTES
-          ? (await inspect(file, stats))?.bytes
-          : undefined;
-      const isConverted =
-        bytes?.includes('\r\n') &&
-        hashOf(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === hash;
-      return isConverted ? [path.slice(base.length)] : [];
-    }),
-  );
-  return names.flat();
+  const converted: string[] = [];
+  await forEachLimited(index.sample(SAMPLED_FILES), async ([path, { hash }]) => {
+    const name = path.slice(base.length);
+    if (await gainedCarriageReturns(onDisk(repository.folder, name), hash)) converted.push(name);
+  });
+  return converted;
+}
+
+async function gainedCarriageReturns(file: DiskPath, blobHash: string): Promise<boolean> {
+  const stats = await statsOf(file);
+  if (!stats || stats.size > LARGEST_SAMPLED_BYTES) return false;
+  const bytes = (await inspect(file, stats))?.bytes;
+  if (!bytes?.includes('\r\n')) return false;
+  const withLineFeeds = bytes.toString('latin1').replaceAll('\r\n', '\n');
+  return hashOf(Buffer.from(withLineFeeds, 'latin1')) === blobHash;
 }
 
 /** For the files that have one of these attributes, or for all if none is given. */
@@ -63,8 +66,9 @@ async function compareSizes(repository: Repository, attributes: string[]): Promi
       repository,
       entries.map(({ hash }) => hash),
     );
-    for (const [index, { path, size }] of entries.entries())
+    for (const [index, { path, size }] of entries.entries()) {
       if (sizes[index] !== size) resized.push(path);
+    }
     rewritten ??= await repository.list(['ls-files', '-z', ...havingAny(repository, REWRITING)], {
       cwd: repository.top,
     });
@@ -73,8 +77,9 @@ async function compareSizes(repository: Repository, attributes: string[]): Promi
 }
 
 /**
- * Pathspecs, from the top, for the folder's files that have one of these attributes, or for all if none is given.
- * The one that matches nothing keeps git from cutting off a common prefix, which before 2.42 made it miss attributes.
+ * Pathspecs, from the top, for the folder's files that have one of these attributes, or for all if
+ * none is given. The one that matches nothing keeps git from cutting off a common prefix, which
+ * before 2.42 made it miss attributes.
  */
 function havingAny(repository: Repository, attributes: string[]): string[] {
   const without =
@@ -103,8 +108,7 @@ async function* listSizes(
   for await (const batch of repository.batches(args, { cwd: repository.top })) {
     // The lines about an entry follow its NUL, so they open the next record.
     for (const record of batch) {
-      const [, size, hash, path] =
-        /^(?: {2}ctime:[^]*?size: (\d+)[^\n]*\n)?(?:\d{6} (\w+) \d\t([^]+))?$/.exec(record) ?? [];
+      const [, size, hash, path] = SIZE_THEN_NEXT_ENTRY.exec(record) ?? [];
       const previous = entries.at(-1);
       if (previous) previous.size = Number(size);
       if (entries.length >= SIZES_AT_ONCE) yield entries.splice(0);
@@ -116,7 +120,9 @@ async function* listSizes(
 
 export type Conversion = 'none' | 'lfs' | 'other';
 
-/** What a checkout would do to each of these paths, which are relative to the repository's folder. */
+/**
+ * What a checkout would do to each of these paths, which are relative to the repository's folder.
+ */
 export async function conversionsOnCheckout(
   repository: Repository,
   paths: string[],

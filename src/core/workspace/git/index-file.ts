@@ -4,6 +4,7 @@ import { ManifestBuilder, type Manifest } from '../store/manifest';
 import type { Repository } from './repository';
 
 export const SUBMODULE_MODE = '160000';
+const LINK_MODE = '120000';
 
 /** What git's index says. Paths are relative to the workspace. */
 export interface IndexListing {
@@ -11,17 +12,18 @@ export interface IndexListing {
   manifest: Manifest;
   count: number;
   submodules: string[];
-  /** Entries that git does not compare with the disk: in conflict, assumed unchanged, or outside a sparse checkout. */
+  /**
+   * Entries that git does not compare with the disk: in conflict, assumed unchanged, or outside a
+   * sparse checkout.
+   */
   unwatched: string[];
   /** Of those, the ones whose absence is no deletion. */
   sparse: Set<string>;
 }
 
 export function versionFromGit(mode: string, hash: string): FileVersion {
-  return {
-    hash,
-    mode: mode === '120000' ? 'link' : mode === '100644' ? 'file' : fileMode(parseInt(mode, 8)),
-  };
+  if (mode === LINK_MODE) return { hash, mode: 'link' };
+  return { hash, mode: fileMode(parseInt(mode, 8)) };
 }
 
 /** `base` is the repository's folder within the workspace: empty, or ending in a slash. */
@@ -31,7 +33,9 @@ export async function listIndex(
   checkCount: (count: number) => void,
 ): Promise<IndexListing> {
   const builder = new ManifestBuilder();
-  const [submodules, unwatched, sparse] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const submodules = new Set<string>();
+  const unwatched = new Set<string>();
+  const sparse = new Set<string>();
   const linksAreFiles = repository.isOff('core.symlinks', 'true');
   let count = 0;
   for await (const batch of repository.batches(['ls-files', '-z', '--stage', '-v'])) {
@@ -39,15 +43,16 @@ export async function listIndex(
     for (const record of batch) {
       const tab = record.indexOf('\t');
       const path = base + record.slice(tab + 1);
+      const flag = record[0];
       const mode = record.slice(2, 8);
+      const mergeStage = record[tab - 1];
       if (mode === SUBMODULE_MODE) {
         submodules.add(path);
         continue;
       }
-      if (record[0] !== 'H' || (linksAreFiles && mode === '120000')) unwatched.add(path);
-      if (record[0] === 'S' || record[0] === 's') sparse.add(path);
-      if (record[tab - 1] === '0')
-        builder.add(path, versionFromGit(mode, record.slice(9, tab - 2)));
+      if (flag !== 'H' || (linksAreFiles && mode === LINK_MODE)) unwatched.add(path);
+      if (flag === 'S' || flag === 's') sparse.add(path);
+      if (mergeStage === '0') builder.add(path, versionFromGit(mode, record.slice(9, tab - 2)));
       count++;
     }
     checkCount(count - sparse.size);

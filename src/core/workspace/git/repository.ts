@@ -6,7 +6,10 @@ import { childEnvironment, findProgram } from '../../process';
 import { decodeNames, encodeNames } from '../disk/names';
 import { pathWithin } from '../../util/paths';
 
-/** Keeps git from starting a program of the user's, from fetching, and from trusting less of a file's times than it could. */
+/**
+ * Keeps git from starting a program of the user's, from fetching, and from trusting less of a
+ * file's times than it could.
+ */
 const SETTINGS = [
   'core.fsmonitor=',
   'core.untrackedCache=false',
@@ -64,7 +67,10 @@ export function quoted(path: string): string {
   return `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 }
 
-/** A repository as seen from one folder of its work tree. Nothing that is run through it writes to the repository. */
+/**
+ * A repository as seen from one folder of its work tree. Nothing that is run through it writes to
+ * the repository.
+ */
 export class Repository {
   /** The top of the work tree. */
   top = '';
@@ -90,7 +96,7 @@ export class Repository {
   }
 
   async #discover(): Promise<boolean> {
-    const [places, config] = await Promise.all([
+    const [folders, config] = await Promise.all([
       this.text([
         'rev-parse',
         '--is-inside-work-tree',
@@ -102,7 +108,7 @@ export class Repository {
         alsoFine: [1],
       }),
     ]);
-    const [inside, top = '', gitDir = '', commonDir = ''] = places.split('\n');
+    const [inside, top = '', gitDir = '', commonDir = ''] = folders.split('\n');
     this.top = resolve(this.folder, top);
     this.gitDir = resolve(this.folder, gitDir);
     this.commonDir = resolve(this.folder, commonDir);
@@ -139,7 +145,10 @@ export class Repository {
     return ['false', 'no', 'off', '0', ''].includes(this.setting(key) ?? byDefault);
   }
 
-  /** Settings for `-c`. Filters are off unless `spared`, because LFS and its kin write to .git even when git only compares. */
+  /**
+   * Settings for `-c`. Filters are off unless `spared`, because LFS and its kin write to .git even
+   * when git only compares.
+   */
   settings(spared: (filter: string) => boolean = () => false): string[] {
     const filters = new Set(
       [...this.#config.keys()].flatMap((key) => /^filter\.(.+)\.\w+$/.exec(key)?.[1] ?? []),
@@ -168,22 +177,25 @@ export class Repository {
         settle(null);
       });
     });
-    child.stderr.on(
-      'data',
-      (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-LONGEST_COMPLAINT)),
-    );
+    child.stderr.on('data', (chunk: Buffer) => {
+      complaint = (complaint + chunk.toString()).slice(-LONGEST_COMPLAINT);
+    });
     child.stdin.on('error', () => undefined).end(input ? encodeNames(input) : undefined);
     try {
       yield* child.stdout as AsyncIterable<Buffer>;
       const status = await ended;
-      if (status !== 0 && !alsoFine.includes(status ?? -1))
+      if (status !== 0 && !alsoFine.includes(status ?? -1)) {
         throw new UsageError(`Git failed in ${cwd}: ${complaint.trim()}`);
+      }
     } finally {
       child.kill();
     }
   }
 
-  /** For output whose records end in NUL. It comes in batches, so a long listing is never whole in memory. */
+  /**
+   * For output whose records end in NUL. It comes in batches, so a long listing is never whole in
+   * memory.
+   */
   async *batches(args: string[], call?: GitCall): AsyncGenerator<string[]> {
     let rest: Buffer = Buffer.alloc(0);
     for await (const chunk of this.stream(args, call)) {

@@ -2,7 +2,10 @@ import type { IndexListing } from '../git/index-file';
 import type { Repository } from '../git/repository';
 import { IgnoreRules, isAlwaysIgnored, isInMarkedFolder } from './ignore-rules';
 
-/** A part of the workspace with ignore rules of its own: a repository, or a folder without one. Paths are the workspace's. */
+/**
+ * A part of the workspace with ignore rules of its own: a repository, or a folder without one.
+ * Paths are the workspace's.
+ */
 export interface Area {
   /** Its folder: empty, or ending in a slash. */
   base: string;
@@ -13,7 +16,10 @@ export interface Area {
   git?: {
     repository: Repository;
     index: IndexListing;
-    /** Whether the index's blob for that path is in the last commit, and so is safe from pruning for now. */
+    /**
+     * Whether the index's blob for that path is in the last commit, and so is safe from pruning for
+     * now.
+     */
     isCommitted: (path: string) => boolean;
   };
 }
@@ -46,7 +52,8 @@ export async function ignoredAmong(
   }
   for (const [{ base, git }, asked] of byArea) {
     if (!git || asked.length === 0) continue;
-    // "./" keeps a name that starts with a colon from being read as a pathspec's magic. Git finds out by itself what is a folder.
+    // "./" keeps a name that starts with a colon from being read as a pathspec's magic. Git finds
+    // out by itself what is a folder.
     const byInput = new Map(
       asked.map((path) => [`./${path.slice(base.length).replace(/\/$/, '')}`, path]),
     );

@@ -8,7 +8,10 @@ import type { Repository } from '../git/repository';
 import type { Area } from './area';
 import { ALWAYS_IGNORED, FOLDER_MARKS } from './ignore-rules';
 
-/** In an index this small (some 250 files), looking at every file costs no more than asking git which ones need it. */
+/**
+ * In an index this small (some 250 files), looking at every file costs no more than asking git
+ * which ones need it.
+ */
 const SMALL_INDEX_BYTES = 24 * 1024;
 const ATTEMPTS = 5;
 const NAMES_ONLY = ['-z', '--name-only', '--relative', '--ignore-submodules=all'];
@@ -20,13 +23,18 @@ interface IndexFacts {
   converted: string[];
 }
 
-/** Lists repositories through git, which compares the disk with its index far faster than we could. */
+/**
+ * Lists repositories through git, which compares the disk with its index far faster than we could.
+ */
 export class GitLister {
   readonly #facts = new Map<string, IndexFacts>();
 
   constructor(private readonly checkCount: (count: number) => void) {}
 
-  /** Several git processes read the index side by side, so their answers only fit together if it did not change meanwhile. */
+  /**
+   * Several git processes read the index side by side, so their answers only fit together if it did
+   * not change meanwhile.
+   */
   async list(repository: Repository, base: string): Promise<Area> {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const { signature, isSmall } = await indexState(repository);
@@ -94,14 +102,10 @@ export class GitLister {
   async #untracked(repository: Repository): Promise<string[]> {
     const names: string[] = [];
     const excluded = ALWAYS_IGNORED.map((pattern) => `--exclude=${pattern}`);
-    for await (const batch of repository.batches([
-      'ls-files',
-      '-z',
-      '--others',
-      '--exclude-standard',
-      ...excluded,
-    ])) {
-      this.checkCount(names.push(...batch));
+    const args = ['ls-files', '-z', '--others', '--exclude-standard', ...excluded];
+    for await (const batch of repository.batches(args)) {
+      names.push(...batch);
+      this.checkCount(names.length);
     }
     const marked = new Set(
       names.filter((name) => FOLDER_MARKS.includes(posix.basename(name))).map(parentOf),
@@ -112,7 +116,9 @@ export class GitLister {
   }
 }
 
-/** A snapshot has the executable bit that is on disk, even where the user told git to overlook it. */
+/**
+ * A snapshot has the executable bit that is on disk, even where the user told git to overlook it.
+ */
 const WATCH_MODES = process.platform === 'win32' ? [] : ['-c', 'core.filemode=true'];
 
 async function indexState(

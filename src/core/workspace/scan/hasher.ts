@@ -9,24 +9,32 @@ import type { StoreFolder } from '../store/folder';
 import type { ObjectStore } from '../store/objects';
 
 const FILE = 'seen.json';
-/** A file younger than a step of the file system's clock could change again and keep its signature. Some step by two seconds. */
+/**
+ * A file younger than a step of the file system's clock could change again and keep its signature.
+ * Some step by two seconds.
+ */
 const SETTLED_MS = { fineClock: 100, coarseClock: 2500 };
 /** Larger files are read one at a time. */
 const BULKY_BYTES = 1024 * 1024;
 /** Larger files are copied only until one scan's copies fill half of the store. */
 const ALWAYS_COPIED_BYTES = 64 * 1024;
 
-/** Path, signature, hash, mode, and whether the bytes were left to git. */
-const seenSchema = z.tuple([
-  z.string(),
-  z.string(),
-  z.string(),
-  fileVersionSchema.shape.mode,
-  z.boolean(),
-]);
-type Seen = z.infer<typeof seenSchema>;
+interface Seen {
+  signature: string;
+  version: FileVersion;
+  /** Git holds these bytes, so the store has no copy. */
+  isInGit: boolean;
+}
 
-/** Finds the versions of files and keeps raw copies. It remembers, across processes, the files that need no second reading. */
+/** A row a file: path, signature, hash, mode, and whether git holds the bytes. */
+const rowsSchema = z.array(
+  z.tuple([z.string(), z.string(), z.string(), fileVersionSchema.shape.mode, z.boolean()]),
+);
+
+/**
+ * Finds the versions of files and keeps raw copies. It remembers, across processes, the files that
+ * need no second reading.
+ */
 export class Hasher {
   #seen: Map<string, Seen> | undefined;
   #room = 0;
@@ -43,7 +51,7 @@ export class Hasher {
     paths: Iterable<string>,
     committedHash: (path: string) => string | undefined,
   ): Promise<Map<string, FileVersion | null>> {
-    const earlier = await this.#earlier();
+    const earlier = this.#seen ?? (await this.#load());
     const seen = new Map<string, Seen>();
     const versions = new Map<string, FileVersion | null>();
     const statsOf = statsBelow(this.root);
@@ -53,22 +61,19 @@ export class Hasher {
       const stats = await statsOf(path);
       const entry =
         stats && (await this.#look(path, stats, earlier.get(path), committedHash(path)));
-      versions.set(path, entry ? { hash: entry[2], mode: entry[3] } : null);
+      versions.set(path, entry?.version ?? null);
       if (entry && hasSettled(stats, startedAt)) seen.set(path, entry);
     });
-    if (
-      seen.size !== earlier.size ||
-      [...seen].some(([path, entry]) => earlier.get(path) !== entry)
-    ) {
-      await this.folder.writeJson(FILE, [...seen.values()]);
-    }
+    const hasChanged =
+      seen.size !== earlier.size || [...seen].some(([path, entry]) => earlier.get(path) !== entry);
+    if (hasChanged) await this.#save(seen);
     this.#seen = seen;
     return versions;
   }
 
   /** The copies that a later scan, in any process, counts on without checking. */
   async hashesInUse(): Promise<string[]> {
-    return [...(await this.#load()).values()].map((entry) => entry[2]);
+    return [...(await this.#load()).values()].map(({ version }) => version.hash);
   }
 
   async #look(
@@ -78,38 +83,51 @@ export class Hasher {
     committed: string | undefined,
   ): Promise<Seen | undefined> {
     const signature = signatureOf(stats);
-    const counts = stats.size > ALWAYS_COPIED_BYTES && stats.size <= LIMITS.fileBytes;
-    const takeRoom = (): boolean => !counts || (this.#room -= stats.size) >= 0;
-    if (known?.[1] === signature && (!known[4] || known[2] === committed)) {
-      if (!known[4]) takeRoom();
+    if (known?.signature === signature && (!known.isInGit || known.version.hash === committed)) {
+      if (!known.isInGit) this.#takeRoom(stats);
       return known;
     }
     const read = async (): Promise<Seen | undefined> => {
       const found = await inspect(onDisk(this.root, path), stats);
       if (!found) return undefined;
-      const { hash, mode } = found.version;
-      if (found.bytes && hash !== committed && takeRoom())
-        await this.objects.put(found.bytes, hash);
-      return [path, signature, hash, mode, hash === committed];
+      const { version, bytes } = found;
+      const isInGit = version.hash === committed;
+      if (bytes && !isInGit && this.#takeRoom(stats)) await this.objects.put(bytes, version.hash);
+      return { signature, version, isInGit };
     };
     return stats.size > BULKY_BYTES ? this.#bulky.run(read) : read();
   }
 
-  async #earlier(): Promise<Map<string, Seen>> {
-    return this.#seen ?? this.#load();
+  /** Says whether there was room for a copy. */
+  #takeRoom({ size }: Stats): boolean {
+    if (size <= ALWAYS_COPIED_BYTES || size > LIMITS.fileBytes) return true;
+    this.#room -= size;
+    return this.#room >= 0;
   }
 
   async #load(): Promise<Map<string, Seen>> {
-    return new Map(
-      (await this.folder.readJson(FILE, z.array(seenSchema)))?.map((entry) => [entry[0], entry]),
-    );
+    const seen = new Map<string, Seen>();
+    const rows = (await this.folder.readJson(FILE, rowsSchema)) ?? [];
+    for (const [path, signature, hash, mode, isInGit] of rows) {
+      seen.set(path, { signature, version: { hash, mode }, isInGit });
+    }
+    return seen;
+  }
+
+  #save(seen: Map<string, Seen>): Promise<void> {
+    const rows = [...seen].map(([path, { signature, version, isInGit }]) => [
+      path,
+      signature,
+      version.hash,
+      version.mode,
+      isInGit,
+    ]);
+    return this.folder.writeJson(FILE, rows);
   }
 }
 
 function hasSettled({ ctimeMs, mtimeMs }: Stats, now: number): boolean {
   const isCoarse = ctimeMs % 10 === 0 || mtimeMs % 10 === 0;
-  return (
-    now - (isCoarse ? Math.max(ctimeMs, mtimeMs) : ctimeMs) >
-    (isCoarse ? SETTLED_MS.coarseClock : SETTLED_MS.fineClock)
-  );
+  if (isCoarse) return now - Math.max(ctimeMs, mtimeMs) > SETTLED_MS.coarseClock;
+  return now - ctimeMs > SETTLED_MS.fineClock;
 }

@@ -22,7 +22,10 @@ export const ALWAYS_IGNORED = [
   '.jj',
   `*${TEMPORARY_ENDING}`,
 ];
-/** A folder with one of these is a virtual environment or a cache, such as cargo's target, whatever its name. */
+/**
+ * A folder with one of these is a virtual environment or a cache, such as cargo's target, whatever
+ * its name.
+ */
 export const FOLDER_MARKS = ['pyvenv.cfg', 'CACHEDIR.TAG'];
 
 const matcher = (patterns: string | string[]): Ignore =>
@@ -54,15 +57,10 @@ export class IgnoreRules {
   /** These rules, and those of that folder's own file. */
   async enter(folder: string): Promise<IgnoreRules> {
     const file = onDisk(this.root, childOf(folder, '.gitignore'));
-    const text = (await statsOf(file))?.isFile()
-      ? await readFile(file, 'utf8').catch(() => '')
-      : '';
-    return text
-      ? new IgnoreRules(this.root, [
-          { folder, rules: matcher(text.replace(/^\ufeff/, '')) },
-          ...this.files,
-        ])
-      : this;
+    if (!(await statsOf(file))?.isFile()) return this;
+    const text = await readFile(file, 'utf8').catch(() => '');
+    const rules = matcher(text.replace(/^\ufeff/, ''));
+    return new IgnoreRules(this.root, [{ folder, rules }, ...this.files]);
   }
 
   /** For an entry of the folder that was entered last. */
@@ -79,9 +77,8 @@ export class IgnoreRules {
   /** For any path below `base`. A folder's path ends in a slash. */
   async excludesBelow(base: string, path: string): Promise<boolean> {
     let rules = await this.enter(base.slice(0, -1));
-    for (const folder of parentsOf(path)
-      .filter((parent) => parent.length > base.length)
-      .reverse()) {
+    const folders = parentsOf(path).filter((parent) => parent.length > base.length);
+    for (const folder of folders.reverse()) {
       if (rules.excludes(folder, true)) return true;
       rules = await rules.enter(folder);
     }

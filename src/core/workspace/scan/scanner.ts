@@ -16,7 +16,10 @@ export interface Scan {
   areas: Area[];
 }
 
-/** Finds every file of the workspace and its version: from git's index where that is certain, and by reading elsewhere. */
+/**
+ * Finds every file of the workspace and its version: from git's index where that is certain, and by
+ * reading elsewhere.
+ */
 export class Scanner {
   readonly #gitLister = new GitLister((count) => this.#checkCount(count));
 
@@ -41,8 +44,9 @@ export class Scanner {
 
   async #listAreas(): Promise<Area[]> {
     const statsOf = statsBelow(this.root);
-    if (!(await statsOf(''))?.isDirectory())
+    if (!(await statsOf(''))?.isDirectory()) {
       throw new UsageError(`The workspace ${this.root} is not a folder.`);
+    }
     const areas: Area[] = [];
     let total = 0;
     await descend([''], async (folder) => {
@@ -79,9 +83,7 @@ export class Scanner {
 
 function countFiles({ uncertain, git }: Area): number {
   if (!git) return uncertain.size;
-  return (
-    git.index.count -
-    git.index.sparse.size +
-    [...uncertain].filter((path) => !git.index.manifest.get(path)).length
-  );
+  const { count, sparse, manifest } = git.index;
+  const untracked = [...uncertain].filter((path) => !manifest.get(path));
+  return count - sparse.size + untracked.length;
 }

@@ -3,7 +3,10 @@ import type { FileChange } from '../../domain/files';
 import { forEachLimited } from '../../util/concurrency';
 import { statsBelow } from '../disk/files';
 
-/** A change of .gitignore makes files seem to come or go. Undoing such an "addition" would delete a file of the user's. */
+/**
+ * A change of .gitignore makes files seem to come or go. Undoing such an "addition" would delete a
+ * file of the user's.
+ */
 export async function changesOfVisibility(
   root: string,
   changes: FileChange[],

@@ -16,8 +16,9 @@ export interface WantedFile extends FileVersion {
 }
 
 /**
- * Lets git write the files that its index has, which is faster than we are and leaves our threads to the edits that go on meanwhile.
- * It works in a git folder of its own, and only reads the user's objects.
+ * Lets git write the files that its index has, which is faster than we are and leaves our threads
+ * to the edits that go on meanwhile. It works in a git folder of its own, and only reads the user's
+ * objects.
  */
 export class BulkCheckout {
   readonly #gitDir: string;
@@ -51,8 +52,9 @@ export class BulkCheckout {
   }
 
   async #checkOut(root: string, files: WantedFile[]): Promise<void> {
-    for (const folder of ['refs', 'info'])
+    for (const folder of ['refs', 'info']) {
       await mkdir(join(this.#gitDir, folder), { recursive: true });
+    }
     await writeFile(join(this.#gitDir, 'HEAD'), 'ref: refs/heads/main\n');
     await writeFile(join(this.#gitDir, 'info/attributes'), NO_CONVERSION);
     await rm(join(this.#gitDir, 'index'), { force: true });

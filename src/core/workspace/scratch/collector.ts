@@ -4,10 +4,13 @@ import { descend } from '../../util/concurrency';
 import { entriesOf, signatureOf, statsOf, type FolderEntry } from '../disk/files';
 import { childOf } from '../disk/names';
 import { pathWithin } from '../../util/paths';
-import { isLitter } from './kinds';
+import { isCacheOrLog } from './kinds';
 import type { Extras, Layout } from './layout';
 
-/** Gathers the extras of a copy. A source is an absolute path; a place is a path within the temporary folder. */
+/**
+ * Gathers the extras of a copy. A source is an absolute path; a place is a path within the
+ * temporary folder.
+ */
 export class Collector {
   readonly extras: Extras = new Map();
 
@@ -20,31 +23,32 @@ export class Collector {
   /** A file is copied, a link is retargeted, and a folder is linked whole. */
   async add(source: string, place: string, kind: FolderEntry['kind']): Promise<void> {
     if (kind === 'folder') this.extras.set(place, { kind: 'link', target: source });
-    else if (kind === 'link')
+    else if (kind === 'link') {
       this.extras.set(place, { kind: 'link', target: await this.#targetOf(source) });
-    else if (kind === 'file') {
+    } else if (kind === 'file') {
       const stats = await statsOf(source);
       if (stats) this.extras.set(place, { kind: 'copy', source, signature: signatureOf(stats) });
     }
   }
 
   /**
-   * Entry by entry, because a link to the whole folder would take the workspace's own packages from the workspace.
-   * A package that a snapshot has a file of is copied instead, so that nothing is ever written through a link.
+   * Entry by entry, because a link to the whole folder would take the workspace's own packages from
+   * the workspace. A package that a snapshot has a file of is copied instead, so that nothing is
+   * ever written through a link.
    */
   async addNodeModules(source: string, place: string): Promise<void> {
-    await descend([{ source, place, isShelf: true }], async (folder) => {
+    await descend([{ source, place, holdsPackages: true }], async (folder) => {
       this.extras.set(folder.place, { kind: 'folder' });
       const opened = [];
       for (const { name, kind } of await entriesOf(folder.source)) {
-        if (folder.isShelf && name.startsWith('.') && isLitter(name)) continue;
+        if (folder.holdsPackages && name.startsWith('.') && isCacheOrLog(name)) continue;
         const entry = {
           source: join(folder.source, name),
           place: childOf(folder.place, name),
-          isShelf: SHELVES.test(name),
+          holdsPackages: PACKAGE_FOLDERS.test(name),
         };
         const opens =
-          !folder.isShelf ||
+          !folder.holdsPackages ||
           name.startsWith('@') ||
           name === '.bin' ||
           this.#holdsSource(entry.source);
@@ -55,7 +59,10 @@ export class Collector {
     });
   }
 
-  /** An installed package stays where it is, since it finds its own dependencies from there. All else is taken from the copy. */
+  /**
+   * An installed package stays where it is, since it finds its own dependencies from there. All
+   * else is taken from the copy.
+   */
   async #targetOf(link: string): Promise<string> {
     const lexical = async (): Promise<string> =>
       resolve(dirname(link), await readlink(link).catch(() => link));
@@ -71,7 +78,7 @@ export class Collector {
 }
 
 /** Folders whose entries are whole packages. */
-const SHELVES = /^(node_modules|@.*|\.bin|\.pnpm|\.store|\.bun)$/;
+const PACKAGE_FOLDERS = /^(node_modules|@.*|\.bin|\.pnpm|\.store|\.bun)$/;
 
 export interface TreeFile {
   /** Within the tree. */
@@ -87,7 +94,8 @@ export async function filesOfTree(
   isSkipped: (name: string) => boolean = () => false,
 ): Promise<TreeFile[] | undefined> {
   const files: TreeFile[] = [];
-  let [count, bytes] = [0, 0];
+  let count = 0;
+  let bytes = 0;
   const fits = (): boolean => count <= most.files && bytes <= most.bytes;
   await descend([''], async (folder) => {
     const entries = fits()

@@ -18,7 +18,10 @@ const FILES_AT_ONCE = 4000;
 /** Shares the blocks where the file system can, and never overwrites. */
 const COPY_FLAGS = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
 
-/** Writes what a copy lacks. Files are always new, and links come last, so no write can follow a link out of the copy. */
+/**
+ * Writes what a copy lacks. Files are always new, and links come last, so no write can follow a
+ * link out of the copy.
+ */
 export class Filler {
   readonly #links = new Map<string, string>();
   readonly #missing: string[] = [];
@@ -37,17 +40,19 @@ export class Filler {
       async ([place, extra]) => {
         this.signal.throwIfAborted();
         if (extra.kind === 'link') this.#links.set(place, extra.target);
-        else if (extra.kind === 'text')
+        else if (extra.kind === 'text') {
           await writeFile(this.#fileAt(place), extra.text, { flag: 'wx' });
-        else if (extra.kind === 'copy')
+        } else if (extra.kind === 'copy') {
           await ifReachable(copyFile(extra.source, this.#fileAt(place), COPY_FLAGS));
+        }
       },
     );
     const stored = new Set(await this.contents.objects.hashes());
     const wanted: WantedFile[] = [];
     for await (const portion of plan.manifest.portions()) {
-      for (const [path, { hash, mode }] of portion)
+      for (const [path, { hash, mode }] of portion) {
         if (!intact.has(this.#placeOf(path))) wanted.push({ path, hash, mode });
+      }
       if (wanted.length >= FILES_AT_ONCE) await this.#writeAll(wanted.splice(0), stored);
     }
     await this.#writeAll(wanted, stored);
@@ -62,8 +67,9 @@ export class Filler {
   async #writeAll(all: WantedFile[], stored: Set<string>): Promise<void> {
     this.signal.throwIfAborted();
     const wanted = new Map<string, WantedFile[]>();
-    for (const file of (await this.bulk?.write(all)) ?? all)
+    for (const file of (await this.bulk?.write(all)) ?? all) {
       wanted.set(file.hash, [...(wanted.get(file.hash) ?? []), file]);
+    }
     const write = async (hash: string, bytes: Buffer): Promise<void> => {
       const files = wanted.get(hash) ?? [];
       wanted.delete(hash);
@@ -78,19 +84,21 @@ export class Filler {
       4,
     );
     await this.contents.borrow(wanted.keys(), write);
-    for (const [hash, files] of wanted)
+    for (const [hash, files] of wanted) {
       for (const { path } of files) await this.#copyFromWorkspace(path, hash);
+    }
   }
 
   async #write(path: string, mode: FileVersion['mode'], bytes: Buffer): Promise<void> {
     this.signal.throwIfAborted();
     const place = this.#placeOf(path);
-    if (mode === 'link')
+    if (mode === 'link') {
       this.#links.set(place, await this.layout.linkText(path, decodeNames(bytes)));
-    else
+    } else {
       await writeFile(this.#fileAt(place), bytes, { flag: 'wx', mode: newFileBits(mode) }).catch(
         this.#ifTaken(path),
       );
+    }
   }
 
   async #copyFromWorkspace(path: string, hash: string): Promise<void> {
@@ -98,7 +106,10 @@ export class Filler {
     const source = onDisk(this.layout.root, path);
     const stats = await statsOf(source);
     const found = stats && stats.size <= LARGEST_HASHED_BYTES ? await inspect(source, stats) : null;
-    if (found?.version.hash !== hash) return void this.#missing.push(path);
+    if (found?.version.hash !== hash) {
+      this.#missing.push(path);
+      return;
+    }
     if (found.bytes) return this.#write(path, found.version.mode, found.bytes);
     const file = this.#fileAt(this.#placeOf(path));
     const copied = await ifReachable(copyFile(source, file, COPY_FLAGS).then(() => true));
@@ -117,7 +128,10 @@ export class Filler {
       : copyFile(absolute, file, COPY_FLAGS));
   }
 
-  /** Two names may differ in case alone, and a snapshot blended from two may have a file where it also has a folder. */
+  /**
+   * Two names may differ in case alone, and a snapshot blended from two may have a file where it
+   * also has a folder.
+   */
   #ifTaken(path: string): (error: unknown) => void {
     return (error) => {
       if (codeOf(error) !== 'EEXIST') throw error;

@@ -9,8 +9,9 @@ const MOST_HISTORY = { files: 7500, bytes: 128 * 1024 * 1024 };
 const CONFIG = '[core]\n\trepositoryformatversion = 0\n\tbare = false\n[gc]\n\tauto = 0\n';
 
 /**
- * Gives the copy a repository of its own, for tests that call git. It has none of the user's hooks, remotes or settings, and
- * it copies the objects, because git touches the ones that it shares. False if the history is too large, and so is left out.
+ * Gives the copy a repository of its own, for tests that call git. It has none of the user's hooks,
+ * remotes or settings, and it copies the objects, because git touches the ones that it shares.
+ * False if the history is too large, and so is left out.
  */
 export async function collectGitFolder(
   collector: Collector,

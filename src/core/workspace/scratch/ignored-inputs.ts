@@ -5,7 +5,7 @@ import { entriesOf, statsOf, type FolderEntry } from '../disk/files';
 import { childOf, parentsOf } from '../disk/names';
 import { fileMode } from '../disk/platform';
 import { filesOfTree, type Collector } from './collector';
-import { isBuildFolder, isBuiltFile, isInstalledFolder, isLitter, isTestHook } from './kinds';
+import { isBuildFolder, isBuiltFile, isInstalledFolder, isCacheOrLog, isTestHook } from './kinds';
 
 const MIB = 1024 * 1024;
 export const SMALL_FILE_BYTES = MIB;
@@ -27,7 +27,10 @@ type Entry = FolderEntry & { path: string };
 
 const labelOf = ({ path, kind }: Entry): string => (kind === 'folder' ? `${path}/` : path);
 
-/** Decides about all that the workspace holds besides its snapshot: dependencies are linked, small inputs copied, and the rest named. */
+/**
+ * Decides about all that the workspace holds besides its snapshot: dependencies are linked, small
+ * inputs copied, and the rest named.
+ */
 export class IgnoredInputs {
   readonly #notCarried: string[] = [];
   readonly #room = { ...ALL_SMALL_INPUTS };
@@ -40,14 +43,15 @@ export class IgnoredInputs {
     this.#root = collector.layout.root;
   }
 
-  /** Gives what is not carried. A file that is not ignored is newer than the snapshot, and stays out in silence. */
+  /**
+   * Gives what is not carried. A file that is not ignored is newer than the snapshot, and stays out
+   * in silence.
+   */
   async collect(): Promise<string[]> {
     const inPackages = (folder: string): boolean => folder.split('/').includes('node_modules');
-    for (
-      let folders = [...this.around.sourceFolders].filter((folder) => !inPackages(folder));
-      folders.length > 0;
-    ) {
-      const entries = await this.#strangersIn(folders);
+    let folders = [...this.around.sourceFolders].filter((folder) => !inPackages(folder));
+    while (folders.length > 0) {
+      const entries = await this.#nonSourceEntriesIn(folders);
       const sourceFolders = folders.filter(
         (folder) => folder !== '' && isBuildFolder(posix.basename(folder)),
       );
@@ -69,24 +73,27 @@ export class IgnoredInputs {
   }
 
   /** Sorted, so that the same inputs fit into the room each time. */
-  async #strangersIn(folders: string[]): Promise<Entry[]> {
+  async #nonSourceEntriesIn(folders: string[]): Promise<Entry[]> {
     const { sourceFolders, isSource, carry } = this.around;
-    const strangers: Entry[] = [];
+    const found: Entry[] = [];
     await forEachLimited(folders, async (folder) => {
       const entries = await entriesOf(this.#root, folder);
-      if (entries.length === 0 && !sourceFolders.has(folder))
+      if (entries.length === 0 && !sourceFolders.has(folder)) {
         this.collector.extras.set(this.#placeOf(folder), { kind: 'folder' });
+      }
       for (const { name, kind } of entries) {
         const path = childOf(folder, name);
-        if (kind === 'special' || name === '.git' || (kind !== 'folder' && isSource(path)))
+        if (kind === 'special' || name === '.git' || (kind !== 'folder' && isSource(path))) {
           continue;
-        if (name === 'node_modules')
+        }
+        if (name === 'node_modules') {
           await this.collector.addNodeModules(join(this.#root, path), this.#placeOf(path));
-        else if (!sourceFolders.has(path) && (!isLitter(name) || matchesAny(path, carry)))
-          strangers.push({ name, kind, path });
+        } else if (!sourceFolders.has(path) && (!isCacheOrLog(name) || matchesAny(path, carry))) {
+          found.push({ name, kind, path });
+        }
       }
     });
-    return strangers.sort((a, b) => (a.path < b.path ? -1 : 1));
+    return found.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
   async #decide(entry: Entry, isInBuildFolder: boolean): Promise<void> {
@@ -109,8 +116,9 @@ export class IgnoredInputs {
         isBuiltFile(name) ||
         isTestHook(name) ||
         (kind === 'link' && isBuildFolder(name))
-      )
+      ) {
         return false;
+      }
       if (stats.size > SMALL_FILE_BYTES || !this.#takeRoom([stats])) return false;
     }
     await this.#add(path, kind);
@@ -120,10 +128,13 @@ export class IgnoredInputs {
   async #addFolder({ path, name }: Entry, isInBuildFolder: boolean): Promise<boolean> {
     const source = join(this.#root, path);
     const names = (await entriesOf(source)).map((entry) => entry.name);
-    if (isInstalledFolder(name, names)) return this.#add(path, 'folder').then(() => true);
+    if (isInstalledFolder(name, names)) {
+      await this.#add(path, 'folder');
+      return true;
+    }
     const isOutput =
       isInBuildFolder || isBuildFolder(name) || isTestHook(name) || names.includes('CACHEDIR.TAG');
-    const small = isOutput ? undefined : await filesOfTree(source, SMALL_FOLDER, isLitter);
+    const small = isOutput ? undefined : await filesOfTree(source, SMALL_FOLDER, isCacheOrLog);
     const inputs = small?.filter(
       (file) => !isBuiltFile(posix.basename(file.path)) && !parentsOf(file.path).some(isBuildPath),
     );
@@ -145,8 +156,9 @@ export class IgnoredInputs {
   }
 
   async #add(path: string, kind: FolderEntry['kind']): Promise<void> {
-    if (!this.around.isSource(path))
+    if (!this.around.isSource(path)) {
       await this.collector.add(join(this.#root, path), this.#placeOf(path), kind);
+    }
   }
 
   #takeRoom(files: { size: number }[]): boolean {

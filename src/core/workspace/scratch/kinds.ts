@@ -1,4 +1,5 @@
-// What an ignored file or folder is, going by its name. Old build output in a copy would let tests pass on source that is broken.
+// What an ignored file or folder is, going by its name. Old build output in a copy would let tests
+// pass on source that is broken.
 
 const BUILD_FOLDERS = new RegExp(
   '^(_?(dist|build|out|output|lib|target|bin|obj|esm?|cjs|umd|pkg|release|debug|compiled|bundles?|classes|site)([-_.].*)?|' +
@@ -10,7 +11,7 @@ const BUILT_FILES =
 const SCRIPTS = /\.[cm]?jsx?$/i;
 const SETTINGS_IN_A_SCRIPT =
   /(^|[-_.])(config|settings|local|env|secrets?|credentials|version|pnp)[-_.]/i;
-const LITTER = new RegExp(
+const CACHES_AND_LOGS = new RegExp(
   '^(\\.(git|hg|svn|jj|idea|DS_Store|nyc_output|turbo|nx|gradle|tox|nox|hypothesis|vite|vite-temp|vitest|tap|tmp|coverage(\\..*)?)|' +
     '__pycache__|coverage|htmlcov|\\..*cache|.*\\.(log|pyc|tsbuildinfo|pid|swp|proofloop-tmp))$',
 );
@@ -20,8 +21,8 @@ const INSTALLED =
   /^(vendor|\.yarn|bower_components|jspm_packages|__pypackages__|\.pixi|\.bundle|Pods)$/;
 
 /** Caches and logs: neither shared nor missed. */
-export function isLitter(name: string): boolean {
-  return LITTER.test(name);
+export function isCacheOrLog(name: string): boolean {
+  return CACHES_AND_LOGS.test(name);
 }
 
 export function isBuildFolder(name: string): boolean {
@@ -33,12 +34,18 @@ export function isBuiltFile(name: string): boolean {
   return BUILT_FILES.test(name) || (SCRIPTS.test(name) && !SETTINGS_IN_A_SCRIPT.test(name));
 }
 
-/** A runner loads these unasked. An ignored one is in no snapshot, so in every copy it could hide a broken test unseen. */
+/**
+ * A runner loads these unasked. An ignored one is in no snapshot, so in every copy it could hide a
+ * broken test unseen.
+ */
 export function isTestHook(name: string): boolean {
   return TEST_HOOKS.test(name);
 }
 
-/** Third-party code that is linked whole. `names` are the folder's entries, which show a virtual environment. */
+/**
+ * Third-party code that is linked whole. `names` are the folder's entries, which show a virtual
+ * environment.
+ */
 export function isInstalledFolder(name: string, names: string[]): boolean {
   return (
     INSTALLED.test(name) ||

@@ -13,7 +13,10 @@ export type Extra =
 /** By path within the temporary folder. */
 export type Extras = Map<string, Extra>;
 
-/** Where things go. The temporary folder holds a likeness of the repository's top, and in that the workspace, under their own names. */
+/**
+ * Where things go. The temporary folder holds a copy of the repository's top, and in that the
+ * workspace, under their own names.
+ */
 export class Layout {
   /** These two are paths within the temporary folder. */
   readonly topPlace: string;
@@ -28,19 +31,23 @@ export class Layout {
     this.rootPlace = this.placeOf(root) ?? this.topPlace;
   }
 
-  /** Undefined for a path that has no likeness in the copy. */
+  /** Undefined for a path that has no counterpart in the copy. */
   placeOf(absolute: string): string | undefined {
     const path = pathWithin(this.top, absolute);
-    return path ? childOf(this.topPlace, path) : path === '' ? this.topPlace : undefined;
+    if (path === undefined) return undefined;
+    return path === '' ? this.topPlace : childOf(this.topPlace, path);
   }
 
-  /** The likeness of that path, or else the path itself. */
+  /** That path's counterpart in the copy, or else the path itself. */
   retarget(absolute: string): string {
     const place = this.placeOf(absolute);
     return place === undefined ? absolute : join(this.temporary, place);
   }
 
-  /** What a link of the snapshot must say in the copy, so that it leads neither back to the workspace nor into the void. */
+  /**
+   * What a link of the snapshot must say in the copy, so that it leads neither back to the
+   * workspace nor to nothing.
+   */
   async linkText(path: string, text: string): Promise<string> {
     const target = resolve(dirname(join(this.root, path)), text);
     if (this.placeOf(target) !== undefined) return isAbsolute(text) ? this.retarget(target) : text;

@@ -12,7 +12,10 @@ import { removeTree } from './temporary';
 const STAMP = '.proofloop-clock';
 const TICK_TRIES = 10;
 
-/** Keeps a temporary folder equal to a plan, at the cost of what differs from the last one and what tests did to it. */
+/**
+ * Keeps a temporary folder equal to a plan, at the cost of what differs from the last one and what
+ * tests did to it.
+ */
 export class Mirror {
   #held: { plan: Plan; since: number } | undefined;
   /** A test can swap two folders without touching a file in them. */
@@ -47,8 +50,9 @@ export class Mirror {
       const below: string[] = [];
       await forEachLimited(await entriesOf(temporary, folder), async ({ name, kind }) => {
         const place = childOf(folder, name);
-        if (!(await this.#canStay(place, kind === 'folder', plan)))
+        if (!(await this.#canStay(place, kind === 'folder', plan))) {
           return removeTree(temporary, place);
+        }
         intact.add(place);
         if (kind === 'folder') below.push(place);
       });
@@ -73,7 +77,10 @@ export class Mirror {
     return stats && `${stats.ino}:${stats.mode}`;
   }
 
-  /** A time by the file system's clock that is after all our writes. If the clock is slow, some files are just written again. */
+  /**
+   * A time by the file system's clock that is after all our writes. If the clock is slow, some
+   * files are just written again.
+   */
   async #nextTick(): Promise<number> {
     const file = join(this.layout.temporary, STAMP);
     const stamp = async (): Promise<number> => {

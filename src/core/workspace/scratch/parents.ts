@@ -5,11 +5,11 @@ import { childOf } from '../disk/names';
 import type { Repository } from '../git/repository';
 import type { Collector } from './collector';
 import { SMALL_FILE_BYTES } from './ignored-inputs';
-import { isBuildFolder, isLitter } from './kinds';
+import { isBuildFolder, isCacheOrLog } from './kinds';
 
 /**
- * A workspace inside a larger repository leans on what is above it: shared configuration, hoisted packages, sibling projects.
- * Small files are copied and folders are linked.
+ * A workspace inside a larger repository leans on what is above it: shared configuration, hoisted
+ * packages, sibling projects. Small files are copied and folders are linked.
  */
 export async function collectParents(
   collector: Collector,
@@ -39,10 +39,13 @@ export async function collectParents(
     await forEachLimited(entries, async ({ name, kind }) => {
       const source = join(folder, name);
       const place = childOf(layout.placeOf(folder) ?? layout.topPlace, name);
-      if (source === child || isLitter(name) || (ignored.has(name) && isBuildFolder(name))) return;
+      if (source === child || isCacheOrLog(name) || (ignored.has(name) && isBuildFolder(name))) {
+        return;
+      }
       if (name === 'node_modules') await collector.addNodeModules(source, place);
-      else if (kind !== 'file' || ((await statsOf(source))?.size ?? 0) <= SMALL_FILE_BYTES)
+      else if (kind !== 'file' || ((await statsOf(source))?.size ?? 0) <= SMALL_FILE_BYTES) {
         await collector.add(source, place, kind);
+      }
     });
   }
   await collectOuterPackages(collector);
@@ -52,7 +55,8 @@ export async function collectParents(
 async function collectOuterPackages(collector: Collector): Promise<void> {
   for (let folder = collector.layout.top; folder !== dirname(folder); folder = dirname(folder)) {
     const source = join(dirname(folder), 'node_modules');
-    if (collector.layout.topPlace !== 'node_modules' && (await statsOf(source)))
+    if (collector.layout.topPlace !== 'node_modules' && (await statsOf(source))) {
       return collector.addNodeModules(source, 'node_modules');
+    }
   }
 }

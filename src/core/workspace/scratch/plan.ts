@@ -5,17 +5,22 @@ import type { Extras } from './layout';
 /** Every folder that holds one of these files, the root among them. */
 export async function foldersOf(manifest: Manifest): Promise<Set<string>> {
   const folders = new Set(['']);
-  for await (const portion of manifest.portions())
+  for await (const portion of manifest.portions()) {
     for (const [path] of portion) addParents(folders, path);
+  }
   return folders;
 }
 
 function addParents(folders: Set<string>, path: string): void {
-  for (let folder = parentOf(path); folder && !folders.has(folder); folder = parentOf(folder))
+  for (let folder = parentOf(path); folder && !folders.has(folder); folder = parentOf(folder)) {
     folders.add(folder);
+  }
 }
 
-/** What the temporary folder is to hold, by place. Where an extra and the snapshot want the same place, the snapshot has it. */
+/**
+ * What the temporary folder is to hold, by place. Where an extra and the snapshot want the same
+ * place, the snapshot has it.
+ */
 export class Plan {
   readonly folders = new Set<string>();
   readonly extras: Extras = new Map();
@@ -26,8 +31,9 @@ export class Plan {
     snapshotFolders: Iterable<string>,
     extras: Extras,
   ) {
-    for (const folder of snapshotFolders)
+    for (const folder of snapshotFolders) {
       addParents(this.folders, `${folder ? childOf(rootPlace, folder) : rootPlace}/`);
+    }
     const isTaken = (place: string): boolean => this.#snapshotKey(place) !== undefined;
     const isNoFolder = (place: string): boolean =>
       isTaken(place) || (extras.get(place)?.kind ?? 'folder') !== 'folder';

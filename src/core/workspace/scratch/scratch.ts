@@ -35,7 +35,10 @@ export interface ScratchSource {
   isTracked: (path: string) => boolean;
 }
 
-/** One copy of the workspace in the system's temporary folder, where tools cannot find the real one among its parents. */
+/**
+ * One copy of the workspace in the system's temporary folder, where tools cannot find the real one
+ * among its parents.
+ */
 export class Scratch {
   #copy: Copy | undefined;
 
@@ -61,8 +64,9 @@ export class Scratch {
   async drop(): Promise<void> {
     const copy = this.#copy;
     this.#copy = undefined;
-    if (copy)
+    if (copy) {
       await removeTree(copy.mirror.layout.temporary, '').then(copy.cancelRemoval, () => undefined);
+    }
   }
 
   async #prepare(
@@ -71,7 +75,8 @@ export class Scratch {
   ): Promise<ScratchCopy> {
     const git = scan.areas[0]?.git;
     const repository = git?.repository;
-    const { mirror, gitFolder, hasHistory } = (this.#copy ??= await this.#create(repository));
+    this.#copy ??= await this.#create(repository);
+    const { mirror, gitFolder, hasHistory } = this.#copy;
     const { layout } = mirror;
     const snapshotFolders = await foldersOf(manifest);
     const sourceFolders = new Set([...snapshotFolders, ...(await foldersOf(scan.manifest))]);

@@ -7,15 +7,22 @@ import { entriesOf, ifReachable, statsOf } from '../disk/files';
 import { childOf, onDisk } from '../disk/names';
 
 const NAME = /^proofloop-copy-(\d+)-\w{6}$/;
-/** A container that shares the folder has other process ids, so a dead-looking owner alone is not enough. */
+/**
+ * A container that shares the folder has other process ids, so a dead-looking owner alone is not
+ * enough.
+ */
 const STALE_AFTER_MS = 6 * 60 * 60 * 1000;
 
-/** A new folder that only its owner can enter. Copies that outlived their process, in a power cut say, are removed on the way. */
+/**
+ * A new folder that only its owner can enter. Copies that outlived their process, in a power cut
+ * say, are removed on the way.
+ */
 export async function makeTemporary(): Promise<string> {
   const parent = await realpath(tmpdir());
   for (const { name, kind } of await entriesOf(parent)) {
-    if (kind === 'folder' && (await isStale(parent, name)))
+    if (kind === 'folder' && (await isStale(parent, name))) {
       await removeTree(parent, name).catch(() => undefined);
+    }
   }
   return mkdtemp(join(parent, `proofloop-copy-${process.pid}-`));
 }
@@ -27,8 +34,9 @@ async function isStale(parent: string, name: string): Promise<boolean> {
     !stats ||
     stats.uid !== (process.getuid?.() ?? stats.uid) ||
     Date.now() - stats.mtimeMs < STALE_AFTER_MS
-  )
+  ) {
     return false;
+  }
   try {
     return !process.kill(pid, 0);
   } catch (error) {
@@ -36,7 +44,10 @@ async function isStale(parent: string, name: string): Promise<boolean> {
   }
 }
 
-/** Follows no link, and gets past folders that a test made read-only. `rm` would start on every file at once, and fill the memory. */
+/**
+ * Follows no link, and gets past folders that a test made read-only. `rm` would start on every file
+ * at once, and fill the memory.
+ */
 export async function removeTree(root: string, path: string): Promise<void> {
   const folders: string[] = [];
   const start = (await statsOf(onDisk(root, path)))?.isDirectory() ? [path] : [];

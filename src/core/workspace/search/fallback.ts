@@ -7,7 +7,10 @@ import type { SearchMatch } from '../types';
 import { encodingOf, shorten } from './text';
 
 const FILES_AT_ONCE = 32;
-/** Lines are matched in slices of this size, each with a deadline, because JavaScript's engine can backtrack without end. */
+/**
+ * Lines are matched in slices of this size, each with a deadline, because JavaScript's engine can
+ * backtrack without end.
+ */
 const SLICE_CHARACTERS = 128 * 1024;
 const SLICE_MS = 1000;
 
@@ -28,11 +31,13 @@ export async function* fallbackMatches(
       signal.throwIfAborted();
       let line = 0;
       for (const text of linesOf(await readers[index]?.())) {
-        slice.push({ path, line: ++line, text });
+        line++;
+        slice.push({ path, line, text });
         characters += text.length + 1;
         if (characters < SLICE_CHARACTERS) continue;
         yield* matching(slice);
-        [slice, characters] = [[], 0];
+        slice = [];
+        characters = 0;
       }
     }
   }
@@ -72,8 +77,9 @@ function withDeadline(regex: RegExp): (lines: SearchMatch[]) => SearchMatch[] {
         (match) => ({ ...match, text: shorten(match.text) }),
       );
     } catch (error) {
-      if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError))
+      if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) {
         throw error;
+      }
       throw new Refusal(
         'The pattern takes too long to match.',
         'Simplify it: avoid a leading .* and repeats within repeats, such as (a+)+.',

@@ -22,7 +22,10 @@ const OUTSIDE_BRACKETS: Record<string, string> = {
 };
 const OTHER_SPELLINGS: Record<string, string> = { '(?P<': '(?<', '\\A': '^', '\\z': '$' };
 
-/** Takes the spellings that ripgrep has and JavaScript lacks: leading flags, named groups, POSIX classes, anchors, escaped punctuation. */
+/**
+ * Takes the spellings that ripgrep has and JavaScript lacks: leading flags, named groups, POSIX
+ * classes, anchors, escaped punctuation.
+ */
 export function compilePattern(pattern: string): RegExp {
   const [prefix = '', flags = ''] = /^\(\?([imsu]+)\)/.exec(pattern) ?? [];
   const source = pattern
@@ -49,7 +52,10 @@ function withUnicodeWords(source: string): string {
   );
 }
 
-/** Without the Unicode flag a stray brace or bracket is a plain character, which is what its writer meant. */
+/**
+ * Without the Unicode flag a stray brace or bracket is a plain character, which is what its writer
+ * meant.
+ */
 function compileLoosely(source: string, flags: string): RegExp {
   try {
     return new RegExp(source, flags);

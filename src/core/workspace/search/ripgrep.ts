@@ -8,16 +8,21 @@ import { LONGEST_LINE, shorten } from './text';
 /** Windows allows a command line of 32,767 characters. */
 const ARGUMENT_CHARACTERS = process.platform === 'win32' ? 24_000 : 96_000;
 const OPTIONS = [
-  ...['--no-config', '--no-messages', '--threads=1', '--text', '--crlf', '--color=never'],
-  ...[
-    '--with-filename',
-    '--no-heading',
-    '--null',
-    '--line-number',
-    `--max-columns=${LONGEST_LINE * 4}`,
-    '--max-columns-preview',
-  ],
+  '--no-config',
+  '--no-messages',
+  '--threads=1',
+  '--text',
+  '--crlf',
+  '--color=never',
+  '--with-filename',
+  '--no-heading',
+  '--null',
+  '--line-number',
+  `--max-columns=${LONGEST_LINE * 4}`,
+  '--max-columns-preview',
 ];
+/** The path, a NUL, the line's number, a colon, and the line. */
+const MATCH = /\.[/\\]([^\0]+)\0(\d+):([^\n]*?)\r?\n/gy;
 
 /** Ripgrep could not start, or does not take the pattern. */
 export class RipgrepFailure extends Error {}
@@ -31,15 +36,16 @@ function ripgrepCandidates(appRoot: string): string[] {
     'ripgrep/bin',
     `ripgrep-${platform}-${arch}/bin`,
   ];
-  const shelves = ['node_modules', 'node_modules.asar.unpacked'];
+  const moduleFolders = ['node_modules', 'node_modules.asar.unpacked'];
   return folders.flatMap((folder) =>
-    shelves.map((modules) => join(appRoot, modules, '@vscode', folder, name)),
+    moduleFolders.map((modules) => join(appRoot, modules, '@vscode', folder, name)),
   );
 }
 
 export async function findRipgrep(appRoot: string | undefined): Promise<string | undefined> {
-  for (const path of appRoot ? ripgrepCandidates(appRoot) : [])
+  for (const path of appRoot ? ripgrepCandidates(appRoot) : []) {
     if (await statsOf(path)) return path;
+  }
   return findProgram('rg');
 }
 
@@ -62,10 +68,16 @@ export async function* ripgrepMatches(
       windowsHide: true,
     });
     let complaint = '';
-    child.stderr.on('data', (chunk: Buffer) => (complaint ||= chunk.toString()));
-    const ended = new Promise((settle) =>
-      child.on('close', settle).on('error', (error) => settle((complaint = error.message))),
-    );
+    child.stderr.on('data', (chunk: Buffer) => {
+      complaint ||= chunk.toString();
+    });
+    const ended = new Promise<void>((resolve) => {
+      child.on('close', () => resolve());
+      child.on('error', (error) => {
+        complaint = error.message;
+        resolve();
+      });
+    });
     try {
       yield* parseMatches(child.stdout.setEncoding('utf8'));
       await ended;
@@ -77,15 +89,12 @@ export async function* ripgrepMatches(
   }
 }
 
-/** A match is the path, a NUL, the line's number, a colon, and the line. */
 async function* parseMatches(output: AsyncIterable<string>): AsyncGenerator<SearchMatch> {
   let rest = '';
   for await (const chunk of output) {
     const text = rest + chunk;
     let parsed = 0;
-    for (const [record, path = '', line, content = ''] of text.matchAll(
-      /\.[/\\]([^\0]+)\0(\d+):([^\n]*?)\r?\n/gy,
-    )) {
+    for (const [record, path = '', line, content = ''] of text.matchAll(MATCH)) {
       parsed += record.length;
       yield { path, line: Number(line), text: shorten(content) };
     }
@@ -94,11 +103,13 @@ async function* parseMatches(output: AsyncIterable<string>): AsyncGenerator<Sear
 }
 
 function* inBatches(paths: string[]): Generator<string[]> {
-  let [start, characters] = [0, 0];
+  let start = 0;
+  let characters = 0;
   for (const [index, path] of paths.entries()) {
     characters += path.length + 5;
     if (characters < ARGUMENT_CHARACTERS && index < paths.length - 1) continue;
     yield paths.slice(start, index + 1);
-    [start, characters] = [index + 1, 0];
+    start = index + 1;
+    characters = 0;
   }
 }

@@ -20,16 +20,16 @@ export async function searchFiles(
   ripgrep: string | undefined,
 ): Promise<SearchResult> {
   const { pattern, glob, limit } = request;
-  if (pattern.length > LONGEST_PATTERN)
+  if (pattern.length > LONGEST_PATTERN) {
     throw new Refusal(`A pattern can have at most ${LONGEST_PATTERN} characters.`, 'Shorten it.');
-  if (/[\n\0]/.test(pattern))
+  }
+  if (/[\n\0]/.test(pattern)) {
     throw new Refusal(
       'A pattern is matched against one line at a time.',
       'Search for one of its lines.',
     );
-  const globs = glob
-    ? [glob, ...(glob.includes('/') ? [] : [glob.replace(/^!?/, '$&**/')])]
-    : undefined;
+  }
+  const globs = glob ? inAnyFolder(glob) : undefined;
   const paths = files.filter(
     (path) => (!globs || matchesAny(path, globs)) && isPlainName(path) && !isSecret(path),
   );
@@ -57,6 +57,11 @@ export async function searchFiles(
   }
 }
 
+/** A glob with no slash matches in every folder. */
+function inAnyFolder(glob: string): string[] {
+  return glob.includes('/') ? [glob] : [glob, glob.replace(/^!?/, '$&**/')];
+}
+
 async function firstMatches(
   root: string,
   found: AsyncIterable<SearchMatch>,
@@ -65,8 +70,9 @@ async function firstMatches(
   const matches: SearchMatch[] = [];
   let file = { path: '', isText: false };
   for await (const match of found) {
-    if (match.path !== file.path)
+    if (match.path !== file.path) {
       file = { path: match.path, isText: await isTextFile(root, match.path) };
+    }
     if (!file.isText) continue;
     if (matches.length >= limit) return { matches, more: true };
     matches.push(match);

@@ -5,7 +5,10 @@ import { readBlobs } from '../git/blobs';
 import type { Repository } from '../git/repository';
 import type { ObjectStore } from './objects';
 
-/** The bytes behind a hash: our own raw copy, or else a blob borrowed from one of the workspace's repositories. */
+/**
+ * The bytes behind a hash: our own raw copy, or else a blob borrowed from one of the workspace's
+ * repositories.
+ */
 export class Contents {
   constructor(
     readonly objects: ObjectStore,
@@ -14,7 +17,11 @@ export class Contents {
 
   async load(hash: string, path = 'That file'): Promise<Buffer> {
     let bytes = await this.objects.get(hash);
-    if (!bytes) await this.borrow([hash], (_, blob) => Promise.resolve(void (bytes = blob)));
+    if (bytes) return bytes;
+    await this.borrow([hash], (_, blob) => {
+      bytes = blob;
+      return Promise.resolve();
+    });
     if (!bytes) throw notKept(path);
     return bytes;
   }
@@ -24,19 +31,22 @@ export class Contents {
     if (!(await this.objects.has(hash)) && (await this.keep([hash])).size > 0) throw notKept(path);
   }
 
-  /** Copies borrowed blobs to the store, since git may prune them. Gives the hashes that are nowhere. */
+  /**
+   * Copies borrowed blobs to the store, since git may prune them. Gives the hashes that are
+   * nowhere.
+   */
   async keep(hashes: Iterable<string>): Promise<Set<string>> {
     const borrowed: string[] = [];
     await forEachLimited(hashes, async (hash) => {
       if (!(await this.objects.has(hash))) borrowed.push(hash);
     });
-    return this.borrow(borrowed, async (hash, bytes) => void (await this.objects.put(bytes, hash)));
+    return this.borrow(borrowed, (hash, bytes) => this.objects.put(bytes, hash));
   }
 
   /** Hands over each blob that some repository has, and gives the hashes of the others. */
   async borrow(
     hashes: Iterable<string>,
-    use: (hash: string, bytes: Buffer) => Promise<void>,
+    use: (hash: string, bytes: Buffer) => Promise<unknown>,
   ): Promise<Set<string>> {
     const wanted = new Set(hashes);
     for (const repository of wanted.size > 0 ? await this.repositories() : []) {

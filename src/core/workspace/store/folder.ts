@@ -3,6 +3,7 @@ import { chmod, constants, mkdir, readFile, rename, writeFile } from 'node:fs/pr
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { messageOf, StoreError } from '../../domain/errors';
+import { parseJsonAs } from '../../util/json';
 import { despiteLocks } from '../disk/platform';
 
 /** Without truncating, as another process may be reading. */
@@ -21,8 +22,9 @@ export class StoreFolder {
 
   create(): Promise<void> {
     return this.writing(async () => {
-      for (const folder of [this.objects, this.gitObjects])
+      for (const folder of [this.objects, this.gitObjects]) {
         await mkdir(folder, { recursive: true, mode: 0o700 });
+      }
       // The store may lie inside the workspace, and must not become part of its own snapshots.
       await Promise.all([
         chmod(this.path, 0o700),
@@ -41,11 +43,8 @@ export class StoreFolder {
 
   /** Undefined if it is absent or damaged: these files hold only what can be found out again. */
   async readJson<T>(name: string, schema: z.ZodType<T>): Promise<T | undefined> {
-    try {
-      return schema.parse(JSON.parse(await readFile(join(this.path, name), 'utf8')));
-    } catch {
-      return undefined;
-    }
+    const text = await readFile(join(this.path, name), 'utf8').catch(() => undefined);
+    return parseJsonAs(schema, text);
   }
 
   writeJson(name: string, value: unknown): Promise<void> {

@@ -5,7 +5,10 @@ import type { Manifest } from './manifest';
 
 const FILE = 'leftovers.json';
 
-/** What test runs left behind. While a file is exactly as a run left it, snapshots show it as it was before. */
+/**
+ * What test runs left behind. While a file is exactly as a run left it, snapshots show it as it was
+ * before.
+ */
 export class Leftovers {
   #byPath = new Map<string, FileChange>();
 
@@ -25,12 +28,9 @@ export class Leftovers {
     await this.reload();
     for (const change of changes) {
       const earlier = this.#byPath.get(change.path);
-      this.#byPath.set(
-        change.path,
-        earlier && sameVersion(earlier.after, change.before)
-          ? { ...change, before: earlier.before }
-          : change,
-      );
+      const continues = earlier && sameVersion(earlier.after, change.before);
+      const before = continues ? earlier.before : change.before;
+      this.#byPath.set(change.path, { ...change, before });
     }
     await this.folder.writeJson(FILE, this.all);
   }

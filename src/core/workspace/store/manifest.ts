@@ -7,9 +7,10 @@ const PAGE_CHARACTERS = 1000;
 const LETTERS = { file: 'f', executable: 'x', link: 'l' } as const;
 
 /**
- * The version of every file, immutable. Paths are spread over a fixed number of buckets, so a change rebuilds one bucket and
- * shares the rest. A bucket is one string of sorted records, which takes a fifth of the memory of a Map.
- * A record is NUL, path, NUL, slash, mode letter, hash; no path starts with a slash, so a search cannot mistake one for the other.
+ * The version of every file, immutable. Paths are spread over a fixed number of buckets, so a
+ * change rebuilds one bucket and shares the rest. A bucket is one string of sorted records, which
+ * takes a fifth of the memory of a Map. A record is NUL, path, NUL, slash, mode letter, hash; no
+ * path starts with a slash, so a search cannot mistake one for the other.
  */
 export class Manifest {
   static readonly EMPTY = new Manifest(Array.from({ length: BUCKETS }, () => ''));
@@ -27,10 +28,9 @@ export class Manifest {
     const byBucket = new Map<number, Map<string, FileVersion | null>>();
     for (const [path, version] of files) {
       const index = bucketOf(path);
-      byBucket.set(
-        index,
-        (byBucket.get(index) ?? new Map<string, FileVersion | null>()).set(path, version),
-      );
+      const changes = byBucket.get(index) ?? new Map<string, FileVersion | null>();
+      changes.set(path, version);
+      byBucket.set(index, changes);
     }
     return new Manifest(
       this.buckets.map((bucket, index) => {
@@ -75,18 +75,24 @@ export class Manifest {
   }
 }
 
-/** Takes each path once, and is fastest if they come sorted. It gathers outside the heap, which a long listing would inflate. */
+/**
+ * Takes each path once, and is fastest if they come sorted. It gathers outside the heap, which a
+ * long listing would inflate.
+ */
 export class ManifestBuilder {
   readonly #buckets = Array.from({ length: BUCKETS }, () => ({
     pending: '',
     pages: [] as Buffer[],
   }));
-  readonly #late = new Map<string, FileVersion>();
+  readonly #unsorted = new Map<string, FileVersion>();
   #lastPath = '';
 
   add(path: string, version: FileVersion): void {
     const bucket = this.#buckets[bucketOf(path)];
-    if (!bucket || path < this.#lastPath) return void this.#late.set(path, version);
+    if (!bucket || path < this.#lastPath) {
+      this.#unsorted.set(path, version);
+      return;
+    }
     this.#lastPath = path;
     bucket.pending += recordOf(path, version);
     if (bucket.pending.length < PAGE_CHARACTERS) return;
@@ -98,7 +104,7 @@ export class ManifestBuilder {
     const buckets = this.#buckets.map(({ pages, pending }) =>
       decodeNames(Buffer.concat([...pages.splice(0), encodeNames(pending)])),
     );
-    return new Manifest(buckets).with(this.#late);
+    return new Manifest(buckets).with(this.#unsorted);
   }
 }
 
@@ -114,21 +120,25 @@ function recordOf(path: string, { mode, hash }: FileVersion): string {
 }
 
 function parseVersion(text: string): FileVersion {
-  return {
-    hash: text.slice(2),
-    mode: text[1] === LETTERS.file ? 'file' : text[1] === LETTERS.link ? 'link' : 'executable',
-  };
+  const hash = text.slice(2);
+  if (text[1] === LETTERS.file) return { hash, mode: 'file' };
+  return { hash, mode: text[1] === LETTERS.link ? 'link' : 'executable' };
 }
 
 function* parse(bucket: string): Generator<[string, FileVersion]> {
   const fields = bucket.split('\0');
-  for (let at = 1; at < fields.length; at += 2)
+  for (let at = 1; at < fields.length; at += 2) {
     yield [fields[at] ?? '', parseVersion(fields[at + 1] ?? '')];
+  }
 }
 
-/** Bisects for the record of that path. If there is none, the span is empty and lies where the record would go. */
+/**
+ * Bisects for the record of that path. If there is none, the span is empty and lies where the
+ * record would go.
+ */
 function locate(bucket: string, path: string): { start: number; end: number } {
-  let [low, high] = [0, bucket.length];
+  let low = 0;
+  let high = bucket.length;
   while (low < high) {
     let start = bucket.lastIndexOf('\0', (low + high) >>> 1);
     if (bucket[start + 1] === '/') start = bucket.lastIndexOf('\0', start - 1);

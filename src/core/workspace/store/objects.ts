@@ -10,7 +10,10 @@ const REMEMBERED = { objects: 8, bytes: 256 * 1024 };
 
 /** Raw bytes by hash, one file each. */
 export class ObjectStore {
-  /** The last few that were flushed. An edit reads its new bytes back at once, and they are the old bytes of the next edit. */
+  /**
+   * The last few that were flushed. An edit reads its new bytes back at once, and they are the old
+   * bytes of the next edit.
+   */
   readonly #flushed = new Map<string, Buffer>();
 
   constructor(private readonly folder: StoreFolder) {}
@@ -18,20 +21,18 @@ export class ObjectStore {
   /** Leaves the flush to the system, and trusts an object that is there and has the right size. */
   async put(bytes: Buffer, hash = hashOf(bytes)): Promise<string> {
     const stats = await this.folder.writing(() => statsOf(this.#fileOf(hash)));
-    if (stats?.size !== bytes.length)
-      await this.#write(hash, bytes, (descriptor) => stats && ftruncate(descriptor, bytes.length));
+    if (stats?.size !== bytes.length) await this.#write(hash, bytes, { flush: false });
     return hash;
   }
 
   async putDurably(bytes: Buffer): Promise<string> {
     const hash = hashOf(bytes);
     if (this.#flushed.has(hash)) return this.put(bytes, hash);
-    await this.#write(hash, bytes, (descriptor) =>
-      ftruncate(descriptor, bytes.length).then(() => fdatasync(descriptor)),
-    );
+    await this.#write(hash, bytes, { flush: true });
     if (bytes.length <= REMEMBERED.bytes) this.#flushed.set(hash, Buffer.from(bytes));
-    for (const old of [...this.#flushed.keys()].slice(0, -REMEMBERED.objects))
+    for (const old of [...this.#flushed.keys()].slice(0, -REMEMBERED.objects)) {
       this.#flushed.delete(old);
+    }
     return hash;
   }
 
@@ -62,16 +63,16 @@ export class ObjectStore {
     );
   }
 
-  /** Needs no temporary file and no lock: two writers put the same bytes in the same places, and a torn object fails its hash. */
-  #write(
-    hash: string,
-    bytes: Buffer,
-    finish: (descriptor: number) => Promise<void> | undefined,
-  ): Promise<void> {
+  /**
+   * Needs no temporary file and no lock: two writers put the same bytes in the same places, and a
+   * torn object fails its hash.
+   */
+  #write(hash: string, bytes: Buffer, { flush }: { flush: boolean }): Promise<void> {
     return this.folder.writing(() =>
       withFile(this.#fileOf(hash), constants.O_WRONLY | constants.O_CREAT, async (descriptor) => {
         await writeFile(descriptor, bytes);
-        await finish(descriptor);
+        await ftruncate(descriptor, bytes.length);
+        if (flush) await fdatasync(descriptor);
       }),
     );
   }

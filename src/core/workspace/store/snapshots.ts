@@ -14,13 +14,18 @@ const rootSchema = z.array(z.string()).length(BUCKETS);
 export interface Snapshot {
   id: SnapshotId;
   manifest: Manifest;
-  /** For each bucket, its text or the hash of the object that holds it. The id is the hash of this list. */
+  /**
+   * For each bucket, its text or the hash of the object that holds it. The id is the hash of this
+   * list.
+   */
   root: string[];
 }
 
 const isInline = (part: string): boolean => part === '' || part.startsWith('\0');
 
-/** Keeps manifests as objects. Snapshots share the buckets that are equal, on disk and in memory. */
+/**
+ * Keeps manifests as objects. Snapshots share the buckets that are equal, on disk and in memory.
+ */
 export class SnapshotStore {
   readonly #recent = new Map<SnapshotId, Snapshot>();
 
@@ -62,8 +67,11 @@ export class SnapshotStore {
     return this.#remember({ id, manifest: new Manifest(buckets), root });
   }
 
-  /** Removes from `hashes` every object that these snapshots need. A bucket that many share is read once. */
-  async strikeNeeded(ids: Iterable<SnapshotId>, hashes: Set<string>): Promise<void> {
+  /**
+   * Removes from `hashes` every object that these snapshots need. A bucket that many share is read
+   * once.
+   */
+  async removeNeededFrom(ids: Iterable<SnapshotId>, hashes: Set<string>): Promise<void> {
     const parts = new Set<string>();
     for (const id of ids) {
       hashes.delete(id);
