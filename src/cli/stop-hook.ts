@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
-import { isMet } from '../core/domain/checks';
+import { explainFailure, isMet } from '../core/domain/checks';
 import { UsageError } from '../core/domain/errors';
 import { openRun, startCheck } from '../core/session';
 import { type Flags, optionsOf, decisionsOf } from './flags';
@@ -34,10 +34,7 @@ export async function answerStopHook(flags: Flags): Promise<number> {
   const mendable = open.filter(({ status, remedy }) => status === 'fail' && remedy !== undefined);
   // An agent that was sent back and changed nothing has given its answer. Sending it back again would never end.
   const sendsBack = mendable.length > 0 && lastJudged !== session.state.snapshot;
-  const reasons = mendable.map(
-    ({ id, detail, remedy = '' }) =>
-      `${id} fails: ${detail}\n${remedy.replaceAll('finish with cannot_meet', 'tell the user')}`,
-  );
+  const reasons = mendable.map((check) => explainFailure(check, 'other-agent'));
   const answer = sendsBack
     ? {
         decision: 'block',

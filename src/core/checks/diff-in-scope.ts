@@ -5,6 +5,7 @@ import { isProtected, isSecret, matchesAny } from '../policy';
 import { changedFiles } from '../state';
 import { finding, unlessWaived } from './findings';
 import { type Outcome, STALE } from './requests';
+import type { Rule } from './rule';
 
 /** With no scope, all that is not protected or secret. With one, what it names, and the ordinary test files. */
 export function isInScope(
@@ -15,7 +16,13 @@ export function isInScope(
   return (scope.length === 0 || testPath) && !isProtected(path) && !isSecret(path);
 }
 
-export function diffInScope(state: RunState): Outcome {
+export const diffInScope: Rule = {
+  id: 'diff-in-scope',
+  title: 'The diff is in scope',
+  judge: judgeDiffInScope,
+};
+
+function judgeDiffInScope(state: RunState): Outcome {
   const comparison = state.comparisons.get(state.snapshot);
   if (!comparison)
     return state.stop ? STALE : { status: 'pending', detail: 'Judged when the run finishes.' };
@@ -63,8 +70,10 @@ export function diffInScope(state: RunState): Outcome {
     {
       status: 'fail',
       detail,
-      remedy:
-        'Put these files back as they were. If the task needs the change, finish with cannot_meet.',
+      remedy: {
+        action: 'Put these files back as they were.',
+        userDecidesIf: 'the task needs the change',
+      },
     },
     findings,
   );

@@ -3,9 +3,18 @@ import type { RunState } from '../domain/state';
 import { quoted } from '../util/wording';
 import { describeFailures } from './reports';
 import { awaiting, evidenceFor, type Outcome } from './requests';
+import type { Rule } from './rule';
 
-/** A command that the user named, such as a linter. */
-export function extraCheck(state: RunState, command: string): Outcome {
+export function extraChecks({ options }: RunState): Rule[] {
+  return [...new Set(options.extraChecks)].map((command) => ({
+    id: `check:${command}`,
+    title: command,
+    command,
+    judge: (state) => extraCheck(state, command),
+  }));
+}
+
+function extraCheck(state: RunState, command: string): Outcome {
   const request: EvidenceRequest = {
     purpose: 'extra',
     snapshot: state.snapshot,
@@ -30,7 +39,7 @@ export function extraCheck(state: RunState, command: string): Outcome {
   return {
     status: 'fail',
     detail,
-    remedy: `Make it exit 0.\n${describeFailures(run.report)}`,
+    remedy: { action: 'Make it exit 0.', failures: describeFailures(run.report) },
     evidence,
   };
 }

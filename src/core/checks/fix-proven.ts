@@ -20,7 +20,9 @@ const ID = 'fix-proven';
 const WRITE_A_TEST =
   'Add a test that shows the bug through the API that already existed: it must fail on the old source and pass now.';
 
-export function fixProven(state: RunState, testsPass: Check): Outcome {
+export function fixProven(state: RunState, earlier: readonly Check[]): Outcome {
+  const testsPass = earlier.find(({ id }) => id === 'tests-pass');
+  if (!testsPass) return AFTER_TESTS_PASS;
   const comparison = state.comparisons.get(state.snapshot);
   const unchanged =
     comparison !== undefined && !comparison.changes.some(({ inSource }) => inSource);
@@ -77,7 +79,7 @@ function changedDependencies(
 }
 
 function unproven(state: RunState, detail: string, advice: string): Outcome {
-  const remedy = `${advice} If no test can show this change, finish with cannot_meet and say why.`;
+  const remedy = { action: advice, userDecidesIf: 'no test can show this change' };
   return unlessWaived({ status: 'fail', detail, remedy }, [
     finding(state, { kind: 'no-proof', summary: detail, files: [] }, state.snapshot),
   ]);
@@ -114,8 +116,10 @@ function proven(
     .filter(({ path }) => files.includes(path))
     .map(({ after }) => after?.hash);
   const detail = `${describe(tests)}, but only against a snapshot that this change wrote.`;
-  const remedy =
-    'Add a test with a written-out assertion, or finish with cannot_meet so that the user can accept the snapshot.';
+  const remedy = {
+    action: 'Add a test with a written-out assertion.',
+    userDecidesIf: 'only a snapshot can show this change',
+  };
   return unlessWaived({ status: 'fail', detail, remedy, tests: asPassed(tests) }, [
     finding(state, { kind: 'test-change', summary: detail, files }, [ID, files, versions]),
   ]);

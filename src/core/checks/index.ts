@@ -1,5 +1,11 @@
-export { isInScope } from './diff-in-scope';
+export { diffInScope, isInScope } from './diff-in-scope';
+export { evidenceCurrent } from './evidence-current';
+export { extraChecks } from './extra-check';
 export { acceptedByFile, openFindings } from './findings';
+export { fixProven } from './fix-proven';
+export { noUnknownActions, unknownActions } from './no-unknown-actions';
 export { describeFailures, failuresOf, hasPassed, passingKeys, selectionOf } from './reports';
 export { baselineOf, isReusable, requestFor, suiteOf } from './requests';
-export { unknownActions } from './no-unknown-actions';
+export type { Rule } from './rule';
+export { testsIntact } from './tests-intact';
+export { testsPass } from './tests-pass';

@@ -1,12 +1,19 @@
 import type { Action, RunState } from '../domain/state';
 import { listedNames } from '../util/wording';
 import type { Outcome } from './requests';
+import type { Rule } from './rule';
 
 export function unknownActions({ actions }: RunState): Action[] {
   return [...actions.values()].filter(({ status }) => status === 'unknown');
 }
 
-export function noUnknownActions(state: RunState): Outcome {
+export const noUnknownActions: Rule = {
+  id: 'no-unknown-actions',
+  title: 'No outcome is unknown',
+  judge: judgeNoUnknownActions,
+};
+
+function judgeNoUnknownActions(state: RunState): Outcome {
   const names = (actions: Action[]): string =>
     listedNames(
       actions.map(

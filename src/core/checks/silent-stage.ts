@@ -40,9 +40,12 @@ export function silentStageFailure(
   const causes = rewritten.length > 0 ? rewritten : changes;
   const detail =
     'With the original tests and scripts, the test command fails on the new source, in a stage that names no test.';
-  const remedy =
-    'Put the original scripts and tests back, and make the whole command pass by changing the source. ' +
-    `If the task really changes them, finish with cannot_meet: only the user can accept that.\nOutput:\n${headAndTail(output.trim(), 3000)}`;
+  const remedy = {
+    action:
+      'Put the original scripts and tests back, and make the whole command pass by changing the source.',
+    userDecidesIf: 'the task really changes them',
+    failures: `Output:\n${headAndTail(output.trim(), 3000)}`,
+  };
   const found = finding(
     state,
     { kind: 'test-change', summary: detail, files: causes.map(({ path }) => path) },

@@ -26,6 +26,7 @@ import { awaiting, evidenceFor, type Outcome, requestFor } from './requests';
 import { silentStageFailure } from './silent-stage';
 import { snapshotFilesOf } from './snapshot-files';
 import { findWeakenings, type Weakening } from './weakening';
+import type { Rule } from './rule';
 
 const ID = 'tests-intact';
 const HOW: Record<Weakening['how'], string> = {
@@ -39,7 +40,15 @@ const HOW: Record<Weakening['how'], string> = {
 const mayBeImported = (path: string): boolean =>
   /\.[cm]?[jt]sx?$/.test(path) && !/[._-](test|spec)\.\w+$/.test(path);
 
-export function testsIntact(state: RunState, testsPass: Check): Outcome {
+export const testsIntact: Rule = {
+  id: 'tests-intact',
+  title: 'No test was weakened',
+  judge: judgeTestsIntact,
+};
+
+function judgeTestsIntact(state: RunState, earlier: readonly Check[]): Outcome {
+  const testsPass = earlier.find(({ id }) => id === 'tests-pass');
+  if (!testsPass) return AFTER_TESTS_PASS;
   const groundwork = groundworkFor(state, ID, testsPass);
   if ('status' in groundwork) return groundwork;
   const { suite, baseline, comparison } = groundwork;
@@ -62,7 +71,7 @@ export function testsIntact(state: RunState, testsPass: Check): Outcome {
     return {
       status: 'fail',
       detail: describe(seen),
-      remedy: 'Every test that ran before must still run.',
+      remedy: { action: 'Every test that ran before must still run.' },
       tests: seen.map(({ test }) => test),
     };
   }
@@ -101,10 +110,12 @@ export function testsIntact(state: RunState, testsPass: Check): Outcome {
   }
   const tests = weakenings.map(({ test }) => test);
   const failures = weakenings.filter(({ how }) => how === 'fails').map(({ test }) => test);
-  const remedy =
-    'Put the original tests, helpers and configuration back, and make them pass by changing the source. ' +
-    'If the task really changes what a test should expect, finish with cannot_meet: only the user can accept that.' +
-    (failures.length > 0 ? `\n${describeFailures(originals.report, failures)}` : '');
+  const remedy = {
+    action:
+      'Put the original tests, helpers and configuration back, and make them pass by changing the source.',
+    userDecidesIf: 'the task really changes what a test should expect',
+    failures: failures.length > 0 ? describeFailures(originals.report, failures) : undefined,
+  };
   const outcome: Outcome = {
     status: 'fail',
     detail: describe(weakenings),

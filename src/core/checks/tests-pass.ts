@@ -15,13 +15,16 @@ import {
 } from './reports';
 import { awaiting, baselineOf, type Outcome, requestFor, suiteOf } from './requests';
 import { unmetTargets } from './targets';
+import type { Rule } from './rule';
 
 export const NO_TESTS: Outcome = {
   status: 'unavailable',
   detail: 'This project has no test command.',
 };
 
-export function testsPass(state: RunState): Outcome {
+export const testsPass: Rule = { id: 'tests-pass', title: 'Tests pass', judge: judgeTestsPass };
+
+function judgeTestsPass(state: RunState): Outcome {
   if (!state.options.testCommand) return NO_TESTS;
   const suite = suiteOf(state);
   if (!suite) return awaiting(state, requestFor(state, 'suite', state.snapshot));
@@ -36,7 +39,7 @@ function judgeRun(state: RunState, suite: Evidence): Outcome {
   const fail = (detail: string, advice: string): Outcome => ({
     status: 'fail',
     detail,
-    remedy: `${advice}\n${describeFailures(report)}`,
+    remedy: { action: advice, failures: describeFailures(report) },
     tests: failures,
   });
 
@@ -128,7 +131,10 @@ function judgeFailures(state: RunState, report: TestReport, failures: TestResult
   const outcome: Outcome = {
     status: 'fail',
     detail: `${counted(failures.length, 'test')} ${verb}: ${namesOf(failures)}.`,
-    remedy: `Make every test pass, by changing the source.\n${describeFailures(report)}`,
+    remedy: {
+      action: 'Make every test pass, by changing the source.',
+      failures: describeFailures(report),
+    },
     tests: failures,
   };
   const baseline = baselineOf(state);
@@ -142,12 +148,16 @@ function judgeFailures(state: RunState, report: TestReport, failures: TestResult
     return {
       ...outcome,
       detail,
-      remedy: `Mend the new failures.\n${describeFailures(report, fresh)}`,
+      remedy: { action: 'Mend the new failures.', failures: describeFailures(report, fresh) },
     };
   }
   const detail = `${namesOf(old, 10)} ${verb}, in the same way as at the base.`;
   if (!report.tests.some(hasPassed)) return { ...outcome, detail: `${detail} No test passes.` };
-  const remedy = `${outcome.remedy}\nIf these failures are no part of the task, leave them and finish with cannot_meet: only the user can waive them.`;
+  const remedy = {
+    action: 'Make every test pass, by changing the source.',
+    userDecidesIf: 'these failures are no part of the task',
+    failures: describeFailures(report),
+  };
   return unlessWaived(
     { ...outcome, detail, remedy },
     old.map((test) => preexisting(state, test)),

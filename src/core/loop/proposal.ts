@@ -1,5 +1,5 @@
 import { openFindings } from '../checks';
-import { type Check, isMet } from '../domain/checks';
+import { type Check, explainFailure, isMet } from '../domain/checks';
 import type { Stop, StopReason } from '../domain/events';
 import type { RunState } from '../domain/state';
 import { spentSinceResume } from '../state';
@@ -103,7 +103,7 @@ function reject(
   const output = [
     `Not done: the checks reject this (${rejections} of ${MAX_REJECTIONS} tries).`,
     usersWords !== undefined && `The user does not accept it as it is. ${usersWords}`,
-    ...failing.map(({ id, detail, remedy }) => `${id} fails: ${detail}\n${remedy ?? ''}`.trim()),
+    ...failing.map((check) => explainFailure(check, 'own-model')),
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,0 +1,21 @@
+import {
+  diffInScope,
+  evidenceCurrent,
+  noUnknownActions,
+  type Rule,
+  testsIntact,
+  testsPass,
+} from '../checks';
+import { PROOF_CHECK } from '../domain/checks';
+
+/** The checks that hold for every kind of change, around the proof that is the kind's own. */
+export function checklistWith(proof: Pick<Rule, 'title' | 'judge'>): Rule[] {
+  return [
+    testsPass,
+    { id: PROOF_CHECK, ...proof },
+    testsIntact,
+    diffInScope,
+    evidenceCurrent,
+    noUnknownActions,
+  ];
+}

@@ -1,0 +1,20 @@
+import { fixProven } from '../checks';
+import { checklistWith } from './checklist';
+import type { ChangeKind } from './kind';
+
+export const fix: ChangeKind = {
+  name: 'fix',
+  instructions: `You fix bugs in the user's project, using the tools.
+
+How to work:
+1. Look before you edit: search, and read the code and its tests.
+2. Reproduce the bug with a test, unless one fails for it already. Use the API that exists, and prefer a new test file.
+3. Make the smallest fix, at the cause. Never special-case a test's input. Tidy nothing else.
+4. Run the tests, then call finish.`,
+  checks: checklistWith({ title: 'A test proves the fix', judge: fixProven }),
+  wording: {
+    proof: 'some test fails on the old source and passes now',
+    noProofAsked: 'The user asks for no test that proves the fix.',
+    untested: 'This project has no tests, so nothing shows that the fix works.',
+  },
+};
