@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { realpath, stat } from 'node:fs/promises';
+import { posix } from 'node:path';
 import type { Environment } from '../domain/tests';
 import { findProgram } from '../process';
 import { nodeDependenciesIn, nodeInstalls } from './installs/node';
@@ -7,7 +8,10 @@ import { pythonInstalls } from './installs/python';
 import { isFile } from './project-files';
 import { requirementsIn } from './python/requirements';
 
-/** Go, Cargo and Maven fetch what the manifest of each copy names, so only their toolchains are outside the snapshot. */
+/**
+ * Go, Cargo and Maven fetch what the manifest of each copy names, so only their toolchains are
+ * outside the snapshot.
+ */
 const TOOLCHAINS = {
   'package.json': 'node',
   'go.mod': 'go',
@@ -20,44 +24,50 @@ export async function readEnvironment(root: string): Promise<Environment> {
   const [node, python, toolchains] = await Promise.all([
     nodeInstalls(root),
     pythonInstalls(root),
-    Promise.all(
-      Object.entries(TOOLCHAINS).map(async ([manifest, program]) =>
-        (await isFile(root, manifest)) ? toolchainMark(program) : '',
-      ),
-    ),
+    toolchainMarks(root),
   ]);
-  const key = createHash('sha256')
-    .update(JSON.stringify([node.marks, python.marks, toolchains]))
-    .digest('hex')
-    .slice(0, 32);
+  const marks = JSON.stringify([node.marks, python.marks, toolchains]);
+  const key = createHash('sha256').update(marks).digest('hex').slice(0, 32);
   return { key, versions: { ...python.versions, ...node.versions } };
+}
+
+function toolchainMarks(root: string): Promise<string[]> {
+  const marks = Object.entries(TOOLCHAINS).map(async ([manifest, program]) =>
+    (await isFile(root, manifest)) ? toolchainMark(program) : '',
+  );
+  return Promise.all(marks);
 }
 
 async function toolchainMark(name: string): Promise<string> {
   const program = await findProgram(name);
   if (program === undefined) return '';
-  return Promise.all([realpath(program), stat(program)]).then(
-    ([path, { size, mtimeMs }]) => `${path} ${size} ${mtimeMs}`,
-    () => '',
-  );
+  try {
+    const { size, mtimeMs } = await stat(program);
+    return `${await realpath(program)} ${size} ${mtimeMs}`;
+  } catch {
+    return '';
+  }
 }
 
-/** Run-time dependencies that both versions of a manifest have, at different versions, where a scratch copy shares the installs. */
+/**
+ * Run-time dependencies that both versions of a manifest have, at different versions. Only for
+ * ecosystems in which a scratch copy shares the workspace's installs.
+ */
 export function bumpedDependencies(
   path: string,
   before: string | null,
   after: string | null,
 ): string[] {
-  const [was, is] = [dependenciesIn(path, before), dependenciesIn(path, after)];
-  return [...is]
-    .filter(([name, version]) => was.has(name) && was.get(name) !== version)
+  const old = dependenciesIn(path, before);
+  return [...dependenciesIn(path, after)]
+    .filter(([name, version]) => old.has(name) && old.get(name) !== version)
     .map(([name]) => name)
     .sort();
 }
 
 function dependenciesIn(path: string, text: string | null): Map<string, string> {
   const clean = (text ?? '').replace(/^\uFEFF/, '');
-  if (/(^|\/)package\.json$/.test(path)) return nodeDependenciesIn(clean);
+  if (posix.basename(path) === 'package.json') return nodeDependenciesIn(clean);
   const requirements = requirementsIn(path, clean, 'runtime');
   requirements.delete('python');
   return requirements;

@@ -1,6 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 
+const FOREIGN_FOLDER = /(^|\/)(\.[^/]+|node_modules|vendor|target|venv|__pycache__)$/;
+
 /** Sorted; empty where there is no such folder. */
 export async function namesIn(...path: string[]): Promise<string[]> {
   return (await readdir(join(...path)).catch((): string[] => [])).sort();
@@ -12,6 +14,7 @@ export function ancestorsOf(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...ancestorsOf(parent)];
 }
 
+/** The first candidate that is accepted. All are tried at once. */
 export async function findAsync<T>(
   candidates: T[],
   accepts: (candidate: T) => Promise<boolean>,
@@ -20,7 +23,10 @@ export async function findAsync<T>(
   return candidates[verdicts.indexOf(true)];
 }
 
-/** The files below a folder, relative to it and sorted. Links to folders are not followed, and `.git` is never entered. */
+/**
+ * The files below a folder, relative to it and sorted. Links to folders are not followed, and
+ * `.git` is never entered.
+ */
 export async function filesBelow(
   root: string,
   enters: (folder: string) => boolean,
@@ -39,15 +45,14 @@ export async function filesBelow(
 
 /** Not a folder of dependencies, build output or tool state. */
 export function holdsOwnFiles(folder: string): boolean {
-  return !/(^|\/)(\.[^/]+|node_modules|vendor|target|venv|__pycache__)$/.test(folder);
+  return !FOREIGN_FOLDER.test(folder);
 }
 
 /** Each key is computed once. */
 export function memoized<T>(compute: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
   return (key) => {
-    const value = known.has(key) ? (known.get(key) as T) : compute(key);
-    known.set(key, value);
-    return value;
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as T;
   };
 }

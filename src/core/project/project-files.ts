@@ -2,7 +2,10 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LIMITS } from '../domain/limits';
 
-/** Without a BOM, and with LF line ends. `undefined` for anything but a regular file within the size limit. */
+/**
+ * Without a BOM, and with LF line ends. `undefined` for anything but a regular file within the
+ * size limit.
+ */
 export async function readText(...path: string[]): Promise<string | undefined> {
   const file = join(...path);
   const stats = await stat(file).catch(() => undefined);

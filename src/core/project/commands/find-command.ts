@@ -33,53 +33,63 @@ const BY_DEPENDENCY: Record<string, string> = {
   ava: 'ava',
   tap: 'tap',
 };
-/** `npm init` writes the first; people write the others. */
+/** A script that runs nothing, such as the one that `npm init` writes. */
 const PLACEHOLDER = /^\s*(echo\b[^&|;]*)?(&&|;)?\s*(exit \d+|true|false|:)?\s*$/;
+const TEST_SCRIPT_KEY = /"test"\s*:/;
+const PINNED_MANAGER = /^(npm|pnpm|yarn)@/;
+const OTHER_TEST_SCRIPTS = ['test:unit', 'tests', 'test:ci', 'unit'];
 
 export async function findCommand(
   root: string,
-  runners: readonly CommandFinder[],
+  finders: readonly CommandFinder[],
 ): Promise<FoundCommand | undefined> {
   const manifest = await readManifest(root, '');
-  const fromScripts = manifest && (await scriptCommand(root, manifest));
-  if (fromScripts) return { command: fromScripts, foundIn: 'package.json' };
-  // A manifest that does not parse is a fault for npm to name, not a project without tests.
-  if (!manifest && /"test"\s*:/.test((await readText(root, '', 'package.json')) ?? ''))
-    return { command: 'npm test', foundIn: 'package.json' };
+  const script = manifest ? await scriptCommand(root, manifest) : await unreadableScript(root);
+  if (script) return { command: script, foundIn: 'package.json' };
 
   const makefile = await readMakefile(root, '');
   const target = ['test', 'tests'].find((name) => makefile?.rules.has(name));
   if (makefile && target) return { command: `make ${target}`, foundIn: makefile.path };
 
-  for (const runner of runners) {
-    const found = await runner.findCommand?.(root);
+  for (const finder of finders) {
+    const found = await finder.findCommand?.(root);
     if (found) return found;
   }
-  const declared = Object.keys(BY_DEPENDENCY).find((name) =>
-    Object.hasOwn(manifest?.devDependencies ?? {}, name),
-  );
-  return declared === undefined
-    ? undefined
-    : { command: `npx ${BY_DEPENDENCY[declared]}`, foundIn: 'package.json' };
+
+  const dependencies = manifest?.devDependencies ?? {};
+  const runner = Object.keys(BY_DEPENDENCY).find((name) => Object.hasOwn(dependencies, name));
+  if (runner === undefined) return undefined;
+  return { command: `npx ${BY_DEPENDENCY[runner]}`, foundIn: 'package.json' };
+}
+
+/** A manifest that does not parse is a fault for npm to name, not a project without tests. */
+async function unreadableScript(root: string): Promise<string | undefined> {
+  const text = (await readText(root, 'package.json')) ?? '';
+  return TEST_SCRIPT_KEY.test(text) ? 'npm test' : undefined;
 }
 
 async function scriptCommand(root: string, manifest: Manifest): Promise<string | undefined> {
-  const lockfile = await findAsync(Object.keys(LOCKFILES), (name) => isFile(root, name));
-  const preferred =
-    /^(npm|pnpm|yarn)@/.exec(manifest.packageManager)?.[1] ?? LOCKFILES[lockfile ?? ''] ?? 'npm';
-  // npm runs any project's scripts, once something has installed its packages.
-  const manager = preferred === 'npm' || (await findProgram(preferred)) ? preferred : 'npm';
+  const manager = await packageManagerOf(root, manifest);
   if (hasScript(manifest, 'test')) return `${manager} test`;
-  const other = ['test:unit', 'tests', 'test:ci', 'unit'].find((name) => hasScript(manifest, name));
+  const other = OTHER_TEST_SCRIPTS.find((name) => hasScript(manifest, name));
   if (other) return `${manager} run ${other}`;
-  const packages = await Promise.all(
-    (await workspaceFolders(root, '')).map((folder) => readManifest(root, folder)),
-  );
-  return packages.some((each) => each && hasScript(each, 'test'))
-    ? (IN_EVERY_PACKAGE[manager] ?? IN_EVERY_PACKAGE.npm)
-    : undefined;
+
+  const folders = await workspaceFolders(root, '');
+  const packages = await Promise.all(folders.map((folder) => readManifest(root, folder)));
+  if (!packages.some((each) => each && hasScript(each, 'test'))) return undefined;
+  return IN_EVERY_PACKAGE[manager] ?? IN_EVERY_PACKAGE.npm;
+}
+
+async function packageManagerOf(root: string, manifest: Manifest): Promise<string> {
+  const pinned = PINNED_MANAGER.exec(manifest.packageManager)?.[1];
+  const lockfile = await findAsync(Object.keys(LOCKFILES), (name) => isFile(root, name));
+  const preferred = pinned ?? LOCKFILES[lockfile ?? ''] ?? 'npm';
+  // npm runs any project's scripts, once something has installed its packages.
+  if (preferred === 'npm' || !(await findProgram(preferred))) return 'npm';
+  return preferred;
 }
 
 function hasScript({ scripts }: Manifest, name: string): boolean {
-  return !PLACEHOLDER.test((scripts[name] ?? '').slice(0, 1000).replace(/\s+/g, ' '));
+  const opening = (scripts[name] ?? '').slice(0, 1000);
+  return !PLACEHOLDER.test(opening.replace(/\s+/g, ' '));
 }

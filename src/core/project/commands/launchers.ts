@@ -52,25 +52,30 @@ const LAUNCHERS = new Map<string, Launcher>(
 const INSTALLED_PROGRAM =
   /(^|[\\/])node_modules[\\/](\.bin[\\/]|(mocha|jest|jest-cli|vitest|tape|tap|c8|nyc)[\\/](bin[\\/]|vitest\.mjs))/;
 
+const COVERAGE_SUBCOMMANDS = ['report', 'check-coverage', 'merge', 'instrument'];
+const OPTION_OR_VARIABLE = /^(-|\w+=)/;
+const PATH_SEPARATOR = /[\\/]/;
+const SCRIPT_EXTENSION = /\.[cm]?js$/;
+const WINDOWS_EXTENSION = /\.(cmd|exe|bat)$/i;
+const VERSION_SUFFIX = /(?<=\w)@[\w.^~]+$/;
+
 export function programOf(word: string): string {
-  const name = word.split(/[\\/]/).at(-1) ?? '';
-  return (INSTALLED_PROGRAM.test(word) ? name.replace(/\.[cm]?js$/, '') : name)
-    .replace(/\.(cmd|exe|bat)$/i, '')
-    .replace(/(?<=\w)@[\w.^~]+$/, '');
+  const file = word.split(PATH_SEPARATOR).at(-1) ?? '';
+  const name = INSTALLED_PROGRAM.test(word) ? file.replace(SCRIPT_EXTENSION, '') : file;
+  return name.replace(WINDOWS_EXTENSION, '').replace(VERSION_SUFFIX, '');
 }
 
 /** The index of the word that names the program which does the work. */
 export function programIndex(words: string[]): number {
-  let at = 0;
-  for (
-    let next = afterLauncher(words, at);
-    next !== undefined && next < words.length;
-    next = afterLauncher(words, at)
-  )
-    at = next;
-  return at;
+  let index = 0;
+  for (;;) {
+    const next = afterLauncher(words, index);
+    if (next === undefined || next >= words.length) return index;
+    index = next;
+  }
 }
 
+/** The index of the program that the launcher at `start` starts, if that word is a launcher. */
 function afterLauncher(words: string[], start: number): number | undefined {
   const program = programOf(words[start] ?? '');
   if (program === 'node') {
@@ -78,13 +83,14 @@ function afterLauncher(words: string[], start: number): number | undefined {
     return script < 0 ? undefined : script;
   }
   const launcher = LAUNCHERS.get(program);
-  if (!launcher || (launcher.verb && !launcher.verb.test(words[start + 1] ?? ''))) return undefined;
-  if (
-    launcher === COVERAGE &&
-    /^(report|check-coverage|merge|instrument)$/.test(words[start + 1] ?? '')
-  )
-    return undefined;
+  if (!launcher) return undefined;
+  const subcommand = words[start + 1] ?? '';
+  if (launcher.verb && !launcher.verb.test(subcommand)) return undefined;
+  if (launcher === COVERAGE && COVERAGE_SUBCOMMANDS.includes(subcommand)) return undefined;
+
   let at = start + (launcher.verb ? 2 : 1);
-  while (/^(-|\w+=)/.test(words[at] ?? '')) at += launcher.valued?.test(words[at] ?? '') ? 2 : 1;
+  while (OPTION_OR_VARIABLE.test(words[at] ?? '')) {
+    at += launcher.valued?.test(words[at] ?? '') ? 2 : 1;
+  }
   return at + (launcher.operands ?? 0);
 }

@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import * as z from 'zod';
 import { namesIn } from '../folders';
 import { isFile, readText } from '../project-files';
-import { parseJson } from '../../util/json';
+import { parseJsonAs } from '../../util/json';
 
 const strings = z.record(z.string(), z.string().catch('')).catch({});
 const manifestSchema = z.object({
@@ -21,37 +21,45 @@ const manifestSchema = z.object({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
+const pnpmWorkspaceSchema = z.object({ packages: z.array(z.string().catch('')) });
+
 const DEEPEST_PACKAGE = 4;
+const LONGEST_PATTERN = 200;
 
 export async function readManifest(root: string, folder: string): Promise<Manifest | undefined> {
-  return manifestSchema.safeParse(parseJson(await readText(root, folder, 'package.json'))).data;
+  return parseJsonAs(manifestSchema, await readText(root, folder, 'package.json'));
 }
 
 /** The folders of a monorepo's packages, relative to the root. */
 export async function workspaceFolders(root: string, folder: string): Promise<string[]> {
-  const list =
-    /^packages:.*\n((?:[ \t]*(?:[-#].*)?(?:\n|$))+)/m.exec(
-      (await readText(root, folder, 'pnpm-workspace.yaml')) ?? '',
-    )?.[1] ?? '';
-  const ofPnpm = [...list.matchAll(/^[ \t]*- *['"]?([^'"#\s]+)/gm)].map(
-    ([, pattern = '']) => pattern,
-  );
-  const patterns = [...((await readManifest(root, folder))?.workspaces ?? []), ...ofPnpm].filter(
-    (pattern) => pattern.length > 1 && pattern.length < 200,
-  );
-  const excluded = picomatch(
-    patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
-  );
+  const manifest = await readManifest(root, folder);
+  const declared = [...(manifest?.workspaces ?? []), ...(await pnpmPatterns(root, folder))];
+  const patterns = declared.filter(({ length }) => length > 1 && length < LONGEST_PATTERN);
+  const included = patterns.filter((pattern) => !pattern.startsWith('!'));
+  const excluded = patterns.filter((pattern) => pattern.startsWith('!'));
+  const isExcluded = picomatch(excluded.map((pattern) => pattern.slice(1)));
+
   const found = await Promise.all(
-    patterns
-      .filter((pattern) => !pattern.startsWith('!'))
-      .map((pattern) => packagesAt(root, folder, pattern.split('/'), 0)),
+    included.map((pattern) => packagesAt(root, folder, pattern.split('/'), 0)),
   );
   return [...new Set(found.flat())].filter(
-    (path) => path !== folder && !excluded(posix.relative(folder, path)),
+    (path) => path !== folder && !isExcluded(posix.relative(folder, path)),
   );
 }
 
+async function pnpmPatterns(root: string, folder: string): Promise<string[]> {
+  const text = await readText(root, folder, 'pnpm-workspace.yaml');
+  if (text === undefined) return [];
+  const { parse } = await import('yaml');
+  try {
+    return pnpmWorkspaceSchema.parse(parse(text, { logLevel: 'error' })).packages;
+  } catch {
+    // pnpm names the fault when it runs.
+    return [];
+  }
+}
+
+/** The packages below a folder that match what is left of a pattern. */
 async function packagesAt(
   root: string,
   folder: string,
@@ -62,14 +70,17 @@ async function packagesAt(
   if (part === undefined) return (await isFile(root, folder, 'package.json')) ? [folder] : [];
   if (part === '' || part === '.') return packagesAt(root, folder, rest, depth);
   if (depth > DEEPEST_PACKAGE) return [];
+
+  const isAnyDepth = part === '**';
   const matches = picomatch(part);
-  const names = (await namesIn(root, folder)).filter(
-    (name) => name !== 'node_modules' && matches(name),
-  );
+  const names = await namesIn(root, folder);
   const below = await Promise.all(
-    names.map((name) =>
-      packagesAt(root, posix.join(folder, name), part === '**' ? parts : rest, depth + 1),
-    ),
+    names
+      .filter((name) => name !== 'node_modules' && matches(name))
+      .map((name) =>
+        packagesAt(root, posix.join(folder, name), isAnyDepth ? parts : rest, depth + 1),
+      ),
   );
-  return [...(part === '**' ? await packagesAt(root, folder, rest, depth) : []), ...below.flat()];
+  const here = isAnyDepth ? await packagesAt(root, folder, rest, depth) : [];
+  return [...here, ...below.flat()];
 }

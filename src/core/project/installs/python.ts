@@ -1,7 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import * as z from 'zod';
 import { findProgram } from '../../process';
+import { parseJsonAs } from '../../util/json';
 import { ancestorsOf, namesIn } from '../folders';
 import { readText } from '../project-files';
 import { isPythonProject } from '../python/interpreter';
@@ -9,16 +11,21 @@ import { canonicalName } from '../python/requirements';
 import { findVirtualEnvironment, packageFolders } from '../python/virtual-environment';
 import type { Installs } from './installs';
 
+/** `name-version.dist-info` */
+const METADATA_FOLDER = /^([^-]+)-([^-]+).*\.(?:dist|egg)-info$/;
+const VERSION_SEPARATOR = /[\s:]+/;
+const originSchema = z.object({ dir_info: z.object({ editable: z.boolean() }) });
+
 export async function pythonInstalls(root: string): Promise<Installs> {
-  const own = await findVirtualEnvironment(root, process.env);
-  const prefixes = own ? [own] : await sharedPrefixes(root);
+  const environment = await findVirtualEnvironment(root, process.env);
+  const prefixes = environment ? [environment] : await sharedPrefixes(root);
   const folders = (await Promise.all(prefixes.map(packageFolders))).flat();
   const found = await Promise.all(folders.map(installsIn));
+  // Python imports from the first folder that has a package, so that one is entered last.
+  const versions = found.toReversed().flatMap((installs) => Object.entries(installs.versions));
   return {
     marks: [...prefixes, ...found.flatMap(({ marks }) => marks)],
-    versions: Object.fromEntries(
-      found.reverse().flatMap(({ versions }) => Object.entries(versions)),
-    ),
+    versions: Object.fromEntries(versions),
   };
 }
 
@@ -26,36 +33,36 @@ async function installsIn(folder: string): Promise<Installs> {
   const marks = (await namesIn(folder)).filter((name) => name !== '__pycache__');
   const versions = await Promise.all(
     marks.map(async (entry): Promise<[string, string][]> => {
-      const [, name, version] = /^([^-]+)-([^-]+).*\.(?:dist|egg)-info$/.exec(entry) ?? [];
-      if (!name || !version) return [];
-      // An editable install is the project's own source, not a dependency.
-      return /"editable":\s*true/.test((await readText(folder, entry, 'direct_url.json')) ?? '')
-        ? []
-        : [[canonicalName(name), version]];
+      const [, name, version] = METADATA_FOLDER.exec(entry) ?? [];
+      if (!name || !version || (await isEditable(join(folder, entry)))) return [];
+      return [[canonicalName(name), version]];
     }),
   );
   return { marks, versions: Object.fromEntries(versions.flat()) };
 }
 
-/** Where the interpreter on PATH keeps its packages, for a Python project that has no environment of its own. */
+/** An editable install is the project's own source, not a dependency. */
+async function isEditable(metadataFolder: string): Promise<boolean> {
+  const origin = parseJsonAs(originSchema, await readText(metadataFolder, 'direct_url.json'));
+  return origin?.dir_info.editable ?? false;
+}
+
+/** Where the interpreter on PATH keeps its packages, for a project with no environment. */
 async function sharedPrefixes(root: string): Promise<string[]> {
-  const program = (await isPythonProject(root))
-    ? ((await findProgram('python3')) ?? (await findProgram('python')))
-    : undefined;
+  if (!(await isPythonProject(root))) return [];
+  const program = (await findProgram('python3')) ?? (await findProgram('python'));
   if (program === undefined) return [];
-  const user = join(homedir(), '.local');
-  const prefix =
-    process.platform === 'win32' && basename(dirname(program)) !== 'Scripts'
-      ? dirname(program)
-      : dirname(dirname(program));
+
+  const folder = dirname(program);
+  const standsInPrefix = process.platform === 'win32' && basename(folder) !== 'Scripts';
+  const prefix = standsInPrefix ? folder : dirname(folder);
   if (await readText(prefix, 'pyvenv.cfg')) return [prefix];
-  if (basename(dirname(program)) === 'shims') return [user, ...(await pyenvPrefixes(root, prefix))];
-  return [
-    user,
-    ...(prefix === '/usr' ? ['/usr/local'] : []),
-    prefix,
-    dirname(dirname(await realpath(program).catch(() => program))),
-  ];
+
+  const user = join(homedir(), '.local');
+  if (basename(folder) === 'shims') return [user, ...(await pyenvPrefixes(root, prefix))];
+  const system = prefix === '/usr' ? ['/usr/local', prefix] : [prefix];
+  const realProgram = await realpath(program).catch(() => program);
+  return [user, ...system, dirname(dirname(realProgram))];
 }
 
 async function pyenvPrefixes(root: string, pyenv: string): Promise<string[]> {
@@ -63,11 +70,9 @@ async function pyenvPrefixes(root: string, pyenv: string): Promise<string[]> {
     ...ancestorsOf(root).map((folder) => join(folder, '.python-version')),
     join(pyenv, 'version'),
   ];
-  const chosen =
-    process.env.PYENV_VERSION ??
-    (await Promise.all(files.map((file) => readText(file)))).find(Boolean) ??
-    '';
-  const wanted = chosen.split(/[\s:]+/).filter(Boolean);
+  const texts = await Promise.all(files.map((file) => readText(file)));
+  const chosen = process.env.PYENV_VERSION ?? texts.find(Boolean) ?? '';
+  const wanted = chosen.split(VERSION_SEPARATOR).filter(Boolean);
   const installed = await namesIn(pyenv, 'versions');
   return installed
     .filter((name) => wanted.some((version) => `${name}.`.startsWith(`${version}.`)))
