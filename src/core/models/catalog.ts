@@ -3,7 +3,8 @@ import { ModelError } from '../domain/model';
 import { classify, ServiceFailure } from './classify';
 import { type Endpoint, type Service, serviceAt } from './endpoint';
 import { Exchange } from './exchange';
-import { ifValid, parseJson } from './json';
+import { openAiClient } from './openai-client';
+import { ifValid, parseServiceJson } from './service-json';
 
 const LIST_IDLE_SECONDS = 15;
 const PROBE_MS = 5000;
@@ -17,6 +18,7 @@ const entrySchema = z.object({
   max_context_length: size, // Mistral
   max_model_len: size, // vLLM, SGLang
 });
+type ModelEntry = z.infer<typeof entrySchema>;
 const listSchema = z.union([
   z.object({ data: z.array(entrySchema).nullable() }).transform(({ data }) => data ?? []),
   z.array(entrySchema),
@@ -33,15 +35,18 @@ const lmStudioListSchema = z.object({
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<string[]> {
   const service = serviceAt(endpoint);
   const entries = await get(service, '/models', listSchema, signal);
-  if (!entries)
+  if (!entries) {
     throw new ModelError(
       'not-found',
-      `${service.baseUrl}/models is not a list of models. Check the base URL, which usually ends in /v1.`,
+      `${service.baseUrl}/models is not a list of models. ` +
+        'Check the base URL, which usually ends in /v1.',
     );
-  return [...new Set(entries.map((entry) => entry.id))].sort();
+  }
+  const names = new Set(entries.map((entry) => entry.id));
+  return [...names].sort();
 }
 
-/** The window that the model runs with, which on a local server is often far less than it was trained for. */
+/** The window that the model runs with. A local server often gives far less than it could take. */
 export async function findContextWindow(
   service: Service,
   model: string,
@@ -54,24 +59,29 @@ export async function findContextWindow(
 
   const entries = (await ask('/models', listSchema)) ?? [];
   const entry = entries.find(({ id }) => isOurs(id));
-  const listed =
-    entry?.max_model_len ??
-    entry?.context_length ??
-    entry?.context_window ??
-    entry?.max_context_length;
+  const listed = entry && listedWindow(entry);
   if (listed || service.vendor) return listed;
 
   // Local servers tell through their own APIs, beside /v1.
   const root = service.baseUrl.replace(/\/v1$/, '');
-  if (entries[0]?.owned_by === 'llamacpp')
-    return (await ask(`${root}/props`, llamaPropsSchema))?.default_generation_settings.n_ctx;
-  if (entry?.owned_by === 'organization_owner') {
-    return (await ask(`${root}/api/v0/models`, lmStudioListSchema))?.data.find(({ id }) =>
-      isOurs(id),
-    )?.loaded_context_length;
+  const isLlamaCpp = entries[0]?.owned_by === 'llamacpp';
+  if (isLlamaCpp) {
+    const props = await ask(`${root}/props`, llamaPropsSchema);
+    return props?.default_generation_settings.n_ctx;
   }
-  return (await ask(`${root}/api/ps`, ollamaLoadedSchema))?.models.find(({ name }) => isOurs(name))
-    ?.context_length;
+  const isLmStudio = entry?.owned_by === 'organization_owner';
+  if (isLmStudio) {
+    const list = await ask(`${root}/api/v0/models`, lmStudioListSchema);
+    return list?.data.find(({ id }) => isOurs(id))?.loaded_context_length;
+  }
+  const ollama = await ask(`${root}/api/ps`, ollamaLoadedSchema);
+  return ollama?.models.find(({ name }) => isOurs(name))?.context_length;
+}
+
+function listedWindow(entry: ModelEntry): number | undefined {
+  return (
+    entry.max_model_len ?? entry.context_length ?? entry.context_window ?? entry.max_context_length
+  );
 }
 
 async function get<T>(
@@ -82,8 +92,12 @@ async function get<T>(
 ): Promise<T | undefined> {
   const exchange = new Exchange(service, signal, LIST_IDLE_SECONDS);
   try {
-    await exchange.send((client) => client.get(path).asResponse());
-    return schema.safeParse(parseJson(await exchange.text())).data;
+    await exchange.send(async (fetch) => {
+      const client = await openAiClient(service, fetch);
+      return client.get(path).asResponse();
+    });
+    const json = parseServiceJson(await exchange.text());
+    return schema.safeParse(json).data;
   } catch (error) {
     throw error instanceof ServiceFailure ? classify(error, service) : error;
   } finally {

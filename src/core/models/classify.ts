@@ -1,6 +1,6 @@
 import { ModelError, type ModelErrorKind } from '../domain/model';
 import type { Service } from './endpoint';
-import { isObject, parseJson } from './json';
+import { isObject, parseServiceJson } from './service-json';
 
 /** No more of a refusal than this is read. */
 export const FAILURE_BODY_SIZE = 256 * 1024;
@@ -19,42 +19,52 @@ export class ServiceFailure extends Error {
   }
 }
 
+/** A refusal is of this kind if its body matches, or else if it has one of the statuses. */
 interface Sign {
   kind: ModelErrorKind;
   body?: RegExp;
   statuses?: number[];
 }
 
-const OVERFLOW = new RegExp(
-  [
-    'context_length_exceeded',
-    'exceed_context_size',
-    'maximum (context|prompt|model) length',
-    '(prompt|input) is too long',
-    'request too large',
-    'exceed\\w* (the )?(model.s )?(available |maximum )?context',
-    'context (length|size|window) (has been )?exceeded',
-    'context length of only',
-    'exceeds the maximum number of tokens',
-    'greater than the context length',
-    'reduce the length of the messages',
-  ].join('|'),
-  'i',
+function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join('|'), 'i');
+}
+
+const OVERFLOW = anyOf(
+  'context_length_exceeded',
+  'exceed_context_size',
+  'maximum (context|prompt|model) length',
+  '(prompt|input) is too long',
+  'request too large',
+  'exceed\\w* (the )?(model.s )?(available |maximum )?context',
+  'context (length|size|window) (has been )?exceeded',
+  'context length of only',
+  'exceeds the maximum number of tokens',
+  'greater than the context length',
+  'reduce the length of the messages',
+);
+const NO_CREDIT = anyOf(
+  'insufficient_quota',
+  'credit_balance_exhausted',
+  '_spend_limit_exceeded',
+  'billing_hard_limit',
+  'credit balance is too low',
+);
+const WRONG_KEY = anyOf(
+  'invalid_api_key',
+  'authentication_error',
+  'API_KEY_INVALID',
+  'API key not valid',
+  'pass a valid API key',
 );
 
-/** The first match decides. Bodies come before statuses, since one status can mean several things. */
+/** The first match decides. Bodies come first, since one status can mean several things. */
 const SIGNS: Sign[] = [
-  {
-    kind: 'quota',
-    body: /insufficient_quota|credit_balance_exhausted|_spend_limit_exceeded|billing_hard_limit|credit balance is too low/i,
-  },
+  { kind: 'quota', body: NO_CREDIT },
   // Gemini says the same of a limit for the minute, and adds its status.
   { kind: 'quota', body: /^(?!.*RESOURCE_EXHAUSTED).*exceeded your current quota/s },
   { kind: 'context-overflow', body: OVERFLOW },
-  {
-    kind: 'auth',
-    body: /invalid_api_key|authentication_error|API_KEY_INVALID|API key not valid|pass a valid API key/i,
-  },
+  { kind: 'auth', body: WRONG_KEY },
   { kind: 'not-found', body: /model_not_found|model_not_supported/i },
   { kind: 'rate-limit', body: /rate_limit_(exceeded|error)/i },
   // The model wrote a call that the server could not parse, and may do better next time.
@@ -87,6 +97,7 @@ const WORDING: Partial<Record<ModelErrorKind, { cause: string; advice?: string }
   'bad-request': { cause: 'rejected the request' },
 };
 
+/** How an overflow error names the size of the window. */
 const WINDOW_SIZES = [
   /"n_ctx": ?(\d+)/,
   /(?:context|prompt|model) (?:length|window|size) (?:is|of)(?: only)? (\d+)/i,
@@ -97,86 +108,129 @@ const WINDOW_SIZES = [
   /\bLimit:? (\d+), Requested/,
 ];
 
+/** A shorter key is a placeholder for a local server, and would match ordinary words. */
+const SHORTEST_KEY = 8;
+const LONGEST_DETAIL = 600;
+
 /** Names what went wrong at the service. What follows from it is for `recoveryFor` to say. */
 export function classify(failure: ServiceFailure, { baseUrl, apiKey }: Service): ModelError {
-  const { said, status, searchable } = readBody(failure);
-  const sign = SIGNS.find(
-    ({ body, statuses }) => body?.test(searchable) ?? statuses?.includes(status ?? 0),
-  );
-  const kind = sign?.kind ?? (status && status >= 400 && status < 500 ? 'bad-request' : 'server');
+  const refusal = readRefusal(failure);
+  const kind = kindOf(refusal);
   const { cause, advice } = WORDING[kind] ?? { cause: 'failed' };
-  const location = failure.headers?.get('location');
-  const detail = location ? `It redirects to ${location.replace(/\?.*/, '')}` : said;
-  // A very short key is a placeholder for a local server, and would match ordinary words.
-  const shown = apiKey && apiKey.length >= 8 ? detail.replaceAll(apiKey, '[key]') : detail;
-  const opening = `The model service at ${baseUrl} ${cause}${status ? ` (HTTP ${status})` : ''}.`;
-  const message = [opening, asSentence(shown), advice].filter(Boolean).join(' ');
-  return new ModelError(kind, message, {
+  const status = refusal.status ? ` (HTTP ${refusal.status})` : '';
+  const detail = asSentence(withoutKey(redirectIn(failure) ?? refusal.message, apiKey));
+
+  const sentences = [`The model service at ${baseUrl} ${cause}${status}.`];
+  if (detail) sentences.push(detail);
+  if (advice) sentences.push(advice);
+  return new ModelError(kind, sentences.join(' '), {
     retryAfterMs: retryAfterMs(failure),
     contextWindow: kind === 'context-overflow' ? windowNamedIn(failure.body) : undefined,
   });
 }
 
 /** What the service said, without the parts that echo our own request. */
-export function wordsOf(failure: ServiceFailure): string {
-  return readBody(failure).searchable;
+export function complaintIn(failure: ServiceFailure): string {
+  return readRefusal(failure).complaint;
+}
+
+interface Refusal {
+  /** For the user. */
+  message: string;
+  /** The message with the codes and types that came with it, for matching. */
+  complaint: string;
+  status?: number;
+}
+
+function kindOf({ complaint, status = 0 }: Refusal): ModelErrorKind {
+  const sign = SIGNS.find(
+    ({ body, statuses }) => body?.test(complaint) ?? statuses?.includes(status),
+  );
+  if (sign) return sign.kind;
+  return status >= 400 && status < 500 ? 'bad-request' : 'server';
 }
 
 const MESSAGE_KEYS = ['error', 'message', 'detail', 'msg', 'metadata', 'raw'];
 const LABEL_KEYS = ['type', 'code', 'status', 'param', 'loc', 'reason', 'details'];
+const DEEPEST_FIELD = 8;
+const MOST_ARRAY_MEMBERS = 16;
 
-function readBody({ body, status }: ServiceFailure): {
-  said: string;
-  searchable: string;
-  status?: number;
-} {
-  const json = parseJson(body);
-  const messages =
-    json === undefined
-      ? [withoutMarkup(body)]
-      : collect(json, MESSAGE_KEYS).filter((value) => typeof value === 'string');
-  const labels = collect(json, [...MESSAGE_KEYS, ...LABEL_KEYS]);
-  const said = [...new Set(messages)].join(': ') || body;
+function readRefusal({ body, status }: ServiceFailure): Refusal {
+  const json = parseServiceJson(body);
+  const values = json === undefined ? [withoutMarkup(body)] : valuesUnder(json, MESSAGE_KEYS);
+  const texts = new Set(values.filter((value) => typeof value === 'string'));
+  const message = [...texts].join(': ') || body;
+  const labels = valuesUnder(json, [...MESSAGE_KEYS, ...LABEL_KEYS]);
   // Inside a 200, the status that the failure would have had is its code.
-  const code = labels
-    .map(Number)
-    .find((value) => Number.isInteger(value) && value >= 400 && value < 600);
-  return { said, searchable: `${labels.join(' ')} ${said}`, status: status ?? code };
+  const code = labels.map(Number).find(isErrorStatus);
+  return { message, complaint: `${labels.join(' ')} ${message}`, status: status ?? code };
+}
+
+function isErrorStatus(value: number): boolean {
+  return Number.isInteger(value) && value >= 400 && value < 600;
 }
 
 /** The strings and numbers under these keys, however they are nested. */
-function collect(value: unknown, keys: string[], depth = 0): (string | number)[] {
+function valuesUnder(value: unknown, keys: string[], depth = 0): (string | number)[] {
   if (typeof value === 'string' || typeof value === 'number') return [value];
-  if (depth > 8) return [];
-  if (Array.isArray(value))
-    return value.slice(0, 16).flatMap((member) => collect(member, keys, depth + 1));
-  return isObject(value) ? keys.flatMap((key) => collect(value[key], keys, depth + 1)) : [];
+  if (depth > DEEPEST_FIELD) return [];
+  if (Array.isArray(value)) {
+    const members = value.slice(0, MOST_ARRAY_MEMBERS);
+    return members.flatMap((member) => valuesUnder(member, keys, depth + 1));
+  }
+  if (!isObject(value)) return [];
+  return keys.flatMap((key) => valuesUnder(value[key], keys, depth + 1));
 }
 
 /** A gateway's error page is told by its title. */
 function withoutMarkup(body: string): string {
-  return /<title>([^<]*)/i.exec(body)?.[1] ?? body.replace(/<[^<>]*>/g, ' ');
+  const title = /<title>([^<]*)/i.exec(body)?.[1];
+  return title ?? body.replace(/<[^<>]*>/g, ' ');
+}
+
+function redirectIn({ headers }: ServiceFailure): string | undefined {
+  const location = headers?.get('location');
+  if (!location) return undefined;
+  const withoutQuery = location.replace(/\?.*/, '');
+  return `It redirects to ${withoutQuery}`;
+}
+
+function withoutKey(text: string, apiKey: string | undefined): string {
+  if (!apiKey || apiKey.length < SHORTEST_KEY) return text;
+  return text.replaceAll(apiKey, '[key]');
 }
 
 function asSentence(text: string): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  if (line.length > 600) return `${line.slice(0, 600)}…`;
-  return /[.!?]$|^$/.test(line) ? line : `${line}.`;
+  if (line.length > LONGEST_DETAIL) return `${line.slice(0, LONGEST_DETAIL)}…`;
+  if (line === '' || /[.!?]$/.test(line)) return line;
+  return `${line}.`;
 }
 
 function windowNamedIn(text: string): number | undefined {
-  return WINDOW_SIZES.map((pattern) => Number(pattern.exec(text)?.[1])).find(
-    (size) => size > 0 && Number.isSafeInteger(size),
-  );
+  const sizes = WINDOW_SIZES.map((pattern) => Number(pattern.exec(text)?.[1]));
+  return sizes.find((size) => size > 0 && Number.isSafeInteger(size));
 }
 
+const GEMINI_RETRY_DELAY = /"retryDelay": ?"([\d.]+)s"/;
+
 function retryAfterMs({ headers, body }: ServiceFailure): number | undefined {
-  const header = headers?.get('retry-after') || 'none';
-  const candidates = [
-    Number(headers?.get('retry-after-ms') || 'none'),
-    Number(header) * 1000,
-    /GMT$/.test(header) ? Math.max(0, Date.parse(header) - Date.now()) : NaN,
-    Number(/"retryDelay": ?"([\d.]+)s"/.exec(body)?.[1]) * 1000, // Gemini's
+  const retryAfter = headers?.get('retry-after') ?? '';
+  const waits = [
+    numberIn(headers?.get('retry-after-ms')),
+    numberIn(retryAfter) * 1000,
+    msUntil(retryAfter),
+    numberIn(GEMINI_RETRY_DELAY.exec(body)?.[1]) * 1000,
   ];
-  return candidates.find((ms) => ms >= 0);
+  // NaN marks a way that the service did not use.
+  return waits.find((ms) => ms >= 0);
+}
+
+function numberIn(text: string | null | undefined): number {
+  return text ? Number(text) : NaN;
+}
+
+function msUntil(httpDate: string): number {
+  if (!httpDate.endsWith('GMT')) return NaN;
+  return Math.max(0, Date.parse(httpDate) - Date.now());
 }

@@ -3,17 +3,24 @@ import { ModelError } from '../domain/model';
 
 const DROPPED = /^(ECONNRESET|EPIPE|UND_ERR_(SOCKET|HEADERS_TIMEOUT|BODY_TIMEOUT))/;
 
-const ADVICE: [RegExp, string][] = [
-  [
-    /certificate|CERT/,
-    "If it uses a private certificate authority, name that authority's PEM file in NODE_EXTRA_CA_CERTS.",
-  ],
-  [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'It does not seem to speak TLS: try http://.'],
-  [/proxy/i, 'Check the proxy settings.'],
-  [/ECONNREFUSED/, 'Check that the server is running, and the base URL.'],
+const DEEPEST_CAUSE = 5;
+
+const ADVICE = [
+  {
+    sign: /certificate|CERT/,
+    text:
+      'If it uses a private certificate authority, ' +
+      "name that authority's PEM file in NODE_EXTRA_CA_CERTS.",
+  },
+  {
+    sign: /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/,
+    text: 'It does not seem to speak TLS: try http://.',
+  },
+  { sign: /proxy/i, text: 'Check the proxy settings.' },
+  { sign: /ECONNREFUSED/, text: 'Check that the server is running, and the base URL.' },
 ];
 
-/** For a failure below HTTP, which fetch reports as "fetch failed" with the reason some causes down. */
+/** For a failure below HTTP, which fetch reports as "fetch failed", with the reason as a cause. */
 export function connectionError(
   error: unknown,
   baseUrl: string,
@@ -21,28 +28,33 @@ export function connectionError(
 ): ModelError {
   const cause = rootCause(error);
   const code = codeOf(cause) ?? '';
-  const message = messageOf(cause).trim().split('\n', 1)[0] ?? '';
-  const reason = message.includes(code) ? message : `${code} ${message}`.trim();
-  if (answerHadBegun || DROPPED.test(code))
+  const [firstLine = ''] = messageOf(cause).trim().split('\n', 1);
+  const reason = firstLine.includes(code) ? firstLine : `${code} ${firstLine}`.trim();
+  // The name counts too: a host's fetch throws a `ProxyError`, whatever its message says.
+  const signs = cause instanceof Error ? `${cause.name} ${reason}` : reason;
+  if (answerHadBegun || DROPPED.test(code)) {
     return new ModelError(
       'interrupted',
       `The connection to the model service at ${baseUrl} broke (${reason}).`,
     );
-  const advice =
-    ADVICE.find(([sign]) => sign.test(reason))?.[1] ??
-    'Check the base URL, the network and any proxy.';
+  }
   return new ModelError(
     'unreachable',
-    `Could not reach the model service at ${baseUrl} (${reason}). ${advice}`,
+    `Could not reach the model service at ${baseUrl} (${reason}). ${adviceFor(signs)}`,
   );
 }
 
+function adviceFor(signs: string): string {
+  const advice = ADVICE.find(({ sign }) => sign.test(signs));
+  return advice?.text ?? 'Check the base URL, the network and any proxy.';
+}
+
 function rootCause(error: unknown, depth = 0): unknown {
-  const inner: unknown =
-    error instanceof AggregateError
-      ? error.errors[0]
-      : error instanceof Error
-        ? error.cause
-        : undefined;
-  return inner && depth < 5 ? rootCause(inner, depth + 1) : error;
+  const cause = causeOf(error);
+  return cause && depth < DEEPEST_CAUSE ? rootCause(cause, depth + 1) : error;
+}
+
+function causeOf(error: unknown): unknown {
+  if (error instanceof AggregateError) return error.errors[0];
+  return error instanceof Error ? error.cause : undefined;
 }

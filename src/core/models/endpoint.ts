@@ -32,15 +32,20 @@ export interface Service {
   fetch: typeof fetch;
 }
 
+/** People paste the whole address of a request. */
+const REQUEST_PATH = /(\/chat\/completions|\/responses)?\/*$/;
+const NOT_PRINTABLE_ASCII = /[^ -~]/;
+
 export function serviceAt(endpoint: Endpoint): Service {
   const url = parseBaseUrl(endpoint.baseUrl);
   const apiKey = endpoint.apiKey?.trim() || undefined;
-  if (apiKey && /[^ -~]/.test(apiKey))
+  if (apiKey && NOT_PRINTABLE_ASCII.test(apiKey)) {
     throw new UsageError(
       'The API key holds a line break or a character that is not ASCII. Copy it again.',
     );
+  }
   return {
-    baseUrl: url.origin + url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, ''),
+    baseUrl: url.origin + url.pathname.replace(REQUEST_PATH, ''),
     query: Object.fromEntries(url.searchParams),
     vendor: vendorOf(url),
     apiKey,
@@ -52,15 +57,18 @@ export function keyFromEnvironment(
   baseUrl: string,
   env: Record<string, string | undefined>,
 ): string | undefined {
+  const ownKey = env.PROOFLOOP_API_KEY?.trim();
+  if (ownKey) return ownKey;
   const isOpenAi = URL.canParse(baseUrl) && vendorOf(new URL(baseUrl)) === 'openai';
-  return env.PROOFLOOP_API_KEY?.trim() || (isOpenAi && env.OPENAI_API_KEY?.trim()) || undefined;
+  if (!isOpenAi) return undefined;
+  return env.OPENAI_API_KEY?.trim() || undefined;
 }
 
 function vendorOf(url: URL): Vendor | undefined {
   return (VENDORS as Record<string, Vendor>)[url.origin];
 }
 
-/** The messages do not quote the URL, which may hold a password or be a key pasted in the wrong place. */
+/** The messages do not quote the URL, which may hold a password, or be a misplaced key. */
 function parseBaseUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !['http:', 'https:'].includes(url.protocol)) {

@@ -1,14 +1,17 @@
-import type { OpenAI } from 'openai/client';
 import { LIMITS } from '../domain/limits';
 import { ModelError } from '../domain/model';
 import { FAILURE_BODY_SIZE, ServiceFailure } from './classify';
-import { createClient } from './client';
 import { connectionError } from './connection-error';
 import type { Service } from './endpoint';
 
+/** A longer delay would make a timer fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const RELEASE_WAIT_MS = 250;
 
-/** One HTTP request and its answer, watched for silence. Every method rejects with the signal's reason once that is aborted. */
+/**
+ * One HTTP request and its answer, watched for silence.
+ * Every method rejects with the signal's reason once that is aborted.
+ */
 export class Exchange {
   private readonly controller = new AbortController();
   private readonly cancel = (): void => this.controller.abort(this.signal.reason);
@@ -24,60 +27,46 @@ export class Exchange {
   ) {}
 
   /** Resolves once a successful answer begins. A refusal is a ServiceFailure. */
-  async send(request: (client: OpenAI) => Promise<Response>): Promise<void> {
-    // The SDK drops error bodies of other shapes than OpenAI's, and the causes of timeouts, so they are kept here.
+  async send(request: (fetch: typeof globalThis.fetch) => Promise<unknown>): Promise<void> {
+    // An SDK wraps what its fetch throws, and loses the cause on the way.
     let failure: unknown;
-    const client = await createClient(this.service, (url, init) =>
-      this.fetch(url, init).catch((error: unknown) => {
+    const watchedFetch: typeof fetch = async (url, init) => {
+      try {
+        return await this.fetch(url, init);
+      } catch (error) {
         failure = error;
         throw error;
-      }),
-    );
-    this.signal.throwIfAborted();
-    this.signal.addEventListener('abort', this.cancel);
-    const silence = `sent nothing for ${this.idleSeconds} s. If the model is just slow, raise the idle timeout.`;
-    this.abortAfter(
-      this.idleSeconds * 1000,
-      () =>
-        new ModelError('interrupted', `The model service at ${this.service.baseUrl} ${silence}`),
-    );
-    await request(client).catch((error: unknown) => {
+      }
+    };
+    try {
+      await request(watchedFetch);
+    } catch (error) {
       throw failure ?? error;
-    });
+    }
   }
 
-  /** The next bytes of the answer, or undefined at its end. Any byte, a keep-alive too, shows that the service is there. */
-  async read(): Promise<Uint8Array | undefined> {
-    const bytes = (await this.body?.read().catch((error: unknown) => this.rethrow(error)))?.value;
-    this.controller.signal.throwIfAborted();
-    if (!this.lingering) this.timer?.refresh();
-    this.bytesRead += bytes?.length ?? 0;
-    if (this.bytesRead > LIMITS.replyBytes)
-      throw new ModelError(
-        'bad-request',
-        `The model's reply passed the limit of ${LIMITS.replyBytes / 2 ** 20} MiB.`,
-      );
-    return bytes;
+  async *chunks(): AsyncGenerator<Uint8Array> {
+    for (let bytes = await this.read(); bytes; bytes = await this.read()) yield bytes;
   }
 
   async text(maxBytes: number = LIMITS.replyBytes): Promise<string> {
     const parts: Uint8Array[] = [];
-    for (let bytes; this.bytesRead < maxBytes && (bytes = await this.read());) parts.push(bytes);
+    for await (const bytes of this.chunks()) {
+      parts.push(bytes);
+      if (this.bytesRead >= maxBytes) break;
+    }
     return new TextDecoder().decode(Buffer.concat(parts).subarray(0, maxBytes));
   }
 
   /** From now on, reading fails after this long, whatever arrives. */
   lingerFor(ms: number): void {
     this.lingering = true;
-    this.abortAfter(
-      ms,
-      () => new ModelError('interrupted', 'The stream stayed open after its end.'),
-    );
+    this.interruptAfter(ms, 'The stream stayed open after its end.');
   }
 
-  /** For an answer that was read to its end: a body that ends by itself leaves the connection fit for the next request. */
+  /** For a complete reply. If the body ends by itself, the connection can serve the next one. */
   release(): void {
-    this.lingerFor(250);
+    this.lingerFor(RELEASE_WAIT_MS);
     this.timer?.unref();
     this.signal.removeEventListener('abort', this.cancel);
     this.read().then(
@@ -93,25 +82,49 @@ export class Exchange {
   }
 
   private async fetch(url: string | URL | Request, init?: RequestInit): Promise<Response> {
-    // A redirect is not followed: it would take the code, and perhaps the key, somewhere that the user did not name.
+    this.signal.throwIfAborted();
+    this.signal.addEventListener('abort', this.cancel);
+    this.interruptAfter(
+      this.idleSeconds * 1000,
+      `The model service at ${this.service.baseUrl} sent nothing for ${this.idleSeconds} s. ` +
+        'If the model is just slow, raise the idle timeout.',
+    );
+    // A redirect would take the code, and perhaps the key, to a place that the user did not name.
     const response = await this.service
       .fetch(url, { ...init, signal: this.controller.signal, redirect: 'manual' })
       .catch((error: unknown) => this.rethrow(error));
     this.timer?.refresh();
     this.body = response.body?.getReader();
     if (response.ok) return response;
+
     const body = await this.text(FAILURE_BODY_SIZE).catch(() => '');
     this.signal.throwIfAborted();
     throw new ServiceFailure(body, response.status, response.headers);
   }
 
-  private abortAfter(ms: number, reason: () => ModelError): void {
+  /** The next bytes of the answer, or undefined at its end. */
+  private async read(): Promise<Uint8Array | undefined> {
+    const next = await this.body?.read().catch((error: unknown) => this.rethrow(error));
+    this.controller.signal.throwIfAborted();
+    // Any byte, a keep-alive too, shows that the service is there.
+    if (!this.lingering) this.timer?.refresh();
+    this.bytesRead += next?.value?.length ?? 0;
+    if (this.bytesRead > LIMITS.replyBytes) {
+      const limit = `${LIMITS.replyBytes / 2 ** 20} MiB`;
+      throw new ModelError('bad-request', `The model's reply passed the limit of ${limit}.`);
+    }
+    return next?.value;
+  }
+
+  private interruptAfter(ms: number, message: string): void {
+    const interrupt = (): void => this.controller.abort(new ModelError('interrupted', message));
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.controller.abort(reason()), Math.min(ms, LONGEST_TIMER_MS));
+    this.timer = setTimeout(interrupt, Math.min(ms, LONGEST_TIMER_MS));
   }
 
   private rethrow(error: unknown): never {
     this.controller.signal.throwIfAborted();
-    throw connectionError(error, this.service.baseUrl, this.body !== undefined);
+    const answerHadBegun = this.body !== undefined;
+    throw connectionError(error, this.service.baseUrl, answerHadBegun);
   }
 }

@@ -4,72 +4,59 @@ import {
   type Model,
   type ModelCallOptions,
   ModelError,
+  type ModelErrorKind,
   type ModelReply,
   type ModelRequest,
 } from '../domain/model';
 import { findContextWindow } from './catalog';
-import { chatProtocol } from './chat';
-import { classify, ServiceFailure, wordsOf } from './classify';
-import { adjustmentFor, type Dialect, firstDialect } from './dialect';
+import { classify, complaintIn, ServiceFailure } from './classify';
+import { adjustmentFor, type Dialect, knownDialect } from './dialect';
 import { type Endpoint, type Service, serviceAt } from './endpoint';
 import { Exchange } from './exchange';
-import type { Protocol } from './protocol';
+import type { Protocol, Sender, Target } from './protocol';
+import { defaultProtocol, protocolNamed } from './protocols';
 import { EmptyAnswer, readReply } from './read-reply';
-import { recoveryFor } from './recovery';
-import { responsesProtocol } from './responses';
 import { emptyAnswerError, truncationWarning } from './silent-overflow';
 
 export interface ModelSettings extends Endpoint {
   model: string;
-  api?: Dialect['api'];
+  /** One of `PROTOCOL_NAMES`. Absent: the one that suits the service. */
+  api?: string;
   temperature?: number;
   idleTimeoutSeconds?: number;
 }
 
 const DEFAULT_IDLE_SECONDS = 300;
 const PROBE_DELAY_MS = 200;
+/** The refusals that a request in another form might avoid. */
+const ADJUSTABLE: ModelErrorKind[] = ['bad-request', 'not-found', 'context-overflow'];
 
+/** A model behind an HTTP endpoint, in any protocol. Both hosts get theirs here. */
 export function createModel(settings: ModelSettings): Model {
-  if (!settings.model.trim()) throw new UsageError('The model has no name.');
+  const { model, temperature, idleTimeoutSeconds = DEFAULT_IDLE_SECONDS } = settings;
+  if (!model.trim()) throw new UsageError('The model has no name.');
   const service = serviceAt(settings);
-  const dialect = {
-    ...firstDialect(service.vendor, settings.api),
-    temperature: settings.temperature,
-  };
-  return new ServiceModel(
-    settings.model,
-    service,
-    dialect,
-    settings.idleTimeoutSeconds ?? DEFAULT_IDLE_SECONDS,
-  );
+  const api = settings.api ?? defaultProtocol(service.vendor).name;
+  const dialect = { ...knownDialect(service.vendor), api, temperature };
+  return new ServiceModel(model, service, dialect, idleTimeoutSeconds);
 }
 
-/** Shows at little cost that the address, the key and the name work. */
-export async function tryModel(model: Model, signal: AbortSignal): Promise<void> {
-  const request: ModelRequest = {
-    instructions: 'Answer in one word.',
-    items: [{ role: 'user', text: 'Ready?' }],
-    tools: [],
-    maxOutputTokens: 16,
-  };
-  for (let failures = 1; ; failures++) {
-    try {
-      await model.complete(request, { signal, onText: () => undefined });
-      return;
-    } catch (error) {
-      if (
-        !(error instanceof ModelError) ||
-        error.kind !== 'adjusted' ||
-        recoveryFor(error, failures).step !== 'retry'
-      )
-        throw error;
-    }
-  }
+/** How requests go to a model now. A change of dialect makes a new one. */
+interface Route {
+  target: Target;
+  protocol: Protocol;
+  send: Sender;
 }
 
-/** A model behind an OpenAI-compatible endpoint. */
+function routeTo(service: Service, model: string, dialect: Dialect): Route {
+  const protocol = protocolNamed(dialect.api);
+  const issuer = `${protocol.name} ${service.baseUrl} ${model}`;
+  const target = { service, model, dialect, issuer };
+  return { target, protocol, send: protocol.newSender(target) };
+}
+
 class ServiceModel implements Model {
-  private protocol: Protocol;
+  private route: Route;
   private latestAttempt?: Promise<unknown>;
   private window?: number;
   private hasAnswered = false;
@@ -78,17 +65,18 @@ class ServiceModel implements Model {
   constructor(
     readonly name: string,
     private readonly service: Service,
-    private dialect: Dialect,
+    dialect: Dialect,
     private readonly idleSeconds: number,
   ) {
-    this.protocol = this.newProtocol();
+    this.route = routeTo(service, name, dialect);
   }
 
-  /** Lets a request that is about to start go first: it must not be delayed, and it makes a local server load the model. */
   async contextWindow(): Promise<number | undefined> {
+    // A request that is about to start goes first, since it makes a local server load the model.
     if (!this.latestAttempt) await delay(PROBE_DELAY_MS);
     await this.latestAttempt;
-    return (this.window ??= await findContextWindow(this.service, this.name));
+    this.window ??= await findContextWindow(this.service, this.name);
+    return this.window;
   }
 
   complete(request: ModelRequest, options: ModelCallOptions): Promise<ModelReply> {
@@ -101,11 +89,11 @@ class ServiceModel implements Model {
     request: ModelRequest,
     { signal, onText }: ModelCallOptions,
   ): Promise<ModelReply> {
-    const { protocol } = this;
+    const { target, protocol, send } = this.route;
     const exchange = new Exchange(this.service, signal, this.idleSeconds);
-    const reader = protocol.newReader(onText);
+    const reader = protocol.newReader(target, onText);
     try {
-      await exchange.send((client) => protocol.send(client, request));
+      await exchange.send((fetch) => send(request, fetch));
       await readReply(exchange, reader);
       signal.throwIfAborted();
     } catch (error) {
@@ -119,41 +107,33 @@ class ServiceModel implements Model {
   }
 
   private withWarning(reply: ModelReply, request: ModelRequest): ModelReply {
-    const warning = this.hasWarned ? undefined : truncationWarning(request, reply, this.service);
-    this.hasWarned ||= warning !== undefined;
-    return warning ? { ...reply, warning } : reply;
+    if (this.hasWarned) return reply;
+    const warning = truncationWarning(request, reply, this.service);
+    if (!warning) return reply;
+    this.hasWarned = true;
+    return { ...reply, warning };
   }
 
   private explain(error: unknown, request: ModelRequest): unknown {
     if (error instanceof EmptyAnswer) return emptyAnswerError(request, this.service);
     if (error instanceof ServiceFailure) return this.adjustTo(error, request);
-    // The address has worked, so this is an outage, which deserves more patience than a typing error.
-    if (error instanceof ModelError && error.kind === 'unreachable' && this.hasAnswered)
+    // The address has worked, so this is an outage, which deserves more patience than a typo.
+    if (error instanceof ModelError && error.kind === 'unreachable' && this.hasAnswered) {
       return new ModelError('server', error.message);
+    }
     return error;
   }
 
   private adjustTo(failure: ServiceFailure, request: ModelRequest): ModelError {
     const error = classify(failure, this.service);
-    const isAboutRequest = ['bad-request', 'not-found', 'context-overflow'].includes(error.kind);
-    const adjustment = isAboutRequest
-      ? adjustmentFor(wordsOf(failure), request, this.dialect)
-      : undefined;
+    if (!ADJUSTABLE.includes(error.kind)) return error;
+    const { dialect } = this.route.target;
+    const adjustment = adjustmentFor(complaintIn(failure), request, dialect);
     if (!adjustment) return error;
-    this.dialect = { ...this.dialect, ...adjustment.change };
-    this.protocol = this.newProtocol();
+    this.route = routeTo(this.service, this.name, { ...dialect, ...adjustment.change });
     return new ModelError(
       'adjusted',
-      `The model service refused the request, which goes again ${adjustment.says}.`,
-    );
-  }
-
-  private newProtocol(): Protocol {
-    const issuer = `${this.dialect.api} ${this.service.baseUrl} ${this.name}`;
-    return (this.dialect.api === 'chat' ? chatProtocol : responsesProtocol)(
-      this.name,
-      issuer,
-      this.dialect,
+      `The model service refused the request, which goes again ${adjustment.description}.`,
     );
   }
 }

@@ -2,9 +2,11 @@
 import { ModelError, type ModelReply, type ModelRequest } from '../domain/model';
 import type { Service } from './endpoint';
 
-/** Ollama and LM Studio start with a window of this many tokens, so a shorter input cannot have overflowed. */
+/** Ollama and LM Studio start with this window, so a shorter input cannot have overflowed. */
 const SMALLEST_WINDOW = 4096;
 const CHARACTERS_PER_TOKEN = 4;
+/** Our estimate is rough, so only a count below this share of it shows a loss. */
+const SUSPECT_SHARE = 0.6;
 
 /** Ollama drops the oldest messages, the task among them, and only its token count shows it. */
 export function truncationWarning(
@@ -14,10 +16,12 @@ export function truncationWarning(
 ): string | undefined {
   if (!usage || service.vendor) return undefined;
   const sent = estimateTokens(request);
-  if (sent <= SMALLEST_WINDOW || usage.inputTokens > sent * 0.6) return undefined;
+  if (sent <= SMALLEST_WINDOW || usage.inputTokens > sent * SUSPECT_SHARE) return undefined;
   return (
-    `The server counted ${usage.inputTokens} input tokens of about ${sent} sent, so it may be dropping the start of the conversation. ` +
-    'Give the model a larger context window. For Ollama, restart it with OLLAMA_CONTEXT_LENGTH=64000.'
+    `The server counted ${usage.inputTokens} input tokens of about ${sent} sent, ` +
+    'so it may be dropping the start of the conversation. ' +
+    'Give the model a larger context window. ' +
+    'For Ollama, restart it with OLLAMA_CONTEXT_LENGTH=64000.'
   );
 }
 
@@ -28,7 +32,8 @@ export function emptyAnswerError(request: ModelRequest, service: Service): Model
   const kind = estimateTokens(request) > SMALLEST_WINDOW ? 'context-overflow' : 'interrupted';
   return new ModelError(
     kind,
-    `${message} Some servers do that when the input is too long for the model's context window.`,
+    `${message} Some servers do that when the input is too long ` +
+      "for the model's context window.",
   );
 }
 
@@ -36,8 +41,8 @@ function estimateTokens({ instructions, items, tools }: ModelRequest): number {
   let characters = instructions.length + JSON.stringify(tools).length;
   for (const item of items) {
     characters += item.text.length;
-    if (item.role === 'assistant')
-      for (const call of item.calls) characters += call.arguments.length;
+    if (item.role !== 'assistant') continue;
+    for (const call of item.calls) characters += call.arguments.length;
   }
   return Math.round(characters / CHARACTERS_PER_TOKEN);
 }

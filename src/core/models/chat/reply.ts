@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import type { ModelReply, Usage } from '../domain/model';
-import { CallAccumulator, callFragmentSchema } from './chat-calls';
-import { ServiceFailure } from './classify';
-import { ifValid, tokenCountSchema } from './json';
-import type { ReplyReader } from './protocol';
-import { checkCallCount } from './read-reply';
+import type { ModelReply, Opaque, Usage } from '../../domain/model';
+import { ServiceFailure } from '../classify';
+import type { ReplyReader } from '../protocol';
+import { checkCallCount } from '../read-reply';
+import { ifValid, tokenCountSchema } from '../service-json';
+import { CallAccumulator, callFragmentSchema, type StreamedCall } from './calls';
 
 const reasoningDetailSchema = z.record(z.string(), z.unknown());
 type ReasoningDetail = z.infer<typeof reasoningDetailSchema>;
@@ -25,6 +25,7 @@ const deltaSchema = z.object({
   reasoning_content: z.string().nullish(),
   reasoning_details: ifValid(z.array(reasoningDetailSchema)),
 });
+type Delta = z.infer<typeof deltaSchema>;
 
 const chunkSchema = z.object({
   choices: z
@@ -42,6 +43,7 @@ const chunkSchema = z.object({
   ),
 });
 
+// Finish reasons, in each service's own spelling.
 const CUT_OFF = /length|max_tokens|content_filter|safety|recitation/i;
 const GAVE_UP = /error|abort|insufficient_system_resource|malformed/i;
 
@@ -61,47 +63,54 @@ export class ChatReplyReader implements ReplyReader {
   take(event: Record<string, unknown>): void {
     const { choices, usage } = chunkSchema.parse(event);
     // Some servers repeat a running total, and some send zeros until the end.
-    if (usage?.prompt_tokens)
+    if (usage?.prompt_tokens) {
       this.usage = { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
+    }
     const { delta, message, finish_reason: reason, error } = choices?.[0] ?? {};
-    if (error || GAVE_UP.test(reason ?? ''))
-      throw new ServiceFailure(
-        JSON.stringify({ error: error ?? `The reply ended with "${reason}".` }),
-      );
+    if (error || GAVE_UP.test(reason ?? '')) {
+      const cause = error ?? `The reply ended with "${reason}".`;
+      throw new ServiceFailure(JSON.stringify({ error: cause }));
+    }
     if (delta) this.takeDelta(delta);
-    else if (message)
-      this.takeDelta({
-        ...message,
-        tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })),
-      });
-    if (reason && !CUT_OFF.test(this.finishReason)) this.finishReason = reason;
-    if (reason || (message && !delta)) this.ended = true;
+    else if (message) this.takeWholeMessage(message);
+    if (reason) this.finish(reason);
   }
 
   reply(): ModelReply {
     const { calls } = this.accumulator;
     // Some servers call it "stop" when they cut a call short.
     const stoppedMidCall = this.finishReason === 'stop' && calls.at(-1)?.progress.state === 'open';
-    const data = {
-      ...this.opaque,
-      ...(calls.some((call) => call.extraContent) && {
-        extraContent: calls.map((call) => call.extraContent ?? null),
-      }),
-    };
     return {
       text: this.text,
       calls: calls.map((call) => ({ name: call.name, arguments: call.arguments || '{}' })),
       cutOff: stoppedMidCall || CUT_OFF.test(this.finishReason),
       usage: this.usage,
-      opaque: Object.keys(data).length > 0 ? { issuer: this.issuer, data } : undefined,
+      opaque: this.opaqueWith(calls),
     };
   }
 
-  private takeDelta(delta: z.infer<typeof deltaSchema>): void {
-    const content = Array.isArray(delta.content)
-      ? delta.content.map((part) => part.text ?? '').join('')
-      : delta.content;
-    const text = content || delta.refusal;
+  private opaqueWith(calls: StreamedCall[]): Opaque | undefined {
+    const data = { ...this.opaque };
+    if (calls.some((call) => call.extraContent)) {
+      data.extraContent = calls.map((call) => call.extraContent ?? null);
+    }
+    return Object.keys(data).length > 0 ? { issuer: this.issuer, data } : undefined;
+  }
+
+  private finish(reason: string): void {
+    // A later "stop" does not make up for a cut.
+    if (!CUT_OFF.test(this.finishReason)) this.finishReason = reason;
+    this.ended = true;
+  }
+
+  private takeWholeMessage(message: Delta): void {
+    const numberedCalls = message.tool_calls?.map((call, index) => ({ ...call, index }));
+    this.takeDelta({ ...message, tool_calls: numberedCalls });
+    this.ended = true;
+  }
+
+  private takeDelta(delta: Delta): void {
+    const text = contentOf(delta) || delta.refusal;
     if (text) {
       this.text += text;
       this.onText(text);
@@ -110,28 +119,41 @@ export class ChatReplyReader implements ReplyReader {
       this.accumulator.add(fragment);
       checkCallCount(this.accumulator.count);
     }
-    if (typeof delta.reasoning_content === 'string')
+    if (typeof delta.reasoning_content === 'string') {
       this.opaque.reasoningContent = (this.opaque.reasoningContent ?? '') + delta.reasoning_content;
-    for (const detail of delta.reasoning_details ?? [])
-      addDetail((this.opaque.reasoningDetails ??= []), detail);
+    }
+    for (const detail of delta.reasoning_details ?? []) {
+      this.opaque.reasoningDetails ??= [];
+      addDetail(this.opaque.reasoningDetails, detail);
+    }
   }
 }
 
-/** OpenRouter streams a block of reasoning in pieces, with the signature of the whole on the last. */
+function contentOf({ content }: Delta): string {
+  if (Array.isArray(content)) return content.map((part) => part.text ?? '').join('');
+  return content ?? '';
+}
+
+/** For each type of reasoning that is streamed in pieces, the field that grows. */
+const STREAMED_FIELDS = new Map<unknown, string>([
+  ['reasoning.text', 'text'],
+  ['reasoning.summary', 'summary'],
+]);
+
+/** OpenRouter streams a block of reasoning in pieces, and signs the whole on the last one. */
 function addDetail(details: ReasoningDetail[], piece: ReasoningDetail): void {
   const last = details.at(-1);
-  const field =
-    piece.type === 'reasoning.text'
-      ? 'text'
-      : piece.type === 'reasoning.summary'
-        ? 'summary'
-        : undefined;
-  if (!field || !last || last.type !== piece.type || last.index !== piece.index || last.signature) {
+  const field = STREAMED_FIELDS.get(piece.type);
+  if (!field || !last || !continuesBlock(last, piece)) {
     details.push(piece);
     return;
   }
   const textOf = (detail: ReasoningDetail): string =>
     typeof detail[field] === 'string' ? detail[field] : '';
-  const given = Object.entries(piece).filter(([, value]) => value);
-  Object.assign(last, Object.fromEntries(given), { [field]: textOf(last) + textOf(piece) });
+  const filledFields = Object.entries(piece).filter(([, value]) => value);
+  Object.assign(last, Object.fromEntries(filledFields), { [field]: textOf(last) + textOf(piece) });
+}
+
+function continuesBlock(block: ReasoningDetail, piece: ReasoningDetail): boolean {
+  return block.type === piece.type && block.index === piece.index && !block.signature;
 }

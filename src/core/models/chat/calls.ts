@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { ifValid, JsonProgress } from './json';
-import { argumentsText } from './protocol';
+import { argumentsText, ifValid, JsonProgress } from '../service-json';
 
 export const callFragmentSchema = z.object({
   index: ifValid(z.number()),
@@ -18,11 +17,14 @@ export interface StreamedCall {
   progress: JsonProgress;
   /** Gemini's thought signature. */
   extraContent?: unknown;
-  /** The call before it, if nothing tells the two apart: this may be no call at all, but the server repeating that one. */
-  twin?: StreamedCall;
+  /** The call before it, if the two look alike. The server may only be repeating that one. */
+  lookalike?: StreamedCall;
 }
 
-/** Joins fragments into calls. Neither `index` nor `id` can be trusted alone: servers omit, repeat and blank both. */
+/**
+ * Joins fragments into calls.
+ * Neither `index` nor `id` can be trusted alone: servers omit, repeat and blank both.
+ */
 export class CallAccumulator {
   private readonly all: StreamedCall[] = [];
   private readonly byIndex = new Map<number, StreamedCall>();
@@ -33,11 +35,7 @@ export class CallAccumulator {
   }
 
   get calls(): StreamedCall[] {
-    return this.all.filter((call) =>
-      call.twin
-        ? !['', call.twin.arguments].includes(call.arguments)
-        : call.name !== '' || call.arguments !== '',
-    );
+    return this.all.filter(isRealCall);
   }
 
   add(fragment: CallFragment): void {
@@ -47,8 +45,10 @@ export class CallAccumulator {
     const call = known && !opensAnother(known, fragment) ? known : this.open(fragment, known);
     if (name !== call.name) call.name += name;
     // A placeholder "{}" may come ahead of the real arguments.
-    if (call.arguments === '{}' && text.startsWith('{'))
-      Object.assign(call, { arguments: '', progress: new JsonProgress() });
+    if (call.arguments === '{}' && text.startsWith('{')) {
+      call.arguments = '';
+      call.progress = new JsonProgress();
+    }
     call.arguments += text;
     call.progress.add(text);
     call.extraContent ??= fragment.extra_content ?? undefined;
@@ -64,21 +64,25 @@ export class CallAccumulator {
     { index, id, function: given }: CallFragment,
     previous: StreamedCall | undefined,
   ): StreamedCall {
-    const twin =
-      previous?.name === given?.name && (!id || id === previous?.id) ? previous : undefined;
+    const looksAlike = previous?.name === given?.name && (!id || id === previous?.id);
     const call: StreamedCall = {
       index,
       id,
       name: '',
       arguments: '',
       progress: new JsonProgress(),
-      twin,
+      lookalike: looksAlike ? previous : undefined,
     };
     this.all.push(call);
     if (index !== undefined) this.byIndex.set(index, call);
     if (id) this.byId.set(id, call);
     return call;
   }
+}
+
+function isRealCall(call: StreamedCall): boolean {
+  if (call.lookalike) return call.arguments !== '' && call.arguments !== call.lookalike.arguments;
+  return call.name !== '' || call.arguments !== '';
 }
 
 function opensAnother(call: StreamedCall, { id, function: given }: CallFragment): boolean {

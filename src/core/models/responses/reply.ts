@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import type { ModelReply, Usage } from '../domain/model';
-import { ServiceFailure } from './classify';
-import { ifValid, isUnclosedJson, tokenCountSchema } from './json';
-import { argumentsText, type ReplyReader } from './protocol';
-import { checkCallCount } from './read-reply';
+import type { ModelReply, Usage } from '../../domain/model';
+import { ServiceFailure } from '../classify';
+import type { ReplyReader } from '../protocol';
+import { checkCallCount } from '../read-reply';
+import { argumentsText, ifValid, isUnclosedJson, tokenCountSchema } from '../service-json';
 
-/** The reply's output items in their order. Its calls are in the conversation already, so only their places are kept. */
+/** A reply's output items. Its calls are in the conversation, so only their places are kept. */
 export const responsesOpaqueSchema = z.array(
   z.discriminatedUnion('type', [
     z.object({
@@ -62,12 +62,14 @@ export class ResponsesReplyReader implements ReplyReader {
       case 'response.refusal.delta':
         return this.show(z.string().parse(event.delta));
       case 'response.output_item.done':
-        return checkCallCount(this.items.push(itemSchema.parse(event.item)));
+        this.items.push(itemSchema.parse(event.item));
+        return checkCallCount(this.items.length);
       case 'response.completed':
       case 'response.incomplete':
       case 'response.failed':
         return this.end(event.response, event.type.slice('response.'.length));
       default:
+        // A server that does not stream sends the response itself.
         if (Array.isArray(event.output)) this.end(event, 'completed');
     }
   }
@@ -98,10 +100,10 @@ export class ResponsesReplyReader implements ReplyReader {
   private end(response: unknown, announced: string): void {
     const { status = announced, error, output, usage } = responseSchema.parse(response);
     const statuses = [announced, status];
-    if (error || statuses.some((each) => each !== 'completed' && each !== 'incomplete')) {
-      throw new ServiceFailure(
-        JSON.stringify({ error: error ?? 'The response did not complete.' }),
-      );
+    const hasFailed = statuses.some((each) => each !== 'completed' && each !== 'incomplete');
+    if (error || hasFailed) {
+      const cause = error ?? 'The response did not complete.';
+      throw new ServiceFailure(JSON.stringify({ error: cause }));
     }
     // Some servers list the items only here, and some only as each one ends.
     if (output && output.length > this.items.length) this.items = output;
@@ -114,24 +116,18 @@ export class ResponsesReplyReader implements ReplyReader {
 }
 
 export function textOf(output: ResponsesOpaque): string {
-  return output.flatMap((item) => (item.type === 'message' ? [item.text] : [])).join('\n\n');
+  const messages = output.filter((item) => item.type === 'message');
+  return messages.map(({ text }) => text).join('\n\n');
 }
 
-function keptForReplay({
-  type,
-  id,
-  phase,
-  content = [],
-  summary = [],
-  encrypted_content,
-}: Item): ResponsesOpaque {
+function keptForReplay(item: Item): ResponsesOpaque {
+  const { type, id, phase, content = [], summary = [], encrypted_content } = item;
   if (type === 'function_call') return [{ type, id }];
-  if (type === 'message')
-    return [
-      { type, id, phase, text: content.map((part) => part.text ?? part.refusal ?? '').join('') },
-    ];
-  // Nothing is stored at the service, so reasoning that is not encrypted into the item could not be found again.
-  return type === 'reasoning' && encrypted_content
-    ? [{ type, id, summary, encrypted_content }]
-    : [];
+  if (type === 'message') {
+    const text = content.map((part) => part.text ?? part.refusal ?? '').join('');
+    return [{ type, id, phase, text }];
+  }
+  // The service stores nothing, so it could not find reasoning that the item does not carry.
+  if (type === 'reasoning' && encrypted_content) return [{ type, id, summary, encrypted_content }];
+  return [];
 }

@@ -1,0 +1,10 @@
+import type { Protocol } from '../protocol';
+import { ChatReplyReader } from './reply';
+import { chatSender } from './request';
+
+/** OpenAI's Chat Completions, which most other services copy. */
+export const chat: Protocol = {
+  name: 'chat',
+  newSender: chatSender,
+  newReader: ({ issuer }, onText) => new ChatReplyReader(issuer, onText),
+};

@@ -1,0 +1,98 @@
+import type {
+  ResponseCreateParamsStreaming,
+  ResponseInputItem,
+} from 'openai/resources/responses/responses';
+import type { ConversationItem, ModelRequest, ToolCall } from '../../domain/model';
+import {
+  type AssistantItem,
+  oncePerItem,
+  opaqueFor,
+  saysSomething,
+  sendableArguments,
+  sendableName,
+  sendableText,
+} from '../history';
+import { openAiClient } from '../openai-client';
+import type { Sender, Target } from '../protocol';
+import { type ResponsesOpaque, responsesOpaqueSchema, textOf } from './reply';
+
+export function responsesSender(target: Target): Sender {
+  const toInput = oncePerItem((item) => inputFor(item, target));
+  return async (request, fetch) => {
+    const input = request.items.filter(saysSomething).flatMap(toInput);
+    const client = await openAiClient(target.service, fetch);
+    return client.responses.create(bodyFor(request, input, target)).asResponse();
+  };
+}
+
+function bodyFor(
+  { instructions, tools, maxOutputTokens }: ModelRequest,
+  input: ResponseInputItem[],
+  { model, dialect }: Target,
+): ResponseCreateParamsStreaming {
+  const body: ResponseCreateParamsStreaming = {
+    model,
+    stream: true,
+    temperature: dialect.temperature,
+    store: false,
+    instructions: sendableText(instructions, ''),
+    input,
+  };
+  if (dialect.reasoning !== 'never') body.include = ['reasoning.encrypted_content'];
+  if (dialect.outputLimit !== 'none') body.max_output_tokens = maxOutputTokens;
+  if (tools.length > 0) {
+    // Left unsaid, `strict` can make optional arguments mandatory.
+    body.tools = tools.map((tool) => ({ type: 'function', ...tool, strict: false }));
+  }
+  return body;
+}
+
+function inputFor(item: ConversationItem, target: Target): ResponseInputItem[] {
+  if (item.role === 'assistant') return assistantInput(item, target);
+  const text = sendableText(item.text);
+  if (item.role === 'user') return [{ type: 'message', role: 'user', content: text }];
+  return [{ type: 'function_call_output', call_id: item.callId, output: text }];
+}
+
+function assistantInput(item: AssistantItem, { issuer, dialect }: Target): ResponseInputItem[] {
+  const output = opaqueFor(issuer, item, responsesOpaqueSchema);
+  if (output && dialect.reasoning !== 'never' && canReplay(output, item)) {
+    return replayed(output, item.calls);
+  }
+  const content = sendableText(item.text, '');
+  const calls = item.calls.map((call) => functionCall(call));
+  return content ? [{ type: 'message', role: 'assistant', content }, ...calls] : calls;
+}
+
+function canReplay(output: ResponsesOpaque, { text, calls }: AssistantItem): boolean {
+  // The service refuses reasoning without the item that followed it.
+  if (output.at(-1)?.type === 'reasoning') return false;
+  // A reply that was cut off or shortened no longer matches its output.
+  const callCount = output.filter((item) => item.type === 'function_call').length;
+  return callCount === calls.length && textOf(output) === text;
+}
+
+/** The output items as the service issued them, with our own calls in their places. */
+function replayed(output: ResponsesOpaque, calls: readonly ToolCall[]): ResponseInputItem[] {
+  const remaining = [...calls];
+  return output.flatMap((item): ResponseInputItem[] => {
+    if (item.type === 'reasoning') return [item as ResponseInputItem];
+    if (item.type === 'function_call') {
+      const call = remaining.shift();
+      return call ? [functionCall(call, item.id)] : [];
+    }
+    const { text, ...message } = item;
+    const content = [{ type: 'output_text', text: sendableText(text, ''), annotations: [] }];
+    return [{ ...message, role: 'assistant', status: 'completed', content } as ResponseInputItem];
+  });
+}
+
+function functionCall(call: ToolCall, id?: string): ResponseInputItem {
+  return {
+    type: 'function_call',
+    id,
+    call_id: call.id,
+    name: sendableName(call.name),
+    arguments: sendableArguments(call.arguments),
+  };
+}
