@@ -3,11 +3,14 @@ import { tmpdir } from 'node:os';
 import { relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import { literalPattern } from '../util/patterns';
 import type { TestFailure } from '../domain/tests';
+import { literalPattern } from '../util/patterns';
 
 const MESSAGE_CHARACTERS = 2000;
+/** More is read than is shown, since taking the roots out shortens it. */
+const RAW_CHARACTERS = 4 * MESSAGE_CHARACTERS;
 const SIGNATURE_CHARACTERS = 500;
+const LINE_CHARACTERS = 400;
 
 /** The folders whose names must not show in a report. */
 export interface Roots {
@@ -17,48 +20,49 @@ export interface Roots {
 
 export interface RawFailure {
   kind: TestFailure['kind'];
-  /** What went wrong. The signature is made from this alone, so leave stacks and source excerpts to `detail`. */
+  /** What went wrong. The signature is made from it, so stacks and excerpts go in `detail`. */
   message: string;
   detail?: string;
   /** The file may be absolute, a file URL or relative to the root. */
   location?: { file: string; line: number };
 }
 
-export function makeFailure(
-  { kind, message, detail, location }: RawFailure,
-  roots: Roots,
-): TestFailure {
-  const what = withoutRoots(message.slice(0, 4 * MESSAGE_CHARACTERS), roots).trim();
-  const whole = detail
-    ? `${what}\n${withoutRoots(detail.slice(0, 4 * MESSAGE_CHARACTERS), roots).trimEnd()}`
-    : what;
-  return {
-    kind,
-    message: whole.length > MESSAGE_CHARACTERS ? `${whole.slice(0, MESSAGE_CHARACTERS)}…` : whole,
-    signature: signatureOf(what),
-    ...(location && {
-      location: { file: relativePath(roots.root, location.file), line: location.line },
-    }),
-  };
+export function makeFailure(raw: RawFailure, roots: Roots): TestFailure {
+  const { kind, detail, location } = raw;
+  const clean = (text: string): string => withoutRoots(text.slice(0, RAW_CHARACTERS), roots);
+  const summary = clean(raw.message).trim();
+  const whole = detail ? `${summary}\n${clean(detail).trimEnd()}` : summary;
+  const isTooLong = whole.length > MESSAGE_CHARACTERS;
+  const message = isTooLong ? `${whole.slice(0, MESSAGE_CHARACTERS)}…` : whole;
+
+  const failure: TestFailure = { kind, message, signature: signatureOf(summary) };
+  if (location) {
+    failure.location = { file: relativePath(roots.root, location.file), line: location.line };
+  }
+  return failure;
 }
 
 /** With forward slashes. A path outside the root starts with `../`. */
 export function relativePath(root: string, file: string): string {
-  return relative(root, resolve(root, pathOf(file)))
-    .split(sep)
-    .join('/');
+  const absolute = resolve(root, pathOf(file));
+  return relative(root, absolute).replaceAll(sep, '/');
 }
 
-/** Without colour codes, and with paths relative to the root. For test names too, which can hold paths. */
+/** Without colour codes, and with paths relative to the root. Test names can hold paths too. */
 export function withoutRoots(text: string, { root, workspaceRoot }: Roots): string {
-  const folders = [root, workspaceRoot].sort((a, b) => b.length - a.length);
-  const spellings = folders.flatMap((folder) => [
+  const longestFirst = [root, workspaceRoot].sort((a, b) => b.length - a.length);
+  const spellings = longestFirst.flatMap((folder) => [
     pathToFileURL(folder).href,
     `file://${folder}`,
     folder,
     folder.replaceAll('\\', '/'),
   ]);
   return spellings.reduce(withoutFolder, stripVTControlCharacters(text));
+}
+
+/** The lines of an output, cut so that no pattern can take long over one. */
+export function shortLines(output: string): string[] {
+  return output.split('\n').map((line) => line.slice(0, LINE_CHARACTERS).trimEnd());
 }
 
 /** Only where it is a whole path: a root of `/app` is no part of `/apple` or `/v1/app`. */
@@ -76,29 +80,34 @@ function pathOf(file: string): string {
   }
 }
 
-/** What differs between two runs of one failure. Other numbers stay: "expected 2, got 3" is not "expected 2, got 4". */
-const VOLATILE: [RegExp, string][] = [
-  [/^[ \t]+at .*$/gm, ''],
-  [/<tmp>[\\/][^\s'"\\/]*/g, '<tmp>'],
-  [/(\.[a-z]{1,5})(:\d+){1,2}/gi, '$1'],
-  [/\bline \d+/g, 'line'],
-  [/\b0x[0-9a-f]{6,}/gi, '<address>'],
-  [/\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.\d]*Z?/g, '<time>'],
-  [/\b1\d{9}(\d{3})?\b/g, '<time>'],
-  [/\b\d{1,12}(\.\d{1,12})? ?(ms|µs|ns|s|seconds)\b/g, '<duration>'],
-  [/\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi, '<id>'],
-  [/(localhost|127\.0\.0\.1|::1\]?):\d+/g, '$1'],
-  [/\b(pid|process)[ :=]{1,2}\d+/gi, '$1'],
-  [/\b0\.(?!\d{0,20}(0{6}|9{6}))\d{14,20}\b/g, '<random>'],
-  [/\s+/g, ' '],
-];
+/**
+ * What differs between two runs of one failure, and what stands for it. Other numbers stay:
+ * "expected 2, got 3" is not "expected 2, got 4".
+ */
+const VOLATILE: Record<string, [RegExp, string]> = {
+  stackFrame: [/^[ \t]+at .*$/gm, ''],
+  temporaryFolder: [/<tmp>[\\/][^\s'"\\/]*/g, '<tmp>'],
+  positionInFile: [/(\.[a-z]{1,5})(:\d+){1,2}/gi, '$1'],
+  lineNumber: [/\bline \d+/g, 'line'],
+  memoryAddress: [/\b0x[0-9a-f]{6,}/gi, '<address>'],
+  isoTime: [/\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[.\d]*Z?/g, '<time>'],
+  unixTime: [/\b1\d{9}(\d{3})?\b/g, '<time>'],
+  duration: [/\b\d{1,12}(\.\d{1,12})? ?(ms|µs|ns|s|seconds)\b/g, '<duration>'],
+  uuid: [/\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b/gi, '<id>'],
+  localPort: [/(localhost|127\.0\.0\.1|::1\]?):\d+/g, '$1'],
+  processId: [/\b(pid|process)[ :=]{1,2}\d+/gi, '$1'],
+  // A run of zeros or nines is a rounding error, which is the same every time.
+  randomFraction: [/\b0\.(?!\d{0,20}(0{6}|9{6}))\d{14,20}\b/g, '<random>'],
+  spacing: [/\s+/g, ' '],
+};
 
 function signatureOf(message: string): string {
-  const steady = VOLATILE.reduce(
-    (text, [pattern, stand]) => text.replace(pattern, stand),
-    message.replaceAll(tmpdir(), '<tmp>'),
-  );
-  const whole = steady.trim();
-  if (whole.length <= SIGNATURE_CHARACTERS) return whole;
-  return `${whole.slice(0, SIGNATURE_CHARACTERS)} ${createHash('sha256').update(whole).digest('hex').slice(0, 16)}`;
+  let steady = message.replaceAll(tmpdir(), '<tmp>');
+  for (const [pattern, replacement] of Object.values(VOLATILE)) {
+    steady = steady.replace(pattern, replacement);
+  }
+  steady = steady.trim();
+  if (steady.length <= SIGNATURE_CHARACTERS) return steady;
+  const hash = createHash('sha256').update(steady).digest('hex');
+  return `${steady.slice(0, SIGNATURE_CHARACTERS)} ${hash.slice(0, 16)}`;
 }

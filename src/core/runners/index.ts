@@ -1,16 +1,13 @@
 import type { TestReport } from '../domain/tests';
-import { findCommand } from '../project/commands/find-command';
+import { findCommand, type FoundCommand } from '../project';
+import { RUNNERS } from './all-runners';
 import { findHarnessFiles } from './harness-files';
-import { JAVASCRIPT_RUNNERS } from './javascript';
-import { OTHER_RUNNERS } from './other-runners';
 import { runWith } from './run-tests';
-import type { FoundCommand, TestRequest } from './runner';
+import type { TestRequest } from './runner';
 
 export { bumpedDependencies, readEnvironment } from '../project/environment';
 export { blend, isTestPath, roleOf } from '../project/roles';
-export type { FoundCommand, TestRequest } from './runner';
-
-const RUNNERS = [...JAVASCRIPT_RUNNERS, ...OTHER_RUNNERS];
+export type { TestRequest } from './runner';
 
 export function findTestCommand(root: string): Promise<FoundCommand | undefined> {
   return findCommand(root, RUNNERS);
@@ -21,7 +18,7 @@ export function runTests(request: TestRequest): Promise<TestReport> {
   return runWith(RUNNERS, request);
 }
 
-/** Files that the command depends on to run tests: its scripts and Makefiles, the runner's configuration and set-up files. */
+/** The command's scripts and Makefiles, and the runner's configuration and set-up files. */
 export function harnessFiles(root: string, command: string): Promise<string[]> {
   return findHarnessFiles(root, command, RUNNERS);
 }

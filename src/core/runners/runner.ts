@@ -1,11 +1,11 @@
 import type { TestReport, TestSelection } from '../domain/tests';
 import type { Executor, ProcessResult } from '../process';
+import type { CommandFinder, Invocation } from '../project';
+import type { Roots } from './failures';
 
-export interface FoundCommand {
-  command: string;
-  /** The file that told us, relative to the root. */
-  foundIn: string;
-}
+export type { FoundCommand, Invocation } from '../project';
+
+export type Environment = Record<string, string | undefined>;
 
 export interface TestRequest {
   /** Absolute: the workspace or a scratch copy. */
@@ -29,45 +29,37 @@ export interface TestRequest {
   snapshot: string;
 }
 
-/** One program that the command starts, itself or behind package scripts, make and shell scripts. */
-export interface Invocation {
-  /** The first word's last part, without `.cmd` or `.exe`, after launchers (`env`, `npx`, `c8`, `uv run`...) are taken off. */
-  program: string;
-  /** Unquoted, and without redirections. */
-  args: string[];
-  /** Relative to the root; empty for the root. */
-  folder: string;
-  /** It stands in the pinned command itself, so `Launch.rewrite` reaches it. */
-  direct: boolean;
-}
-
 export interface RunnerRequest extends TestRequest {
   /** Empty, this runner's own, and removed after the run. */
   reportDir: string;
   /** Those that this runner recognised, in order. */
   invocations: Invocation[];
   /** What the command would get without us. Add to it: do not drop what the user set. */
-  env: Record<string, string | undefined>;
+  env: Environment;
 }
 
 export interface RunnerResult {
   tests: TestReport['tests'];
   errors: TestReport['errors'];
-  /** How many starts of the runner were seen, whole or not. Fewer than `invocations` is a gap, which the caller words. */
+  /** How many starts of the runner were seen. The caller reports a gap if some are missing. */
   starts: number;
   /** Why the report of a runner that started is not whole. */
   gap?: string;
-  /** One sentence on what is not installed. The caller finds a program that the shell lacks by itself. */
+  /** One sentence on what is not installed. The caller finds a missing program by itself. */
   setupFault?: string;
+  /** No file could affect another. It is told for each run, since configuration can turn it off. */
   isolatesFiles: boolean;
 }
 
-/** What a runner adds to one run of the command, and how it reads the results. */
-export interface RunnerSetup {
-  env?: Record<string, string | undefined>;
-  /** Folders to put first on PATH: a virtual environment, or a shim that reaches a program behind make. */
+export interface EnvironmentAdditions {
+  env?: Environment;
+  /** Folders to put first on PATH, such as a virtual environment or a shim's folder. */
   path?: string[];
-  /** New arguments for a `direct` invocation that this runner recognised. The caller quotes them. */
+}
+
+/** What a runner adds to one run of the command, and how it reads the results. */
+export interface RunnerSetup extends EnvironmentAdditions {
+  /** New arguments for a `direct` invocation that this runner recognised, without quotes. */
   rewrite?: (invocation: Invocation) => string[];
   onStdout?: (text: string) => void;
   onStderr?: (text: string) => void;
@@ -75,19 +67,46 @@ export interface RunnerSetup {
   read(result: ProcessResult): Promise<RunnerResult>;
 }
 
-export interface Runner {
+/**
+ * What several runners share, such as Node's preload. One of them can run files that use another,
+ * so all are launched when the command starts any.
+ */
+export interface Platform {
+  /** Called once a run. `reportsDir` holds each runner's `reportDir`. */
+  setUp(request: TestRequest, reportsDir: string, env: Environment): Promise<EnvironmentAdditions>;
+  /** One sentence on a dependency that the output misses, and that these folders declare. */
+  missingDependency(root: string, folders: string[], output: string): Promise<string | undefined>;
+  /** The errors of a build step that kept the runner from starting. */
+  buildErrors(output: string, roots: Roots): TestReport['errors'];
+  /** The project's files that the options of this invocation load before any test. */
+  preloadedFiles(root: string, invocation: Invocation): Promise<string[]>;
+}
+
+export interface Runner extends CommandFinder {
   /** As shown to people: `pytest`, `go test`. */
   name: string;
+  platform?: Platform;
   /** Its results count only where no other runner reported. */
   lastResort?: boolean;
-  /** The command that a repository without a test script implies. Fast: it starts no process. */
-  findCommand?(root: string): Promise<FoundCommand | undefined>;
+  /** Once it has started, its results are the only ones that count. */
+  overridesOthers?: boolean;
+  /** Its own flags for watch mode, beside the usual ones such as `--watch`. */
+  watchFlags?: string[];
   recognises(invocation: Invocation): boolean;
   /**
-   * Also called with no `invocations` when the command starts a program that no runner recognises, or `junit` is set. A runner
-   * that can report from behind any script, at no cost, still launches then, and the others return `undefined`.
+   * Also called with no `invocations` when the command starts a program that no runner recognises,
+   * or `junit` is set. A runner that can report from behind any script, at no cost, still launches
+   * then, and the others return `undefined`. It narrows to `only` or `filter` as far as it can.
    */
-  launch(run: RunnerRequest): Promise<RunnerSetup | undefined>;
-  /** Files, relative to the root, that this invocation or the runner's configuration loads to set tests up. They need not exist. */
+  launch(request: RunnerRequest): Promise<RunnerSetup | undefined>;
+  /** The configuration and set-up files of this invocation, from the root. They need not exist. */
   harnessFiles?(root: string, invocation: Invocation): Promise<string[]>;
+}
+
+export function platformsOf(runners: Runner[]): Platform[] {
+  return [...new Set(runners.flatMap(({ platform }) => platform ?? []))];
+}
+
+export function runnersOf(invocation: Invocation, runners: Runner[]): Runner[] {
+  return runners.filter((runner) => runner.recognises(invocation));
 }

@@ -5,6 +5,7 @@ import { namesIn } from '../../project/folders';
 import { parseJson } from '../../util/json';
 import type { RunnerRequest, Runner, RunnerResult } from '../runner';
 import { FailureReader } from './failure-reader';
+import { nodePlatform } from './platform';
 import { type Findings, type ReportRecord, reportRecordSchema } from './records';
 
 const REPORT_BYTES = 256 * 1024 * 1024;
@@ -19,6 +20,7 @@ export function hookedRunner({
 }: Omit<Runner, 'launch'> & { readNative?: ReadNative }): Runner {
   return {
     ...runner,
+    platform: nodePlatform,
     launch: (run) =>
       Promise.resolve(
         run.junit ? undefined : { read: () => readReports(runner.name, run, readNative) },

@@ -8,6 +8,7 @@ import type { Runner } from '../runner';
 /** Any command, by the reports that the user says it writes. */
 export const junitXml: Runner = {
   name: 'JUnit XML',
+  overridesOthers: true,
 
   recognises: () => false,
 

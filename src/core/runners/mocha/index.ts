@@ -7,6 +7,7 @@ const CONFIGURATION = ['js', 'cjs', 'mjs', 'json', 'jsonc', 'yaml', 'yml'].map(
 
 export const mocha = hookedRunner({
   name: 'mocha',
+  watchFlags: ['-w'],
   recognises: ({ program }) => /^(_?mocha|ts-mocha)$/.test(program),
   async harnessFiles(root, invocation) {
     const named = await optionFiles(root, invocation, /^--(config|opts)$/);

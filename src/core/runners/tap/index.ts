@@ -1,6 +1,7 @@
 import type { RunnerSetup, RunnerRequest, Runner, RunnerResult } from '../runner';
 import { FailureReader } from '../javascript/failure-reader';
 import { addFindings, hookedRunner } from '../javascript/hooked-runner';
+import { nodePlatform } from '../javascript/platform';
 import { optionFiles } from '../javascript/setup-files';
 import { readTap, splitTapDocuments, TAP_CHARACTERS } from './tap-text';
 
@@ -16,6 +17,7 @@ export const tap = hookedRunner({
 /** Any other program that prints TAP. */
 export const plainTap: Runner = {
   name: 'TAP',
+  platform: nodePlatform,
   lastResort: true,
   recognises: ({ program }) => program === 'bats',
   launch: (run) => Promise.resolve(run.junit ? undefined : listenForTap(run)),

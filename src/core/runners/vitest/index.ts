@@ -6,6 +6,7 @@ const configurationOf = (tool: string): string[] =>
 
 export const vitest = hookedRunner({
   name: 'vitest',
+  watchFlags: ['-w'],
   recognises: ({ program, args }) =>
     program === 'vitest' && !/^(list|bench|init)$/.test(args[0] ?? ''),
   async harnessFiles(root, invocation) {
