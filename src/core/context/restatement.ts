@@ -1,56 +1,72 @@
-import { judge } from '../kinds';
-import type { RunState, TimelineEntry } from '../domain/state';
-import { listed, shortened } from '../util/wording';
+import type { Check } from '../domain/checks';
+import type { Action, RunState, TimelineEntry } from '../domain/state';
+import { judge, kindOf } from '../kinds';
 import { changedFiles } from '../state';
+import { listed, shortened } from '../util/wording';
 import { describeTerms } from './instructions';
 
-const section = (title: string, lines: string[]): string =>
-  lines.length > 0 ? `${title}:\n${lines.map((line) => `- ${line}`).join('\n')}` : '';
+const LISTED_FAILURES = 6;
+const LISTED_FILES = 40;
 
 /** All that a summary must not lose, taken from the state and not from any model. */
 export function restate(state: RunState): string {
-  const { notes, options, timeline, actions } = state;
-  const failed = [...actions.values()]
-    .filter(({ status, thread }) => status === 'failed' && thread === undefined)
-    .slice(-6);
-  const files = changedFiles(state);
+  const { notes, timeline } = state;
   return [
-    state.main.task,
-    state.main.task.endsWith(describeTerms(options))
-      ? ''
-      : `The terms now:\n${describeTerms(options)}`,
+    ...taskAndTerms(state),
     'Earlier turns were removed to save room. This is where the run stands.',
-    section('The user has said', timeline.flatMap(usersWords)),
-    section('Your notes, confirmed', notes?.confirmed ?? []),
-    section('Your notes, open', notes?.open ?? []),
-    section('Your notes, next', notes?.next ?? []),
-    files.length > 0 ? `Files that you changed: ${listed(files, 40)}` : 'You have changed no file.',
-    section(
-      'Tried, and failed',
-      failed.map(
-        ({ call, result }) =>
-          `${call.name} ${shortened(call.arguments, 120)}: ${shortened(result?.output ?? '', 160)}`,
-      ),
-    ),
-    section(
-      'Checks',
-      judge(state).map(
-        ({ id, status, detail }) =>
-          `${id}: ${status}${status === 'pass' || status === 'pending' ? '' : `. ${shortened(detail, 400)}`}`,
-      ),
-    ),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+    ...section('The user has said', timeline.flatMap(whatUserSaid)),
+    ...section('Your notes, confirmed', notes?.confirmed),
+    ...section('Your notes, open', notes?.open),
+    ...section('Your notes, next', notes?.next),
+    describeChangedFiles(state),
+    ...section('Tried, and failed', lastFailures(state).map(describeFailure)),
+    ...section('Checks', judge(state).map(describeCheck)),
+  ].join('\n\n');
 }
 
-function usersWords(entry: TimelineEntry): string[] {
+/** The task ends with the terms that the run began with. */
+function taskAndTerms(state: RunState): string[] {
+  const { task } = state.main;
+  const terms = describeTerms(state.options, kindOf(state));
+  return task.endsWith(terms) ? [task] : [task, `The terms now:\n${terms}`];
+}
+
+function section(title: string, items: string[] = []): string[] {
+  if (items.length === 0) return [];
+  const bullets = items.map((item) => `- ${item}`);
+  return [`${title}:\n${bullets.join('\n')}`];
+}
+
+function describeChangedFiles(state: RunState): string {
+  const files = changedFiles(state);
+  if (files.length === 0) return 'You have changed no file.';
+  return `Files that you changed: ${listed(files, LISTED_FILES)}`;
+}
+
+function lastFailures({ actions }: RunState): Action[] {
+  return [...actions.values()]
+    .filter(({ status, thread }) => status === 'failed' && thread === undefined)
+    .slice(-LISTED_FAILURES);
+}
+
+function describeFailure({ call, result }: Action): string {
+  const output = shortened(result?.output ?? '', 160);
+  return `${call.name} ${shortened(call.arguments, 120)}: ${output}`;
+}
+
+function describeCheck({ id, status, detail }: Check): string {
+  if (status === 'pass' || status === 'pending') return `${id}: ${status}`;
+  return `${id}: ${status}. ${shortened(detail, 400)}`;
+}
+
+/** Messages, answers and denials. An approval says nothing that the model must remember. */
+function whatUserSaid(entry: TimelineEntry): string[] {
   if (entry.kind === 'message' && entry.from === 'user') return [entry.text];
   if (entry.kind !== 'asked') return [];
   const { prompt, answer } = entry;
   if ('text' in answer) return [`${prompt.title} ${answer.text}`];
+  const isDenial = answer.choice === 'deny' || answer.choice === 'reject';
+  if (prompt.kind !== 'question' && !isDenial) return [];
   const label = prompt.choices.find(({ id }) => id === answer.choice)?.label ?? answer.choice;
-  return prompt.kind === 'question' || answer.choice === 'deny' || answer.choice === 'reject'
-    ? [`${prompt.title} ${prompt.command ?? ''} ${label}`]
-    : [];
+  return [`${prompt.title} ${prompt.command ?? ''} ${label}`];
 }

@@ -6,7 +6,7 @@ import { isBlank } from './lines';
 import { parseDiff } from './parse-diff';
 import { type EditedFile, PendingFiles, type ReadFile } from './pending-files';
 import { checkLimit, refusal, shorten } from './refuse';
-import { editText } from './text-file';
+import { editText, type FileToEdit } from './text-file';
 
 export type { EditedFile };
 
@@ -14,16 +14,26 @@ export interface DiffOptions {
   /** Overrides the name in a diff of one file. */
   path?: string;
   read: ReadFile;
+  /** The encoding that the user names for a file. It is asked after the file was read. */
+  encodingOf?: (path: string) => string | undefined;
 }
 
-/** What a diff in any of the three formats makes of its files. It applies to all of them, or is refused. */
-export async function applyDiff(diff: string, { path, read }: DiffOptions): Promise<EditedFile[]> {
+/** What a diff in any of the three formats makes of its files. It applies to all, or to none. */
+export async function applyDiff(diff: string, options: DiffOptions): Promise<EditedFile[]> {
   checkLimit('The diff', Buffer.byteLength(diff), 'diffBytes');
-  const files = new PendingFiles(read);
+  const files = new PendingFiles(options.read);
   const effort = new Effort();
-  const parts = parseDiff(diff);
-  for (const part of joinRepeats(path ? await withPath(parts, path, files) : parts))
-    await applyPart(part, files, effort);
+  let parts = parseDiff(diff);
+  if (options.path) parts = await withPath(parts, options.path, files);
+
+  for (const part of joinRepeats(parts)) {
+    const path = await pathOf(part, files);
+    const bytes = await files.read(path);
+    const file = { path, bytes, encoding: options.encodingOf?.(posix.normalize(path)) };
+    if (part.action === 'add') files.write(path, addedFile(file, part));
+    else await changeFile(file, part, files, effort);
+  }
+
   const changes = files.changes();
   if (changes.length > 0) return changes;
   throw refusal(
@@ -32,81 +42,90 @@ export async function applyDiff(diff: string, { path, read }: DiffOptions): Prom
   );
 }
 
-/** A diff is of one file if it gives one name, or only names that no file has. */
 async function withPath(parts: FileEdit[], path: string, files: PendingFiles): Promise<FileEdit[]> {
-  let isOneFile = new Set(parts.map(({ names }) => names[0])).size === 1;
-  if (
-    !isOneFile &&
-    parts.every((part) => part.action === 'update' && part.moveTo === undefined && !onlyAdds(part))
-  ) {
-    isOneFile =
-      (await firstExisting(
-        parts.flatMap(({ names }) => names),
-        files,
-      )) === undefined;
-  }
+  const isOneFile = await isOfOneFile(parts, files);
   return parts.map((part) =>
     isOneFile || part.names.length === 0 ? { ...part, names: [path] } : part,
   );
 }
 
+/** A diff is of one file if it gives one name, or only names that no file has. */
+async function isOfOneFile(parts: FileEdit[], files: PendingFiles): Promise<boolean> {
+  const likeliestNames = new Set(parts.map(({ names }) => names[0]));
+  if (likeliestNames.size === 1) return true;
+  if (parts.some((part) => !isPlainUpdate(part) || onlyAdds(part))) return false;
+  const allNames = parts.flatMap(({ names }) => names);
+  return (await firstExisting(allNames, files)) === undefined;
+}
+
 /** Models repeat a file's header above each hunk. All those hunks describe the same original. */
 function joinRepeats(parts: FileEdit[]): FileEdit[] {
   const joined: FileEdit[] = [];
-  const open = new Map<string | undefined, FileEdit>();
+  const updates = new Map<string | undefined, FileEdit>();
   for (const part of parts) {
-    const isPlainUpdate = part.action === 'update' && part.moveTo === undefined;
-    const earlier = isPlainUpdate ? open.get(part.names[0]) : undefined;
-    if (earlier) {
+    const earlier = updates.get(part.names[0]);
+    if (!isPlainUpdate(part)) {
+      joined.push(part);
+      updates.clear();
+    } else if (earlier) {
       for (const edit of part.edits) earlier.edits.push(edit);
-      continue;
+    } else {
+      joined.push(part);
+      updates.set(part.names[0], part);
     }
-    joined.push(part);
-    if (isPlainUpdate) open.set(part.names[0], part);
-    else open.clear();
   }
   return joined;
 }
 
-async function applyPart(part: FileEdit, files: PendingFiles, effort: Effort): Promise<void> {
-  const [likeliest] = part.names;
-  if (likeliest === undefined)
+async function pathOf({ action, names }: FileEdit, files: PendingFiles): Promise<string> {
+  const [likeliest] = names;
+  if (likeliest === undefined) {
     throw refusal('The diff does not name its file.', 'Give the file as `path`.');
-  const path =
-    (part.action === 'add' ? undefined : await firstExisting(part.names, files)) ?? likeliest;
-  const bytes = await files.read(path);
-  if (part.action === 'add') {
-    if (bytes?.length)
-      throw refusal(
-        `The diff adds ${path}, which already exists.`,
-        'Send hunks that change it, or use write_file.',
-      );
-    files.write(
-      path,
-      editText(path, bytes, () => contentOfNewFile(path, part)),
-    );
-    return;
   }
-  if (!bytes && (part.action === 'delete' || part.moveTo !== undefined || !onlyAdds(part))) {
+  if (action === 'add') return likeliest;
+  return (await firstExisting(names, files)) ?? likeliest;
+}
+
+function addedFile(file: FileToEdit, part: FileEdit): Buffer {
+  if (file.bytes?.length) {
+    throw refusal(
+      `The diff adds ${file.path}, which already exists.`,
+      'Send hunks that change it, or use write_file.',
+    );
+  }
+  return editText(file, () => contentOfNewFile(file.path, part));
+}
+
+/** Updates, moves or deletes it. */
+async function changeFile(
+  file: FileToEdit,
+  part: FileEdit,
+  files: PendingFiles,
+  effort: Effort,
+): Promise<void> {
+  const { path, bytes } = file;
+  const canCreate = isPlainUpdate(part) && onlyAdds(part);
+  if (!bytes && !canCreate) {
     throw refusal(
       `${shorten(path)} does not exist.`,
       'Find the file with list_files, and name it from the workspace root.',
     );
   }
   if (bytes && files.isEdited(path)) effort.reread(bytes.length, path);
-  const edited =
-    part.edits.length === 0
-      ? bytes
-      : editText(path, bytes, (text) => editedText(path, text, part, effort));
-  if (part.action === 'delete') files.write(path, null);
-  else if (part.moveTo === undefined || posix.normalize(part.moveTo) === posix.normalize(path))
-    files.write(path, edited);
-  else await move(path, part.moveTo, edited, files);
+  const edit = (text: string): string => editedText(path, text, part, effort);
+  const edited = part.edits.length === 0 ? bytes : editText(file, edit);
+
+  const { action, moveTo = path } = part;
+  if (action === 'delete') files.write(path, null);
+  else if (posix.normalize(moveTo) === posix.normalize(path)) files.write(path, edited);
+  else await move(path, moveTo, edited, files);
 }
 
 function editedText(path: string, text: string, part: FileEdit, effort: Effort): string {
   const result = applyEdits(path, text, part, effort);
-  if (part.action !== 'delete' || isBlank(result)) return result;
+  if (part.action !== 'delete') return result;
+  // The hunks of a deletion only confirm what goes, so there is nothing to encode.
+  if (isBlank(result)) return text;
   throw refusal(
     `The diff deletes ${path}, but the file has lines that the diff does not remove.`,
     'Read it, then use delete_file.',
@@ -119,10 +138,12 @@ async function move(
   bytes: Buffer | null,
   files: PendingFiles,
 ): Promise<void> {
-  if (to === '')
+  if (to === '') {
     throw refusal(`The diff does not say where ${from} moves to.`, 'Give the new name.');
-  if (await files.read(to))
+  }
+  if (await files.read(to)) {
     throw refusal(`The diff moves ${from} to ${to}, which already exists.`, 'Choose another name.');
+  }
   files.write(from, null);
   files.write(to, bytes, from);
 }
@@ -138,22 +159,23 @@ function contentOfNewFile(path: string, { edits }: FileEdit): string {
     );
   }
   const lines = edits.flatMap(newSide);
-  return (
-    lines.join('\n') + (lines.length === 0 || edits.at(-1)?.finalNewline === false ? '' : '\n')
-  );
+  const endsWithNewline = lines.length > 0 && edits.at(-1)?.finalNewline !== false;
+  return lines.join('\n') + (endsWithNewline ? '\n' : '');
+}
+
+function isPlainUpdate({ action, moveTo }: FileEdit): boolean {
+  return action === 'update' && moveTo === undefined;
 }
 
 /** Whether the part can create its file: it starts from nothing, and names no place. */
 function onlyAdds({ edits: [first] }: FileEdit): boolean {
-  return (
-    first !== undefined &&
-    !first.statedIndex &&
-    !first.anchors?.length &&
-    first.lines.every(({ kind }) => kind === 'added')
-  );
+  if (!first || first.statedIndex || first.anchors?.length) return false;
+  return first.lines.every(({ kind }) => kind === 'added');
 }
 
 async function firstExisting(names: string[], files: PendingFiles): Promise<string | undefined> {
-  for (const name of names) if (await files.read(name)) return name;
+  for (const name of names) {
+    if (await files.read(name)) return name;
+  }
   return undefined;
 }

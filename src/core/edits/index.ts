@@ -1,7 +1,10 @@
 export { applyDiff, type DiffOptions, type EditedFile } from './apply-diff';
-export { decodeText, encodeLike } from './encoding';
+export { decodeText, encodeLike, hasUndecodedBytes, readable } from './encoding';
+export { checkEncoding, isLegacyEncoding } from './encoding-names';
 export { hunksBetween, revertHunks } from './hunks';
+export { bareLines } from './lines';
 export { mergeBytes, mergeText } from './merge';
 export { replaceText, type Replacement } from './replace-text';
+export type { FileToEdit } from './text-file';
 export { unifiedPatch } from './unified-patch';
 export { writeWhole } from './write-whole';

@@ -32,16 +32,19 @@ export class PendingFiles {
     const path = posix.normalize(name);
     const source =
       movedFrom === undefined ? this.edited.get(path)?.movedFrom : posix.normalize(movedFrom);
-    this.edited.set(
-      path,
-      source === undefined || bytes === null ? { path, bytes } : { path, bytes, movedFrom: source },
-    );
+    const file: EditedFile = { path, bytes };
+    if (source !== undefined && bytes !== null) file.movedFrom = source;
+    this.edited.set(path, file);
   }
 
   changes(): EditedFile[] {
-    return [...this.edited.values()].filter(({ path, bytes }) => {
-      const original = this.originals.get(path) ?? null;
-      return original && bytes ? !original.equals(bytes) : original !== bytes;
-    });
+    return [...this.edited.values()].filter(
+      ({ path, bytes }) => !sameBytes(this.originals.get(path) ?? null, bytes),
+    );
   }
+}
+
+/** Null means that there is no such file. */
+export function sameBytes(a: Buffer | null, b: Buffer | null): boolean {
+  return a && b ? a.equals(b) : a === b;
 }

@@ -7,7 +7,7 @@ import { byWhitespace, matchesOf } from './match';
 import { occurrences, withoutOverlaps } from './occurrences';
 import { checkLimit, refusal } from './refuse';
 import { spliced } from './splice';
-import { editText } from './text-file';
+import { editText, type FileToEdit } from './text-file';
 
 const LABEL = 'old_text';
 const PICK_ONE = 'Add nearby lines to old_text until only one place matches, or set replace_all.';
@@ -18,33 +18,47 @@ export interface Replacement {
   replaceAll?: boolean;
 }
 
-/** Replaces text that matches exactly but for its line ends, or else whole lines that match but for the whitespace around them. */
-export function replaceText(
-  path: string,
-  bytes: Buffer,
-  { oldText, newText, replaceAll = false }: Replacement,
-): Buffer {
-  checkLimit('The edit', Buffer.byteLength(oldText) + Buffer.byteLength(newText), 'diffBytes');
-  return editText(path, bytes, (text) => {
-    const hasHiddenBom = oldText.startsWith('\ufeff') && !text.includes('\ufeff');
-    const clean = (part: string): string => withLf(hasHiddenBom ? withoutBom(part) : part);
-    const wanted = { oldText: clean(oldText), newText: clean(newText), replaceAll };
-    if (wanted.oldText === '')
-      throw refusal(
-        'old_text is empty.',
-        'Give the text to replace, or write the whole file with write_file.',
-      );
-    if (wanted.oldText === wanted.newText)
-      throw refusal('old_text and new_text are the same.', 'Put the changed text in new_text.');
+/**
+ * Replaces text that matches exactly but for its line ends, or else whole lines that match but for
+ * the whitespace around them.
+ */
+export function replaceText(file: FileToEdit, replacement: Replacement): Buffer {
+  const { path } = file;
+  const size = Buffer.byteLength(replacement.oldText) + Buffer.byteLength(replacement.newText);
+  checkLimit('The edit', size, 'diffBytes');
+  return editText(file, (text) => {
+    const wanted = normalised(replacement, text);
+    checkIsChange(wanted);
     const result =
       replaceExactly(path, text, wanted) ?? replaceLines(new Document(path, text), wanted);
-    if (result === text)
-      throw refusal(
-        `The new text is already in ${path}, so the edit changes nothing.`,
-        'Go on to the next step.',
-      );
-    return result;
+    if (result !== text) return result;
+    throw refusal(
+      `The new text is already in ${path}, so the edit changes nothing.`,
+      'Go on to the next step.',
+    );
   });
+}
+
+/** With LF line ends, and without a BOM that the decoded text does not show. */
+function normalised(
+  { oldText, newText, replaceAll = false }: Replacement,
+  text: string,
+): Required<Replacement> {
+  const hasHiddenBom = oldText.startsWith('\ufeff') && !text.includes('\ufeff');
+  const clean = (part: string): string => withLf(hasHiddenBom ? withoutBom(part) : part);
+  return { oldText: clean(oldText), newText: clean(newText), replaceAll };
+}
+
+function checkIsChange({ oldText, newText }: Replacement): void {
+  if (oldText === '') {
+    throw refusal(
+      'old_text is empty.',
+      'Give the text to replace, or write the whole file with write_file.',
+    );
+  }
+  if (oldText === newText) {
+    throw refusal('old_text and new_text are the same.', 'Put the changed text in new_text.');
+  }
 }
 
 function replaceExactly(

@@ -1,46 +1,70 @@
-import { decodeAs, encodeAs, encodingOf, PLAIN_UTF8 } from './encoding';
+import { spliceAscii } from './ascii-edits';
+import {
+  decodeAs,
+  describeCharacter,
+  encodeAs,
+  encodingOf,
+  hasUndecodedBytes,
+  readable,
+} from './encoding';
 import { withoutBom } from './lines';
+import { occurrences } from './occurrences';
 import { findPlaceholder } from './placeholders';
 import { checkLimit, refusal, shorten } from './refuse';
 
-const DAMAGE = [
-  { character: '\ufffd', name: 'U+FFFD, the mark of a character lost in decoding' },
-  { character: '\0', name: 'a NUL character, which makes a file binary' },
-];
+const DOCUMENT = /\.(?:mdx?|rst)$/i;
+const WRITE_WHAT_YOU_MEAN = 'Write the character that you mean, or an escape sequence.';
 
-/** Every edit passes through here: it sees decoded text, and its result is checked and encoded as the file was. */
-export function editText(
-  path: string,
-  bytes: Buffer | null,
-  edit: (text: string) => string,
-): Buffer {
-  checkLimit(path, bytes?.length ?? 0, 'fileBytes');
-  const encoding = bytes ? encodingOf(bytes) : PLAIN_UTF8;
-  if (!encoding)
+export interface FileToEdit {
+  path: string;
+  /** Null if there is no such file yet. */
+  bytes: Buffer | null;
+  /** The encoding that the editor or `--encoding` names for it. */
+  encoding?: string;
+}
+
+/** Every edit passes through here. It sees text, which is then checked and encoded as it was. */
+export function editText(file: FileToEdit, edit: (text: string) => string): Buffer {
+  const { path } = file;
+  const bytes = file.bytes ?? Buffer.alloc(0);
+  checkLimit(path, bytes.length, 'fileBytes');
+  const encoding = encodingOf(bytes, file.encoding);
+  if (!encoding) {
     throw refusal(`${path} is a binary file, not text.`, 'Leave it as it is, or ask the user.');
-  const before = bytes ? decodeAs(encoding, bytes) : '';
-  const edited = edit(before);
-  // The BOM is put back by the encoder, so one that the edit brings would be a second.
-  const after =
-    encoding.bom.length > 0 && before === withoutBom(before) ? withoutBom(edited) : edited;
-  checkLimit(`The new ${path}`, after.length, 'fileBytes');
-  checkNewText(path, before, after);
+  }
+  const before = decodeAs(encoding, bytes);
+  const shown = readable(before);
+
+  let edited = edit(shown);
+  // The encoder puts the BOM back, so one that the edit brings would be a second.
+  if (encoding.bom.length > 0 && shown === withoutBom(shown)) edited = withoutBom(edited);
+  checkLimit(`The new ${path}`, edited.length, 'fileBytes');
+  const after = hasUndecodedBytes(before) ? spliceAscii(path, before, edited) : edited;
+  checkCharacters(path, shown, edited);
+  checkNoPlaceholder(path, shown, edited);
+
   const encoded = encodeAs(encoding, after, path);
   checkLimit(`The new ${path}`, encoded.length, 'fileBytes');
   return encoded;
 }
 
-function checkNewText(path: string, before: string, after: string): void {
-  const damage = DAMAGE.find(
-    ({ character }) => after.includes(character) && !before.includes(character),
-  );
-  if (damage)
-    throw refusal(
-      `The new text for ${path} holds ${damage.name}.`,
-      'Write the character that you mean, or an escape sequence.',
-    );
+function checkCharacters(path: string, before: string, after: string): void {
+  const refuse = (what: string): never => {
+    throw refusal(`The new text for ${path} holds ${what}.`, WRITE_WHAT_YOU_MEAN);
+  };
+  if (occurrences(after, '\ufffd').length > occurrences(before, '\ufffd').length) {
+    refuse('U+FFFD, the mark of a character lost in decoding');
+  }
+  if (after.includes('\0') && !before.includes('\0')) {
+    refuse('a NUL character, which makes a file binary');
+  }
+  const halfAPair = /\p{Surrogate}/u.exec(after)?.[0];
+  if (halfAPair) refuse(`${describeCharacter(halfAPair)}, which is half of a character`);
+}
+
+function checkNoPlaceholder(path: string, before: string, after: string): void {
   // A document that only grows may show abridged code as an example.
-  if (/\.(?:mdx?|rst)$/i.test(path) && after.length >= before.length) return;
+  if (DOCUMENT.test(path) && after.length >= before.length) return;
   const placeholder = findPlaceholder(before, after);
   if (placeholder === undefined) return;
   throw refusal(

@@ -1,26 +1,39 @@
-import { decodeText } from './encoding';
+import { decodeText, readable } from './encoding';
+import { NO_FILE } from './file-names';
 import { type Difference, differences } from './hunks';
 import { splitLines } from './lines';
+import { sameBytes } from './pending-files';
 
 const CONTEXT = 3;
 
 /** A change for people to read. Null means that there is no such file. Empty if nothing differs. */
-export function unifiedPatch(path: string, before: Buffer | null, after: Buffer | null): string {
-  if (before && after ? before.equals(after) : before === after) return '';
-  const [oldText, newText] = [before, after].map((bytes) => (bytes ? decodeText(bytes) : ''));
+export function unifiedPatch(
+  path: string,
+  before: Buffer | null,
+  after: Buffer | null,
+  encoding?: string,
+): string {
+  if (sameBytes(before, after)) return '';
+  const oldText = before ? decodeText(before, encoding) : '';
+  const newText = after ? decodeText(after, encoding) : '';
   if (oldText === undefined || newText === undefined) {
-    return `Binary file ${quoted(path)} was ${before ? (after ? 'changed' : 'deleted') : 'added'}\n`;
+    return `Binary file ${quoted(path)} was ${whatHappened(before, after)}\n`;
   }
-  if (before && after && oldText === newText)
+  if (before && after && oldText === newText) {
     return `The encoding of ${quoted(path)} was changed\n`;
-  const [oldLines, newLines] = [splitLines(oldText), splitLines(newText)];
-  const header = `--- ${before ? quoted(`a/${path}`) : '/dev/null'}\n+++ ${after ? quoted(`b/${path}`) : '/dev/null'}\n`;
-  return (
-    header +
-    groupNearby(differences(oldLines, newLines))
-      .map((group) => formatHunk(group, oldLines, newLines))
-      .join('')
-  );
+  }
+  const oldName = before ? quoted(`a/${path}`) : NO_FILE;
+  const newName = after ? quoted(`b/${path}`) : NO_FILE;
+  const oldLines = splitLines(oldText);
+  const newLines = splitLines(newText);
+  const groups = groupNearby(differences(oldLines, newLines));
+  const hunks = groups.map((group) => formatHunk(group, oldLines, newLines));
+  return readable(`--- ${oldName}\n+++ ${newName}\n${hunks.join('')}`);
+}
+
+function whatHappened(before: Buffer | null, after: Buffer | null): string {
+  if (!before) return 'added';
+  return after ? 'changed' : 'deleted';
 }
 
 function quoted(name: string): string {

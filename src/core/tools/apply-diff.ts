@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { applyDiff } from '../edits';
+import { applyDiff, type EditedFile } from '../edits';
 import { ChangeSet } from './change-set';
 import { defineTool } from './tool';
 
@@ -12,19 +12,28 @@ export const applyDiffTool = defineTool({
   timing: 'ordered',
   async run({ diff, path }, context) {
     const changes = new ChangeSet(context);
+    const encodings = new Map<string, string | undefined>();
     const edited = await applyDiff(diff, {
       path: path || undefined,
-      read: async (name) => (await changes.open(name)).bytes,
+      async read(name) {
+        const file = await changes.open(name);
+        encodings.set(name, file.encoding);
+        return file.bytes;
+      },
+      encodingOf: (name) => encodings.get(name),
     });
-    for (const { path: name, bytes, movedFrom } of edited) {
-      if (bytes === null) await changes.remove(name);
-      else
-        await changes.write(
-          await changes.open(name),
-          bytes,
-          movedFrom === undefined ? undefined : (await changes.open(movedFrom)).version?.mode,
-        );
-    }
+    for (const file of edited) await plan(changes, file);
     return changes.apply();
   },
 });
+
+async function plan(changes: ChangeSet, { path, bytes, movedFrom }: EditedFile): Promise<void> {
+  if (bytes === null) {
+    await changes.remove(path);
+    return;
+  }
+  const file = await changes.open(path);
+  // A moved file keeps its mode.
+  const source = movedFrom === undefined ? file : await changes.open(movedFrom);
+  await changes.write(file, bytes, source.version?.mode);
+}

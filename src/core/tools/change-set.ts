@@ -1,17 +1,17 @@
 import { isInScope } from '../checks';
 import { Refusal } from '../domain/errors';
 import { type FileChange, type FileVersion, sameVersion } from '../domain/files';
+import type { FileToEdit } from '../edits';
 import { listed } from '../util/wording';
 import { isProtected, isSecret, isStandIn, REDACTED } from '../policy';
 import { isTestPath } from '../runners';
 import { approve, approveSecretRead } from './approval';
 import { saveFirst } from './ask';
+import { namedEncoding } from './named-encoding';
 import { patchesOf } from './patches';
 import type { ToolContext, ToolResult } from './tool';
 
-export interface OpenedFile {
-  path: string;
-  bytes: Buffer | null;
+export interface OpenedFile extends FileToEdit {
   version: FileVersion | null;
 }
 
@@ -33,8 +33,9 @@ export class ChangeSet {
     const { bytes = null, version = null } = (await run.workspace.read(path)) ?? {};
     // A refused edit quotes the file, so editing is reading.
     if (bytes && (isSecret(path) || isSecret(given))) await approveSecretRead(this.context, path);
-    this.#opened.set(path, { path, bytes, version });
-    return { path, bytes, version };
+    const file = { path, bytes, version, encoding: namedEncoding(run, path) };
+    this.#opened.set(path, file);
+    return file;
   }
 
   async write(
@@ -185,7 +186,7 @@ export class ChangeSet {
         3,
       )}?`,
       reason: risky ? reasons.join(' ') : 'You asked to see each edit first.',
-      patches: await patchesOf(workspace, changes),
+      patches: await patchesOf(workspace, changes, (path) => namedEncoding(this.context.run, path)),
       onlyInPerson: askBeforeEdits || changes.some(({ path }) => widensScope(path)),
       risky,
     });

@@ -20,14 +20,8 @@ export const editFile = defineTool({
     const changes = new ChangeSet(context);
     const file = await changes.open(path);
     if (!file.bytes) throw await notFound(context.run.workspace, file.path);
-    await changes.write(
-      file,
-      replaceText(file.path, file.bytes, {
-        oldText: old_text,
-        newText: new_text,
-        replaceAll: replace_all ?? false,
-      }),
-    );
+    const replacement = { oldText: old_text, newText: new_text, replaceAll: replace_all };
+    await changes.write(file, replaceText(file, replacement));
     return changes.apply();
   },
 });

@@ -1,5 +1,7 @@
 import { messageOf, Refusal, StoreError } from '../domain/errors';
+import type { FileVersion } from '../domain/files';
 import type { ToolCall } from '../domain/model';
+import { readable } from '../edits';
 import { headAndTail, shortened } from '../util/wording';
 import { withoutSecrets } from '../evidence';
 import { parseArguments } from './arguments';
@@ -12,25 +14,20 @@ export async function executeCall(
   context: ToolContext,
 ): Promise<void> {
   const { log, workspace, host } = context.run;
-  const {
-    output: whole,
-    status,
-    repeatKey,
-    read,
-  } = withoutSecrets(await resultOf(call, tools, context), host);
+  const result = withoutSecrets(await resultOf(call, tools, context), host);
+  // A check may quote bytes that did not decode, and some services refuse those.
+  const whole = readable(result.output);
   const output = headAndTail(whole, context.outputLimit);
-  const raw =
-    output === whole
-      ? undefined
-      : { hash: await workspace.store(Buffer.from(whole)), mode: 'file' as const };
+  let raw: FileVersion | undefined;
+  if (output !== whole) raw = { hash: await workspace.store(Buffer.from(whole)), mode: 'file' };
   log.record({
     type: 'action-ended',
     id: call.id,
-    status: status ?? 'done',
+    status: result.status ?? 'done',
     output,
     raw,
-    gist: repeatKey,
-    read,
+    gist: result.repeatKey,
+    read: result.read,
   });
 }
 

@@ -6,22 +6,27 @@ import type { Workspace } from '../workspace';
 export async function patchesOf(
   workspace: Workspace,
   changes: readonly FileChange[],
+  encodingOf?: (path: string) => string | undefined,
 ): Promise<FilePatch[]> {
   const patches: FilePatch[] = [];
-  for (const { path, before, after } of changes) {
-    try {
-      patches.push({
-        path,
-        patch: unifiedPatch(
-          path,
-          before && (await workspace.load(before.hash)),
-          after && (await workspace.load(after.hash)),
-        ),
-      });
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      patches.push({ path, patch: `${path} changed, and is too large to show.\n` });
-    }
+  for (const change of changes) {
+    const { path } = change;
+    patches.push({ path, patch: await patchOf(workspace, change, encodingOf?.(path)) });
   }
   return patches;
+}
+
+async function patchOf(
+  workspace: Workspace,
+  { path, before, after }: FileChange,
+  encoding: string | undefined,
+): Promise<string> {
+  try {
+    const oldBytes = before && (await workspace.load(before.hash));
+    const newBytes = after && (await workspace.load(after.hash));
+    return unifiedPatch(path, oldBytes, newBytes, encoding);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return `${path} changed, and is too large to show.\n`;
+  }
 }

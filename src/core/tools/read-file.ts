@@ -1,15 +1,24 @@
 import * as z from 'zod';
 import { Refusal } from '../domain/errors';
 import { shortened } from '../util/wording';
-import { decodeText } from '../edits';
+import { bareLines, decodeText, hasUndecodedBytes, readable } from '../edits';
 import { isSecret } from '../policy';
 import { approveSecretRead } from './approval';
+import { namedEncoding } from './named-encoding';
 import { notFound } from './nearest-paths';
 import { defineTool } from './tool';
 
-const LINE_CHARACTERS = 2000;
+const LINE_CHARACTERS = { least: 80, most: 2000 };
 /** For the first and last lines of the result, beside the path. */
 const FRAME_CHARACTERS = 200;
+const UNDECODED_NOTE =
+  '\n[Bytes that did not decode are shown as \ufffd. Only the ASCII text of this file can be ' +
+  'edited, unless the user names its encoding with --encoding.]';
+
+interface LineRange {
+  first: number;
+  last: number;
+}
 
 export const readFile = defineTool({
   name: 'read_file',
@@ -27,60 +36,57 @@ export const readFile = defineTool({
     const file = await workspace.read(path);
     if (!file) throw await notFound(workspace, path);
     if (isSecret(path) || isSecret(given)) await approveSecretRead(context, path);
-    const text = decodeText(file.bytes);
-    if (text === undefined)
+    const text = decodeText(file.bytes, namedEncoding(context.run, path));
+    if (text === undefined) {
       throw new Refusal(
         `${path} is a binary file, not text.`,
         'Read the code that uses it instead.',
       );
+    }
+    const read = { path, hash: file.version.hash };
+    if (text === '') return { output: `${path} is empty.`, read };
 
     const range = {
       first: start_line || 1,
       last: end_line !== undefined && end_line > 0 ? end_line : Infinity,
     };
-    const output =
-      text === ''
-        ? `${path} is empty.`
-        : page(path, text, range, context.outputLimit - FRAME_CHARACTERS - path.length);
-    return { output, read: { path, hash: file.version.hash } };
+    const note = hasUndecodedBytes(text) ? UNDECODED_NOTE : '';
+    const limit = context.outputLimit - FRAME_CHARACTERS - path.length - note.length;
+    return { output: page(path, readable(text), range, limit) + note, read };
   },
 });
 
-function page(
-  path: string,
-  text: string,
-  { first, last }: { first: number; last: number },
-  limit: number,
-): string {
-  const lines: string[] = [];
-  let room = limit;
-  let total = 0;
-  let cutLines = 0;
-  for (let start = 0; start < text.length;) {
-    const end = text.indexOf('\n', start) + 1 || text.length;
-    if (++total >= first && total <= last && room > 0) {
-      const whole = text.slice(start, end).replace(/\r?\n$/, '');
-      const line = shortened(whole, Math.max(80, Math.min(LINE_CHARACTERS, limit - 1)));
-      room -= line.length + 1;
-      if (room >= 0 || lines.length === 0) lines.push(line);
-      if (room >= 0 && line !== whole) cutLines++;
-    }
-    start = end;
-  }
-  if (lines.length === 0)
+/** As many lines of the range as fit in `limit` characters, and at least one. */
+function page(path: string, text: string, { first, last }: LineRange, limit: number): string {
+  const all = bareLines(text);
+  const wanted = all.slice(first - 1, last);
+  if (wanted.length === 0) {
     throw new Refusal(
-      `${path} has ${total} lines, and none is in that range.`,
-      `Give start_line and end_line between 1 and ${total}.`,
+      `${path} has ${all.length} lines, and none is in that range.`,
+      `Give start_line and end_line between 1 and ${all.length}.`,
     );
-  const shownLast = first + lines.length - 1;
-  return [
-    `${path}, lines ${first}-${shownLast} of ${total}:`,
-    ...lines,
-    ...(cutLines > 0
-      ? [`[${cutLines} long ${cutLines === 1 ? 'line was' : 'lines were'} cut at …]`]
-      : []),
-    ...(shownLast < Math.min(last, total)
-      ? [`[There is more. Go on with start_line ${shownLast + 1}.]`]
-      : []),
-  ].join('\n');
+  }
+  const shown = linesThatFit(wanted, limit);
+  const shownLast = first + shown.length - 1;
+  const output = [`${path}, lines ${first}-${shownLast} of ${all.length}:`, ...shown];
+
+  const cut = shown.filter((line, index) => line !== wanted[index]).length;
+  if (cut > 0) output.push(`[${cut} long ${cut === 1 ? 'line was' : 'lines were'} cut at …]`);
+  if (shown.length < wanted.length) {
+    output.push(`[There is more. Go on with start_line ${shownLast + 1}.]`);
+  }
+  return output.join('\n');
+}
+
+function linesThatFit(lines: string[], limit: number): string[] {
+  const longest = Math.max(LINE_CHARACTERS.least, Math.min(LINE_CHARACTERS.most, limit - 1));
+  const shown: string[] = [];
+  let room = limit;
+  for (const whole of lines) {
+    const line = shortened(whole, longest);
+    room -= line.length + 1;
+    if (room < 0 && shown.length > 0) break;
+    shown.push(line);
+  }
+  return shown;
 }

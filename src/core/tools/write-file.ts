@@ -22,7 +22,7 @@ export const writeFile = defineTool({
         'Read it first with read_file, or change a part with edit_file.',
       );
     }
-    await changes.write(file, writeWhole(file.path, file.bytes, content));
+    await changes.write(file, writeWhole(file, content));
     return changes.apply();
   },
 });

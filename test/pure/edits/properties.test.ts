@@ -48,13 +48,14 @@ const trickyText = someText(
 
 describe('properties of edits', () => {
   const editors = {
-    edit_file: (file, word) => replaced(file, 'OLD', `NEW ${word}\nMORE`),
-    'a loose edit_file': (file, word) => replaced(file, 'OLD  ', `NEW ${word}\nMORE`),
-    'a unified diff': (file, word) =>
-      patched(file, text('@@ -99 +99 @@', '-OLD', `+NEW ${word}`, '+MORE')),
-    'a block': (file, word) => patched(file, block('OLD\n', `NEW ${word}\nMORE\n`)),
-    'a patch': (file, word) =>
-      patched(file, beginPatch('*** Update File: f', '-OLD', `+NEW ${word}`, '+MORE')),
+    edit_file: (file, word, named) => replaced(file, 'OLD', `NEW ${word}\nMORE`, false, named),
+    'a loose edit_file': (file, word, named) =>
+      replaced(file, 'OLD  ', `NEW ${word}\nMORE`, false, named),
+    'a unified diff': (file, word, named) =>
+      patched(file, text('@@ -99 +99 @@', '-OLD', `+NEW ${word}`, '+MORE'), named),
+    'a block': (file, word, named) => patched(file, block('OLD\n', `NEW ${word}\nMORE\n`), named),
+    'a patch': (file, word, named) =>
+      patched(file, beginPatch('*** Update File: f', '-OLD', `+NEW ${word}`, '+MORE'), named),
   };
   for (const [editor, edit] of Object.entries(editors)) {
     it(`${editor} changes only its span, in any encoding and with any line ends`, () =>
@@ -69,7 +70,8 @@ describe('properties of edits', () => {
               iconv.encode(`${start}${head} ${word}\n${span}${end}${tail}`, name);
             const original = file('OLD');
 
-            assertBytes(await edit(original, word), file(`NEW ${word}${end}MORE`));
+            assertBytes(await edit(original, word, name), file(`NEW ${word}${end}MORE`));
+            assertBytes(await edit(original, 'ASCII', undefined), file(`NEW ASCII${end}MORE`));
             assertBytes(original, file('OLD'));
           },
         ),

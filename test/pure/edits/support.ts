@@ -8,17 +8,18 @@ export const block = (search, replace) =>
   `<<<<<<< SEARCH\n${search}=======\n${replace}>>>>>>> REPLACE\n`;
 export const beginPatch = (...lines) => text('*** Begin Patch', ...lines, '*** End Patch');
 
-export const replaced = (before, oldText, newText, replaceAll = false) =>
-  replaceText('f.txt', bytes(before), { oldText, newText, replaceAll });
+export const replaced = (before, oldText, newText, replaceAll = false, encoding?) =>
+  replaceText({ path: 'f.txt', bytes: bytes(before), encoding }, { oldText, newText, replaceAll });
 
 export const reader = (files) => async (path) =>
   Object.hasOwn(files, path) ? bytes(files[path]) : null;
 
 /** What the diff makes of one file, which `path` names. */
-export async function patched(before, diff) {
+export async function patched(before, diff, encoding?) {
   const [file, ...others] = await applyDiff(diff, {
     path: 'f.txt',
     read: reader({ 'f.txt': before }),
+    encodingOf: () => encoding,
   });
   assert.deepEqual([file.path, others], ['f.txt', []]);
   return file.bytes;

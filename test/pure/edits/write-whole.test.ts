@@ -2,7 +2,7 @@ import { writeWhole } from '../../../src/core/edits';
 import { assertBytes, assertRefused, bytes, patched, replaced, text } from './support';
 
 const written = (before, content, path = 'f.js') =>
-  writeWhole(path, before === null ? null : bytes(before), content);
+  writeWhole({ path, bytes: before === null ? null : bytes(before) }, content);
 
 describe('writeWhole', () => {
   const cases = {
@@ -18,10 +18,10 @@ describe('writeWhole', () => {
     'keeps a final newline': ['p\n', 'q', 'q\n'],
     'keeps the lack of a final newline': ['p\nq', 'r\n', 'r'],
     'keeps exactly one BOM': ['\ufeffp\n', '\ufeffq\n', '\ufeffq\n'],
-    'keeps a legacy encoding': [
-      bytes('na', [0xef], 've\n'),
-      'naïf €\n',
-      bytes('na', [0xef], 'f ', [0x80], '\n'),
+    'keeps bytes that did not decode': [
+      bytes('p\nna', [0xef], 've\n'),
+      'q\nna\ufffdve\n',
+      bytes('q\nna', [0xef], 've\n'),
     ],
   };
   for (const [name, [before, content, after]] of Object.entries(cases))
