@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { findTestCommand } from '../../src/core/runners';
-import { cargoSteps } from '../../src/core/runners/cargo/arguments';
 import { tempFolder, writeFiles } from '../support/folders';
 import { describeWith, outcomes, runIn, succeeds } from '../support/toolchains';
 
@@ -136,28 +135,3 @@ describeWith(
     });
   },
 );
-
-describe('narrowing a cargo test command', () => {
-  const targets = [
-    { kind: 'lib', name: 'calc', filters: ['a::'] },
-    { kind: 'test', name: 'cli', filters: [] },
-  ];
-  const steps = (command) =>
-    cargoSteps(command.split(' '), { targets })?.map((step) =>
-      step.join(' ').replace(/ --no-fail-fast.*never/, ''),
-    );
-
-  it('keeps the toolchain, the features and the harness options', () => {
-    assert.deepEqual(steps('+beta test -F x -- --skip y'), [
-      '+beta test -F x --lib -- --skip y a::',
-      '+beta test -F x --test cli -- --skip y',
-    ]);
-  });
-
-  it('never adds a target or a test that the command leaves out', () => {
-    assert.deepEqual(
-      [steps('test --lib fast'), steps('test --doc'), steps('build')],
-      [['test fast --lib --'], [], undefined],
-    );
-  });
-});

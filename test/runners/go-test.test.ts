@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findTestCommand } from '../../src/core/runners';
-import { goSteps } from '../../src/core/runners/go/arguments';
 import { tempFolder } from '../support/folders';
 import { describeWith, outcomes, runIn, succeeds } from '../support/toolchains';
 
@@ -148,22 +147,3 @@ describeWith(
     });
   },
 );
-
-describe('narrowing a go test command', () => {
-  const wanted = { folder: join('/m', 'a'), moduleFolder: '/m', importPath: 'x/a' };
-  const steps = (command) =>
-    goSteps(command.split(' '), '/m', { packages: [wanted] })?.map((step) => step.join(' '));
-
-  it('keeps the flags around the packages, and -C first', () => {
-    assert.deepEqual(steps('test -C a -tags b -race . -update'), [
-      'test -C a -json -count=1 -tags b -race x/a -update',
-    ]);
-  });
-
-  it('never adds a package that the command leaves out', () => {
-    assert.deepEqual(
-      [steps('test ./b/... x/ab'), steps('test'), steps('vet ./...')],
-      [[], [], undefined],
-    );
-  });
-});

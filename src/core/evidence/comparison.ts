@@ -109,6 +109,6 @@ async function part(
     change: { ...change, role, ...sides, testPath: isTestPath(path) },
     oldSource,
     original,
-    bumped: bumpedDependencies(path, before, after),
+    bumped: await bumpedDependencies(path, before, after),
   };
 }

@@ -53,22 +53,23 @@ async function toolchainMark(name: string): Promise<string> {
  * Run-time dependencies that both versions of a manifest have, at different versions. Only for
  * ecosystems in which a scratch copy shares the workspace's installs.
  */
-export function bumpedDependencies(
+export async function bumpedDependencies(
   path: string,
   before: string | null,
   after: string | null,
-): string[] {
-  const old = dependenciesIn(path, before);
-  return [...dependenciesIn(path, after)]
+): Promise<string[]> {
+  const old = await dependenciesIn(path, before);
+  const current = await dependenciesIn(path, after);
+  return [...current]
     .filter(([name, version]) => old.has(name) && old.get(name) !== version)
     .map(([name]) => name)
     .sort();
 }
 
-function dependenciesIn(path: string, text: string | null): Map<string, string> {
+async function dependenciesIn(path: string, text: string | null): Promise<Map<string, string>> {
   const clean = (text ?? '').replace(/^\uFEFF/, '');
   if (posix.basename(path) === 'package.json') return nodeDependenciesIn(clean);
-  const requirements = requirementsIn(path, clean, 'runtime');
+  const requirements = await requirementsIn(path, clean, 'runtime');
   requirements.delete('python');
   return requirements;
 }

@@ -11,3 +11,5 @@ export { isPythonProject, pythonOf } from './python/interpreter';
 export { canonicalName, requirementsIn } from './python/requirements';
 export { findVirtualEnvironment, programsFolder } from './python/virtual-environment';
 export * from './roles';
+
+export { parseToml, textsIn } from './toml';

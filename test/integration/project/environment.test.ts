@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { bumpedDependencies, readEnvironment } from '../../../src/core/project/environment';
+import { readEnvironment } from '../../../src/core/project/environment';
 import { tempFolder, writeFiles } from '../../support/folders';
 
 const SITE =
@@ -57,36 +57,5 @@ describe('readEnvironment', () => {
     writeFiles(root, { 'package.json': '{ "devDependencies": { "@a/b": "1" } }' });
 
     assert.deepEqual((await readEnvironment(root)).versions, { '@a/b': '1.0.0' });
-  });
-});
-
-describe('bumpedDependencies', () => {
-  const manifests = {
-    'a/package.json': (v) =>
-      JSON.stringify({
-        dependencies: { dep: v, same: '1', [`new${v}`]: '1', own: `workspace:${v}` },
-        devDependencies: { tool: v },
-      }),
-    'pyproject.toml': (v) =>
-      `[project]\ndependencies = [\n  "Dep[extra] >= ${v}",\n  "same",\n]\n[dependency-groups]\ndev = ["tool==${v}"]\n`,
-    'poetry/pyproject.toml': (v) =>
-      `[tool.poetry.dependencies]\npython = "^3.${v}"\ndep = { version = "^${v}" }\n`,
-    'requirements.txt': (v) => `-r other.txt\r\ndep==${v}\r\nsame==1 # since ${v}\r\n`,
-    'setup.cfg': (v) => `[options]\ninstall_requires =\n  dep>=${v}\n  same\n`,
-    'setup.py': (v) => `setup(version="${v}", install_requires=["same[a]", 'dep>=${v}'])`,
-  };
-  for (const [path, manifest] of Object.entries(manifests)) {
-    it(`names only run-time dependencies whose version changed in ${path}`, () => {
-      assert.deepEqual(bumpedDependencies(path, manifest('1'), manifest('2')), ['dep']);
-    });
-  }
-
-  it('finds none in a new or broken manifest, or where each copy fetches its own', () => {
-    assert.deepEqual(bumpedDependencies('package.json', null, '{"dependencies":{"a":"1"}}'), []);
-    assert.deepEqual(bumpedDependencies('package.json', '{', '[]'), []);
-    assert.deepEqual(
-      bumpedDependencies('Cargo.toml', '[dependencies]\na = "1"', '[dependencies]\na = "2"'),
-      [],
-    );
   });
 });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseJson } from '../../util/json';
+import { parseJsonAs } from '../../util/json';
 
 export interface GoTest {
   name: string;
@@ -34,63 +34,78 @@ const eventSchema = z.object({
   Test: z.string().optional(),
   Output: z.string().optional(),
 });
-const BUILD_FAILED = /^FAIL\s.*\[(build|setup) failed\]/;
+type GoEvent = z.infer<typeof eventSchema>;
 
-const extended = (text: string, more: string): string =>
-  text.length < OUTPUT_CHARACTERS || /^(panic|fatal error):/.test(more) ? text + more : text;
+const BUILD_FAILED = /^FAIL\s.*\[(build|setup) failed\]/;
+const CRASH = /^(panic|fatal error):/;
+const CLOSING_LINE = /^(PASS|FAIL)\r?\n$/;
+const PACKAGE_SUMMARY = /^(ok {2}|FAIL)\t/;
+/** `=== RUN` and `--- FAIL:`, which the events repeat. */
+const PROGRESS_LINE = /^\s*(=== [A-Z]+ |--- [A-Z]+: )/;
 
 /** Sorts the output of `go test -json` by package and test. */
 export function readGoEvents(output: string): GoEvents {
   const packages = new Map<string, GoPackageRun>();
+  // With `-count`, a test runs more than once.
   const latest = new Map<string, GoTest>();
-  const events = { buildOutput: '', buildFailed: false };
+  let buildOutput = '';
+  let buildFailed = false;
   for (const line of output.split('\n')) {
-    const event = line.startsWith('{') ? eventSchema.safeParse(parseJson(line)).data : undefined;
-    const {
-      Action: action,
-      Package: importPath,
-      Test: name,
-      Output: text = '',
-    } = event ?? { Output: `${line}\n` };
-    if (name === undefined && BUILD_FAILED.test(text)) events.buildFailed = true;
+    const { Action: action, Package: importPath, Test: name, Output: text = '' } = eventOf(line);
+    if (name === undefined && BUILD_FAILED.test(text)) buildFailed = true;
     if (importPath === undefined) {
-      events.buildOutput = extended(events.buildOutput, text);
+      buildOutput = extended(buildOutput, text);
       continue;
     }
-    const run = packages.get(importPath) ?? {
-      importPath,
-      tests: [],
-      output: '',
-      closed: false,
-      ran: false,
-    };
+    const run = packages.get(importPath) ?? emptyRun(importPath);
     packages.set(importPath, run);
-    if (name === undefined) noteInPackage(run, action, text);
-    else if (!name.startsWith('Benchmark')) {
-      const key = `${importPath} ${name}`;
-      if (action === 'run')
-        latest.set(
-          key,
-          run.tests[run.tests.push({ name, state: 'run', output: '' }) - 1] as GoTest,
-        );
-      noteInTest(latest.get(key), action, text);
-      run.ran = true;
+    if (name === undefined) {
+      noteInPackage(run, action, text);
+      continue;
     }
+    if (name.startsWith('Benchmark')) continue;
+
+    run.ran = true;
+    const key = `${importPath} ${name}`;
+    if (action === 'run') {
+      const started: GoTest = { name, state: 'run', output: '' };
+      run.tests.push(started);
+      latest.set(key, started);
+    }
+    const test = latest.get(key);
+    if (test) noteInTest(test, action, text);
   }
-  return { ...events, packages: [...packages.values()] };
+  return { buildOutput, buildFailed, packages: [...packages.values()] };
 }
 
-function noteInPackage(run: GoPackageRun, action: string | undefined, text: string): void {
-  if (action === 'pass' || action === 'fail' || action === 'skip') run.verdict = action;
-  else if (/^(PASS|FAIL)\r?\n$/.test(text)) run.closed = true;
-  else if (/^(ok {2}|FAIL)\t/.test(text)) run.ran ||= !BUILD_FAILED.test(text);
+/** A line that is not JSON is output of the go command itself. */
+function eventOf(line: string): GoEvent {
+  const event = line.startsWith('{') ? parseJsonAs(eventSchema, line) : undefined;
+  return event ?? { Action: 'output', Output: `${line}\n` };
+}
+
+function emptyRun(importPath: string): GoPackageRun {
+  return { importPath, tests: [], output: '', closed: false, ran: false };
+}
+
+function noteInPackage(run: GoPackageRun, action: string, text: string): void {
+  if (isVerdict(action)) run.verdict = action;
+  else if (CLOSING_LINE.test(text)) run.closed = true;
+  else if (PACKAGE_SUMMARY.test(text)) run.ran ||= !BUILD_FAILED.test(text);
   else run.output = extended(run.output, text);
 }
 
-function noteInTest(test: GoTest | undefined, action: string | undefined, text: string): void {
-  if (!test) return;
-  if (action === 'pass' || action === 'fail' || action === 'skip' || action === 'pause')
-    test.state = action;
+function noteInTest(test: GoTest, action: string, text: string): void {
+  if (isVerdict(action) || action === 'pause') test.state = action;
   else if (action === 'cont') test.state = 'run';
-  else if (!/^\s*(=== [A-Z]+ |--- [A-Z]+: )/.test(text)) test.output = extended(test.output, text);
+  else if (!PROGRESS_LINE.test(text)) test.output = extended(test.output, text);
+}
+
+function isVerdict(action: string): action is 'pass' | 'fail' | 'skip' {
+  return action === 'pass' || action === 'fail' || action === 'skip';
+}
+
+/** Past the limit, only the line that names a crash is kept. */
+function extended(text: string, more: string): string {
+  return text.length < OUTPUT_CHARACTERS || CRASH.test(more) ? text + more : text;
 }

@@ -1,6 +1,6 @@
 import { parseGoTest } from './arguments';
 import { parseGoOutput } from './report';
-import { planGoRun } from './sources';
+import { planGoRun } from './plan';
 import { launchIntercepted } from '../interception';
 import { isFile } from '../../project/project-files';
 import type { Runner } from '../runner';

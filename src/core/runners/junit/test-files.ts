@@ -1,55 +1,47 @@
 import { posix } from 'node:path';
-import { relativePath } from '../failures';
+import { filesBelow, holdsOwnFiles, memoized, readText } from '../../project';
 import { isInside } from '../../util/paths';
-import { filesBelow, holdsOwnFiles, memoized } from '../../project/folders';
-import { readText } from '../../project/project-files';
+import { relativePath } from '../failures';
+import { classesIn, JVM_FILE } from './jvm-classes';
 import type { JunitCase } from './xml';
 
-const JVM_FILE = /\.(java|kt|scala|groovy)$/;
+/** Gives the file that declares a test case of this report, or '' where nothing tells. */
+type FileFinder = (test: JunitCase, report: string) => Promise<string>;
+
 const CODE_FILE = /\.(java|kt|scala|groovy|py|rb|php|cs|[cm]?[jt]sx?)$/;
+const ON_TEST_SIDE = /(^|\/)test/;
+const NAMESPACE_SEPARATOR = /[.\\]/;
+const DEEPEST_NAMESPACE = 40;
 
-/** The names of the classes that a Java or Kotlin file declares at its top level. */
-export function classesIn(text: string): string[] {
-  return [...text.matchAll(/^(?:(?:public|final|abstract|open|internal)\s+)*class\s+(\w+)/gm)].map(
-    (match) => match[1] ?? '',
-  );
-}
-
-/** Finds the file that declares a test case, from what its report says or from its class's name. Empty where neither tells. */
-export async function fileFinder(
-  root: string,
-): Promise<(test: JunitCase, report: string) => Promise<string>> {
-  const files = (
-    await filesBelow(root, (folder) => holdsOwnFiles(folder) || folder.includes('src/test/'))
-  ).filter((file) => CODE_FILE.test(file));
+/** Goes by the file that a report names, or else by the name of the test's class. */
+export async function fileFinder(root: string): Promise<FileFinder> {
+  // A Java package may be called `target` or `vendor`.
+  const enters = (folder: string): boolean => holdsOwnFiles(folder) || folder.includes('src/test/');
+  const files = (await filesBelow(root, enters)).filter((file) => CODE_FILE.test(file));
   const byStem = new Map<string, string[]>();
-  for (const file of files)
-    byStem.set(posix.parse(file).name, [...(byStem.get(posix.parse(file).name) ?? []), file]);
+  for (const file of files) {
+    const stem = posix.parse(file).name;
+    const namesakes = byStem.get(stem) ?? [];
+    namesakes.push(file);
+    byStem.set(stem, namesakes);
+  }
 
-  const endingIn = (path: string): string[] =>
-    (byStem.get(posix.parse(path).name) ?? []).filter((file) => `/${file}`.endsWith(`/${path}`));
-  const ofClass = memoized(async (className): Promise<string[]> => {
-    const parts = (className.split('$')[0] ?? '').split(/[.\\]/, 40);
+  function endingIn(path: string): string[] {
+    const namesakes = byStem.get(posix.parse(path).name) ?? [];
+    return namesakes.filter((file) => `/${file}`.endsWith(`/${path}`));
+  }
+
+  const filesOfClass = memoized(async (className): Promise<string[]> => {
+    const [outerClass = ''] = className.split('$');
+    const parts = outerClass.split(NAMESPACE_SEPARATOR, DEEPEST_NAMESPACE);
+    // In Python, the last parts name classes inside the file.
     for (let length = parts.length; length > 0; length -= 1) {
       const path = `/${parts.slice(0, length).join('/')}`;
-      const found = (byStem.get(parts[length - 1] ?? '') ?? []).filter((file) =>
-        `/${file}`.replace(CODE_FILE, '').endsWith(path),
-      );
+      const namesakes = byStem.get(parts[length - 1] ?? '') ?? [];
+      const found = namesakes.filter((file) => `/${file}`.replace(CODE_FILE, '').endsWith(path));
       if (found.length > 0) return found;
     }
-    // A class need not be named like its file.
-    const inPackage = files.filter(
-      (file) =>
-        JVM_FILE.test(file) &&
-        posix.dirname(file).endsWith(parts.slice(0, -1).join('/')) &&
-        /(^|\/)test/.test(file),
-    );
-    const declaring = await Promise.all(
-      inPackage.map(async (file) =>
-        classesIn((await readText(root, file)) ?? '').includes(parts.at(-1) ?? '') ? [file] : [],
-      ),
-    );
-    return declaring.flat();
+    return filesDeclaring(parts, root, files);
   });
 
   return async ({ file, className, suites, name }, report) => {
@@ -58,14 +50,40 @@ export async function fileFinder(
     const named = [className, ...suites]
       .filter((text) => CODE_FILE.test(text))
       .flatMap((text) => endingIn(relativePath(root, text)));
-    return nearest(named.length > 0 ? named : await ofClass(className || name), report) ?? '';
+    const candidates = named.length > 0 ? named : await filesOfClass(className || name);
+    return nearest(candidates, report) ?? '';
   };
+}
+
+/** For a class that is not named like its file. Only files that mention it are parsed. */
+async function filesDeclaring(
+  nameParts: string[],
+  root: string,
+  files: string[],
+): Promise<string[]> {
+  const className = nameParts.at(-1) ?? '';
+  if (className === '') return [];
+  const packageFolder = nameParts.slice(0, -1).join('/');
+  const inPackage = files
+    .filter((file) => JVM_FILE.test(file) && ON_TEST_SIDE.test(file))
+    .filter((file) => posix.dirname(file).endsWith(packageFolder));
+
+  const declaring: string[] = [];
+  const unparsed: string[] = [];
+  for (const file of inPackage) {
+    const text = (await readText(root, file)) ?? '';
+    if (!text.includes(className)) continue;
+    const classes = await classesIn(file, text);
+    if (!classes) unparsed.push(file);
+    else if (classes.some(({ name }) => name === className)) declaring.push(file);
+  }
+  return declaring.length > 0 ? declaring : unparsed;
 }
 
 /** Modules may repeat a name; a report lies in the module that it is about. */
 function nearest(files: string[], report: string): string | undefined {
   const folders = report.split('/');
-  const shared = (file: string): number =>
+  const sharedDepth = (file: string): number =>
     file.split('/').findIndex((part, index) => part !== folders[index]);
-  return files.toSorted((a, b) => shared(b) - shared(a) || a.length - b.length)[0];
+  return files.toSorted((a, b) => sharedDepth(b) - sharedDepth(a) || a.length - b.length)[0];
 }
