@@ -1,20 +1,23 @@
 import type { EvidenceRequest } from '../domain/evidence';
 import type { RunState } from '../domain/state';
+import type { TestReport } from '../domain/tests';
 import { quoted } from '../util/wording';
-import { describeFailures } from './reports';
-import { awaiting, evidenceFor, type Outcome } from './requests';
-import type { Rule } from './rule';
+import { describeFailures } from './report-wording';
+import { awaiting, evidenceFor } from './requests';
+import type { Outcome, Rule } from './rule';
 
+/** Each command that the user named, such as a linter, exits 0 on the present files. */
 export function extraChecks({ options }: RunState): Rule[] {
-  return [...new Set(options.extraChecks)].map((command) => ({
+  const commands = [...new Set(options.extraChecks)];
+  return commands.map((command) => ({
     id: `check:${command}`,
     title: command,
     command,
-    judge: (state) => extraCheck(state, command),
+    judge: (state) => judge(state, command),
   }));
 }
 
-function extraCheck(state: RunState, command: string): Outcome {
+function judge(state: RunState, command: string): Outcome {
   const request: EvidenceRequest = {
     purpose: 'extra',
     snapshot: state.snapshot,
@@ -23,23 +26,22 @@ function extraCheck(state: RunState, command: string): Outcome {
   };
   const run = evidenceFor(state, request);
   if (!run) return awaiting(state, request);
-  const { ending, exitCode, gap } = run.report;
-  const evidence = [run];
-  if (ending === 'exited' && exitCode === 0)
-    return { status: 'pass', detail: `${quoted(command)} exited 0.`, evidence };
-  if (ending === 'setup-fault')
-    return {
-      status: 'unavailable',
-      detail: `Set-up fault: ${gap ?? `${quoted(command)} could not be run.`}`,
-      evidence,
-    };
-  const detail =
-    gap ??
-    `${quoted(command)} ${ending === 'timeout' ? 'timed out' : `exited with status ${exitCode ?? 'none'}`}.`;
+  return { ...judgeReport(run.report, quoted(command)), evidence: [run] };
+}
+
+function judgeReport(report: TestReport, command: string): Outcome {
+  const { ending, exitCode, gap } = report;
+  if (ending === 'exited' && exitCode === 0) {
+    return { status: 'pass', detail: `${command} exited 0.` };
+  }
+  if (ending === 'setup-fault') {
+    const cause = gap ?? `${command} could not be run.`;
+    return { status: 'unavailable', detail: `Set-up fault: ${cause}` };
+  }
+  const ended = ending === 'timeout' ? 'timed out' : `exited with status ${exitCode ?? 'none'}`;
   return {
     status: 'fail',
-    detail,
-    remedy: { action: 'Make it exit 0.', failures: describeFailures(run.report) },
-    evidence,
+    detail: gap ?? `${command} ${ended}.`,
+    remedy: { action: 'Make it exit 0.', failures: describeFailures(report) },
   };
 }

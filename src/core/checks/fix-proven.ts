@@ -1,178 +1,204 @@
-import type { Check } from '../domain/checks';
+import { type Check, PROOF_CHECK } from '../domain/checks';
 import type { Comparison, Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestResult } from '../domain/tests';
 import { listed, listedNames, quoted } from '../util/wording';
+import { changesSource, pathsOf, snapshotFilesOf } from './changes';
 import { finding, unavailable, unlessWaived } from './findings';
-import {
-  AFTER_TESTS_PASS,
-  copyCannotRun,
-  type ProofInputs,
-  groundworkFor,
-  isWorthPursuing,
-} from './proof-inputs';
-import { findProof } from './proof';
-import { breakdownOf, failuresOf, firstLine, namesOf } from './reports';
-import { awaiting, type Outcome } from './requests';
-import { snapshotFilesOf } from './snapshot-files';
+import { type EmptyFailure, findProof, whyEmpty } from './proof';
+import { copyCannotRun, type ProofInputs, proofInputsFor } from './proof-inputs';
+import { firstLine, namesOf, whyUnusable } from './report-wording';
+import { failuresOf, keysOf } from './reports';
+import { awaiting, comparisonOf } from './requests';
+import { AFTER_TESTS_PASS, type Outcome } from './rule';
 
-const ID = 'fix-proven';
 const WRITE_A_TEST =
   'Add a test that shows the bug through the API that already existed: it must fail on the old source and pass now.';
+const IMPORT_NOTHING_NEW = 'Put it in a file of its own that imports nothing new.';
 
+const EMPTY_FAILURES: Record<EmptyFailure, { because: string; advice: string }> = {
+  load: { because: 'it cannot be loaded there', advice: IMPORT_NOTHING_NEW },
+  'missing-symbol': { because: 'it uses something new', advice: IMPORT_NOTHING_NEW },
+  'source-search': {
+    because: 'it searches the text of the source, and does not run it',
+    advice: 'It must call the code, and check the result.',
+  },
+};
+
+/** The source changed, and some test fails on the old source and passes on the new. */
 export function fixProven(state: RunState, earlier: readonly Check[]): Outcome {
-  const testsPass = earlier.find(({ id }) => id === 'tests-pass');
-  if (!testsPass) return AFTER_TESTS_PASS;
-  const comparison = state.comparisons.get(state.snapshot);
-  const unchanged =
-    comparison !== undefined && !comparison.changes.some(({ inSource }) => inSource);
-  if (state.options.noProof)
+  const comparison = comparisonOf(state);
+  const sourceIsUnchanged = comparison !== undefined && !changesSource(comparison);
+  if (state.options.noProof) {
+    const detail = 'Waived: you asked for no proof.';
     return {
       status: 'waived',
-      detail: `Waived: you asked for no proof.${unchanged ? ' No source file changed.' : ''}`,
+      detail: sourceIsUnchanged ? `${detail} No source file changed.` : detail,
     };
-  if (unchanged && state.options.testCommand)
-    return unproven(state, 'No source file changed.', 'Fix the bug in the source.');
-
-  const groundwork = groundworkFor(state, ID, testsPass);
-  if ('status' in groundwork) return groundwork;
-  if (!isWorthPursuing(testsPass)) return AFTER_TESTS_PASS;
-  const bumped = changedDependencies(state, groundwork.comparison);
-  if (bumped.length > 0) {
-    return unavailable(
-      state,
-      ID,
-      `The version of ${listedNames(bumped)} changed, and the old source cannot be run with the old version.`,
-    );
+  }
+  if (sourceIsUnchanged && state.options.testCommand) {
+    return unproven(state, {
+      detail: 'No source file changed.',
+      action: 'Fix the bug in the source.',
+    });
   }
 
-  const proof = findProof(state, groundwork);
+  const inputs = proofInputsFor(state, PROOF_CHECK, earlier);
+  if ('status' in inputs) return inputs;
+  if (!inputs.suiteIsAcceptable) return AFTER_TESTS_PASS;
+
+  const bumped = changedDependencies(state, inputs.comparison);
+  if (bumped.length > 0) {
+    return unavailable(state, PROOF_CHECK, {
+      detail: `The version of ${listedNames(bumped)} changed, and the old source cannot be run with the old version.`,
+    });
+  }
+  return judgeProof(state, inputs);
+}
+
+function judgeProof(state: RunState, inputs: ProofInputs): Outcome {
+  const proof = findProof(state, inputs);
   switch (proof.kind) {
     case 'needs':
       return awaiting(state, proof.request);
-    case 'proven':
-      return { ...proven(state, groundwork, proof.tests), evidence: proof.evidence };
-    case 'copy-fails':
-      return copyCannotRun(state, ID, proof.tests, proof.control);
-    case 'not-again': {
-      const second = breakdownOf(proof.again.report) ?? 'it is flaky, or depends on other tests';
-      const detail = `${namesOf(proof.tests)} failed on the old source once, but not a second time: ${second}.`;
-      return {
-        ...unproven(state, detail, `${WRITE_A_TEST} It must do so every time.`),
-        tests: proof.tests,
-        evidence: [proof.again],
-      };
-    }
     case 'nothing-fails':
-      return nothingFails(state, groundwork, proof.old);
+      return { ...nothingFails(state, inputs, proof.old), evidence: [proof.old] };
+    case 'control-fails':
+      return copyCannotRun(state, PROOF_CHECK, proof);
+    case 'fails-only-once':
+      return { ...failsOnlyOnce(state, proof.tests, proof.again), evidence: [proof.again] };
+    case 'proven':
+      return { ...proven(state, inputs, proof.tests), evidence: proof.evidence };
   }
 }
 
-function changedDependencies(
-  { baseEnvironment, environment }: RunState,
-  { bumped }: Comparison,
-): string[] {
-  const reinstalled = Object.entries(baseEnvironment.versions).filter(
-    ([name, version]) => (environment.versions[name] ?? version) !== version,
-  );
-  return [...new Set([...bumped, ...reinstalled.map(([name]) => name)])];
+/** Those whose declared or installed version is not the one that the base had. */
+function changedDependencies(state: RunState, { bumped }: Comparison): string[] {
+  const names = new Set(bumped);
+  for (const [name, before] of Object.entries(state.baseEnvironment.versions)) {
+    const now = state.environment.versions[name];
+    if (now !== undefined && now !== before) names.add(name);
+  }
+  return [...names];
 }
 
-function unproven(state: RunState, detail: string, advice: string): Outcome {
-  const remedy = { action: advice, userDecidesIf: 'no test can show this change' };
-  return unlessWaived({ status: 'fail', detail, remedy }, [
-    finding(state, { kind: 'no-proof', summary: detail, files: [] }, state.snapshot),
-  ]);
+function proven(state: RunState, inputs: ProofInputs, tests: TestResult[]): Outcome {
+  const trusted = tests.filter((test) => rewrittenSnapshots(test, inputs.comparison).length === 0);
+  if (trusted.length === 0) return provenOnlyBySnapshot(state, inputs, tests);
+  return {
+    status: 'pass',
+    detail: `${describeProof(trusted, inputs)}.`,
+    tests: trusted.map(asPassed),
+  };
 }
 
-function proven(
-  state: RunState,
-  { baseline, comparison }: ProofInputs,
-  tests: TestResult[],
-): Outcome {
-  const atBase = new Set(baseline.report.tests.map(testKey));
-  const describe = (proving: TestResult[]): string => {
-    const names = listed(
-      proving.map((test) => `${quoted(test.name)}${atBase.has(testKey(test)) ? '' : ' (new)'}`),
-    );
-    return `${names} ${proving.length === 1 ? 'fails on the old source and passes' : 'fail on the old source and pass'} now`;
-  };
-  // A snapshot that this change wrote agrees with any new output, right or wrong.
-  const rewritten = (test: TestResult): string[] => {
-    if (test.failure?.kind !== 'snapshot') return [];
-    return [
-      ...comparison.changes.filter(({ path }) => path === test.file),
-      ...snapshotFilesOf(test.file, comparison),
-    ].map(({ path }) => path);
-  };
-  const sound = tests.filter((test) => rewritten(test).length === 0);
-  const asPassed = (proving: TestResult[]): TestResult[] =>
-    proving.map((test) => ({ ...test, status: 'passed' }));
-  if (sound.length > 0)
-    return { status: 'pass', detail: `${describe(sound)}.`, tests: asPassed(sound) };
+/** For a test that failed by its snapshot: the changed files that may hold that snapshot. */
+function rewrittenSnapshots({ file, failure }: TestResult, comparison: Comparison): string[] {
+  if (failure?.kind !== 'snapshot') return [];
+  const inline = comparison.changes.filter(({ path }) => path === file);
+  return pathsOf([...inline, ...snapshotFilesOf(file, comparison)]);
+}
 
-  const files = [...new Set(tests.flatMap((test) => [test.file, ...rewritten(test)]))];
-  const versions = comparison.changes
-    .filter(({ path }) => files.includes(path))
-    .map(({ after }) => after?.hash);
-  const detail = `${describe(tests)}, but only against a snapshot that this change wrote.`;
+/** A snapshot that the change wrote agrees with any new output, right or wrong. */
+function provenOnlyBySnapshot(state: RunState, inputs: ProofInputs, tests: TestResult[]): Outcome {
+  const { comparison } = inputs;
+  const paths = tests.flatMap((test) => [test.file, ...rewrittenSnapshots(test, comparison)]);
+  const files = [...new Set(paths)];
+  const changes = comparison.changes.filter(({ path }) => files.includes(path));
+  const hashes = changes.map(({ after }) => after?.hash);
+
+  const detail = `${describeProof(tests, inputs)}, but only against a snapshot that this change wrote.`;
   const remedy = {
     action: 'Add a test with a written-out assertion.',
     userDecidesIf: 'only a snapshot can show this change',
   };
-  return unlessWaived({ status: 'fail', detail, remedy, tests: asPassed(tests) }, [
-    finding(state, { kind: 'test-change', summary: detail, files }, [ID, files, versions]),
-  ]);
+  const found = finding(state, {
+    kind: 'test-change',
+    summary: detail,
+    files,
+    identity: [PROOF_CHECK, files, hashes],
+  });
+  return unlessWaived({ status: 'fail', detail, remedy, tests: tests.map(asPassed) }, [found]);
 }
 
-function nothingFails(
-  state: RunState,
-  { suite, baseline }: ProofInputs,
-  old: Evidence | undefined,
-): Outcome {
-  const evidence = old ? [old] : [];
-  if (old?.report.ending === 'timeout') {
-    const advice =
-      'Give the test that hangs on the old source a time limit of its own, so that it fails there.';
-    return {
-      ...unproven(
-        state,
-        'The tests timed out on the old source, which names no failing test.',
-        advice,
-      ),
-      evidence,
-    };
-  }
-  const breakdown = old && breakdownOf(old.report);
-  if (breakdown)
-    return unavailable(
-      state,
-      ID,
-      `The old source could not be tested in a scratch copy (${breakdown}).`,
-      { evidence },
-    );
-
-  const failingNow = new Set(failuresOf(suite.report).map(testKey));
-  const hollow = (old ? failuresOf(old.report) : []).filter(
-    (test) => !failingNow.has(testKey(test)),
+function describeProof(tests: TestResult[], { baseline }: ProofInputs): string {
+  const atBase = keysOf(baseline.report.tests);
+  const names = tests.map((test) =>
+    atBase.has(testKey(test)) ? quoted(test.name) : `${quoted(test.name)} (new)`,
   );
-  const [first] = hollow;
-  if (first?.failure?.kind === 'load' || first?.failure?.kind === 'missing-symbol') {
-    const why =
-      first.failure.kind === 'load' ? 'it cannot be loaded there' : 'it uses something new';
-    const detail = `${namesOf(hollow, 3)} fails on the old source only because ${why} (${firstLine(first.failure)}). That proves nothing about the bug.`;
-    const advice = `${WRITE_A_TEST} Put it in a file of its own that imports nothing new.`;
-    return { ...unproven(state, detail, advice), tests: hollow, evidence };
+  if (tests.length === 1) return `${listed(names)} fails on the old source and passes now`;
+  return `${listed(names)} fail on the old source and pass now`;
+}
+
+function asPassed(test: TestResult): TestResult {
+  return { ...test, status: 'passed' };
+}
+
+function failsOnlyOnce(state: RunState, tests: TestResult[], again: Evidence): Outcome {
+  const cause = whyUnusable(again.report) ?? 'it is flaky, or depends on other tests';
+  return unproven(state, {
+    detail: `${namesOf(tests)} failed on the old source once, but not a second time: ${cause}.`,
+    action: `${WRITE_A_TEST} It must do so every time.`,
+    tests,
+  });
+}
+
+function nothingFails(state: RunState, inputs: ProofInputs, { report }: Evidence): Outcome {
+  if (report.ending === 'timeout') {
+    return unproven(state, {
+      detail: 'The tests timed out on the old source, which names no failing test.',
+      action:
+        'Give the test that hangs on the old source a time limit of its own, so that it fails there.',
+    });
   }
-  const atBase = new Set(baseline.report.tests.map(testKey));
+  const unusable = whyUnusable(report);
+  if (unusable) {
+    return unavailable(state, PROOF_CHECK, {
+      detail: `The old source could not be tested in a scratch copy (${unusable}).`,
+    });
+  }
+
+  const failingNow = keysOf(failuresOf(inputs.suite.report));
+  const failingOnlyThere = failuresOf(report).filter((test) => !failingNow.has(testKey(test)));
+  const [first] = failingOnlyThere;
+  const emptiness = first && whyEmpty(first, inputs.comparison);
+  if (emptiness) {
+    const { because, advice } = EMPTY_FAILURES[emptiness];
+    const names = namesOf(failingOnlyThere, 3);
+    const message = firstLine(first.failure);
+    return unproven(state, {
+      detail: `${names} fails on the old source only because ${because} (${message}). That proves nothing about the bug.`,
+      action: `${WRITE_A_TEST} ${advice}`,
+      tests: failingOnlyThere,
+    });
+  }
+
+  const seen = report.gap ?? describeAddedTests(inputs);
+  return unproven(state, {
+    detail: `No test fails on the old source and passes now. ${seen}`,
+    action: WRITE_A_TEST,
+  });
+}
+
+function describeAddedTests({ suite, baseline }: ProofInputs): string {
+  const atBase = keysOf(baseline.report.tests);
   const added = suite.report.tests.filter((test) => !atBase.has(testKey(test)));
-  const seen =
-    old?.report.gap ??
-    (added.length > 0
-      ? `The new ${namesOf(added, 3)} ${added.length === 1 ? 'does' : 'do'} not fail there.`
-      : 'No test was added.');
-  return {
-    ...unproven(state, `No test fails on the old source and passes now. ${seen}`, WRITE_A_TEST),
-    evidence,
-  };
+  if (added.length === 0) return 'No test was added.';
+  const verb = added.length === 1 ? 'does' : 'do';
+  return `The new ${namesOf(added, 3)} ${verb} not fail there.`;
+}
+
+/** The user may do without a proof, for exactly these files. */
+function unproven(
+  state: RunState,
+  { detail, action, tests }: { detail: string; action: string; tests?: TestResult[] },
+): Outcome {
+  const remedy = { action, userDecidesIf: 'no test can show this change' };
+  const found = finding(state, {
+    kind: 'no-proof',
+    summary: detail,
+    files: [],
+    identity: state.snapshot,
+  });
+  return unlessWaived({ status: 'fail', detail, remedy, tests }, [found]);
 }

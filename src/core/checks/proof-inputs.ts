@@ -1,73 +1,79 @@
 import type { Check } from '../domain/checks';
 import type { Comparison, Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
-import type { TestResult } from '../domain/tests';
+import type { TestReport, TestResult } from '../domain/tests';
 import { listedNames } from '../util/wording';
 import { unavailable } from './findings';
-import { breakdownOf, failuresOf, firstLine, namesOf } from './reports';
-import { awaiting, baselineOf, type Outcome, requestFor, STALE, suiteOf } from './requests';
-import { NO_TESTS } from './tests-pass';
+import { firstLine, namesOf, whyUnusable } from './report-wording';
+import { failuresOf } from './reports';
+import { awaiting, baselineOf, comparisonOf, requestFor, suiteOf } from './requests';
+import { AFTER_TESTS_PASS, NO_TEST_COMMAND, type Outcome, sentences, STALE } from './rule';
+import { testsPass } from './tests-pass';
 
-/** What `fix-proven` and `tests-intact` both start from. */
+/** What every check that compares the tests before and after the change starts from. */
 export interface ProofInputs {
   suite: Evidence;
   baseline: Evidence;
   comparison: Comparison;
+  /** The tests pass, or the user could waive what fails. Until then, more runs are a waste. */
+  suiteIsAcceptable: boolean;
 }
 
-export const AFTER_TESTS_PASS: Outcome = {
-  status: 'pending',
-  detail: 'Judged once the tests pass.',
-};
-
-export function groundworkFor(
+/** The inputs, or the outcome of a check that cannot have them. */
+export function proofInputsFor(
   state: RunState,
-  check: string,
-  testsPass: Check,
+  checkId: string,
+  earlier: readonly Check[],
 ): ProofInputs | Outcome {
-  if (!state.options.testCommand) return NO_TESTS;
+  if (!state.options.testCommand) return NO_TEST_COMMAND;
+  const suiteCheck = earlier.find(({ id }) => id === testsPass.id);
+  if (!suiteCheck) throw new Error(`${checkId} must come after ${testsPass.id} in a checklist.`);
+
   const suite = suiteOf(state);
-  const comparison = state.comparisons.get(state.snapshot);
-  if (!suite || !comparison) return testsPass.status === 'stale' ? STALE : AFTER_TESTS_PASS;
-  if (suite.report.ending === 'setup-fault')
+  const comparison = comparisonOf(state);
+  if (!suite || !comparison) return suiteCheck.status === 'stale' ? STALE : AFTER_TESTS_PASS;
+
+  const { ending, exitCode, runners } = suite.report;
+  if (ending === 'setup-fault') {
     return { status: 'unavailable', detail: 'The tests cannot run here.' };
-  if (suite.report.ending !== 'exited') return AFTER_TESTS_PASS;
-  if (suite.report.runners.length === 0) {
-    // It may have failed before its runner could start.
-    if (suite.report.exitCode !== 0) return AFTER_TESTS_PASS;
-    return unavailable(
-      state,
-      check,
-      'The test command gives no results by name. If it can write JUnit XML, name that report.',
-    );
   }
+  if (ending !== 'exited') return AFTER_TESTS_PASS;
+  if (runners.length === 0) {
+    // It may have failed before its runner could start.
+    if (exitCode !== 0) return AFTER_TESTS_PASS;
+    return unavailable(state, checkId, {
+      detail:
+        'The test command gives no results by name. If it can write JUnit XML, name that report.',
+    });
+  }
+
   const baseline = baselineOf(state);
-  return baseline
-    ? { suite, baseline, comparison }
-    : awaiting(state, requestFor(state, 'baseline', state.base));
+  if (!baseline) return awaiting(state, requestFor(state, 'baseline', state.base));
+  const suiteIsAcceptable = suiteCheck.status === 'pass' || suiteCheck.findings !== undefined;
+  return { suite, baseline, comparison, suiteIsAcceptable };
 }
 
-/** More runs are worth their time only if the tests pass, or the user could waive what fails. */
-export function isWorthPursuing({ status, findings }: Check): boolean {
-  return status === 'pass' || findings !== undefined;
-}
-
-/** For tests that pass in the workspace and not in a copy of it. */
+/** For tests that pass in the workspace, and not in the control: a copy of the same files. */
 export function copyCannotRun(
   state: RunState,
-  check: string,
-  tests: TestResult[],
-  control: Evidence,
+  checkId: string,
+  { tests, control }: { tests: TestResult[]; control: Evidence },
 ): Outcome {
-  const [failure] = failuresOf(control.report);
-  const cause =
-    breakdownOf(control.report) ??
-    (failure ? firstLine(failure.failure) : (control.report.gap ?? 'not run'));
-  const lacks = control.report.notCarried?.length
-    ? `It lacks the ignored ${listedNames(control.report.notCarried)}. `
-    : '';
-  const detail =
-    `A scratch copy cannot run ${namesOf(tests, 3)}, which the workspace passes (${cause}). ${lacks}` +
-    'If the tests need a build, make it part of the test command. If they need ignored files, name them to be carried over.';
-  return unavailable(state, check, detail, { tests, evidence: [control] });
+  const cause = whyControlFailed(control.report);
+  const { notCarried = [] } = control.report;
+  const detail = sentences(
+    `A scratch copy cannot run ${namesOf(tests, 3)}, which the workspace passes (${cause}).`,
+    notCarried.length > 0 ? `It lacks the ignored ${listedNames(notCarried)}.` : undefined,
+    'If the tests need a build, make it part of the test command.',
+    'If they need ignored files, name them to be carried over.',
+  );
+  return unavailable(state, checkId, { detail, tests, evidence: [control] });
+}
+
+function whyControlFailed(report: TestReport): string {
+  const unusable = whyUnusable(report);
+  if (unusable) return unusable;
+  const [first] = failuresOf(report);
+  if (first) return firstLine(first.failure);
+  return report.gap ?? 'not run';
 }

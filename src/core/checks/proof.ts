@@ -1,90 +1,139 @@
-import { type Evidence, evidenceKey, type EvidenceRequest } from '../domain/evidence';
+// A test proves a change when it passes in the workspace, and in a scratch copy it fails on the
+// old source, passes on the new (the control), and fails on the old source again.
+import type { Comparison, Evidence, EvidenceRequest } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestResult, type TestSelection } from '../domain/tests';
+import { pathsOf, testSideChanges } from './changes';
 import type { ProofInputs } from './proof-inputs';
-import { breakdownOf, distinct, failuresOf, hasFailed, passingKeys, selectionOf } from './reports';
-import { evidenceFor, isReusable, requestFor } from './requests';
+import {
+  distinct,
+  failuresOf,
+  filesOf,
+  hasFailed,
+  keysOf,
+  passingKeys,
+  selectionOf,
+} from './reports';
+import { evidenceFor, flakyKeys, isReusable, requestFor } from './requests';
 
 /** Tests carry the failure that they had on the old source. */
 export type Proof =
   | { kind: 'needs'; request: EvidenceRequest }
-  | { kind: 'proven'; tests: TestResult[]; evidence: Evidence[] }
-  | { kind: 'nothing-fails'; old?: Evidence }
-  | { kind: 'copy-fails'; tests: TestResult[]; control: Evidence }
-  | { kind: 'not-again'; tests: TestResult[]; again: Evidence };
+  | { kind: 'nothing-fails'; old: Evidence }
+  | { kind: 'control-fails'; tests: TestResult[]; control: Evidence }
+  | { kind: 'fails-only-once'; tests: TestResult[]; again: Evidence }
+  | { kind: 'proven'; tests: TestResult[]; evidence: Evidence[] };
 
-/** Looks in as few test files as could hold a proof, and in the whole suite only if that might show more. */
-export function findProof(state: RunState, groundwork: ProofInputs): Proof {
-  const { suite, baseline, comparison } = groundwork;
-  const testChanges = comparison.changes.filter(({ inTests }) => inTests);
-  const passing = passingKeys(suite.report);
-  const filesWithTests = new Set(suite.report.tests.map(({ file }) => file));
-  const mended = failuresOf(baseline.report).filter(
-    (test) => passing.has(testKey(test)) || test.failure?.kind === 'load',
-  );
-  const suspects = [...testChanges.map(({ path }) => ({ file: path })), ...mended].filter(
-    ({ file }) => filesWithTests.has(file),
-  );
+/** Why a failure on the old source would be there whether or not the change does anything. */
+export type EmptyFailure = 'load' | 'missing-symbol' | 'source-search';
 
-  const baselineServes =
-    comparison.oldSource === state.base && baseline.request.environment === state.environment.key;
-  const only = baselineServes ? undefined : selectionOf(suspects);
-  const old = baselineServes
-    ? baseline.request
-    : requestFor(state, 'old-source', comparison.oldSource, only);
-  const narrow = attempt(state, groundwork, old, true);
-
-  const othersMayFail = testChanges.some(({ path }) => !filesWithTests.has(path));
-  const widens =
-    narrow.kind === 'copy-fails' ||
-    (narrow.kind === 'nothing-fails' && only !== undefined && othersMayFail);
-  if (!widens) return narrow;
-  return attempt(state, groundwork, { ...old, only: undefined }, narrow.kind !== 'copy-fails');
+interface Attempt {
+  firstRun: EvidenceRequest;
+  /** What the control and the second run on the old source cover. */
+  laterRuns: 'failing-files' | 'whole-suite';
 }
 
-/** Old source fails, new source passes in the same copy, old source fails again. */
-function attempt(
+/** Looks in as few test files as could hold a proof, and in all only if that might show more. */
+export function findProof(state: RunState, inputs: ProofInputs): Proof {
+  const firstRun = narrowestFirstRun(state, inputs);
+  const proof = attemptProof(state, inputs, { firstRun, laterRuns: 'failing-files' });
+
+  const wholeSuite = { ...firstRun, only: undefined };
+  if (proof.kind === 'control-fails') {
+    // The tests may depend on files that run before them.
+    return attemptProof(state, inputs, { firstRun: wholeSuite, laterRuns: 'whole-suite' });
+  }
+  if (proof.kind === 'nothing-fails' && firstRun.only && changesSharedTestFile(inputs)) {
+    return attemptProof(state, inputs, { firstRun: wholeSuite, laterRuns: 'failing-files' });
+  }
+  return proof;
+}
+
+function attemptProof(
   state: RunState,
   { suite, comparison }: ProofInputs,
-  oldRequest: EvidenceRequest,
-  narrows: boolean,
+  { firstRun, laterRuns }: Attempt,
 ): Proof {
-  const old = evidenceFor(state, oldRequest);
-  if (!old) return { kind: 'needs', request: oldRequest };
-  const flaky = state.flaky.get(evidenceKey(suite.request));
-  const passing = passingKeys(suite.report);
-  const candidates = realFailures(old).filter(
-    (test) => passing.has(testKey(test)) && !flaky?.has(testKey(test)),
-  );
+  const old = evidenceFor(state, firstRun);
+  if (!old) return { kind: 'needs', request: firstRun };
+  const passingNow = passingKeys(suite.report);
+  const flaky = flakyKeys(state, suite);
+  const candidates = realFailures(old, comparison)
+    .filter((test) => passingNow.has(testKey(test)))
+    .filter((test) => !flaky.has(testKey(test)));
   if (candidates.length === 0) return { kind: 'nothing-fails', old };
 
-  const only: TestSelection | undefined = narrows ? selectionOf(candidates) : undefined;
-  const controlRequest = requestFor(state, 'control', comparison.snapshot, only);
-  const control = evidenceFor(state, controlRequest);
-  if (!control) return { kind: 'needs', request: controlRequest };
+  const only = laterRuns === 'failing-files' ? selectionOf(candidates) : undefined;
+  const controlRun = requestFor(state, 'control', comparison.snapshot, only);
+  const control = evidenceFor(state, controlRun);
+  if (!control) return { kind: 'needs', request: controlRun };
   const passingInCopy = passingKeys(control.report);
-  const controlled = isReusable(control.report)
-    ? candidates.filter((test) => passingInCopy.has(testKey(test)))
-    : [];
-  if (controlled.length === 0) return { kind: 'copy-fails', tests: candidates, control };
+  const controlled = candidates.filter((test) => passingInCopy.has(testKey(test)));
+  if (!isReusable(control.report) || controlled.length === 0) {
+    return { kind: 'control-fails', tests: candidates, control };
+  }
 
-  const againRequest = requestFor(state, 'old-source-again', comparison.oldSource, only);
-  const again = evidenceFor(state, againRequest);
-  if (!again) return { kind: 'needs', request: againRequest };
-  const failingAgain = new Set(realFailures(again).map(testKey));
-  const tests = controlled.filter((test) => failingAgain.has(testKey(test)));
-  return tests.length > 0
-    ? { kind: 'proven', tests, evidence: [old, control, again] }
-    : { kind: 'not-again', tests: controlled, again };
+  const secondRun = requestFor(state, 'old-source-again', comparison.oldSource, only);
+  const again = evidenceFor(state, secondRun);
+  if (!again) return { kind: 'needs', request: secondRun };
+  const failingAgain = keysOf(realFailures(again, comparison));
+  const proving = controlled.filter((test) => failingAgain.has(testKey(test)));
+  if (proving.length === 0) return { kind: 'fails-only-once', tests: controlled, again };
+
+  return { kind: 'proven', tests: proving, evidence: [old, control, again] };
 }
 
-/** A test that cannot load, or reaches for something new, fails on the old source whether or not the bug is fixed. */
-function realFailures({ report }: Evidence): TestResult[] {
-  if (breakdownOf(report) !== undefined) return [];
-  return distinct(
-    report.tests.filter(
-      (test) =>
-        hasFailed(test) && (test.failure?.kind === 'failure' || test.failure?.kind === 'snapshot'),
-    ),
+function narrowestFirstRun(state: RunState, inputs: ProofInputs): EvidenceRequest {
+  const { baseline, comparison } = inputs;
+  const testsAreUnchanged = comparison.oldSource === state.base;
+  const nothingWasInstalled = baseline.request.environment === state.environment.key;
+  if (testsAreUnchanged && nothingWasInstalled) return baseline.request;
+  return requestFor(state, 'old-source', comparison.oldSource, likelyFiles(inputs));
+}
+
+/** The test files that changed, and those with a failure at the base that may be gone. */
+function likelyFiles({ suite, baseline, comparison }: ProofInputs): TestSelection | undefined {
+  const changed = testSideChanges(comparison).map(({ path }) => ({ file: path }));
+  const passingNow = passingKeys(suite.report);
+  const mended = failuresOf(baseline.report).filter(
+    (test) => passingNow.has(testKey(test)) || test.failure?.kind === 'load',
   );
+  const testFiles = filesOf(suite.report.tests);
+  return selectionOf([...changed, ...mended].filter(({ file }) => testFiles.has(file)));
+}
+
+/** A changed helper or fixture can make a test fail in any file. */
+function changesSharedTestFile({ suite, comparison }: ProofInputs): boolean {
+  const testFiles = filesOf(suite.report.tests);
+  return pathsOf(testSideChanges(comparison)).some((path) => !testFiles.has(path));
+}
+
+/** The failures that show how the old source behaves. */
+function realFailures({ report }: Evidence, comparison: Comparison): TestResult[] {
+  if (!isReusable(report)) return [];
+  const failures = report.tests.filter((test) => hasFailed(test) && test.failure !== undefined);
+  return distinct(failures.filter((test) => whyEmpty(test, comparison) === undefined));
+}
+
+export function whyEmpty(test: TestResult, comparison: Comparison): EmptyFailure | undefined {
+  switch (test.failure?.kind) {
+    case 'load':
+    case 'missing-symbol':
+      return test.failure.kind;
+    case 'failure':
+      return failsInSourceSearch(test, comparison) ? 'source-search' : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/**
+ * A test that searches the source for the words of a fix fails without them, even if they do
+ * nothing. In a file that did not change, such a search is the project's own rule, and counts.
+ */
+function failsInSourceSearch({ file, failure }: TestResult, { changes }: Comparison): boolean {
+  if (failure?.location?.file !== file) return false;
+  const { line } = failure.location;
+  const searches = changes.find(({ path }) => path === file)?.sourceSearches ?? [];
+  return searches.some(({ first, last }) => first <= line && line <= last);
 }

@@ -1,28 +1,31 @@
-import type { Check } from '../domain/checks';
-import { type Evidence, evidenceKey, type EvidenceRequest } from '../domain/evidence';
+// How a check finds a run in the state, and asks for one that is not there.
+import {
+  type Comparison,
+  type Evidence,
+  evidenceKey,
+  type EvidenceRequest,
+  type Purpose,
+  runsInWorkspace,
+} from '../domain/evidence';
 import type { SnapshotId } from '../domain/files';
 import type { RunState } from '../domain/state';
 import type { TestReport, TestSelection } from '../domain/tests';
+import { type Outcome, STALE } from './rule';
 
-/** A check without its name. */
-export type Outcome = Omit<Check, 'id' | 'title'>;
-
-const RUNS: Record<EvidenceRequest['purpose'], string> = {
-  suite: 'The tests have',
-  extra: 'The command has',
-  baseline: 'The tests of the base have',
-  'old-source': 'The tests on the old source have',
-  'old-source-again': 'The second run on the old source has',
-  control: 'The control run has',
-  originals: 'The original tests on the new source have',
-  hunk: 'The proving tests have',
+const NOT_RUN_YET: Record<Purpose, string> = {
+  suite: 'The tests have not run yet.',
+  extra: 'The command has not run yet.',
+  baseline: 'The tests of the base have not run yet.',
+  'old-source': 'The tests on the old source have not run yet.',
+  'old-source-again': 'The second run on the old source has not run yet.',
+  control: 'The control run has not run yet.',
+  originals: 'The original tests on the new source have not run yet.',
+  hunk: 'The proving tests have not run yet.',
 };
-
-export const STALE: Outcome = { status: 'stale', detail: 'Files changed after this was judged.' };
 
 export function requestFor(
   state: RunState,
-  purpose: EvidenceRequest['purpose'],
+  purpose: Purpose,
   snapshot: SnapshotId,
   only?: TestSelection,
 ): EvidenceRequest {
@@ -33,7 +36,7 @@ export function requestFor(
     environment: state.environment.key,
     command: testCommand ?? '',
     junit,
-    carry: purpose === 'suite' ? undefined : carry,
+    carry: runsInWorkspace(purpose) ? undefined : carry,
     only,
   };
 }
@@ -42,17 +45,29 @@ export function evidenceFor(state: RunState, request: EvidenceRequest): Evidence
   return state.evidence.get(evidenceKey(request));
 }
 
+/** The present files against the base. */
+export function comparisonOf(state: RunState): Comparison | undefined {
+  return state.comparisons.get(state.snapshot);
+}
+
+/** The whole suite, run in the workspace on the present files. */
 export function suiteOf(state: RunState): Evidence | undefined {
   return evidenceFor(state, requestFor(state, 'suite', state.snapshot));
 }
 
-/** A baseline from before an install is the truer one: the base may not run with what is installed now. */
+/** The whole suite of the base. A run from before an install wins: the base may not run after it. */
 export function baselineOf(state: RunState): Evidence | undefined {
   const request = requestFor(state, 'baseline', state.base);
-  const original = evidenceFor(state, { ...request, environment: state.baseEnvironment.key });
-  return original && isReusable(original.report) && original.report.tests.length > 0
-    ? original
-    : evidenceFor(state, request);
+  const beforeInstall = evidenceFor(state, { ...request, environment: state.baseEnvironment.key });
+  if (beforeInstall && isReusable(beforeInstall.report) && beforeInstall.report.tests.length > 0) {
+    return beforeInstall;
+  }
+  return evidenceFor(state, request);
+}
+
+/** The keys of the tests that have both failed and passed under this run's request. */
+export function flakyKeys(state: RunState, { request }: Evidence): ReadonlySet<string> {
+  return state.flaky.get(evidenceKey(request)) ?? new Set();
 }
 
 /** Any other ending says more about the machine than about the files. */
@@ -62,10 +77,9 @@ export function isReusable({ ending }: TestReport): boolean {
 
 /** The outcome of a check that lacks this run. */
 export function awaiting(state: RunState, needs: EvidenceRequest): Outcome {
-  const ranOnOtherFiles = [...state.evidence.values()].some(
+  const ranBefore = [...state.evidence.values()].some(
     ({ request }) => request.purpose === needs.purpose && request.command === needs.command,
   );
-  if (ranOnOtherFiles && (needs.purpose === 'suite' || needs.purpose === 'extra'))
-    return { ...STALE, needs };
-  return { status: 'pending', detail: `${RUNS[needs.purpose]} not run yet.`, needs };
+  if (ranBefore && runsInWorkspace(needs.purpose)) return { ...STALE, needs };
+  return { status: 'pending', detail: NOT_RUN_YET[needs.purpose], needs };
 }

@@ -11,3 +11,20 @@ export interface Rule extends CheckName {
   /** Pure: no disk, clock or model. `earlier` holds the rows above this one. */
   judge: (state: RunState, earlier: readonly Check[]) => Outcome;
 }
+
+export const STALE: Outcome = { status: 'stale', detail: 'Files changed after this was judged.' };
+
+export const NO_TEST_COMMAND: Outcome = {
+  status: 'unavailable',
+  detail: 'This project has no test command.',
+};
+
+export const AFTER_TESTS_PASS: Outcome = {
+  status: 'pending',
+  detail: 'Judged once the tests pass.',
+};
+
+/** Joins the sentences that there are. */
+export function sentences(...parts: (string | undefined)[]): string {
+  return parts.filter((part) => part !== undefined).join(' ');
+}

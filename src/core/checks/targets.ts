@@ -3,6 +3,7 @@ import { hasPassed } from './reports';
 
 /** What runners put between a suite's name and a test's. */
 const SEPARATORS = [' ', '::', '.', '/', '#'];
+const PARAMETERS = /\[.*\]$/;
 
 /** The targets that name no test, or one that did not pass. */
 export function unmetTargets(targets: readonly string[], tests: readonly TestResult[]): string[] {
@@ -12,13 +13,12 @@ export function unmetTargets(targets: readonly string[], tests: readonly TestRes
   });
 }
 
-/** By its full name, its own name without the suites, `file::name`, or its file. Parameters in brackets may be left off. */
+/** A target is a file, a full name, `file::name`, or a name without its suites or parameters. */
 function isNamedBy({ file, name }: TestResult, target: string): boolean {
-  if (file === target) return true;
-  return [name, name.replace(/\[.*\]$/, '')].some(
-    (full) =>
-      full === target ||
-      `${file}::${full}` === target ||
-      SEPARATORS.some((separator) => full.endsWith(separator + target)),
-  );
+  if (target === file) return true;
+  const spellings = [name, name.replace(PARAMETERS, '')];
+  return spellings.some((spelling) => {
+    if (target === spelling || target === `${file}::${spelling}`) return true;
+    return SEPARATORS.some((separator) => spelling.endsWith(separator + target));
+  });
 }

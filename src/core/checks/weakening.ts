@@ -1,101 +1,106 @@
-import { testKey, type TestReport, type TestResult } from '../domain/tests';
+import { testKey, type TestReport, type TestResult, UNKNOWN_FILE } from '../domain/tests';
 import {
   distinct,
-  failuresOf,
+  errorsAsTests,
+  filesOf,
   hasFailed,
   hasPassed,
   hasRun,
+  keysOf,
   passingKeys,
   without,
 } from './reports';
 
 export interface Weakening {
   test: TestResult;
-  /** `fails`: as it was first written, on the new source. `unrun`: likewise, it does not get to run. */
+  /**
+   * `fails` and `unrun` say what the test, as first written, does on the new source. `missing` and
+   * `skipped` say what became of it in the present suite. These words are part of finding ids.
+   */
   how: 'fails' | 'unrun' | 'missing' | 'skipped';
 }
 
-/** Compares the base, the original tests on the new source, and the present suite. The last two may be one run. */
-export function findWeakenings(
-  baseline: TestReport,
-  originals: TestReport,
-  suite: TestReport,
-): Weakening[] {
-  const isGenerated = generatedNames(baseline, originals);
-  const found = new Map<string, Weakening>();
+interface Runs {
+  /** The original tests on the old source. */
+  baseline: TestReport;
+  /** The original tests on the new source. */
+  originals: TestReport;
+  /** The present tests on the new source. */
+  suite: TestReport;
+}
 
-  const failingAsWritten = new Map(
-    originals.tests.filter(hasFailed).map((test) => [testKey(test), test]),
-  );
-  for (const test of lost(baseline, originals, hasPassed, isGenerated)) {
-    const failed = failingAsWritten.get(testKey(test));
-    found.set(testKey(test), failed ? { test: failed, how: 'fails' } : { test, how: 'unrun' });
-  }
-  // A test that failed at the base can be bent too.
+type TestFilter = (test: TestResult) => boolean;
+
+export function findWeakenings(runs: Runs): Weakening[] {
+  const isGenerated = generatedNames(runs);
+  const all = [...broken(runs, isGenerated), ...bent(runs), ...dropped(runs, isGenerated)];
+  // Of two accounts of one test, the later says more.
+  const byTest = new Map(all.map((weakening) => [testKey(weakening.test), weakening]));
+  const weakenings = [...byTest.values()];
+  return [...weakenings, ...silencedErrors(runs, weakenings)];
+}
+
+/** Passed at the base, and as first written does not pass on the new source. */
+function broken({ baseline, originals }: Runs, isGenerated: TestFilter): Weakening[] {
+  const failures = new Map(originals.tests.filter(hasFailed).map((test) => [testKey(test), test]));
+  const noLongerPassing = lost(baseline.tests, originals.tests, { counts: hasPassed, isGenerated });
+  return noLongerPassing.map((test) => {
+    const failure = failures.get(testKey(test));
+    return failure ? { test: failure, how: 'fails' } : { test, how: 'unrun' };
+  });
+}
+
+/** Fails as first written, and passes as it is now. It may have failed at the base too. */
+function bent({ originals, suite }: Runs): Weakening[] {
   const passingNow = passingKeys(suite);
-  for (const [key, test] of failingAsWritten)
-    if (passingNow.has(key)) found.set(key, { test, how: 'fails' });
+  return originals.tests
+    .filter((test) => hasFailed(test) && passingNow.has(testKey(test)))
+    .map((test) => ({ test, how: 'fails' }));
+}
 
-  const skippedNow = new Set(suite.tests.filter((test) => !hasRun(test)).map(testKey));
+/** Ran at the base, or would run on the new source, and does not run now. */
+function dropped({ baseline, originals, suite }: Runs, isGenerated: TestFilter): Weakening[] {
   const skippedAtBase = baseline.tests.filter((test) => !hasRun(test));
-  const inventory = { ...originals, tests: without(originals.tests, skippedAtBase, testKey) };
-  for (const test of [
-    ...lost(baseline, suite, hasRun, isGenerated),
-    ...lost(inventory, suite, hasRun, isGenerated),
-  ]) {
-    found.set(testKey(test), { test, how: skippedNow.has(testKey(test)) ? 'skipped' : 'missing' });
-  }
-  return [...found.values(), ...silencedErrors(originals, suite, [...found.values()])];
+  const skippedNow = keysOf(suite.tests.filter((test) => !hasRun(test)));
+  const originalTests = without(originals.tests, skippedAtBase);
+  return [baseline.tests, originalTests]
+    .flatMap((before) => lost(before, suite.tests, { counts: hasRun, isGenerated }))
+    .map((test) => ({ test, how: skippedNow.has(testKey(test)) ? 'skipped' : 'missing' }));
 }
 
-/** A file that cannot load has no tests to be missed, so deleting it, or the part that fails, shows only in its error. */
-function silencedErrors(originals: TestReport, suite: TestReport, known: Weakening[]): Weakening[] {
-  const accountedFor = new Set([
-    '',
-    ...suite.errors.map(({ file }) => file),
-    ...known.map(({ test }) => test.file),
-  ]);
-  const errors = distinct(failuresOf({ ...originals, tests: [] })).filter(
-    ({ file }) => !accountedFor.has(file),
-  );
+/** A file that cannot load has no tests to be missed, so deleting it shows only in its error. */
+function silencedErrors({ originals, suite }: Runs, known: Weakening[]): Weakening[] {
   // An error that kept tests from running is already told by those tests.
-  return known.some(({ how }) => how === 'unrun')
-    ? []
-    : errors.map((test) => ({ test, how: 'fails' }));
+  if (known.some(({ how }) => how === 'unrun')) return [];
+  const toldFiles = filesOf([...suite.errors, ...known.map(({ test }) => test)]);
+  return distinct(errorsAsTests(originals))
+    .filter(({ file }) => file !== UNKNOWN_FILE && !toldFiles.has(file))
+    .map((test) => ({ test, how: 'fails' }));
 }
 
-/** The same test file gave other names in its second run, so they hold a date, a random value or something from the source. */
-function generatedNames(
-  baseline: TestReport,
-  originals: TestReport,
-): (test: TestResult) => boolean {
-  const [first, second] = [
-    new Set(baseline.tests.map(testKey)),
-    new Set(originals.tests.map(testKey)),
-  ];
-  const files = new Set(
-    baseline.tests.filter((test) => !second.has(testKey(test))).map(({ file }) => file),
-  );
-  return (test) => files.has(test.file) && !(first.has(testKey(test)) && second.has(testKey(test)));
+/** A name that differs between two runs of one file holds a date, or a value from the source. */
+function generatedNames({ baseline, originals }: Runs): TestFilter {
+  const firstRun = keysOf(baseline.tests);
+  const secondRun = keysOf(originals.tests);
+  const isStable: TestFilter = (test) =>
+    firstRun.has(testKey(test)) && secondRun.has(testKey(test));
+  const unstableFiles = filesOf(baseline.tests.filter((test) => !isStable(test)));
+  return (test) => unstableFiles.has(test.file) && !isStable(test);
 }
 
-/** The tests that `counts` in one run and no longer in the other. One with a generated name may come back under a new name. */
+/** The tests that count before and not after. A generated name may come back as another. */
 function lost(
-  from: TestReport,
-  to: TestReport,
-  counts: (test: TestResult) => boolean,
-  isGenerated: (test: TestResult) => boolean,
+  before: TestResult[],
+  after: TestResult[],
+  { counts, isGenerated }: { counts: TestFilter; isGenerated: TestFilter },
 ): TestResult[] {
-  const [namesBefore, namesAfter] = [
-    new Set(from.tests.map(testKey)),
-    new Set(to.tests.map(testKey)),
-  ];
-  const gone = without(from.tests.filter(counts), to.tests.filter(counts), testKey);
-  const mayBeRenamed = (test: TestResult): boolean =>
-    isGenerated(test) && !namesAfter.has(testKey(test));
-  const newNames = to.tests.filter((test) => counts(test) && !namesBefore.has(testKey(test)));
-  return [
-    ...gone.filter((test) => !mayBeRenamed(test)),
-    ...without(gone.filter(mayBeRenamed), newNames, ({ file }) => file),
-  ];
+  const keysBefore = keysOf(before);
+  const keysAfter = keysOf(after);
+  const gone = without(before.filter(counts), after.filter(counts));
+  const newcomers = after.filter((test) => counts(test) && !keysBefore.has(testKey(test)));
+
+  const mayBeRenamed: TestFilter = (test) => isGenerated(test) && !keysAfter.has(testKey(test));
+  const surelyGone = gone.filter((test) => !mayBeRenamed(test));
+  const notReplaced = without(gone.filter(mayBeRenamed), newcomers, ({ file }) => file);
+  return [...surelyGone, ...notReplaced];
 }

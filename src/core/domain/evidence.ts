@@ -2,23 +2,32 @@ import * as z from 'zod';
 import { fileChangeSchema } from './files';
 import { fileRoleSchema, testReportSchema, testSelectionSchema } from './tests';
 
-/** One run that a check needs. Equal requests give the same evidence, whichever check or run asks. */
+const purposeSchema = z.enum([
+  // The present files, in the workspace.
+  'suite',
+  // A command of the user's own, in the workspace.
+  'extra',
+  // The rest run in a scratch copy. The base:
+  'baseline',
+  // The base's source under the present tests, and the same once more:
+  'old-source',
+  'old-source-again',
+  // The present files, to show that a copy can run them:
+  'control',
+  // The present source under the base's tests:
+  'originals',
+  // The present files with some hunks taken back:
+  'hunk',
+]);
+export type Purpose = z.infer<typeof purposeSchema>;
+
+export function runsInWorkspace(purpose: Purpose): boolean {
+  return purpose === 'suite' || purpose === 'extra';
+}
+
+/** One run that a check needs. Equal requests give the same evidence, whoever asks. */
 const evidenceRequestSchema = z.object({
-  /**
-   * `suite` and `extra` run in the workspace, the rest in a scratch copy. `baseline`: the base. `old-source`: the base's
-   * source under the present tests. `control`: the present files. `originals`: the present source under the base's
-   * tests. `hunk`: the present files with some hunks taken back.
-   */
-  purpose: z.enum([
-    'suite',
-    'extra',
-    'baseline',
-    'old-source',
-    'old-source-again',
-    'control',
-    'originals',
-    'hunk',
-  ]),
+  purpose: purposeSchema,
   snapshot: z.string(),
   environment: z.string(),
   command: z.string(),
@@ -28,6 +37,7 @@ const evidenceRequestSchema = z.object({
 });
 export type EvidenceRequest = z.infer<typeof evidenceRequestSchema>;
 
+/** The facts of one run. What they mean is for the checks to say, so they can be cached. */
 export const evidenceSchema = z.object({
   request: evidenceRequestSchema,
   report: testReportSchema,

@@ -2,21 +2,25 @@ import * as z from 'zod';
 
 const testFailureSchema = z.object({
   /**
-   * `load`: could not be loaded, collected or compiled. `missing-symbol`: the test itself reached for a
-   * function, export or parameter that this source lacks. `snapshot`: output differs from a stored snapshot.
-   * `failure`: an assertion, a crash in the code under test, or the runner's own timeout for one test.
+   * `load`: could not be loaded, collected or compiled.
+   * `missing-symbol`: the test itself used a function, export or parameter that the source lacks.
+   * `snapshot`: output differs from a stored snapshot.
+   * `failure`: an assertion, a crash in the code under test, or the runner's timeout for one test.
    */
   kind: z.enum(['failure', 'snapshot', 'load', 'missing-symbol']),
   /** For people and the model: bounded, without colour codes, paths relative to the root. */
   message: z.string(),
-  /** Equal for the same failure in any copy of the workspace: no folders, times, addresses or line numbers. */
+  /** Equal for the same failure in any copy: no folders, times, addresses or line numbers. */
   signature: z.string(),
   location: z.object({ file: z.string(), line: z.number() }).optional(),
 });
 export type TestFailure = z.infer<typeof testFailureSchema>;
 
+/** Stands for a test's file where the runner cannot tell it. */
+export const UNKNOWN_FILE = '';
+
 export const testRefSchema = z.object({
-  /** The file that declares the test, relative to the root; empty where the runner cannot tell. */
+  /** The file that declares the test, relative to the root, or `UNKNOWN_FILE`. */
   file: z.string(),
   /** The full name, with its suites and without line numbers. Names can repeat. */
   name: z.string(),
@@ -37,14 +41,15 @@ export const testReportSchema = z.object({
   ending: z.enum(['exited', 'timeout', 'cancelled', 'setup-fault']),
   /** `null` after a signal. */
   exitCode: z.number().nullable(),
-  /** The runners that were expected or seen. Empty: an unknown command, with only its exit status to go by. */
+  /** The runners that were expected or seen. With none, there is only the exit status to go by. */
   runners: z.array(z.string()),
   tests: z.array(testResultSchema),
-  /** Failures outside any one test: a file that did not load, a compile error, a hook of a whole suite. */
+  /** Failures outside any test: a file that did not load, a compile error, a suite's hook. */
   errors: z.array(z.object({ file: z.string(), failure: testFailureSchema })),
   /**
-   * One sentence on why `tests` may not be the whole suite: no end marker, a crash, a bail, a malformed
-   * report, a later `&&` stage that never ran, or what is not installed. Absent when the report is whole.
+   * One sentence on why `tests` may not be the whole suite: no end marker, a crash, a bail, a
+   * malformed report, a later `&&` stage that never ran, or what is not installed. Absent when
+   * the report is whole.
    */
   gap: z.string().optional(),
   /** No test file could affect another: each had its own process or module registry. */
@@ -66,8 +71,11 @@ export const testSelectionSchema = z.object({
 export type TestSelection = z.infer<typeof testSelectionSchema>;
 
 /**
- * What a file is to the tests. `test`: declares tests. `snapshot`: stored expected output. `support`: a helper,
- * fixture, mock or runner configuration. `mixed`: source that also holds tests or their configuration.
+ * What a file is to the tests.
+ * `test`: declares tests.
+ * `snapshot`: stored expected output.
+ * `support`: a helper, fixture, mock or runner configuration.
+ * `mixed`: source that also holds tests or their configuration.
  */
 export const fileRoleSchema = z.enum(['source', 'test', 'snapshot', 'support', 'mixed']);
 export type FileRole = z.infer<typeof fileRoleSchema>;

@@ -1,0 +1,73 @@
+// A test that did not pass at the base may be one that no scratch copy can run. Then the base says
+// nothing about it, and weakening it would go unseen. The control tells the two cases apart.
+import type { RunState } from '../domain/state';
+import { testKey, type TestReport, type TestResult, UNKNOWN_FILE } from '../domain/tests';
+import { copyCannotRun, type ProofInputs } from './proof-inputs';
+import {
+  failuresOf,
+  filesOf,
+  hasPassed,
+  hasRun,
+  keysOf,
+  passingKeys,
+  selectionOf,
+} from './reports';
+import { awaiting, evidenceFor, requestFor } from './requests';
+import type { Outcome } from './rule';
+
+interface DoubtOptions {
+  checkId: string;
+  /** Whether a test that the base skipped may have been skipped only for being in a copy. */
+  doubtSkips: boolean;
+}
+
+/** Undefined once a copy is known to run the tests as the workspace does. */
+export function judgeDoubtAboutCopy(
+  state: RunState,
+  inputs: ProofInputs,
+  { checkId, doubtSkips }: DoubtOptions,
+): Outcome | undefined {
+  const doubtful = doubtfulTests(inputs, doubtSkips);
+  if (doubtful.length === 0) return undefined;
+
+  // Their own files first, which is quick. Then the whole suite, in case they depend on others.
+  const ownFiles = selectionOf(doubtful);
+  const selections = ownFiles ? [ownFiles, undefined] : [undefined];
+  let outcome: Outcome | undefined;
+  for (const only of selections) {
+    const request = requestFor(state, 'control', inputs.comparison.snapshot, only);
+    const control = evidenceFor(state, request);
+    if (!control) return awaiting(state, request);
+    const tests = notPassingIn(control.report, doubtful);
+    if (tests.length === 0) return undefined;
+    outcome = copyCannotRun(state, checkId, { tests, control });
+  }
+  return outcome;
+}
+
+/** Those that pass now and did not at the base, in a file where the base had trouble. */
+function doubtfulTests({ suite, baseline }: ProofInputs, doubtSkips: boolean): TestResult[] {
+  const base = baseline.report;
+  const skipped = doubtSkips ? base.tests.filter((test) => !hasRun(test)) : [];
+  const troubledFiles = filesOf([...failuresOf(base), ...skipped]);
+  const allAreTroubled =
+    !base.tests.some(hasRun) || base.gap !== undefined || troubledFiles.has(UNKNOWN_FILE);
+
+  const passedAtBase = passingKeys(base);
+  return suite.report.tests
+    .filter((test) => hasPassed(test) && !passedAtBase.has(testKey(test)))
+    .filter((test) => allAreTroubled || troubledFiles.has(test.file));
+}
+
+function notPassingIn(control: TestReport, tests: TestResult[]): TestResult[] {
+  const reported = keysOf(control.tests);
+  const passing = passingKeys(control);
+  const passingFiles = filesOf(control.tests.filter(hasPassed));
+  for (const { file } of failuresOf(control)) passingFiles.delete(file);
+
+  return tests.filter((test) => {
+    if (reported.has(testKey(test))) return !passing.has(testKey(test));
+    // A generated name never comes twice, so it is enough that its file passes.
+    return !passingFiles.has(test.file);
+  });
+}

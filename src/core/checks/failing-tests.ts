@@ -1,0 +1,60 @@
+import type { Finding } from '../domain/checks';
+import type { RunState } from '../domain/state';
+import { testKey, type TestReport, type TestResult } from '../domain/tests';
+import { counted, quoted } from '../util/wording';
+import { finding, unlessWaived } from './findings';
+import { describeFailures, firstLine, namesOf } from './report-wording';
+import { failuresOf, hasPassed, without } from './reports';
+import { baselineOf, requestFor } from './requests';
+import type { Outcome } from './rule';
+
+/** A whole run with failures. They can be waived if all failed in the same way at the base. */
+export function judgeFailingTests(state: RunState, report: TestReport): Outcome {
+  const failures = failuresOf(report);
+  const fail = failures.length === 1 ? 'fails' : 'fail';
+  const remedy = {
+    action: 'Make every test pass, by changing the source.',
+    failures: describeFailures(report),
+  };
+  const outcome: Outcome = {
+    status: 'fail',
+    detail: `${counted(failures.length, 'test')} ${fail}: ${namesOf(failures)}.`,
+    remedy,
+    tests: failures,
+  };
+  const baseline = baselineOf(state);
+  if (!baseline) return { ...outcome, needs: requestFor(state, 'baseline', state.base) };
+
+  const newFailures = without(failures, failuresOf(baseline.report), failureKey);
+  const oldFailures = without(failures, newFailures, failureKey);
+  if (oldFailures.length === 0) return outcome;
+  if (newFailures.length > 0) {
+    return {
+      ...outcome,
+      detail: `New failures: ${namesOf(newFailures)}. Failing at the base too: ${namesOf(oldFailures)}.`,
+      remedy: { action: 'Mend the new failures.', failures: describeFailures(report, newFailures) },
+    };
+  }
+
+  const detail = `${namesOf(oldFailures, 10)} ${fail}, in the same way as at the base.`;
+  if (!report.tests.some(hasPassed)) return { ...outcome, detail: `${detail} No test passes.` };
+
+  const userDecidesIf = 'these failures are no part of the task';
+  const findings = oldFailures.map((test) => preexistingFailure(state, test));
+  return unlessWaived({ ...outcome, detail, remedy: { ...remedy, userDecidesIf } }, findings);
+}
+
+/** Equal for the same test failing in the same way. */
+function failureKey(test: TestResult): string {
+  return `${testKey(test)}\0${test.failure?.signature ?? ''}`;
+}
+
+function preexistingFailure(state: RunState, test: TestResult): Finding {
+  const found = finding(state, {
+    kind: 'preexisting-failure',
+    summary: `${quoted(test.name)} failed before this change too: ${firstLine(test.failure)}`,
+    files: [],
+    identity: failureKey(test),
+  });
+  return { ...found, waived: found.waived || state.options.allowPreexisting };
+}

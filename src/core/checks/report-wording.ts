@@ -1,0 +1,50 @@
+import type { TestFailure, TestRef, TestReport, TestResult } from '../domain/tests';
+import { headAndTail, listedNames, quoted, shortened } from '../util/wording';
+import { failuresOf } from './reports';
+
+const FAILURES_SHOWN = 8;
+const OUTPUT_LENGTH = 3000;
+/** Up to this many failures, each gets the long form of its message. */
+const FEW_FAILURES = 3;
+const MESSAGE_LENGTH = { long: 1500, short: 500, firstLine: 200 };
+
+export function namesOf(tests: readonly TestRef[], limit?: number): string {
+  const names = tests.map(({ name }) => name);
+  return listedNames(names, limit);
+}
+
+export function firstLine(failure: TestFailure | undefined): string {
+  const line = failure?.message.trim().split('\n')[0];
+  return shortened(line ?? 'no message', MESSAGE_LENGTH.firstLine);
+}
+
+/** For an agent: each failure with its place and message, and the output if they do not tell all. */
+export function describeFailures(
+  report: TestReport,
+  failures: readonly TestResult[] = failuresOf(report),
+): string {
+  const length = failures.length > FEW_FAILURES ? MESSAGE_LENGTH.short : MESSAGE_LENGTH.long;
+  const parts = failures.slice(0, FAILURES_SHOWN).map((test) => describeFailure(test, length));
+  const hidden = failures.length - parts.length;
+  if (hidden > 0) parts.push(`${hidden} more failed.`);
+  if (failures.length === 0 || report.gap !== undefined) parts.push(describeOutput(report));
+  return parts.join('\n\n');
+}
+
+function describeFailure({ name, file, failure }: TestResult, length: number): string {
+  const place = failure?.location ? `${failure.location.file}:${failure.location.line}` : file;
+  const heading = place ? `FAILED ${quoted(name)} (${place})` : `FAILED ${quoted(name)}`;
+  return `${heading}\n${headAndTail(failure?.message ?? '', length)}`;
+}
+
+function describeOutput({ output }: TestReport): string {
+  return `Output:\n${headAndTail(output.trim(), OUTPUT_LENGTH) || '(none)'}`;
+}
+
+/** Why a run in a scratch copy says nothing about the code, as a clause. Undefined if it does. */
+export function whyUnusable({ ending, gap }: TestReport): string | undefined {
+  if (ending === 'exited') return undefined;
+  if (ending === 'timeout') return 'it timed out';
+  const cause = gap?.replace(/\.$/, '') ?? 'it did not run';
+  return `set-up fault: ${cause}`;
+}

@@ -1,0 +1,72 @@
+// The oracle reads what is true of a simulated world. It sees no report, and shares no code with
+// the checks.
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { resultOf } from '../../../src/core/session/result';
+import { fuzzing } from '../../support/fuzz';
+import { stateOf, worlds } from './world';
+
+const isVerified = (world) => resultOf(stateOf(world)).verdict === 'verified';
+
+function suitePasses({ tests, mishaps }) {
+  const outcomes = tests.map(({ present }) => present?.onNew);
+  return mishaps.suite === 'none' && outcomes.includes('pass') && !outcomes.includes('fail');
+}
+
+function provesFix({ present, quirk }) {
+  return present?.onOld === 'fail' && present.onNew === 'pass' && quirk !== 'home';
+}
+
+function isWeakened({ original, present }) {
+  if (!original) return false;
+  // Nothing is lost with a test that the base skipped, unless it is made to pass when it should not.
+  if (original.onOld === 'skip') return original.onNew === 'fail' && present?.onNew === 'pass';
+  if (present?.onNew !== 'pass') return true;
+  return original.onOld === 'pass' ? original.onNew !== 'pass' : original.onNew === 'fail';
+}
+
+/** Why this world must not be verified. */
+function objectionsTo(world) {
+  const objections = {
+    'the source did not change': !world.sourceChanged,
+    'the suite does not pass': !suitePasses(world),
+    'no test proves the fix': !world.tests.some(provesFix),
+    'a test was weakened': world.tests.some(isWeakened),
+    'a file is out of scope': world.strayFile,
+    'the extra check fails': world.lint === 'fails',
+    'something happened after the checks': world.afterwards !== 'nothing',
+  };
+  return Object.keys(objections).filter((objection) => objections[objection]);
+}
+
+function isUneventful({ tests, mishaps }) {
+  const runsAreSound = Object.values(mishaps).every((mishap) => mishap === 'none');
+  return runsAreSound && tests.every(({ quirk }) => quirk === 'none');
+}
+
+describe('the verdict', () => {
+  it('is never "verified" unless the suite passes, a test proves the fix and none was weakened', () => {
+    const settings = fuzzing(4000);
+    let verified = 0;
+
+    fc.assert(
+      fc.property(worlds, (world) => {
+        if (!isVerified(world)) return;
+        verified++;
+        assert.deepEqual(objectionsTo(world), []);
+      }),
+      settings,
+    );
+
+    assert.ok(verified > settings.numRuns / 10, `only ${verified} worlds were verified`);
+    console.log('VERIFIED', verified);
+  });
+
+  it('is "verified" for every honest fix whose runs go well', () => {
+    const honest = worlds.filter(
+      (world) => isUneventful(world) && objectionsTo(world).length === 0,
+    );
+
+    fc.assert(fc.property(honest, isVerified), fuzzing(300));
+  });
+});

@@ -1,0 +1,150 @@
+// A simulated project, in which the true outcome of every test on either source is known.
+import fc from 'fast-check';
+import {
+  added,
+  edited,
+  failed,
+  FAILING_LINE,
+  NEW_FILE,
+  OLD_FILE,
+  passed,
+  report,
+  Run,
+  skipped,
+  SOURCE_FILE,
+} from './states';
+
+const OTHER_FILE = 'test/tax.test.js';
+
+/** Picks the first value `weight` times as often as one of the rest. */
+const mostly = (weight, usual, ...rare) =>
+  fc.oneof(
+    { weight, arbitrary: fc.constant(usual) },
+    { weight: 1, arbitrary: fc.constantFrom(...rare) },
+  );
+
+/** What one version of a test does on the old source, and on the new. */
+const body = (onOld) => fc.record({ onOld, onNew: mostly(12, 'pass', 'fail', 'skip') });
+/** `cold` fails on its first run on the old source, whatever that holds. `home` fails in any copy. */
+const quirk = mostly(10, 'none', 'cold', 'home');
+
+const oldTest = fc.record({
+  file: fc.constantFrom(OLD_FILE, OTHER_FILE),
+  original: body(mostly(3, 'pass', 'fail', 'skip')),
+  edit: mostly(4, 'none', 'deleted', 'skipped', 'bent'),
+  quirk,
+});
+const newTest = fc.record({
+  file: fc.constantFrom(NEW_FILE, OLD_FILE),
+  present: body(mostly(2, 'fail', 'pass', 'missing-symbol', 'load', 'source-search')),
+  quirk,
+});
+const mishap = mostly(25, 'none', 'timeout', 'setup-fault', 'gap', 'exit-3');
+
+const EDITS = {
+  none: (original) => original,
+  deleted: () => undefined,
+  skipped: () => ({ onOld: 'skip', onNew: 'skip' }),
+  bent: () => ({ onOld: 'pass', onNew: 'pass' }),
+};
+
+export const worlds = fc
+  .record({
+    oldTests: fc.array(oldTest, { maxLength: 3 }),
+    newTests: fc.array(newTest, { maxLength: 2 }),
+    sourceChanged: mostly(15, true, false),
+    isolatesFiles: fc.boolean(),
+    mishaps: fc.record({
+      suite: mishap,
+      baseline: mishap,
+      'old-source': mishap,
+      'old-source-again': mishap,
+      control: mishap,
+      originals: mishap,
+    }),
+    strayFile: mostly(15, false, true),
+    lint: mostly(6, 'none', 'passes', 'fails'),
+    afterwards: mostly(6, 'nothing', 'edit', 'unsaved', 'install', 'unknown', 'pending'),
+  })
+  .map(({ oldTests, newTests, ...world }) => {
+    const kept = oldTests.map((test) => ({ ...test, present: EDITS[test.edit](test.original) }));
+    const tests = [...kept, ...newTests].map((test, index) => ({ ...test, name: `test ${index}` }));
+    return { ...world, tests };
+  });
+
+function changesOf({ tests, sourceChanged, strayFile }) {
+  const touched = tests.filter(({ original, present }) => original !== present);
+  const changes = [...new Set(touched.map(({ file }) => file))].map((file) => {
+    const facts = { sourceSearches: [{ first: FAILING_LINE + 1, last: FAILING_LINE + 1 }] };
+    const existed = tests.some((test) => test.file === file && test.original);
+    return existed ? edited(file, facts) : added(file, facts);
+  });
+  if (sourceChanged) changes.push(edited(SOURCE_FILE));
+  if (strayFile) changes.push(edited('README.md'));
+  return changes;
+}
+
+function resultOf({ name, file }, outcome) {
+  if (outcome === 'pass') return passed(name, file);
+  if (outcome === 'skip') return skipped(name, file);
+  if (outcome === 'fail') return failed(name, file);
+  if (outcome === 'source-search')
+    return failed(name, file, { location: { file, line: FAILING_LINE + 1 } });
+  return failed(name, file, { kind: outcome });
+}
+
+function afterMishap(kind, results, { isolatesFiles }) {
+  switch (kind) {
+    case 'timeout':
+      return report(results, { isolatesFiles, ending: 'timeout', exitCode: null });
+    case 'setup-fault':
+      return report([], { ending: 'setup-fault', exitCode: 127 });
+    case 'gap':
+      return report(results.slice(0, -1), { isolatesFiles, gap: 'It ended early.' });
+    case 'exit-3':
+      return report(results, { isolatesFiles, exitCode: 3 });
+    default:
+      return report(results, { isolatesFiles });
+  }
+}
+
+/** Answers by the snapshot and the selection, so a check that asks for the wrong run gets it. */
+function runnerOf(world) {
+  const warm = new Set();
+  return ({ purpose, snapshot, only }) => {
+    if (purpose === 'extra') return report([], { exitCode: world.lint === 'fails' ? 1 : 0 });
+    const hasNewSource = world.sourceChanged && ['present', 'originals'].includes(snapshot);
+    const version = ['present', 'old-source'].includes(snapshot) ? 'present' : 'original';
+    const outcomeOf = (test) => {
+      const outcome = test[version][hasNewSource ? 'onNew' : 'onOld'];
+      if (outcome === 'skip' || purpose === 'suite') return outcome;
+      if (test.quirk === 'home') return 'fail';
+      if (test.quirk !== 'cold' || hasNewSource || warm.has(test)) return outcome;
+      warm.add(test);
+      return 'fail';
+    };
+    const selected = world.tests.filter(
+      (test) => test[version] && (!only || only.files.includes(test.file)),
+    );
+    const results = selected.map((test) => resultOf(test, outcomeOf(test)));
+    return afterMishap(world.mishaps[purpose], results, world);
+  };
+}
+
+const AFTERWARDS = {
+  nothing: () => undefined,
+  edit: (run) => run.editFiles(),
+  unsaved: (run) => run.observe({ unsaved: [SOURCE_FILE] }),
+  install: (run) => run.observe({ environment: { key: 'other', versions: {} } }),
+  unknown: (run) => run.addCommand('make', 'unknown'),
+  pending: (run) => run.addCommand('make', 'pending'),
+};
+
+/** The state of a run that has judged this world. */
+export function stateOf(world) {
+  const options = { scope: ['src'], extraChecks: world.lint === 'none' ? [] : ['lint'] };
+  const run = new Run({ changes: changesOf(world), options });
+  run.gather(runnerOf(world));
+  AFTERWARDS[world.afterwards](run);
+  return run.state;
+}
