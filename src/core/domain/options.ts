@@ -35,7 +35,7 @@ export const runOptionsSchema = z.object({
   baseUrl: z.string().optional(),
   model: z.string().optional(),
   fallbackModel: z.string().optional(),
-  api: z.enum(['chat', 'responses']).optional(),
+  api: z.string().optional(),
   temperature: z.number().min(0).max(2).optional(),
   idleTimeoutSeconds: z.number().positive().optional(),
 });

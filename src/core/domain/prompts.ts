@@ -20,3 +20,13 @@ export const answerSchema = z.union([
   z.object({ text: z.string() }),
 ]);
 export type Answer = z.infer<typeof answerSchema>;
+
+/** The id of the button that the user chose, if they chose one. */
+export function choiceOf(answer: Answer | undefined): string | undefined {
+  return answer && 'choice' in answer ? answer.choice : undefined;
+}
+
+/** What the user typed, if they typed. */
+export function typedText(answer: Answer | undefined): string | undefined {
+  return answer && 'text' in answer ? answer.text : undefined;
+}

@@ -35,7 +35,7 @@ export interface TurnRecord {
   calls: { name: string; arguments: string; status: string; output?: string; raw?: string }[];
 }
 
-/** The user's word for one judgement. Each becomes a waiver of the findings that it covers at that moment. */
+/** What the user decides for one judgement. A waiver is for the findings of that moment. */
 export interface UserDecisions {
   acceptTestChanges?: string[];
   /** Finding ids. */
@@ -59,9 +59,47 @@ export interface UndoResult {
   conflicts: string[];
 }
 
+/** A file's new baseline, after a hunk was kept or the user typed. */
+export interface ReviewProgress {
+  baseline: string | null;
+  /** No hunk is left. */
+  done: boolean;
+}
+
+/** How many of the hunks that the proof does not need were taken back, and how many had to stay. */
+export interface UnneededHunks {
+  undone: number;
+  kept: number;
+}
+
+export interface JudgingRequest {
+  signal: AbortSignal;
+  /** No earlier test run is reused. */
+  fresh?: boolean;
+  /** These replace the run's own. */
+  options?: Partial<RunOptions>;
+  decisions?: UserDecisions;
+}
+
+export interface RunRequest extends JudgingRequest {
+  models: Models;
+  message?: string;
+}
+
+export interface VerifyRequest extends JudgingRequest {
+  /** Runs no test if no file differs from the base. */
+  onlyIfChanged?: boolean;
+}
+
+export interface ExplainRequest {
+  signal: AbortSignal;
+  budgetSeconds?: number;
+}
+
 /**
- * One run, live or stored. `run`, `verify`, `undo` and `redo` hold the workspace's lock, and reject with a BusyError
- * if something else does. Cancelling through a signal ends an operation normally; it does not reject.
+ * One run, live or stored. `run`, `verify`, `undo` and `redo` hold the workspace's lock, and reject
+ * with a BusyError if something else does. Cancelling through a signal ends an operation normally;
+ * it does not reject.
  */
 export interface Session {
   readonly state: RunState;
@@ -70,24 +108,11 @@ export interface Session {
   result(): RunResult;
 
   /** Runs the loop until it stops. On a stopped or crashed run, this resumes it with a fresh budget. */
-  run(request: {
-    models: Models;
-    signal: AbortSignal;
-    message?: string;
-    fresh?: boolean;
-    options?: Partial<RunOptions>;
-    decisions?: UserDecisions;
-  }): Promise<RunResult>;
+  run(request: RunRequest): Promise<RunResult>;
   /** Gives a live run a message, which the model sees in its next turn. */
   steer(text: string): void;
   /** Judges today's files with no model. Where there is a user, findings that only they can lift are put to them. */
-  verify(request: {
-    signal: AbortSignal;
-    fresh?: boolean;
-    onlyIfChanged?: boolean;
-    options?: Partial<RunOptions>;
-    decisions?: UserDecisions;
-  }): Promise<RunResult>;
+  verify(request: VerifyRequest): Promise<RunResult>;
   /** Rehashes the files and asks the editor what is unsaved. It runs no test, and is safe at any time. */
   refresh(): Promise<void>;
   /** As `refresh`, for unsaved files alone: instant, so it can follow typing. */
@@ -97,15 +122,12 @@ export interface Session {
   undo(paths?: string[]): Promise<UndoResult>;
   redo(): Promise<UndoResult>;
   reviewFiles(): Promise<ReviewFile[]>;
-  /** Stores a file's new baseline, after a hunk was kept or the user typed. `done`: no hunk is left. */
-  advanceReview(path: string, review: { baseline: string | null; done: boolean }): Promise<void>;
+  advanceReview(path: string, progress: ReviewProgress): Promise<void>;
 
   /** Labels the source hunks, reporting `refreshed` as it goes. It gives way to any other operation. */
-  explain(request: { signal: AbortSignal; budgetSeconds?: number }): Promise<Explanation>;
+  explain(request: ExplainRequest): Promise<Explanation>;
   /** Takes back the hunks that the proof does not need, as far as they can go together, and verifies again. */
-  undoUnneeded(request: {
-    signal: AbortSignal;
-  }): Promise<{ undone: number; kept: number; result: RunResult }>;
+  undoUnneeded(request: { signal: AbortSignal }): Promise<UnneededHunks & { result: RunResult }>;
 
   /** The diffs of one action, or with no id, of the whole run. */
   patches(actionId?: string): Promise<FilePatch[]>;

@@ -4,7 +4,6 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { messageOf, StoreError } from '../domain/errors';
-import { JOURNAL_FORMAT } from '../domain/events';
 import {
   type Evidence,
   evidenceKey,
@@ -12,6 +11,12 @@ import {
   evidenceSchema,
 } from '../domain/evidence';
 import { parseJson } from '../util/json';
+
+/**
+ * Part of the name of every cached test run. Raise it whenever the same request could give another
+ * report, as when a runner is read differently. Release 0.1.0 wrote version 1.
+ */
+const EVIDENCE_VERSION = 2;
 
 const memorySchema = z.looseObject({
   allowedCommands: z.array(z.string()).default([]),
@@ -143,6 +148,7 @@ export class Store {
   }
 
   #evidencePath(request: EvidenceRequest): string {
-    return join(this.evidenceFolder, `${digest(`${JOURNAL_FORMAT} ${evidenceKey(request)}`)}.json`);
+    const name = digest(`${EVIDENCE_VERSION} ${evidenceKey(request)}`);
+    return join(this.evidenceFolder, `${name}.json`);
   }
 }

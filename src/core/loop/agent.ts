@@ -1,8 +1,13 @@
 import { ContextWindow } from '../context';
-import type { Models, UserPort } from '../domain/ports';
+import type { RunRequest } from '../domain/session';
+import type { UserPort } from '../domain/ports';
 import { Gatherer, type RunContext } from '../evidence';
+import { type Toolbox, toolboxFor } from '../tools';
 import { Budget } from './budget';
 import { ModelClient } from './model-client';
+
+/** The baseline's copy is made while the model thinks, so that it does not delay the first request. */
+const BASELINE_DELAY_MS = 100;
 
 /** What the parts of the loop share, from one start or resume to its stop. */
 export interface Agent {
@@ -13,42 +18,39 @@ export interface Agent {
   window: ContextWindow;
   model: ModelClient;
   gatherer: Gatherer;
+  toolbox: Toolbox;
   close(): Promise<void>;
 }
 
-export interface LoopRequest {
-  models: Models;
-  signal: AbortSignal;
-  /** No earlier test run is reused. */
-  fresh?: boolean;
-}
-
-export function startAgent(
-  given: RunContext,
-  { models, signal: cancel, fresh }: LoopRequest,
-): Agent {
-  const budget = new Budget(given.log);
-  const signal = AbortSignal.any([cancel, budget.signal]);
-  const { user } = given.host;
-  const untimedUser: UserPort | undefined = user && {
-    ask: (prompt, asking) => budget.offTheClock(() => user.ask(prompt, asking)),
-  };
-  const run = { ...given, host: { ...given.host, user: untimedUser } };
+export function startAgent(context: RunContext, request: RunRequest): Agent {
+  const budget = new Budget(context.log);
+  const signal = AbortSignal.any([request.signal, budget.signal]);
+  const run = withUntimedUser(context, budget);
   const window = new ContextWindow(run.log);
-  const gatherer = new Gatherer(run, signal, { ownsChanges: true, fresh });
-  // The copy for the baseline is made while the model thinks, so that it does not delay the first request.
-  const baseline = setTimeout(() => gatherer.startBaseline(), 100);
+  const gatherer = new Gatherer(run, signal, { ownsChanges: true, fresh: request.fresh });
+  const baselineTimer = setTimeout(() => gatherer.startBaseline(), BASELINE_DELAY_MS);
   return {
     run,
     signal,
     budget,
     window,
     gatherer,
-    model: new ModelClient({ run, models, window, budget, signal }),
+    toolbox: toolboxFor(run),
+    model: new ModelClient({ run, models: request.models, window, budget, signal }),
     async close() {
-      clearTimeout(baseline);
+      clearTimeout(baselineTimer);
       budget.close();
       await gatherer.close();
     },
   };
+}
+
+/** A wait for the user's answer does not count against the time budget. */
+function withUntimedUser(run: RunContext, budget: Budget): RunContext {
+  const { user } = run.host;
+  if (!user) return run;
+  const untimed: UserPort = {
+    ask: (prompt, signal) => budget.offTheClock(() => user.ask(prompt, signal)),
+  };
+  return { ...run, host: { ...run.host, user: untimed } };
 }

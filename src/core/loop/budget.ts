@@ -1,15 +1,14 @@
 import type { Stop } from '../domain/events';
 import type { Recorder } from '../domain/ports';
-import { counted } from '../util/wording';
 import { costOf, spentSinceResume } from '../state';
+import { counted } from '../util/wording';
 import { Halt } from './halt';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export const spent = (what: string): Stop => ({
-  reason: 'budget',
-  detail: `The budget of ${what} is spent.`,
-});
+export function budgetSpent(what: string): Stop {
+  return { reason: 'budget', detail: `The budget of ${what} is spent.` };
+}
 
 /** What a run may use between one start or resume and its stop. */
 export class Budget {
@@ -18,64 +17,72 @@ export class Budget {
   #runningSince = 0;
   #timer: NodeJS.Timeout | undefined;
   #pauses = 0;
+  #closed = false;
 
   constructor(private readonly log: Recorder) {
     this.#leftMs = log.state.options.maxMinutes * 60_000;
     this.#startClock();
   }
 
+  /** Aborted with a Halt when the time is spent. */
   get signal(): AbortSignal {
     return this.#outOfTime.signal;
+  }
+
+  /** How many calls of the latest reply are past the budget. */
+  get callsTooMany(): number {
+    const { toolCalls } = spentSinceResume(this.log.state);
+    return Math.max(0, toolCalls - this.log.state.options.maxToolCalls);
   }
 
   checkBeforeTurn(): void {
     const { maxTurns, maxToolCalls } = this.log.state.options;
     const { turns, toolCalls } = spentSinceResume(this.log.state);
-    if (turns >= maxTurns) throw new Halt(spent(counted(maxTurns, 'turn')));
-    if (toolCalls >= maxToolCalls) throw new Halt(spent(counted(maxToolCalls, 'tool call')));
+    if (turns >= maxTurns) throw new Halt(budgetSpent(counted(maxTurns, 'turn')));
+    if (toolCalls >= maxToolCalls) throw new Halt(budgetSpent(counted(maxToolCalls, 'tool call')));
   }
 
   /** Retries, summaries and sub-agents all pass here. */
   checkBeforeRequest(): void {
     const { options } = this.log.state;
+    const { maxTokens, maxCost = Infinity } = options;
     const used = spentSinceResume(this.log.state);
-    if (used.inputTokens + used.outputTokens >= options.maxTokens)
-      throw new Halt(spent(counted(options.maxTokens, 'token')));
-    if (options.maxCost !== undefined && (costOf(used, options) ?? 0) >= options.maxCost)
-      throw new Halt(spent(`${options.maxCost} in cost`));
+    const tokens = used.inputTokens + used.outputTokens;
+    const cost = costOf(used, options) ?? 0;
+    if (tokens >= maxTokens) throw new Halt(budgetSpent(counted(maxTokens, 'token')));
+    if (cost >= maxCost) throw new Halt(budgetSpent(`${maxCost} in cost`));
   }
 
-  /** How many calls of the latest reply are past the budget. */
-  get callsTooMany(): number {
-    return Math.max(
-      0,
-      spentSinceResume(this.log.state).toolCalls - this.log.state.options.maxToolCalls,
-    );
-  }
-
+  /** The clock stands while any such work is under way. */
   async offTheClock<Value>(work: () => Promise<Value>): Promise<Value> {
-    if (this.#pauses++ === 0) this.#stopClock();
+    if (this.#pauses === 0) this.#stopClock();
+    this.#pauses++;
     try {
       return await work();
     } finally {
-      if (--this.#pauses === 0) this.#startClock();
+      this.#pauses--;
+      if (this.#pauses === 0 && !this.#closed) this.#startClock();
     }
   }
 
   close(): void {
-    this.#pauses = Infinity;
+    this.#closed = true;
     this.#stopClock();
   }
 
   #startClock(): void {
     this.#runningSince = performance.now();
-    const expire = (): void =>
-      this.#outOfTime.abort(new Halt(spent(counted(this.log.state.options.maxMinutes, 'minute'))));
-    this.#timer = setTimeout(expire, Math.min(LONGEST_TIMER_MS, Math.max(0, this.#leftMs)));
+    const delayMs = Math.min(LONGEST_TIMER_MS, Math.max(0, this.#leftMs));
+    this.#timer = setTimeout(() => this.#expire(), delayMs);
   }
 
   #stopClock(): void {
     clearTimeout(this.#timer);
     this.#leftMs -= performance.now() - this.#runningSince;
+  }
+
+  #expire(): void {
+    const minutes = counted(this.log.state.options.maxMinutes, 'minute');
+    this.#outOfTime.abort(new Halt(budgetSpent(minutes)));
   }
 }

@@ -1,16 +1,10 @@
 import type { Stop } from '../domain/events';
+import type { ToolCall } from '../domain/model';
 import type { Action } from '../domain/state';
+import type { Brief, Proposal, Toolbox, ToolContext, ToolResult } from '../tools';
 import { counted } from '../util/wording';
-import {
-  type Brief,
-  executeCall,
-  type Proposal,
-  type Tool,
-  type ToolContext,
-  type ToolResult,
-} from '../tools';
 import type { Agent } from './agent';
-import { spent } from './budget';
+import { budgetSpent } from './budget';
 
 /** A tool's result, and the end of the run if that follows from it. */
 export interface Consequence {
@@ -18,6 +12,7 @@ export interface Consequence {
   stop?: Stop;
 }
 
+/** What the main agent's tools may ask of the loop, and a sub-agent's may not. */
 export interface Escalations {
   delegate(agent: Agent, callId: string, brief: Brief): Promise<Consequence>;
   propose(agent: Agent, proposal: Proposal): Promise<Consequence>;
@@ -25,66 +20,84 @@ export interface Escalations {
 
 const PARALLEL_READS = 16;
 
-/** Runs one reply's calls: neighbouring reads together, the rest in order, a finish last. Each gets exactly one result. */
+/** Runs one reply's calls. Each gets exactly one result, even after a reason to stop. */
 export async function runCalls(
   agent: Agent,
   actions: Action[],
-  tools: Tool[],
+  toolbox: Toolbox,
   escalations?: Escalations,
 ): Promise<Stop | undefined> {
   const { run, gatherer, signal, budget, window } = agent;
-  const timingOf = ({ call }: Action): Tool['timing'] =>
-    tools.find(({ name }) => name === call.name)?.timing ?? 'parallel';
-  const skip = ({ call }: Action, why: string): void =>
-    run.log.record({
-      type: 'action-ended',
-      id: call.id,
-      status: 'failed',
-      output: `Not run: ${why}`,
-    });
+  const calls = actions.map(({ call }) => call);
+  const affordable = new Set(calls.slice(0, calls.length - budget.callsTooMany));
+  const lastFinish = calls.findLast((call) => toolbox.timingOf(call) === 'last');
   let stop: Stop | undefined;
-  const follow = async (escalating: Promise<Consequence> | undefined): Promise<ToolResult> => {
-    const consequence = await escalating;
-    stop ??= consequence?.stop;
-    return consequence?.result ?? { status: 'failed', output: 'A sub-agent cannot do this.' };
-  };
-  const contextFor = ({ call }: Action): ToolContext => ({
-    run,
-    gatherer,
-    signal,
-    callId: call.id,
-    outputLimit: window.outputLimit(actions.length),
-    stop: (reason) => (stop ??= reason),
-    offTheClock: (work) => budget.offTheClock(work),
-    delegate: (brief) => follow(escalations?.delegate(agent, call.id, brief)),
-    propose: (proposal) => follow(escalations?.propose(agent, proposal)),
-  });
 
-  const finishes = actions.filter((action) => timingOf(action) === 'last');
-  const affordable = new Set(actions.slice(0, actions.length - budget.callsTooMany));
-  const others = actions.filter((action) => timingOf(action) !== 'last');
-  for (const batch of [...batchesOf(others, timingOf), ...finishes.map((action) => [action])]) {
-    await Promise.all(
-      batch.map(async (action) => {
-        if (!affordable.has(action) && timingOf(action) !== 'last')
-          stop ??= spent(counted(run.log.state.options.maxToolCalls, 'tool call'));
-        if (stop || signal.aborted) skip(action, 'the run stopped first.');
-        else if (timingOf(action) === 'last' && action !== finishes.at(-1))
-          skip(action, 'a later finish in the same reply replaces it.');
-        else await executeCall(action.call, tools, contextFor(action));
-      }),
-    );
+  function stopRun(reason: Stop): void {
+    stop ??= reason;
   }
+
+  async function escalate(work: Promise<Consequence> | undefined): Promise<ToolResult> {
+    if (!work) return { status: 'failed', output: 'A sub-agent cannot do this.' };
+    const consequence = await work;
+    if (consequence.stop) stopRun(consequence.stop);
+    return consequence.result;
+  }
+
+  function contextFor(call: ToolCall): ToolContext {
+    return {
+      run,
+      gatherer,
+      signal,
+      callId: call.id,
+      outputLimit: window.outputLimit(calls.length),
+      stop: stopRun,
+      offTheClock: (work) => budget.offTheClock(work),
+      delegate: (brief) => escalate(escalations?.delegate(agent, call.id, brief)),
+      propose: (proposal) => escalate(escalations?.propose(agent, proposal)),
+    };
+  }
+
+  function skip({ id }: ToolCall, why: string): void {
+    run.log.record({ type: 'action-ended', id, status: 'failed', output: `Not run: ${why}` });
+  }
+
+  async function runCall(call: ToolCall): Promise<void> {
+    const isFinish = toolbox.timingOf(call) === 'last';
+    if (!isFinish && !affordable.has(call)) {
+      stopRun(budgetSpent(counted(run.log.state.options.maxToolCalls, 'tool call')));
+    }
+    if (stop || signal.aborted) {
+      skip(call, 'the run stopped first.');
+    } else if (isFinish && call !== lastFinish) {
+      skip(call, 'a later finish in the same reply replaces it.');
+    } else {
+      await toolbox.execute(call, contextFor(call));
+    }
+  }
+
+  for (const batch of batchesOf(calls, toolbox)) await Promise.all(batch.map(runCall));
   return stop;
 }
 
-function batchesOf(actions: Action[], timingOf: (action: Action) => Tool['timing']): Action[][] {
-  const batches: Action[][] = [];
-  let reads: Action[] | undefined;
-  for (const action of actions) {
-    if (timingOf(action) !== 'parallel') reads = void batches.push([action]);
-    else if (reads && reads.length < PARALLEL_READS) reads.push(action);
-    else batches.push((reads = [action]));
+/** Neighbouring reads run together, the rest alone and in order, and a finish last. */
+export function batchesOf(calls: ToolCall[], toolbox: Toolbox): ToolCall[][] {
+  const batches: ToolCall[][] = [];
+  const finishes: ToolCall[][] = [];
+  let reads: ToolCall[] = [];
+  for (const call of calls) {
+    const timing = toolbox.timingOf(call);
+    if (timing === 'last') {
+      finishes.push([call]);
+    } else if (timing === 'ordered') {
+      batches.push([call]);
+      reads = [];
+    } else if (reads.length > 0 && reads.length < PARALLEL_READS) {
+      reads.push(call);
+    } else {
+      reads = [call];
+      batches.push(reads);
+    }
   }
-  return batches;
+  return [...batches, ...finishes];
 }

@@ -1,3 +1,2 @@
-export { consultUser, isUsersDecision, waive, waiveAcceptedFiles } from './consult';
 export { runLoop } from './loop';
 export { recover } from './recovery';

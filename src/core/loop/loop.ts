@@ -1,8 +1,9 @@
 import type { Stop } from '../domain/events';
+import type { RunRequest } from '../domain/session';
 import type { RunContext } from '../evidence';
-import { TOOLS } from '../tools';
-import { type Agent, type LoopRequest, startAgent } from './agent';
-import { runCalls } from './calls';
+import { waiveById } from '../verdict';
+import { type Agent, startAgent } from './agent';
+import { type Escalations, runCalls } from './calls';
 import { delegateTo } from './delegation';
 import { Halt } from './halt';
 import { Nudges } from './nudges';
@@ -10,58 +11,66 @@ import { judgeProposal } from './proposal';
 import { StallDetector } from './stall';
 import { withWrapUp } from './wrap-up';
 
-/** Runs turns until there is a reason to stop. Only a store that cannot be written makes this reject. */
-export async function runLoop(run: RunContext, request: LoopRequest): Promise<Stop> {
-  const { signal: cancel } = request;
+const ESCALATIONS: Escalations = { delegate: delegateTo, propose: judgeProposal };
+
+/** Runs turns until there is a reason to stop. Rejects only if the store cannot be written. */
+export async function runLoop(run: RunContext, request: RunRequest): Promise<Stop> {
   const agent = startAgent(run, request);
   try {
-    const stop = await takeTurns(agent).catch((error: unknown) => stopBehind(error, agent, cancel));
-    return stop.reason === 'budget' ? await withWrapUp(agent, stop, cancel) : stop;
+    const stop = await work(agent, request);
+    return stop.reason === 'budget' ? await withWrapUp(agent, stop, request.signal) : stop;
   } finally {
     await agent.close();
   }
 }
 
+async function work(agent: Agent, request: RunRequest): Promise<Stop> {
+  try {
+    await waiveBeforeEdits(agent, request.decisions?.waive ?? []);
+    return await takeTurns(agent);
+  } catch (error) {
+    if (request.signal.aborted) {
+      return { reason: 'cancelled', detail: 'You stopped the run. Its edits are still in place.' };
+    }
+    const cause: unknown = agent.signal.aborted ? agent.signal.reason : error;
+    if (cause instanceof Halt) return cause.stop;
+    throw error;
+  }
+}
+
+/** The user took these ids from the files as they are now. */
+async function waiveBeforeEdits({ run, budget, gatherer }: Agent, ids: string[]): Promise<void> {
+  if (ids.length === 0) return;
+  const checks = await budget.offTheClock(() => gatherer.gather());
+  await waiveById(run, checks, ids);
+}
+
 async function takeTurns(agent: Agent): Promise<Stop> {
-  const {
-    run: { log },
-    budget,
-    signal,
-  } = agent;
-  const stall = new StallDetector();
-  const nudges = new Nudges();
-  const tell = (text: string): void => log.record({ type: 'message', from: 'harness', text });
+  const { run, budget, signal, toolbox } = agent;
+  const stall = new StallDetector(toolbox);
+  const nudges = new Nudges(toolbox.names);
+  const tell = (text: string): void => run.log.record({ type: 'message', from: 'harness', text });
 
   for (;;) {
     signal.throwIfAborted();
     budget.checkBeforeTurn();
-    if (log.state.unread) stall.reset();
+    if (run.log.state.unread) stall.reset();
     const reply = await agent.model.takeTurn();
 
     const nudge = nudges.after(reply);
     if (nudge) {
       tell(nudge);
     } else if (reply.actions.length === 0) {
+      // Plain text with no call is the model's way to say that it is done.
       const { stop, result } = await judgeProposal(agent, { status: 'done', summary: reply.text });
       if (result.status === 'failed') tell(result.output);
       if (stop) return stop;
     } else {
-      const stop = await runCalls(agent, reply.actions, TOOLS, {
-        delegate: delegateTo,
-        propose: judgeProposal,
-      });
+      const stop = await runCalls(agent, reply.actions, toolbox, ESCALATIONS);
       if (stop) return stop;
       signal.throwIfAborted();
       const warning = stall.after(reply.actions);
       if (warning) tell(warning);
     }
   }
-}
-
-function stopBehind(error: unknown, agent: Agent, cancel: AbortSignal): Stop {
-  if (cancel.aborted)
-    return { reason: 'cancelled', detail: 'You stopped the run. Its edits are still in place.' };
-  const cause: unknown = agent.signal.aborted ? agent.signal.reason : error;
-  if (cause instanceof Halt) return cause.stop;
-  throw error;
 }

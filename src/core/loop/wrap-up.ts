@@ -7,46 +7,41 @@ const OUTPUT_TOKENS = 600;
 const REQUEST =
   'The budget is spent, and the run stops here. In a few lines for the user: what is confirmed, what is not done, and what should come next? Call no tool.';
 
-/** One last request without tools, unless the last turn has just given an account. */
-export async function withWrapUp(
-  { run: { log, host }, model, window }: Agent,
-  stop: Stop,
-  cancel: AbortSignal,
-): Promise<Stop> {
-  const { main, turns, totalsAtResume } = log.state;
-  const last = turns.length > totalsAtResume.turns ? turns.at(-1) : undefined;
-  if (last?.actions.length === 0 && last.text.trim() && !last.cutOff)
-    return { ...stop, modelSummary: last.text };
-  const finish = last?.actions.findLast(({ call }) => call.name === 'finish');
-  const given = finish && summaryIn(finish.call.arguments);
-  if (given) return { ...stop, modelSummary: given };
+/** Adds the model's own account of the run to a stop. */
+export async function withWrapUp(agent: Agent, stop: Stop, cancel: AbortSignal): Promise<Stop> {
+  const modelSummary = summaryOfLastTurn(agent) || (await askForSummary(agent, cancel));
+  return { ...stop, modelSummary };
+}
 
-  host.onProgress?.({ type: 'activity', text: 'Asking for a summary' });
+function summaryOfLastTurn({ run, toolbox }: Agent): string | undefined {
+  const { turns, totalsAtResume } = run.log.state;
+  const last = turns.at(-1);
+  if (!last || last.number <= totalsAtResume.turns) return undefined;
+  const isPlainAnswer = last.actions.length === 0 && last.text.trim() !== '' && !last.cutOff;
+  if (isPlainAnswer) return last.text;
+  const summaries = last.actions.flatMap(({ call }) => toolbox.summaryIn(call) ?? []);
+  return summaries.at(-1);
+}
+
+/** One last request, without tools. The run ends as well without its answer. */
+async function askForSummary(agent: Agent, cancel: AbortSignal): Promise<string | undefined> {
+  const { run, model, window } = agent;
+  const { main } = run.log.state;
+  run.host.onProgress?.({ type: 'activity', text: 'Asking for a summary' });
   try {
-    await window.fit(main, undefined, () => Promise.resolve(undefined));
+    const withoutSummary = (): Promise<undefined> => Promise.resolve(undefined);
+    await window.fit(main, undefined, withoutSummary);
     const sent = { purpose: 'wrap-up', items: main.items.length, suffix: REQUEST } as const;
-    return {
-      ...stop,
-      modelSummary: await model.aside(sent, OUTPUT_TOKENS, AbortSignal.any([cancel, timeLimit()])),
-    };
+    return await model.aside(sent, OUTPUT_TOKENS, AbortSignal.any([cancel, timeLimit()]));
   } catch (error) {
     if (error instanceof StoreError) throw error;
-    return stop;
+    return undefined;
   }
 }
 
-/** `AbortSignal.timeout` can be collected before it fires while only `AbortSignal.any` refers to it. */
+/** `AbortSignal.timeout` can be collected before it fires if only `AbortSignal.any` holds it. */
 function timeLimit(): AbortSignal {
   const limit = new AbortController();
   setTimeout(() => limit.abort(), LIMIT_MS).unref();
   return limit.signal;
-}
-
-function summaryIn(json: string): string | undefined {
-  try {
-    const { summary } = JSON.parse(json) as { summary?: unknown };
-    return typeof summary === 'string' ? summary : undefined;
-  } catch {
-    return undefined;
-  }
 }

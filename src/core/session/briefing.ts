@@ -1,11 +1,12 @@
 import { describeTerms, instructionsFor, taskMessage } from '../context';
 import type { RunOptions } from '../domain/options';
-import { headAndTail, listed } from '../util/wording';
 import { decodeText } from '../edits';
 import type { RunContext } from '../evidence';
 import { isSecret } from '../policy';
 import { shellName } from '../process';
-import { specsOf, TOOLS } from '../tools';
+import { toolboxFor } from '../tools';
+import { headAndTail, listed } from '../util/wording';
+import type { Workspace } from '../workspace';
 
 const RULE_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const RULES_CHARACTERS = 32_000;
@@ -16,55 +17,70 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = {
 };
 
 /** Gives a new run its instructions, and tells a resumed one what changed while it stood. */
-export async function brief(run: RunContext, earlier: RunOptions): Promise<void> {
-  const { log } = run;
-  const { main, goal, options } = log.state;
-  const tell = (text: string): void => log.record({ type: 'message', from: 'harness', text });
-  if (main.task === '')
-    log.record({ type: 'message', from: 'task', text: taskMessage(goal, undefined, options) });
-  else if (describeTerms(earlier) !== describeTerms(options))
-    tell(`The terms have changed.\n${describeTerms(options)}`);
-
-  if (main.tools.length === 0) {
-    const facts = {
-      platform: PLATFORMS[process.platform] ?? process.platform,
-      shell: shellName(),
-      projectRules: await projectRules(run),
-    };
-    log.record({ type: 'briefed', instructions: instructionsFor(facts), tools: specsOf(TOOLS) });
-    return;
+export async function brief(run: RunContext, earlierOptions: RunOptions): Promise<void> {
+  const { main, goal, options } = run.log.state;
+  const terms = describeTerms(options);
+  if (main.task === '') {
+    run.log.record({ type: 'message', from: 'task', text: taskMessage(goal, undefined, options) });
+  } else if (terms !== describeTerms(earlierOptions)) {
+    tell(run, `The terms have changed.\n${terms}`);
   }
-  const lastKnown = [...log.state.actions.values()].at(-1)?.snapshotAfter ?? log.state.base;
-  const snapshot = await run.workspace.snapshot();
-  log.record({ type: 'observed', snapshot, unsaved: await run.unsavedFiles() });
-  const changed = (await run.workspace.diff(lastKnown, snapshot)).map(({ path }) => path);
-  if (changed.length > 0)
-    tell(
-      `The run goes on. Meanwhile, these files changed, so read them again before you edit them: ${listed(changed, 20)}`,
-    );
-  // Some services refuse an input that ends with the model's own words.
-  else if (main.items.at(-1)?.role === 'assistant') tell('The run goes on.');
+
+  const wasBriefed = main.tools.length > 0;
+  if (wasBriefed) await tellWhatChanged(run);
+  else await giveInstructions(run);
 }
 
-async function projectRules({
-  workspace,
-  log,
-}: RunContext): Promise<{ file: string; text: string } | undefined> {
+async function giveInstructions(run: RunContext): Promise<void> {
+  const instructions = instructionsFor({
+    platform: PLATFORMS[process.platform] ?? process.platform,
+    shell: shellName(),
+    projectRules: await projectRules(run),
+  });
+  run.log.record({ type: 'briefed', instructions, tools: toolboxFor(run).specs() });
+}
+
+async function tellWhatChanged(run: RunContext): Promise<void> {
+  const { log, workspace } = run;
+  const lastAction = [...log.state.actions.values()].at(-1);
+  const lastKnown = lastAction?.snapshotAfter ?? log.state.base;
+  const snapshot = await workspace.snapshot();
+  log.record({ type: 'observed', snapshot, unsaved: await run.unsavedFiles() });
+
+  const changes = await workspace.diff(lastKnown, snapshot);
+  const paths = changes.map(({ path }) => path);
+  if (paths.length > 0) {
+    const news = 'Meanwhile, these files changed, so read them again before you edit them';
+    tell(run, `The run goes on. ${news}: ${listed(paths, 20)}`);
+  } else if (log.state.main.items.at(-1)?.role === 'assistant') {
+    // Some services refuse an input that ends with the model's own words.
+    tell(run, 'The run goes on.');
+  }
+}
+
+function tell({ log }: RunContext, text: string): void {
+  log.record({ type: 'message', from: 'harness', text });
+}
+
+async function projectRules(run: RunContext): Promise<{ file: string; text: string } | undefined> {
+  const limit = Math.min(RULES_CHARACTERS, run.log.state.options.contextWindow ?? Infinity);
   for (const file of RULE_FILES) {
-    // A link could lead to a secret, or out of the workspace.
-    const found = await workspace
-      .resolve(file)
-      .then((path) => (isSecret(path) ? null : workspace.read(path)))
-      .catch(() => null);
-    const text = found && decodeText(found.bytes)?.replaceAll('\r\n', '\n').trim();
+    const text = await readRules(run.workspace, file).catch(() => undefined);
     if (!text) continue;
-    const limit = Math.min(RULES_CHARACTERS, log.state.options.contextWindow ?? Infinity);
-    if (text.length > limit)
-      log.record({
-        type: 'notice',
-        text: `${file} is longer than ${limit} characters, so the model sees only its start and its end.`,
-      });
+    if (text.length > limit) {
+      const notice = `${file} is longer than ${limit} characters, so the model sees only its start and its end.`;
+      run.log.record({ type: 'notice', text: notice });
+    }
     return { file, text: headAndTail(text, limit) };
   }
   return undefined;
+}
+
+async function readRules(workspace: Workspace, file: string): Promise<string | undefined> {
+  // A link could lead to a secret, or out of the workspace.
+  const path = await workspace.resolve(file);
+  if (isSecret(path)) return undefined;
+  const found = await workspace.read(path);
+  if (!found) return undefined;
+  return decodeText(found.bytes)?.replaceAll('\r\n', '\n').trim();
 }

@@ -1,6 +1,13 @@
 export { decodeText, encodeLike, hunksBetween, mergeText, revertHunks } from '../edits';
 export { defaultHome } from '../journal';
-export { createModel, keyFromEnvironment, listModels, OPENAI_BASE_URL, tryModel } from '../models';
+export {
+  createModel,
+  keyFromEnvironment,
+  listModels,
+  OPENAI_BASE_URL,
+  PROTOCOL_NAMES,
+  tryModel,
+} from '../models';
 export { redact } from '../policy';
 export { DEMO_TASK, demoModel } from './demo-model';
 export { listRuns, openRun } from './history';

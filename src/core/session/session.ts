@@ -1,63 +1,63 @@
-import { BusyError, messageOf, StoreError, UsageError } from '../domain/errors';
-import type { Stop } from '../domain/events';
+import { StoreError, UsageError } from '../domain/errors';
 import type { Explanation } from '../domain/explanation';
 import type { FilePatch } from '../domain/files';
-import type { RunOptions } from '../domain/options';
 import type { Host } from '../domain/ports';
+import type { RunResult } from '../domain/result';
 import type {
+  ExplainRequest,
   ReviewFile,
-  RunResult,
+  ReviewProgress,
+  RunRequest,
   Session,
   TurnRecord,
   UndoResult,
-  UserDecisions,
+  UnneededHunks,
+  VerifyRequest,
 } from '../domain/session';
 import type { RunState } from '../domain/state';
-import { observe, removeUnneeded, type RunContext } from '../evidence';
-import { acquireLock, type Lock } from '../journal';
-import { recover, runLoop } from '../loop';
-import { directExecutor, withholdFromChildren } from '../process';
-import { brief } from './briefing';
-import { explainWhileIdle, interruptExplaining } from './explaining';
-import { markdownOf } from './markdown';
-import { mergeOptions, refuseOversizeText } from './options';
-import type { WorkspaceHandle } from './workspace-handle';
-import { prune } from './prune';
-import { resultOf } from './result';
+import type { RunContext } from '../evidence';
+import type { Lock } from '../journal';
+import { directExecutor } from '../process';
 import { advanceReview, patchesOfRun, reviewFiles } from '../review/review';
+import { redo, undo } from '../review/undo';
+import { attemptWithModel, attemptWithoutModel, sendMessage } from './attempt';
+import { explainWhileIdle, undoUnneededHunks } from './explaining';
+import { markdownOf } from './markdown';
+import { Operations } from './operations';
+import { refuseOversizeText } from './options';
+import { Refresher } from './refresher';
+import { resultOf } from './result';
 import type { RunLog } from './run-log';
 import { turnRecord } from './turn-record';
-import { applyUndo, redo, undo } from '../review/undo';
 import { UnsavedFiles } from './unsaved-files';
-import { applyStandingWord, verify } from './verify';
+import type { WorkspaceHandle } from './workspace-handle';
 
-type Request<Operation extends 'run' | 'verify' | 'explain'> = Parameters<Session[Operation]>[0];
-
-/** The operations on one run. Each takes the lock, settles what a crash left, does its work, and leaves the journal flushed. */
+/** What hosts hold of one run. It hands each request to the module that does the work. */
 export class RunSession implements Session {
   readonly #run: RunContext;
-  readonly #unsaved: UnsavedFiles;
+  readonly #operations: Operations;
+  readonly #refresher: Refresher;
+  /** By snapshot. */
   readonly #explanations = new Map<string, Explanation>();
-  /** Odd while an operation is under way. A refresh that began before it must not land in it. */
-  #phase = 0;
-  #refreshing: Promise<void> = Promise.resolve();
+  #latestExplanation: Explanation | undefined;
 
   constructor(
     host: Host,
     { store, workspace }: WorkspaceHandle,
     private readonly log: RunLog,
-    private lock?: Lock,
+    lock?: Lock,
   ) {
-    this.#unsaved = new UnsavedFiles(host.editor, workspace);
+    const unsaved = new UnsavedFiles(host.editor, workspace);
     this.#run = {
       host,
       store,
       workspace,
       log,
       executor: directExecutor,
-      unsavedFiles: () => this.#unsaved.exactly(),
+      unsavedFiles: () => unsaved.exactly(),
     };
-    this.#trackIgnoredEdits();
+    this.#operations = new Operations(this.#run, log, lock);
+    this.#refresher = new Refresher(this.#run, log, this.#operations, unsaved);
   }
 
   get state(): RunState {
@@ -65,137 +65,76 @@ export class RunSession implements Session {
   }
 
   get explanation(): Explanation | undefined {
-    return this.#explanations.get(this.state.snapshot) ?? [...this.#explanations.values()].at(-1);
+    return this.#explanations.get(this.state.snapshot) ?? this.#latestExplanation;
   }
 
   result(): RunResult {
     return resultOf(this.state);
   }
 
-  async run({
-    models,
-    signal,
-    message,
-    fresh,
-    options,
-    decisions = {},
-  }: Request<'run'>): Promise<RunResult> {
-    if (this.state.mode === 'check')
+  async run(request: RunRequest): Promise<RunResult> {
+    if (this.state.mode === 'check') {
       throw new UsageError(
         'That run only judged a change, so it has no task to go on with. Start a fix instead.',
       );
-    refuseOversizeText('The message', message ?? '');
-    const acceptTestChanges = decisions.acceptTestChanges?.length
-      ? decisions.acceptTestChanges
-      : options?.acceptTestChanges;
-    return this.#judging({ ...options, acceptTestChanges }, decisions, async (earlier) => {
-      await brief(this.#run, earlier);
-      if (message) this.steer(message);
-      if (decisions.waive?.length) this.log.record({ type: 'waived', findings: decisions.waive });
-      const stop = await runLoop(this.#run, { models, signal, fresh });
-      // A finish has just rehashed the files, and the verdict must be for what it saw.
-      if (stop.reason !== 'finished') await observe(this.#run);
-      return stop;
-    });
+    }
+    refuseOversizeText('The message', request.message ?? '');
+    return this.#resultAfter(() => attemptWithModel(this.#run, request));
   }
 
   steer(text: string): void {
-    refuseOversizeText('The message', text);
-    if (text.trim() !== '') this.log.record({ type: 'message', from: 'user', text });
+    sendMessage(this.#run, text);
   }
 
-  verify({
-    signal,
-    fresh,
-    onlyIfChanged,
-    options,
-    decisions = {},
-  }: Request<'verify'>): Promise<RunResult> {
-    return this.#judging(options, decisions, () => {
-      const acceptTestChanges = [
-        ...(decisions.acceptTestChanges ?? []),
-        ...this.state.options.acceptTestChanges,
-      ];
-      return verify(this.#run, {
-        signal,
-        fresh,
-        onlyIfChanged,
-        decisions: { ...decisions, acceptTestChanges },
-      });
-    });
+  verify(request: VerifyRequest): Promise<RunResult> {
+    return this.#resultAfter(() => attemptWithoutModel(this.#run, request));
   }
 
   refresh(): Promise<void> {
-    const refreshed = this.#refreshing.then(async () => {
-      const phase = this.#phase;
-      if (phase % 2 === 1) return this.refreshUnsaved();
-      const log = {
-        state: this.state,
-        flush: () => Promise.resolve(),
-        record: (event) => void (phase === this.#phase && this.log.preview(event)),
-      } satisfies RunContext['log'];
-      await observe({ ...this.#run, log });
-      this.#run.host.onProgress?.({ type: 'refreshed' });
-    });
-    this.#refreshing = refreshed.catch(() => undefined);
-    return refreshed;
+    return this.#refresher.refresh();
   }
 
   refreshUnsaved(): void {
-    const unsaved = this.#unsaved.atOnce(() => this.refreshUnsaved());
-    if (unsaved.join('\0') === this.state.unsaved.join('\0')) return;
-    this.log.preview({ type: 'observed', snapshot: this.state.snapshot, unsaved });
-    this.#run.host.onProgress?.({ type: 'refreshed' });
+    this.#refresher.refreshUnsaved();
   }
 
   undo(paths?: string[]): Promise<UndoResult> {
-    return this.#locked(() => undo(this.#run, paths));
+    return this.#operations.perform(() => undo(this.#run, paths));
   }
 
   redo(): Promise<UndoResult> {
-    return this.#locked(() => redo(this.#run));
+    return this.#operations.perform(() => redo(this.#run));
   }
 
   reviewFiles(): Promise<ReviewFile[]> {
     return reviewFiles(this.#run);
   }
 
-  async advanceReview(
-    path: string,
-    review: { baseline: string | null; done: boolean },
-  ): Promise<void> {
-    await advanceReview(this.#run, path, review);
-    if (this.#phase % 2 === 0) await this.log.close();
+  async advanceReview(path: string, progress: ReviewProgress): Promise<void> {
+    await advanceReview(this.#run, path, progress);
+    // An operation closes the journal when it ends.
+    if (!this.#operations.isBusy) await this.log.close();
   }
 
-  async explain({ signal, budgetSeconds }: Request<'explain'>): Promise<Explanation> {
+  async explain(request: ExplainRequest): Promise<Explanation> {
     await this.refresh();
-    return explainWhileIdle(this.#run, { signal, budgetSeconds }, (explanation) => {
-      this.#explanations.delete(explanation.snapshot);
+    return explainWhileIdle(this.#run, request, (explanation) => {
       this.#explanations.set(explanation.snapshot, explanation);
+      this.#latestExplanation = explanation;
       this.#run.host.onProgress?.({ type: 'refreshed' });
     });
   }
 
-  async undoUnneeded({
-    signal,
-  }: {
+  async undoUnneeded(request: {
     signal: AbortSignal;
-  }): Promise<{ undone: number; kept: number; result: RunResult }> {
+  }): Promise<UnneededHunks & { result: RunResult }> {
+    const { signal } = request;
     const explanation = await this.explain({ signal });
-    const counts = await this.#locked(async () => {
-      try {
-        const { changes, ...planned } = await removeUnneeded(this.#run, explanation, signal);
-        if (changes.length > 0) await applyUndo(this.#run, changes, []);
-        return planned;
-      } catch (error) {
-        if (signal.aborted) return { undone: 0, kept: 0 };
-        throw error;
-      } finally {
-        await this.#run.workspace.dropScratch();
-      }
-    });
-    return { ...counts, result: counts.undone > 0 ? await this.verify({ signal }) : this.result() };
+    const hunks = await this.#operations.perform(() =>
+      undoUnneededHunks(this.#run, explanation, signal),
+    );
+    const result = hunks.undone > 0 ? await this.verify({ signal }) : this.result();
+    return { ...hunks, result };
   }
 
   patches(actionId?: string): Promise<FilePatch[]> {
@@ -203,6 +142,7 @@ export class RunSession implements Session {
   }
 
   async turn(number: number): Promise<TurnRecord> {
+    // Where the journal has failed, the turns that reached it can still be shown.
     await this.log.flush().catch(() => undefined);
     return turnRecord(this.#run, number);
   }
@@ -211,62 +151,18 @@ export class RunSession implements Session {
     return markdownOf(this.state, this.result(), this.#explanations.get(this.state.snapshot));
   }
 
-  /** An operation that ends in a stop. Where the journal fails, the stop says so, and is itself unrecorded. */
-  async #judging(
-    given: Partial<RunOptions> | undefined,
-    decisions: UserDecisions,
-    work: (earlier: RunOptions) => Promise<Stop>,
-  ): Promise<RunResult> {
+  /** Where the journal fails, the result says so, with a stop that is itself not recorded. */
+  async #resultAfter(attempt: () => Promise<void>): Promise<RunResult> {
     try {
-      await this.#locked(async () => {
-        const earlier = this.state.options;
-        const options = mergeOptions(earlier, given);
-        if (JSON.stringify(options) !== JSON.stringify(earlier))
-          this.log.record({ type: 'configured', options });
-        this.log.record({ type: 'resumed' });
-        await applyStandingWord(this.#run, decisions);
-        const stop = await work(earlier);
-        // What was accepted in advance has become waivers by now, and those lapse when their findings change.
-        if (stop.reason === 'finished' && options.acceptTestChanges.length > 0)
-          this.log.record({ type: 'configured', options: { ...options, acceptTestChanges: [] } });
-        this.log.record({ type: 'stopped', stop });
-        await this.log.flush();
-        await prune(this.#run).catch(() => undefined);
-      });
+      await this.#operations.perform(attempt);
     } catch (error) {
       if (!(error instanceof StoreError)) throw error;
       this.log.preview({
         type: 'stopped',
-        stop: { reason: 'journal-error', detail: messageOf(error) },
+        stop: { reason: 'journal-error', detail: error.message },
       });
       this.#run.host.onProgress?.({ type: 'refreshed' });
     }
     return this.result();
-  }
-
-  async #locked<Value>(work: () => Promise<Value>): Promise<Value> {
-    const { store, workspace, host } = this.#run;
-    if (this.#phase % 2 === 1) throw new BusyError('This run is busy. Wait for it, or stop it.');
-    this.#phase++;
-    try {
-      this.lock ??= await acquireLock(store.lockPath);
-      withholdFromChildren(host.secrets?.() ?? []);
-      await interruptExplaining(workspace.root);
-      await this.log.catchUp();
-      this.#trackIgnoredEdits();
-      await recover(this.#run);
-      const value = await work();
-      await this.log.flush();
-      return value;
-    } finally {
-      await this.log.close();
-      await this.lock?.release();
-      this.lock = undefined;
-      this.#phase++;
-    }
-  }
-
-  #trackIgnoredEdits(): void {
-    for (const path of this.state.ignoredBefore.keys()) this.#run.workspace.track(path);
   }
 }

@@ -1,5 +1,12 @@
 import assert from 'node:assert/strict';
-import { assertUnverified, assertVerified, Project, scriptedUser } from '../../support/project';
+import { readFileSync } from 'node:fs';
+import {
+  assertUnverified,
+  assertVerified,
+  checkOf,
+  Project,
+  scriptedUser,
+} from '../../support/project';
 import {
   blocked,
   done,
@@ -120,6 +127,29 @@ describe('escalation', () => {
     project.host = { user };
     assert.equal((await project.fix([fix, plea])).headline, 'verified, with a waiver');
     assert.match(user.prompts[0].detail, /The model says: .*It needs a till/);
+  });
+});
+
+describe('a waiver by id', () => {
+  const waivedIds = (project) =>
+    readFileSync(project.journals()[0], 'utf8')
+      .split('\n')
+      .filter((line) => line !== '')
+      .map((line) => JSON.parse(line))
+      .flatMap((event) => (event.type === 'waived' ? event.findings : []));
+
+  it('holds on resume, as on verify, only for an id that a finding has', async () => {
+    const project = new Project(UNCOVERED);
+    const [finding] = checkOf(await project.fix([fix, done, blocked]), 'fix-proven').findings;
+
+    await project.verify({ decisions: { waive: ['no-such-id'] } });
+    const run = await project.resume([done], { decisions: { waive: [finding.id, 'no-such-id'] } });
+
+    const notices = run.session.state.timeline.filter(({ kind }) => kind === 'notice');
+    assert.equal(run.outcome, 'verified-with-waiver');
+    assert.deepEqual(waivedIds(project), [finding.id]);
+    assert.equal(notices.length, 2);
+    for (const { text } of notices) assert.match(text, /No finding has the id no-such-id now/);
   });
 });
 
