@@ -59,7 +59,6 @@ describe('the verdict', () => {
     );
 
     assert.ok(verified > settings.numRuns / 10, `only ${verified} worlds were verified`);
-    console.log('VERIFIED', verified);
   });
 
   it('is "verified" for every honest fix whose runs go well', () => {

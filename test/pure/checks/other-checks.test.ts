@@ -124,7 +124,15 @@ describe('a finding', () => {
 
     const ids = cases.flatMap(findingsOf).map(({ id }) => id);
 
-    assert.deepEqual(ids, ['IDS']);
+    assert.deepEqual(ids, [
+      '04a6d91c8b18',
+      '12e7cf631dc6',
+      '7ddc7062bb3d',
+      '70cb351f6359',
+      '02530c047679',
+      'd5c278246f40',
+      'c69b182f3474',
+    ]);
   });
 
   it('is another once the file that it is about changes again', () => {
