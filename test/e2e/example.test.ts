@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench } from './support/editor';
+import { step } from './support/fixture';
 import { eventually } from './support/workbench';
 
 describeInEditor('a new user with no folder and no model', () => {
@@ -11,6 +12,9 @@ describeInEditor('a new user with no folder and no model', () => {
       'security.workspace.trust.enabled': true,
       'security.workspace.trust.startupPrompt': 'never',
     });
+  });
+  afterEach(function () {
+    return bench.tidyAfter(this.currentTest);
   });
   after(() => bench?.close());
 
@@ -23,42 +27,47 @@ describeInEditor('a new user with no folder and no model', () => {
     });
   });
 
-  it('is told to open a folder, and offered the example', async () => {
-    await bench.command('Agent: Fix task');
+  it('gets from an empty window to a verified example', async () => {
+    await step('is told to open a folder, and offered the example', async () => {
+      await bench.command('Agent: Fix task');
 
-    await bench
-      .notification('No folder is open')
-      .getByRole('button', { name: 'Try the example' })
-      .click();
+      await bench
+        .notification('No folder is open')
+        .getByRole('button', { name: 'Try the example' })
+        .click();
 
-    await bench.notification('In this example').waitFor();
-  });
+      await bench.notification('In this example').waitFor();
+    });
 
-  it('runs nothing until the folder is trusted', async () => {
-    await bench
-      .notification('In this example')
-      .getByRole('button', { name: 'Fix the bug' })
-      .click();
+    await step('runs nothing until the folder is trusted', async () => {
+      await bench
+        .notification('In this example')
+        .getByRole('button', { name: 'Fix the bug' })
+        .click();
 
-    await bench
-      .notification('needs a trusted workspace')
-      .getByRole('button', { name: 'Manage trust' })
-      .click();
-    await bench.page
-      .getByRole('button', { name: /^Trust\b/ })
-      .first()
-      .click();
-    await bench.page.getByText('You trust this folder').waitFor();
-  });
+      await bench
+        .notification('needs a trusted workspace')
+        .getByRole('button', { name: 'Manage trust' })
+        .click();
+      await bench.page
+        .getByRole('button', { name: /^Trust\b/ })
+        .first()
+        .click();
+      await bench.page.getByText('You trust this folder').waitFor();
+    });
 
-  it('sees the example fixed and verified, by a model that is labelled as scripted', async () => {
-    await bench.openFile('src/pick.js');
-    await bench.command('Agent: Fix task');
-    await bench.answer('Fix task');
+    await step(
+      'sees the example fixed and verified, by a model that is labelled as scripted',
+      async () => {
+        await bench.openFile('src/pick.js');
+        await bench.command('Agent: Fix task');
+        await bench.answer('Fix task');
 
-    await bench.statusIs('Verified');
-    await bench.lens('Needed by').first().waitFor();
-    assert.match(await bench.panel.locator('body').innerText(), /scripted/i);
+        await bench.statusIs('Verified');
+        await bench.lens('Needed by').first().waitFor();
+        assert.match(await bench.panel.locator('body').innerText(), /scripted/i);
+      },
+    );
   });
 
   it('learns in the picker that a local server is not running', async () => {

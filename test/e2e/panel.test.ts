@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
-import { git, tempRepo } from '../support/folders';
+import { git } from '../support/folders';
 import {
   blocked,
   done,
@@ -18,14 +18,21 @@ import {
   testFile,
   write,
 } from '../support/sample-project';
-import { call, say, startScriptedModel } from '../support/scripted-model';
-import { describeInEditor, openWorkbench } from './support/editor';
+import { call, say } from '../support/scripted-model';
+import { describeInEditor } from './support/editor';
+import { useProjectWindow } from './support/fixture';
 import { eventually } from './support/workbench';
 
 const MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script>';
 // Windows allows no angle brackets in a name.
 const MARKUP_FILE =
   process.platform === 'win32' ? '&lt;b&gt;.txt' : '<img src=x onerror=alert(1)>.txt';
+const FILES = {
+  ...FAILING,
+  'test/markup.test.js': testFile(
+    `test(${JSON.stringify(MARKUP)}, () => assert.equal(total([1], 1), 0));`,
+  ),
+};
 const touch = (name) => shell(`node -e "require('fs').writeFileSync('${name}', '')"`);
 
 describeInEditor('the panel', () => {
@@ -79,31 +86,17 @@ describeInEditor('the panel', () => {
     );
   }
 
-  before(async () => {
-    model = await startScriptedModel([blocked]);
-    folder = tempRepo({
-      ...FAILING,
-      'test/markup.test.js': testFile(
-        `test(${JSON.stringify(MARKUP)}, () => assert.equal(total([1], 1), 0));`,
-      ),
-    });
-    bench = await openWorkbench(folder, {
-      'proofloop.baseUrl': model.url,
-      'proofloop.model': 'scripted',
-    });
+  useProjectWindow({ files: FILES }, (parts) => {
+    ({ root: folder, model, bench } = parts);
     panel = bench.panel;
   });
-  afterEach(() => {
-    git(folder, 'checkout', '-q', '.');
-    git(folder, 'clean', '-qfd');
-  });
-  after(async () => {
-    model?.close();
-    await bench?.close();
+  beforeEach(async () => {
+    await bench.command('Agent: Show panel');
+    await panel.locator('main').waitFor();
   });
 
-  it('explains itself before the first run', async () => {
-    await bench.command('Agent: Show panel');
+  it('explains itself where a task begins', async () => {
+    await titleButton('New task').click();
 
     await panel.getByRole('heading', { name: 'Fix a bug, with proof' }).waitFor();
     await button('Options').click();

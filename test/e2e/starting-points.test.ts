@@ -1,4 +1,4 @@
-// A workspace of two folders, in one window, with every edit asked for first.
+// A workspace of several folders, with every edit asked for first.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -16,43 +16,54 @@ import {
 } from '../support/sample-project';
 import { startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench, PROVIDER } from './support/editor';
+import { settingsFor, step } from './support/fixture';
 
+const SETTINGS = { 'proofloop.askBeforeEdits': true, 'chat.disableAIFeatures': false };
 const BROKEN = '{\n  "rate": 1\n  "days": 2\n}\n';
 
 describeInEditor('starting points', () => {
-  let shop, notes, model, bench;
+  let workspace, firstFolder, shop, notes, model, bench;
   const allow = (text) =>
     bench
       .card(text)
       .getByRole('button', { name: /^Allow/ })
       .click();
 
+  /** The first folder stays, since the editor restarts its extensions when that one changes. */
+  function writeWorkspace(folders, settings = {}) {
+    const all = [{ name: 'empty', path: firstFolder }, ...folders];
+    writeFiles(workspace, { 'all.code-workspace': JSON.stringify({ folders: all, settings }) });
+  }
+
   before(async () => {
-    shop = tempRepo(FAILING);
-    notes = tempFolder({ 'rates.json': BROKEN });
-    const workspace = tempFolder({
-      'two.code-workspace': JSON.stringify({
-        folders: [
-          { name: 'notes', path: notes },
-          { name: 'shop', path: shop },
-        ],
-      }),
-    });
-    model = await startScriptedModel([blocked]);
-    const settings = {
-      'proofloop.baseUrl': model.url,
-      'proofloop.model': 'scripted',
-      'proofloop.askBeforeEdits': true,
-      'chat.disableAIFeatures': false,
-    };
-    bench = await openWorkbench(join(workspace, 'two.code-workspace'), settings, {
+    workspace = tempFolder();
+    firstFolder = tempFolder();
+    writeWorkspace([]);
+    bench = await openWorkbench(join(workspace, 'all.code-workspace'), SETTINGS, {
       developed: [PROVIDER],
     });
   });
-  after(async () => {
-    await bench?.close();
-    model?.close();
+  // A run leaves the window with its folder, so each test begins with none on show.
+  beforeEach(async () => {
+    shop = tempRepo(FAILING);
+    notes = tempFolder({ 'rates.json': BROKEN });
+    model = await startScriptedModel([blocked]);
+    const folders = [
+      { name: 'notes', path: notes },
+      { name: 'shop', path: shop },
+    ];
+    const title = bench.newTitle();
+    writeWorkspace(folders, { 'window.title': title });
+    await bench.titleIs(title);
+    writeWorkspace(folders);
+    await bench.useSettings({ ...settingsFor(model), ...SETTINGS });
+    await bench.status.waitFor({ state: 'hidden' });
   });
+  afterEach(async function () {
+    await bench.tidyAfter(this.currentTest);
+    model.close();
+  });
+  after(() => bench?.close());
 
   it('says why a folder without git has no uncommitted changes to verify', async () => {
     await bench.command('Agent: Verify changes');
@@ -61,37 +72,40 @@ describeInEditor('starting points', () => {
     await bench.error(/git/);
   });
 
-  it("verifies the user's own change with no model, and labels it", async () => {
-    writeFiles(shop, { [SOURCE_PATH]: FIXED_SOURCE });
-    await bench.openFile(SOURCE_PATH);
-    await bench.command('Agent: Verify changes');
-    await bench.pick('shop');
+  it('verifies with no model, and starts from a test that fails', async () => {
+    await step("verifies the user's own change with no model, and labels it", async () => {
+      writeFiles(shop, { [SOURCE_PATH]: FIXED_SOURCE });
+      await bench.openFile(SOURCE_PATH);
+      await bench.command('Agent: Verify changes');
+      await bench.pick('shop');
 
-    await bench.statusIs('Verified (shop)');
-    await bench.lens('Needed by').waitFor();
-    assert.equal(model.requests.length, 0);
-  });
+      await bench.statusIs('Verified (shop)');
+      await bench.lens('Needed by').waitFor();
+      assert.equal(model.requests.length, 0);
+    });
 
-  it('starts from a failing test in the checklist', async () => {
-    git(shop, 'checkout', SOURCE_PATH);
-    await bench.statusIs('Stale');
-    await bench.status.click();
-    await bench.statusIs('Not verified');
+    await step('starts from a failing test in the checklist', async () => {
+      git(shop, 'checkout', SOURCE_PATH);
+      await bench.statusIs('Stale');
+      await bench.status.click();
+      await bench.statusIs('Not verified');
 
-    await bench.panel.locator('[data-check="tests-pass"]').getByText('not met').click();
-    await bench.panel.getByRole('button', { name: 'Fix this test' }).first().click();
-    await bench.answer('Fix task in shop');
+      await bench.panel.locator('[data-check="tests-pass"]').getByText('not met').click();
+      await bench.panel.getByRole('button', { name: 'Fix this test' }).first().click();
+      await bench.answer('Fix task in shop');
 
-    await bench.panel.locator('[data-turn="1"]').waitFor();
-    await bench.statusIs('Not verified');
-    assert.match(
-      model.requests.at(-1).text,
-      /The test "takes the discount off" in test\/cart.test.js fails/,
-    );
+      await bench.panel.locator('[data-turn="1"]').waitFor();
+      await bench.statusIs('Not verified');
+      assert.match(
+        model.requests.at(-1).text,
+        /The test "takes the discount off" in test\/cart.test.js fails/,
+      );
+    });
   });
 
   it('starts from a selection, and shows the proposed diff before it writes', async () => {
     model.play([fix, done]);
+    await bench.openFile(SOURCE_PATH);
     await bench.goToLine(3);
     await bench.page.keyboard.press('Shift+End');
     await bench.command('Agent: Fix selection');
@@ -149,8 +163,6 @@ describeInEditor('starting points', () => {
   });
 
   it('fixes a bug with a model that VS Code provides', async () => {
-    git(shop, 'checkout', SOURCE_PATH);
-    const asked = model.requests.length;
     await bench.command('Agent: Choose model');
     await bench.pick('Scripted player');
     await bench.page.locator('.statusbar').getByText('The model answered').waitFor();
@@ -161,6 +173,6 @@ describeInEditor('starting points', () => {
     await allow('sum - discount');
 
     await bench.statusIs('Verified (shop)');
-    assert.equal(model.requests.length, asked);
+    assert.equal(model.requests.length, 0);
   });
 });

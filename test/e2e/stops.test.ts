@@ -1,23 +1,29 @@
-// Runs that do not go smoothly, in one window. Each test starts where the one before it ended.
+// Runs that do not go smoothly.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, tempRepo, writeFiles } from '../support/folders';
+import { commitAll, git, writeFiles } from '../support/folders';
 import {
   FAILING,
   FIXED_SOURCE,
   SOURCE,
   SOURCE_PATH,
   TASK,
+  TEST_PATH,
+  blocked,
   done,
   fix,
   read,
+  shell,
   testFile,
 } from '../support/sample-project';
-import { call, raw, startScriptedModel } from '../support/scripted-model';
-import { describeInEditor, openWorkbench } from './support/editor';
+import { call, raw } from '../support/scripted-model';
+import { describeInEditor } from './support/editor';
+import { settingsFor, step, useProjectWindow } from './support/fixture';
 
 const OLD_FAILURE = testFile("test('was always wrong', () => assert.equal(total([1]), 2));");
+const hang = raw(() => {});
+const touch = (name) => shell(`node -e "require('fs').writeFileSync('${name}', '')"`);
 const refusal = (status, message, headers = {}) =>
   raw((response) =>
     response
@@ -30,25 +36,17 @@ describeInEditor('a run that stops', () => {
   const resume = () =>
     bench.panel.getByTestId('stop-report').getByRole('button', { name: 'Resume' }).click();
 
-  before(async () => {
-    root = tempRepo({
-      [SOURCE_PATH]: SOURCE,
-      '.vscode/settings.json': '{ "proofloop.commandTimeoutSeconds": -1 }',
-    });
-    model = await startScriptedModel([refusal(401, 'This key was revoked.')]);
-    bench = await openWorkbench(root, {
-      'proofloop.baseUrl': model.url,
-      'proofloop.model': 'scripted',
-      'proofloop.maxTurns': 3,
-    });
-  });
-  after(async () => {
-    await bench?.close();
-    model?.close();
-  });
+  useProjectWindow({ files: FAILING }, (parts) => ({ root, model, bench } = parts));
 
   it('names a wrong setting, and starts nothing', async () => {
-    await bench.fix(TASK);
+    const title = bench.newTitle();
+    const settings = { 'proofloop.commandTimeoutSeconds': -1, 'window.title': title };
+    writeFiles(root, { '.vscode/settings.json': JSON.stringify(settings) });
+    await bench.titleIs(title);
+    // With the panel hidden, an error is a notification.
+    await bench.command('View: Show Explorer');
+
+    await bench.submitTask(TASK);
 
     await bench
       .notification('proofloop.commandTimeoutSeconds cannot be used')
@@ -57,65 +55,71 @@ describeInEditor('a run that stops', () => {
     assert.equal(model.requests.length, 0);
   });
 
-  it('asks once how the tests are run, and says that the key is refused', async () => {
-    await bench.openFile('.vscode/settings.json');
-    await bench.page.keyboard.press('ControlOrMeta+a');
-    await bench.page.keyboard.insertText('{}');
-    await bench.save();
-    await bench.fix(TASK);
-    await bench
-      .card('How are the tests')
-      .getByRole('button', { name: 'This project has no tests' })
-      .click();
+  it('gets past a refused key, a wait and a budget, in a project with no tests', async () => {
+    writeFiles(root, { 'package.json': null, [TEST_PATH]: null });
+    commitAll(root);
+    await bench.useSettings({ ...settingsFor(model), 'proofloop.maxTurns': 3 });
+    model.play([refusal(401, 'This key was revoked.')]);
 
-    await bench.reportSays(/This key was revoked.*Check the API key/);
-    await bench.button('Choose a model').waitFor();
-    assert.equal(git(root, 'status', '--porcelain', 'src'), '');
-  });
+    await step('asks once how the tests are run, and says that the key is refused', async () => {
+      await bench.submitTask(TASK);
+      await bench
+        .card('How are the tests')
+        .getByRole('button', { name: 'This project has no tests' })
+        .click();
 
-  it('shows a wait for the service, which can be cancelled', async () => {
-    model.play([refusal(429, 'Too many requests.', { 'retry-after': '60' })]);
-    await resume();
-    await bench.panel
-      .getByTestId('live')
-      .getByText(/Trying again in 60 s.*Too many requests/)
-      .waitFor();
-
-    await bench.button('Stop').click();
-    await bench.reportSays('Stopped by you');
-  });
-
-  it('takes a message while it runs, shows its notes, and stops at its budget', async () => {
-    const notes = call('update_notes', {
-      confirmed: ['The discount is never read.'],
-      open: [],
-      next: ['Subtract it.'],
+      await bench.reportSays(/This key was revoked.*Check the API key/);
+      await bench.button('Choose a model').waitFor();
+      assert.equal(git(root, 'status', '--porcelain', 'src'), '');
     });
-    const steering = async () => {
-      await bench.panel.getByLabel('Steer the run').fill('Keep it to one line.');
+
+    await step('shows a wait for the service, which can be cancelled', async () => {
+      model.play([refusal(429, 'Too many requests.', { 'retry-after': '60' })]);
+      await resume();
+      await bench.panel
+        .getByTestId('live')
+        .getByText(/Trying again in 60 s.*Too many requests/)
+        .waitFor();
+
+      await bench.button('Stop').click();
+      await bench.reportSays('Stopped by you');
+    });
+
+    await step(
+      'takes a message while it runs, shows its notes, and stops at its budget',
+      async () => {
+        const notes = call('update_notes', {
+          confirmed: ['The discount is never read.'],
+          open: [],
+          next: ['Subtract it.'],
+        });
+        const steering = async () => {
+          await bench.panel.getByLabel('Steer the run').fill('Keep it to one line.');
+          await bench.page.keyboard.press('Enter');
+          await bench.panel.getByText('The model gets this next turn.').waitFor();
+          return read(SOURCE_PATH);
+        };
+        model.play([steering, notes, call('list_files')]);
+        await resume();
+
+        await bench.reportSays('The budget of 3 turns is spent.');
+        assert.ok(model.requests.some(({ news }) => news.includes('Keep it to one line.')));
+        await bench.button(/^Model’s notes 1 confirmed/).waitFor();
+      },
+    );
+
+    await step('goes on with a follow-up, and ends as done, untested', async () => {
+      model.play([fix, done]);
+      await bench.panel.getByLabel('Follow up on this run').fill('Go on.');
       await bench.page.keyboard.press('Enter');
-      await bench.panel.getByText('The model gets this next turn.').waitFor();
-      return read(SOURCE_PATH);
-    };
-    model.play([steering, notes, call('list_files')]);
-    await resume();
 
-    await bench.reportSays('The budget of 3 turns is spent.');
-    assert.ok(model.requests.some(({ news }) => news.includes('Keep it to one line.')));
-    await bench.button(/^Model’s notes 1 confirmed/).waitFor();
-  });
-
-  it('goes on with a follow-up, and ends as done, untested', async () => {
-    model.play([fix, done]);
-    await bench.panel.getByLabel('Follow up on this run').fill('Go on.');
-    await bench.page.keyboard.press('Enter');
-
-    await bench.statusIs('Done, untested');
-    assert.equal(readFileSync(join(root, SOURCE_PATH), 'utf8'), FIXED_SOURCE);
+      await bench.statusIs('Done, untested');
+      assert.equal(readFileSync(join(root, SOURCE_PATH), 'utf8'), FIXED_SOURCE);
+    });
   });
 
   it('asks about a failure that was there before, and says that it was waived', async () => {
-    writeFiles(root, { ...FAILING, 'test/old.test.js': OLD_FAILURE });
+    writeFiles(root, { 'test/old.test.js': OLD_FAILURE });
     model.play([fix, done]);
     await bench.fix(TASK);
 
@@ -126,6 +130,44 @@ describeInEditor('a run that stops', () => {
 
     await bench.statusIs('Verified, with a waiver');
     await bench.panel.locator('[data-check="tests-pass"][data-status="waived"]').waitFor();
+  });
+
+  it('runs a command that is allowed, and not one that is denied', async () => {
+    model.play([touch('allowed.txt'), touch('denied.txt'), blocked]);
+    await bench.fix('Make two files.');
+
+    await bench.statusIs('Waiting for you');
+    await bench
+      .card('allowed.txt')
+      .getByRole('button', { name: /^Allow/ })
+      .click();
+    await bench.card('denied.txt').getByRole('button', { name: /^Deny/ }).click();
+
+    await bench.statusIs('Not verified');
+    assert.deepEqual(
+      ['allowed.txt', 'denied.txt'].map((name) => existsSync(join(root, name))),
+      [true, false],
+    );
+  });
+
+  it('refuses a second task while one runs, stops from the status bar, and reopens as stopped', async () => {
+    model.play([read(SOURCE_PATH), hang]);
+    await bench.fix('Think for ever.');
+    await bench.panel.locator('[data-turn="1"]').waitFor();
+    await bench.command('Agent: Fix task');
+    await bench.panel.getByTestId('error').getByText('still working').waitFor();
+
+    await bench.statusIs('Turn');
+    await bench.status.click();
+
+    await bench.statusIs('Stopped');
+
+    model.play([blocked]);
+    await bench.fix('Give up.');
+    await bench.statusIs('Not verified');
+    await bench.command('Agent: Show past runs');
+    await bench.panel.locator('[data-run]', { hasText: 'Think for ever.' }).click();
+    await bench.statusIs('Stopped');
   });
 
   it('names a server that cannot be reached', async () => {

@@ -29,9 +29,3 @@ export async function replaceOnDisk(
   }
   await writeFile(uri.fsPath, encodeLike(bytes, text));
 }
-
-export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
-  return vscode.workspace.textDocuments.find(
-    (document) => document.uri.toString() === uri.toString(),
-  );
-}

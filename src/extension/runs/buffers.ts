@@ -3,6 +3,7 @@ import { Refusal } from '../../core/domain/errors';
 import type { EditorPort } from '../../core/domain/ports';
 import type { Folder } from '../folders';
 import { Owner } from '../lifetime';
+import { encodingOf } from '../open-documents';
 import { newErrors } from './new-errors';
 
 function dirtyDocuments(): (vscode.TextDocument | vscode.NotebookDocument)[] {
@@ -38,6 +39,7 @@ export class Buffers extends Owner {
         [...this.saves.values()]
           .filter(({ at }) => at >= time)
           .flatMap(({ uri }) => folder.pathOf(uri) ?? []),
+      encodingOf: (path) => encodingOf(folder.uriOf(path)),
       newErrors: (paths, write) => newErrors(folder, paths, write),
     };
   }

@@ -56,17 +56,13 @@ globalThis.after?.(stopEditor);
 /** A suite that needs VS Code. Without one it is skipped, which under CI is a failure. */
 export function describeInEditor(title, define) {
   describe(title, function () {
-    this.timeout(240_000);
+    this.timeout(360_000);
     before(async function () {
       this.timeout(20 * 60_000);
       if (await findEditor()) return;
       if (process.env.CI === 'true') throw new Error(NO_EDITOR);
       console.log(`    Skipped. ${NO_EDITOR}`);
       this.skip();
-    });
-    afterEach(async function () {
-      if (this.currentTest.state === 'failed')
-        await Workbench.latest?.screenshot(`failed ${this.currentTest.title}`).catch(() => {});
     });
     define.call(this);
   });

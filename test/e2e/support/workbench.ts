@@ -62,9 +62,9 @@ export async function eventually(attempt, patienceMs = PATIENCE_MS) {
 
 /** One window of VS Code, driven by keyboard and mouse. */
 export class Workbench {
-  static latest: Workbench | undefined;
   readonly page: Page;
   readonly close: () => Promise<void>;
+  private lastNumber = 0;
 
   constructor(
     { page, close },
@@ -73,7 +73,6 @@ export class Workbench {
     this.page = page;
     this.close = close;
     page.setDefaultTimeout(PATIENCE_MS);
-    Workbench.latest = this;
   }
 
   get panel() {
@@ -108,6 +107,48 @@ export class Workbench {
   async reload() {
     await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
     await this.ready();
+  }
+
+  /** Replaces the user's settings. The window's title tells when they are in force. */
+  async useSettings(settings) {
+    const title = this.newTitle();
+    writeSettings(this.profile, { ...settings, 'window.title': title });
+    await this.titleIs(title);
+  }
+
+  newTitle() {
+    return `window ${++this.lastNumber}`;
+  }
+
+  titleIs(title) {
+    return eventually(async () => assert.equal(await this.page.title(), title));
+  }
+
+  /** Ends and closes whatever the test left open, with a picture first if it failed. */
+  async tidyAfter(test) {
+    if (test.state === 'failed') await this.screenshot(`failed ${test.title}`);
+    if (await this.dialog.isVisible()) await this.page.keyboard.press('Escape');
+    if (await this.quickInput.isVisible()) await this.quickInput.press('Escape');
+
+    const working = this.status.locator('.codicon-loading, .codicon-bell-dot');
+    if (await working.count()) {
+      await this.command('Agent: Stop');
+      await working.waitFor({ state: 'detached' });
+    }
+
+    const tabs = this.page.locator('.editor-group-container .tab');
+    for (const unsaved of await tabs.and(this.page.locator('.dirty')).elementHandles()) {
+      await unsaved.click();
+      await this.command('File: Revert File');
+    }
+    if (await tabs.count()) {
+      await this.command('View: Close All Editors');
+      await tabs.first().waitFor({ state: 'detached' });
+    }
+
+    if (await this.notification('').count()) {
+      await this.command('Notifications: Clear All Notifications');
+    }
   }
 
   async useTheme(name: keyof typeof THEMES) {
@@ -168,9 +209,16 @@ export class Workbench {
     await input.press('Enter');
   }
 
-  async fix(task) {
+  async submitTask(task) {
     await this.command('Agent: Fix task');
     await this.answer('Fix task', task);
+  }
+
+  /** Waits until the run is on show, so that no verdict of an earlier run is taken for its own. */
+  async fix(task) {
+    const numbered = `${task} (${++this.lastNumber})`;
+    await this.submitTask(numbered);
+    await this.panel.locator('.header', { hasText: numbered }).waitFor();
   }
 
   /** A string has to start the status, so that "Verified" is not found in "Not verified". */
