@@ -1,7 +1,7 @@
 // Builds the extension's parts, on first use.
 import * as vscode from 'vscode';
 import type { Host } from '../core/domain/ports';
-import { commandsOf, panelActionsOf } from './commands';
+import { type CommandParts, commandsOf, panelActionsOf } from './commands';
 import { ContextKeys } from './context-keys';
 import type { Folder } from './folders';
 import { Owner } from './lifetime';
@@ -22,19 +22,19 @@ import { Freshness } from './runs/freshness';
 import { History } from './runs/history';
 import { createHost } from './runs/host';
 import { Runs } from './runs/runs';
-import { Stage } from './runs/stage';
+import { CurrentRun } from './runs/current-run';
 import { StatusBar } from './status-bar';
 import { offerExample } from './tasks/example';
 import { Starter } from './tasks/starter';
 
-export class App extends Owner {
+export class App extends Owner implements CommandParts {
   readonly assets: vscode.Uri;
   readonly keys: Keys;
   readonly log = this.own(new Log(() => this.keys.known()));
   readonly buffers = this.own(new Buffers());
   readonly models: ModelChoice;
   readonly panel: Panel;
-  readonly stage: Stage;
+  readonly currentRun: CurrentRun;
   readonly runs: Runs;
   readonly starter: Starter;
   readonly review: Review;
@@ -54,24 +54,26 @@ export class App extends Owner {
     this.keys = new Keys(context.secrets);
     this.models = new ModelChoice(this.keys);
     this.panel = this.own(new Panel(this.assets, panelActionsOf(this)));
-    const stage = (this.stage = this.own(new Stage(this.panel)));
+    const currentRun = this.own(new CurrentRun(this.panel));
+    this.currentRun = currentRun;
     this.runs = new Runs({
-      stage,
+      currentRun,
       panel: this.panel,
       models: this.models,
       hostFor,
       showError: this.showError,
     });
-    this.starter = new Starter(stage, this.runs);
+    this.starter = new Starter(currentRun, this.runs);
 
-    const freshness = this.own(new Freshness(stage, this.log));
-    const review = (this.review = this.own(new Review(stage, freshness.onDidTouchFiles, this.log)));
+    const freshness = this.own(new Freshness(currentRun, this.log));
+    const review = this.own(new Review(currentRun, freshness.onDidTouchFiles, this.log));
+    this.review = review;
     const removed = this.own(new RemovedLines(review));
-    this.history = this.own(new History(stage, review, hostFor, context.workspaceState));
-    this.versions = this.own(new Versions(stage, review, versionChanged));
-    this.decisions = new Decisions(stage, review, this.buffers);
+    this.history = this.own(new History(currentRun, review, hostFor, context.workspaceState));
+    this.versions = this.own(new Versions(currentRun, review, versionChanged));
+    this.decisions = new Decisions(currentRun, review, this.buffers);
     this.reviewCommands = new ReviewCommands({
-      stage,
+      currentRun,
       review,
       decisions: this.decisions,
       removed,
@@ -79,26 +81,27 @@ export class App extends Owner {
     });
 
     this.own(new Decorations(review));
-    this.own(new Lenses(stage, review, removed));
-    this.own(new StatusBar(stage));
-    this.own(new ContextKeys(stage, review));
+    this.own(new Lenses(currentRun, review, removed));
+    this.own(new StatusBar(currentRun));
+    this.own(new ContextKeys(currentRun, review));
     this.own(
-      vscode.workspace.onDidChangeConfiguration(
-        (change) => change.affectsConfiguration('proofloop.model') && this.showModel(),
-      ),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (change.affectsConfiguration('proofloop.model')) void this.showModel();
+      }),
     );
   }
 
   readonly showError = (error: unknown): void => {
     this.log.error(error);
-    const { message, steps } = adviceFor(error);
-    this.panel.showError(this.log.clean(message), steps);
+    const { message, buttons } = adviceFor(error);
+    this.panel.showError(this.log.clean(message), buttons);
   };
 
   async execute(id: string, args: unknown[]): Promise<void> {
     try {
+      const command = this.commands[id.replace('proofloop.', '')];
       // Arguments come from our own lenses, menus and quick fixes.
-      await this.commands[id.replace('proofloop.', '')]?.(...(args as never[]));
+      await command?.(...(args as never[]));
     } catch (error) {
       this.showError(error);
     }
@@ -110,13 +113,13 @@ export class App extends Owner {
     const wasLive = await this.history.restore().catch((error: unknown) => this.log.error(error));
     await this.review.inTurn().catch((error: unknown) => this.log.error(error));
     if (wasLive) this.runs.offerResume().catch(this.showError);
-    else if (!this.stage.shown) offerExample().catch(this.showError);
+    else if (!this.currentRun.shown) offerExample().catch(this.showError);
   }
 
   /** Stops a live run, so that no test process outlives the window. */
   async shutDown(): Promise<void> {
     this.history.dispose();
-    await this.stage.stop();
+    await this.currentRun.stop();
     this.dispose();
   }
 

@@ -1,35 +1,62 @@
 // What each command and each control of the panel does.
 import * as vscode from 'vscode';
 import { OPENAI_BASE_URL } from '../core/session';
-import type { App } from './app';
+
 import { chooseFolder } from './folders';
+import type { Log } from './log';
+import type { Keys } from './models/keys';
 import { pickModel } from './models/picker';
-import type { PanelActions } from './panel';
+import type { NewTask, Panel, PanelActions } from './panel';
+import type { ReviewCommands } from './review/commands';
+import type { Decisions } from './review/decisions';
 import type { Mark } from './review/marks';
+import type { Review } from './review/review';
+import type { History } from './runs/history';
+import type { Runs } from './runs/runs';
+import type { CurrentRun } from './runs/current-run';
 import { modelSettings } from './settings';
 import { openExample } from './tasks/example';
+import type { Starter } from './tasks/starter';
 import { fromFailingTest, fromPalette, fromProblems, fromSelection } from './tasks/starting-points';
 import { verifyChanges, verifySince, verifyUncommitted } from './tasks/verify-changes';
 import { openWalkthrough } from './walkthrough';
 
-async function copyEvidence({ stage }: App): Promise<void> {
-  const { session } = stage.requireShown();
-  if (!stage.isBusy) await session.refresh();
+/** The parts of the extension that commands act on. */
+export interface CommandParts {
+  context: vscode.ExtensionContext;
+  log: Log;
+  keys: Keys;
+  panel: Panel;
+  currentRun: CurrentRun;
+  runs: Runs;
+  starter: Starter;
+  history: History;
+  review: Review;
+  decisions: Decisions;
+  reviewCommands: ReviewCommands;
+  showError: (error: unknown) => void;
+}
+
+type Commands = Record<string, (...args: never[]) => unknown>;
+
+async function copyEvidence({ currentRun }: CommandParts): Promise<void> {
+  const { session } = currentRun.requireShown();
+  if (!currentRun.isBusy) await session.refresh();
   await vscode.env.clipboard.writeText(session.markdown());
   vscode.window.setStatusBarMessage('$(copy) The evidence is on the clipboard, as Markdown.', 5000);
 }
 
 /** By id, without the `proofloop.` in front. */
-export function commandsOf(app: App): Record<string, (...args: never[]) => unknown> {
+export function commandsOf(app: CommandParts): Commands {
   return {
     fixTask: () => app.starter.fixFrom(fromPalette),
     fixSelection: () => app.starter.fixFrom(fromSelection),
     fixProblem: (document: vscode.TextDocument, diagnostics: vscode.Diagnostic[]) =>
       app.starter.fixFrom(() => fromProblems(document, diagnostics)),
-    verify: () => verifyChanges(app.runs, app.stage, app.review),
-    verifySince: () => verifySince(app.runs, app.stage),
+    verify: () => verifyChanges(app.runs, app.currentRun, app.review),
+    verifySince: () => verifySince(app.runs, app.currentRun),
     verifyAgain: () => app.runs.verifyAgain(),
-    stop: () => app.stage.stop(),
+    stop: () => app.currentRun.stop(),
     resume: () => app.runs.resume(),
     copyEvidence: () => copyEvidence(app),
     showPanel: () => app.panel.reveal({ focus: true }),
@@ -66,32 +93,42 @@ export function commandsOf(app: App): Record<string, (...args: never[]) => unkno
   };
 }
 
-export function panelActionsOf(app: App): PanelActions {
-  /** Shows a failure with its next steps, which the panel alone would not know. */
-  const guarded =
-    <Args extends unknown[]>(work: (...args: Args) => Promise<unknown>) =>
-    (...args: Args): Promise<void> =>
-      Promise.resolve()
-        .then(() => work(...args))
-        .then(() => undefined, app.showError);
-  const hasBegun = (work: Promise<boolean>): Promise<boolean> =>
-    work.catch((error: unknown) => {
-      app.showError(error);
-      return false;
-    });
+export function panelActionsOf(app: CommandParts): PanelActions {
+  /** Shows a failure with its buttons, which the panel alone would not know. */
+  function guarded<Args extends unknown[]>(
+    work: (...args: Args) => Promise<unknown>,
+  ): (...args: Args) => Promise<void> {
+    return async (...args) => {
+      try {
+        await work(...args);
+      } catch (error) {
+        app.showError(error);
+      }
+    };
+  }
+
+  function notBegun(error: unknown): false {
+    app.showError(error);
+    return false;
+  }
+
+  async function start(task: NewTask): Promise<boolean> {
+    const folder = await chooseFolder();
+    if (!folder) return false;
+    return app.runs.fix({ ...task, folder });
+  }
 
   return {
-    start: (task) =>
-      hasBegun(
-        chooseFolder().then((folder) => folder !== undefined && app.runs.fix({ ...task, folder })),
-      ),
-    resume: (message) => hasBegun(app.runs.resume(message).then(() => true)),
-    stop: () => void app.stage.stop(),
+    start: (task) => start(task).catch(notBegun),
+    resume: (message) => app.runs.resume(message).then(() => true, notBegun),
+    stop: () => {
+      void app.currentRun.stop();
+    },
     verify: guarded((request) =>
-      app.stage.shown ? app.runs.verifyAgain(request) : verifyUncommitted(app.runs),
+      app.currentRun.shown ? app.runs.verifyAgain(request) : verifyUncommitted(app.runs),
     ),
     fixTest: guarded((test) =>
-      app.starter.fixFrom(() => fromFailingTest(app.stage.requireShown().folder, test)),
+      app.starter.fixFrom(() => fromFailingTest(app.currentRun.requireShown().folder, test)),
     ),
     openFile: guarded((path, line) => app.reviewCommands.openFile(path, line)),
     openDiff: guarded((path) => app.reviewCommands.openDiff(path)),

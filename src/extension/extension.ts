@@ -13,11 +13,12 @@ let loading: Promise<App> | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const versionChanged = new vscode.EventEmitter<vscode.Uri>();
-  const app = (): Promise<App> =>
-    (loading ??= import('./app').then(({ startApp }) => startApp(context, versionChanged)));
-  const declared = (context.extension.packageJSON as Manifest).contributes.commands.map(
-    ({ command }) => command,
-  );
+  const app = (): Promise<App> => {
+    loading ??= import('./app').then(({ startApp }) => startApp(context, versionChanged));
+    return loading;
+  };
+  const manifest = context.extension.packageJSON as Manifest;
+  const declared = manifest.contributes.commands.map(({ command }) => command);
 
   context.subscriptions.push(
     ...[...declared, ...INTERNAL_COMMANDS].map((id) =>
@@ -40,11 +41,16 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     versionChanged,
   );
 
+  if (await hasSomethingToShow(context)) await app();
+}
+
+async function hasSomethingToShow({ workspaceState }: vscode.ExtensionContext): Promise<boolean> {
+  if (workspaceState.get(UNFINISHED_KEY)) return true;
   const first = vscode.workspace.workspaceFolders?.[0];
-  if (context.workspaceState.get(UNFINISHED_KEY) || (first && (await isExample(first.uri))))
-    await app();
+  return first !== undefined && isExample(first.uri);
 }
 
 export async function deactivate(): Promise<void> {
-  await (await loading)?.shutDown();
+  const app = await loading;
+  await app?.shutDown();
 }

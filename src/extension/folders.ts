@@ -1,9 +1,12 @@
 import { realpath } from 'node:fs/promises';
-import { isAbsolute, relative, sep } from 'node:path';
 import * as vscode from 'vscode';
-import { Problem, step } from './problems';
+import { pathWithin } from '../core/util/paths';
+import { Problem, commandButton } from './problems';
 
-/** A folder of the workspace. The core knows it by its real path, and the editor by the path that it was opened under. */
+/**
+ * A folder of the workspace. The core knows it by its real path, and the editor by the path that
+ * it was opened under.
+ */
 export class Folder {
   private constructor(
     readonly uri: vscode.Uri,
@@ -17,7 +20,8 @@ export class Folder {
 
   /** Its name, where there are several folders to tell apart. */
   get label(): string | undefined {
-    return (vscode.workspace.workspaceFolders?.length ?? 0) > 1 ? this.name : undefined;
+    const folders = vscode.workspace.workspaceFolders ?? [];
+    return folders.length > 1 ? this.name : undefined;
   }
 
   uriOf(path: string): vscode.Uri {
@@ -27,50 +31,51 @@ export class Folder {
   /** The core's name for a file, if it is in this folder. */
   pathOf(uri: vscode.Uri): string | undefined {
     if (uri.scheme !== 'file') return undefined;
-    return [this.uri.fsPath, this.root]
-      .map((base) => relative(base, uri.fsPath))
-      .find((path) => path !== '' && path.split(sep)[0] !== '..' && !isAbsolute(path))
-      ?.split(sep)
-      .join('/');
+    const path = pathWithin(this.uri.fsPath, uri.fsPath) ?? pathWithin(this.root, uri.fsPath);
+    return path === '' ? undefined : path;
   }
+}
+
+/** The folders of the workspace that are on this machine's disk. */
+export function foldersOnDisk(): vscode.WorkspaceFolder[] {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  return folders.filter(({ uri }) => uri.scheme === 'file');
 }
 
 export function requireTrust(): void {
   if (vscode.workspace.isTrusted) return;
   const message = "proofloop runs this project's tests, so it needs a trusted workspace.";
-  throw new Problem(message, step('Manage trust', 'workbench.trust.manage'));
+  throw new Problem(message, commandButton('Manage trust', 'workbench.trust.manage'));
 }
 
 /** The folder of `file`; without one, the only folder, or the one that the user picks. */
 export async function chooseFolder(file?: vscode.Uri): Promise<Folder | undefined> {
-  const folders =
-    vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === 'file') ?? [];
+  const folders = foldersOnDisk();
   if (folders.length === 0) {
-    const steps = [
-      step('Open folder', 'workbench.action.files.openFolder'),
-      step('Try the example', 'proofloop.tryExample'),
+    const buttons = [
+      commandButton('Open folder', 'workbench.action.files.openFolder'),
+      commandButton('Try the example', 'proofloop.tryExample'),
     ];
-    throw new Problem('No folder is open. Open the project first.', ...steps);
+    throw new Problem('No folder is open. Open the project first.', ...buttons);
   }
   requireTrust();
-  const chosen =
-    (file && vscode.workspace.getWorkspaceFolder(file)) ??
-    (folders.length === 1 ? folders[0] : await pickFolder(folders));
+  const folderOfFile = file && vscode.workspace.getWorkspaceFolder(file);
+  const chosen = folderOfFile ?? (await pickFolder(folders));
   return chosen && Folder.of(chosen);
 }
 
 async function pickFolder(
   folders: vscode.WorkspaceFolder[],
 ): Promise<vscode.WorkspaceFolder | undefined> {
+  if (folders.length === 1) return folders[0];
   const open = vscode.window.activeTextEditor?.document.uri;
   const likely = open && vscode.workspace.getWorkspaceFolder(open);
   const items = folders
     .toSorted((a, b) => Number(b === likely) - Number(a === likely))
     .map((folder) => ({ label: folder.name, description: folder.uri.fsPath, folder }));
-  return (
-    await vscode.window.showQuickPick(items, {
-      title: 'Choose a folder',
-      placeHolder: 'A run belongs to one folder of the workspace',
-    })
-  )?.folder;
+  const picked = await vscode.window.showQuickPick(items, {
+    title: 'Choose a folder',
+    placeHolder: 'A run belongs to one folder of the workspace',
+  });
+  return picked?.folder;
 }

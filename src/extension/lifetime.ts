@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 
-/** Owns listeners and other resources, and lets go of them in reverse order. Disposing twice is harmless. */
+/** Owns listeners and other resources, and disposes of them once, in reverse order. */
 export class Owner implements vscode.Disposable {
   private readonly owned: vscode.Disposable[] = [];
 
@@ -14,7 +14,7 @@ export class Owner implements vscode.Disposable {
   }
 }
 
-/** Runs `work` soon after it is asked for: once for a burst of requests, and never twice at a time. */
+/** Runs `work` soon after a request: once for a burst of them, and never twice at a time. */
 export class Coalesced implements vscode.Disposable {
   private timer?: NodeJS.Timeout;
   private state: 'idle' | 'waiting' | 'working' | 'wanted-again' | 'disposed' = 'idle';
@@ -29,7 +29,9 @@ export class Coalesced implements vscode.Disposable {
     if (this.state === 'working') this.state = 'wanted-again';
     if (this.state !== 'idle') return;
     this.state = 'waiting';
-    this.timer = setTimeout(() => void this.run(), this.delayMs);
+    this.timer = setTimeout(() => {
+      void this.run();
+    }, this.delayMs);
   };
 
   dispose(): void {
@@ -42,11 +44,11 @@ export class Coalesced implements vscode.Disposable {
     try {
       await this.work();
     } finally {
-      this.rest();
+      this.afterWork();
     }
   }
 
-  private rest(): void {
+  private afterWork(): void {
     if (this.state === 'disposed') return;
     const again = this.state === 'wanted-again';
     this.state = 'idle';

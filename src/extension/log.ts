@@ -11,15 +11,23 @@ function describe(event: RunEvent): string | undefined {
       return `Asked ${event.model} (${event.purpose}).`;
     case 'request-failed':
       return `The request failed (${event.kind}): ${event.message}`;
-    case 'replied':
-      return `The model called ${event.calls.map(({ name }) => name).join(', ') || 'no tool'}.`;
+    case 'replied': {
+      const tools = event.calls.map(({ name }) => name).join(', ');
+      return `The model called ${tools || 'no tool'}.`;
+    }
     case 'action-started':
       return event.command && `Running: ${event.command}`;
     case 'changed':
       return `Changed: ${event.changes.map(({ path }) => path).join(', ')}`;
     case 'evidence': {
       const { request, report } = event.evidence;
-      return `${request.command} (${request.purpose}): ${report.ending}, exit code ${report.exitCode}, ${report.tests.length} tests, ${Math.round(report.durationMs)} ms.`;
+      const facts = [
+        report.ending,
+        `exit code ${report.exitCode}`,
+        `${report.tests.length} tests`,
+        `${Math.round(report.durationMs)} ms`,
+      ];
+      return `${request.command} (${request.purpose}): ${facts.join(', ')}.`;
     }
     case 'notice':
       return event.text;
@@ -42,8 +50,9 @@ export class Log implements vscode.Disposable {
   }
 
   error(error: unknown): void {
-    const unexpected = error instanceof Error && !(error instanceof UsageError);
-    this.channel.error(this.clean((unexpected && error.stack) || messageOf(error)));
+    const isUnexpected = error instanceof Error && !(error instanceof UsageError);
+    const stack = isUnexpected ? error.stack : undefined;
+    this.channel.error(this.clean(stack ?? messageOf(error)));
   }
 
   clean(text: string): string {

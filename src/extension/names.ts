@@ -1,4 +1,4 @@
-// What the entry point and the app both need. The entry point must stay tiny, so this file imports nothing.
+// What the entry point and the app both need. It imports nothing, to keep the entry point small.
 
 /** Of the read-only documents that show a file as it was, or as it would be. */
 export const VERSION_SCHEME = 'proofloop';

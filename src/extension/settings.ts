@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { runOptionsSchema } from '../core/domain/options';
 import type { RunOptions } from '../core/domain/options';
-import { Problem, step } from './problems';
+import { Problem, commandButton } from './problems';
 
 const SECTION = 'proofloop';
 
@@ -40,20 +40,18 @@ export type ModelSettings = z.infer<typeof modelSchema>;
 
 /** The settings editor has no "unset": it writes null, an empty text or an empty list. */
 function isUnset(value: unknown): boolean {
-  return (
-    value === undefined ||
-    value === null ||
-    value === '' ||
-    (Array.isArray(value) && value.length === 0)
-  );
+  if (Array.isArray(value)) return value.length === 0;
+  return value === undefined || value === null || value === '';
+}
+
+function withoutUnset(entries: (readonly [string, unknown])[]): Record<string, unknown> {
+  return Object.fromEntries(entries.filter(([, value]) => !isUnset(value)));
 }
 
 function read<Schema extends z.ZodObject>(schema: Schema, folder?: vscode.Uri): z.output<Schema> {
   const configuration = vscode.workspace.getConfiguration(SECTION, folder);
   const values = Object.keys(schema.shape).map((name) => [name, configuration.get(name)] as const);
-  const parsed = schema.safeParse(
-    Object.fromEntries(values.filter(([, value]) => !isUnset(value))),
-  );
+  const parsed = schema.safeParse(withoutUnset(values));
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw badSetting(String(issue?.path[0]), issue?.message ?? '');
@@ -63,23 +61,19 @@ export function badSetting(name: string, reason: string): Problem {
   const id = `${SECTION}.${name}`;
   return new Problem(
     `The setting ${id} cannot be used. ${reason}`,
-    step('Open the setting', 'workbench.action.openSettings', id),
+    commandButton('Open the setting', 'workbench.action.openSettings', id),
   );
 }
 
 /** Unset settings are left out, so that a run which began with such an option keeps it. */
 export function checkOptions(folder: vscode.Uri): Partial<RunOptions> {
-  return Object.fromEntries(
-    Object.entries(read(checkSchema, folder)).filter(([, value]) => !isUnset(value)),
-  );
+  return withoutUnset(Object.entries(read(checkSchema, folder)));
 }
 
 export function runOptions(folder: vscode.Uri): Partial<RunOptions> {
   const loop = read(loopSchema);
-  if (
-    loop.maxCost !== undefined &&
-    (loop.inputPrice === undefined || loop.outputPrice === undefined)
-  ) {
+  const hasPrices = loop.inputPrice !== undefined && loop.outputPrice !== undefined;
+  if (loop.maxCost !== undefined && !hasPrices) {
     throw badSetting('maxCost', 'It needs proofloop.inputPrice and proofloop.outputPrice.');
   }
   return { ...checkOptions(folder), ...loop };

@@ -3,7 +3,7 @@ import { isMet } from '../core/domain/checks';
 import type { RunResult } from '../core/domain/session';
 import { STATUS_WORDS } from '../protocol';
 import { Coalesced, Owner } from './lifetime';
-import type { Stage } from './runs/stage';
+import type { CurrentRun } from './runs/current-run';
 import { withoutIcons } from './wording';
 
 interface Look {
@@ -20,19 +20,22 @@ const CLICKS = {
   resume: 'Click to resume.',
 };
 
-function progress({ operation }: Stage, result: RunResult | undefined): string {
+function progressText({ operation }: CurrentRun, result: RunResult | undefined): string {
   if (operation === 'undo') return 'Undoing';
   if (!result) return 'Starting';
-  const checks = `${result.checks.filter(isMet).length}/${result.checks.length} checks`;
-  return `${operation === 'run' ? `Turn ${Math.max(result.counts.turns, 1)}` : 'Verifying'} · ${checks}`;
+  const met = result.checks.filter(isMet).length;
+  const turn = Math.max(result.counts.turns, 1);
+  const activity = operation === 'run' ? `Turn ${turn}` : 'Verifying';
+  return `${activity} · ${met}/${result.checks.length} checks`;
 }
 
-function verdict(result: RunResult, isFix: boolean): Look {
+function verdictLook(result: RunResult): Look {
   const text = result.headline.charAt(0).toUpperCase() + result.headline.slice(1);
+  const canResume = result.nextSteps.some(({ type }) => type === 'resume');
   if (result.verdict === 'verified') return { icon: 'pass-filled', text, command: 'showPanel' };
-  if (isFix && !result.stopReason)
+  if (canResume && !result.stopReason)
     return { icon: 'debug-pause', text: 'Interrupted', command: 'resume', warning: true };
-  if (result.headline === 'stale')
+  if (result.outcome === 'stale')
     return { icon: 'history', text, command: 'verifyAgain', warning: true };
   if (result.stopReason === 'cancelled')
     return { icon: 'debug-stop', text: `Stopped, ${result.headline}`, command: 'showPanel' };
@@ -43,11 +46,12 @@ function verdict(result: RunResult, isFix: boolean): Look {
   };
 }
 
-function lookOf(stage: Stage, result: RunResult | undefined): Look | undefined {
-  if (stage.isAsking)
+function lookOf(currentRun: CurrentRun, result: RunResult | undefined): Look | undefined {
+  if (currentRun.isAsking)
     return { icon: 'bell-dot', text: 'Waiting for you', command: 'showPanel', warning: true };
-  if (stage.isBusy) return { icon: 'loading~spin', text: progress(stage, result), command: 'stop' };
-  return result && verdict(result, stage.shown?.session.state.mode === 'fix');
+  if (currentRun.isBusy)
+    return { icon: 'loading~spin', text: progressText(currentRun, result), command: 'stop' };
+  return result && verdictLook(result);
 }
 
 /** Progress while something runs, and afterwards the verdict. */
@@ -56,19 +60,20 @@ export class StatusBar extends Owner {
     vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left),
   );
 
-  constructor(private readonly stage: Stage) {
+  constructor(private readonly currentRun: CurrentRun) {
     super();
     this.item.name = 'proofloop';
-    this.own(stage.onDidChange(this.own(new Coalesced(50, () => this.render())).request));
+    const { request } = this.own(new Coalesced(50, () => this.render()));
+    this.own(currentRun.onDidChange(request));
   }
 
   private render(): void {
-    const { item, stage } = this;
-    const result = stage.shown?.session.result();
-    const look = lookOf(stage, result);
+    const { item, currentRun } = this;
+    const result = currentRun.shown?.session.result();
+    const look = lookOf(currentRun, result);
     if (!look) return item.hide();
 
-    const folder = stage.shown?.folder.label;
+    const folder = currentRun.shown?.folder.label;
     const text = folder ? `${look.text} (${folder})` : look.text;
     const checks =
       result?.checks.map(({ title, status }) => `${title}: ${STATUS_WORDS[status]}`) ?? [];

@@ -5,8 +5,8 @@ const REPEATS = 4;
 const PAUSE_MS = 1000;
 
 /**
- * The editor loads extensions' walkthroughs only once its welcome page is open, and in a new profile that page falls back
- * to the editor's own. No API says which one it shows, so the request is repeated for a moment; a repeat does no harm.
+ * The editor loads walkthroughs only once its welcome page is open, so in a new profile the first
+ * request shows the editor's own. No API says which is shown, so the request is repeated.
  */
 export async function openWalkthrough(extensionId: string): Promise<void> {
   const open = (): Thenable<unknown> =>
@@ -18,7 +18,7 @@ export async function openWalkthrough(extensionId: string): Promise<void> {
   for (let repeat = 0; repeat < REPEATS; repeat++) {
     await sleep(PAUSE_MS);
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
-    // The welcome page has no input that an extension can see. Any other tab means that the user has moved on.
+    // The welcome page has no `input`. Any other tab means that the user has moved on.
     if (!tab || tab.input !== undefined) return;
     await open();
   }

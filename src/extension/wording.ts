@@ -1,3 +1,4 @@
+import type { ConversationItem } from '../core/domain/model';
 import { shortened } from '../core/util/wording';
 
 export function oneLine(text: string, limit = 200): string {
@@ -16,10 +17,17 @@ export function lensTitle(icon: string, title: string): string {
 
 /** A Markdown code block that nothing in `code` can close. */
 export function codeBlock(code: string, language: string): string {
-  const longest = (code.match(/`+/g) ?? []).reduce(
-    (length, run) => Math.max(length, run.length),
-    2,
-  );
+  const backtickRuns = code.match(/`+/g) ?? [];
+  const longest = backtickRuns.reduce((length, run) => Math.max(length, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${code}\n${fence}`;
+}
+
+/** An item of the conversation as plain text, with a line for each call. */
+export function textOf(item: ConversationItem): string {
+  const lines = item.text ? [item.text] : [];
+  if (item.role === 'assistant') {
+    lines.push(...item.calls.map((call) => `${call.name} ${call.arguments}`));
+  }
+  return lines.join('\n');
 }

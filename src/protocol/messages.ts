@@ -34,8 +34,8 @@ export const intentSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('request'), id: z.number(), request: requestSchema }),
   z.object({ type: z.literal('do'), action: plainActionSchema }),
   z.object({ type: z.literal('answer'), card: z.number(), answer: answerSchema }),
-  /** With no step, the error is only closed. */
-  z.object({ type: z.literal('close-error'), error: z.number(), step: z.number().optional() }),
+  /** With no button, the error is only closed. */
+  z.object({ type: z.literal('close-error'), error: z.number(), button: z.number().optional() }),
   /** With no `from`, the window follows the timeline's end. */
   z.object({ type: z.literal('move-window'), from: z.number().int().nonnegative().optional() }),
   z.object({ type: z.literal('waive'), finding: z.string() }),

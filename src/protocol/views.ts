@@ -27,7 +27,7 @@ export type Verdict = z.infer<typeof verdictSchema>;
 
 const runSchema = z.object({
   id: z.string(),
-  kind: z.enum(['fix', 'check']),
+  mode: z.enum(['fix', 'check']),
   goal: z.string(),
   folder: z.string().optional(),
   verdict: verdictSchema,
@@ -133,7 +133,7 @@ const cardSchema = promptSchema
   .extend({ id: z.number(), patches: sampleOf(patchSchema) });
 export type CardView = z.infer<typeof cardSchema>;
 
-const errorSchema = z.object({ id: z.number(), message: z.string(), steps: z.array(z.string()) });
+const errorSchema = z.object({ id: z.number(), message: z.string(), buttons: z.array(z.string()) });
 export type ErrorView = z.infer<typeof errorSchema>;
 
 const callSchema = z.object({

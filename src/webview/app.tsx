@@ -48,11 +48,8 @@ export function App(): VNode | null {
 }
 
 function Content({ state, go }: { state: PanelState; go: (page: Page) => void }): VNode {
-  const {
-    page,
-    parts,
-    parts: { run },
-  } = state;
+  const { page, parts } = state;
+  const { run } = parts;
   const back = (): void => go({ name: 'run' });
   if (page.name === 'history') return <History current={run?.id} back={back} />;
   if (!run || page.name === 'new-task') {
@@ -80,7 +77,7 @@ function Content({ state, go }: { state: PanelState; go: (page: Page) => void })
 
 function composerMode({ run, operation }: Parts, page: Page): ComposerMode | undefined {
   if (page.name === 'history' || page.name === 'turn') return undefined;
-  const isForNewTask = !run || run.kind === 'check' || page.name === 'new-task';
+  const isForNewTask = !run || run.mode === 'check' || page.name === 'new-task';
   if (!isBusy(operation)) return isForNewTask ? 'start' : 'follow-up';
   return operation === 'run' && !isForNewTask ? 'steer' : 'wait';
 }

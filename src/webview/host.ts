@@ -17,7 +17,7 @@ declare function acquireVsCodeApi(): {
   setState(state: unknown): void;
 };
 
-export type News = Exclude<HostMessage, { type: 'reply' | 'failure' }>;
+export type PushedMessage = Exclude<HostMessage, { type: 'reply' | 'failure' }>;
 
 const editor = acquireVsCodeApi();
 const awaited = new Map<
@@ -45,13 +45,17 @@ export async function request<Kind extends RequestKind>(
 }
 
 /** Starts listening, and asks the host for everything. */
-export function connect(onNews: (news: News) => void): void {
+export function connect(onMessage: (message: PushedMessage) => void): void {
   window.addEventListener('message', ({ data }) => {
     const message = hostMessageSchema.parse(data);
-    if (message.type === 'reply') awaited.get(message.id)?.resolve(message.value);
-    else if (message.type === 'failure')
-      awaited.get(message.id)?.reject(new Error(message.message));
-    else onNews(message);
+    switch (message.type) {
+      case 'reply':
+        return awaited.get(message.id)?.resolve(message.value);
+      case 'failure':
+        return awaited.get(message.id)?.reject(new Error(message.message));
+      default:
+        return onMessage(message);
+    }
   });
   send({ type: 'ready' });
 }

@@ -1,4 +1,4 @@
 import * as z from 'zod';
 
-// zod tries `new Function` when the first schema is made, which the page's policy forbids and reports.
+// zod tries `new Function` when the first schema is made, which the page's policy forbids.
 z.config({ jitless: true });

@@ -9,7 +9,7 @@ import {
   type Parts,
   type Update,
 } from '../protocol';
-import type { News } from './host';
+import type { PushedMessage } from './host';
 
 export type Page = { name: PageName } | { name: 'turn'; number: number };
 
@@ -34,7 +34,7 @@ export const INITIAL_STATE: PanelState = {
   focusRequests: 0,
 };
 
-export type Change = News | { type: 'go'; page: Page };
+export type Change = PushedMessage | { type: 'go'; page: Page };
 
 export function reduce(state: PanelState, change: Change): PanelState {
   switch (change.type) {
@@ -53,17 +53,15 @@ function updated(state: PanelState, update: Update): PanelState {
   const parts = { ...state.parts, ...update.parts };
   const { from, to } = parts.window;
   const kept = [...state.entries].filter(([index]) => index >= from && index < to);
-  // The latest run, found while the editor starts, does not take the user off the page that they asked for.
+  // The first run to be shown does not take the user off the page that they asked for.
   const isOtherRun = state.parts.run !== null && parts.run?.id !== state.parts.run.id;
+  const received = update.entries.map(({ index, entry }) => [index, entry] as const);
   const hasBegun = state.loaded && isBusy(parts.operation) && !isBusy(state.parts.operation);
   return {
     ...state,
     loaded: true,
     parts,
-    entries: new Map([
-      ...kept,
-      ...update.entries.map(({ index, entry }) => [index, entry] as const),
-    ]),
+    entries: new Map([...kept, ...received]),
     live: update.live ? joinLive(state.live, update.live) : state.live,
     page: isOtherRun || hasBegun ? { name: 'run' } : state.page,
   };

@@ -13,7 +13,7 @@ import { EditorModel, nameOf } from './editor-model';
 import type { Keys } from './keys';
 import { pickModel } from './picker';
 
-export interface Chosen {
+export interface ChosenModels {
   models: Models;
   /** What the run records about them. */
   recorded: Partial<RunOptions>;
@@ -25,15 +25,15 @@ export class ModelChoice {
 
   /** What the next run would use, in a few words. */
   async label(): Promise<string | undefined> {
+    const { model } = modelSettings();
+    if (model !== undefined) return model;
     const folder = vscode.workspace.workspaceFolders?.[0];
-    return (
-      modelSettings().model ??
-      (folder && (await isExample(folder.uri)) ? demoModel().name : undefined)
-    );
+    if (folder && (await isExample(folder.uri))) return demoModel().name;
+    return undefined;
   }
 
   /** On first use this asks for a model. */
-  async forRun(folder: Folder): Promise<Chosen> {
+  async forRun(folder: Folder): Promise<ChosenModels> {
     if (!modelSettings().model) {
       if (await isExample(folder.uri)) return { models: { primary: demoModel() }, recorded: {} };
       await pickModel(this.keys);
@@ -44,15 +44,14 @@ export class ModelChoice {
     if (!model) throw new Problem('No model is chosen, so nothing was started.', CHOOSE_MODEL);
     const open = (name: string): Promise<Model> =>
       provider === 'vscode' ? this.fromEditor(name, settings) : this.fromEndpoint(name, settings);
+    const models = {
+      primary: await open(model),
+      fallback: fallbackModel ? await open(fallbackModel) : undefined,
+    };
+    if (provider === 'vscode') return { models, recorded: { model } };
     return {
-      models: {
-        primary: await open(model),
-        fallback: fallbackModel ? await open(fallbackModel) : undefined,
-      },
-      recorded:
-        provider === 'vscode'
-          ? { model }
-          : { baseUrl, model, fallbackModel, api, temperature, idleTimeoutSeconds },
+      models,
+      recorded: { baseUrl, model, fallbackModel, api, temperature, idleTimeoutSeconds },
     };
   }
 
@@ -62,7 +61,7 @@ export class ModelChoice {
   ): Promise<Model> {
     const apiKey = await this.keys.for(baseUrl);
     try {
-      // With no fetch of its own, the model uses the global one, which VS Code patches for proxies and certificates.
+      // The model uses the global fetch, which VS Code patches for proxies and certificates.
       return createModel({ baseUrl, apiKey, model, api, temperature, idleTimeoutSeconds });
     } catch (error) {
       throw badSetting('baseUrl', messageOf(error));
@@ -70,9 +69,9 @@ export class ModelChoice {
   }
 
   private async fromEditor(name: string, { idleTimeoutSeconds }: ModelSettings): Promise<Model> {
-    const chat = (await vscode.lm.selectChatModels({ vendor: name.split('/')[0] })).find(
-      (offered) => nameOf(offered) === name,
-    );
+    const [vendor] = name.split('/');
+    const offered = await vscode.lm.selectChatModels({ vendor });
+    const chat = offered.find((candidate) => nameOf(candidate) === name);
     if (!chat)
       throw new Problem(
         `VS Code does not offer the model ${name} now. Sign in to its provider, or choose another.`,

@@ -2,8 +2,15 @@ import { codeOf, messageOf } from '../../core/domain/errors';
 import { ModelError } from '../../core/domain/model';
 import type { ModelErrorKind } from '../../core/domain/model';
 
-/** vscode.lm has three error codes. Everything else is told only in the provider's words. The first match wins. */
-const KINDS: { code?: string; words?: RegExp; kind: ModelErrorKind; advice: string }[] = [
+interface KnownError {
+  code?: string;
+  words?: RegExp;
+  kind: ModelErrorKind;
+  advice: string;
+}
+
+/** vscode.lm has three error codes, and the rest is in a provider's words. The first match wins. */
+const KNOWN_ERRORS: KnownError[] = [
   {
     code: 'NoPermissions',
     kind: 'auth',
@@ -29,14 +36,21 @@ const KINDS: { code?: string; words?: RegExp; kind: ModelErrorKind; advice: stri
   },
 ];
 
+function messageWithCause(error: unknown): string {
+  const message = messageOf(error);
+  if (!(error instanceof Error) || error.cause === undefined) return message;
+  const cause = messageOf(error.cause);
+  return cause === message ? message : `${message} ${cause}`;
+}
+
+const withFullStop = (text: string): string => text.replace(/[.\s]*$/, '.');
+
 export function classifyEditorError(error: unknown, model: string): ModelError {
-  const cause = error instanceof Error && error.cause !== undefined ? [messageOf(error.cause)] : [];
-  const said = [...new Set([messageOf(error), ...cause])].join(' ');
-  const known = KINDS.find(
-    ({ code, words }) => (code !== undefined && code === codeOf(error)) || words?.test(said),
-  );
-  return new ModelError(
-    known?.kind ?? 'server',
-    `${model} failed: ${said.replace(/[.\s]*$/, '.')} ${known?.advice ?? ''}`.trim(),
-  );
+  const message = messageWithCause(error);
+  const matches = ({ code, words }: KnownError): boolean => {
+    if (code !== undefined && code === codeOf(error)) return true;
+    return words?.test(message) ?? false;
+  };
+  const { kind = 'server', advice = '' } = KNOWN_ERRORS.find(matches) ?? {};
+  return new ModelError(kind, `${model} failed: ${withFullStop(message)} ${advice}`.trim());
 }

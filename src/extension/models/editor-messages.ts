@@ -1,25 +1,11 @@
 import * as vscode from 'vscode';
 import type { ConversationItem, ModelRequest } from '../../core/domain/model';
+import { argumentsOf } from '../tool-arguments';
+import { textOf } from '../wording';
 
 const { User, Assistant } = vscode.LanguageModelChatMessageRole;
 
 type Part = vscode.LanguageModelChatMessage['content'][number];
-
-/** Providers take only an object as a call's input, whatever the model wrote. */
-function inputOf(written: string): object {
-  try {
-    const value: unknown = JSON.parse(written);
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : {};
-  } catch {
-    return {};
-  }
-}
-
-export function textOf(item: ConversationItem): string {
-  const calls =
-    item.role === 'assistant' ? item.calls.map((call) => `${call.name} ${call.arguments}`) : [];
-  return [item.text, ...calls].filter(Boolean).join('\n');
-}
 
 function partsOf(item: ConversationItem, withTools: boolean): Part[] {
   // Providers refuse an empty message, and some refuse calls in a request that offers no tools.
@@ -27,30 +13,28 @@ function partsOf(item: ConversationItem, withTools: boolean): Part[] {
   if (!withTools || item.role === 'user') return asText;
   if (item.role === 'tool') return [new vscode.LanguageModelToolResultPart(item.callId, asText)];
   if (item.calls.length === 0) return asText;
+  // Providers take only an object as a call's input, whatever the model wrote.
   const calls = item.calls.map(
-    (call) => new vscode.LanguageModelToolCallPart(call.id, call.name, inputOf(call.arguments)),
+    (call) => new vscode.LanguageModelToolCallPart(call.id, call.name, argumentsOf(call) ?? {}),
   );
   return item.text ? [new vscode.LanguageModelTextPart(item.text), ...calls] : calls;
 }
 
-/** vscode.lm has no system role, so the instructions are the first message. One reply's results share a message. */
+/** vscode.lm has no system role, so the instructions are the first message. */
 export function toEditorMessages({
   instructions,
   items,
   tools,
 }: ModelRequest): vscode.LanguageModelChatMessage[] {
   const messages = [vscode.LanguageModelChatMessage.User(instructions)];
-  items.forEach((item, index) => {
-    const earlier =
-      item.role === 'tool' && items[index - 1]?.role === 'tool'
-        ? (messages.pop()?.content ?? [])
-        : [];
-    messages.push(
-      new vscode.LanguageModelChatMessage(item.role === 'assistant' ? Assistant : User, [
-        ...earlier,
-        ...partsOf(item, tools.length > 0),
-      ]),
-    );
-  });
+  for (const [index, item] of items.entries()) {
+    const parts = partsOf(item, tools.length > 0);
+    // The results of one reply share a message.
+    if (item.role === 'tool' && items[index - 1]?.role === 'tool') {
+      parts.unshift(...(messages.pop()?.content ?? []));
+    }
+    const role = item.role === 'assistant' ? Assistant : User;
+    messages.push(new vscode.LanguageModelChatMessage(role, parts));
+  }
   return messages;
 }

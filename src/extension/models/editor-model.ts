@@ -8,12 +8,13 @@ import type {
   ModelRequest,
   Usage,
 } from '../../core/domain/model';
+import { textOf } from '../wording';
 import { classifyEditorError } from './editor-errors';
-import { textOf, toEditorMessages } from './editor-messages';
+import { toEditorMessages } from './editor-messages';
 
 const IDLE_SECONDS = 300;
 const JUSTIFICATION =
-  'proofloop sends the task, and the files that the model asks for, to fix a bug.';
+  'proofloop sends the task, and the files that the model asks for, to carry out that task.';
 
 export const nameOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/${id}`;
 
@@ -37,20 +38,18 @@ export class EditorModel implements Model {
     signal.throwIfAborted();
     const cancellation = new vscode.CancellationTokenSource();
     // A provider may ignore its token, so the wait ends here whatever it does.
-    const given = new Promise<never>((_, reject) =>
+    const cancelled = new Promise<never>((_, reject) =>
       cancellation.token.onCancellationRequested(() => reject(new vscode.CancellationError())),
     );
     const giveUp = (): void => cancellation.cancel();
     const idle = setTimeout(giveUp, this.idleSeconds * 1000);
     signal.addEventListener('abort', giveUp);
+    const onPart = (text: string): void => {
+      idle.refresh();
+      if (text) onText(text);
+    };
     try {
-      return await Promise.race([
-        given,
-        this.exchange(request, cancellation.token, (text) => {
-          idle.refresh();
-          if (text) onText(text);
-        }),
-      ]);
+      return await Promise.race([cancelled, this.exchange(request, cancellation.token, onPart)]);
     } catch (error) {
       signal.throwIfAborted();
       if (cancellation.token.isCancellationRequested)
@@ -94,7 +93,7 @@ export class EditorModel implements Model {
     return { ...reply, usage: await this.usage(request, reply).catch(() => undefined) };
   }
 
-  /** There is no usage field either. Strings are counted, because providers have given a constant for whole messages. */
+  /** vscode.lm reports no usage. Strings are counted: some providers miscount whole messages. */
   private async usage(
     { instructions, tools, items }: ModelRequest,
     reply: ModelReply,

@@ -5,12 +5,23 @@ import { showUntilSettled, whileCancellable } from '../inputs';
 import { modelSettings, saveModelSettings } from '../settings';
 import type { Keys } from './keys';
 
+const WEB_ADDRESS = /^https?:\/\//i;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
+interface KeyAnswer {
+  apiKey?: string;
+  fromEnvironment: boolean;
+}
+
+function meaningOfNoKey(stored: string | undefined, inherited: string | undefined): string {
+  if (stored) return 'to keep the stored key';
+  if (inherited) return 'to use the key in the environment';
+  return 'if none is needed';
+}
+
 function addressFault(text: string): string | undefined {
-  return /^https?:\/\//i.test(text.trim()) && URL.canParse(text)
-    ? undefined
-    : 'Give a whole address that starts with http:// or https://.';
+  if (WEB_ADDRESS.test(text.trim()) && URL.canParse(text)) return undefined;
+  return 'Give a whole address that starts with http:// or https://.';
 }
 
 /** A name that the endpoint does not list can be typed. */
@@ -25,17 +36,18 @@ function pickName(names: string[]): Promise<string | undefined> {
   list.items = listed;
   list.onDidChangeValue((value) => {
     const typed = value.trim();
-    list.items =
-      typed === '' || names.includes(typed)
-        ? listed
-        : [...listed, { label: typed, description: 'Use this name' }];
+    const isNew = typed !== '' && !names.includes(typed);
+    list.items = isNew ? [...listed, { label: typed, description: 'Use this name' }] : listed;
   });
   return showUntilSettled(list, (settle) =>
-    list.onDidAccept(() => list.selectedItems[0] && settle(list.selectedItems[0].label)),
+    list.onDidAccept(() => {
+      const [picked] = list.selectedItems;
+      if (picked) settle(picked.label);
+    }),
   );
 }
 
-/** The questions that lead to a working endpoint. A second attempt starts from the answers of the first. */
+/** The questions that lead to a working endpoint. A second attempt keeps the first's answers. */
 export class EndpointSetup {
   private wantsKey: boolean;
 
@@ -50,9 +62,7 @@ export class EndpointSetup {
   /** Resolves to false if the user backs out. Nothing is saved unless the model has answered. */
   async attempt(): Promise<boolean> {
     if (this.kind !== 'openai' && !(await this.askAddress())) return false;
-    const key = this.wantsKey
-      ? await this.askKey()
-      : { apiKey: await this.keys.stored(this.baseUrl), fromEnvironment: false };
+    const key = this.wantsKey ? await this.askKey() : await this.storedKey();
     if (!key) return false;
     const model = await this.findModel(key.apiKey).catch((error: unknown) => {
       if (error instanceof ModelError && error.kind === 'auth') this.wantsKey = true;
@@ -85,17 +95,17 @@ export class EndpointSetup {
     return answer !== undefined;
   }
 
-  private async askKey(): Promise<{ apiKey?: string; fromEnvironment: boolean } | undefined> {
+  private async storedKey(): Promise<KeyAnswer> {
+    return { apiKey: await this.keys.stored(this.baseUrl), fromEnvironment: false };
+  }
+
+  private async askKey(): Promise<KeyAnswer | undefined> {
     const { origin, protocol, hostname } = new URL(this.baseUrl);
     const stored = await this.keys.stored(this.baseUrl);
     const inherited = stored ? undefined : keyFromEnvironment(this.baseUrl, process.env);
-    const ifEmpty = stored
-      ? 'to keep the stored key'
-      : inherited
-        ? 'to use the key in the environment'
-        : 'if none is needed';
-    const warning =
-      protocol === 'http:' && !LOOPBACK.test(hostname) ? ' This address is not encrypted.' : '';
+    const ifEmpty = meaningOfNoKey(stored, inherited);
+    const isUnencrypted = protocol === 'http:' && !LOOPBACK.test(hostname);
+    const warning = isUnencrypted ? ' This address is not encrypted.' : '';
     const answer = await vscode.window.showInputBox({
       title: 'API key',
       prompt: `It is sent to ${origin} alone.${warning} Leave it empty ${ifEmpty}.`,
@@ -115,17 +125,17 @@ export class EndpointSetup {
     const names = await whileCancellable('Listing the models', (signal) =>
       listModels(endpoint, signal),
     ).catch((error: unknown) => {
-      // Some gateways have no list. If the address is wrong instead, trying the model will say so.
+      // Some gateways have no list. If the address is wrong, trying the model will say so.
       if (error instanceof ModelError && ['not-found', 'bad-request'].includes(error.kind))
         return [];
       throw error;
     });
-    const model = names && (await pickName(names));
-    return (
-      model &&
-      whileCancellable('Trying the model', (signal) =>
-        tryModel(createModel({ ...endpoint, model }), signal).then(() => model),
-      )
-    );
+    if (!names) return undefined;
+    const model = await pickName(names);
+    if (!model) return undefined;
+    return whileCancellable('Trying the model', async (signal) => {
+      await tryModel(createModel({ ...endpoint, model }), signal);
+      return model;
+    });
   }
 }

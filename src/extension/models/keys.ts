@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
 import { keyFromEnvironment } from '../../core/session';
 
-const entryFor = (baseUrl: string): string =>
-  `key ${URL.canParse(baseUrl) ? new URL(baseUrl).origin : baseUrl}`;
+function entryFor(baseUrl: string): string {
+  const origin = URL.canParse(baseUrl) ? new URL(baseUrl).origin : baseUrl;
+  return `key ${origin}`;
+}
 
 /** API keys in the editor's secret storage, each under the origin that it was entered for. */
 export class Keys {
@@ -26,9 +28,8 @@ export class Keys {
 
   /** An empty entry says that the server needs no key, so the environment's is not sent to it. */
   async for(baseUrl: string): Promise<string | undefined> {
-    return this.note(
-      (await this.storage.get(entryFor(baseUrl))) ?? keyFromEnvironment(baseUrl, process.env),
-    );
+    const entry = await this.storage.get(entryFor(baseUrl));
+    return this.note(entry ?? keyFromEnvironment(baseUrl, process.env));
   }
 
   async store(baseUrl: string, key: string | undefined): Promise<void> {

@@ -10,6 +10,7 @@ import type { Keys } from './keys';
 /** `use` resolves to whether the user saw it through, and rejects if the model does not work. */
 type Source = vscode.QuickPickItem & { use?: () => Promise<boolean> };
 
+const CHOOSE_ANOTHER = 'Choose another';
 const LOCAL_SERVERS = {
   Ollama: 'http://localhost:11434/v1',
   'LM Studio': 'http://localhost:1234/v1',
@@ -19,12 +20,11 @@ const LOCAL_SERVERS = {
 function editorSource(chat: vscode.LanguageModelChat): Source {
   const use = async (): Promise<boolean> => {
     // The first request is also when VS Code asks for the user's consent.
-    if (
-      !(await whileCancellable('Trying the model', (signal) =>
-        tryModel(new EditorModel(chat), signal).then(() => true),
-      ))
-    )
-      return false;
+    const answered = await whileCancellable('Trying the model', async (signal) => {
+      await tryModel(new EditorModel(chat), signal);
+      return true;
+    });
+    if (!answered) return false;
     await saveModelSettings({ provider: 'vscode', model: nameOf(chat), fallbackModel: undefined });
     return true;
   };
@@ -68,10 +68,7 @@ async function pickSource(endpoints: Source[]): Promise<Source | undefined> {
   // VS Code's models can arrive late, such as after a sign-in.
   const addEditorModels = async (): Promise<void> => {
     list.busy = true;
-    const chats = await vscode.lm.selectChatModels().then(
-      (offered) => offered,
-      () => [],
-    );
+    const chats = await Promise.resolve(vscode.lm.selectChatModels()).catch(() => []);
     if (chats.length > 0 || list.items.length > endpoints.length)
       list.items = [
         separator('from VS Code, with no key'),
@@ -82,9 +79,13 @@ async function pickSource(endpoints: Source[]): Promise<Source | undefined> {
   };
   const listener = vscode.lm.onDidChangeChatModels(addEditorModels);
   void addEditorModels();
-  return showUntilSettled<Source | undefined>(list, (settle) =>
-    list.onDidAccept(() => settle(list.selectedItems[0])),
-  ).finally(() => void listener.dispose());
+  try {
+    return await showUntilSettled<Source | undefined>(list, (settle) =>
+      list.onDidAccept(() => settle(list.selectedItems[0])),
+    );
+  } finally {
+    listener.dispose();
+  }
 }
 
 /** Asks for a model, tries it once, and saves it only if it answers. */
@@ -98,13 +99,14 @@ export async function pickModel(keys: Keys): Promise<void> {
       return;
     } catch (error) {
       const detail = redact(messageOf(error), keys.known());
-      const wish = await vscode.window.showErrorMessage(
+      const answer = await vscode.window.showErrorMessage(
         'The model could not be used.',
         { modal: true, detail },
         'Try again',
-        'Choose another',
+        CHOOSE_ANOTHER,
       );
-      if (wish !== 'Try again') source = wish && (await pickSource(endpoints));
+      if (answer === undefined) return;
+      if (answer === CHOOSE_ANOTHER) source = await pickSource(endpoints);
     }
   }
 }

@@ -1,24 +1,30 @@
 import type { RunListing, UserDecisions } from '../../core/domain/session';
 import type { TestResult } from '../../core/domain/tests';
 
-/** What the session on show is doing. `explain` runs in the background and gives way to the others. */
+/** What the session on show is doing. `explain` runs in the background, and gives way. */
 export type Operation = 'run' | 'verify' | 'undo' | 'explain';
 
 /** A button on an error. Choosing it closes the error. */
-export interface NextStep {
+export interface ErrorButton {
   label: string;
   run: () => unknown;
   /** It leads to the panel, so only a notification offers it. */
   toPanel?: boolean;
 }
 
+export interface NewTask {
+  goal: string;
+  scope: string[];
+  noProof: boolean;
+}
+
 /**
- * What the panel's controls ask for. Each is about the session on show, and paths are relative to its root.
- * A rejection is shown in the panel as an error.
+ * What the panel's controls ask for. Each is about the session on show, and paths are relative to
+ * its root. A rejection is shown in the panel as an error.
  */
 export interface PanelActions {
   /** Resolves to whether a run began. If none did, the panel gives the user their text back. */
-  start(task: { goal: string; scope: string[]; noProof: boolean }): Promise<boolean>;
+  start(task: NewTask): Promise<boolean>;
   /** Goes on with an ended run. Resolves, as soon as that is known, to whether it did. */
   resume(message?: string): Promise<boolean>;
   /** Cancels the present operation. */

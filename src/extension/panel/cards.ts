@@ -29,7 +29,8 @@ export class Cards {
 
   async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
     signal.throwIfAborted();
-    // Choices are picked by number. The key that denies on one card must not allow for good on the next.
+    // Choices are picked by number, so "always" goes last: the key that denies on one card must
+    // not allow for good on the next.
     const choices = prompt.choices.toSorted(
       (a, b) => Number(a.id === 'always') - Number(b.id === 'always'),
     );
@@ -71,7 +72,6 @@ export class Cards {
 }
 
 function isOffered({ choices, textHint }: Prompt, answer: Answer): boolean {
-  return 'text' in answer
-    ? textHint !== undefined && answer.text.trim() !== ''
-    : choices.some(({ id }) => id === answer.choice);
+  if ('text' in answer) return textHint !== undefined && answer.text.trim() !== '';
+  return choices.some(({ id }) => id === answer.choice);
 }

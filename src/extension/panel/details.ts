@@ -11,6 +11,8 @@ import { callDetail } from './views/calls';
 import { evidenceDetail } from './views/checks';
 import { section, turnDetail, turnText } from './views/turn';
 
+const HUNK_HEADER = /^@@ /m;
+
 export interface NamedText {
   /** A file name, whose ending picks the language. */
   name: string;
@@ -21,10 +23,10 @@ export async function detailOf(
   presenter: Presenter,
   request: Exclude<PanelRequest, { kind: 'start' | 'say' | 'runs' | 'open-run' }>,
 ): Promise<Reply<RequestKind>> {
-  const session = present(presenter.session);
+  const session = required(presenter.session);
   switch (request.kind) {
     case 'call': {
-      const action = present(session.state.actions.get(request.id));
+      const action = required(session.state.actions.get(request.id));
       return callDetail(action, await patchesOf(session, action));
     }
     case 'evidence':
@@ -37,20 +39,19 @@ export async function detailOf(
 }
 
 export async function wholeText(presenter: Presenter, source: TextSource): Promise<NamedText> {
-  if (source.of === 'card')
-    return {
-      name: 'proposed.diff',
-      text: joined(present(presenter.cards.promptOf(source.id)).patches ?? []),
-    };
-  const session = present(presenter.session);
+  if (source.of === 'card') {
+    const { patches = [] } = required(presenter.cards.promptOf(source.id));
+    return { name: 'proposed.diff', text: joinPatches(patches) };
+  }
+  const session = required(presenter.session);
   switch (source.of) {
     case 'call': {
-      const action = present(session.state.actions.get(source.id));
+      const action = required(session.state.actions.get(source.id));
       const patches = await patchesOf(session, action);
       const text =
         section('Arguments', action.call.arguments) +
         section('Result', action.result?.output) +
-        section('Changes', joined(patches));
+        section('Changes', joinPatches(patches));
       return { name: patches.length ? 'call.diff' : 'call.txt', text: text.trimStart() };
     }
     case 'evidence': {
@@ -73,7 +74,7 @@ export async function wholeText(presenter: Presenter, source: TextSource): Promi
 
 /** The page has only a shortened failure; the model should get the runner's own. */
 export function failedTest(presenter: Presenter, wanted: TestRef): TestResult {
-  const { checks } = present(presenter.session).result();
+  const { checks } = required(presenter.session).result();
   const suites = checks
     .flatMap(({ evidence = [] }) => evidence)
     .filter(({ request }) => request.purpose === 'suite');
@@ -81,7 +82,7 @@ export function failedTest(presenter: Presenter, wanted: TestRef): TestResult {
     ...suites.flatMap(({ report }) => report.tests),
     ...checks.flatMap(({ tests = [] }) => tests),
   ];
-  return present(
+  return required(
     tests.find((test) => test.status === 'failed' && testKey(test) === testKey(wanted)),
   );
 }
@@ -90,20 +91,20 @@ function evidenceOf(
   session: Session,
   { check: id, index }: { check: string; index: number },
 ): [Check, Evidence] {
-  const check = present(session.result().checks.find((check) => check.id === id));
-  return [check, present(check.evidence?.[index])];
+  const check = required(session.result().checks.find((check) => check.id === id));
+  return [check, required(check.evidence?.[index])];
 }
 
 async function patchesOf(session: Session, action: Action): Promise<FilePatch[]> {
   return action.changes.length ? session.patches(action.call.id) : [];
 }
 
-function joined(patches: FilePatch[]): string {
+function joinPatches(patches: FilePatch[]): string {
   return patches.map(({ patch }) => patch).join('\n');
 }
 
 function lineCounts({ path, patch }: FilePatch): Reply<'line-counts'>[number] {
-  const start = patch.search(/^@@ /m);
+  const start = patch.search(HUNK_HEADER);
   const hunks = start < 0 ? '' : patch.slice(start);
   return {
     path,
@@ -112,7 +113,7 @@ function lineCounts({ path, patch }: FilePatch): Reply<'line-counts'>[number] {
   };
 }
 
-function present<Value>(value: Value | undefined): Value {
+function required<Value>(value: Value | undefined): Value {
   if (value === undefined) throw new Error('That is no longer part of the run on show.');
   return value;
 }

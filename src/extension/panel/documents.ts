@@ -12,9 +12,9 @@ export class Documents implements vscode.Disposable {
       provideTextDocumentContent: ({ query }) =>
         this.texts.get(query) ?? 'Open this record again from the proofloop panel.',
     }),
-    vscode.workspace.onDidCloseTextDocument(
-      ({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query),
-    ),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+      if (uri.scheme === SCHEME) this.texts.delete(uri.query);
+    }),
   );
 
   async show({ name, text }: NamedText): Promise<void> {

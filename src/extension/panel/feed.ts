@@ -9,13 +9,13 @@ import {
 
 const PAUSE_MS = 50;
 
-export interface Picture {
+export interface PanelContents {
   parts: Parts;
   /** Those in the window. */
   entries: EntryView[];
 }
 
-/** Keeps one page up to date: it gathers changes for a moment, then sends only what the page lacks. */
+/** Keeps one page up to date: gathers changes for a moment, then sends what the page lacks. */
 export class Feed {
   private sentParts = new Map<string, string>();
   private sentEntries = new Map<number, string>();
@@ -26,7 +26,7 @@ export class Feed {
   private timer?: NodeJS.Timeout;
 
   constructor(
-    private readonly describe: () => Picture,
+    private readonly describe: () => PanelContents,
     private readonly send: (update: Update) => void,
   ) {}
 
@@ -65,8 +65,8 @@ export class Feed {
     const live = this.unsentLive;
     this.changed = false;
     this.unsentLive = undefined;
-    if (live || entries.length || Object.keys(parts).length)
-      this.send({ type: 'update', parts, entries, live });
+    const hasChanges = entries.length > 0 || Object.keys(parts).length > 0;
+    if (live || hasChanges) this.send({ type: 'update', parts, entries, live });
   }
 
   private schedule(): void {
@@ -74,10 +74,10 @@ export class Feed {
   }
 
   private differences(): Pick<Update, 'parts' | 'entries'> {
-    const picture = this.describe();
-    const parts = Object.entries(picture.parts);
-    const entries = picture.entries.map((entry, offset) => ({
-      index: picture.parts.window.from + offset,
+    const contents = this.describe();
+    const parts = Object.entries(contents.parts);
+    const entries = contents.entries.map((entry, offset) => ({
+      index: contents.parts.window.from + offset,
       entry,
     }));
     const { sentParts, sentEntries } = this;

@@ -1,2 +1,2 @@
-export type { NextStep, Operation, PanelActions } from './actions';
+export type { ErrorButton, NewTask, Operation, PanelActions } from './actions';
 export { Panel } from './panel';

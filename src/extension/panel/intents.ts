@@ -37,13 +37,14 @@ async function carryOut(intent: Intent, context: IntentContext): Promise<unknown
         (error: unknown) => post({ type: 'failure', id: intent.id, message: messageOf(error) }),
       );
     case 'do':
-      return intent.action === 'verifyAfresh'
-        ? actions.verify({ fresh: true })
-        : actions[intent.action]();
+      if (intent.action === 'verifyAfresh') return actions.verify({ fresh: true });
+      return actions[intent.action]();
     case 'answer':
       return presenter.cards.answer(intent.card, intent.answer);
-    case 'close-error':
-      return presenter.closeError(intent.error)[intent.step ?? -1]?.run();
+    case 'close-error': {
+      const buttons = presenter.closeError(intent.error);
+      return intent.button === undefined ? undefined : buttons[intent.button]?.run();
+    }
     case 'move-window':
       return presenter.moveWindow(intent.from);
     case 'waive':
@@ -67,19 +68,11 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
   switch (request.kind) {
     case 'start': {
       const { goal, scope, noProof } = request;
-      return (
-        (await showingErrors(context, () =>
-          actions.start({ goal, scope: globsIn(scope), noProof }),
-        )) ?? false
-      );
+      const start = (): Promise<boolean> => actions.start({ goal, scope: globsIn(scope), noProof });
+      return (await showingErrors(context, start)) ?? false;
     }
     case 'say':
-      return (
-        (await showingErrors(
-          context,
-          async () => presenter.steer(request.text) || actions.resume(request.text),
-        )) ?? false
-      );
+      return (await showingErrors(context, () => say(request.text, context))) ?? false;
     case 'runs':
       return (await actions.listRuns()).map(listingView);
     case 'open-run':
@@ -89,6 +82,12 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
     default:
       return detailOf(presenter, request);
   }
+}
+
+/** Steers a live run, or goes on with an ended one. Resolves to whether the text was taken. */
+async function say(text: string, { presenter, actions }: IntentContext): Promise<boolean> {
+  if (presenter.steer(text)) return true;
+  return actions.resume(text);
 }
 
 async function showingErrors<Result>(

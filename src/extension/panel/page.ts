@@ -1,9 +1,16 @@
 import { randomBytes } from 'node:crypto';
 
-/** The page may run one script, and load styles and a font from `origin`. It can reach nothing else. */
+/** The page may run one script, and load styles and a font from `origin`, and nothing else. */
 export function pageHtml(origin: string, urlOf: (asset: string) => string): string {
   const nonce = randomBytes(16).toString('base64');
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${origin}; font-src ${origin}; base-uri 'none'; form-action 'none'`;
+  const policy = [
+    "default-src 'none'",
+    `script-src 'nonce-${nonce}'`,
+    `style-src ${origin}`,
+    `font-src ${origin}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join('; ');
   return `<!DOCTYPE html>
 <html lang="en">
 <head>

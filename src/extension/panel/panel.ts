@@ -5,7 +5,7 @@ import type { Progress, UserPort } from '../../core/domain/ports';
 import type { Answer, Prompt } from '../../core/domain/prompts';
 import type { Session } from '../../core/domain/session';
 import type { HostMessage } from '../../protocol';
-import type { NextStep, Operation, PanelActions } from './actions';
+import type { ErrorButton, Operation, PanelActions } from './actions';
 import { Documents } from './documents';
 import { receive } from './intents';
 import { pageHtml } from './page';
@@ -15,7 +15,10 @@ const VIEW_ID = 'proofloop.panel';
 /** A panel that is opening is not yet visible, and needs no announcement. */
 const ANNOUNCE_AFTER_MS = 500;
 
-/** The side-bar view. While it is hidden, it speaks through notifications. Register it with `retainContextWhenHidden`. */
+/**
+ * The side-bar view. While it is hidden, it speaks through notifications. Register it with
+ * `retainContextWhenHidden`.
+ */
 export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Disposable {
   private readonly presenter = new Presenter((update) => this.post(update));
   private readonly documents = new Documents();
@@ -68,13 +71,10 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
     }
   }
 
-  showError(message: string, steps: NextStep[] = []): void {
-    if (this.view?.visible)
-      this.presenter.addError(
-        message,
-        steps.filter(({ toPanel }) => !toPanel),
-      );
-    else this.notify('showErrorMessage', message, steps);
+  showError(message: string, buttons: ErrorButton[] = []): void {
+    if (!this.view?.visible) return this.notify('showErrorMessage', message, buttons);
+    const usefulHere = buttons.filter(({ toPanel }) => !toPanel);
+    this.presenter.addError(message, usefulHere);
   }
 
   /** Makes the panel visible, and leaves the focus where it is unless told otherwise. */
@@ -106,12 +106,13 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
           actions,
           post: (reply) => this.post(reply),
           showText: (text) => this.documents.show(text),
-          onReady: () => this.greet(),
+          onReady: () => this.onPageReady(),
         }),
       ),
-      view.onDidChangeVisibility(() =>
-        view.visible && this.pageIsReady ? presenter.feed.connect() : presenter.feed.disconnect(),
-      ),
+      view.onDidChangeVisibility(() => {
+        if (view.visible && this.pageIsReady) presenter.feed.connect();
+        else presenter.feed.disconnect();
+      }),
       view.onDidDispose(() => {
         listeners.dispose();
         if (this.view !== view) return;
@@ -127,7 +128,7 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
     this.updateBadge();
   }
 
-  private greet(): void {
+  private onPageReady(): void {
     this.pageIsReady = true;
     this.presenter.feed.connect();
     for (const message of this.undelivered.splice(0)) this.post(message);
@@ -144,25 +145,23 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
   }
 
   private updateBadge(): void {
-    if (this.view)
-      this.view.badge = {
-        value: this.presenter.cards.count,
-        tooltip: this.presenter.cards.count ? 'Waiting for your answer' : '',
-      };
+    if (!this.view) return;
+    const { count } = this.presenter.cards;
+    this.view.badge = { value: count, tooltip: count > 0 ? 'Waiting for your answer' : '' };
   }
 
   private notify(
     kind: 'showInformationMessage' | 'showErrorMessage',
     message: string,
-    steps: NextStep[],
+    buttons: ErrorButton[],
   ): void {
-    // A notification turns [text](command:…) into a link, and this text may come from a model or a server.
+    // A notification turns [text](command:…) into a link, and this text may be a model's.
     const chosen = vscode.window[kind](
       message.replaceAll('](', '] ('),
-      ...steps.map(({ label }) => label),
+      ...buttons.map(({ label }) => label),
     );
     Promise.resolve(chosen)
-      .then((label) => steps.find((step) => step.label === label)?.run())
+      .then((label) => buttons.find((button) => button.label === label)?.run())
       .catch((error: unknown) => this.showError(messageOf(error)));
   }
 }

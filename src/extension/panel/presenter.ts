@@ -2,9 +2,9 @@ import type { RunEvent } from '../../core/domain/events';
 import type { Progress } from '../../core/domain/ports';
 import type { Session } from '../../core/domain/session';
 import { isBusy, NO_PARTS, NOTHING_LIVE, type Update } from '../../protocol';
-import type { NextStep, Operation } from './actions';
+import type { ErrorButton, Operation } from './actions';
 import { Cards } from './cards';
-import { Feed, type Picture } from './feed';
+import { Feed, type PanelContents } from './feed';
 import { clip } from './views/bounds';
 import { runParts } from './views/run';
 import { entryView, windowOn } from './views/timeline';
@@ -18,7 +18,7 @@ export class Presenter {
   private shown?: { session: Session; folder?: string };
   private operation: Operation | null = null;
   private model: string | null = null;
-  private errors: { id: number; message: string; steps: NextStep[] }[] = [];
+  private errors: { id: number; message: string; buttons: ErrorButton[] }[] = [];
   private lastErrorId = 0;
   private windowStart?: number;
 
@@ -51,16 +51,22 @@ export class Presenter {
   }
 
   onEvent(event: RunEvent): void {
-    // The reply is now a turn of the timeline, or is void.
+    // The reply is now a turn of the timeline, or has failed.
     if (event.type === 'replied' || event.type === 'request-failed') this.feed.stream(NOTHING_LIVE);
     this.feed.touch();
   }
 
   onProgress(progress: Progress): void {
-    if (progress.type === 'refreshed') this.feed.touch();
-    else if (progress.type === 'activity')
-      this.feed.stream({ ...NOTHING_LIVE, activity: progress.text });
-    else this.feed.stream({ text: '', output: '', [progress.type]: progress.delta });
+    switch (progress.type) {
+      case 'refreshed':
+        return this.feed.touch();
+      case 'activity':
+        return this.feed.stream({ ...NOTHING_LIVE, activity: progress.text });
+      case 'text':
+        return this.feed.stream({ text: progress.delta, output: '' });
+      case 'output':
+        return this.feed.stream({ text: '', output: progress.delta });
+    }
   }
 
   /** Whether there was a live run to take the message. */
@@ -75,27 +81,27 @@ export class Presenter {
     this.feed.touch();
   }
 
-  addError(message: string, steps: NextStep[]): void {
+  addError(message: string, buttons: ErrorButton[]): void {
     const others = this.errors.filter((error) => error.message !== message);
-    this.errors = [...others, { id: ++this.lastErrorId, message, steps }].slice(-KEPT_ERRORS);
+    this.errors = [...others, { id: ++this.lastErrorId, message, buttons }].slice(-KEPT_ERRORS);
     this.feed.touch();
   }
 
-  /** Gives back the steps that the error offered. */
-  closeError(id: number): NextStep[] {
-    const steps = this.errors.find((error) => error.id === id)?.steps ?? [];
+  /** Gives back the buttons that the error offered. */
+  closeError(id: number): ErrorButton[] {
+    const buttons = this.errors.find((error) => error.id === id)?.buttons ?? [];
     this.errors = this.errors.filter((error) => error.id !== id);
     this.feed.touch();
-    return steps;
+    return buttons;
   }
 
-  private describe(): Picture {
+  private describe(): PanelContents {
     const { shown, operation, model } = this;
     const card = this.cards.view;
-    const errors = this.errors.map(({ id, message, steps }) => ({
+    const errors = this.errors.map(({ id, message, buttons }) => ({
       id,
       message: clip(message),
-      steps: steps.map(({ label }) => label),
+      buttons: buttons.map(({ label }) => label),
     }));
     const timeline = shown?.session.state.timeline ?? [];
     const window = windowOn(timeline, this.windowStart);

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { exists } from '../exists';
-import { NEXT_CHANGE, Problem, SHOW_PANEL, step } from '../problems';
-import type { Stage } from '../runs/stage';
+import { NEXT_CHANGE, Problem, SHOW_PANEL, commandButton } from '../problems';
+import type { CurrentRun } from '../runs/current-run';
 import type { Decisions } from './decisions';
 import type { Mark } from './marks';
 import { goToChange, markAtCursor, showLine, startsIn } from './navigation';
@@ -11,7 +11,7 @@ import { fileUriOf } from './version-uris';
 import type { Versions } from './versions';
 
 export interface ReviewParts {
-  stage: Stage;
+  currentRun: CurrentRun;
   review: Review;
   decisions: Decisions;
   removed: RemovedLines;
@@ -57,7 +57,7 @@ export class ReviewCommands {
 
   /** The path of the file that a title-bar button, or else the active editor, is about. */
   pathAt(uri = vscode.window.activeTextEditor?.document.uri): string {
-    const path = uri && this.parts.stage.requireShown().folder.pathOf(fileUriOf(uri));
+    const path = uri && this.parts.currentRun.requireShown().folder.pathOf(fileUriOf(uri));
     if (path === undefined || !this.parts.review.files.some((file) => file.path === path))
       throw new Problem('This file has no changes to review.', NEXT_CHANGE);
     return path;
@@ -65,20 +65,20 @@ export class ReviewCommands {
 
   /** At `line`, from 1, or else at the file's first change. */
   async openFile(path: string, line?: number): Promise<void> {
-    const uri = this.parts.stage.requireShown().folder.uriOf(path);
+    const uri = this.parts.currentRun.requireShown().folder.uriOf(path);
     const file = this.parts.review.files.find((candidate) => candidate.path === path);
     const start = line === undefined ? file && (await startsIn(file))[0] : line - 1;
     if (file?.kind !== 'deleted' && !(await exists(uri)))
       throw new Problem(
         `${path} does not exist now.`,
-        step('Find a file', 'workbench.action.quickOpen'),
+        commandButton('Find a file', 'workbench.action.quickOpen'),
       );
     if (start === undefined) await vscode.commands.executeCommand('vscode.open', uri);
     else await showLine(file?.uri ?? uri, start);
   }
 
   openDiff(path: string): Promise<void> {
-    return this.parts.versions.openDiff(this.parts.stage.requireShown().folder.uriOf(path));
+    return this.parts.versions.openDiff(this.parts.currentRun.requireShown().folder.uriOf(path));
   }
 
   /** A lens names its change. A key means the one at the cursor, and away from any, only goes to the next. */

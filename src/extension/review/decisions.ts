@@ -3,9 +3,9 @@ import type { UndoResult } from '../../core/domain/session';
 import { revertHunks } from '../../core/session';
 import { requireTrust } from '../folders';
 import { openDocument } from '../open-documents';
-import { NEXT_CHANGE, Problem, step } from '../problems';
+import { NEXT_CHANGE, Problem, commandButton } from '../problems';
 import type { Buffers } from '../runs/buffers';
-import type { Stage } from '../runs/stage';
+import type { CurrentRun } from '../runs/current-run';
 import { replaceOnDisk } from './disk';
 import type { FileReview } from './file-review';
 import { isSameChange } from './marks';
@@ -15,7 +15,7 @@ import type { Review } from './review';
 /** Keep and Undo, for a hunk, for files, and for everything. */
 export class Decisions {
   constructor(
-    private readonly stage: Stage,
+    private readonly currentRun: CurrentRun,
     private readonly review: Review,
     private readonly buffers: Buffers,
   ) {}
@@ -47,7 +47,7 @@ export class Decisions {
   /** What the user kept stays, unless nothing that they name is left to review. */
   undoFiles(paths?: string[]): Promise<void> {
     return this.review.inTurn(async () => {
-      const { state } = this.stage.requireShown().session;
+      const { state } = this.currentRun.requireShown().session;
       const files = this.among(paths);
       if (files.length === 0) return this.undoWhole(paths);
       const isBegun = (file: FileReview): boolean =>
@@ -60,7 +60,7 @@ export class Decisions {
   }
 
   async redo(): Promise<void> {
-    const { session } = this.stage.requireShown();
+    const { session } = this.currentRun.requireShown();
     if (!session.state.lastUndo)
       throw new Problem(
         'No undone files are waiting to be redone. For a single change, use Undo in its editor.',
@@ -89,7 +89,7 @@ export class Decisions {
   }
 
   private advance({ path }: FileReview, baseline: string | null, done: boolean): Promise<void> {
-    return this.stage.requireShown().session.advanceReview(path, { baseline, done });
+    return this.currentRun.requireShown().session.advanceReview(path, { baseline, done });
   }
 
   /** Takes back these marks, or all. A file with unsaved edits changes only in the editor, and stays unsaved. */
@@ -103,23 +103,23 @@ export class Decisions {
     await replaceOnDisk(file.uri, file.text ?? '', text);
     this.buffers.noteSave(file.uri);
     if (text === file.baseline) await this.advance(file, text, true);
-    await this.stage.shown?.session.refresh();
+    await this.currentRun.shown?.session.refresh();
   }
 
   private undoWhole(paths: string[] | undefined): Promise<void> {
-    const { session } = this.stage.requireShown();
+    const { session } = this.currentRun.requireShown();
     return this.throughSession(() => session.undo(paths));
   }
 
   private async throughSession(work: () => Promise<UndoResult>): Promise<void> {
     requireTrust();
-    const { folder } = this.stage.requireShown();
-    const conflicts = (await this.stage.perform('undo', work))?.conflicts ?? [];
+    const { folder } = this.currentRun.requireShown();
+    const conflicts = (await this.currentRun.perform('undo', work))?.conflicts ?? [];
     const [first] = conflicts;
     if (first === undefined) return;
     throw new Problem(
       `You changed the same lines, so these were left as they are: ${conflicts.join(', ')}.`,
-      step('Open the file', 'vscode.open', folder.uriOf(first)),
+      commandButton('Open the file', 'vscode.open', folder.uriOf(first)),
     );
   }
 }

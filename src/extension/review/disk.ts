@@ -2,7 +2,7 @@ import { readFile, stat, writeFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { LIMITS } from '../../core/domain/limits';
 import { decodeText, encodeLike } from '../../core/session';
-import { Problem, step } from '../problems';
+import { Problem, commandButton } from '../problems';
 
 /** Null if there is no such file, or it is not text of a size that can be reviewed. */
 export async function readText({ fsPath }: vscode.Uri): Promise<string | null> {
@@ -24,7 +24,7 @@ export async function replaceOnDisk(
   if (decodeText(bytes) !== expected) {
     throw new Problem(
       `${vscode.workspace.asRelativePath(uri)} has just changed, so nothing was undone. Look at it again.`,
-      step('Open the file', 'vscode.open', uri),
+      commandButton('Open the file', 'vscode.open', uri),
     );
   }
   await writeFile(uri.fsPath, encodeLike(bytes, text));

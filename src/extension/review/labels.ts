@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { LabelledHunk, SpecialCaseHint } from '../../core/domain/explanation';
-import type { Shown } from '../runs/stage';
+import type { ShownRun } from '../runs/current-run';
 import { lensTitle, oneLine, withoutIcons } from '../wording';
 
 /** Something that the proof says about lines [first, last] of a file, from 0. */
@@ -53,7 +53,7 @@ function hintLabel({ line, literal, testFile }: SpecialCaseHint): Label {
 }
 
 /** Labels hold for exact file contents, so any edit hides them until those contents are back. */
-export function labelsFor(shown: Shown | undefined, document: vscode.TextDocument): Label[] {
+export function labelsFor(shown: ShownRun | undefined, document: vscode.TextDocument): Label[] {
   if (!shown || document.isDirty) return [];
   const { explanation, state } = shown.session;
   if (explanation?.snapshot !== state.snapshot || state.unsaved.length > 0) return [];

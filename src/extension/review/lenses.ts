@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { counted } from '../../core/util/wording';
 import { Coalesced, Owner } from '../lifetime';
 import { VERSION_SCHEME } from '../names';
-import type { Stage } from '../runs/stage';
+import type { CurrentRun } from '../runs/current-run';
 import { lensTitle } from '../wording';
 import type { FileReview } from './file-review';
 import { labelsFor } from './labels';
@@ -29,7 +29,7 @@ export class Lenses extends Owner implements vscode.CodeLensProvider {
   readonly onDidChangeCodeLenses = this.changed.event;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly currentRun: CurrentRun,
     private readonly review: Review,
     private readonly removed: RemovedLines,
   ) {
@@ -42,11 +42,13 @@ export class Lenses extends Owner implements vscode.CodeLensProvider {
     );
     this.own(review.onDidChange(() => this.changed.fire()));
     this.own(removed.onDidChange(() => this.changed.fire()));
-    this.own(stage.onDidChange(this.own(new Coalesced(100, () => this.followLabels())).request));
+    this.own(
+      currentRun.onDidChange(this.own(new Coalesced(100, () => this.followLabels())).request),
+    );
   }
 
   provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
-    const { shown } = this.stage;
+    const { shown } = this.currentRun;
     const file = this.review.fileAt(document.uri);
     const marks = file?.marksIn(document) ?? [];
     const isUnderReview = (label: Label): boolean =>
@@ -95,7 +97,9 @@ export class Lenses extends Owner implements vscode.CodeLensProvider {
   /** Asking for new lenses makes every provider of every editor work, so it is done only when a label differs. */
   private followLabels(): void {
     const labels = JSON.stringify(
-      vscode.window.visibleTextEditors.map(({ document }) => labelsFor(this.stage.shown, document)),
+      vscode.window.visibleTextEditors.map(({ document }) =>
+        labelsFor(this.currentRun.shown, document),
+      ),
     );
     if (labels !== this.labelsShown) this.changed.fire();
     this.labelsShown = labels;

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { ReviewFile } from '../../core/domain/session';
+import { Queue } from '../../core/util/concurrency';
 import { Coalesced, Owner } from '../lifetime';
 import type { Log } from '../log';
-import type { Shown, Stage } from '../runs/stage';
+import type { ShownRun, CurrentRun } from '../runs/current-run';
 import { readText } from './disk';
 import { FileReview } from './file-review';
 
@@ -12,8 +13,8 @@ export class Review extends Owner {
   private readonly reloading = this.own(
     new Coalesced(30, () => this.inTurn().catch((error: unknown) => this.log.error(error))),
   );
-  private queue: Promise<unknown> = Promise.resolve();
-  private shown?: Shown;
+  private readonly queue = new Queue();
+  private shown?: ShownRun;
   private current: FileReview[] = [];
   /** Since the last load: whether the run has written files, and which ones the user has saved. */
   private runWrote = false;
@@ -22,12 +23,14 @@ export class Review extends Owner {
   readonly onDidChange = this.changed.event;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly currentRun: CurrentRun,
     onDidTouchFiles: vscode.Event<void>,
     private readonly log: Log,
   ) {
     super();
-    this.own(stage.onDidChange(() => stage.shown !== this.shown && this.reloading.request()));
+    this.own(
+      currentRun.onDidChange(() => currentRun.shown !== this.shown && this.reloading.request()),
+    );
     this.own(onDidTouchFiles(this.reloading.request));
     this.own(
       vscode.workspace.onDidSaveTextDocument(
@@ -35,7 +38,7 @@ export class Review extends Owner {
       ),
     );
     this.own(
-      stage.onDidRecord(({ type }) => {
+      currentRun.onDidRecord(({ type }) => {
         if (type !== 'changed' && type !== 'undone' && type !== 'redone') return;
         this.runWrote = true;
         this.reloading.request();
@@ -55,7 +58,7 @@ export class Review extends Owner {
 
   /** Runs `work` on freshly loaded files, with no other work in between, and loads what it leaves. */
   inTurn(work?: () => Promise<void>): Promise<void> {
-    const turn = this.queue.then(async () => {
+    return this.queue.run(async () => {
       await this.load();
       if (!work) return;
       try {
@@ -64,12 +67,10 @@ export class Review extends Owner {
         await this.load();
       }
     });
-    this.queue = turn.catch(() => undefined);
-    return turn;
   }
 
   private async load(): Promise<void> {
-    const { shown } = this.stage;
+    const { shown } = this.currentRun;
     const known = new Map(
       shown === this.shown && !this.runWrote ? this.current.map((file) => [file.path, file]) : [],
     );
@@ -97,7 +98,7 @@ export class Review extends Owner {
   }
 
   private async loadFile(
-    { session, folder }: Shown,
+    { session, folder }: ShownRun,
     file: ReviewFile,
     known: FileReview | undefined,
     saved: Set<string>,
@@ -122,7 +123,7 @@ export class Review extends Owner {
   /** In doubt a change stays marked: to hide one of the run's would be worse than to mark one of the user's. */
   private isUsersChange(savedInEditor: boolean): boolean {
     if (this.runWrote) return false;
-    if (!this.stage.isBusy) return true;
+    if (!this.currentRun.isBusy) return true;
     const actions = [...(this.shown?.session.state.actions.values() ?? [])];
     return savedInEditor && !actions.some(({ status }) => status === 'pending');
   }

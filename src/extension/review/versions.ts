@@ -7,7 +7,7 @@ import type { Folder } from '../folders';
 import { Coalesced, Owner } from '../lifetime';
 import { VERSION_SCHEME } from '../names';
 import { openDocument } from '../open-documents';
-import type { Stage } from '../runs/stage';
+import type { CurrentRun } from '../runs/current-run';
 import { readText } from './disk';
 import { withUnixEnds } from './marks';
 import type { Review } from './review';
@@ -30,6 +30,11 @@ function patched(text: string, patch: string, direction: 'forward' | 'back'): st
   }
 }
 
+function uriShownBy(input: vscode.Tab['input']): vscode.Uri | undefined {
+  if (input instanceof vscode.TabInputTextDiff) return input.modified;
+  return input instanceof vscode.TabInputText ? input.uri : undefined;
+}
+
 async function closeTabs(
   version: Version,
   which: (uri: vscode.Uri) => boolean = () => true,
@@ -37,12 +42,7 @@ async function closeTabs(
   const tabs = vscode.window.tabGroups.all
     .flatMap((group) => group.tabs)
     .filter(({ input }) => {
-      const uri =
-        input instanceof vscode.TabInputTextDiff
-          ? input.modified
-          : input instanceof vscode.TabInputText
-            ? input.uri
-            : undefined;
+      const uri = uriShownBy(input);
       return uri?.scheme === VERSION_SCHEME && uri.query === version && which(uri);
     });
   if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
@@ -53,7 +53,7 @@ export class Versions extends Owner {
   private readonly proposed = new Map<string, string>();
 
   constructor(
-    private readonly stage: Stage,
+    private readonly currentRun: CurrentRun,
     private readonly review: Review,
     private readonly changed: vscode.EventEmitter<vscode.Uri>,
   ) {
@@ -126,7 +126,7 @@ export class Versions extends Owner {
   }
 
   private async beforeTheRun(fileUri: vscode.Uri): Promise<string> {
-    const { shown } = this.stage;
+    const { shown } = this.currentRun;
     const present = (await readText(fileUri)) ?? '';
     const change = (await shown?.session.patches())?.find(
       ({ path }) => path === shown?.folder.pathOf(fileUri),

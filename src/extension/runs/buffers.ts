@@ -7,9 +7,8 @@ import { encodingOf } from '../open-documents';
 import { newErrors } from './new-errors';
 
 function dirtyDocuments(): (vscode.TextDocument | vscode.NotebookDocument)[] {
-  return [...vscode.workspace.textDocuments, ...vscode.workspace.notebookDocuments].filter(
-    ({ isDirty }) => isDirty,
-  );
+  const { textDocuments, notebookDocuments } = vscode.workspace;
+  return [...textDocuments, ...notebookDocuments].filter(({ isDirty }) => isDirty);
 }
 
 export function unsavedFiles(folder: Folder): string[] {
@@ -48,10 +47,13 @@ export class Buffers extends Owner {
 async function save(folder: Folder, paths: string[]): Promise<void> {
   for (const document of dirtyDocuments()) {
     const path = folder.pathOf(document.uri);
-    if (path === undefined || !paths.includes(path) || (await document.save())) continue;
-    throw new Refusal(
-      `The editor could not save ${path}.`,
-      'The user has to save or revert it first.',
-    );
+    if (path === undefined || !paths.includes(path)) continue;
+    const saved = await document.save();
+    if (!saved) {
+      throw new Refusal(
+        `The editor could not save ${path}.`,
+        'The user has to save or revert it first.',
+      );
+    }
   }
 }

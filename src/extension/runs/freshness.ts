@@ -3,11 +3,11 @@ import type { Folder } from '../folders';
 import { Coalesced, Owner } from '../lifetime';
 import type { Log } from '../log';
 import { unsavedFiles } from './buffers';
-import type { Stage } from './stage';
+import type { CurrentRun } from './current-run';
 
 const SETTLE_MS = 150;
 
-/** Keeps the verdict true to the files: it turns stale on any edit, and returns with the same bytes. */
+/** Keeps the verdict true: it turns stale on any edit, and returns with the same bytes. */
 export class Freshness extends Owner {
   private readonly touched = this.own(new vscode.EventEmitter<void>());
   private readonly rehash = this.own(new Coalesced(SETTLE_MS, () => this.refresh()));
@@ -19,12 +19,16 @@ export class Freshness extends Owner {
   readonly onDidTouchFiles = this.touched.event;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly currentRun: CurrentRun,
     private readonly log: Log,
   ) {
     super();
-    this.own({ dispose: () => void this.watched?.watcher.dispose() });
-    this.own(stage.onDidChange(() => this.followStage()));
+    this.own({
+      dispose: () => {
+        this.watched?.watcher.dispose();
+      },
+    });
+    this.own(currentRun.onDidChange(() => this.followRun()));
     this.own(
       vscode.workspace.onDidChangeTextDocument(({ document }) => this.followBuffer(document.uri)),
     );
@@ -37,15 +41,19 @@ export class Freshness extends Owner {
     this.own(vscode.workspace.onDidCloseNotebookDocument(({ uri }) => this.followBuffer(uri)));
     this.own(vscode.workspace.onDidSaveTextDocument(({ uri }) => this.followDisk(uri)));
     // The watcher leaves out excluded folders, and can miss events.
-    this.own(vscode.window.onDidChangeWindowState(({ focused }) => focused && this.filesTouched()));
+    this.own(
+      vscode.window.onDidChangeWindowState(({ focused }) => {
+        if (focused) this.filesTouched();
+      }),
+    );
   }
 
-  private followStage(): void {
-    if (this.overdue && !this.stage.isBusy) {
+  private followRun(): void {
+    if (this.overdue && !this.currentRun.isBusy) {
       this.overdue = false;
       this.rehash.request();
     }
-    const folder = this.stage.shown?.folder;
+    const folder = this.currentRun.shown?.folder;
     if (folder === this.watched?.folder) return;
     this.watched?.watcher.dispose();
     this.watched = folder && { folder, watcher: this.watch(folder) };
@@ -62,17 +70,17 @@ export class Freshness extends Owner {
   }
 
   private followBuffer(uri: vscode.Uri): void {
-    const { shown } = this.stage;
+    const { shown } = this.currentRun;
     if (shown?.folder.pathOf(uri) === undefined) return;
     const known = shown.session.state.unsaved;
     const unsaved = unsavedFiles(shown.folder);
-    // A buffer also turns clean by being saved. Only a rehash can tell, and the verdict must not return before that.
+    // A buffer also turns clean by being saved, so the verdict must wait for a rehash.
     if (known.some((path) => !unsaved.includes(path))) this.rehash.request();
     else if (unsaved.length > known.length) shown.session.refreshUnsaved();
   }
 
   private followDisk(uri: vscode.Uri): void {
-    const path = this.stage.shown?.folder.pathOf(uri);
+    const path = this.currentRun.shown?.folder.pathOf(uri);
     if (path !== undefined && !path.split('/').includes('.git')) this.filesTouched();
   }
 
@@ -82,8 +90,11 @@ export class Freshness extends Owner {
   }
 
   private async refresh(): Promise<void> {
-    // An operation rehashes for itself, and a rehash in the middle of a test run would see its leftovers.
-    if (this.stage.isBusy) this.overdue = true;
-    else await this.stage.shown?.session.refresh().catch((error: unknown) => this.log.error(error));
+    // An operation rehashes for itself, and a rehash during a test run would see its leftovers.
+    if (this.currentRun.isBusy) {
+      this.overdue = true;
+      return;
+    }
+    await this.currentRun.shown?.session.refresh().catch((error: unknown) => this.log.error(error));
   }
 }

@@ -7,11 +7,11 @@ import type { Keys } from '../models/keys';
 import type { Versions } from '../review/versions';
 import { allowedCommands } from '../settings';
 import type { Buffers } from './buffers';
-import type { Stage } from './stage';
+import type { CurrentRun } from './current-run';
 
 export interface HostParts {
   assets: vscode.Uri;
-  stage: Stage;
+  currentRun: CurrentRun;
   buffers: Buffers;
   versions: Versions;
   keys: Keys;
@@ -20,7 +20,7 @@ export interface HostParts {
 
 /** The editor, as the core sees it from one folder. */
 export function createHost(
-  { assets, stage, buffers, versions, keys, log }: HostParts,
+  { assets, currentRun, buffers, versions, keys, log }: HostParts,
   folder: Folder,
 ): Host {
   return {
@@ -30,20 +30,19 @@ export function createHost(
     editor: buffers.portFor(folder),
     user: {
       async ask(prompt, signal) {
-        const proposed =
-          prompt.kind === 'approval' && stage.shown?.session.state.options.askBeforeEdits
-            ? (prompt.patches ?? [])
-            : [];
+        const asksBeforeEdits = currentRun.shown?.session.state.options.askBeforeEdits;
+        const showsDiff = prompt.kind === 'approval' && asksBeforeEdits;
+        const proposed = showsDiff ? (prompt.patches ?? []) : [];
         await versions.showProposal(folder, proposed).catch((error: unknown) => log.error(error));
-        return stage.ask(prompt, signal).finally(() => versions.closeProposal());
+        return currentRun.ask(prompt, signal).finally(() => versions.closeProposal());
       },
     },
     secrets: () => keys.known(),
     allowedCommands,
     onEvent(event) {
       log.event(event);
-      stage.record(event);
+      currentRun.record(event);
     },
-    onProgress: (progress) => stage.report(progress),
+    onProgress: (progress) => currentRun.report(progress),
   };
 }

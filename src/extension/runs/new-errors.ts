@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
 import type { Folder } from '../folders';
 
-/** How long the editor may take to reload a written file, and a language server to object to it. */
+/** How long the editor may take to reload a written file, and a language server to check it. */
 const RELOAD_MS = 3000;
 const DIAGNOSE_MS = 1500;
 const MOST_ERRORS = 20;
 
-interface Reported {
+interface EditorError {
   /** Without the line, which an edit above it shifts. */
   key: string;
   text: string;
 }
 
-function errorsIn(folder: Folder): Reported[] {
+function errorsIn(folder: Folder): EditorError[] {
   return vscode.languages.getDiagnostics().flatMap(([uri, diagnostics]) => {
     const path = folder.pathOf(uri);
     if (path === undefined) return [];
@@ -25,7 +25,7 @@ function errorsIn(folder: Folder): Reported[] {
   });
 }
 
-function without(errors: Reported[], known: Reported[]): Reported[] {
+function without(errors: EditorError[], known: EditorError[]): EditorError[] {
   const left = new Map<string, number>();
   for (const { key } of known) left.set(key, (left.get(key) ?? 0) + 1);
   return errors.filter(({ key }) => {
@@ -35,7 +35,7 @@ function without(errors: Reported[], known: Reported[]): Reported[] {
   });
 }
 
-/** Resolves when `holds` does, which is asked now and after each event, or when the time is up. */
+/** Resolves once `holds` is true, now or after an event, or when the time is up. */
 function until(event: vscode.Event<unknown>, holds: () => boolean, limitMs: number): Promise<void> {
   return new Promise((resolve) => {
     const end = (): void => {
@@ -44,7 +44,9 @@ function until(event: vscode.Event<unknown>, holds: () => boolean, limitMs: numb
       resolve();
     };
     const timer = setTimeout(end, limitMs);
-    const listener = event(() => holds() && end());
+    const listener = event(() => {
+      if (holds()) end();
+    });
     if (holds()) end();
   });
 }
@@ -58,16 +60,17 @@ export async function newErrors(
   const open = vscode.workspace.textDocuments
     .filter(({ uri }) => paths.includes(folder.pathOf(uri) ?? ''))
     .map((document) => ({ document, version: document.version }));
-  if (open.length === 0) return write().then(() => []);
+  if (open.length === 0) {
+    await write();
+    return [];
+  }
 
   const known = errorsIn(folder);
-  const added = (): Reported[] => without(errorsIn(folder), known);
+  const added = (): EditorError[] => without(errorsIn(folder), known);
+  const allReloaded = (): boolean =>
+    open.every(({ document, version }) => document.isClosed || document.version > version);
   await write();
-  await until(
-    vscode.workspace.onDidChangeTextDocument,
-    () => open.every(({ document, version }) => document.isClosed || document.version > version),
-    RELOAD_MS,
-  );
+  await until(vscode.workspace.onDidChangeTextDocument, allReloaded, RELOAD_MS);
   await until(vscode.languages.onDidChangeDiagnostics, () => added().length > 0, DIAGNOSE_MS);
   return added()
     .slice(0, MOST_ERRORS)

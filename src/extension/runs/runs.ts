@@ -11,15 +11,24 @@ import { FIX_TASK, Problem } from '../problems';
 import { isProven } from '../proven';
 import { checkOptions, labelSettings, runOptions } from '../settings';
 import type { Task } from '../tasks/task';
-import type { Shown, Stage } from './stage';
+import type { ShownRun, CurrentRun } from './current-run';
 
 export interface RunsParts {
-  stage: Stage;
+  currentRun: CurrentRun;
   panel: Panel;
   models: ModelChoice;
   hostFor: (folder: Folder) => Host;
   /** For errors of work that nobody waits for. */
   showError: (error: unknown) => void;
+}
+
+function describeUndo({ undone, kept }: { undone: number; kept: number }): string {
+  const summary =
+    undone > 0
+      ? `Undid ${counted(undone, 'change')} that the proof does not need.`
+      : 'Nothing was undone.';
+  if (kept === 0) return summary;
+  return `${summary} Kept ${counted(kept, 'change')} that could not go with the rest.`;
 }
 
 /** Starts, resumes, verifies and labels runs. */
@@ -28,12 +37,12 @@ export class Runs {
 
   /** Resolves as soon as the run has begun, or it is clear that it will not. */
   async fix({ folder, goal, context, scope, noProof }: Task): Promise<boolean> {
-    const { stage, models } = this.parts;
-    stage.requireFree();
+    const { currentRun, models } = this.parts;
+    currentRun.requireFree();
     const options = { ...runOptions(folder.uri), scope, noProof };
     const chosen = await models.forRun(folder);
 
-    return new Promise((tellIfBegun) => {
+    return new Promise((resolve) => {
       void this.judge('run', async (signal) => {
         const request = {
           root: folder.root,
@@ -43,17 +52,17 @@ export class Runs {
           signal,
         };
         const session = await this.begin(folder, (host) => startFix(host, request));
-        tellIfBegun(true);
+        resolve(true);
         return session.run({ models: chosen.models, signal });
       })
         .catch(this.parts.showError)
-        .finally(() => tellIfBegun(false));
+        .finally(() => resolve(false));
     });
   }
 
   /** Resolves as soon as the run goes on. */
   async resume(message?: string): Promise<void> {
-    const { session, folder } = this.usable();
+    const { session, folder } = this.requireIdleRun();
     if (session.state.mode === 'check')
       throw new Problem(
         'These changes were only verified, so there is no run to resume.',
@@ -72,20 +81,16 @@ export class Runs {
   }
 
   async offerResume(): Promise<void> {
-    const reason = this.parts.stage.shown?.session.state.stop?.reason;
+    const reason = this.parts.currentRun.shown?.session.state.stop?.reason;
     if (reason !== undefined && reason !== 'cancelled') return;
-    if (
-      await vscode.window.showWarningMessage(
-        'The run stopped when its window closed. Its changes are still in place.',
-        'Resume',
-      )
-    )
-      await this.resume();
+    const message = 'The run stopped when its window closed. Its changes are still in place.';
+    const answer = await vscode.window.showWarningMessage(message, 'Resume');
+    if (answer) await this.resume();
   }
 
   /** Judges the run on show against today's files. */
   async verifyAgain(request: { decisions?: UserDecisions; fresh?: boolean } = {}): Promise<void> {
-    const { session, folder } = this.usable();
+    const { session, folder } = this.requireIdleRun();
     await this.judge('verify', (signal) =>
       session.verify({ ...request, signal, options: checkOptions(folder.uri) }),
     );
@@ -103,46 +108,38 @@ export class Runs {
   }
 
   async label(): Promise<void> {
-    const { session, folder } = this.usable();
-    await this.parts.stage.perform('explain', (signal) =>
+    const { session, folder } = this.requireIdleRun();
+    await this.parts.currentRun.perform('explain', (signal) =>
       session.explain({ signal, budgetSeconds: labelSettings(folder.uri).labelSeconds }),
     );
   }
 
   async undoUnneeded(): Promise<void> {
-    const { session } = this.usable();
-    const outcome = await this.parts.stage.perform('undo', (signal) =>
+    const { session } = this.requireIdleRun();
+    const outcome = await this.parts.currentRun.perform('undo', (signal) =>
       session.undoUnneeded({ signal }),
     );
     if (!outcome) return;
     this.labelIfProven(outcome.result);
-    const undone =
-      outcome.undone > 0
-        ? `Undid ${counted(outcome.undone, 'change')} that the proof does not need.`
-        : 'Nothing was undone.';
-    const kept =
-      outcome.kept > 0
-        ? ` Kept ${counted(outcome.kept, 'change')} that could not go with the rest.`
-        : '';
-    void vscode.window.showInformationMessage(undone + kept);
+    void vscode.window.showInformationMessage(describeUndo(outcome));
   }
 
-  private usable(): Shown {
+  private requireIdleRun(): ShownRun {
     requireTrust();
-    this.parts.stage.requireFree();
-    return this.parts.stage.requireShown();
+    this.parts.currentRun.requireFree();
+    return this.parts.currentRun.requireShown();
   }
 
   /** Puts a new run on show. If it cannot start, the last one comes back. */
   private async begin(folder: Folder, start: (host: Host) => Promise<Session>): Promise<Session> {
-    const { stage, hostFor } = this.parts;
-    let shown = stage.shown;
-    stage.show(undefined);
+    const { currentRun, hostFor } = this.parts;
+    let shown = currentRun.shown;
+    currentRun.show(undefined);
     try {
       shown = { session: await start(hostFor(folder)), folder };
       return shown.session;
     } finally {
-      stage.show(shown);
+      currentRun.show(shown);
     }
   }
 
@@ -151,17 +148,13 @@ export class Runs {
     work: (signal: AbortSignal) => Promise<RunResult>,
   ): Promise<void> {
     void this.parts.panel.reveal();
-    const result = await this.parts.stage.perform(operation, work);
+    const result = await this.parts.currentRun.perform(operation, work);
     if (result) this.labelIfProven(result);
   }
 
   private labelIfProven(result: RunResult): void {
-    if (
-      !isProven(result) ||
-      result.stopReason === 'cancelled' ||
-      !labelSettings(this.parts.stage.requireShown().folder.uri).labelHunks
-    )
-      return;
-    this.label().catch(this.parts.showError);
+    if (!isProven(result) || result.stopReason === 'cancelled') return;
+    const { folder } = this.parts.currentRun.requireShown();
+    if (labelSettings(folder.uri).labelHunks) this.label().catch(this.parts.showError);
   }
 }

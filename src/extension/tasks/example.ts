@@ -28,6 +28,6 @@ export async function offerExample(): Promise<void> {
   });
   const message =
     'In this example, the exclude option has no effect. Until you choose a model, a scripted one plays its part. The checks are real.';
-  if (await vscode.window.showInformationMessage(message, 'Fix the bug'))
-    await vscode.commands.executeCommand('proofloop.fixTask');
+  const answer = await vscode.window.showInformationMessage(message, 'Fix the bug');
+  if (answer) await vscode.commands.executeCommand('proofloop.fixTask');
 }

@@ -1,7 +1,9 @@
+const COMMA_OUTSIDE_BRACES = /,(?![^{]*\})/;
+
 /** Commas part the globs, except inside braces: `src/*.{js,ts}, lib`. */
 export function globsIn(text: string): string[] {
   return text
-    .split(/,(?![^{]*\})/)
+    .split(COMMA_OUTSIDE_BRACES)
     .map((glob) => glob.trim())
     .filter(Boolean);
 }

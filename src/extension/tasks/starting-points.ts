@@ -27,7 +27,8 @@ async function locate({ uri }: vscode.TextDocument): Promise<{ folder: Folder; p
 
 export async function fromPalette(): Promise<Draft | undefined> {
   const folder = await chooseFolder();
-  return folder && { folder, goal: (await isExample(folder.uri)) ? DEMO_TASK : '' };
+  if (!folder) return undefined;
+  return { folder, goal: (await isExample(folder.uri)) ? DEMO_TASK : '' };
 }
 
 export async function fromSelection(): Promise<Draft | undefined> {
@@ -37,7 +38,7 @@ export async function fromSelection(): Promise<Draft | undefined> {
   const { folder, path } = await locate(document);
   const first = selection.start.line + 1;
   const last = selection.end.character === 0 ? selection.end.line : selection.end.line + 1;
-  const about = `${path}:${last > first ? `${first}-${last}` : first}`;
+  const about = last > first ? `${path}:${first}-${last}` : `${path}:${first}`;
   return {
     folder,
     goal: '',
@@ -54,18 +55,13 @@ export async function fromProblems(
   if (!first) return fromPalette();
   const { folder, path } = await locate(document);
   const { start, end } = first.range;
-  const around = document.validateRange(
-    new vscode.Range(
-      Math.max(0, start.line - LINES_AROUND_A_PROBLEM),
-      0,
-      end.line + LINES_AROUND_A_PROBLEM + 1,
-      0,
-    ),
-  );
-  const reports = diagnostics.map(
-    ({ range, message, source }) =>
-      `${path}:${range.start.line + 1}: ${message}${source ? ` (${source})` : ''}`,
-  );
+  const firstLine = Math.max(0, start.line - LINES_AROUND_A_PROBLEM);
+  const endLine = end.line + LINES_AROUND_A_PROBLEM + 1;
+  const around = document.validateRange(new vscode.Range(firstLine, 0, endLine, 0));
+  const reports = diagnostics.map(({ range, message, source }) => {
+    const report = `${path}:${range.start.line + 1}: ${message}`;
+    return source ? `${report} (${source})` : report;
+  });
   return {
     folder,
     goal: `Fix this problem in ${path}: ${oneLine(first.message)}`,
@@ -80,13 +76,11 @@ export async function fromProblems(
 }
 
 export function fromFailingTest(folder: Folder, { file, name, failure }: TestResult): Draft {
+  const fails = file ? `The test "${name}" in ${file} fails.` : `The test "${name}" fails.`;
   return {
     folder,
     goal: `Make the test "${oneLine(name)}" pass, without weakening it.`,
     about: file || undefined,
-    context: [
-      `The test "${name}"${file ? ` in ${file}` : ''} fails.`,
-      ...(failure ? [codeBlock(failure.message, '')] : []),
-    ].join('\n'),
+    context: failure ? `${fails}\n${codeBlock(failure.message, '')}` : fails,
   };
 }

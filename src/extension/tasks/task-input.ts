@@ -19,17 +19,16 @@ const WITH_PROOF = {
 
 function faultIn(goal: string): string | undefined {
   if (goal.trim() === '') return 'Say what is wrong, or what should change.';
-  return goal.length > LIMITS.taskCharacters
-    ? `A task can have at most ${LIMITS.taskCharacters} characters.`
-    : undefined;
+  if (goal.length <= LIMITS.taskCharacters) return undefined;
+  return `A task can have at most ${LIMITS.taskCharacters} characters.`;
 }
 
 function terms({ scope, noProof }: Task, about: string | undefined): string {
-  return [
-    ...(about ? [`About ${about}.`] : []),
-    scope.length > 0 ? `May change ${scope.join(', ')} and tests.` : 'May change any file.',
-    noProof ? 'No test has to prove it.' : 'A test must prove the fix.',
-  ].join(' ');
+  const files =
+    scope.length > 0 ? `May change ${scope.join(', ')} and tests.` : 'May change any file.';
+  const proof = noProof ? 'No test has to prove it.' : 'A test must prove the fix.';
+  const sentences = about ? [`About ${about}.`, files, proof] : [files, proof];
+  return sentences.join(' ');
 }
 
 /** Edits `task` in place, until the user starts it or asks for the scope. */
@@ -75,8 +74,9 @@ async function askScope({ scope, folder }: Task): Promise<string[]> {
 export async function askTask({ about, ...draft }: Draft): Promise<Task | undefined> {
   const task: Task = { ...draft, scope: [], noProof: false };
   for (;;) {
-    const wish = await askGoal(task, about);
-    if (wish !== 'scope') return wish && task;
+    const next = await askGoal(task, about);
+    if (next === undefined) return undefined;
+    if (next === 'start') return task;
     task.scope = await askScope(task);
   }
 }

@@ -3,7 +3,7 @@ import type { Folder } from '../folders';
 export interface Task {
   folder: Folder;
   goal: string;
-  /** The selection, problem or failure that the task started from. It goes to the model with the goal. */
+  /** The selection, problem or failure that the task started from. The model gets it too. */
   context?: string;
   scope: string[];
   /** The user says that no test can show this change. */

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { UsageError } from '../../core/domain/errors';
 import { chooseFolder } from '../folders';
-import { Problem, step } from '../problems';
+import { Problem, commandButton } from '../problems';
 import type { Review } from '../review/review';
 import type { Runs } from '../runs/runs';
-import type { Stage } from '../runs/stage';
+import type { CurrentRun } from '../runs/current-run';
 import { oneLine } from '../wording';
 
 export async function verifyUncommitted(runs: Runs): Promise<void> {
@@ -12,10 +12,14 @@ export async function verifyUncommitted(runs: Runs): Promise<void> {
   if (folder) await runs.check(folder);
 }
 
-/** A run that is still under review is what the user means. Once it has been reviewed, they may have moved on. */
-export async function verifyChanges(runs: Runs, stage: Stage, review: Review): Promise<void> {
-  stage.requireFree();
-  const run = stage.shown?.session.state;
+/** A run under review is what the user means. Once it is reviewed, they may have moved on. */
+export async function verifyChanges(
+  runs: Runs,
+  currentRun: CurrentRun,
+  review: Review,
+): Promise<void> {
+  currentRun.requireFree();
+  const run = currentRun.shown?.session.state;
   if (run?.mode !== 'fix' || run.edits.size === 0) return verifyUncommitted(runs);
   if (review.files.length > 0) return runs.verifyAgain();
   const choice = await vscode.window.showQuickPick(
@@ -36,8 +40,8 @@ export async function verifyChanges(runs: Runs, stage: Stage, review: Review): P
   await choice?.verify();
 }
 
-export async function verifySince(runs: Runs, stage: Stage): Promise<void> {
-  stage.requireFree();
+export async function verifySince(runs: Runs, currentRun: CurrentRun): Promise<void> {
+  currentRun.requireFree();
   const folder = await chooseFolder();
   if (!folder) return;
   const base = await vscode.window.showInputBox({
@@ -47,8 +51,7 @@ export async function verifySince(runs: Runs, stage: Stage): Promise<void> {
   });
   if (!base) return;
   await runs.check(folder, base.trim()).catch((error: unknown) => {
-    throw error instanceof UsageError && !(error instanceof Problem)
-      ? new Problem(error.message, step('Try again', 'proofloop.verifySince'))
-      : error;
+    if (!(error instanceof UsageError) || error instanceof Problem) throw error;
+    throw new Problem(error.message, commandButton('Try again', 'proofloop.verifySince'));
   });
 }

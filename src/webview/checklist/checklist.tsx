@@ -62,13 +62,13 @@ function CheckRow({ check, busy }: { check: CheckView; busy: boolean }): VNode {
   );
 }
 
-function Finding({
-  finding: { id, summary, files, waived },
-  busy,
-}: {
+interface FindingProps {
   finding: CheckView['findings']['items'][number];
   busy: boolean;
-}): VNode {
+}
+
+function Finding({ finding, busy }: FindingProps): VNode {
+  const { id, summary, files, waived } = finding;
   return (
     <div class="finding">
       <p class="plain">

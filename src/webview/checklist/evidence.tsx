@@ -12,17 +12,14 @@ const TEST_ICONS: Record<TestView['status'], { name: string; tone: string }> = {
   todo: { name: 'circle-outline', tone: 'muted' },
 };
 
-export function EvidenceRun({
-  check,
-  index,
-  evidence,
-  busy,
-}: {
+interface EvidenceRunProps {
   check: string;
   index: number;
   evidence: EvidenceView;
   busy: boolean;
-}): VNode {
+}
+
+export function EvidenceRun({ check, index, evidence, busy }: EvidenceRunProps): VNode {
   const { title, command, version, outcome, gap } = evidence;
   const summary = (
     <span class="stack">
@@ -85,13 +82,13 @@ export function Tests({ tests, busy }: { tests: Sample<TestView>; busy: boolean 
   );
 }
 
-function Test({
-  test: { name, file, line, status, failure, fixable },
-  busy,
-}: {
+interface TestProps {
   test: TestView;
   busy: boolean;
-}): VNode {
+}
+
+function Test({ test, busy }: TestProps): VNode {
+  const { name, file, line, status, failure, fixable } = test;
   const place = failure?.location ?? { file, line };
   return (
     <li class="flagged">

@@ -4,16 +4,16 @@ import { doing } from '../host';
 import { Button, Icon } from '../kit/controls';
 import { VerdictIcon } from '../kit/verdict';
 
-export function Header({
-  run: { verdict, folder, turns, goal },
-  parts: { operation, checks },
-}: {
+interface HeaderProps {
   run: RunView;
   parts: Parts;
-}): VNode {
-  const [met, waived] = ['pass', 'waived'].map(
-    (wanted) => checks.filter(({ status }) => status === wanted).length,
-  );
+}
+
+export function Header({ run, parts }: HeaderProps): VNode {
+  const { verdict, folder, turns, goal } = run;
+  const { operation, checks } = parts;
+  const met = checks.filter(({ status }) => status === 'pass').length;
+  const waived = checks.filter(({ status }) => status === 'waived').length;
   return (
     <header class={`header ${verdict.tone}`}>
       <VerdictIcon tone={verdict.tone} />

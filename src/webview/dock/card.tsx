@@ -17,26 +17,25 @@ const ICONS: Record<CardView['kind'], string> = {
 };
 const NUMBER_KEYS = 9;
 
-/** While the focus is in the card, a choice's number picks it. */
-export function Card({
-  card: { id, kind, title, detail, command, patches, choices, textHint },
-}: {
+interface CardProps {
   card: CardView;
-}): VNode {
+}
+
+/** While the focus is in the card, a choice's number picks it. */
+export function Card({ card }: CardProps): VNode {
+  const { id, kind, title, detail, command, patches, choices, textHint } = card;
   const choose = (choice: string): void => send({ type: 'answer', card: id, answer: { choice } });
   const onKeyDown = (event: KeyboardEvent): void => {
     const choice = choices[Number(event.key) - 1];
-    if (
-      !choice ||
-      event.repeat ||
-      event.ctrlKey ||
-      event.altKey ||
-      event.metaKey ||
-      event.target instanceof HTMLInputElement
-    )
-      return;
+    const hasModifier = event.ctrlKey || event.altKey || event.metaKey;
+    const isTyping = event.target instanceof HTMLInputElement;
+    if (!choice || event.repeat || hasModifier || isTyping) return;
     event.preventDefault();
     choose(choice.id);
+  };
+  const onClick = (event: MouseEvent, choice: string): void => {
+    // The second half of a double click would land on the next card, unread.
+    if (event.detail < 2) choose(choice);
   };
   return (
     <section
@@ -71,8 +70,7 @@ export function Card({
             type="button"
             class={`button ${index === 0 && kind === 'approval' ? 'primary' : 'secondary'}`}
             aria-keyshortcuts={index < NUMBER_KEYS ? String(index + 1) : undefined}
-            // The second half of a double click would land on the next card, unread.
-            onClick={(event) => event.detail < 2 && choose(choice.id)}
+            onClick={(event) => onClick(event, choice.id)}
           >
             {index < NUMBER_KEYS && <kbd aria-hidden="true" data-key={index + 1} />}
             {choice.label}
@@ -94,7 +92,9 @@ function TypedAnswer({ card, hint }: { card: number; hint: string }): VNode {
         placeholder={hint}
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
-        onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && submit()}
+        onKeyDown={(event) => {
+          if (event.key === 'Enter' && !event.isComposing) submit();
+        }}
       />
       <Button
         look="icon"

@@ -19,15 +19,13 @@ interface TaskOptions {
 }
 const NO_OPTIONS: TaskOptions = { scope: '', noProof: false };
 
-export function Composer({
-  mode,
-  model,
-  cardWaits,
-}: {
+interface ComposerProps {
   mode: ComposerMode;
   model: string | null;
   cardWaits: boolean;
-}): VNode {
+}
+
+export function Composer({ mode, model, cardWaits }: ComposerProps): VNode {
   const [text, setText] = useState(savedDraft.read);
   const [options, setOptions] = useState<TaskOptions>();
   const [sending, setSending] = useState(false);
@@ -87,27 +85,31 @@ export function Composer({
           icon="send"
           label="Send (Enter)"
           disabled={!canSend}
-          onClick={() => void submit()}
+          onClick={() => {
+            void submit();
+          }}
         />
       </div>
     </div>
   );
 }
 
-function Options({
-  options,
-  onChange,
-}: {
+function focusOnMount(input: HTMLInputElement | null): void {
+  input?.focus();
+}
+
+interface OptionsProps {
   options: TaskOptions;
   onChange: (options: TaskOptions) => void;
-}): VNode {
-  const [focusOnce] = useState(() => (input: HTMLInputElement | null) => input?.focus());
+}
+
+function Options({ options, onChange }: OptionsProps): VNode {
   return (
     <div class="options">
       <label class="row">
         Scope
         <input
-          ref={focusOnce}
+          ref={focusOnMount}
           placeholder="Any file, or: src/**, lib"
           value={options.scope}
           onInput={(event) => onChange({ ...options, scope: event.currentTarget.value })}
@@ -126,7 +128,6 @@ function Options({
 }
 
 function deliver(mode: ComposerMode, text: string, options: TaskOptions): Promise<boolean> {
-  return mode === 'start'
-    ? request({ kind: 'start', goal: text, ...options })
-    : request({ kind: 'say', text });
+  if (mode === 'start') return request({ kind: 'start', goal: text, ...options });
+  return request({ kind: 'say', text });
 }

@@ -4,8 +4,8 @@ import { send } from '../host';
 import { Button, Icon } from '../kit/controls';
 import { Sentence } from '../kit/text';
 
-export function ErrorCard({ error: { id, message, steps } }: { error: ErrorView }): VNode {
-  const close = (step?: number): void => send({ type: 'close-error', error: id, step });
+export function ErrorCard({ error: { id, message, buttons } }: { error: ErrorView }): VNode {
+  const close = (button?: number): void => send({ type: 'close-error', error: id, button });
   return (
     <div class="error-card" role="alert" data-testid="error">
       <div class="flagged">
@@ -16,8 +16,8 @@ export function ErrorCard({ error: { id, message, steps } }: { error: ErrorView 
         <Button look="icon" icon="close" label="Dismiss" onClick={() => close()} />
       </div>
       <div class="buttons">
-        {steps.map((label, step) => (
-          <Button look={step ? 'secondary' : 'primary'} onClick={() => close(step)}>
+        {buttons.map((label, button) => (
+          <Button look={button ? 'secondary' : 'primary'} onClick={() => close(button)}>
             {label}
           </Button>
         ))}

@@ -4,17 +4,16 @@ import type { Sample, TextSource } from '../../protocol';
 import { send } from '../host';
 import { revealed } from './text';
 
-/** With no `label`, the words beside the icon say what it does. */
-export function Icon({
-  name,
-  tone = '',
-  label,
-}: {
+interface IconProps {
   name: string;
   tone?: string;
   label?: string;
-}): VNode {
-  const classes = `codicon codicon-${name} ${tone} ${name === 'loading' ? 'codicon-modifier-spin' : ''}`;
+}
+
+/** With no `label`, the words beside the icon say what it does. */
+export function Icon({ name, tone = '', label }: IconProps): VNode {
+  const spin = name === 'loading' ? 'codicon-modifier-spin' : '';
+  const classes = `codicon codicon-${name} ${tone} ${spin}`;
   return label ? (
     <span class={classes} role="img" aria-label={label} title={label} />
   ) : (
@@ -103,13 +102,12 @@ export function FileLink({ path, line }: { path: string; line?: number }): VNode
   );
 }
 
-export function OpenText({
-  source,
-  children,
-}: {
+interface OpenTextProps {
   source: TextSource;
   children: ComponentChildren;
-}): VNode {
+}
+
+export function OpenText({ source, children }: OpenTextProps): VNode {
   return (
     <p>
       <Button look="link" onClick={() => send({ type: 'open-text', source })}>
@@ -121,7 +119,6 @@ export function OpenText({
 
 /** Says how much of a list is not drawn. */
 export function More({ of: { items, total } }: { of: Sample<unknown> }): VNode | null {
-  return total > items.length ? (
-    <p class="muted">and {(total - items.length).toLocaleString('en')} more</p>
-  ) : null;
+  if (total <= items.length) return null;
+  return <p class="muted">and {(total - items.length).toLocaleString('en')} more</p>;
 }

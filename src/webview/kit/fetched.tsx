@@ -5,19 +5,30 @@ import { request } from '../host';
 
 type Asked<Kind extends RequestKind> = RequestOf<Kind> & { kind: Kind };
 
+/** Neither field is set until the host has replied. */
+interface Fetch<Kind extends RequestKind> {
+  value?: Reply<Kind>;
+  error?: string;
+}
+
 /** Asks again when `version` changes, and keeps the last reply until the next has come. */
 export function useReply<Kind extends RequestKind>(
   asked: Asked<Kind>,
   version?: string,
-): { value?: Reply<Kind>; error?: string } {
-  const [outcome, setOutcome] = useState<{ value?: Reply<Kind>; error?: string }>({});
+): Fetch<Kind> {
+  const [outcome, setOutcome] = useState<Fetch<Kind>>({});
   useEffect(() => {
     let wanted = true;
+    const settle = (next: Fetch<Kind>): void => {
+      if (wanted) setOutcome(next);
+    };
     request<Kind>(asked).then(
-      (value) => wanted && setOutcome({ value }),
-      (error: Error) => wanted && setOutcome({ error: error.message }),
+      (value) => settle({ value }),
+      (error: Error) => settle({ error: error.message }),
     );
-    return () => (wanted = false);
+    return () => {
+      wanted = false;
+    };
   }, [JSON.stringify(asked), version]);
   return outcome;
 }

@@ -5,8 +5,9 @@ import { useMemo } from 'preact/hooks';
 import { Verbatim } from './text';
 
 const WEB_ADDRESS = /^https?:\/\//i;
+const NESTING_MARKS = /[*_>]/g;
 const DEEPEST_NESTING = 12;
-/** Pairing marks takes quadratic time, and a model that is stuck can repeat them by the thousand. */
+/** Pairing marks takes quadratic time, and a stuck model can repeat them by the thousand. */
 const MOST_MARKS = 1000;
 
 export function Markdown({ text }: { text: string }): VNode {
@@ -15,7 +16,8 @@ export function Markdown({ text }: { text: string }): VNode {
 
 function parsed(text: string): ComponentChild {
   const plain = <p class="plain">{text}</p>;
-  if ((text.match(/[*_>]/g)?.length ?? 0) > MOST_MARKS) return plain;
+  const marks = text.match(NESTING_MARKS) ?? [];
+  if (marks.length > MOST_MARKS) return plain;
   try {
     return drawAll(Lexer.lex(text, { gfm: true, breaks: true }), 0);
   } catch {

@@ -12,14 +12,13 @@ const LINE_KINDS: Record<string, string> = {
   '\\': 'range',
 };
 
-/** The notice of what is left out comes first, where it is seen before the user answers. */
-export function Patches({
-  patches,
-  source,
-}: {
+interface PatchesProps {
   patches: Sample<PatchView>;
   source: TextSource;
-}): VNode {
+}
+
+/** The notice of what is left out comes first, where it is seen before the user answers. */
+export function Patches({ patches, source }: PatchesProps): VNode {
   const isPartial = patches.total > patches.items.length || patches.items.some(({ cut }) => cut);
   return useMemo(
     () => (
@@ -44,13 +43,18 @@ export function Patches({
   );
 }
 
+/** In a unified diff, /dev/null stands for the side on which there is no file. */
+function noteOn(heading: string[]): string | undefined {
+  if (heading.includes('--- /dev/null')) return 'new file';
+  if (heading.includes('+++ /dev/null')) return 'deleted';
+  return undefined;
+}
+
 function Patch({ path, patch, cut }: PatchView): VNode {
   const lines = patch.replace(/\n$/, '').split('\n');
   const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
   const heading = lines.slice(0, Math.max(firstHunk, 0));
-  const note =
-    (heading.includes('--- /dev/null') && 'new file') ||
-    (heading.includes('+++ /dev/null') && 'deleted');
+  const note = noteOn(heading);
   return (
     <div class="patch" role="group" aria-label={`Changes to ${path}`}>
       <p class="patch-path">

@@ -4,33 +4,31 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 /** Control characters and those that reorder or hide text, except tabs and line ends. */
 const UNSEEN = /(?![\t\n]|\r\n|\r$)[\p{Cc}\p{Bidi_Control}\u200B\u2028\u2029\u2060\uFEFF]/gu;
 
-/** What the user approves must read as it will run, so a character that could disguise it is spelled out. */
+/** Spells out characters that could disguise what the user approves. */
 export function revealed(text: string): string {
-  return text.replace(
-    UNSEEN,
-    (character) => `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`,
-  );
+  return text.replace(UNSEEN, (character) => {
+    const code = character.charCodeAt(0).toString(16).toUpperCase();
+    return `‹U+${code.padStart(4, '0')}›`;
+  });
 }
 
-/** A sentence of the harness or the user, in which backticks mark names. Nothing else is markup. */
+const NAME_IN_BACKTICKS = /`([^`\n]+)`/;
+
+/** A sentence of the harness or the user, in which backticks mark names, and nothing is markup. */
 export function Sentence({ text }: { text: string }): VNode {
-  return (
-    <>
-      {text.split(/`([^`\n]+)`/).map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}
-    </>
-  );
+  // Splitting at a group puts the names in the odd places.
+  const pieces = text.split(NAME_IN_BACKTICKS);
+  return <>{pieces.map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>;
 }
 
-/** Output, shown as it is. With `follow`, it keeps to its end until the user scrolls back. */
-export function Verbatim({
-  text,
-  label,
-  follow = false,
-}: {
+interface VerbatimProps {
   text: string;
   label: string;
   follow?: boolean;
-}): VNode {
+}
+
+/** Output, shown as it is. With `follow`, it keeps to its end until the user scrolls back. */
+export function Verbatim({ text, label, follow = false }: VerbatimProps): VNode {
   const box = useRef<HTMLPreElement>(null);
   const wasAtEnd = !box.current || (follow && isAtEnd(box.current));
   useLayoutEffect(() => {
@@ -48,12 +46,13 @@ export function isAtEnd({ scrollHeight, scrollTop, clientHeight }: Element): boo
 }
 
 export function Points({ title, points }: { title: string; points: string[] }): VNode | null {
-  return points.length ? (
+  if (points.length === 0) return null;
+  return (
     <>
       <p class="caption">{title}</p>
       <Bullets points={points} />
     </>
-  ) : null;
+  );
 }
 
 export function Bullets({ points }: { points: string[] }): VNode {

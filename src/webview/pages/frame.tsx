@@ -9,22 +9,24 @@ interface FrameProps {
   children: ComponentChildren;
 }
 
-/** A page that the user opened over the run. Escape closes it, and gives the focus back to what opened it. */
+/** A page over the run. Escape closes it, and gives the focus back to what opened it. */
 export function Frame({ title, back, tools, children }: FrameProps): VNode {
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
     const opener = document.activeElement;
     if (document.hasFocus()) heading.current?.focus();
-    return () =>
-      queueMicrotask(
-        () =>
-          document.hasFocus() &&
-          opener instanceof HTMLElement &&
-          opener.focus({ preventScroll: true }),
-      );
+    const giveFocusBack = (): void => {
+      if (document.hasFocus() && opener instanceof HTMLElement) {
+        opener.focus({ preventScroll: true });
+      }
+    };
+    return () => queueMicrotask(giveFocusBack);
   }, []);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === 'Escape') back();
+  };
   return (
-    <div class="page" onKeyDown={(event) => event.key === 'Escape' && back()}>
+    <div class="page" onKeyDown={onKeyDown}>
       <header class="row">
         <Button look="icon" icon="arrow-left" label="Back" onClick={back} />
         <h1 class="page-title grow" ref={heading} tabIndex={-1}>

@@ -9,16 +9,14 @@ import { Frame } from './frame';
 
 type TurnRecord = Reply<'turn'>;
 
-/** For finding out why a run went wrong: was it the model, or what the model was given? */
-export function TurnPage({
-  number,
-  turns,
-  go,
-}: {
+interface TurnPageProps {
   number: number;
   turns: number;
   go: (page: Page) => void;
-}): VNode {
+}
+
+/** For finding out why a run went wrong: was it the model, or what the model was given? */
+export function TurnPage({ number, turns, go }: TurnPageProps): VNode {
   const tools = (
     <>
       <Button

@@ -42,13 +42,13 @@ export function Changes({ changes, busy }: { changes: ChangesView; busy: boolean
   );
 }
 
-function Files({
-  changes: { files, version },
-  busy,
-}: {
+interface FilesProps {
   changes: ChangesView;
   busy: boolean;
-}): VNode {
+}
+
+function Files({ changes, busy }: FilesProps): VNode {
+  const { files, version } = changes;
   const { value: counts } = useReply({ kind: 'line-counts' }, `${version} ${files.total}`);
   if (!files.total) return <p class="muted">The run’s changes were taken back.</p>;
   return (

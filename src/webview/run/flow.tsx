@@ -16,23 +16,16 @@ import { Report } from './report';
 
 const ENTRIES_A_STEP = 15;
 
-/** All that scrolls under the checklist: the turns, then what came of them. */
-export function Flow({
-  state: { parts, entries, live },
-  go,
-}: {
+interface FlowProps {
   state: PanelState;
   go: (page: Page) => void;
-}): VNode {
-  const {
-    run,
-    window: { from, to, total },
-    report,
-    changes,
-    labels,
-    notes,
-    unread,
-  } = parts;
+}
+
+/** All that scrolls under the checklist: the turns, then what came of them. */
+export function Flow({ state, go }: FlowProps): VNode {
+  const { parts, entries, live } = state;
+  const { run, report, changes, labels, notes, unread } = parts;
+  const { from, to, total } = parts.window;
   const busy = isBusy(parts.operation);
   const { scroller, hasNews, setFollowing, onScroll } = useFollowing(`${total} ${busy}`);
   const toLatest = (): void => {
@@ -41,11 +34,15 @@ export function Flow({
   };
   const moveWindow = (start: number): void =>
     send({ type: 'move-window', from: Math.max(0, start) });
-  useLayoutEffect(() => (busy ? toLatest() : undefined), [busy]);
+  useLayoutEffect(() => {
+    if (busy) toLatest();
+  }, [busy]);
   const stopFollowing = ({ target }: MouseEvent): void => {
     if (target instanceof Element && target.closest('[aria-expanded], .paging'))
       setFollowing(false);
   };
+
+  const entriesInOrder = [...entries].sort(([a], [b]) => a - b);
 
   return (
     <section
@@ -55,7 +52,7 @@ export function Flow({
       onScroll={onScroll}
       onClickCapture={stopFollowing}
     >
-      {run?.kind === 'fix' && (
+      {run?.mode === 'fix' && (
         <p class="bubble plain">
           <Sentence text={run.goal} />
         </p>
@@ -68,11 +65,9 @@ export function Flow({
         </p>
       )}
       <div>
-        {[...entries]
-          .sort(([a], [b]) => a - b)
-          .map(([index, entry]) => (
-            <Entry key={index} entry={entry} go={go} />
-          ))}
+        {entriesInOrder.map(([index, entry]) => (
+          <Entry key={index} entry={entry} go={go} />
+        ))}
       </div>
       {to < total && (
         <p class="paging">
@@ -88,7 +83,7 @@ export function Flow({
         {changes && <Changes changes={changes} busy={busy} />}
         {labels && <Labels labels={labels} />}
         {notes && <Notes notes={notes} />}
-        {run?.kind === 'fix' && <Counters run={run} />}
+        {run?.mode === 'fix' && <Counters run={run} />}
       </div>
       {(hasNews || to < total) && (
         <p class="to-latest">
@@ -99,6 +94,11 @@ export function Flow({
       )}
     </section>
   );
+}
+
+function lastLineOf(output: string): string | undefined {
+  const end = output.trimEnd().slice(-300);
+  return end.split('\n').at(-1);
 }
 
 function Streaming({ live: { activity, text, output } }: { live: Live }): VNode {
@@ -122,7 +122,7 @@ function Streaming({ live: { activity, text, output } }: { live: Live }): VNode 
       )}
       {output && (
         <p class="last-line muted" aria-hidden="true">
-          {output.trimEnd().slice(-300).split('\n').at(-1)}
+          {lastLineOf(output)}
         </p>
       )}
     </div>

@@ -10,17 +10,16 @@ interface Following {
   onScroll: () => void;
 }
 
-/** Keeps the newest part of a run in view, until the user scrolls back or opens something to read it. */
+/** Keeps the newest part of a run in view, until the user scrolls back or opens something. */
 export function useFollowing(version: string): Following {
   const scroller = useRef<HTMLElement>(null);
   const [following, setFollowing] = useState(true);
   const lastTop = useRef(0);
   const [seen, setSeen] = useState(version);
-  useLayoutEffect(
-    () =>
-      following || (scroller.current && isAtEnd(scroller.current)) ? setSeen(version) : undefined,
-    [following, version],
-  );
+  useLayoutEffect(() => {
+    const atEnd = scroller.current !== null && isAtEnd(scroller.current);
+    if (following || atEnd) setSeen(version);
+  }, [following, version]);
 
   const follow = (): void => {
     const element = scroller.current;

@@ -3,11 +3,12 @@ import type { Parts } from '../../protocol';
 import { Fold } from '../kit/controls';
 import { Points } from '../kit/text';
 
-export function Notes({
-  notes: { confirmed, open, next },
-}: {
+interface NotesProps {
   notes: NonNullable<Parts['notes']>;
-}): VNode {
+}
+
+export function Notes({ notes }: NotesProps): VNode {
+  const { confirmed, open, next } = notes;
   const counts = `${confirmed.length} confirmed · ${open.length} open · ${next.length} next`;
   return (
     <Fold

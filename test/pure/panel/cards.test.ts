@@ -125,20 +125,20 @@ describe('a task from the panel', () => {
 });
 
 describe('panel errors', () => {
-  it('runs the chosen next step once, and closes the error', async () => {
+  it('runs the chosen button once, and closes the error', async () => {
     const panel = new TestPanel();
     const ran = [];
     panel.presenter.addError(
       'Wrong key.',
       ['Enter a key', 'Show log'].map((label) => ({ label, run: () => ran.push(label) })),
     );
-    const [{ id, steps }] = panel.page.parts.errors;
+    const [{ id, buttons }] = panel.page.parts.errors;
 
-    await panel.send({ type: 'close-error', error: id, step: 0 });
-    await panel.send({ type: 'close-error', error: id, step: 0 });
+    await panel.send({ type: 'close-error', error: id, button: 0 });
+    await panel.send({ type: 'close-error', error: id, button: 0 });
 
     assert.deepEqual(
-      [steps, ran, panel.page.parts.errors],
+      [buttons, ran, panel.page.parts.errors],
       [['Enter a key', 'Show log'], ['Enter a key'], []],
     );
   });

@@ -20,11 +20,11 @@ export function clip(text: string, limit = 6000): string {
 }
 
 export function patchViews(patches: FilePatch[]): Sample<PatchView> {
-  const shares = Math.min(patches.length, PATCH_FILES);
+  const shownFiles = Math.min(patches.length, PATCH_FILES);
   return sample(patches, PATCH_FILES, ({ path, patch }) => {
     const start = patch
-      .slice(0, PATCH_CHARACTERS / shares)
-      .split('\n', PATCH_LINES / shares)
+      .slice(0, PATCH_CHARACTERS / shownFiles)
+      .split('\n', PATCH_LINES / shownFiles)
       .join('\n');
     return { path, patch: start, cut: start.length < patch.replace(/\n$/, '').length };
   });

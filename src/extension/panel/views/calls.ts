@@ -3,8 +3,11 @@ import type { FilePatch } from '../../../core/domain/files';
 import type { ToolCall } from '../../../core/domain/model';
 import type { Action } from '../../../core/domain/state';
 import type { CallView, Reply } from '../../../protocol';
+import { argumentsOf } from '../../tool-arguments';
 import { oneLine } from '../../wording';
 import { clip, patchViews } from './bounds';
+
+const LISTED_ARGUMENTS = 20;
 
 /** How each tool reads on its one line: a verb, and the argument that follows it. */
 const WORDING = new Map<string, [verb: string, argument?: string]>([
@@ -23,7 +26,6 @@ const WORDING = new Map<string, [verb: string, argument?: string]>([
   ['finish', ['Propose to finish']],
 ]);
 
-const argumentsSchema = z.record(z.string(), z.unknown());
 /** Arguments can hold a whole file, and the window is described many times a second. */
 const subjects = new WeakMap<ToolCall, string>();
 
@@ -48,36 +50,37 @@ export function callView({ call, status, changes }: Action, isLive: boolean): Ca
   };
 }
 
-export function callDetail({ call, result }: Action, patches: FilePatch[]): Reply<'call'> {
-  const given = argumentsOf(call);
-  const listed = given
-    ? Object.entries(given).slice(0, 20)
-    : [['arguments', call.arguments] as const];
+export function callDetail(action: Action, patches: FilePatch[]): Reply<'call'> {
+  const { call, result } = action;
+  const hasChanges = patches.length > 0;
   // The diff of an edit says all that its arguments do.
-  const shown = patches.length && call.name !== 'run_command' ? [] : listed;
+  const isEdit = hasChanges && call.name !== 'run_command';
   return {
-    arguments: shown.map(([label, value]) => ({
-      label: oneLine(label, 60),
-      text: clip(typeof value === 'string' ? value : JSON.stringify(value), 2000),
-    })),
+    arguments: isEdit ? [] : argumentViews(call),
     output: result && clip(result.output),
     patches: patchViews(patches),
-    file:
-      result?.read && !patches.length
-        ? { path: result.read.path, line: z.number().safeParse(given?.start_line).data }
-        : undefined,
+    file: hasChanges ? undefined : fileReadBy(action),
   };
 }
 
-function subjectOf(call: ToolCall, argument: string | undefined): string {
-  const value = argument && argumentsOf(call)?.[argument];
-  return typeof value === 'string' ? oneLine(value) : '';
+function argumentViews(call: ToolCall): Reply<'call'>['arguments'] {
+  const given = argumentsOf(call) ?? { arguments: call.arguments };
+  return Object.entries(given)
+    .slice(0, LISTED_ARGUMENTS)
+    .map(([name, value]) => {
+      const text = typeof value === 'string' ? value : JSON.stringify(value);
+      return { label: oneLine(name, 60), text: clip(text, 2000) };
+    });
 }
 
-function argumentsOf(call: ToolCall): Record<string, unknown> | undefined {
-  try {
-    return argumentsSchema.parse(JSON.parse(call.arguments));
-  } catch {
-    return undefined;
-  }
+function fileReadBy({ call, result }: Action): Reply<'call'>['file'] {
+  if (!result?.read) return undefined;
+  const line = z.number().safeParse(argumentsOf(call)?.start_line).data;
+  return { path: result.read.path, line };
+}
+
+function subjectOf(call: ToolCall, argument: string | undefined): string {
+  if (argument === undefined) return '';
+  const value = argumentsOf(call)?.[argument];
+  return typeof value === 'string' ? oneLine(value) : '';
 }

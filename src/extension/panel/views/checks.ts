@@ -22,6 +22,8 @@ const WORST_FIRST: TestResult['status'][] = ['failed', 'skipped', 'todo', 'passe
 
 export function checkView(check: Check): CheckView {
   const { id, title, status, detail, findings = [], tests = [], evidence = [] } = check;
+  // The failure of a proving test is the one on the old source, which needs no fix.
+  const testsFailNow = status !== 'pass' && id !== 'fix-proven';
   return {
     id,
     title,
@@ -33,10 +35,7 @@ export function checkView(check: Check): CheckView {
       files: files.filter(Boolean).slice(0, 5),
       waived,
     })),
-    // The failure of a proving test is the one on the old source, which needs no fix.
-    tests: sample(tests, LISTED_IN_ROW, (test) =>
-      testView(test, status !== 'pass' && id !== 'fix-proven'),
-    ),
+    tests: sample(tests, LISTED_IN_ROW, (test) => testView(test, testsFailNow)),
     evidence: evidence.map(evidenceView),
   };
 }
@@ -81,9 +80,7 @@ function outcomeOf({ tests, ending, exitCode, durationMs }: TestReport): string 
     return count ? [`${count.toLocaleString('en')} ${status}`] : [];
   });
   const exit = exitCode === null ? 'killed' : `exit ${exitCode}`;
-  return [
-    ...counts,
-    ending === 'exited' ? exit : ENDINGS[ending],
-    `${(durationMs / 1000).toFixed(1)} s`,
-  ].join(' · ');
+  const end = ending === 'exited' ? exit : ENDINGS[ending];
+  const duration = `${(durationMs / 1000).toFixed(1)} s`;
+  return [...counts, end, duration].join(' · ');
 }

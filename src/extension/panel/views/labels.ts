@@ -17,17 +17,23 @@ export function labelsOf(
   running: boolean,
 ): LabelsView | null {
   // Unsaved edits leave the proof on disk standing, but no label can be made for them.
-  const proven = isProven(result) && state.unsaved.length === 0;
-  const current = explanation?.snapshot === state.snapshot && state.unsaved.length === 0;
+  const allSaved = state.unsaved.length === 0;
+  const canLabel = isProven(result) && allSaved;
+  const isCurrent = explanation?.snapshot === state.snapshot && allSaved;
+  const isOffered = canLabel && !isCurrent;
   // Labels for other contents are kept, and marked, only until new ones can be had.
-  const { hunks = [], hints = [] } = (current || !proven ? explanation : undefined) ?? {};
-  if (!hunks.length && !hints.length && (current || !proven)) return null;
+  const shown = isOffered ? undefined : explanation;
+  const { hunks = [], hints = [] } = shown ?? {};
+  if (!isOffered && hunks.length === 0 && hints.length === 0) return null;
 
   const labelled = (label: HunkLabel): typeof hunks => hunks.filter((hunk) => hunk.label === label);
-  const outdated = proven ? 'offered' : 'stale';
-  const atRest = current ? 'current' : outdated;
+  const stateOfLabels = (): LabelsView['state'] => {
+    if (running) return 'running';
+    if (isCurrent) return 'current';
+    return isOffered ? 'offered' : 'stale';
+  };
   return {
-    state: running ? 'running' : atRest,
+    state: stateOfLabels(),
     counts: Object.fromEntries(
       LABEL_ORDER.map((label) => [label, labelled(label).length]),
     ) as LabelsView['counts'],

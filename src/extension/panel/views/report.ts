@@ -1,49 +1,68 @@
 import type { Check } from '../../../core/domain/checks';
-import type { RunResult } from '../../../core/domain/session';
+import type { Report, RunResult } from '../../../core/domain/result';
 import type { RunState } from '../../../core/domain/state';
-import { counted } from '../../../core/util/wording';
+import { counted, listedNames } from '../../../core/util/wording';
 import { type ReportView, STATUS_WORDS } from '../../../protocol';
 import { clip } from './bounds';
 import { STOP_TITLES } from './timeline';
 
+const LISTED_LINES = 50;
+const LISTED_FILES = 20;
 const WENT_STALE =
   'Something has changed since the checks ran. Verify again, or take that change back.';
 
-export function reportOf(
-  { mode: kind, stop }: RunState,
-  { report, verdict, headline, checks }: RunResult,
-): ReportView {
-  const ending = stop ? STOP_TITLES[stop.reason] : 'Interrupted';
+export function reportOf(state: RunState, result: RunResult): ReportView {
+  const { report, nextSteps } = result;
   const common = {
-    title: kind === 'check' ? 'Result' : ending,
+    title: titleOf(state),
     modelSummary: report.modelSummary && clip(report.modelSummary),
-    canResume: kind === 'fix' && stop?.reason !== 'finished',
-    modelFailed: stop?.reason === 'model-error',
+    canResume: nextSteps.some(({ type }) => type === 'resume'),
+    modelFailed: result.stopReason === 'model-error',
   };
   // This comes and goes as the user types, so it stays as short as the report that it replaces.
-  if (headline === 'stale')
+  if (result.outcome === 'stale') {
     return { ...common, why: WENT_STALE, confirmed: [], notDone: [], next: [] };
-
-  // The report names a check by its id, and the checklist above it by its title.
-  const checkOf = (line: string): Check | undefined =>
-    checks.find(({ id, status, detail }) => line === `${id} (${status}): ${detail}`);
-  const titled = (line: string): string => {
-    const check = checkOf(line);
-    return check ? `${check.title} (${STATUS_WORDS[check.status]}): ${check.detail}` : line;
-  };
-  const clipAll = (lines: string[]): string[] =>
-    lines.slice(0, 50).map((line) => clip(titled(line), 2000));
-  // A line for each pending check would only repeat the checklist, and push the changed files out of view.
-  const pending = checks.filter(({ status }) => status === 'pending').length;
-  const notDone = report.notDone.filter((line) => checkOf(line)?.status !== 'pending');
+  }
   return {
     ...common,
     why: clip(report.why),
-    confirmed: verdict === 'verified' ? [] : clipAll(report.confirmed),
-    notDone: [
-      ...clipAll(notDone),
-      ...(pending > 0 ? [`${counted(pending, 'check')} still pending.`] : []),
-    ],
-    next: clipAll(report.next),
+    confirmed: confirmedLines(result),
+    notDone: notDoneLines(report),
+    next: bounded(nextSteps.flatMap(({ text }) => text ?? [])),
   };
+}
+
+function titleOf({ mode, stop }: RunState): string {
+  if (mode === 'check') return 'Result';
+  return stop ? STOP_TITLES[stop.reason] : 'Interrupted';
+}
+
+function confirmedLines({ verdict, changedFiles, report }: RunResult): string[] {
+  if (verdict === 'verified') return [];
+  const lines = [...report.met.map(checkLine), ...report.notes.confirmed.map(noteLine)];
+  if (changedFiles.length > 0) {
+    lines.unshift(`Changed: ${listedNames(changedFiles, LISTED_FILES)}.`);
+  }
+  return bounded(lines);
+}
+
+/** Pending checks share a line. One each would only repeat the checklist. */
+function notDoneLines({ unmet, notes }: Report): string[] {
+  const decided = unmet.filter(({ status }) => status !== 'pending');
+  const pending = unmet.length - decided.length;
+  const lines = bounded([...decided.map(checkLine), ...notes.notDone.map(noteLine)]);
+  if (pending > 0) lines.push(`${counted(pending, 'check')} still pending.`);
+  return lines;
+}
+
+function checkLine({ title, status, detail }: Check): string {
+  return `${title} (${STATUS_WORDS[status]}): ${detail}`;
+}
+
+function noteLine(note: string): string {
+  return `The model notes: ${note}`;
+}
+
+function bounded(lines: string[]): string[] {
+  return lines.slice(0, LISTED_LINES).map((line) => clip(line, 2000));
 }

@@ -1,7 +1,14 @@
 import type { RunListing, RunResult, Session } from '../../../core/domain/session';
 import type { RunState } from '../../../core/domain/state';
 import { counted } from '../../../core/util/wording';
-import { isBusy, type Parts, type Reply, type RunView, type Verdict } from '../../../protocol';
+import {
+  isBusy,
+  type Parts,
+  type Reply,
+  type RunView,
+  type Tone,
+  type Verdict,
+} from '../../../protocol';
 import { oneLine } from '../../wording';
 import type { Operation } from '../actions';
 import { clip } from './bounds';
@@ -10,22 +17,30 @@ import { checkView } from './checks';
 import { labelsOf } from './labels';
 import { reportOf } from './report';
 
-const DOING = { run: 'working', verify: 'verifying', undo: 'undoing' };
+const TONES: Record<RunListing['outcome'], Tone> = {
+  verified: 'verified',
+  'verified-with-waiver': 'waived',
+  stale: 'stale',
+  untested: 'neutral',
+  unverified: 'unverified',
+  unreadable: 'neutral',
+};
+const OPERATION_WORDS = { run: 'working', verify: 'verifying', undo: 'undoing' };
 
-export interface Circumstances {
+export interface PanelStatus {
   folder?: string;
   operation: Operation | null;
   waiting: boolean;
 }
 
-export function runParts(session: Session, now: Circumstances): Partial<Parts> {
+export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
   const { state } = session;
   const result = session.result();
   const busy = isBusy(now.operation);
   return {
     run: {
       id: state.id,
-      kind: state.mode,
+      mode: state.mode,
       goal: clip(state.goal),
       folder: now.folder,
       verdict: verdictOf(result, now),
@@ -41,42 +56,28 @@ export function runParts(session: Session, now: Circumstances): Partial<Parts> {
   };
 }
 
-export function listingView({
-  id,
-  kind,
-  goal,
-  startedAt,
-  headline,
-  turns,
-  changedFiles,
-}: RunListing): Reply<'runs'>[number] {
-  const facts = [
-    ...(kind === 'fix' ? [counted(turns, 'turn')] : []),
-    counted(changedFiles.length, 'file'),
-  ];
+export function listingView(run: RunListing): Reply<'runs'>[number] {
+  const files = counted(run.changedFiles.length, 'file');
   return {
-    id,
-    goal: oneLine(goal),
-    startedAt,
-    verdict: { text: headline, tone: toneOf(headline) },
-    facts: facts.join(' · '),
+    id: run.id,
+    goal: oneLine(run.goal),
+    startedAt: run.startedAt,
+    verdict: { text: run.headline, tone: TONES[run.outcome] },
+    facts: run.kind === 'fix' ? `${counted(run.turns, 'turn')} · ${files}` : files,
   };
 }
 
 function verdictOf(
-  { headline, checks }: RunResult,
-  { operation, waiting }: Circumstances,
+  { outcome, headline, checks }: RunResult,
+  { operation, waiting }: PanelStatus,
 ): Verdict {
   if (waiting) return { text: 'waiting for you', tone: 'waiting' };
-  if (operation && operation !== 'explain') return { text: DOING[operation], tone: 'working' };
-  const unsaid = checks.some(({ status }) => status === 'waived') && !headline.includes('waiver');
-  return { text: unsaid ? `${headline}, with a waiver` : headline, tone: toneOf(headline) };
-}
-
-function toneOf(headline: string): Verdict['tone'] {
-  if (headline.startsWith('verified')) return headline.includes('waiver') ? 'waived' : 'verified';
-  if (headline.startsWith('stale')) return 'stale';
-  return headline.startsWith('not verified') ? 'unverified' : 'neutral';
+  if (operation && operation !== 'explain') {
+    return { text: OPERATION_WORDS[operation], tone: 'working' };
+  }
+  const hasWaiver = checks.some(({ status }) => status === 'waived');
+  const addsWaiver = hasWaiver && outcome !== 'verified-with-waiver';
+  return { text: addsWaiver ? `${headline}, with a waiver` : headline, tone: TONES[outcome] };
 }
 
 function countersOf({ totals, options }: RunState, { cost }: RunResult): RunView['counters'] {
@@ -89,13 +90,12 @@ function countersOf({ totals, options }: RunState, { cost }: RunResult): RunView
     'Risky actions approved': totals.risky,
     'Finishes rejected': totals.rejections,
   };
-  return [
-    ...Object.entries(counts).map(([label, count]) => ({
-      label,
-      value: count.toLocaleString('en'),
-    })),
-    ...(cost === undefined ? [] : [{ label: 'Cost', value: cost.toFixed(4) }]),
-    ...(options.model ? [{ label: 'Model', value: options.model }] : []),
-    ...(options.scope.length ? [{ label: 'Scope', value: options.scope.join(', ') }] : []),
-  ];
+  const counters = Object.entries(counts).map(([label, count]) => ({
+    label,
+    value: count.toLocaleString('en'),
+  }));
+  if (cost !== undefined) counters.push({ label: 'Cost', value: cost.toFixed(4) });
+  if (options.model) counters.push({ label: 'Model', value: options.model });
+  if (options.scope.length > 0) counters.push({ label: 'Scope', value: options.scope.join(', ') });
+  return counters;
 }

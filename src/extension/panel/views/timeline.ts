@@ -1,4 +1,5 @@
 import type { StopReason } from '../../../core/domain/events';
+import type { Answer, Prompt } from '../../../core/domain/prompts';
 import type { TimelineEntry } from '../../../core/domain/state';
 import type { EntryView, Parts } from '../../../protocol';
 import { oneLine } from '../../wording';
@@ -20,11 +21,21 @@ export const STOP_TITLES: Record<StopReason, string> = {
   'journal-error': 'The run could not be recorded',
 };
 
-/** The stretch of the timeline on show: from `start`, or else its end. A last stop is left to the report. */
-export function windowOn(timeline: TimelineEntry[], start: number | undefined): Parts['window'] {
-  const total = timeline.length - (timeline.at(-1)?.kind === 'stop' ? 1 : 0);
+/** The part of the timeline on show: from `start`, or else its end. */
+export function windowOn(
+  timeline: readonly TimelineEntry[],
+  start: number | undefined,
+): Parts['window'] {
+  // A last stop is left to the report.
+  const endsInStop = timeline.at(-1)?.kind === 'stop';
+  const total = endsInStop ? timeline.length - 1 : timeline.length;
   const from = Math.max(0, Math.min(start ?? Infinity, total - FOLLOWED_ENTRIES));
   return { from, to: Math.min(total, from + BROWSED_ENTRIES), total };
+}
+
+function wordsOf(answer: Answer, { choices }: Prompt): string {
+  if ('text' in answer) return answer.text;
+  return choices.find(({ id }) => id === answer.choice)?.label ?? answer.choice;
 }
 
 export function entryView(entry: TimelineEntry, isLive: boolean): EntryView {
@@ -44,11 +55,11 @@ export function entryView(entry: TimelineEntry, isLive: boolean): EntryView {
       return { ...entry, text: clip(entry.text) };
     case 'asked': {
       const { prompt, answer } = entry;
-      const said =
-        'text' in answer
-          ? answer.text
-          : (prompt.choices.find(({ id }) => id === answer.choice)?.label ?? answer.choice);
-      return { kind: 'asked', title: oneLine(prompt.title, 500), answer: clip(said) };
+      return {
+        kind: 'asked',
+        title: oneLine(prompt.title, 500),
+        answer: clip(wordsOf(answer, prompt)),
+      };
     }
     case 'stop':
       return { kind: 'stop', title: STOP_TITLES[entry.stop.reason] };

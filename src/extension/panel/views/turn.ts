@@ -1,6 +1,6 @@
-import type { ConversationItem } from '../../../core/domain/model';
 import type { TurnRecord } from '../../../core/domain/session';
 import type { Reply } from '../../../protocol';
+import { textOf } from '../../wording';
 import { clip } from './bounds';
 
 const LISTED_ITEMS = 60;
@@ -62,10 +62,4 @@ export function turnText({
 
 export function section(title: string, text: string | undefined): string {
   return text ? `\n\n===== ${title} =====\n${text}` : '';
-}
-
-function textOf(item: ConversationItem): string {
-  const calls =
-    item.role === 'assistant' ? item.calls.map((call) => `${call.name} ${call.arguments}`) : [];
-  return [item.text, ...calls].filter(Boolean).join('\n');
 }

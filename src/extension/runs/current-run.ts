@@ -6,26 +6,26 @@ import type { Session } from '../../core/domain/session';
 import type { Folder } from '../folders';
 import { Owner } from '../lifetime';
 import type { Operation, Panel } from '../panel';
-import { FIX_TASK, Problem, SHOW_PANEL, step } from '../problems';
+import { FIX_TASK, Problem, SHOW_PANEL, commandButton } from '../problems';
 
-export interface Shown {
+export interface ShownRun {
   session: Session;
   folder: Folder;
 }
 
-interface Performance {
+interface RunningOperation {
   operation: Operation;
   controller: AbortController;
   ended: Promise<unknown>;
 }
 
-/** The one run that this window shows, and the one operation that is under way. Every view follows it. */
-export class Stage extends Owner {
+/** The one run that this window shows, and the operation under way. Every view follows it. */
+export class CurrentRun extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   private readonly recorded = this.own(new vscode.EventEmitter<RunEvent>());
-  private current?: Performance;
-  private onShow?: Shown;
-  private questions = 0;
+  private running?: RunningOperation;
+  private shownRun?: ShownRun;
+  private openQuestions = 0;
 
   readonly onDidChange = this.changed.event;
   readonly onDidRecord = this.recorded.event;
@@ -34,12 +34,12 @@ export class Stage extends Owner {
     super();
   }
 
-  get shown(): Shown | undefined {
-    return this.onShow;
+  get shown(): ShownRun | undefined {
+    return this.shownRun;
   }
 
   get operation(): Operation | undefined {
-    return this.current?.operation;
+    return this.running?.operation;
   }
 
   /** Labelling does not count, since it gives way. */
@@ -48,21 +48,21 @@ export class Stage extends Owner {
   }
 
   get isAsking(): boolean {
-    return this.questions > 0;
+    return this.openQuestions > 0;
   }
 
-  show(shown: Shown | undefined): void {
-    this.onShow = shown;
+  show(shown: ShownRun | undefined): void {
+    this.shownRun = shown;
     this.panel.show(shown?.session, shown?.folder.label);
     this.changed.fire();
   }
 
-  requireShown(): Shown {
+  requireShown(): ShownRun {
     if (!this.shown)
       throw new Problem(
         'There is no run here yet.',
         FIX_TASK,
-        step('Verify changes', 'proofloop.verify'),
+        commandButton('Verify changes', 'proofloop.verify'),
       );
     return this.shown;
   }
@@ -72,7 +72,7 @@ export class Stage extends Owner {
       throw new Problem(
         'proofloop is still working. Wait for it, or stop it first.',
         SHOW_PANEL,
-        step('Stop', 'proofloop.stop'),
+        commandButton('Stop', 'proofloop.stop'),
       );
   }
 
@@ -84,31 +84,31 @@ export class Stage extends Owner {
     this.requireFree();
     const controller = new AbortController();
     const working = this.stop().then(() => work(controller.signal));
-    const performance = { operation, controller, ended: working.catch(() => undefined) };
-    this.setCurrent(performance);
+    const running = { operation, controller, ended: working.catch(() => undefined) };
+    this.setRunning(running);
     try {
       return await working;
     } catch (error) {
       if (controller.signal.aborted && error === controller.signal.reason) return undefined;
       throw error;
     } finally {
-      if (this.current === performance) this.setCurrent(undefined);
+      if (this.running === running) this.setRunning(undefined);
     }
   }
 
   /** Resolves when the operation has ended. */
   async stop(): Promise<void> {
-    this.current?.controller.abort();
-    await this.current?.ended;
+    this.running?.controller.abort();
+    await this.running?.ended;
   }
 
   async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
-    this.questions++;
+    this.openQuestions++;
     this.changed.fire();
     try {
       return await this.panel.ask(prompt, signal);
     } finally {
-      this.questions--;
+      this.openQuestions--;
       this.changed.fire();
     }
   }
@@ -124,8 +124,8 @@ export class Stage extends Owner {
     if (progress.type === 'refreshed') this.changed.fire();
   }
 
-  private setCurrent(performance: Performance | undefined): void {
-    this.current = performance;
+  private setRunning(running: RunningOperation | undefined): void {
+    this.running = running;
     this.panel.setOperation(this.operation);
     this.changed.fire();
   }
