@@ -1,6 +1,7 @@
+import { PROOF_CHECK } from '../core/domain/checks';
 import type { RunResult } from '../core/domain/session';
 
-/** Only a proven fix has proving tests to label its changes by. */
+/** Only a proven change has proving tests to label its changes by. */
 export function isProven({ checks }: RunResult): boolean {
-  return checks.some(({ id, status }) => id === 'fix-proven' && status === 'pass');
+  return checks.some(({ id, status }) => id === PROOF_CHECK && status === 'pass');
 }

@@ -87,6 +87,7 @@ export const allowedCommands = (): string[] => read(allowListSchema).allowedComm
 /** `undefined` puts a setting back to its default. */
 export async function saveModelSettings(values: Partial<ModelSettings>): Promise<void> {
   const configuration = vscode.workspace.getConfiguration(SECTION);
-  for (const [name, value] of Object.entries(values))
+  for (const [name, value] of Object.entries(values)) {
     await configuration.update(name, value, vscode.ConfigurationTarget.Global);
+  }
 }

@@ -33,12 +33,15 @@ function verdictLook(result: RunResult): Look {
   const text = result.headline.charAt(0).toUpperCase() + result.headline.slice(1);
   const canResume = result.nextSteps.some(({ type }) => type === 'resume');
   if (result.verdict === 'verified') return { icon: 'pass-filled', text, command: 'showPanel' };
-  if (canResume && !result.stopReason)
+  if (canResume && !result.stopReason) {
     return { icon: 'debug-pause', text: 'Interrupted', command: 'resume', warning: true };
-  if (result.outcome === 'stale')
+  }
+  if (result.outcome === 'stale') {
     return { icon: 'history', text, command: 'verifyAgain', warning: true };
-  if (result.stopReason === 'cancelled')
+  }
+  if (result.stopReason === 'cancelled') {
     return { icon: 'debug-stop', text: `Stopped, ${result.headline}`, command: 'showPanel' };
+  }
   return {
     icon: result.stopReason === 'finished' ? 'circle-large' : 'error',
     text,
@@ -47,10 +50,12 @@ function verdictLook(result: RunResult): Look {
 }
 
 function lookOf(currentRun: CurrentRun, result: RunResult | undefined): Look | undefined {
-  if (currentRun.isAsking)
+  if (currentRun.isAsking) {
     return { icon: 'bell-dot', text: 'Waiting for you', command: 'showPanel', warning: true };
-  if (currentRun.isBusy)
+  }
+  if (currentRun.isBusy) {
     return { icon: 'loading~spin', text: progressText(currentRun, result), command: 'stop' };
+  }
   return result && verdictLook(result);
 }
 

@@ -1,6 +1,6 @@
 // One user's first hour: no model is chosen, and no key is stored.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { git, tempRepo } from '../support/folders';
 import {

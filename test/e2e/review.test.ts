@@ -5,7 +5,7 @@ import { writeFiles } from '../support/folders';
 import { FAILING, SOURCE_PATH, TASK, blocked, done, edit, write } from '../support/sample-project';
 import { call } from '../support/scripted-model';
 import { describeInEditor } from './support/editor';
-import { settingsFor, step, useProjectWindow } from './support/fixture';
+import { step, useProjectWindow } from './support/fixture';
 import { eventually } from './support/workbench';
 
 const CART = `// Sums for the shopping cart.
@@ -199,9 +199,7 @@ describeInEditor('inline review', () => {
       'open.txt': Buffer.from(czech.before, 'hex'),
       'closed.md': Buffer.from(russian.before, 'hex'),
     });
-    await bench.useSettings({
-      ...settingsFor(model),
-      ...SETTINGS,
+    await bench.useFolderSettings(root, {
       'files.encoding': 'koi8r',
       '[plaintext]': { 'files.encoding': 'windows1250' },
     });

@@ -16,13 +16,13 @@ import {
 } from '../support/sample-project';
 import { startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench, PROVIDER } from './support/editor';
-import { settingsFor, step } from './support/fixture';
+import { resetModel, settingsFor, step } from './support/fixture';
 
 const SETTINGS = { 'proofloop.askBeforeEdits': true, 'chat.disableAIFeatures': false };
 const BROKEN = '{\n  "rate": 1\n  "days": 2\n}\n';
 
 describeInEditor('starting points', () => {
-  let workspace, firstFolder, shop, notes, model, bench;
+  let userSettings, workspace, firstFolder, shop, notes, model, bench;
   const allow = (text) =>
     bench
       .card(text)
@@ -39,7 +39,9 @@ describeInEditor('starting points', () => {
     workspace = tempFolder();
     firstFolder = tempFolder();
     writeWorkspace([]);
-    bench = await openWorkbench(join(workspace, 'all.code-workspace'), SETTINGS, {
+    model = await startScriptedModel([blocked]);
+    userSettings = { ...settingsFor(model), ...SETTINGS };
+    bench = await openWorkbench(join(workspace, 'all.code-workspace'), userSettings, {
       developed: [PROVIDER],
     });
   });
@@ -47,7 +49,7 @@ describeInEditor('starting points', () => {
   beforeEach(async () => {
     shop = tempRepo(FAILING);
     notes = tempFolder({ 'rates.json': BROKEN });
-    model = await startScriptedModel([blocked]);
+    resetModel(model);
     const folders = [
       { name: 'notes', path: notes },
       { name: 'shop', path: shop },
@@ -56,14 +58,16 @@ describeInEditor('starting points', () => {
     writeWorkspace(folders, { 'window.title': title });
     await bench.titleIs(title);
     writeWorkspace(folders);
-    await bench.useSettings({ ...settingsFor(model), ...SETTINGS });
+    await bench.restoreSettings(userSettings);
     await bench.status.waitFor({ state: 'hidden' });
   });
-  afterEach(async function () {
-    await bench.tidyAfter(this.currentTest);
-    model.close();
+  afterEach(function () {
+    return bench.tidyAfter(this.currentTest);
   });
-  after(() => bench?.close());
+  after(async () => {
+    await bench?.close();
+    model?.close();
+  });
 
   it('says why a folder without git has no uncommitted changes to verify', async () => {
     await bench.command('Agent: Verify changes');

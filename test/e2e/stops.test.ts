@@ -6,7 +6,6 @@ import { commitAll, git, writeFiles } from '../support/folders';
 import {
   FAILING,
   FIXED_SOURCE,
-  SOURCE,
   SOURCE_PATH,
   TASK,
   TEST_PATH,
@@ -17,7 +16,7 @@ import {
   shell,
   testFile,
 } from '../support/sample-project';
-import { call, raw } from '../support/scripted-model';
+import { call, raw, startScriptedModel } from '../support/scripted-model';
 import { describeInEditor } from './support/editor';
 import { settingsFor, step, useProjectWindow } from './support/fixture';
 
@@ -36,13 +35,13 @@ describeInEditor('a run that stops', () => {
   const resume = () =>
     bench.panel.getByTestId('stop-report').getByRole('button', { name: 'Resume' }).click();
 
-  useProjectWindow({ files: FAILING }, (parts) => ({ root, model, bench } = parts));
+  useProjectWindow(
+    { files: FAILING, settings: { 'proofloop.maxTurns': 3 } },
+    (parts) => ({ root, model, bench } = parts),
+  );
 
   it('names a wrong setting, and starts nothing', async () => {
-    const title = bench.newTitle();
-    const settings = { 'proofloop.commandTimeoutSeconds': -1, 'window.title': title };
-    writeFiles(root, { '.vscode/settings.json': JSON.stringify(settings) });
-    await bench.titleIs(title);
+    await bench.useFolderSettings(root, { 'proofloop.commandTimeoutSeconds': -1 });
     // With the panel hidden, an error is a notification.
     await bench.command('View: Show Explorer');
 
@@ -58,7 +57,7 @@ describeInEditor('a run that stops', () => {
   it('gets past a refused key, a wait and a budget, in a project with no tests', async () => {
     writeFiles(root, { 'package.json': null, [TEST_PATH]: null });
     commitAll(root);
-    await bench.useSettings({ ...settingsFor(model), 'proofloop.maxTurns': 3 });
+
     model.play([refusal(401, 'This key was revoked.')]);
 
     await step('asks once how the tests are run, and says that the key is refused', async () => {
@@ -171,10 +170,12 @@ describeInEditor('a run that stops', () => {
   });
 
   it('names a server that cannot be reached', async () => {
-    model.close();
+    const gone = await startScriptedModel([]);
+    gone.close();
+    await bench.useSettings(settingsFor(gone));
     await bench.fix('Round the total.');
 
-    await bench.reportSays(new URL(model.url).host);
+    await bench.reportSays(new URL(gone.url).host);
     await bench.button('Choose a model').waitFor();
   });
 });

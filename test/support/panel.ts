@@ -1,4 +1,5 @@
-// The panel's host side on a real session, talking to the page's own reducer. Only VS Code and the DOM are left out.
+// The panel's host side on a real session, talking to the page's own reducer. Only VS Code and the
+// DOM are left out.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createModel, startFix } from '../../src/core/session';
 import { receive } from '../../src/extension/panel/intents';

@@ -72,11 +72,12 @@ export class ModelChoice {
     const [vendor] = name.split('/');
     const offered = await vscode.lm.selectChatModels({ vendor });
     const chat = offered.find((candidate) => nameOf(candidate) === name);
-    if (!chat)
+    if (!chat) {
       throw new Problem(
         `VS Code does not offer the model ${name} now. Sign in to its provider, or choose another.`,
         CHOOSE_MODEL,
       );
+    }
     return new EditorModel(chat, idleTimeoutSeconds);
   }
 }

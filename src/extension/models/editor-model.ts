@@ -52,11 +52,12 @@ export class EditorModel implements Model {
       return await Promise.race([cancelled, this.exchange(request, cancellation.token, onPart)]);
     } catch (error) {
       signal.throwIfAborted();
-      if (cancellation.token.isCancellationRequested)
+      if (cancellation.token.isCancellationRequested) {
         throw new ModelError(
           'interrupted',
           `${this.name} sent nothing for ${this.idleSeconds} seconds.`,
         );
+      }
       throw classifyEditorError(error, this.name);
     } finally {
       clearTimeout(idle);
@@ -86,8 +87,9 @@ export class EditorModel implements Model {
       if (token.isCancellationRequested) return reply;
       const text = part instanceof vscode.LanguageModelTextPart ? part.value : '';
       reply.text += text;
-      if (part instanceof vscode.LanguageModelToolCallPart)
+      if (part instanceof vscode.LanguageModelToolCallPart) {
         reply.calls.push({ name: part.name, arguments: JSON.stringify(part.input ?? {}) });
+      }
       onPart(text);
     }
     return { ...reply, usage: await this.usage(request, reply).catch(() => undefined) };

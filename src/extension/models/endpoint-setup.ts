@@ -126,8 +126,9 @@ export class EndpointSetup {
       listModels(endpoint, signal),
     ).catch((error: unknown) => {
       // Some gateways have no list. If the address is wrong, trying the model will say so.
-      if (error instanceof ModelError && ['not-found', 'bad-request'].includes(error.kind))
+      if (error instanceof ModelError && ['not-found', 'bad-request'].includes(error.kind)) {
         return [];
+      }
       throw error;
     });
     if (!names) return undefined;

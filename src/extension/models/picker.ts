@@ -69,12 +69,13 @@ async function pickSource(endpoints: Source[]): Promise<Source | undefined> {
   const addEditorModels = async (): Promise<void> => {
     list.busy = true;
     const chats = await Promise.resolve(vscode.lm.selectChatModels()).catch(() => []);
-    if (chats.length > 0 || list.items.length > endpoints.length)
+    if (chats.length > 0 || list.items.length > endpoints.length) {
       list.items = [
         separator('from VS Code, with no key'),
         ...chats.map(editorSource),
         ...endpoints,
       ];
+    }
     list.busy = false;
   };
   const listener = vscode.lm.onDidChangeChatModels(addEditorModels);
@@ -94,8 +95,9 @@ export async function pickModel(keys: Keys): Promise<void> {
   let source = await pickSource(endpoints);
   while (source?.use) {
     try {
-      if (await source.use())
+      if (await source.use()) {
         vscode.window.setStatusBarMessage('$(check) The model answered.', 5000);
+      }
       return;
     } catch (error) {
       const detail = redact(messageOf(error), keys.known());

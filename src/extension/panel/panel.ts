@@ -57,10 +57,11 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
   async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
     const answer = this.presenter.cards.ask(prompt, signal);
     const announcement = setTimeout(() => {
-      if (!this.view?.visible)
+      if (!this.view?.visible) {
         this.notify('showInformationMessage', `proofloop is waiting for you: ${prompt.title}`, [
           { label: 'Show', run: () => this.reveal({ focus: true }) },
         ]);
+      }
     }, ANNOUNCE_AFTER_MS);
     this.updateBadge();
     try {

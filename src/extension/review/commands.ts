@@ -58,8 +58,9 @@ export class ReviewCommands {
   /** The path of the file that a title-bar button, or else the active editor, is about. */
   pathAt(uri = vscode.window.activeTextEditor?.document.uri): string {
     const path = uri && this.parts.currentRun.requireShown().folder.pathOf(fileUriOf(uri));
-    if (path === undefined || !this.parts.review.files.some((file) => file.path === path))
+    if (path === undefined || !this.parts.review.files.some((file) => file.path === path)) {
       throw new Problem('This file has no changes to review.', NEXT_CHANGE);
+    }
     return path;
   }
 
@@ -68,11 +69,12 @@ export class ReviewCommands {
     const uri = this.parts.currentRun.requireShown().folder.uriOf(path);
     const file = this.parts.review.files.find((candidate) => candidate.path === path);
     const start = line === undefined ? file && (await startsIn(file))[0] : line - 1;
-    if (file?.kind !== 'deleted' && !(await exists(uri)))
+    if (file?.kind !== 'deleted' && !(await exists(uri))) {
       throw new Problem(
         `${path} does not exist now.`,
         commandButton('Find a file', 'workbench.action.quickOpen'),
       );
+    }
     if (start === undefined) await vscode.commands.executeCommand('vscode.open', uri);
     else await showLine(file?.uri ?? uri, start);
   }
@@ -81,7 +83,10 @@ export class ReviewCommands {
     return this.parts.versions.openDiff(this.parts.currentRun.requireShown().folder.uriOf(path));
   }
 
-  /** A lens names its change. A key means the one at the cursor, and away from any, only goes to the next. */
+  /**
+   * A lens names its change. A key means the one at the cursor, and away from any, only goes to the
+   * next.
+   */
   private async onHunk(
     document: vscode.TextDocument | undefined,
     mark: Mark | undefined,

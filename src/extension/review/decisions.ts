@@ -61,11 +61,12 @@ export class Decisions {
 
   async redo(): Promise<void> {
     const { session } = this.currentRun.requireShown();
-    if (!session.state.lastUndo)
+    if (!session.state.lastUndo) {
       throw new Problem(
         'No undone files are waiting to be redone. For a single change, use Undo in its editor.',
         NEXT_CHANGE,
       );
+    }
     await this.throughSession(() => session.redo());
   }
 
@@ -73,7 +74,10 @@ export class Decisions {
     return this.review.files.filter(({ path }) => paths?.includes(path) ?? true);
   }
 
-  /** A click can arrive after its lens is out of date. It then does nothing, rather than hit another change. */
+  /**
+   * A click can arrive after its lens is out of date. It then does nothing, rather than hit another
+   * change.
+   */
   private withMark(
     document: vscode.TextDocument,
     seen: Mark,
@@ -92,7 +96,10 @@ export class Decisions {
     return this.currentRun.requireShown().session.advanceReview(path, { baseline, done });
   }
 
-  /** Takes back these marks, or all. A file with unsaved edits changes only in the editor, and stays unsaved. */
+  /**
+   * Takes back these marks, or all. A file with unsaved edits changes only in the editor, and stays
+   * unsaved.
+   */
   private async revert(file: FileReview, marks?: Mark[]): Promise<void> {
     const document = openDocument(file.uri);
     if (document?.isDirty) return revertInEditor(document, marks ?? file.marksIn(document));

@@ -93,11 +93,12 @@ export class Decorations extends Owner {
 
   private render(): void {
     // The sides of a diff have no column, and the diff marks them already.
-    for (const editor of vscode.window.visibleTextEditors)
+    for (const editor of vscode.window.visibleTextEditors) {
       this.decorate(
         editor,
         editor.viewColumn ? this.review.fileAt(editor.document.uri) : undefined,
       );
+    }
   }
 
   private decorate(editor: vscode.TextEditor, file: FileReview | undefined): void {

@@ -6,7 +6,10 @@ import { followEdits, linesOf } from './marks';
 import type { Mark } from './marks';
 import { versionUri } from './version-uris';
 
-/** One file's changes under review, as saved. It never changes: a new state of the file gets a new one. */
+/**
+ * One file's changes under review, as saved. It never changes: a new state of the file gets a new
+ * one.
+ */
 export class FileReview {
   readonly path: string;
   readonly baseline: string | null;

@@ -94,7 +94,10 @@ export class Lenses extends Owner implements vscode.CodeLensProvider {
     ];
   }
 
-  /** Asking for new lenses makes every provider of every editor work, so it is done only when a label differs. */
+  /**
+   * Asking for new lenses makes every provider of every editor work, so it is done only when a
+   * label differs.
+   */
   private followLabels(): void {
     const labels = JSON.stringify(
       vscode.window.visibleTextEditors.map(({ document }) =>

@@ -7,7 +7,10 @@ export interface Mark extends Hunk {
   sources: Hunk[];
 }
 
-/** Lines [start, end) of the saved file, from 0, with the run's hunks and the user's edits that lie in them. */
+/**
+ * Lines [start, end) of the saved file, from 0, with the run's hunks and the user's edits that lie
+ * in them.
+ */
 interface Stretch {
   start: number;
   end: number;
@@ -43,13 +46,13 @@ function stretchesOf(hunks: Hunk[], edits: Hunk[]): Stretch[] {
   const joined: Stretch[] = [];
   for (const next of single.sort((a, b) => a.start - b.start || a.end - b.end)) {
     const last = joined.at(-1);
-    if (last && overlap(last, next))
+    if (last && overlap(last, next)) {
       Object.assign(last, {
         end: Math.max(last.end, next.end),
         hunks: [...last.hunks, ...next.hunks],
         growth: last.growth + next.growth,
       });
-    else joined.push(next);
+    } else joined.push(next);
   }
   return joined;
 }
@@ -65,8 +68,9 @@ function linesBefore({ start, end, hunks }: Stretch, saved: string[]): string[] 
 }
 
 /**
- * Carries the run's `hunks` in `savedText` over to `editedText`. What the user typed inside a hunk becomes part of it;
- * what they typed elsewhere is theirs, and gets no mark. A hunk that they took back by hand is gone.
+ * Carries the run's `hunks` in `savedText` over to `editedText`. What the user typed inside a hunk
+ * becomes part of it; what they typed elsewhere is theirs, and gets no mark. A hunk that they took
+ * back by hand is gone.
  */
 export function followEdits(hunks: Hunk[], savedText: string, editedText: string): Mark[] {
   const [saved, edited] = [linesOf(savedText), linesOf(editedText)];

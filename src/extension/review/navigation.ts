@@ -33,7 +33,10 @@ export async function showLine(uri: vscode.Uri, line: number): Promise<void> {
   editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
-/** Goes to the next or the previous change, through every file and round again. Resolves to whether there was one. */
+/**
+ * Goes to the next or the previous change, through every file and round again. Resolves to whether
+ * there was one.
+ */
 export async function goToChange(review: Review, direction: 'next' | 'previous'): Promise<boolean> {
   const forward = direction === 'next';
   const inOrder = <Item>(items: readonly Item[]): readonly Item[] =>

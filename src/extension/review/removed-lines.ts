@@ -21,7 +21,10 @@ export function removedText({ oldLines }: Mark): string {
 const keyOf = (uri: vscode.Uri, { sources: [source] }: Mark): string =>
   JSON.stringify([uri.toString(), source?.newStart, source?.oldLines]);
 
-/** Shows removed lines between the lines of the file. A comment thread is the one stable API that can make room there. */
+/**
+ * Shows removed lines between the lines of the file. A comment thread is the one stable API that
+ * can make room there.
+ */
 export class RemovedLines extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   private readonly threads = new Map<
@@ -45,8 +48,9 @@ export class RemovedLines extends Owner {
   toggle(document: vscode.TextDocument, mark: Mark): void {
     const key = keyOf(document.uri, mark);
     if (this.threads.has(key)) this.close(key);
-    else if (mark.oldLines.length > 0)
+    else if (mark.oldLines.length > 0) {
       this.threads.set(key, { thread: this.open(document, mark), document });
+    }
     this.changed.fire();
   }
 

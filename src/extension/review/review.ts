@@ -56,7 +56,9 @@ export class Review extends Owner {
     return this.current.find((file) => file.uri.toString() === wanted);
   }
 
-  /** Runs `work` on freshly loaded files, with no other work in between, and loads what it leaves. */
+  /**
+   * Runs `work` on freshly loaded files, with no other work in between, and loads what it leaves.
+   */
   inTurn(work?: () => Promise<void>): Promise<void> {
     return this.queue.run(async () => {
       await this.load();
@@ -80,7 +82,8 @@ export class Review extends Owner {
     this.saved.clear();
 
     const files: FileReview[] = [];
-    // Changes that were only verified are the user's own work, and must not be one click from being lost.
+    // Changes that were only verified are the user's own work, and must not be one click from being
+    // lost.
     for (const file of shown?.session.state.mode === 'fix'
       ? await shown.session.reviewFiles()
       : []) {
@@ -91,8 +94,9 @@ export class Review extends Owner {
     if (
       files.length === this.current.length &&
       files.every((file, index) => file === this.current[index])
-    )
+    ) {
       return;
+    }
     this.current = files;
     this.changed.fire();
   }
@@ -115,12 +119,16 @@ export class Review extends Owner {
 
     const baseline = known.baselineFor(text);
     const done = baseline === text;
-    if (done || baseline !== file.baseline)
+    if (done || baseline !== file.baseline) {
       await session.advanceReview(file.path, { baseline, done });
+    }
     return done ? undefined : new FileReview({ ...file, baseline }, uri, text);
   }
 
-  /** In doubt a change stays marked: to hide one of the run's would be worse than to mark one of the user's. */
+  /**
+   * In doubt a change stays marked: to hide one of the run's would be worse than to mark one of the
+   * user's.
+   */
   private isUsersChange(savedInEditor: boolean): boolean {
     if (this.runWrote) return false;
     if (!this.currentRun.isBusy) return true;

@@ -1,7 +1,10 @@
 import type * as vscode from 'vscode';
 import { VERSION_SCHEME } from '../names';
 
-/** `before`: without the changes under review. `deleted`: the same, shown alone. `proposed`: with an edit that awaits approval. */
+/**
+ * `before`: without the changes under review. `deleted`: the same, shown alone. `proposed`: with an
+ * edit that awaits approval.
+ */
 export type Version = 'before' | 'deleted' | 'proposed' | 'nothing';
 
 /** It keeps the file's path, so the editor names and colours it like the file. */

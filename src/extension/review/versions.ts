@@ -48,7 +48,10 @@ async function closeTabs(
   if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
 }
 
-/** Read-only documents of a file as it was or as it would be, and the side-by-side diffs made of them. */
+/**
+ * Read-only documents of a file as it was or as it would be, and the side-by-side diffs made of
+ * them.
+ */
 export class Versions extends Owner {
   private readonly proposed = new Map<string, string>();
 
@@ -69,8 +72,9 @@ export class Versions extends Owner {
   }
 
   async textOf(uri: vscode.Uri): Promise<string> {
-    if (uri.query === 'proposed' || uri.query === 'nothing')
+    if (uri.query === 'proposed' || uri.query === 'nothing') {
       return this.proposed.get(uri.toString()) ?? '';
+    }
     const fileUri = fileUriOf(uri);
     const file = this.review.files.find(
       (candidate) => candidate.fileUri.toString() === fileUri.toString(),
@@ -85,15 +89,16 @@ export class Versions extends Owner {
     const before = versionUri(fileUri, 'before');
     this.changed.fire(before);
     const isThere = await exists(fileUri);
-    if (isThere && (await readText(fileUri)) === null)
+    if (isThere && (await readText(fileUri)) === null) {
       await vscode.commands.executeCommand('vscode.open', fileUri);
-    else
+    } else {
       await vscode.commands.executeCommand(
         'vscode.diff',
         before,
         isThere ? fileUri : versionUri(fileUri, 'nothing'),
         `${posix.basename(fileUri.path)} (before ↔ now)`,
       );
+    }
   }
 
   /** Opens beside the user's editor, so that their typing goes on where it was. */
@@ -135,8 +140,9 @@ export class Versions extends Owner {
   }
 
   private async follow(): Promise<void> {
-    for (const { uri } of vscode.workspace.textDocuments)
+    for (const { uri } of vscode.workspace.textDocuments) {
       if (uri.scheme === VERSION_SCHEME && uri.query === 'before') this.changed.fire(uri);
+    }
     await closeTabs('deleted', (uri) => !this.review.fileAt(uri));
   }
 }

@@ -58,22 +58,24 @@ export class CurrentRun extends Owner {
   }
 
   requireShown(): ShownRun {
-    if (!this.shown)
+    if (!this.shown) {
       throw new Problem(
         'There is no run here yet.',
         FIX_TASK,
         commandButton('Verify changes', 'proofloop.verify'),
       );
+    }
     return this.shown;
   }
 
   requireFree(): void {
-    if (this.isBusy)
+    if (this.isBusy) {
       throw new Problem(
         'proofloop is still working. Wait for it, or stop it first.',
         SHOW_PANEL,
         commandButton('Stop', 'proofloop.stop'),
       );
+    }
   }
 
   /** Resolves to nothing if the user stopped it before it had a result. */

@@ -46,11 +46,12 @@ export class History extends Owner {
   async open(runId: string): Promise<void> {
     if (runId === this.currentRun.shown?.session.state.id) return;
     const run = (await this.list()).find(({ id }) => id === runId);
-    if (!run)
+    if (!run) {
       throw new Problem(
         'That run is no longer stored.',
         commandButton('Show past runs', 'proofloop.showRuns'),
       );
+    }
     this.currentRun.requireFree();
     await this.currentRun.stop();
     await this.show(run.folder, runId);

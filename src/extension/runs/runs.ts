@@ -63,11 +63,12 @@ export class Runs {
   /** Resolves as soon as the run goes on. */
   async resume(message?: string): Promise<void> {
     const { session, folder } = this.requireIdleRun();
-    if (session.state.mode === 'check')
+    if (session.state.mode === 'check') {
       throw new Problem(
         'These changes were only verified, so there is no run to resume.',
         FIX_TASK,
       );
+    }
     const options = runOptions(folder.uri);
     const chosen = await this.parts.models.forRun(folder);
     this.judge('run', (signal) =>

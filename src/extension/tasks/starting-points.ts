@@ -17,11 +17,12 @@ function excerpt(document: vscode.TextDocument, range: vscode.Range): string {
 async function locate({ uri }: vscode.TextDocument): Promise<{ folder: Folder; path: string }> {
   const folder = vscode.workspace.getWorkspaceFolder(uri) && (await chooseFolder(uri));
   const path = folder?.pathOf(uri);
-  if (!folder || path === undefined)
+  if (!folder || path === undefined) {
     throw new Problem(
       'This file is not in an open folder, so proofloop cannot change it.',
       FIX_TASK,
     );
+  }
   return { folder, path };
 }
 

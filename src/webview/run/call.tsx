@@ -67,12 +67,13 @@ export function Call({ call: { id, tool, verb, subject, status } }: { call: Call
 }
 
 function Argument({ label, text }: { label: string; text: string }): VNode {
-  if (text.length < 120 && !text.includes('\n'))
+  if (text.length < 120 && !text.includes('\n')) {
     return (
       <p>
         <span class="muted">{label}</span> <code>{revealed(text)}</code>
       </p>
     );
+  }
   return (
     <>
       <p class="muted">{label}</p>

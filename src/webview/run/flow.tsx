@@ -38,8 +38,9 @@ export function Flow({ state, go }: FlowProps): VNode {
     if (busy) toLatest();
   }, [busy]);
   const stopFollowing = ({ target }: MouseEvent): void => {
-    if (target instanceof Element && target.closest('[aria-expanded], .paging'))
+    if (target instanceof Element && target.closest('[aria-expanded], .paging')) {
       setFollowing(false);
+    }
   };
 
   const entriesInOrder = [...entries].sort(([a], [b]) => a - b);

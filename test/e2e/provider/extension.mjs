@@ -1,4 +1,5 @@
-// A scripted model behind vscode.lm. A test in the extension host replaces `respond` through the exports.
+// A scripted model behind vscode.lm. A test in the extension host replaces `respond` through the
+// exports.
 import * as vscode from 'vscode';
 
 const MODEL = {

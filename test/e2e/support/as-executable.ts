@@ -19,7 +19,8 @@ async function main() {
   try {
     process.exitCode = await new Promise((exit, fail) => {
       const prepare = async (page) => {
-        // The editor's own log comes this way too. Mocha's lines are indented, or start with a format.
+        // The editor's own log comes this way too. Mocha's lines are indented, or start with a
+        // format.
         await page.exposeFunction(
           'codeAutomationLog',
           (_type, parts) => /^[\s%]/.test(parts[0]) && console.log(...parts),

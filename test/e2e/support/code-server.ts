@@ -70,7 +70,10 @@ export async function startCodeServer(
   ]);
 
   return {
-    /** `target` is a folder or a .code-workspace file. `developed` are extension folders to load. `prepare` sees the page first. */
+    /**
+     * `target` is a folder or a .code-workspace file. `developed` are extension folders to load.
+     * `prepare` sees the page first.
+     */
     async openWindow(
       target?: string,
       { developed = [], tests = undefined, prepare = async (page) => page } = {},

@@ -28,9 +28,9 @@ async function start() {
 let shared;
 
 /**
- * A new window on `target` (a folder, a .code-workspace file, or nothing), with the packaged extension installed.
- * `developed` are folders of further extensions to load.
- * The editor starts on first use and serves every suite, so open one window at a time: they share user settings.
+ * A new window on `target` (a folder, a .code-workspace file, or nothing), with the packaged
+ * extension installed. `developed` are folders of further extensions to load. The editor starts on
+ * first use and serves every suite, so open one window at a time: they share user settings.
  */
 export async function openWorkbench(
   target?: string,

@@ -19,29 +19,39 @@ export const settingsFor = (model) => ({
   'proofloop.model': 'scripted',
 });
 
+/** Makes a shared model as good as new. */
+export function resetModel(model) {
+  model.play([blocked]);
+  model.requests.length = 0;
+}
+
 /**
- * Opens a window for the suite. Each test finds `files` committed, `settings` in force, a new
- * scripted model chosen, and no editor open. `onReady` gets the parts before each test.
+ * Opens a window for the suite. Each test finds `files` committed, `settings` in force, a scripted
+ * model chosen, and no editor open. `onReady` gets the parts before each test.
  */
 export function useProjectWindow({ files, settings = {} }, onReady) {
-  let root, model;
+  let root, model, userSettings;
   let bench: Workbench;
 
   before(async () => {
     root = tempRepo(files);
-    bench = await openWorkbench(root, settings);
+    model = await startScriptedModel([blocked]);
+    userSettings = { ...settingsFor(model), ...settings };
+    bench = await openWorkbench(root, userSettings);
   });
   beforeEach(async () => {
     resetRepo(root, files);
-    model = await startScriptedModel([blocked]);
-    await bench.useSettings({ ...settingsFor(model), ...settings });
+    resetModel(model);
+    await bench.restoreSettings(userSettings);
     onReady({ root, model, bench });
   });
-  afterEach(async function () {
-    await bench.tidyAfter(this.currentTest);
-    model.close();
+  afterEach(function () {
+    return bench.tidyAfter(this.currentTest);
   });
-  after(() => bench?.close());
+  after(async () => {
+    await bench?.close();
+    model?.close();
+  });
 }
 
 /** One step of a test that tells a story. A failure names the step. */

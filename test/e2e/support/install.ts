@@ -1,4 +1,5 @@
-// Finds a real VS Code for the tests, or installs one. To do that ahead of time: npx tsx test/e2e/support/install.ts
+// Finds a real VS Code for the tests, or installs one. To do that ahead of time: npx tsx
+// test/e2e/support/install.ts
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';

@@ -15,7 +15,10 @@ const SOURCES = [
 
 let packaged;
 
-/** The extension as it ships, made once from the bundles in DIST. `folder` is what it was packaged from. */
+/**
+ * The extension as it ships, made once from the bundles in DIST. `folder` is what it was packaged
+ * from.
+ */
 export function packageExtension(): Promise<{ vsix: string; folder: string }> {
   return (packaged ??= pack());
 }

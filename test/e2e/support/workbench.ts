@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { Page } from 'playwright-core';
 import { PROJECT_ROOT, writeFiles } from '../../support/folders';
 
@@ -13,6 +15,7 @@ export const THEMES = {
   'high-contrast': 'Dark High Contrast',
 };
 
+const SETTINGS_FILE = 'User/settings.json';
 const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.colorTheme': THEMES.dark,
@@ -43,7 +46,7 @@ const QUIET_SETTINGS = {
 
 export function writeSettings(profile, settings) {
   writeFiles(profile, {
-    'User/settings.json': JSON.stringify({ ...QUIET_SETTINGS, ...settings }, null, 2),
+    [SETTINGS_FILE]: JSON.stringify({ ...QUIET_SETTINGS, ...settings }, null, 2),
   });
 }
 
@@ -109,19 +112,47 @@ export class Workbench {
     await this.ready();
   }
 
-  /** Replaces the user's settings. The window's title tells when they are in force. */
+  /**
+   * Replaces the user's settings. The editor reads that file again only when it saves it itself.
+   */
   async useSettings(settings) {
     const title = this.newTitle();
     writeSettings(this.profile, { ...settings, 'window.title': title });
+    await this.command('Preferences: Open User Settings (JSON)');
+    await this.editor.locator('.view-line', { hasText: 'startupEditor' }).waitFor();
+    await this.command('File: Save');
+    await this.titleIs(title);
+    await this.command('View: Close Editor');
+  }
+
+  /** Takes back changes to the user's settings, and waits until a folder's own are gone. */
+  async restoreSettings(settings) {
+    const path = join(this.profile, SETTINGS_FILE);
+    const { 'window.title': title, ...present } = JSON.parse(readFileSync(path, 'utf8'));
+    if (isDeepStrictEqual(present, { ...QUIET_SETTINGS, ...settings })) await this.titleIs(title);
+    else await this.useSettings(settings);
+  }
+
+  /** For `window.title`, which tells when the settings around it are in force. */
+  newTitle() {
+    return `test window ${++this.lastNumber}`;
+  }
+
+  /** Gives a folder settings of its own. */
+  async useFolderSettings(root, settings) {
+    const title = this.newTitle();
+    const json = JSON.stringify({ ...settings, 'window.title': title });
+    writeFiles(root, { '.vscode/settings.json': json });
     await this.titleIs(title);
   }
 
-  newTitle() {
-    return `window ${++this.lastNumber}`;
+  titleIs(title) {
+    return eventually(async () => assert.equal(await this.title(), title));
   }
 
-  titleIs(title) {
-    return eventually(async () => assert.equal(await this.page.title(), title));
+  /** Without what the editor puts around it. */
+  async title() {
+    return /test window \d+/.exec(await this.page.title())?.[0];
   }
 
   /** Ends and closes whatever the test left open, with a picture first if it failed. */
@@ -180,7 +211,10 @@ export class Workbench {
     return this.quickOpen(`:${line}`, new RegExp(`Go to line ${line}\\b`, 'i'));
   }
 
-  /** The list is filled once for each opening, and a window that is still starting has not all its commands. */
+  /**
+   * The list is filled once for each opening, and a window that is still starting has not all its
+   * commands.
+   */
   private quickOpen(text, label) {
     return eventually(async () => {
       await this.page.keyboard.press('F1');
@@ -249,7 +283,10 @@ export class Workbench {
     });
   }
 
-  /** Clicks Keep or Undo above this line. The editor drops a click that falls while it redraws its lenses. */
+  /**
+   * Clicks Keep or Undo above this line. The editor drops a click that falls while it redraws its
+   * lenses.
+   */
   async decide(line, choice) {
     const changes = () => this.lens('Keep').count();
     await this.lensAbove(line, choice);

@@ -1,4 +1,4 @@
-import { type Check, isMet } from '../../../core/domain/checks';
+import { type Check, isMet, PROOF_CHECK } from '../../../core/domain/checks';
 import type { Evidence, EvidenceRequest } from '../../../core/domain/evidence';
 import type { TestReport, TestResult } from '../../../core/domain/tests';
 import type { CheckView, EvidenceView, Reply, TestView } from '../../../protocol';
@@ -23,7 +23,7 @@ const WORST_FIRST: TestResult['status'][] = ['failed', 'skipped', 'todo', 'passe
 export function checkView(check: Check): CheckView {
   const { id, title, status, detail, findings = [], tests = [], evidence = [] } = check;
   // The failure of a proving test is the one on the old source, which needs no fix.
-  const testsFailNow = status !== 'pass' && id !== 'fix-proven';
+  const testsFailNow = status !== 'pass' && id !== PROOF_CHECK;
   return {
     id,
     title,
