@@ -20,6 +20,7 @@ const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.colorTheme': THEMES.dark,
   'workbench.tips.enabled': false,
+  'workbench.editor.useModal': 'off',
   'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
