@@ -15,6 +15,10 @@ import { environmentSchema } from './tests';
 /** Raise this, with a migration, whenever an older release could misread a new journal. */
 export const JOURNAL_FORMAT = 1;
 
+/** `fix`: a model works on a task. `check`: a change that is already there is judged. */
+export const runModeSchema = z.enum(['fix', 'check']);
+export type RunMode = z.infer<typeof runModeSchema>;
+
 export const stopReasonSchema = z.enum([
   'finished',
   'blocked',
@@ -57,7 +61,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('started', {
     format: z.number(),
     id: z.string(),
-    kind: z.enum(['fix', 'check']),
+    kind: runModeSchema,
     root: z.string(),
     goal: z.string(),
     options: runOptionsSchema,
@@ -115,7 +119,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
     output: z.string(),
     /** The stored whole, where `output` is only part of it. */
     raw: fileVersionSchema.optional(),
-    /** Stands for the output when repeats are looked for, where that holds times. */
+    /** The repeat key: it stands for an output that holds times, when repeats are counted. */
     gist: z.string().optional(),
     /** The file that the model has now seen, in this version. */
     read: z.object({ path: z.string(), hash: z.string() }).optional(),

@@ -1,4 +1,4 @@
-import type { StopReason } from './events';
+import type { RunMode, StopReason } from './events';
 import type { Explanation } from './explanation';
 import type { FilePatch } from './files';
 import type { ConversationItem, ToolSpec } from './model';
@@ -11,7 +11,8 @@ export type { NextStep, Report, RunOutcome, RunResult } from './result';
 
 export interface RunListing {
   id: string;
-  kind: 'fix' | 'check';
+  /** The mode, under the name that the JSON output has for it. */
+  kind: RunMode;
   goal: string;
   startedAt: number;
   /** As the run was last judged. For a run that is `unreadable`, `goal` says why. */
@@ -48,6 +49,8 @@ export interface ReviewFile {
   path: string;
   /** The file without the changes under review, decoded and with no BOM. `null`: it did not exist. */
   baseline: string | null;
+  /** The legacy encoding in which `baseline` was decoded, if it was. */
+  encoding?: string;
   deleted: boolean;
   /** Not text, or too large: it can be kept or undone only as a whole. */
   opaque: boolean;
@@ -62,6 +65,8 @@ export interface UndoResult {
 /** A file's new baseline, after a hunk was kept or the user typed. */
 export interface ReviewProgress {
   baseline: string | null;
+  /** That of the `ReviewFile`. */
+  encoding?: string;
   /** No hunk is left. */
   done: boolean;
 }

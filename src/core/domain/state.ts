@@ -1,4 +1,4 @@
-import type { EventOf, Notes, Stop } from './events';
+import type { EventOf, Notes, RunMode, Stop } from './events';
 import type { Comparison, Evidence } from './evidence';
 import type { FileChange, FileVersion, SnapshotId } from './files';
 import type { ConversationItem, ToolCall, ToolSpec } from './model';
@@ -78,7 +78,7 @@ type ReadOnly<Value> =
 /** For the reducer alone. */
 export interface MutableRunState {
   id: string;
-  mode: 'fix' | 'check';
+  mode: RunMode;
   root: string;
   goal: string;
   startedAt: number;

@@ -2,4 +2,4 @@ export { Journal } from './journal';
 export { acquireLock, isLocked, type Lock } from './lock';
 export { type StoredEvents } from './parse';
 export { lastHeartbeat, withHeartbeat } from './heartbeat';
-export { defaultHome, type Memory, Store } from './store';
+export { defaultHome, type Memory, Store, type StoredRun } from './store';

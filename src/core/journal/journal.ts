@@ -1,6 +1,7 @@
 import { type FileHandle, mkdir, open, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf, StoreError } from '../domain/errors';
+import { Queue } from '../util/concurrency';
 import { parseJournal, type StoredEvents } from './parse';
 
 /** Lines that nobody flushes are written this soon, so that a crash loses little. */
@@ -10,7 +11,7 @@ const LINGER_MS = 50;
 export class Journal {
   #handle: FileHandle | undefined;
   #waiting: string[] = [];
-  #writing: Promise<void> = Promise.resolve();
+  readonly #writes = new Queue();
   #timer: NodeJS.Timeout | undefined;
   #failure: StoreError | undefined;
   /** The file's size as this process left it, and how much of that is whole lines. */
@@ -30,29 +31,38 @@ export class Journal {
 
   /** True if another process has written to the file, or a write of ours did not reach it. */
   async isOutOfStep(): Promise<boolean> {
-    await this.flush().catch(() => undefined);
-    return this.#failure !== undefined || (await stat(this.path)).size !== this.#size;
+    await this.#tryToFlush();
+    if (this.#failure) return true;
+    const { size } = await stat(this.path);
+    return size !== this.#size;
   }
 
   append(line: string): void {
     this.#waiting.push(line);
-    this.#timer ??= setTimeout(() => void this.flush().catch(() => undefined), LINGER_MS);
+    this.#timer ??= setTimeout(() => {
+      void this.#tryToFlush();
+    }, LINGER_MS);
   }
 
   async flush(): Promise<void> {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    await (this.#writing = this.#writing.then(() => this.#writeWaiting()));
+    await this.#tryToFlush();
     if (this.#failure) throw this.#failure;
   }
 
   /** Lets go of the file. A later line opens it again. */
   async close(): Promise<void> {
-    await this.flush().catch(() => undefined);
-    await (this.#writing = this.#writing.then(async () => {
+    await this.#tryToFlush();
+    await this.#writes.run(async () => {
       await this.#handle?.close().catch(() => undefined);
       this.#handle = undefined;
-    }));
+    });
+  }
+
+  /** Never rejects: a failure is kept for the next `flush`. */
+  #tryToFlush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    return this.#writes.run(() => this.#writeWaiting());
   }
 
   async #writeWaiting(): Promise<void> {
@@ -63,7 +73,8 @@ export class Journal {
       this.#handle ??= await this.#open();
       await this.#handle.appendFile(bytes);
       await this.#handle.datasync();
-      this.#wholeBytes = this.#size += bytes.length;
+      this.#size += bytes.length;
+      this.#wholeBytes = this.#size;
     } catch (error) {
       this.#failure = new StoreError(
         `The journal ${this.path} could not be written: ${messageOf(error)}`,
@@ -83,8 +94,10 @@ export class Journal {
     const handle = await open(this.path, 'r+');
     try {
       // A file that has grown since was not torn: its writer was in the middle of a line.
-      if ((await handle.stat()).size === this.#size)
-        await handle.truncate((this.#size = this.#wholeBytes));
+      const { size } = await handle.stat();
+      if (size !== this.#size) return;
+      this.#size = this.#wholeBytes;
+      await handle.truncate(this.#wholeBytes);
     } finally {
       await handle.close();
     }

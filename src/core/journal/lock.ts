@@ -3,7 +3,7 @@ import { readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import * as z from 'zod';
 import { BusyError, codeOf, messageOf, StoreError } from '../domain/errors';
-import { parseJson } from '../util/json';
+import { parseJsonAs } from '../util/json';
 
 export interface Lock {
   release(): Promise<void>;
@@ -22,6 +22,8 @@ const HEARTBEAT_MS = 15_000;
 const SILENCE_MS = 120_000;
 /** How long a lock file may be empty, or a takeover last. */
 const MOMENT_MS = 2000;
+/** In /proc/PID/stat, counted from the field after the program's name. */
+const START_TIME_FIELD = 19;
 
 export async function acquireLock(path: string): Promise<Lock> {
   const mine = JSON.stringify({
@@ -30,21 +32,25 @@ export async function acquireLock(path: string): Promise<Lock> {
     startTicks: await startTicksOf(process.pid),
     token: randomUUID(),
   });
-  if (!(await create(path, mine)) && !(await takeOver(path, mine))) {
+  const acquired = (await create(path, mine)) || (await takeOver(path, mine));
+  if (!acquired) {
     const holder = await readHolder(path);
+    const which = holder ? ` (process ${holder.pid})` : '';
     throw new BusyError(
-      `Another proofloop run is live in this workspace${holder ? ` (process ${holder.pid})` : ''}. Wait for it, or stop it.`,
+      `Another proofloop run is live in this workspace${which}. Wait for it, or stop it.`,
     );
   }
-  const heartbeat = setInterval(
-    () => void utimes(path, new Date(), new Date()).catch(() => undefined),
-    HEARTBEAT_MS,
-  ).unref();
+
+  const heartbeat = setInterval(() => {
+    const now = new Date();
+    utimes(path, now, now).catch(() => undefined);
+  }, HEARTBEAT_MS);
+  heartbeat.unref();
   return {
     async release() {
       clearInterval(heartbeat);
-      if ((await readFile(path, 'utf8').catch(() => '')) === mine)
-        await rm(path, { force: true }).catch(() => undefined);
+      const isStillMine = (await readOrEmpty(path)) === mine;
+      if (isStillMine) await rm(path, { force: true }).catch(() => undefined);
     },
   };
 }
@@ -54,9 +60,10 @@ export async function isLocked(path: string): Promise<boolean> {
   if (!holder) return age < MOMENT_MS;
   if (holder.host !== hostname()) return age < SILENCE_MS;
   // The start time tells the holder from a later process with the same id.
-  if (holder.startTicks !== undefined)
+  if (holder.startTicks !== undefined) {
     return holder.startTicks === (await startTicksOf(holder.pid));
-  return exists(holder.pid) && age < SILENCE_MS;
+  }
+  return processExists(holder.pid) && age < SILENCE_MS;
 }
 
 /** A second file keeps two processes from both replacing the same stale lock. */
@@ -88,24 +95,28 @@ async function create(path: string, content: string): Promise<boolean> {
 }
 
 async function readHolder(path: string): Promise<Holder | undefined> {
-  return holderSchema.safeParse(parseJson(await readFile(path, 'utf8').catch(() => ''))).data;
+  return parseJsonAs(holderSchema, await readOrEmpty(path));
 }
 
-function ageOf(path: string): Promise<number> {
-  return stat(path).then(
-    ({ mtimeMs }) => Date.now() - mtimeMs,
-    () => Infinity,
-  );
+function readOrEmpty(path: string): Promise<string> {
+  return readFile(path, 'utf8').catch(() => '');
+}
+
+async function ageOf(path: string): Promise<number> {
+  const stats = await stat(path).catch(() => undefined);
+  return stats ? Date.now() - stats.mtimeMs : Infinity;
 }
 
 /** Linux only. Undefined for a process that has ended, even if its parent has not noticed. */
 async function startTicksOf(pid: number): Promise<string | undefined> {
-  const line = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => '');
-  const fields = line.slice(line.lastIndexOf(')') + 2).split(' ');
-  return fields[0] === 'Z' ? undefined : fields[19];
+  const line = await readOrEmpty(`/proc/${pid}/stat`);
+  // The program's name is in brackets, and may hold spaces.
+  const fieldsAfterName = line.slice(line.lastIndexOf(')') + 2).split(' ');
+  const isZombie = fieldsAfterName[0] === 'Z';
+  return isZombie ? undefined : fieldsAfterName[START_TIME_FIELD];
 }
 
-function exists(pid: number): boolean {
+function processExists(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

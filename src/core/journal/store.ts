@@ -10,7 +10,7 @@ import {
   type EvidenceRequest,
   evidenceSchema,
 } from '../domain/evidence';
-import { parseJson } from '../util/json';
+import { parseJsonAs } from '../util/json';
 
 /**
  * Part of the name of every cached test run. Raise it whenever the same request could give another
@@ -33,14 +33,21 @@ export function defaultHome(
   platform: NodeJS.Platform = process.platform,
 ): string {
   if (env.PROOFLOOP_HOME) return resolve(env.PROOFLOOP_HOME);
-  if (platform === 'win32')
+  if (platform === 'win32') {
     return join(env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'proofloop');
+  }
   if (platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'proofloop');
   return join(env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'proofloop');
 }
 
-const digest = (text: string): string =>
-  createHash('sha256').update(text).digest('hex').slice(0, 24);
+function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 24);
+}
+
+export interface StoredRun {
+  id: string;
+  journalBytes: number;
+}
 
 /** One workspace's folder in the store. */
 export class Store {
@@ -49,17 +56,16 @@ export class Store {
   readonly snapshotsFolder: string;
   readonly buildCacheFolder: string;
   readonly evidenceFolder: string;
+  readonly #memoryPath: string;
 
   constructor(
     readonly home: string,
     root: string,
   ) {
     // Windows hosts differ in the case of the drive letter.
-    this.folder = join(
-      home,
-      'workspaces',
-      digest(process.platform === 'win32' ? root.toLowerCase() : root),
-    );
+    const key = process.platform === 'win32' ? root.toLowerCase() : root;
+    this.folder = join(home, 'workspaces', digest(key));
+    this.#memoryPath = join(this.folder, 'memory.json');
     this.lockPath = join(this.folder, 'lock');
     this.snapshotsFolder = join(this.folder, 'snapshots');
     this.buildCacheFolder = join(this.folder, 'build-cache');
@@ -76,10 +82,8 @@ export class Store {
 
   /** Sorts by the time of its making. */
   newRunId(): string {
-    return `${new Date()
-      .toISOString()
-      .replace(/[-:.Z]/g, '')
-      .replace('T', '-')}-${randomBytes(2).toString('hex')}`;
+    const time = new Date().toISOString().replace(/[-:.Z]/g, '');
+    return `${time.replace('T', '-')}-${randomBytes(2).toString('hex')}`;
   }
 
   runFolder(id: string): string {
@@ -94,28 +98,27 @@ export class Store {
     return join(this.runFolder(id), 'pulse');
   }
 
-  /** Newest first. A run that crashed before its first line is none. */
-  async runs(): Promise<{ id: string; journalBytes: number }[]> {
-    const ids = (await readdir(join(this.folder, 'runs')).catch(() => [])).sort().reverse();
+  /** Newest first. A run that crashed before its first line is left out. */
+  async runs(): Promise<StoredRun[]> {
+    const ids = await readdir(join(this.folder, 'runs')).catch(() => []);
+    const newestFirst = ids.sort().reverse();
     const runs = await Promise.all(
-      ids.map(async (id) => ({
-        id,
-        journalBytes: (await stat(this.journalPath(id)).catch(() => undefined))?.size ?? 0,
-      })),
+      newestFirst.map(async (id) => {
+        const stats = await stat(this.journalPath(id)).catch(() => undefined);
+        return { id, journalBytes: stats?.size ?? 0 };
+      }),
     );
     return runs.filter(({ journalBytes }) => journalBytes > 0);
   }
 
   async memory(): Promise<Memory> {
-    return (
-      (await this.readJson(join(this.folder, 'memory.json'), memorySchema)) ??
-      memorySchema.parse({})
-    );
+    const stored = await this.readJson(this.#memoryPath, memorySchema);
+    return stored ?? memorySchema.parse({});
   }
 
   async remember(change: (memory: Memory) => Partial<Memory>): Promise<void> {
     const memory = await this.memory();
-    await this.writeJson(join(this.folder, 'memory.json'), { ...memory, ...change(memory) });
+    await this.writeJson(this.#memoryPath, { ...memory, ...change(memory) });
   }
 
   cachedEvidence(request: EvidenceRequest): Promise<Evidence | undefined> {
@@ -131,7 +134,8 @@ export class Store {
   }
 
   async readJson<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
-    return schema.safeParse(parseJson(await readFile(path, 'utf8').catch(() => ''))).data;
+    const text = await readFile(path, 'utf8').catch(() => undefined);
+    return parseJsonAs(schema, text);
   }
 
   /** Whole or not at all. */

@@ -9,7 +9,7 @@ import {
   type ModelRequest,
   type Usage,
 } from '../domain/model';
-import type { Models } from '../domain/ports';
+import type { Host, Models, Recorder } from '../domain/ports';
 import type { Action, Thread } from '../domain/state';
 import type { RunContext } from '../evidence';
 import { recoveryFor } from '../models';
@@ -23,225 +23,220 @@ export interface Reply {
   actions: Action[];
 }
 
-type Sent = Omit<EventOf<'request-sent'>, 'type' | 'at' | 'model'>;
+interface ClientParts {
+  run: RunContext;
+  models: Models;
+  window: ContextWindow;
+  budget: Budget;
+  signal: AbortSignal;
+}
+
+/** How the journal describes a request. */
+type RequestRecord = Omit<EventOf<'request-sent'>, 'type' | 'at' | 'model'>;
+type MeteredReply = ModelReply & { usage: Usage };
 
 const SUMMARY_REQUEST =
   'Summarise your work so far for yourself: what you found, what you changed, what failed and why, and what is left. Be brief and exact. Call no tool.';
 
-/** Every request to a model goes through here, which records it and handles the service's failures. */
+/** Every request to a model goes through here, to be recorded and to have its failures handled. */
 export class ModelClient {
+  readonly #log: Recorder;
+  readonly #host: Host;
+  readonly #window: ContextWindow;
+  readonly #budget: Budget;
+  readonly #signal: AbortSignal;
   #model: Model;
-  #spare: Model | undefined;
+  #fallback: Model | undefined;
   #askedForWindow = false;
 
-  constructor(
-    private readonly parts: {
-      run: RunContext;
-      models: Models;
-      window: ContextWindow;
-      budget: Budget;
-      signal: AbortSignal;
-    },
-  ) {
-    this.#model = parts.models.primary;
-    this.#spare = parts.models.fallback;
+  constructor({ run, models, window, budget, signal }: ClientParts) {
+    this.#log = run.log;
+    this.#host = run.host;
+    this.#window = window;
+    this.#budget = budget;
+    this.#signal = signal;
+    this.#model = models.primary;
+    this.#fallback = models.fallback;
   }
 
-  /** One decision of the main agent or of a sub-agent. A failure of the service costs requests, but no turn. */
-  async takeTurn(id?: string): Promise<Reply> {
-    const {
-      run: { log, host },
-      window,
-      budget,
-      signal,
-    } = this.parts;
-    const thread = threadOf(log.state, id);
-    for (let failures = 0; ;) {
-      budget.checkBeforeRequest();
-      await window.fit(thread, id, (items, maxOutputTokens) =>
-        this.#summarise(id, items, maxOutputTokens),
-      );
-      this.#refuseOversize(thread);
-      budget.checkBeforeRequest();
-      host.onProgress?.({
-        type: 'activity',
-        text: id === undefined ? 'Waiting for the model' : 'A sub-agent is searching',
-      });
+  /** One reply of the main agent or a sub-agent. A failing service costs requests, but no turn. */
+  async takeTurn(threadId?: string): Promise<Reply> {
+    const thread = threadOf(this.#log.state, threadId);
+    let failures = 0;
+    for (;;) {
+      await this.#makeRoom(thread, threadId);
+      this.#budget.checkBeforeRequest();
+      this.#announce(threadId === undefined ? 'Waiting for the model' : 'A sub-agent is searching');
       try {
-        const { instructions, tools, items } = thread;
-        return this.#record(
-          id,
-          await this.#send(
-            { thread: id, purpose: 'turn', items: items.length },
-            { instructions, tools, items: [...items] },
-            signal,
-          ),
-        );
+        return await this.#requestTurn(thread, threadId);
       } catch (error) {
         if (!(error instanceof ModelError)) throw error;
-        if ((await this.#recover(error, ++failures, thread)) === 'switched') failures = 0;
+        const failedModel = this.#model;
+        failures++;
+        await this.#recover(error, failures, thread);
+        if (this.#model !== failedModel) failures = 0;
       }
     }
   }
 
-  /** A text without tools, about the thread's first items. The run can do without it, so a failing service is not retried. */
+  /**
+   * Asks for a text about the thread's first items, without tools. The run can do without it, so a
+   * failing service is not retried.
+   */
   async aside(
-    sent: Sent & { suffix: string },
+    record: RequestRecord & { suffix: string },
     maxOutputTokens: number,
     signal: AbortSignal,
   ): Promise<string | undefined> {
-    const { log } = this.parts.run;
-    const { instructions, items } = threadOf(log.state, sent.thread);
+    const { instructions, items } = threadOf(this.#log.state, record.thread);
     const request: ModelRequest = {
       instructions,
       tools: [],
-      items: [...items.slice(0, sent.items), { role: 'user', text: sent.suffix }],
+      items: [...items.slice(0, record.items), { role: 'user', text: record.suffix }],
       maxOutputTokens,
     };
     for (let failures = 1; ; failures++) {
       try {
-        const { text, usage } = await this.#send(sent, request, signal);
-        log.record({ type: 'aside-replied', text, usage });
+        const { text, usage } = await this.#send(record, request, signal);
+        this.#log.record({ type: 'aside-replied', text, usage });
         return text.trim() || undefined;
       } catch (error) {
         if (!(error instanceof ModelError)) throw error;
-        if (error.kind !== 'adjusted' || recoveryFor(error, failures).step !== 'retry')
-          return undefined;
+        const goesAgain =
+          error.kind === 'adjusted' && recoveryFor(error, failures).step === 'retry';
+        if (!goesAgain) return undefined;
       }
     }
   }
 
-  #summarise(
-    thread: string | undefined,
-    items: number,
-    maxOutputTokens: number,
-  ): Promise<string | undefined> {
-    this.parts.run.host.onProgress?.({ type: 'activity', text: 'Summarising earlier turns' });
-    return this.aside(
-      { thread, purpose: 'summary', items, suffix: SUMMARY_REQUEST },
-      maxOutputTokens,
-      this.parts.signal,
+  async #makeRoom(thread: Thread, threadId: string | undefined): Promise<void> {
+    // A summary is a request too.
+    this.#budget.checkBeforeRequest();
+    await this.#window.fit(thread, threadId, (items, maxOutputTokens) => {
+      this.#announce('Summarising earlier turns');
+      const record = {
+        thread: threadId,
+        purpose: 'summary',
+        items,
+        suffix: SUMMARY_REQUEST,
+      } as const;
+      return this.aside(record, maxOutputTokens, this.#signal);
+    });
+
+    const { contextWindow = Infinity } = this.#log.state.options;
+    const size = estimateTokens(thread);
+    if (size <= contextWindow) return;
+    const detail = `The task and instructions alone take about ${size} tokens, more than the context window of ${contextWindow}. Shorten the task, or use a larger window.`;
+    throw new Halt({ reason: 'model-error', detail, modelError: 'context-overflow' });
+  }
+
+  async #requestTurn(thread: Thread, threadId: string | undefined): Promise<Reply> {
+    const { instructions, tools, items } = thread;
+    const record = { thread: threadId, purpose: 'turn', items: items.length } as const;
+    const reply = await this.#send(
+      record,
+      { instructions, tools, items: [...items] },
+      this.#signal,
     );
+
+    const { text, cutOff, usage } = reply;
+    // Nothing in a reply that was cut off is executed, or replayed.
+    const usableCalls = cutOff ? [] : reply.calls;
+    const opaque = cutOff ? undefined : reply.opaque;
+    const firstNumber = this.#log.state.actions.size + 1;
+    const calls = usableCalls.map((call, index) => ({ ...call, id: callId(firstNumber + index) }));
+    this.#log.record({ type: 'replied', thread: threadId, text, calls, cutOff, usage, opaque });
+    return { text, cutOff, actions: thread.open };
   }
 
   async #send(
-    sent: Sent,
+    record: RequestRecord,
     request: ModelRequest,
     signal: AbortSignal,
-  ): Promise<ModelReply & { usage: Usage }> {
-    const {
-      run: { log, host },
-      window,
-    } = this.parts;
+  ): Promise<MeteredReply> {
     signal.throwIfAborted();
-    log.record({ type: 'request-sent', model: this.#model.name, ...sent });
-    await log.flush();
+    this.#log.record({ type: 'request-sent', model: this.#model.name, ...record });
+    await this.#log.flush();
+
     const estimate = estimateTokens(request);
+    const isShown = record.purpose === 'turn' && record.thread === undefined;
     let streamed = '';
     const onText = (delta: string): void => {
       streamed += delta;
-      if (sent.purpose === 'turn' && sent.thread === undefined)
-        host.onProgress?.({ type: 'text', delta });
+      if (isShown) this.#host.onProgress?.({ type: 'text', delta });
     };
     try {
       const replying = this.#model.complete(request, { signal, onText });
-      this.#learnWindow();
+      this.#learnWindowInBackground();
       const reply = await replying;
-      if (reply.usage) window.calibrate(estimate, reply.usage.inputTokens);
-      if (reply.warning) log.record({ type: 'notice', text: reply.warning });
-      const usage = {
-        inputTokens: reply.usage?.inputTokens || estimate,
-        outputTokens:
-          reply.usage?.outputTokens || tokensIn(reply.text + JSON.stringify(reply.calls)),
-      };
-      return { ...reply, usage };
+      if (reply.usage) this.#window.calibrate(estimate, reply.usage.inputTokens);
+      if (reply.warning) this.#log.record({ type: 'notice', text: reply.warning });
+      return { ...reply, usage: usageOf(reply, estimate) };
     } catch (thrown) {
       signal.throwIfAborted();
-      const error =
-        thrown instanceof ModelError ? thrown : new ModelError('bad-request', messageOf(thrown));
+      const error = asModelError(thrown);
       // A reply that broke off has been paid for.
-      const usage =
-        error.kind === 'interrupted' || streamed
-          ? { inputTokens: estimate, outputTokens: tokensIn(streamed) }
-          : undefined;
-      log.record({ type: 'request-failed', kind: error.kind, message: error.message, usage });
+      const brokeOff = error.kind === 'interrupted' || streamed !== '';
+      const usage = brokeOff
+        ? { inputTokens: estimate, outputTokens: tokensIn(streamed) }
+        : undefined;
+      this.#log.record({ type: 'request-failed', kind: error.kind, message: error.message, usage });
       throw error;
     }
   }
 
-  #record(
-    thread: string | undefined,
-    { text, calls, cutOff, usage, opaque }: ModelReply & { usage: Usage },
-  ): Reply {
-    const { log } = this.parts.run;
-    const first = log.state.actions.size + 1;
-    // Nothing in a reply that was cut off is executed, or replayed.
-    const named = cutOff
-      ? []
-      : calls.map((call, index) => ({
-          ...call,
-          id: `call${(first + index).toString(36).padStart(5, '0')}`,
-        }));
-    log.record({
-      type: 'replied',
-      thread,
-      text,
-      calls: named,
-      cutOff,
-      usage,
-      opaque: cutOff ? undefined : opaque,
-    });
-    return { text, cutOff, actions: threadOf(log.state, thread).open };
-  }
-
-  async #recover(
-    error: ModelError,
-    failures: number,
-    thread: Thread,
-  ): Promise<'switched' | undefined> {
-    const {
-      run: { log, host },
-      window,
-      signal,
-    } = this.parts;
+  /** Prepares for the request to go again, or ends the run. */
+  async #recover(error: ModelError, failures: number, thread: Thread): Promise<void> {
     const recovery = recoveryFor(error, failures);
     if (recovery.step === 'retry') {
-      if (recovery.waitMs > 0)
-        host.onProgress?.({
-          type: 'activity',
-          text: `Trying again in ${Math.ceil(recovery.waitMs / 1000)} s: ${error.message}`,
-        });
-      return sleep(recovery.waitMs, undefined, { signal });
-    }
-    if (recovery.step === 'compact' && thread.items.length > 1)
-      return void window.shrinkBelow(thread, error.hints.contextWindow);
-    if (recovery.step === 'stop' || !this.#spare)
+      const seconds = Math.ceil(recovery.waitMs / 1000);
+      if (seconds > 0) this.#announce(`Trying again in ${seconds} s: ${error.message}`);
+      await sleep(recovery.waitMs, undefined, { signal: this.#signal });
+    } else if (recovery.step === 'compact' && thread.items.length > 1) {
+      this.#window.shrinkBelow(thread, error.hints.contextWindow);
+    } else if (recovery.step !== 'stop' && this.#fallback) {
+      this.#switchTo(this.#fallback, error);
+    } else {
       throw new Halt({ reason: 'model-error', detail: error.message, modelError: error.kind });
-    log.record({
-      type: 'notice',
-      text: `${this.#spare.name} takes over from ${this.#model.name}: ${error.message}`,
-    });
-    [this.#model, this.#spare, this.#askedForWindow] = [this.#spare, undefined, false];
-    window.reset();
-    return 'switched';
+    }
   }
 
-  /** In the background, so that no request waits for it. */
-  #learnWindow(): void {
-    const model = this.#model;
-    if (this.#askedForWindow || this.parts.run.log.state.options.contextWindow !== undefined)
-      return;
+  #switchTo(fallback: Model, cause: ModelError): void {
+    const text = `${fallback.name} takes over from ${this.#model.name}: ${cause.message}`;
+    this.#log.record({ type: 'notice', text });
+    this.#model = fallback;
+    this.#fallback = undefined;
+    this.#askedForWindow = false;
+    this.#window.reset();
+  }
+
+  #learnWindowInBackground(): void {
+    const isSetByUser = this.#log.state.options.contextWindow !== undefined;
+    if (this.#askedForWindow || isSetByUser) return;
     this.#askedForWindow = true;
-    void model
-      .contextWindow()
-      .then((tokens) => model === this.#model && this.parts.window.learn(tokens));
+    const asked = this.#model;
+    void asked.contextWindow().then((tokens) => {
+      if (asked === this.#model) this.#window.learn(tokens);
+    });
   }
 
-  #refuseOversize(thread: Thread): void {
-    const { contextWindow } = this.parts.run.log.state.options;
-    const size = estimateTokens(thread);
-    if (contextWindow === undefined || size <= contextWindow) return;
-    const detail = `The task and instructions alone take about ${size} tokens, more than the context window of ${contextWindow}. Shorten the task, or use a larger window.`;
-    throw new Halt({ reason: 'model-error', detail, modelError: 'context-overflow' });
+  #announce(text: string): void {
+    this.#host.onProgress?.({ type: 'activity', text });
   }
+}
+
+function callId(number: number): string {
+  return `call${number.toString(36).padStart(5, '0')}`;
+}
+
+/** Estimates what the service does not report, or reports as zero. */
+function usageOf({ usage, text, calls }: ModelReply, inputEstimate: number): Usage {
+  return {
+    inputTokens: usage?.inputTokens || inputEstimate,
+    outputTokens: usage?.outputTokens || tokensIn(text + JSON.stringify(calls)),
+  };
+}
+
+function asModelError(thrown: unknown): ModelError {
+  return thrown instanceof ModelError ? thrown : new ModelError('bad-request', messageOf(thrown));
 }

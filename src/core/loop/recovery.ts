@@ -1,89 +1,71 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { EventOf } from '../domain/events';
-import { type FileChange, sameVersion } from '../domain/files';
+import { type FileChange, sameVersion, type SnapshotId } from '../domain/files';
 import type { Action } from '../domain/state';
-import { listed } from '../util/wording';
 import { measureChanges, type RunContext } from '../evidence';
 import { lastHeartbeat } from '../journal';
+import { listed } from '../util/wording';
 
 type Ending = Pick<EventOf<'action-ended'>, 'status' | 'output'>;
 
 /** A command is killed about a second after the process that started it. */
 const OUTLIVES_CRASH_MS = 1500;
+const NEVER_RAN =
+  'Interrupted: the run was cut off before this call ran. Call it again if you still need it.';
+const COMMAND_CUT_OFF = 'Interrupted: the run was cut off during this command.';
 
-const pathsOf = (changes: FileChange[]): string =>
-  listed(
-    changes.map(({ path }) => path),
-    20,
-  );
-
-/** Gives a result to each call that a crash left open. The disk decides, and nothing is run again. */
+/** Gives a result to each call that a crash left open. The disk decides; nothing is run again. */
 export async function recover(run: RunContext): Promise<void> {
-  const { state } = run.log;
-  const open = [...state.subAgents.values(), state.main]
-    .flatMap((thread) => thread.open)
-    .filter(({ result }) => !result);
-  for (const action of open)
-    run.log.record({ type: 'action-ended', id: action.call.id, ...(await endingOf(run, action)) });
+  const { main, subAgents } = run.log.state;
+  const threads = [...subAgents.values(), main];
+  const unanswered = threads.flatMap(({ open }) => open).filter(({ result }) => !result);
+  for (const action of unanswered) {
+    const ending = await endingOf(run, action);
+    run.log.record({ type: 'action-ended', id: action.call.id, ...ending });
+  }
 }
 
 async function endingOf(run: RunContext, action: Action): Promise<Ending> {
   const { intent } = action;
-  if (intent?.planned) return settleWrite(run, action, intent.planned);
-  if (!intent?.snapshot)
-    return {
-      status: 'failed',
-      output:
-        'Interrupted: the run was cut off before this call ran. Call it again if you still need it.',
-    };
+  if (intent?.planned) return endingOfWrite(run, action, intent.planned);
+  if (!intent?.snapshot) return { status: 'failed', output: NEVER_RAN };
 
   if (action.changes.length === 0) {
-    const { changes: all, snapshot } = await measureChanges(
-      run,
-      { snapshot: intent.snapshot, time: intent.at },
-      'command',
-    );
-    const changes = await madeBefore(
-      run,
-      all,
-      Math.max(intent.at, await lastHeartbeat(run.store.heartbeatPath(run.log.state.id))) +
-        OUTLIVES_CRASH_MS,
-    );
+    const start = { snapshot: intent.snapshot, time: intent.at };
+    const { changes, snapshot } = await changesOfCommand(run, start);
     // A read-only command changes nothing, so whatever differs is the user's.
-    if (changes.length > 0 && intent.risky)
+    if (intent.risky && changes.length > 0) {
       run.log.record({ type: 'changed', action: action.call.id, changes, snapshot });
+    }
   }
-  const changed =
-    action.changes.length > 0
-      ? ` These files changed since it began: ${pathsOf(action.changes)}.`
-      : '';
-  return intent.risky
-    ? {
-        status: 'unknown',
-        output: `Interrupted: the run was cut off during this command. Whether it took effect is unknown, and only the user can settle that. Do not run it again.${changed}`,
-      }
-    : { status: 'failed', output: 'Interrupted: the run was cut off during this command.' };
+  if (!intent.risky) return { status: 'failed', output: COMMAND_CUT_OFF };
+  const sentences = [
+    COMMAND_CUT_OFF,
+    'Whether it took effect is unknown, and only the user can settle that. Do not run it again.',
+    ...listing('These files changed since it began', action.changes),
+  ];
+  return { status: 'unknown', output: sentences.join(' ') };
 }
 
 /** What was written after the crash is the user's work, and must survive an undo. */
-async function madeBefore(
-  { workspace }: RunContext,
-  changes: FileChange[],
-  time: number,
-): Promise<FileChange[]> {
-  const times = await Promise.all(
-    changes.map(({ path }) =>
-      lstat(join(workspace.root, path)).then(
-        ({ ctimeMs }) => ctimeMs,
-        () => 0,
-      ),
-    ),
-  );
-  return changes.filter((_, index) => (times[index] ?? 0) <= time);
+async function changesOfCommand(
+  run: RunContext,
+  start: { snapshot: SnapshotId; time: number },
+): Promise<{ changes: FileChange[]; snapshot: SnapshotId }> {
+  const { log, store, workspace } = run;
+  const { changes: all, snapshot } = await measureChanges(run, start, 'command');
+  const heartbeat = await lastHeartbeat(store.heartbeatPath(log.state.id));
+  const endedBy = Math.max(start.time, heartbeat) + OUTLIVES_CRASH_MS;
+  const changes: FileChange[] = [];
+  for (const change of all) {
+    const stats = await lstat(join(workspace.root, change.path)).catch(() => undefined);
+    if (!stats || stats.ctimeMs <= endedBy) changes.push(change);
+  }
+  return { changes, snapshot };
 }
 
-async function settleWrite(
+async function endingOfWrite(
   { log, workspace }: RunContext,
   action: Action,
   planned: FileChange[],
@@ -93,32 +75,37 @@ async function settleWrite(
     output: `Interrupted, but the change to ${pathsOf(planned)} was made. Do not repeat it.`,
   };
   if (action.changes.length > 0) return done;
-  const onDisk = await Promise.all(
-    planned.map(({ path }) => workspace.versionOnDisk(path).catch(() => null)),
-  );
-  const written = planned.filter(({ after }, index) => sameVersion(after, onDisk[index] ?? null));
-  const unwritten = planned.filter(({ before }, index) =>
-    sameVersion(before, onDisk[index] ?? null),
-  );
-  if (written.length > 0)
-    log.record({
-      type: 'changed',
-      action: action.call.id,
-      changes: written,
-      snapshot: await workspace.snapshot(),
-    });
+
+  const written: FileChange[] = [];
+  const unwritten: FileChange[] = [];
+  const neither: FileChange[] = [];
+  for (const change of planned) {
+    const onDisk = await workspace.versionOnDisk(change.path).catch(() => null);
+    if (sameVersion(onDisk, change.after)) written.push(change);
+    else if (sameVersion(onDisk, change.before)) unwritten.push(change);
+    else neither.push(change);
+  }
+  if (written.length > 0) {
+    const snapshot = await workspace.snapshot();
+    log.record({ type: 'changed', action: action.call.id, changes: written, snapshot });
+  }
   if (written.length === planned.length) return done;
 
-  const other = planned.filter(
-    (change) => !written.includes(change) && !unwritten.includes(change),
-  );
-  const output = [
+  const sentences = [
     'Interrupted: the run was cut off during this write.',
-    written.length > 0 && `Written: ${pathsOf(written)}.`,
-    unwritten.length > 0 && `Not written: ${pathsOf(unwritten)}.`,
-    other.length > 0 && `Neither as before nor as planned, so read again: ${pathsOf(other)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-  return { status: other.length > 0 ? 'unknown' : 'failed', output };
+    ...listing('Written', written),
+    ...listing('Not written', unwritten),
+    ...listing('Neither as before nor as planned, so read again', neither),
+  ];
+  return { status: neither.length > 0 ? 'unknown' : 'failed', output: sentences.join(' ') };
+}
+
+/** One sentence, or none if there is nothing to list. */
+function listing(label: string, changes: FileChange[]): string[] {
+  return changes.length > 0 ? [`${label}: ${pathsOf(changes)}.`] : [];
+}
+
+function pathsOf(changes: FileChange[]): string {
+  const paths = changes.map(({ path }) => path);
+  return listed(paths, 20);
 }

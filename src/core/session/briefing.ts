@@ -1,12 +1,12 @@
 import { describeTerms, instructionsFor, taskMessage } from '../context';
 import type { RunOptions } from '../domain/options';
-import { decodeText } from '../edits';
+import { decodeText, readable } from '../edits';
 import type { RunContext } from '../evidence';
+import { kindOf } from '../kinds';
 import { isSecret } from '../policy';
 import { shellName } from '../process';
-import { toolboxFor } from '../tools';
+import { namedEncoding, toolboxFor } from '../tools';
 import { headAndTail, listed } from '../util/wording';
-import type { Workspace } from '../workspace';
 
 const RULE_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const RULES_CHARACTERS = 32_000;
@@ -19,10 +19,15 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = {
 /** Gives a new run its instructions, and tells a resumed one what changed while it stood. */
 export async function brief(run: RunContext, earlierOptions: RunOptions): Promise<void> {
   const { main, goal, options } = run.log.state;
-  const terms = describeTerms(options);
+  const kind = kindOf(run.log.state);
+  const terms = describeTerms(options, kind);
   if (main.task === '') {
-    run.log.record({ type: 'message', from: 'task', text: taskMessage(goal, undefined, options) });
-  } else if (terms !== describeTerms(earlierOptions)) {
+    run.log.record({
+      type: 'message',
+      from: 'task',
+      text: taskMessage(goal, undefined, options, kind),
+    });
+  } else if (terms !== describeTerms(earlierOptions, kind)) {
     tell(run, `The terms have changed.\n${terms}`);
   }
 
@@ -32,11 +37,12 @@ export async function brief(run: RunContext, earlierOptions: RunOptions): Promis
 }
 
 async function giveInstructions(run: RunContext): Promise<void> {
-  const instructions = instructionsFor({
+  const facts = {
     platform: PLATFORMS[process.platform] ?? process.platform,
     shell: shellName(),
     projectRules: await projectRules(run),
-  });
+  };
+  const instructions = instructionsFor(facts, kindOf(run.log.state));
   run.log.record({ type: 'briefed', instructions, tools: toolboxFor(run).specs() });
 }
 
@@ -65,7 +71,7 @@ function tell({ log }: RunContext, text: string): void {
 async function projectRules(run: RunContext): Promise<{ file: string; text: string } | undefined> {
   const limit = Math.min(RULES_CHARACTERS, run.log.state.options.contextWindow ?? Infinity);
   for (const file of RULE_FILES) {
-    const text = await readRules(run.workspace, file).catch(() => undefined);
+    const text = await readRules(run, file).catch(() => undefined);
     if (!text) continue;
     if (text.length > limit) {
       const notice = `${file} is longer than ${limit} characters, so the model sees only its start and its end.`;
@@ -76,11 +82,12 @@ async function projectRules(run: RunContext): Promise<{ file: string; text: stri
   return undefined;
 }
 
-async function readRules(workspace: Workspace, file: string): Promise<string | undefined> {
+async function readRules(run: RunContext, file: string): Promise<string | undefined> {
   // A link could lead to a secret, or out of the workspace.
-  const path = await workspace.resolve(file);
+  const path = await run.workspace.resolve(file);
   if (isSecret(path)) return undefined;
-  const found = await workspace.read(path);
+  const found = await run.workspace.read(path);
   if (!found) return undefined;
-  return decodeText(found.bytes)?.replaceAll('\r\n', '\n').trim();
+  const text = decodeText(found.bytes, namedEncoding(run, path)) ?? '';
+  return readable(text).replaceAll('\r\n', '\n').trim();
 }

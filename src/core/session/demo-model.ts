@@ -52,6 +52,7 @@ const STEPS: Pick<ModelReply, 'text' | 'calls'>[] = [
     ],
   },
 ];
+const NO_SUMMARY = { text: 'I am scripted, and write no summaries.', calls: [], cutOff: false };
 const OUT_OF_SCRIPT = {
   text: '',
   calls: [
@@ -68,13 +69,9 @@ export function demoModel(): Model {
     name: 'scripted demo model',
     contextWindow: () => Promise.resolve(undefined),
     complete({ items, tools }, { onText }) {
-      if (tools.length === 0)
-        return Promise.resolve({
-          text: 'I am scripted, and write no summaries.',
-          calls: [],
-          cutOff: false,
-        });
-      const step = STEPS[items.filter(({ role }) => role === 'assistant').length] ?? OUT_OF_SCRIPT;
+      if (tools.length === 0) return Promise.resolve(NO_SUMMARY);
+      const repliesSoFar = items.filter(({ role }) => role === 'assistant').length;
+      const step = STEPS[repliesSoFar] ?? OUT_OF_SCRIPT;
       onText(step.text);
       return Promise.resolve({ ...step, cutOff: false });
     },

@@ -1,23 +1,23 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf, UsageError } from '../domain/errors';
-import { stopReasonSchema } from '../domain/events';
+import { runModeSchema, stopReasonSchema } from '../domain/events';
 import type { Host } from '../domain/ports';
 import { runOutcomeSchema } from '../domain/result';
 import type { RunListing, Session } from '../domain/session';
-import { Journal, type Store } from '../journal';
+import { Journal, type Store, type StoredRun } from '../journal';
 import { reduce } from '../state';
-import { openHandle, storeOf } from './workspace-handle';
 import { resultOf } from './result';
 import { RunLog } from './run-log';
 import { RunSession } from './session';
+import { openHandle, storeOf } from './workspace-handle';
 
 /** Spares reading every journal for a list. It holds while the journal has the same size. */
 const cachedListingSchema = z.object({
   journalBytes: z.number(),
   listing: z.object({
     id: z.string(),
-    kind: z.enum(['fix', 'check']),
+    kind: runModeSchema,
     goal: z.string(),
     startedAt: z.number(),
     // A listing of 0.1.0 has no outcome, so it fails here and is made anew.
@@ -29,17 +29,23 @@ const cachedListingSchema = z.object({
   }),
 });
 
-interface Wanted {
+interface RunQuery {
+  root: string;
+  /** An id, or an end of one that only one run has. Without it, the latest run is opened. */
   runId?: string;
+  /** Passes over runs that only judged a change. */
+  mode?: 'fix';
   kind?: 'fix';
-  /** Passes over runs that never got a reply, as with a wrong key. */
+  /** With `mode`, prefers any other run to one that never got a reply, as with a wrong key. */
   withTurns?: boolean;
 }
 
-/** By its id, or an end of the id that only one run has. Otherwise the latest run, or the latest of a kind. */
-export async function openRun(host: Host, request: Wanted & { root: string }): Promise<Session> {
-  const { store, root } = await storeOf(host, request.root);
-  const id = await findRun(store, root, request);
+export async function openRun(host: Host, query: RunQuery): Promise<Session> {
+  const { store, root } = await storeOf(host, query.root);
+  const id =
+    query.runId === undefined
+      ? await findLatest(store, { ...query, root, mode: query.mode ?? query.kind })
+      : await findById(store, root, query.runId);
   const log = await RunLog.open(new Journal(store.journalPath(id)), host);
   return new RunSession(host, await openHandle(host, root), log);
 }
@@ -51,65 +57,69 @@ export async function listRuns(host: Host, folder: string): Promise<RunListing[]
   return listings;
 }
 
-async function findRun(
-  store: Store,
-  root: string,
-  { runId, kind, withTurns }: Wanted,
-): Promise<string> {
-  const runs = await store.runs();
-  if (runId === undefined) {
-    let latest: string | undefined;
-    for (const run of runs) {
-      const listing = kind && (await listingOf(store, run));
-      if (listing && listing.kind !== kind) continue;
-      if (!withTurns || listing?.turns !== 0 || listing.stopReason !== 'model-error') return run.id;
-      latest ??= run.id;
-    }
-    if (latest !== undefined) return latest;
-    throw new UsageError(
-      `There is no ${kind ? 'fix' : 'run'} of ${root} yet. Start one with a task.`,
-    );
+async function findLatest(store: Store, { root, mode, withTurns }: RunQuery): Promise<string> {
+  let latestUnanswered: string | undefined;
+  for (const run of await store.runs()) {
+    if (!mode) return run.id;
+    const listing = await listingOf(store, run);
+    if (listing.kind !== mode) continue;
+    const gotNoReply = listing.turns === 0 && listing.stopReason === 'model-error';
+    if (!withTurns || !gotNoReply) return run.id;
+    latestUnanswered ??= run.id;
   }
+  if (latestUnanswered !== undefined) return latestUnanswered;
+  throw new UsageError(`There is no ${mode ?? 'run'} of ${root} yet. Start one with a task.`);
+}
+
+async function findById(store: Store, root: string, runId: string): Promise<string> {
+  const runs = await store.runs();
   const [match, ...others] = runs.filter(({ id }) => id.endsWith(runId));
   if (match && others.length === 0) return match.id;
+  const howMany = match ? 'More than one' : 'No';
   throw new UsageError(
-    `${match ? 'More than one' : 'No'} run of ${root} has the id ${runId}. Take one from the list of runs.`,
+    `${howMany} run of ${root} has the id ${runId}. Take one from the list of runs.`,
   );
 }
 
-async function listingOf(
-  store: Store,
-  { id, journalBytes }: { id: string; journalBytes: number },
-): Promise<RunListing> {
+async function listingOf(store: Store, { id, journalBytes }: StoredRun): Promise<RunListing> {
   const path = join(store.runFolder(id), 'listing.json');
   const cached = await store.readJson(path, cachedListingSchema);
   if (cached?.journalBytes === journalBytes) return cached.listing;
   try {
-    const state = reduce(await new Journal(store.journalPath(id)).read());
-    const { outcome, headline, stopReason, changedFiles } = resultOf(state);
-    const listing = {
-      id,
-      kind: state.mode,
-      goal: state.goal,
-      startedAt: state.startedAt,
-      outcome,
-      headline,
-      stopReason,
-      turns: state.totals.turns,
-      changedFiles,
-    };
+    const listing = await readListing(store, id);
     await store.writeJson(path, { journalBytes, listing }).catch(() => undefined);
     return listing;
   } catch (error) {
-    return {
-      id,
-      kind: 'fix',
-      goal: messageOf(error),
-      startedAt: 0,
-      outcome: 'unreadable',
-      headline: 'cannot be opened',
-      turns: 0,
-      changedFiles: [],
-    };
+    return unreadableListing(id, error);
   }
+}
+
+async function readListing(store: Store, id: string): Promise<RunListing> {
+  const state = reduce(await new Journal(store.journalPath(id)).read());
+  const { outcome, headline, stopReason, counts, changedFiles } = resultOf(state);
+  const { mode, goal, startedAt } = state;
+  return {
+    id,
+    kind: mode,
+    goal,
+    startedAt,
+    outcome,
+    headline,
+    stopReason,
+    turns: counts.turns,
+    changedFiles,
+  };
+}
+
+function unreadableListing(id: string, error: unknown): RunListing {
+  return {
+    id,
+    kind: 'fix',
+    goal: messageOf(error),
+    startedAt: 0,
+    outcome: 'unreadable',
+    headline: 'cannot be opened',
+    turns: 0,
+    changedFiles: [],
+  };
 }

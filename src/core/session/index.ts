@@ -1,4 +1,4 @@
-export { decodeText, encodeLike, hunksBetween, mergeText, revertHunks } from '../edits';
+export { decodeText, encodeLike, hunksBetween, mergeText, readable, revertHunks } from '../edits';
 export { defaultHome } from '../journal';
 export {
   createModel,

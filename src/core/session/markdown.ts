@@ -14,57 +14,68 @@ const MARKS: Record<CheckStatus, string> = {
   unavailable: '⚠️',
 };
 const LISTED_FILES = 100;
-
-/** Keeps names in backticks as code, and makes all else plain text on one line: no markup, link or mention. */
-function text(words: string): string {
-  return words
-    .replace(/\s+/g, ' ')
-    .split(/(?<!`)(`[^`]+`)(?!`)/)
-    .map((part, index) => (index % 2 === 1 ? part : plain(part)))
-    .join('');
-}
-
-function plain(words: string): string {
-  return words
-    .replace(/[\\`*_[\]|~#!$]/g, '\\$&')
-    .replace(/[&<>]/g, (sign) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[sign] ?? sign)
-    .replace(/@|:(?=\/\/)|www(?=\.)/gi, '$&\u2060');
-}
+const CODE_SPAN = /(?<!`)(`[^`]+`)(?!`)/;
+const MARKUP_SIGN = /[\\`*_[\]|~#!$]/g;
+const MENTION_OR_LINK = /@|:(?=\/\/)|www(?=\.)/gi;
+/** It cannot be seen, and it keeps a mention or an address from becoming a link. */
+const WORD_JOINER = '\u2060';
 
 /** The evidence, for a pull request. */
 export function markdownOf(
   state: RunState,
-  result: RunResult,
+  { headline, checks, changedFiles, stopReason, report }: RunResult,
   explanation: Explanation | undefined,
 ): string {
-  const { headline, checks, changedFiles, stopReason, report } = result;
-  const files = changedFiles.slice(0, LISTED_FILES).map((path) => `- ${quoted(path)}`);
-  return `${[
-    `## proofloop: ${headline}`,
-    `**${state.mode === 'fix' ? 'Task' : 'Judged'}:** ${text(shortened(state.goal, 1000))}`,
-    ...(stopReason === 'finished' ? [] : [text(report.why)]),
-    checks.map(row).join('\n'),
-    ...(explanation ? explained(explanation) : []),
-    ...(files.length > 0
-      ? [
-          `<details><summary>${counted(changedFiles.length, 'changed file')}</summary>\n\n${files.join('\n')}\n\n</details>`,
-        ]
-      : []),
-    `Evidence for file version ${quoted(state.snapshot.slice(0, 12))}. Verified does not mean correct: read the diff.`,
-  ].join('\n\n')}\n`;
+  const subject = state.mode === 'fix' ? 'Task' : 'Judged';
+  const goal = inline(shortened(state.goal, 1000));
+  const version = quoted(state.snapshot.slice(0, 12));
+
+  const blocks = [`## proofloop: ${headline}`, `**${subject}:** ${goal}`];
+  if (stopReason !== 'finished') blocks.push(inline(report.why));
+  blocks.push(checks.map(checkRow).join('\n'));
+  if (explanation?.hunks.length) blocks.push(explanationSection(explanation));
+  if (changedFiles.length > 0) blocks.push(fileList(changedFiles));
+  blocks.push(
+    `Evidence for file version ${version}. Verified does not mean correct: read the diff.`,
+  );
+  return `${blocks.join('\n\n')}\n`;
 }
 
-function row({ id, status, detail }: Check): string {
-  return `- ${MARKS[status]} **${status}** ${quoted(id)}: ${text(detail)}`;
+function checkRow({ id, status, detail }: Check): string {
+  return `- ${MARKS[status]} **${status}** ${quoted(id)}: ${inline(detail)}`;
 }
 
-function explained({ hunks, hints }: Explanation): string[] {
-  if (hunks.length === 0) return [];
-  const lines = [
-    ...hunks.map(
-      (hunk) => `- ${quoted(`${hunk.file}:${hunk.line}`)}: ${text(describeLabel(hunk))}`,
-    ),
-    ...hints.map((hint) => `- ${quoted(`${hint.file}:${hint.line}`)}: ${text(describeHint(hint))}`),
+function explanationSection({ hunks, hints }: Explanation): string {
+  const rows = [
+    ...hunks.map((hunk) => locatedRow(hunk, describeLabel(hunk))),
+    ...hints.map((hint) => locatedRow(hint, describeHint(hint))),
   ];
-  return ['### What the proving tests vouch for', lines.join('\n')];
+  return `### What the proving tests vouch for\n\n${rows.join('\n')}`;
+}
+
+function locatedRow({ file, line }: { file: string; line: number }, text: string): string {
+  const location = quoted(`${file}:${line}`);
+  return `- ${location}: ${inline(text)}`;
+}
+
+function fileList(paths: string[]): string {
+  const summary = counted(paths.length, 'changed file');
+  const rows = paths.slice(0, LISTED_FILES).map((path) => `- ${quoted(path)}`);
+  return `<details><summary>${summary}</summary>\n\n${rows.join('\n')}\n\n</details>`;
+}
+
+/** Keeps names in backticks as code, and makes all else plain text on one line. */
+function inline(text: string): string {
+  const parts = text.replace(/\s+/g, ' ').split(CODE_SPAN);
+  // The split puts the code spans at the odd places.
+  return parts.map((part, index) => (index % 2 === 1 ? part : escaped(part))).join('');
+}
+
+function escaped(text: string): string {
+  return text
+    .replace(MARKUP_SIGN, '\\$&')
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replace(MENTION_OR_LINK, `$&${WORD_JOINER}`);
 }

@@ -1,6 +1,7 @@
 import { UsageError } from '../domain/errors';
 import { LIMITS } from '../domain/limits';
 import { type RunOptions, runOptionsSchema } from '../domain/options';
+import { checkEncoding } from '../edits';
 
 /** What is given replaces what the run had. */
 export function mergeOptions(
@@ -9,13 +10,14 @@ export function mergeOptions(
 ): RunOptions {
   const defined = Object.entries(given).filter(([, value]) => value !== undefined);
   const parsed = runOptionsSchema.safeParse({ ...earlier, ...Object.fromEntries(defined) });
-  if (!parsed.success)
-    throw new UsageError(
-      parsed.error.issues
-        .map(({ path, message }) => `The option ${path.join('.')} is wrong: ${message}.`)
-        .join(' '),
+  if (!parsed.success) {
+    const faults = parsed.error.issues.map(
+      ({ path, message }) => `The option ${path.join('.')} is wrong: ${message}.`,
     );
-  const { maxCost, inputPrice, outputPrice } = parsed.data;
+    throw new UsageError(faults.join(' '));
+  }
+  const { encoding, maxCost, inputPrice, outputPrice } = parsed.data;
+  if (encoding !== undefined) checkEncoding(encoding);
   if (maxCost !== undefined && inputPrice === undefined && outputPrice === undefined) {
     throw new UsageError(
       'A limit on cost needs prices. Set the input price and the output price, each for a million tokens.',

@@ -7,120 +7,145 @@ import type { RunContext } from '../evidence';
 import { Journal } from '../journal';
 import { changedFiles, reduce } from '../state';
 
+interface StoreLimits {
+  storedRuns: number;
+  storeBytes: number;
+}
+
 /** Pruning goes this far below a limit, so that it is seldom needed. */
 const SLACK = 0.8;
 const MEASURE_EVERY_MS = 3_600_000;
 const CACHED_EVIDENCE = 300;
 
 /** Keeps a workspace's store within its limits, oldest run first. To be called under the lock. */
-export async function prune(
-  run: RunContext,
-  limits: { storedRuns: number; storeBytes: number } = LIMITS,
-): Promise<void> {
+export async function prune(run: RunContext, limits: StoreLimits = LIMITS): Promise<void> {
   const { store } = run;
   const runs = await store.runs();
+  const hasTooManyRuns = runs.length > limits.storedRuns;
   const marker = join(store.folder, 'measured');
-  const isDue =
-    Date.now() - ((await stat(marker).catch(() => undefined))?.mtimeMs ?? 0) > MEASURE_EVERY_MS;
-  if (runs.length <= limits.storedRuns && !isDue) return;
+  const measured = await stat(marker).catch(() => undefined);
+  const isDue = !measured || Date.now() - measured.mtimeMs > MEASURE_EVERY_MS;
+  if (!hasTooManyRuns && !isDue) return;
   await writeFile(marker, '', { mode: 0o600 });
 
   let ids = runs.map(({ id }) => id);
-  if (ids.length > limits.storedRuns)
-    ids = await dropOldest(run, ids, Math.floor(limits.storedRuns * SLACK));
+  if (hasTooManyRuns) ids = await dropOldest(run, ids, Math.floor(limits.storedRuns * SLACK));
   await trimEvidence(store.evidenceFolder);
+
   const isTooLarge = async (): Promise<boolean> => (await sizeOf(store.folder)) > limits.storeBytes;
-  if (await isTooLarge()) await rm(store.buildCacheFolder, { recursive: true, force: true });
-  for (let before = Infinity; ids.length < before && (await isTooLarge());) {
-    before = ids.length;
-    ids = await dropOldest(run, ids, Math.floor(ids.length / 2));
+  if (!(await isTooLarge())) return;
+  await rm(store.buildCacheFolder, { recursive: true, force: true });
+  while (await isTooLarge()) {
+    const left = await dropOldest(run, ids, Math.floor(ids.length / 2));
+    if (left.length === ids.length) return;
+    ids = left;
   }
 }
 
-/** `ids` are newest first. Gives those that are left, which are more than `keep` if too many await review. */
+/** `ids` are newest first. Gives those that are left: more than `keep` if many await review. */
 async function dropOldest(run: RunContext, ids: string[], keep: number): Promise<string[]> {
-  const { store, workspace, log } = run;
   const left = new Set(ids);
-  const needed = { snapshots: [] as string[], hashes: [] as string[] };
-  let allKnown = true;
+  const snapshots: string[][] = [];
+  const hashes: string[][] = [];
+  let allReadable = true;
   for (const id of ids.toReversed()) {
-    const state =
-      id === log.state.id
-        ? log.state
-        : await new Journal(store.journalPath(id)).read().then(reduce, () => undefined);
-    if (state && left.size > keep && state !== log.state && !(await awaitsReview(run, state))) {
-      await rm(store.runFolder(id), { recursive: true, force: true });
+    const isCurrent = id === run.log.state.id;
+    const state = isCurrent ? run.log.state : await readState(run, id);
+    if (!state) {
+      allReadable = false;
+    } else if (left.size <= keep || isCurrent || (await awaitsReview(run, state))) {
+      snapshots.push(snapshotsNeededBy(state));
+      hashes.push(hashesNeededBy(state));
+    } else {
+      await rm(run.store.runFolder(id), { recursive: true, force: true });
       left.delete(id);
-    } else if (state) addReferences(state, needed);
-    else allKnown = false;
+    }
   }
   // A run that cannot be read may need anything.
-  if (allKnown) await workspace.collectGarbage(needed);
+  if (allReadable) {
+    await run.workspace.collectGarbage({ snapshots: snapshots.flat(), hashes: hashes.flat() });
+  }
   return [...left];
+}
+
+async function readState({ store }: RunContext, id: string): Promise<RunState | undefined> {
+  const events = await new Journal(store.journalPath(id)).read().catch(() => undefined);
+  return events && reduce(events);
 }
 
 /** Its changes were neither kept, nor undone, nor committed. */
 async function awaitsReview({ workspace }: RunContext, state: RunState): Promise<boolean> {
   if (state.mode === 'check') return false;
-  const open: string[] = [];
-  for (const path of changedFiles(state).filter((file) => !state.reviews.get(file)?.done)) {
+  const wasInterrupted = [...state.actions.values()].some(({ status }) => status === 'pending');
+  if (wasInterrupted) return true;
+
+  const undecided: string[] = [];
+  for (const path of changedFiles(state)) {
+    if (state.reviews.get(path)?.done) continue;
+    const original = state.edits.get(path)?.[0]?.before ?? null;
     const onDisk = await workspace.versionOnDisk(path).catch(() => null);
-    if (!sameVersion(onDisk, state.edits.get(path)?.[0]?.before ?? null)) open.push(path);
+    if (!sameVersion(onDisk, original)) undecided.push(path);
   }
-  const interrupted = [...state.actions.values()].some(({ status }) => status === 'pending');
-  return interrupted || (open.length > 0 && !(await workspace.isCommitted(open)));
+  return undecided.length > 0 && !(await workspace.isCommitted(undecided));
 }
 
-function addReferences(
-  state: RunState,
-  { snapshots, hashes }: { snapshots: string[]; hashes: string[] },
-): void {
+function snapshotsNeededBy(state: RunState): string[] {
   const actions = [...state.actions.values()];
   const comparison = state.comparisons.get(state.snapshot);
-  const named = [
+  const ids = new Set([
     state.base,
     state.snapshot,
     comparison?.oldSource,
     comparison?.originals,
     actions.at(-1)?.snapshotAfter,
     ...actions.map(({ intent }) => intent?.snapshot),
-  ];
-  const undone = [
-    ...(state.lastUndo?.changes ?? []),
-    ...[...(state.lastUndo?.edits.values() ?? [])].flat(),
-  ];
+  ]);
+  return [...ids].filter((id) => id !== undefined);
+}
+
+function hashesNeededBy(state: RunState): string[] {
+  const { lastUndo } = state;
+  const actions = [...state.actions.values()];
   const changes = [
-    ...[...state.edits.values()].flat(),
-    ...undone,
-    ...(comparison?.changes ?? []),
-    ...actions.flatMap(({ intent, changes: own }) => intent?.planned ?? own),
-  ];
+    ...state.edits.values(),
+    ...(lastUndo?.edits.values() ?? []),
+    lastUndo?.changes ?? [],
+    state.comparisons.get(state.snapshot)?.changes ?? [],
+    ...actions.map((action) => action.intent?.planned ?? action.changes),
+  ].flat();
   const versions = [
     ...changes.flatMap(({ before, after }) => [before, after]),
     ...state.ignoredBefore.values(),
     ...[...state.reviews.values()].map(({ baseline }) => baseline),
     ...actions.map(({ result }) => result?.raw),
   ];
-  for (const id of new Set(named)) if (id !== undefined) snapshots.push(id);
-  for (const version of versions) if (version) hashes.push(version.hash);
+  return versions.flatMap((version) => version?.hash ?? []);
 }
 
 async function trimEvidence(folder: string): Promise<void> {
-  const paths = (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
-  if (paths.length <= CACHED_EVIDENCE) return;
-  const dated = await Promise.all(
-    paths.map(async (path) => ({ path, time: (await stat(path)).mtimeMs })),
+  const names = await readdir(folder).catch(() => []);
+  if (names.length <= CACHED_EVIDENCE) return;
+  const files = await Promise.all(
+    names.map(async (name) => {
+      const path = join(folder, name);
+      return { path, stats: await stat(path) };
+    }),
   );
-  for (const { path } of dated.sort((one, other) => other.time - one.time).slice(CACHED_EVIDENCE))
-    await rm(path, { force: true });
+  const newestFirst = files.sort((one, other) => other.stats.mtimeMs - one.stats.mtimeMs);
+  for (const { path } of newestFirst.slice(CACHED_EVIDENCE)) await rm(path, { force: true });
 }
 
 async function sizeOf(folder: string): Promise<number> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
   let bytes = 0;
-  for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
+  for (const entry of entries) {
     const path = join(folder, entry.name);
-    if (entry.isDirectory()) bytes += await sizeOf(path);
-    else if (entry.isFile()) bytes += (await stat(path).catch(() => undefined))?.size ?? 0;
+    if (entry.isDirectory()) {
+      bytes += await sizeOf(path);
+    } else if (entry.isFile()) {
+      const stats = await stat(path).catch(() => undefined);
+      bytes += stats?.size ?? 0;
+    }
   }
   return bytes;
 }

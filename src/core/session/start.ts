@@ -1,121 +1,129 @@
 import { taskMessage } from '../context';
 import { UsageError } from '../domain/errors';
-import { JOURNAL_FORMAT } from '../domain/events';
+import { JOURNAL_FORMAT, type RunMode } from '../domain/events';
 import type { RunOptions } from '../domain/options';
 import type { Host } from '../domain/ports';
+import { type Prompt, typedText } from '../domain/prompts';
 import type { Session } from '../domain/session';
-import { headAndTail } from '../util/wording';
 import { environmentOf } from '../evidence';
 import { acquireLock, Journal } from '../journal';
+import { kindOf } from '../kinds';
 import { findTestCommand } from '../runners';
+import { headAndTail } from '../util/wording';
 import { interruptExplaining } from './explaining';
 import { mergeOptions, refuseOversizeText } from './options';
-import { openHandle, type WorkspaceHandle } from './workspace-handle';
 import { RunLog } from './run-log';
 import { RunSession } from './session';
+import { openHandle, type WorkspaceHandle } from './workspace-handle';
 
-const CONTEXT_CHARACTERS = 20_000;
-
-interface Start {
+interface StartRequest {
   root: string;
   options: Partial<RunOptions>;
   signal: AbortSignal;
 }
 
-/** The session holds the workspace's lock until its first operation ends. `context` is a selection or a diagnostic. */
-export async function startFix(
-  host: Host,
-  request: Start & { goal: string; context?: string },
-): Promise<Session> {
+interface FixRequest extends StartRequest {
+  goal: string;
+  /** A selection or a diagnostic. */
+  context?: string;
+}
+
+interface CheckRequest extends StartRequest {
+  /** A revision. */
+  base?: string;
+}
+
+interface NewRun extends FixRequest, CheckRequest {
+  mode: RunMode;
+}
+
+const CONTEXT_CHARACTERS = 20_000;
+const TEST_COMMAND_PROMPT: Prompt = {
+  kind: 'test-command',
+  title: 'How are the tests of this project run?',
+  detail: 'No test command was found. Without tests a change can be made, but not verified.',
+  choices: [{ id: 'none', label: 'This project has no tests' }],
+  textHint: 'The test command',
+};
+
+/** The session holds the workspace's lock until its first operation ends. */
+export async function startFix(host: Host, request: FixRequest): Promise<Session> {
   const goal = request.goal.trim();
-  if (goal === '')
-    throw new UsageError('The task is empty. Say what is wrong, and what should happen instead.');
+  if (goal === '') throw new UsageError('The task is empty. Say what should change.');
   refuseOversizeText('The task', goal);
   const context = request.context && headAndTail(request.context, CONTEXT_CHARACTERS);
-  return start(host, request, { kind: 'fix', goal, context });
+  return start(host, { ...request, mode: 'fix', goal, context, base: undefined });
 }
 
-export function startCheck(host: Host, request: Start & { base?: string }): Promise<Session> {
-  const revision = request.base ?? 'HEAD';
-  return start(host, request, { kind: 'check', goal: `Changes since ${revision}`, revision });
+export function startCheck(host: Host, request: CheckRequest): Promise<Session> {
+  const base = request.base ?? 'HEAD';
+  return start(host, { ...request, mode: 'check', goal: `Changes since ${base}`, base });
 }
 
-async function start(
-  host: Host,
-  request: Start,
-  {
-    kind,
-    goal,
-    context,
-    revision,
-  }: { kind: 'fix' | 'check'; goal: string; context?: string; revision?: string },
-): Promise<Session> {
-  const given = mergeOptions({}, request.options);
-  const place = await openHandle(host, request.root);
-  const {
-    store,
-    workspace,
-    workspace: { root },
-  } = place;
-  const lock = await acquireLock(store.lockPath);
+async function start(host: Host, request: NewRun): Promise<Session> {
+  const options = mergeOptions({}, request.options);
+  const handle = await openHandle(host, request.root);
+  const lock = await acquireLock(handle.store.lockPath);
   try {
-    await interruptExplaining(root);
-    // A wrong revision is refused before the user is asked anything. A fix takes its base afterwards, so that it is fresh.
-    const revisionBase =
-      revision === undefined ? undefined : await workspace.snapshotOfRevision(revision);
-    const testCommand =
-      given.testCommand !== undefined
-        ? given.testCommand
-        : await pinTestCommand(host, place, request.signal);
-    const [base, environment] = await Promise.all([
-      revisionBase ?? workspace.snapshot(),
-      environmentOf(workspace),
-    ]);
-    const options = { ...given, testCommand };
-    const id = store.newRunId();
-    const started = {
-      type: 'started',
-      format: JOURNAL_FORMAT,
-      id,
-      kind,
-      root,
-      goal,
-      options,
-      base,
-      environment,
-    } as const;
-    const log = await RunLog.create(new Journal(store.journalPath(id)), host, started);
-    if (kind === 'fix')
-      log.record({ type: 'message', from: 'task', text: taskMessage(goal, context, options) });
-    return new RunSession(host, place, log, lock);
+    await interruptExplaining(handle.workspace.root);
+    const log = await createLog(host, handle, request, options);
+    if (request.mode === 'fix') {
+      const text = taskMessage(request.goal, request.context, log.state.options, kindOf(log.state));
+      log.record({ type: 'message', from: 'task', text });
+    }
+    return new RunSession(host, handle, log, lock);
   } catch (error) {
     await lock.release();
     throw error;
   }
 }
 
-/** From the repository, or else from the user, who is asked once. With nobody to ask, the project has no tests. */
-async function pinTestCommand(
+async function createLog(
+  host: Host,
+  handle: WorkspaceHandle,
+  { mode, goal, base: revision, signal }: NewRun,
+  options: RunOptions,
+): Promise<RunLog> {
+  const { store, workspace } = handle;
+  // A wrong revision is refused before the user is asked anything.
+  const revisionBase =
+    revision === undefined ? undefined : await workspace.snapshotOfRevision(revision);
+  let { testCommand } = options;
+  if (testCommand === undefined) testCommand = await chooseTestCommand(host, handle, signal);
+  // The user may have edited files while the question was up, so this snapshot comes after it.
+  const [base, environment] = await Promise.all([
+    revisionBase ?? workspace.snapshot(),
+    environmentOf(workspace),
+  ]);
+
+  const id = store.newRunId();
+  return RunLog.create(new Journal(store.journalPath(id)), host, {
+    type: 'started',
+    format: JOURNAL_FORMAT,
+    id,
+    kind: mode,
+    root: workspace.root,
+    goal,
+    options: { ...options, testCommand },
+    base,
+    environment,
+  });
+}
+
+/** From the repository, or else from the user, who is asked once. `null`: there are no tests. */
+async function chooseTestCommand(
   { user }: Host,
   { store, workspace }: WorkspaceHandle,
   signal: AbortSignal,
 ): Promise<string | null> {
   const found = await findTestCommand(workspace.root);
   if (found) return found.command;
-  const { testCommand: remembered } = await store.memory();
-  if (remembered !== undefined || !user) return remembered ?? null;
-  const answer = await user.ask(
-    {
-      kind: 'test-command',
-      title: 'How are the tests of this project run?',
-      detail: 'No test command was found. Without tests a fix can be made, but not verified.',
-      choices: [{ id: 'none', label: 'This project has no tests' }],
-      textHint: 'The test command',
-    },
-    signal,
-  );
+  const memory = await store.memory();
+  if (memory.testCommand !== undefined) return memory.testCommand;
+
+  const answer = await user?.ask(TEST_COMMAND_PROMPT, signal);
   if (!answer) return null;
-  const testCommand = ('text' in answer && answer.text.trim()) || null;
+  const testCommand = typedText(answer)?.trim() || null;
   await store.remember(() => ({ testCommand }));
   return testCommand;
 }

@@ -11,20 +11,26 @@ export class UnsavedFiles {
   ) {}
 
   async exactly(): Promise<string[]> {
-    for (const path of this.editor?.unsavedFiles() ?? [])
-      this.#ignored.set(path, await this.workspace.isIgnored(path).catch(() => false));
-    return this.#known();
+    for (const path of this.#all()) {
+      const isIgnored = await this.workspace.isIgnored(path).catch(() => false);
+      this.#ignored.set(path, isIgnored);
+    }
+    return this.#notKnownAsIgnored();
   }
 
-  /** A file that was never looked up counts until it has been. Then `onLookedUp` is called. */
+  /** A file counts until git has said that it is ignored. Then `onLookedUp` is called. */
   atOnce(onLookedUp: () => void): string[] {
-    const fresh = (this.editor?.unsavedFiles() ?? []).filter((path) => !this.#ignored.has(path));
-    for (const path of fresh) this.#ignored.set(path, false);
-    if (fresh.length > 0) void this.exactly().then(onLookedUp);
-    return this.#known();
+    const unknown = this.#all().filter((path) => !this.#ignored.has(path));
+    for (const path of unknown) this.#ignored.set(path, false);
+    if (unknown.length > 0) void this.exactly().then(onLookedUp);
+    return this.#notKnownAsIgnored();
   }
 
-  #known(): string[] {
-    return (this.editor?.unsavedFiles() ?? []).filter((path) => !this.#ignored.get(path));
+  #notKnownAsIgnored(): string[] {
+    return this.#all().filter((path) => !this.#ignored.get(path));
+  }
+
+  #all(): string[] {
+    return this.editor?.unsavedFiles() ?? [];
   }
 }

@@ -1,8 +1,9 @@
 import { realpath, stat, writeFile } from 'node:fs/promises';
-import { isAbsolute, join, relative } from 'node:path';
+import { join } from 'node:path';
 import { UsageError } from '../domain/errors';
 import type { Host } from '../domain/ports';
 import { Store } from '../journal';
+import { pathWithin } from '../util/paths';
 import { openWorkspace, type Workspace } from '../workspace';
 
 export interface WorkspaceHandle {
@@ -13,24 +14,21 @@ export interface WorkspaceHandle {
 /** Reads nothing but the folder's real path, by which every host finds the same store. */
 export async function storeOf(host: Host, folder: string): Promise<{ store: Store; root: string }> {
   const root = await realpath(folder).catch(() => undefined);
-  if (root === undefined || !(await stat(root)).isDirectory())
-    throw new UsageError(`${folder} is not a folder. Name the project's folder.`);
+  const isFolder = root !== undefined && (await stat(root)).isDirectory();
+  if (!isFolder) throw new UsageError(`${folder} is not a folder. Name the project's folder.`);
   return { store: new Store(host.home, root), root };
 }
 
 export async function openHandle(host: Host, folder: string): Promise<WorkspaceHandle> {
   const { store, root } = await storeOf(host, folder);
   await store.create();
-  const fromRoot = relative(root, await realpath(store.folder));
+  const isInWorkspace = pathWithin(root, await realpath(store.folder)) !== undefined;
   // A store inside the workspace must not become part of its snapshots.
-  if (!fromRoot.startsWith('..') && !isAbsolute(fromRoot))
-    await writeFile(join(store.folder, '..', '.gitignore'), '*\n');
-  return {
-    store,
-    workspace: await openWorkspace({
-      root,
-      storeDir: store.snapshotsFolder,
-      appRoot: host.appRoot,
-    }),
-  };
+  if (isInWorkspace) await writeFile(join(store.folder, '..', '.gitignore'), '*\n');
+  const workspace = await openWorkspace({
+    root,
+    storeDir: store.snapshotsFolder,
+    appRoot: host.appRoot,
+  });
+  return { store, workspace };
 }

@@ -1,4 +1,5 @@
 import type { EventOf } from '../domain/events';
+import type { FileChange } from '../domain/files';
 import type { MutableRunState } from '../domain/state';
 import { closeIfAnswered, ensureThread } from './conversation';
 
@@ -16,8 +17,9 @@ export function endAction(state: MutableRunState, result: EventOf<'action-ended'
   action.status = result.status;
   action.result = result;
   action.snapshotAfter = state.snapshot;
-  if (result.read && action.thread === undefined)
+  if (result.read && action.thread === undefined) {
     state.seen.set(result.read.path, result.read.hash);
+  }
   closeIfAnswered(ensureThread(state, action.thread));
 }
 
@@ -29,16 +31,24 @@ export function addChanges(
   state.snapshot = snapshot;
   if (action) action.changes = changes;
   for (const change of changes) {
-    const { path, before, after } = change;
-    state.edits.set(path, [...(state.edits.get(path) ?? []), change]);
+    const { path, before } = change;
+    const earlierSteps = state.edits.get(path) ?? [];
+    state.edits.set(path, [...earlierSteps, change]);
     if (state.reviews.get(path)?.done) state.reviews.set(path, { baseline: before, done: false });
     // What a command did to a file, neither the model nor the user has seen.
-    if (!action?.intent?.planned) continue;
-    if (action.intent.approval !== 'not-needed' && state.approvedPaths.get(path) !== 'user')
-      state.approvedPaths.set(path, action.intent.approval);
-    if (after && state.seen.get(path) === before?.hash) state.seen.set(path, after.hash);
-    else if (after && !before) state.seen.set(path, after.hash);
+    if (action?.intent?.planned) notePlannedChange(state, change, action.intent.approval);
   }
+}
+
+function notePlannedChange(
+  state: MutableRunState,
+  { path, before, after }: FileChange,
+  approval: EventOf<'action-started'>['approval'],
+): void {
+  const approvedInPerson = state.approvedPaths.get(path) === 'user';
+  if (approval !== 'not-needed' && !approvedInPerson) state.approvedPaths.set(path, approval);
+  const knewTheFile = !before || state.seen.get(path) === before.hash;
+  if (after && knewTheFile) state.seen.set(path, after.hash);
 }
 
 export function undoChanges(state: MutableRunState, { changes, paths }: EventOf<'undone'>): void {
@@ -51,7 +61,9 @@ export function undoChanges(state: MutableRunState, { changes, paths }: EventOf<
 }
 
 export function redoChanges(state: MutableRunState): void {
-  for (const [path, steps] of state.lastUndo?.edits ?? [])
-    state.edits.set(path, [...steps, ...(state.edits.get(path) ?? [])]);
+  for (const [path, steps] of state.lastUndo?.edits ?? []) {
+    const laterSteps = state.edits.get(path) ?? [];
+    state.edits.set(path, [...steps, ...laterSteps]);
+  }
   state.lastUndo = undefined;
 }

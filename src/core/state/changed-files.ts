@@ -14,15 +14,15 @@ export function netSteps(steps: readonly FileChange[]): FileChange[] {
   return joined;
 }
 
-/** What a fix changed itself, or all that a check judges. */
+/** What the run changed itself, or in the mode `check`, all that it judges. */
 export function changedFiles(state: RunState): string[] {
-  if (state.mode === 'check') {
-    const comparison =
-      state.comparisons.get(state.snapshot) ?? [...state.comparisons.values()].at(-1);
-    return comparison?.changes.map(({ path }) => path) ?? [];
-  }
-  return [...state.edits]
-    .filter(([, steps]) => netSteps(steps).length > 0)
-    .map(([path]) => path)
-    .sort();
+  if (state.mode === 'check') return judgedChanges(state).map(({ path }) => path);
+  const edited = [...state.edits].filter(([, steps]) => netSteps(steps).length > 0);
+  return edited.map(([path]) => path).sort();
+}
+
+/** How the files differ from the base: now, or else when they were last compared. */
+export function judgedChanges({ comparisons, snapshot }: RunState): FileChange[] {
+  const comparison = comparisons.get(snapshot) ?? [...comparisons.values()].at(-1);
+  return comparison?.changes ?? [];
 }

@@ -58,7 +58,8 @@ export function addReply(
   thread.open = actions;
   endRequest(thread);
   if (id !== undefined) return;
-  const turn = { number: ++state.totals.turns, text, cutOff, actions };
+  state.totals.turns++;
+  const turn = { number: state.totals.turns, text, cutOff, actions };
   state.totals.toolCalls += calls.length;
   state.turns.push(turn);
   state.timeline.push({ kind: 'turn', turn });
@@ -72,8 +73,9 @@ export function endRequest(thread: Thread): void {
 /** Results enter the conversation together, in the order of their calls, however they ended. */
 export function closeIfAnswered(thread: Thread): void {
   if (thread.open.some(({ result }) => !result)) return;
-  for (const { call, result } of thread.open)
+  for (const { call, result } of thread.open) {
     thread.items.push({ role: 'tool', callId: call.id, text: result?.output ?? '' });
+  }
   thread.open = [];
   deliver(thread);
 }
@@ -86,6 +88,9 @@ export function clearOutput(thread: Thread, count: number): void {
   );
 }
 
+/** No message may come between a request and its reply, or between a call and its result. */
 function deliver(thread: Thread): void {
-  if (!thread.awaitsReply && thread.open.length === 0) thread.items.push(...thread.inbox.splice(0));
+  if (thread.awaitsReply || thread.open.length > 0) return;
+  thread.items.push(...thread.inbox);
+  thread.inbox = [];
 }

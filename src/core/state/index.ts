@@ -1,4 +1,4 @@
-export { changedFiles, netSteps } from './changed-files';
+export { changedFiles, judgedChanges, netSteps } from './changed-files';
 export { threadOf } from './conversation';
 export { applyEvent, initialState, reduce } from './reduce';
 export { costOf, spentSinceResume } from './totals';

@@ -2,7 +2,7 @@ import type { EventOf, RunEvent } from '../domain/events';
 import { type Evidence, evidenceKey } from '../domain/evidence';
 import type { Usage } from '../domain/model';
 import type { MutableRunState } from '../domain/state';
-import { testKey } from '../domain/tests';
+import { testKey, type TestReport, type TestResult } from '../domain/tests';
 import { addChanges, endAction, redoChanges, startAction, undoChanges } from './actions';
 import {
   addMessage,
@@ -14,26 +14,17 @@ import {
 } from './conversation';
 import { noTotals } from './totals';
 
-export function initialState({
-  id,
-  kind,
-  root,
-  goal,
-  at,
-  options,
-  base,
-  environment,
-}: EventOf<'started'>): MutableRunState {
+export function initialState(started: EventOf<'started'>): MutableRunState {
   return {
-    id,
-    mode: kind,
-    root,
-    goal,
-    options,
-    base,
-    environment,
-    startedAt: at,
-    baseEnvironment: environment,
+    id: started.id,
+    mode: started.kind,
+    root: started.root,
+    goal: started.goal,
+    options: started.options,
+    base: started.base,
+    environment: started.environment,
+    startedAt: started.at,
+    baseEnvironment: started.environment,
     timeline: [],
     turns: [],
     actions: new Map(),
@@ -42,7 +33,7 @@ export function initialState({
     unread: false,
     totals: noTotals(),
     totalsAtResume: noTotals(),
-    snapshot: base,
+    snapshot: started.base,
     unsaved: [],
     seen: new Map(),
     edits: new Map(),
@@ -56,10 +47,8 @@ export function initialState({
   };
 }
 
-export function reduce([started, ...events]: readonly [
-  EventOf<'started'>,
-  ...RunEvent[],
-]): MutableRunState {
+export function reduce(journal: readonly [EventOf<'started'>, ...RunEvent[]]): MutableRunState {
+  const [started, ...events] = journal;
   const state = initialState(started);
   for (const event of events) applyEvent(state, event);
   return state;
@@ -78,12 +67,12 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       state.totalsAtResume = { ...state.totals };
       endRequests(state);
       break;
-    case 'briefed':
-      Object.assign(ensureThread(state, event.thread), {
-        instructions: event.instructions,
-        tools: event.tools,
-      });
+    case 'briefed': {
+      const thread = ensureThread(state, event.thread);
+      thread.instructions = event.instructions;
+      thread.tools = event.tools;
       break;
+    }
     case 'message':
       addMessage(state, event);
       break;
@@ -184,25 +173,25 @@ function endRequests(state: MutableRunState): void {
 
 function addEvidence(state: MutableRunState, evidence: Evidence): void {
   const key = evidenceKey(evidence.request);
-  const failing = (run: Evidence): Set<string> =>
-    new Set(run.report.tests.filter(({ status }) => status === 'failed').map(testKey));
   const earlier = state.evidence.get(key);
   state.evidence.set(key, evidence);
   if (!earlier) return;
-  const flaky = state.flaky.get(key) ?? new Set<string>();
-  for (const [one, other] of [
-    [earlier, evidence],
-    [evidence, earlier],
-  ] as const) {
-    const [failedInOne, failedInOther] = [failing(one), failing(other)];
-    for (const test of other.report.tests) {
-      if (
-        test.status === 'passed' &&
-        failedInOne.has(testKey(test)) &&
-        !failedInOther.has(testKey(test))
-      )
-        flaky.add(testKey(test));
-    }
-  }
+  const flaky = new Set([
+    ...(state.flaky.get(key) ?? []),
+    ...failedThenPassed(earlier.report, evidence.report),
+    ...failedThenPassed(evidence.report, earlier.report),
+  ]);
   if (flaky.size > 0) state.flaky.set(key, flaky);
+}
+
+function failedThenPassed(one: TestReport, other: TestReport): string[] {
+  const failedInOne = keysOf(one, 'failed');
+  // Names can repeat, so one run can hold a key as both passed and failed.
+  const failedInOther = keysOf(other, 'failed');
+  const passedInOther = [...keysOf(other, 'passed')].filter((key) => !failedInOther.has(key));
+  return passedInOther.filter((key) => failedInOne.has(key));
+}
+
+function keysOf({ tests }: TestReport, wanted: TestResult['status']): Set<string> {
+  return new Set(tests.filter(({ status }) => status === wanted).map(testKey));
 }

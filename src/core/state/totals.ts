@@ -17,8 +17,8 @@ export function noTotals(): Totals {
 /** What counts against the present budget. */
 export function spentSinceResume({ totals, totalsAtResume }: RunState): Totals {
   const spent = noTotals();
-  for (const name of Object.keys(spent) as (keyof Totals)[])
-    spent[name] = totals[name] - totalsAtResume[name];
+  const names = Object.keys(spent) as (keyof Totals)[];
+  for (const name of names) spent[name] = totals[name] - totalsAtResume[name];
   return spent;
 }
 

@@ -39,6 +39,15 @@ const KEYWORDS = new Set(
 const WORD_ENDS = ' \t\n;&|<>()';
 const REDIRECTION = /\d?(?:>>|>&|<&|>\||<>|>|<)/y;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+const NEEDS_NO_QUOTES = /^[\w@%+:,./-]+$/;
+const GLOB_SIGN = /[*?[]/;
+const HOME_TILDE = /(^|[=:])~/;
+const LIST_OR_RANGE = /,|\.\./;
+const CONTINUED_LINE = '\\\n';
+const ESCAPABLE_IN_DOUBLE_QUOTES = '$`"\\\n';
+const SUBSTITUTION_OPENERS = ['`', '$(', '${'];
+const NEED_A_RIGHT_SIDE: ShellOperator[] = ['&&', '||', '|'];
+const CLOSERS: Record<string, string> = { '(': ')', '{': '}', '`': '`', '"': '"', "'": "'" };
 
 /** Undefined for a syntax error and for what is not plain: subshells, groups, loops, conditions and here-documents. */
 export function splitCommand(command: string): ShellSegment[] | undefined {
@@ -48,23 +57,31 @@ export function splitCommand(command: string): ShellSegment[] | undefined {
   let at = skipBlanks(command, 0);
   while (at < command.length) {
     const operator = OPERATORS.find((candidate) => command.startsWith(candidate, at));
-    if (operator && !isEmpty(segment)) {
+    if (!operator) {
+      const end = readInto(segment, command, at);
+      if (end === undefined) return undefined;
+      at = skipBlanks(command, end);
+      continue;
+    }
+    if (!isEmpty(segment)) {
       segments.push({ ...segment, operator });
       segment = emptySegment();
-    } else if (operator && operator !== '\n') return undefined;
-    const end = operator ? at + operator.length : readInto(segment, command, at);
-    if (end === undefined) return undefined;
-    at = skipBlanks(command, end);
+    } else if (operator !== '\n') {
+      return undefined;
+    }
+    at = skipBlanks(command, at + operator.length);
   }
   if (!isEmpty(segment)) return [...segments, segment];
-  return ['&&', '||', '|'].includes(segments.at(-1)?.operator ?? '') ? undefined : segments;
+  const lastOperator = segments.at(-1)?.operator;
+  if (lastOperator && NEED_A_RIGHT_SIDE.includes(lastOperator)) return undefined;
+  return segments;
 }
 
 /** The text as one word of a POSIX shell. */
 export function quoteWord(text: string): string {
-  return /^[\w@%+:,./-]+$/.test(text) && !KEYWORDS.has(text)
-    ? text
-    : `'${text.replaceAll("'", "'\\''")}'`;
+  if (NEEDS_NO_QUOTES.test(text) && !KEYWORDS.has(text)) return text;
+  const escaped = text.replaceAll("'", "'\\''");
+  return `'${escaped}'`;
 }
 
 function emptySegment(): ShellSegment {
@@ -78,8 +95,11 @@ function isEmpty({ assignments, words, redirections }: ShellSegment): boolean {
 /** Skips spaces, continued lines and a comment. */
 function skipBlanks(command: string, from: number): number {
   let at = from;
-  while (command[at] === ' ' || command[at] === '\t' || command.startsWith('\\\n', at))
-    at += command[at] === '\\' ? 2 : 1;
+  for (;;) {
+    if (command[at] === ' ' || command[at] === '\t') at++;
+    else if (command.startsWith(CONTINUED_LINE, at)) at += CONTINUED_LINE.length;
+    else break;
+  }
   if (command[at] !== '#') return at;
   const lineEnd = command.indexOf('\n', at);
   return lineEnd < 0 ? command.length : lineEnd;
@@ -89,9 +109,10 @@ function skipBlanks(command: string, from: number): number {
 function readInto(segment: ShellSegment, command: string, at: number): number | undefined {
   REDIRECTION.lastIndex = at;
   const operator = REDIRECTION.exec(command)?.[0];
-  const word = readWord(command, operator ? skipBlanks(command, at + operator.length) : at);
+  const wordStart = operator ? skipBlanks(command, at + operator.length) : at;
+  const word = readWord(command, wordStart);
   if (!word) return undefined;
-  const written = command.slice(word.start, word.end).replaceAll('\\\n', '');
+  const written = command.slice(word.start, word.end).replaceAll(CONTINUED_LINE, '');
   if (operator) segment.redirections.push({ operator, target: word });
   else if (segment.words.length === 0 && ASSIGNMENT.test(written)) segment.assignments.push(word);
   else if (isEmpty(segment) && KEYWORDS.has(written)) return undefined;
@@ -105,20 +126,22 @@ function readWord(command: string, start: number): ShellWord | undefined {
   while (word.end < command.length && !WORD_ENDS.includes(command.charAt(word.end))) {
     const piece = readPiece(command, word.end);
     if (!piece) return undefined;
-    if (piece.end === word.end + 1) unquoted += piece.text;
+    const isBareCharacter = piece.end === word.end + 1;
+    if (isBareCharacter) unquoted += piece.text;
     word.text += piece.text;
     word.expands ||= piece.expands === true;
     word.end = piece.end;
   }
-  word.glob = /[*?[]/.test(unquoted);
-  word.expands ||= /(^|[=:])~/.test(unquoted) || hasBraceList(unquoted);
+  word.glob = GLOB_SIGN.test(unquoted);
+  word.expands ||= HOME_TILDE.test(unquoted) || hasBraceList(unquoted);
   return word.end > start ? word : undefined;
 }
 
 /** Where sh is bash, it expands `{a,b}` and `{1..3}`; `HEAD@{1}` stays. */
 function hasBraceList(unquoted: string): boolean {
   const open = unquoted.indexOf('{');
-  return open >= 0 && /,|\.\./.test(unquoted.slice(open, unquoted.lastIndexOf('}') + 1));
+  const close = unquoted.lastIndexOf('}');
+  return open >= 0 && LIST_OR_RANGE.test(unquoted.slice(open, close + 1));
 }
 
 function readPiece(command: string, at: number): Piece | undefined {
@@ -131,8 +154,9 @@ function readPiece(command: string, at: number): Piece | undefined {
 function readDoubleQuoted(command: string, open: number): Piece | undefined {
   const quoted = { text: '', end: open + 1, expands: false };
   while (command[quoted.end] !== '"') {
+    const next = command.charAt(quoted.end + 1);
     const keepsBackslash =
-      command[quoted.end] === '\\' && !'$`"\\\n'.includes(command.charAt(quoted.end + 1));
+      command[quoted.end] === '\\' && !ESCAPABLE_IN_DOUBLE_QUOTES.includes(next);
     const piece = keepsBackslash
       ? { text: '\\', end: quoted.end + 1 }
       : readCharacter(command, quoted.end);
@@ -147,30 +171,33 @@ function readDoubleQuoted(command: string, open: number): Piece | undefined {
 /** One character, one escape or one substitution. */
 function readCharacter(command: string, at: number): Piece | undefined {
   const character = command[at];
-  const next = command[at + 1];
-  if (character === '\\')
-    return next === undefined ? undefined : { text: next === '\n' ? '' : next, end: at + 2 };
-  if (character === '`' || (character === '$' && (next === '(' || next === '{'))) {
+  if (character === undefined) return undefined;
+  if (character === '\\') return readEscape(command, at);
+  if (SUBSTITUTION_OPENERS.some((opener) => command.startsWith(opener, at))) {
     const end = substitutionEnd(command, at);
-    return end === undefined ? undefined : { text: command.slice(at, end), end, expands: true };
+    if (end === undefined) return undefined;
+    return { text: command.slice(at, end), end, expands: true };
   }
-  return character === undefined
-    ? undefined
-    : { text: character, end: at + 1, expands: character === '$' };
+  return { text: character, end: at + 1, expands: character === '$' };
 }
 
-const CLOSERS: Record<string, string> = { '(': ')', '{': '}', '`': '`', '"': '"', "'": "'" };
+function readEscape(command: string, backslash: number): Piece | undefined {
+  const escaped = command[backslash + 1];
+  if (escaped === undefined) return undefined;
+  return { text: escaped === '\n' ? '' : escaped, end: backslash + 2 };
+}
 
 function substitutionEnd(command: string, start: number): number | undefined {
   const awaited: string[] = [];
-  for (let at = command[start] === '$' ? start + 1 : start; at < command.length; at++) {
+  const opener = command[start] === '$' ? start + 1 : start;
+  for (let at = opener; at < command.length; at++) {
     const character = command.charAt(at);
     const innermost = awaited.at(-1);
     const closer = CLOSERS[character];
+    const isQuoted = innermost === '"' || innermost === "'" || innermost === '`';
     if (character === innermost) awaited.pop();
     else if (character === '\\' && innermost !== "'") at++;
-    else if (closer && (innermost === undefined || innermost === ')' || innermost === '}'))
-      awaited.push(closer);
+    else if (closer && !isQuoted) awaited.push(closer);
     if (awaited.length === 0) return at + 1;
   }
   return undefined;

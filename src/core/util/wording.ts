@@ -1,3 +1,7 @@
+/** Room for the line that says how much was cut. */
+const CUT_NOTE_LENGTH = 60;
+const HALF_PAIR_AT_EDGE = /^[\udc00-\udfff]|[\ud800-\udbff]$/g;
+
 /** "1 test", "3 tests". */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -5,7 +9,8 @@ export function counted(count: number, noun: string): string {
 
 /** A name on one line, in backticks. */
 export function quoted(name: string): string {
-  return `\`${shortened(name.replace(/\s+/g, ' ').replaceAll('`', "'"), 200)}\``;
+  const oneLine = name.replace(/\s+/g, ' ').replaceAll('`', "'");
+  return `\`${shortened(oneLine, 200)}\``;
 }
 
 /** "a, b and 4 more". */
@@ -25,11 +30,13 @@ export function shortened(text: string, limit: number): string {
 /** The start and the end of a text that is too long, saying how much is left out. */
 export function headAndTail(text: string, limit: number): string {
   if (text.length <= limit) return text;
-  const half = Math.max(1, Math.floor(limit / 2) - 30);
-  return `${wholeCharacters(text.slice(0, half))}\n[… ${text.length - 2 * half} characters cut …]\n${wholeCharacters(text.slice(-half))}`;
+  const half = Math.max(1, Math.floor((limit - CUT_NOTE_LENGTH) / 2));
+  const head = wholeCharacters(text.slice(0, half));
+  const tail = wholeCharacters(text.slice(-half));
+  return `${head}\n[… ${text.length - 2 * half} characters cut …]\n${tail}`;
 }
 
 /** Some services refuse a request that holds half a surrogate pair. */
 function wholeCharacters(text: string): string {
-  return text.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '');
+  return text.replace(HALF_PAIR_AT_EDGE, '');
 }

@@ -4,7 +4,7 @@ import type { FileChange } from '../domain/files';
 import { choiceOf, type Prompt, typedText } from '../domain/prompts';
 import type { Action, RunState } from '../domain/state';
 import type { RunContext } from '../evidence';
-import { askUser, patchesOf, saveFirst } from '../tools';
+import { askUser, namedEncoding, patchesOf, saveFirst } from '../tools';
 import { waive } from './decisions';
 
 export type UserResponse =
@@ -87,7 +87,7 @@ async function askToWaive(
     kind: 'waiver',
     title: allAlike ? TITLES[first.kind] : 'Accept these findings?',
     detail: lines.join('\n'),
-    patches: await patchesOf(run.workspace, changes),
+    patches: await patchesOf(run.workspace, changes, (path) => namedEncoding(run, path)),
     choices: [
       { id: 'accept', label: 'Accept' },
       { id: 'reject', label: 'Reject' },

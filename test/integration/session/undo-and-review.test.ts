@@ -129,6 +129,18 @@ describe('review', () => {
     ]);
   });
 
+  it('reads and stores a baseline in the encoding that the user named', async () => {
+    const project = new Project({ 'note.txt': Buffer.from('caf\xe9\nMARK\n', 'latin1') });
+    const options = { testCommand: null, encoding: 'windows1252' };
+    const { session } = await project.fix([edit('note.txt', 'MARK', 'one'), blocked], options);
+
+    const [file] = await session.reviewFiles();
+    assert.equal(file.baseline, 'café\nMARK\n');
+
+    await session.advanceReview(file.path, { ...file, baseline: 'thé\n', done: false });
+    assert.equal((await session.reviewFiles())[0].baseline, 'thé\n');
+  });
+
   it('stays done after a reload, until the run changes the file again', async () => {
     const { project, session } = await afterRun([fix]);
     await session.advanceReview(SOURCE_PATH, { baseline: FIXED_SOURCE, done: true });
