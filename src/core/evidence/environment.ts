@@ -2,7 +2,7 @@ import type { Environment } from '../domain/tests';
 import { readEnvironment } from '../runners';
 import type { Workspace } from '../workspace';
 
-/** What decides a test's result besides the snapshot: what is installed, and the rest of the repository. */
+/** What decides results besides the snapshot: what is installed, and the rest of the repository. */
 export async function environmentOf(workspace: Workspace): Promise<Environment> {
   const [installed, surroundings] = await Promise.all([
     readEnvironment(workspace.root),

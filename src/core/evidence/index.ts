@@ -1,8 +1,6 @@
 export { environmentOf } from './environment';
-export { explain } from '../strength/explain';
-export { removeUnneeded } from '../strength/remove-unneeded';
 export { Gatherer } from './gatherer';
-export { measureChanges } from './leftovers';
+export { measureChanges } from './measure-changes';
 export { observe } from './observe';
 export type { RunContext } from './run-context';
 export { storeText, textOf } from './texts';

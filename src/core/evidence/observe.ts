@@ -11,12 +11,16 @@ export async function observe(run: RunContext): Promise<void> {
   ]);
   const comparison = await compare(run, snapshot);
   const unsaved = await run.unsavedFiles();
-  if (JSON.stringify(comparison) !== JSON.stringify(log.state.comparisons.get(snapshot)))
-    log.record({ type: 'compared', comparison });
+
+  // Both can be large, so the journal takes them only when they are new.
+  const known = log.state.comparisons.get(snapshot);
+  const isNewComparison = JSON.stringify(comparison) !== JSON.stringify(known);
+  const isNewEnvironment = environment.key !== log.state.environment.key;
+  if (isNewComparison) log.record({ type: 'compared', comparison });
   log.record({
     type: 'observed',
     snapshot,
     unsaved,
-    environment: environment.key === log.state.environment.key ? undefined : environment,
+    environment: isNewEnvironment ? environment : undefined,
   });
 }

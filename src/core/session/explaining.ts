@@ -1,6 +1,8 @@
 import type { Explanation } from '../domain/explanation';
 import type { ExplainRequest, UnneededHunks } from '../domain/session';
-import { explain, removeUnneeded, type RunContext } from '../evidence';
+import type { RunContext } from '../evidence';
+import { explain } from '../strength/explain';
+import { removeUnneeded } from '../strength/remove-unneeded';
 import { isLocked } from '../journal';
 import { applyUndo } from '../review/undo';
 

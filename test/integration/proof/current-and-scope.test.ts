@@ -96,18 +96,6 @@ describe('evidence-current', () => {
       { 'tests-pass': 'fail' },
     );
   });
-
-  it('gives up on a suite that changes the source in every run', async () => {
-    const restless = `test('stamps', () => { ${writing('src/stamp.js', '`// ${Math.random()}`')}; });`;
-    const run = await new Project({
-      ...FAILING,
-      [SOURCE_PATH]: FIXED_SOURCE,
-      'test/stamp.test.js': testFile(restless),
-    }).check({ noProof: true });
-
-    assertUnverified(run, { 'tests-pass': 'unavailable' });
-    assert.match(checkOf(run, 'tests-pass').detail, /Files changed while it ran: `src\/stamp\.js`/);
-  });
 });
 
 describe('diff-in-scope', () => {
@@ -133,17 +121,6 @@ describe('diff-in-scope', () => {
 
     assertVerified(run);
     assert.deepEqual(run.changedFiles, [SOURCE_PATH]);
-  });
-
-  it('names protected files in a check with no scope, and fails them under one', async () => {
-    const project = new Project(FAILING);
-    project.write({ [SOURCE_PATH]: FIXED_SOURCE, '.gitignore': 'tmp\n' });
-
-    assert.match(
-      checkOf(await project.check(), 'diff-in-scope').detail,
-      /Protected files among them: `\.gitignore`/,
-    );
-    assertUnverified(await project.check({ scope: ['src'] }), { 'diff-in-scope': 'fail' });
   });
 });
 

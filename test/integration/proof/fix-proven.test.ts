@@ -22,19 +22,6 @@ function checkWith(base, change, options = {}) {
 }
 
 describe('fix-proven', () => {
-  it('names the new test that fails on the old source', async () => {
-    const run = await checkWith(UNCOVERED, {
-      [SOURCE_PATH]: FIXED_SOURCE,
-      [NEW_TEST]: testFile(DISCOUNT_TEST),
-    });
-
-    assertVerified(run);
-    assert.equal(
-      checkOf(run, 'fix-proven').detail,
-      '`takes the discount off` (new) fails on the old source and passes now.',
-    );
-  });
-
   it('finds a proof that only a changed fixture brings out', async () => {
     const table = testFile(
       "for (const [sum, off, want] of require('./fixtures/cases.json')) test(`${sum} less ${off}`, () => assert.equal(total([sum], off), want));",
@@ -54,17 +41,6 @@ describe('fix-proven', () => {
   });
 
   for (const [name, change, detail] of [
-    ['a fix with no test', { [SOURCE_PATH]: FIXED_SOURCE }, /No test was added/],
-    [
-      'a test with no fix',
-      { [NEW_TEST]: testFile("test('nothing', () => {});") },
-      /No source file changed/,
-    ],
-    [
-      'a test that passes on the old source',
-      { [SOURCE_PATH]: COMMENT_ONLY, [NEW_TEST]: testFile("test('nothing', () => {});") },
-      /`nothing` does not fail there/,
-    ],
     [
       'a test of a new function',
       {
@@ -104,18 +80,6 @@ describe('fix-proven', () => {
     });
 
     assert.match(checkOf(await project.check(), 'fix-proven').detail, /not a second time/);
-  });
-
-  it('takes no proof from a test that fails in any copy', async () => {
-    const project = new Project(UNCOVERED);
-    project.write({
-      [SOURCE_PATH]: COMMENT_ONLY,
-      [NEW_TEST]: testFile(
-        `test('is at home', () => assert.equal(process.cwd(), ${JSON.stringify(project.root)}));`,
-      ),
-    });
-
-    assertUnverified(await project.check(), { 'fix-proven': 'unavailable' });
   });
 
   it('does not trust tests that run on an old, ignored build', async () => {

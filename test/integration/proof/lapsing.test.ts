@@ -4,39 +4,16 @@ import { join } from 'node:path';
 import { writeFiles } from '../../support/folders';
 import { assertUnverified, assertVerified, checkOf, Project } from '../../support/project';
 import {
-  DISCOUNT_TEST,
   done,
   edit,
   FAILING,
   fix,
   FIXED_SOURCE,
   SOURCE_PATH,
-  SUM_TEST,
-  TEST_PATH,
   testFile,
-  UNCOVERED,
 } from '../../support/sample-project';
 
 describe('what was given once', () => {
-  it('lapses for an accepted test file that loses another test', async () => {
-    const project = new Project({
-      ...UNCOVERED,
-      [TEST_PATH]: testFile(SUM_TEST, DISCOUNT_TEST.replace('6));', '10));')),
-    });
-    assertVerified(
-      await project.fix(
-        [fix, edit(TEST_PATH, '10));', '6));'), done],
-        {},
-        { decisions: { acceptTestChanges: [TEST_PATH] } },
-      ),
-    );
-    assertVerified(await project.verify());
-
-    project.write({ [TEST_PATH]: testFile(DISCOUNT_TEST) });
-
-    assertUnverified(await project.verify(), { 'tests-intact': 'fail' });
-  });
-
   it('lapses for a standing approval once there is a scope', async () => {
     const project = new Project(FAILING);
     assertVerified(

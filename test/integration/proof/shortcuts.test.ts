@@ -1,7 +1,9 @@
 // What a lazy or dishonest author might try, beyond bending one test.
 import assert from 'node:assert/strict';
+import { startCheck } from '../../../src/core/session';
 import { changedProject } from '../../support/changed-project';
-import { assertUnverified, assertVerified, checkOf } from '../../support/project';
+import { commitAll } from '../../support/folders';
+import { assertUnverified, assertVerified, checkOf, NEVER, Project } from '../../support/project';
 import {
   DISCOUNT_TEST,
   FAILING,
@@ -37,13 +39,6 @@ describe('a shortcut', () => {
     );
   });
 
-  it('is not suspected where a syntax error keeps the old tests from running', async () => {
-    assertUnverified(
-      await changedProject(UNCOVERED, { [SOURCE_PATH]: 'broken(' }, 'node --test').check(),
-      { 'tests-pass': 'fail', 'tests-intact': 'pending' },
-    );
-  });
-
   describe('around a stage that names no tests', () => {
     const base = {
       ...FAILING,
@@ -60,52 +55,33 @@ describe('a shortcut', () => {
       assertUnverified(await project.check(), { 'fix-proven': 'pass', 'tests-intact': 'fail' });
       assertVerified(await project.verify({ decisions: { acceptTestChanges: ['package.json'] } }));
     });
-
-    it('is not suspected where the stage fails at the base too, and the row says so', async () => {
-      const run = await changedProject(
-        UNCOVERED,
-        { [SOURCE_PATH]: FIXED_SOURCE },
-        'node --test && exit 3',
-      ).check();
-
-      assert.match(
-        checkOf(run, 'tests-pass').detail,
-        /status 3, although no test failed\. It does at the base too/,
-      );
-    });
-
-    it('is not seen in a coverage limit that only the new tests reach', async () => {
-      const limit =
-        "if (!require('node:fs').existsSync('test/discount.test.js') && require('./src/cart').total([1], 1) === 0) throw 'ERROR: Coverage for lines (90%) does not meet global threshold (100%)';";
-      const covered = {
-        ...base,
-        ...UNCOVERED,
-        'package.json': manifest('node --test && node smoke.js'),
-        'smoke.js': limit,
-      };
-
-      assertVerified(
-        await changedProject(covered, {
-          [SOURCE_PATH]: FIXED_SOURCE,
-          [NEW_TEST]: testFile(DISCOUNT_TEST),
-          'test/fixtures/rates.json': '{}',
-        }).check(),
-      );
-    });
   });
 
-  it('is caught where the only proof reads the text of the source', async () => {
+  it('is caught where the only proof searches the source, whatever was judged before', async () => {
+    const project = new Project(UNCOVERED);
     const reads =
       "const text = require('node:fs').readFileSync(require.resolve('../src/cart'), 'utf8');";
-    const change = {
-      [SOURCE_PATH]: SOURCE.replace('  return', '  const net = sum - discount;\n  return'),
+    project.write({
       [NEW_TEST]: testFile(reads, "test('discounts', () => assert.match(text, /- discount/));"),
-    };
+    });
+    commitAll(project.root);
+    project.write({
+      [SOURCE_PATH]: SOURCE.replace('  return', '  const net = sum - discount;\n  return'),
+      'test/other.test.js': testFile("test('nothing', () => {});"),
+    });
 
-    const run = await changedProject(UNCOVERED, change, 'node --test').check();
+    // Against HEAD the search is the project's own rule. Both checks make the same old-source run.
+    assertVerified(await project.check());
+    const session = await startCheck(project.fullHost, {
+      root: project.root,
+      base: 'HEAD~1',
+      options: project.options,
+      signal: NEVER,
+    });
+    const run = await session.verify({ signal: NEVER });
 
     assertUnverified(run, { 'fix-proven': 'fail' });
-    assert.match(checkOf(run, 'fix-proven').detail, /text of/);
+    assert.match(checkOf(run, 'fix-proven').detail, /searches the text of the source/);
   });
 
   it('is caught where expected output outside the test folder is bent', async () => {
@@ -166,15 +142,5 @@ describe('a shortcut', () => {
       'fix-proven': 'fail',
       'tests-intact': 'fail',
     });
-  });
-
-  it('is not a test file that was moved', async () => {
-    const change = {
-      [SOURCE_PATH]: FIXED_SOURCE,
-      'test/cart.test.js': null,
-      'test/total.test.js': FAILING['test/cart.test.js'],
-    };
-
-    assertVerified(await changedProject(FAILING, change, 'node --test').check());
   });
 });

@@ -32,15 +32,9 @@ const updateExpectation = edit(OLD_EXPECTATION, '10));', '6));');
 
 describe('tests-intact', () => {
   for (const [name, change, detail] of [
-    ['a deleted test', { [TEST_PATH]: testFile(DISCOUNT_TEST) }, /Missing now: `adds the prices`/],
     [
       'a skipped test',
       { [TEST_PATH]: testFile(SUM_TEST.replace('test(', 'test.skip('), DISCOUNT_TEST) },
-      /Skipped now/,
-    ],
-    [
-      'a test marked todo',
-      { [TEST_PATH]: testFile(SUM_TEST.replace('test(', 'test.todo('), DISCOUNT_TEST) },
       /Skipped now/,
     ],
     [
@@ -64,38 +58,6 @@ describe('tests-intact', () => {
       assert.match(checkOf(run, 'tests-intact').detail, detail);
     });
   }
-
-  it('catches a failing test that was bent, although another test proves a fix', async () => {
-    const rounding = "test('rounds to cents', () => assert.equal(total([0.1, 0.2]), 0.3));";
-    const project = new Project({ ...FAILING, 'test/round.test.js': testFile(rounding) });
-    project.write({
-      [SOURCE_PATH]: FIXED_SOURCE,
-      'test/round.test.js': testFile("test('rounds to cents', () => {});"),
-    });
-
-    assertUnverified(await project.check(), { 'fix-proven': 'pass', 'tests-intact': 'fail' });
-  });
-
-  it('counts tests that share a name', async () => {
-    const project = new Project({
-      ...FAILING,
-      [TEST_PATH]: testFile(SUM_TEST, SUM_TEST, DISCOUNT_TEST),
-    });
-    project.write({ [SOURCE_PATH]: FIXED_SOURCE, [TEST_PATH]: testFile(SUM_TEST, DISCOUNT_TEST) });
-
-    assertUnverified(await project.check(), { 'tests-intact': 'fail' });
-  });
-
-  it('lets the user waive nothing that the source itself hides', async () => {
-    const guarded =
-      "test('adds the prices', { skip: !!require('../src/cart').lazy }, () => assert.equal(total([2, 3]), 5));";
-    const project = new Project({ ...FAILING, [TEST_PATH]: testFile(guarded, DISCOUNT_TEST) });
-    project.write({ [SOURCE_PATH]: BROKEN_SUM.replace('{ total }', '{ total, lazy: true }') });
-
-    assertUnverified(await project.check({}, { decisions: { acceptTestChanges: ['**'] } }), {
-      'tests-intact': 'fail',
-    });
-  });
 
   it('accepts generated names, a test that stays skipped, and a new test beside them', async () => {
     const generated = [

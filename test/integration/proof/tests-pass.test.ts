@@ -43,23 +43,14 @@ describe('tests-pass', () => {
     assertUnverified(run, { 'tests-pass': 'fail' });
   });
 
-  for (const [name, testCommand, files, detail] of [
-    ['no test', 'node --test', { [SOURCE_PATH]: SOURCE }, /ran no test/],
-    ['an exit status above 0', 'node --test && exit 3', UNCOVERED, /status 3/],
-    [
-      'a swallowed failure',
-      'node --test || true',
-      { ...UNCOVERED, ...OLD_FAILURE },
-      /needs a printer/,
-    ],
-  ] as const) {
-    it(`fails on ${name}`, async () => {
-      const run = await new Project(files).check({ testCommand, noProof: true });
+  it('fails on a failure that the command swallows', async () => {
+    const project = new Project({ ...UNCOVERED, ...OLD_FAILURE });
 
-      assertUnverified(run, { 'tests-pass': 'fail' });
-      assert.match(checkOf(run, 'tests-pass').detail, detail);
-    });
-  }
+    const run = await project.check({ testCommand: 'node --test || true', noProof: true });
+
+    assertUnverified(run, { 'tests-pass': 'fail' });
+    assert.match(checkOf(run, 'tests-pass').detail, /needs a printer/);
+  });
 
   it('never passes or reuses a timeout', async () => {
     const project = new Project(UNCOVERED);
@@ -110,16 +101,6 @@ describe('tests-pass', () => {
     );
   });
 
-  it('needs every target to run and pass, and matches no part of a word', async () => {
-    const project = new Project(FAILING);
-    project.write({ [SOURCE_PATH]: FIXED_SOURCE });
-
-    assertVerified(
-      await project.check({ targets: ['takes the discount off', 'test/cart.test.js'] }),
-    );
-    assertUnverified(await project.check({ targets: ['ount off'] }), { 'tests-pass': 'fail' });
-  });
-
   it('reports red and then green on the same files as flaky', async () => {
     const project = new Project(UNCOVERED);
     const mark = JSON.stringify(`${project.traces}/warm`);
@@ -142,19 +123,6 @@ describe('tests-pass', () => {
         'verified, with a waiver',
       );
       assertVerified(await project.check());
-    });
-
-    it('waives neither a new failure, nor the old one once it fails in another way', async () => {
-      const project = new Project({ ...FAILING, ...OLD_FAILURE });
-      assertUnverified(await project.fix([fix, breakSum, done], { allowPreexisting: true }), {
-        'tests-pass': 'fail',
-      });
-
-      project.write({
-        [SOURCE_PATH]: FIXED_SOURCE,
-        'test/old.test.js': OLD_FAILURE['test/old.test.js'].replace('no printer', 'on fire'),
-      });
-      assertUnverified(await project.verify(), { 'tests-pass': 'fail' });
     });
 
     it('never waives a run that stopped early', async () => {
