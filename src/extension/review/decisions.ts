@@ -92,8 +92,8 @@ export class Decisions {
     });
   }
 
-  private advance({ path }: FileReview, baseline: string | null, done: boolean): Promise<void> {
-    return this.currentRun.requireShown().session.advanceReview(path, { baseline, done });
+  private advance({ path, encoding }: FileReview, baseline: string | null, done: boolean): Promise<void> {
+    return this.currentRun.requireShown().session.advanceReview(path, { baseline, done, encoding });
   }
 
   /**
@@ -107,7 +107,7 @@ export class Decisions {
       file.text ?? '',
       marks?.flatMap(({ sources }) => sources) ?? file.hunks,
     );
-    await replaceOnDisk(file.uri, file.text ?? '', text);
+    await replaceOnDisk(file, text);
     this.buffers.noteSave(file.uri);
     if (text === file.baseline) await this.advance(file, text, true);
     await this.currentRun.shown?.session.refresh();

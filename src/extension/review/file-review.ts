@@ -13,6 +13,8 @@ import { versionUri } from './version-uris';
 export class FileReview {
   readonly path: string;
   readonly baseline: string | null;
+/** In which `baseline` and `text` were decoded, and so have to be written back. */
+readonly encoding: string | undefined;
   /** Only an `edited` file is reviewed hunk by hunk. The others are kept or undone whole. */
   readonly kind: 'edited' | 'created' | 'deleted' | 'opaque';
   /** The document that carries the marks. For a deleted file, that is its old text. */
@@ -28,7 +30,8 @@ export class FileReview {
   ) {
     this.path = file.path;
     this.baseline = file.baseline;
-    this.kind = kindOf(file, text);
+    this.encoding = file.encoding;
+this.kind = kindOf(file, text);
     this.uri = this.kind === 'deleted' ? versionUri(fileUri, 'deleted') : fileUri;
     this.hunks = this.kind === 'edited' ? hunksBetween(file.baseline ?? '', text ?? '') : [];
   }

@@ -1,5 +1,5 @@
 import type { Hunk } from '../../core/domain/files';
-import { hunksBetween } from '../../core/session';
+import { hunksBetween, readable } from '../../core/session';
 
 /** A change under review, where it stands in the text that the user sees. */
 export interface Mark extends Hunk {
@@ -21,8 +21,8 @@ interface Stretch {
 
 export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
-/** The editor gives a document one kind of line end, whatever the file has. */
-export const withUnixEnds = (text: string): string => text.replaceAll('\r\n', '\n');
+/** The editor shows one kind of line end, and U+FFFD for a byte that does not decode. */
+export const asShown = (text: string): string => readable(text).replaceAll('\r\n', '\n');
 
 function overlap(a: Stretch, b: Stretch): boolean {
   return (a.start < b.end && b.start < a.end) || (a.start === b.start && a.end === b.end);
@@ -79,7 +79,7 @@ export function followEdits(hunks: Hunk[], savedText: string, editedText: string
   let marked = 0;
   for (const stretch of stretchesOf(
     hunks,
-    hunksBetween(withUnixEnds(savedText), withUnixEnds(editedText)),
+    hunksBetween(asShown(savedText), asShown(editedText)),
   )) {
     const start = stretch.start + typed;
     typed += stretch.growth;
@@ -106,10 +106,10 @@ function isTakenBack(
   oldLines: string[],
   newLines: string[],
 ): boolean {
-  const now = withUnixEnds(newLines.join(''));
+  const now = asShown(newLines.join(''));
   return (
-    now === withUnixEnds(oldLines.join('')) &&
-    now !== withUnixEnds(saved.slice(start, end).join(''))
+    now === asShown(oldLines.join('')) &&
+    now !== asShown(saved.slice(start, end).join(''))
   );
 }
 

@@ -32,6 +32,12 @@ export class Review extends Owner {
       currentRun.onDidChange(() => currentRun.shown !== this.shown && this.reloading.request()),
     );
     this.own(onDidTouchFiles(this.reloading.request));
+// A document can open, or be opened again, in an encoding of its own.
+const followEncoding = ({ uri, isDirty }: vscode.TextDocument): void => {
+if (!isDirty && this.fileAt(uri)) this.reloading.request();
+};
+this.own(vscode.workspace.onDidOpenTextDocument(followEncoding));
+this.own(vscode.workspace.onDidChangeTextDocument(({ document }) => followEncoding(document)));
     this.own(
       vscode.workspace.onDidSaveTextDocument(
         ({ uri }) => this.fileAt(uri) && this.saved.add(uri.toString()),
@@ -108,7 +114,9 @@ export class Review extends Owner {
     saved: Set<string>,
   ): Promise<FileReview | undefined> {
     const uri = folder.uriOf(file.path);
-    const text = file.opaque ? null : await readText(uri);
+    const text = file.opaque ? null : await readText(uri, file.encoding);
+// In another encoding, the same bytes would look like an edit of the user's.
+if (known?.encoding !== file.encoding) return new FileReview(file, uri, text);
     if (known?.text === text && known.baseline === file.baseline) return known;
     const editedByUser =
       known?.kind === 'edited' &&
@@ -120,7 +128,7 @@ export class Review extends Owner {
     const baseline = known.baselineFor(text);
     const done = baseline === text;
     if (done || baseline !== file.baseline) {
-      await session.advanceReview(file.path, { baseline, done });
+      await session.advanceReview(file.path, { baseline, done, encoding: file.encoding });
     }
     return done ? undefined : new FileReview({ ...file, baseline }, uri, text);
   }

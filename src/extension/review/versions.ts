@@ -6,10 +6,10 @@ import { exists } from '../exists';
 import type { Folder } from '../folders';
 import { Coalesced, Owner } from '../lifetime';
 import { VERSION_SCHEME } from '../names';
-import { openDocument } from '../open-documents';
+import { encodingOf, openDocument } from '../open-documents';
 import type { CurrentRun } from '../runs/current-run';
 import { readText } from './disk';
-import { withUnixEnds } from './marks';
+import { asShown } from './marks';
 import type { Review } from './review';
 import { fileUriOf, versionUri } from './version-uris';
 import type { Version } from './version-uris';
@@ -20,9 +20,9 @@ const MOST_PROPOSED_TABS = 5;
 /** Nothing where the patch is no plain diff of this text, as for a binary file. */
 function patched(text: string, patch: string, direction: 'forward' | 'back'): string | undefined {
   try {
-    const [parsed] = parsePatch(withUnixEnds(patch));
+    const [parsed] = parsePatch(asShown(patch));
     const result = parsed?.hunks.length
-      ? applyPatch(withUnixEnds(text), direction === 'forward' ? parsed : reversePatch(parsed))
+      ? applyPatch(asShown(text), direction === 'forward' ? parsed : reversePatch(parsed))
       : false;
     return result === false ? undefined : result;
   } catch {
@@ -89,7 +89,7 @@ export class Versions extends Owner {
     const before = versionUri(fileUri, 'before');
     this.changed.fire(before);
     const isThere = await exists(fileUri);
-    if (isThere && (await readText(fileUri)) === null) {
+    if (isThere && (await readText(fileUri, encodingOf(fileUri))) === null) {
       await vscode.commands.executeCommand('vscode.open', fileUri);
     } else {
       await vscode.commands.executeCommand(
@@ -105,7 +105,7 @@ export class Versions extends Owner {
   async showProposal(folder: Folder, patches: FilePatch[]): Promise<void> {
     for (const { path, patch } of patches.slice(0, MOST_PROPOSED_TABS).reverse()) {
       const fileUri = folder.uriOf(path);
-      const present = await readText(fileUri);
+      const present = await readText(fileUri, encodingOf(fileUri));
       const text = patched(present ?? '', patch, 'forward');
       if (text === undefined) continue;
       const proposed = versionUri(fileUri, 'proposed');
@@ -132,7 +132,7 @@ export class Versions extends Owner {
 
   private async beforeTheRun(fileUri: vscode.Uri): Promise<string> {
     const { shown } = this.currentRun;
-    const present = (await readText(fileUri)) ?? '';
+    const present = (await readText(fileUri, encodingOf(fileUri))) ?? '';
     const change = (await shown?.session.patches())?.find(
       ({ path }) => path === shown?.folder.pathOf(fileUri),
     );

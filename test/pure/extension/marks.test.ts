@@ -36,7 +36,12 @@ describe('review marks, as the user types', () => {
     assert.deepEqual(marks('ac', 'aXc', 'ac'), []);
   });
 
-  it('keeps a removal in its place', () => {
+  it('takes no byte that does not decode for typing', () => {
+assert.deepEqual(marks('abc', 'aX\udce8', 'aX\ufffd'), ['2: bc>X\ufffd']);
+assert.deepEqual(marks('a\udce8c', 'a\udce9c', 'a\ufffdc'), ['2: \udce8>\ufffd']);
+});
+
+it('keeps a removal in its place', () => {
     assert.deepEqual(marks('abcd', 'abd', '1abd'), ['4: c>']);
   });
 
