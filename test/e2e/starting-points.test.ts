@@ -18,7 +18,12 @@ import { startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench, PROVIDER } from './support/editor';
 import { resetModel, settingsFor, step } from './support/fixture';
 
-const SETTINGS = { 'proofloop.askBeforeEdits': true, 'chat.disableAIFeatures': false };
+const SETTINGS = {
+  'proofloop.askBeforeEdits': true,
+  'chat.disableAIFeatures': false,
+  // The history holds files of the same name from the folders of other tests.
+  'search.quickOpen.includeHistory': false,
+};
 const BROKEN = '{\n  "rate": 1\n  "days": 2\n}\n';
 
 describeInEditor('starting points', () => {
