@@ -1,7 +1,7 @@
 // Tells what a process leaves behind from what it changes. When in doubt, it is a change.
 import type { FileChange } from '../domain/files';
 import { isProtected } from '../policy';
-import { isTestPath, roleOf } from '../runners';
+import { isTestPath, roleByName } from '../project';
 
 const TOOL_CACHES = [
   /(^|\/)(__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.hypothesis)\//,
@@ -38,7 +38,7 @@ export function isTestLeftover({ path, before, after }: FileChange): boolean {
     return !isProjectCode;
   }
 
-  const isSnapshot = roleOf(path, { before: null, after: null }) === 'snapshot';
+  const isSnapshot = roleByName(path) === 'snapshot';
   const isFixture = existed && isTestPath(path);
   if (isSnapshot || isFixture) return false;
   if (isAmong(REPORTS, path)) return true;

@@ -1,14 +1,14 @@
-// Expected output can lie anywhere and have any name. If it counted as source, bending it would pass for a proven fix.
+// Expected output can lie anywhere and have any name. If it counted as source, bending it would pass
+// for a proven fix.
 import { posix } from 'node:path';
-import { Refusal } from '../domain/errors';
 import type { SnapshotId } from '../domain/files';
+import { isTestPath } from '../project';
 import { literalPattern } from '../util/patterns';
-import { isTestPath } from '../runners';
 import type { Workspace } from '../workspace';
+import { filesThatMention } from './mentions';
 
 const DATA_FILE = /\.(json[cl5]?|ya?ml|txt|[ct]sv|xml|html?|svg|out|log|dat)$/;
 const PROSE_FILE = /\.(md|mdx|rst|txt|adoc)$|(^|\/)\.[^/]*ignore$/;
-const MOST_MENTIONS = 200;
 
 const answers = new WeakMap<Workspace, { snapshot: SnapshotId; byPath: Map<string, boolean> }>();
 
@@ -28,39 +28,31 @@ export async function isTestData(
 }
 
 async function onlyTestsName(workspace: Workspace, path: string): Promise<boolean> {
-  const { dir, name, ext } = posix.parse(path);
-  const asPathPart = (part: string): string => `["'\`/]${part}["'\`/]`;
-  const filesWith = async (pattern: string): Promise<string[] | undefined> => {
-    const { matches, more } = await workspace.search({
-      pattern,
-      limit: MOST_MENTIONS,
-      signal: new AbortController().signal,
-    });
-    return more
-      ? undefined
-      : matches
-          .map((match) => match.path)
-          .filter((file) => file !== path && !PROSE_FILE.test(file));
-  };
-  try {
-    const naming = await filesWith(`${literalPattern(name + ext)}|/${literalPattern(name)}["']`);
-    if (!naming?.length || !naming.every(isTestPath)) return false;
-    // Source that builds the path, as for a locale, names the folder or the stem alone.
-    const parts = [name, ...(dir ? [posix.basename(dir)] : [])].map((part) =>
-      asPathPart(literalPattern(part)),
-    );
-    return (
-      (
-        await filesWith(
-          [
-            ...parts,
-            `\\}${literalPattern(ext)}|["']${literalPattern(ext)}["']|\\*${literalPattern(ext)}`,
-          ].join('|'),
-        )
-      )?.every(isTestPath) ?? false
-    );
-  } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
+  async function codeThatMentions(patterns: string[]): Promise<string[] | undefined> {
+    const files = await filesThatMention(workspace, patterns.join('|'));
+    return files?.filter((file) => file !== path && !PROSE_FILE.test(file));
   }
+  const direct = await codeThatMentions(directMentions(path));
+  if (!direct?.length || !direct.every(isTestPath)) return false;
+  const indirect = await codeThatMentions(indirectMentions(path));
+  return indirect?.every(isTestPath) ?? false;
+}
+
+/** Its name, or its stem at the end of a path, as in an import. */
+function directMentions(path: string): string[] {
+  const { base, name } = posix.parse(path);
+  return [literalPattern(base), `/${literalPattern(name)}["']`];
+}
+
+/** Source that builds the path, as for a locale, names the folder, the stem or the ending alone. */
+function indirectMentions(path: string): string[] {
+  const { dir, name, ext } = posix.parse(path);
+  const parts = dir ? [name, posix.basename(dir)] : [name];
+  const ending = literalPattern(ext);
+  return [
+    ...parts.map((part) => `["'\`/]${literalPattern(part)}["'\`/]`),
+    `\\}${ending}`,
+    `["']${ending}["']`,
+    `\\*${ending}`,
+  ];
 }

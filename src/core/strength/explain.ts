@@ -6,7 +6,7 @@ import { testKey, type TestReport, type TestResult, type TestSelection } from '.
 import { revertHunks } from '../edits';
 import type { RunContext } from '../evidence/run-context';
 import { textOf } from '../evidence/texts';
-import { isCosmetic } from './cosmetic';
+import { isSameCode } from '../syntax/same-code';
 import { type SourceHunk, sourceHunks } from './source-hunks';
 import { specialCaseHints } from './special-cases';
 import { tryWithout } from './trial';
@@ -15,19 +15,21 @@ type Label = Pick<LabelledHunk, 'label' | 'tests' | 'note'>;
 
 const notExamined = (note: string): Label => ({ label: 'not-examined', tests: [], note });
 /** The tests may hang without one hunk, and that must not use up the time of the others. */
-const patienceFor = ({ durationMs }: TestReport): number => 15_000 + 5 * durationMs;
+const timeLimitAfter = ({ durationMs }: TestReport): number => 15_000 + 5 * durationMs;
 /** How a dynamic language says what a compiler would have: a helper or an import is not there. */
 const MISSING_NAME =
   /\b(ReferenceError|NameError|ImportError|ModuleNotFoundError)\b|is not defined|Cannot find (module|package)|is not a (function|constructor)|module '[^']*' has no attribute/;
 
 function provingTests(run: RunContext): TestResult[] {
   const proof = judge(run.log.state).find(({ id }) => id === 'fix-proven');
-  return proof?.status === 'pass' || proof?.status === 'waived'
-    ? (proof.tests ?? []).filter(({ status }) => status === 'passed')
-    : [];
+  if (proof?.status !== 'pass' && proof?.status !== 'waived') return [];
+  return (proof.tests ?? []).filter(({ status }) => status === 'passed');
 }
 
-/** Takes each source hunk back, alone, and runs the proving tests. Once the signal is aborted, what is left stays "not examined". */
+/**
+ * Takes each source hunk back, alone, and runs the proving tests. Once the signal is aborted, what
+ * is left stays "not examined".
+ */
 export async function explain(
   run: RunContext,
   signal: AbortSignal,
@@ -38,27 +40,26 @@ export async function explain(
   const proving = provingTests(run);
   const hunks = comparison ? await sourceHunks(run.workspace, comparison) : [];
   // Over the old source, or a file with inline tests would hold the literals of its own fix.
-  const hints = specialCaseHints(
-    hunks,
-    await testTexts(run, comparison?.oldSource ?? snapshot, proving),
-  );
+  const texts = await testTexts(run, comparison?.oldSource ?? snapshot, proving);
+  const hints = await specialCaseHints(hunks, texts);
   const labels = new Map<SourceHunk, Label>();
-  const explanation = (rest: string): Explanation => ({
+  const explanation = (noteForTheRest: string): Explanation => ({
     snapshot,
     hints,
     hunks: hunks.map((each) => ({
       file: each.file.path,
       line: each.hunk.newStart,
       lineCount: each.hunk.newLines.length,
-      ...(labels.get(each) ?? notExamined(rest)),
+      ...(labels.get(each) ?? notExamined(noteForTheRest)),
     })),
   });
   if (proving.length === 0) return explanation('no test proves the fix');
 
   for (const each of hunks) {
-    const { file, hunk, whole } = each;
-    if (!whole && isCosmetic(file.path, file.text, revertHunks(file.text, [hunk])))
+    if (signal.aborted) break;
+    if (await changesOnlyComments(each)) {
       labels.set(each, { label: 'not-needed', tests: [], note: 'comments or spacing only' });
+    }
   }
   onUpdate(explanation('not reached yet'));
   const toRun = hunks.filter((each) => !labels.has(each));
@@ -73,7 +74,14 @@ export async function explain(
   return explanation('not reached');
 }
 
-/** Just the proving tests, if they pass on their own. If they lean on their neighbours, every hunk would look needed. */
+async function changesOnlyComments({ file, hunk, whole }: SourceHunk): Promise<boolean> {
+  return !whole && isSameCode(file.path, file.text, revertHunks(file.text, [hunk]));
+}
+
+/**
+ * Just the proving tests, if they pass on their own. If they lean on their neighbours, every hunk
+ * would look needed.
+ */
 async function narrowestTrial(
   run: RunContext,
   snapshot: SnapshotId,
@@ -81,23 +89,22 @@ async function narrowestTrial(
   signal: AbortSignal,
 ): Promise<{ only?: TestSelection; timeoutMs?: number }> {
   const files = selectionOf(proving);
-  for (const only of files
-    ? [{ ...files, names: proving.map(({ name }) => name).sort() }, files]
-    : []) {
+  if (!files) return {};
+  const names = proving.map(({ name }) => name).sort();
+  for (const only of [{ ...files, names }, files]) {
     const report = await tryWithout(run, { snapshot, hunks: [], only, signal });
     const passing = passingKeys(report);
-    if (report.ending === 'cancelled' || proving.every((test) => passing.has(testKey(test))))
-      return { only, timeoutMs: patienceFor(report) };
+    const allPass = proving.every((test) => passing.has(testKey(test)));
+    if (allPass || report.ending === 'cancelled')
+      return { only, timeoutMs: timeLimitAfter(report) };
   }
   return {};
 }
 
 /** `proving` carry the failure that they had on the old source. */
 function labelOf(report: TestReport, proving: TestResult[]): Label {
-  if (!isReusable(report))
-    return notExamined(
-      report.ending === 'timeout' ? 'the run timed out' : 'the tests could not run',
-    );
+  if (report.ending === 'timeout') return notExamined('the run timed out');
+  if (!isReusable(report)) return notExamined('the tests could not run');
   const passing = passingKeys(report);
   const broken = proving.filter((test) => !passing.has(testKey(test)));
   if (broken.length === 0) return { label: 'not-needed', tests: [] };

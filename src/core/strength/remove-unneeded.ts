@@ -7,18 +7,17 @@ import { type SourceHunk, sourceHunks, versionsWithout } from './source-hunks';
 import { tryWithout } from './trial';
 
 /**
- * Plans the removal of the hunks that the proof does not need. Two can each be spare alone and needed together, and a test
- * that proves nothing can need one, so the removal is tried in a scratch copy against every test that passes now.
+ * Plans the removal of the hunks that the proof does not need. Two can each be spare alone and
+ * needed together, and a test that proves nothing can need one. So the removal is tried in a
+ * scratch copy against every test that passes now.
  */
 export async function removeUnneeded(
   run: RunContext,
   explanation: Explanation,
   signal: AbortSignal,
 ): Promise<{ changes: FileChange[]; undone: number; kept: number }> {
-  const {
-    workspace,
-    log: { state },
-  } = run;
+  const { workspace } = run;
+  const { state } = run.log;
   const { snapshot } = explanation;
   const comparison = state.comparisons.get(snapshot);
   const all = comparison ? await sourceHunks(workspace, comparison) : [];
@@ -35,22 +34,30 @@ export async function removeUnneeded(
     const passing = isReusable(report) ? passingKeys(report) : new Set();
     return tests.filter((test) => !passing.has(testKey(test)));
   };
-  let removed = spare;
-  const broken = spare.length > 0 ? await brokenWithout(spare, passingNow) : [];
-  if (broken.length > 0) {
+
+  async function removableHunks(): Promise<SourceHunk[]> {
+    if (spare.length === 0) return [];
+    const broken = await brokenWithout(spare, passingNow);
+    if (broken.length === 0) return spare;
+
+    // A test that fails in a copy with every hunk in place says nothing about them.
     const only = selectionOf(broken);
-    const unrunnable = new Set(await brokenWithout([], broken, only));
-    const watched = broken.filter((test) => !unrunnable.has(test));
-    removed = [];
-    for (const hunk of spare)
-      if (
-        watched.length === 0 ||
-        (await brokenWithout([...removed, hunk], watched, only)).length === 0
-      )
-        removed.push(hunk);
+    const failingAnyway = new Set(await brokenWithout([], broken, only));
+    const watched = broken.filter((test) => !failingAnyway.has(test));
+    if (watched.length === 0) return spare;
+
+    const removable: SourceHunk[] = [];
+    for (const hunk of spare) {
+      const failing = await brokenWithout([...removable, hunk], watched, only);
+      if (failing.length === 0) removable.push(hunk);
+    }
+    return removable;
   }
+
+  const removed = await removableHunks();
   const present = new Map(removed.map(({ file }) => [file.path, file.present]));
-  const changes = [...(await versionsWithout(workspace, removed))].map(([path, after]) => ({
+  const versions = await versionsWithout(workspace, removed);
+  const changes = [...versions].map(([path, after]) => ({
     path,
     before: present.get(path) ?? null,
     after,

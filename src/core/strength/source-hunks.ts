@@ -20,24 +20,24 @@ export interface SourceHunk {
   whole: boolean;
 }
 
+const EMPTY_HUNK: Hunk = { oldStart: 1, oldLines: [], newStart: 1, newLines: [] };
+
 export async function sourceHunks(
   workspace: Workspace,
   { oldSource, snapshot }: Comparison,
 ): Promise<SourceHunk[]> {
   const found: SourceHunk[] = [];
   for (const { path, before, after } of await workspace.diff(oldSource, snapshot)) {
-    const [oldText, text] = [await textOf(workspace, before), await textOf(workspace, after)];
+    const oldText = await textOf(workspace, before);
+    const text = await textOf(workspace, after);
     const file = { path, old: before, present: after, oldText: oldText ?? '', text: text ?? '' };
-    const hunks =
-      oldText === undefined || text === undefined ? [] : hunksBetween(file.oldText, file.text);
-    if (before && after && hunks.length > 0)
+    const isText = oldText !== undefined && text !== undefined;
+    const hunks = isText ? hunksBetween(file.oldText, file.text) : [];
+    if (before && after && hunks.length > 0) {
       found.push(...hunks.map((hunk) => ({ file, hunk, whole: false })));
-    else
-      found.push({
-        file,
-        hunk: hunks[0] ?? { oldStart: 1, oldLines: [], newStart: 1, newLines: [] },
-        whole: true,
-      });
+    } else {
+      found.push({ file, hunk: hunks[0] ?? EMPTY_HUNK, whole: true });
+    }
   }
   return found;
 }
@@ -50,17 +50,13 @@ export async function versionsWithout(
   const versions = new Map<string, FileVersion | null>();
   for (const file of new Set(hunks.map((hunk) => hunk.file))) {
     const own = hunks.filter((hunk) => hunk.file === file);
-    const version = own.some(({ whole }) => whole)
-      ? file.old
-      : await storeText(
-          workspace,
-          revertHunks(
-            file.text,
-            own.map(({ hunk }) => hunk),
-          ),
-          file.present,
-        );
-    versions.set(file.path, version);
+    if (own.some(({ whole }) => whole)) {
+      versions.set(file.path, file.old);
+      continue;
+    }
+    const reverted = own.map(({ hunk }) => hunk);
+    const text = revertHunks(file.text, reverted);
+    versions.set(file.path, await storeText(workspace, text, file.present));
   }
   return versions;
 }

@@ -1,11 +1,7 @@
 import type { SpecialCaseHint } from '../domain/explanation';
-import type { SourceHunk } from './source-hunks';
+import { type Literal, literalsIn } from '../syntax/literals';
+import type { SourceFile, SourceHunk } from './source-hunks';
 
-const LITERAL =
-  /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`\n]*`|(?<![\w.])\d+(?:\.\d+)?(?![\w.])/g;
-const CONDITION =
-  /\b(if|elif|unless|while|case|when|switch|match)\b|[=!]==?|\s\?\s|=>\s*(true|false|["\d])/;
-const COMMENT = /^\s*(\/\/|\/?\*|#(?!\[))/;
 /** Words of the language, which real fixes compare with all the time. */
 const COMMONPLACE = new Set([
   'string',
@@ -27,40 +23,52 @@ const COMMONPLACE = new Set([
 ]);
 const ROUND_NUMBER = /^(10*|255|256|512|1024|65535)$/;
 
-function literalsIn(text: string): string[] {
-  return (text.match(LITERAL) ?? []).map((literal) =>
-    /^\d/.test(literal) ? literal : literal.slice(1, -1),
-  );
-}
-
 function isDistinctive(literal: string): boolean {
   if (/^[\d.]+$/.test(literal)) return literal.length >= 2 && !ROUND_NUMBER.test(literal);
   return literal.length >= 3 && /[\p{L}\d]/u.test(literal) && !COMMONPLACE.has(literal);
 }
 
-/** Literals of the proving tests that a new condition in the source compares with, and that the old source did not hold. */
-export function specialCaseHints(
+/** Literals of the proving tests that a new condition compares with, and the old source lacked. */
+export async function specialCaseHints(
   hunks: readonly SourceHunk[],
   testTexts: ReadonlyMap<string, string>,
-): SpecialCaseHint[] {
+): Promise<SpecialCaseHint[]> {
   const testFileOf = new Map<string, string>();
-  for (const [testFile, text] of testTexts)
-    for (const literal of literalsIn(text).filter(isDistinctive)) testFileOf.set(literal, testFile);
-  const known = new Set(
-    [...new Set(hunks.map(({ file }) => file))].flatMap(({ oldText }) => literalsIn(oldText)),
-  );
+  for (const [testFile, text] of testTexts) {
+    for (const { value } of await literalsIn(testFile, text)) {
+      if (isDistinctive(value)) testFileOf.set(value, testFile);
+    }
+  }
+  const files = new Set(hunks.map(({ file }) => file));
+  for (const { path, oldText } of files) {
+    for (const { value } of await literalsIn(path, oldText)) testFileOf.delete(value);
+  }
 
-  return hunks.flatMap(({ file, hunk }) =>
-    hunk.newLines.flatMap((text, offset) => {
-      if (COMMENT.test(text) || !CONDITION.test(text)) return [];
-      // What is returned or thrown on the same line is no part of the condition.
-      const condition = text.replace(/(?<=\S.*)\b(return|throw|raise)\b.*/s, '');
-      return [...new Set(literalsIn(condition))].flatMap((literal) => {
-        const testFile = testFileOf.get(literal);
-        return testFile === undefined || known.has(literal)
-          ? []
-          : [{ file: file.path, line: hunk.newStart + offset, literal, testFile }];
+  const hints = new Map<string, SpecialCaseHint>();
+  for (const file of files) {
+    for (const { value, line } of await literalsInNewConditions(file, hunks)) {
+      const testFile = testFileOf.get(value);
+      if (testFile === undefined) continue;
+      hints.set(`${file.path}:${line}:${value}`, {
+        file: file.path,
+        line,
+        literal: value,
+        testFile,
       });
-    }),
-  );
+    }
+  }
+  return [...hints.values()];
+}
+
+async function literalsInNewConditions(
+  file: SourceFile,
+  hunks: readonly SourceHunk[],
+): Promise<Literal[]> {
+  const ownHunks = hunks.filter((each) => each.file === file).map(({ hunk }) => hunk);
+  const isNew = (line: number): boolean =>
+    ownHunks.some(
+      ({ newStart, newLines }) => line >= newStart && line < newStart + newLines.length,
+    );
+  const literals = await literalsIn(file.path, file.text);
+  return literals.filter(({ line, isInCondition }) => isInCondition && isNew(line));
 }

@@ -6,22 +6,20 @@ import type { RunContext } from '../evidence/run-context';
 import { withoutSecrets } from '../evidence/secrets';
 import { type SourceHunk, versionsWithout } from './source-hunks';
 
-/** Runs tests on a snapshot with some hunks taken back. The result is cached by content, and is no part of the journal. */
-export async function tryWithout(
-  run: RunContext,
-  trial: {
-    snapshot: SnapshotId;
-    hunks: readonly SourceHunk[];
-    only: TestSelection | undefined;
-    signal: AbortSignal;
-    timeoutMs?: number;
-  },
-): Promise<TestReport> {
+interface Trial {
+  snapshot: SnapshotId;
+  /** The hunks to take back. */
+  hunks: readonly SourceHunk[];
+  only: TestSelection | undefined;
+  signal: AbortSignal;
+  timeoutMs?: number;
+}
+
+/** Runs tests with some hunks taken back. The result is cached by content, and not journalled. */
+export async function tryWithout(run: RunContext, trial: Trial): Promise<TestReport> {
   const { workspace, store, host, log } = run;
-  const snapshot = await workspace.derive(
-    trial.snapshot,
-    await versionsWithout(workspace, trial.hunks),
-  );
+  const versions = await versionsWithout(workspace, trial.hunks);
+  const snapshot = await workspace.derive(trial.snapshot, versions);
   const request = requestFor(log.state, 'hunk', snapshot, trial.only);
   const cached = await store.cachedEvidence(request);
   if (cached) return cached.report;

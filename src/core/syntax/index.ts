@@ -1,3 +1,4 @@
+export { type Call, callOf, compactText, memberOf, unwrapped } from './calls';
 export type { SyntaxNode } from './node';
 export {
   type Language,
@@ -6,4 +7,4 @@ export {
   type ParseResult,
   parseSource,
 } from './parse';
-export { stringValue, tokensOf } from './tokens';
+export { isString, stringValue, tokensOf } from './tokens';

@@ -50,6 +50,10 @@ const FILE_TYPES: FileType[] = [
   { language: 'java', extensions: ['.java'], grammar: 'java' },
 ];
 
+/** Several readers ask for the same versions of a file in a row. The collector may take the trees. */
+let recent: { fileType: FileType; text: string; result: WeakRef<ParseResult> }[] = [];
+const MAX_RECENT = 4;
+
 export function languageOf(path: string): Language | undefined {
   return fileTypeOf(path)?.language;
 }
@@ -60,7 +64,18 @@ export async function parseSource(path: string, text: string): Promise<ParseResu
   if (!fileType) return { status: 'no-grammar' };
   if (text.length > MAX_LENGTH) return { status: 'too-large' };
 
-  const { language, grammar, fallback } = fileType;
+  const earlier = recent.find((entry) => entry.fileType === fileType && entry.text === text);
+  const known = earlier?.result.deref();
+  if (known) return known;
+  const result = await parseAs(fileType, text);
+  recent = [{ fileType, text, result: new WeakRef(result) }, ...recent.slice(0, MAX_RECENT - 1)];
+  return result;
+}
+
+async function parseAs(
+  { language, grammar, fallback }: FileType,
+  text: string,
+): Promise<ParseResult> {
   const first = await parseWith(grammar, language, text);
   if (!fallback || first.status !== 'parsed' || first.errors.length === 0) return first;
   const second = await parseWith(fallback, language, text);

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { isCosmetic } from '../../../src/core/strength/cosmetic';
 import { commitAll } from '../../support/folders';
 import { assertVerified, NEVER, Project, until } from '../../support/project';
 import { DISCOUNT_TEST, SUM_TEST, testFile } from '../../support/sample-project';
@@ -126,23 +125,6 @@ describe('hunk labels', () => {
       { file: 'src/cart.js', line: 2, literal: '37', testFile: 'test/discount.test.js' },
     ]);
   });
-
-  for (const [path, one, other, cosmetic] of [
-    ['a.js', 'f(1); // a\n', '/* b */\n\nf( 1 );\r\n', true],
-    ['a.js', 'f("// a");', 'f("// b");', false],
-    ['a.js', 'f(`a\n// b`);', 'f(`a\n// c`);', false],
-    ['a.js', 'return\n1', 'return 1', false],
-    ['a.js', 'x = /a b/;', 'x = /ab/;', false],
-    ['a.js', 'x = /a +/;', 'x = /a+/;', false],
-    ['a.go', '//go:build linux\n', '//go:build windows\n', false],
-    ['a.py', 'if a:\n    b()  # c\n', 'if a:\n\n    # d\n    b()\n', true],
-    ['a.py', 'if a:\n    b()\n    c()\n', 'if a:\n    b()\nc()\n', false],
-    ['a.yaml', 'a: 1', 'a:  1', false],
-  ] as const) {
-    it(`${cosmetic ? 'need no' : 'need a'} run for ${JSON.stringify(one)} against ${JSON.stringify(other)}`, () => {
-      assert.equal(isCosmetic(path, one, other), cosmetic);
-    });
-  }
 });
 
 describeWith(

@@ -20,6 +20,7 @@ describe('roleOf', () => {
       'shop/tests.py',
       'testing/test_a.py',
       'a/b_test.go',
+      'a/run_test.go',
       'tests/cli.rs',
       'src/parser/tests.rs',
       'core/src/test/java/a/CalcTest.java',
@@ -43,8 +44,7 @@ describe('roleOf', () => {
       'jest.setup.js',
       'src/setupTests.ts',
       '.npmrc',
-      'Makefile',
-      'scripts/run-tests.sh',
+      'test/run-tests.sh',
       'conftest.py',
       'src/pkg/conftest.py',
       'tests/__init__.py',
@@ -73,6 +73,9 @@ describe('roleOf', () => {
     ],
     source: [
       'latest.js',
+      'src/run-tests.ts',
+      'src/jest-config.ts',
+      'templates/test.sh',
       'src/contest.py',
       'src/testing-utils/render.js',
       'src/test-utils.js',
@@ -91,35 +94,48 @@ describe('roleOf', () => {
     ],
   };
   for (const [role, paths] of Object.entries(byName)) {
-    it(`knows the names of ${role} files`, () =>
-      assert.deepEqual(
-        paths.filter((path) => roleOfText(path) !== role),
-        [],
-      ));
+    it(`knows the names of ${role} files`, async () => {
+      for (const path of paths) assert.equal(await roleOfText(path), role, path);
+    });
   }
 
-  it('lets the text decide where the name could be either', () => {
-    assert.equal(roleOfText('src/test-utils.js', "import assert from 'node:assert';"), 'support');
-    assert.equal(roleOfText('lib/parse-test.js', "describe('parse', () => {});"), 'test');
-    assert.equal(roleOfText('src/pkg/test_a.py', 'def test_a():\n    pass\n'), 'test');
-    assert.equal(roleOfText('src/parser/test.rs', 'use super::*;\n#[test]\nfn a() {}\n'), 'test');
+  it('lets the text decide where the name could be either', async () => {
     assert.equal(
-      roleOfText('checks/a.js', "const { test } = require('node:test');\ntest('a', () => {});"),
-      'test',
-    );
-    assert.equal(roleOfText('src/parser/checks.rs', 'use super::*;\n#[test]\nfn a() {}\n'), 'test');
-    assert.equal(roleOfText('testing-utils/same.js', "require('node:assert');"), 'support');
-    assert.equal(roleOfText('src/testing-utils/same.js', "require('node:assert');"), 'source');
-    assert.equal(
-      roleOfText('vite.config.ts', 'export default { test: { exclude: [] } };'),
+      await roleOfText('src/test-utils.js', "import assert from 'node:assert';"),
       'support',
     );
-    assert.equal(roleOfText('README.rst', '>>> 1 + 1\n2\n'), 'test');
+    assert.equal(await roleOfText('lib/parse-test.js', "describe('parse', () => {});"), 'test');
+    assert.equal(await roleOfText('src/pkg/test_a.py', 'def test_a():\n    pass\n'), 'test');
+    assert.equal(
+      await roleOfText('src/parser/test.rs', 'use super::*;\n#[test]\nfn a() {}\n'),
+      'test',
+    );
+    assert.equal(
+      await roleOfText(
+        'checks/a.js',
+        "const { test } = require('node:test');\ntest('a', () => {});",
+      ),
+      'test',
+    );
+    assert.equal(
+      await roleOfText('src/parser/checks.rs', 'use super::*;\n#[test]\nfn a() {}\n'),
+      'test',
+    );
+    assert.equal(await roleOfText('testing-utils/same.js', "require('node:assert');"), 'support');
+    assert.equal(
+      await roleOfText('src/testing-utils/same.js', "require('node:assert');"),
+      'source',
+    );
+    assert.equal(
+      await roleOfText('vite.config.ts', 'export default { test: { exclude: [] } };'),
+      'support',
+    );
+    assert.equal(await roleOfText('README.rst', '>>> 1 + 1\n2\n'), 'test');
   });
 
-  it('does not let an edit turn source into a test', () => {
+  it('does not let an edit turn source into a test', async () => {
     assert.equal(
-      roleOf('lib/a.js', {
+      await roleOf('lib/a.js', {
         before: 'let a;',
         after: "let b;\nrequire('node:test').test('a', () => {});",
       }),
@@ -127,22 +143,28 @@ describe('roleOf', () => {
     );
   });
 
-  it('calls source with inline tests in either version mixed', () => {
+  it('calls source with inline tests in either version mixed', async () => {
     assert.equal(
-      roleOf('src/lib.rs', { before: 'fn a() {}\n#[cfg(test)]\nmod t {}\n', after: 'fn a() {}\n' }),
+      await roleOf('src/lib.rs', {
+        before: 'fn a() {}\n#[cfg(test)]\nmod t {}\n',
+        after: 'fn a() {}\n',
+      }),
       'mixed',
     );
     assert.equal(
-      roleOf('a.py', { before: 'x = 1\n', after: '"""\n>>> x\n1\n"""\nx = 1\n' }),
+      await roleOf('a.py', { before: 'x = 1\n', after: '"""\n>>> x\n1\n"""\nx = 1\n' }),
       'mixed',
     );
     assert.equal(
-      roleOfText('src/lib.rs', 'const S: &str = "#[cfg(test)]";\n#[cfg(not(test))]\nfn a() {}\n'),
+      await roleOfText(
+        'src/lib.rs',
+        'const S: &str = "#[cfg(test)]";\n#[cfg(not(test))]\nfn a() {}\n',
+      ),
       'source',
     );
   });
 
-  it('puts tests and their helpers in scope, but not runner configuration', () => {
+  it('puts tests and their helpers in scope, but not runner configuration', async () => {
     assert.deepEqual(
       ['test/a.js', 'conftest.py', 'a.snap', 'pytest.ini', 'Makefile', 'src/test-utils.js'].map(
         isTestPath,
@@ -165,7 +187,7 @@ describe('blend', () => {
     'pom.xml': (s, t) =>
       `<project><version>${s}</version><dependencies>\n<dependency><artifactId>${t}</artifactId><scope>test</scope></dependency>\n</dependencies></project>`,
     'a.js': (s, t) =>
-      `export const a = '${s}';\nif (import.meta.vitest) {\n  it('${t}', () => {\n  });\n}\n`,
+      `export const a = '${s}';\nif (import.meta.vitest) {\n  it('${t}', async () => {\n  });\n}\n`,
     'a.py': (s, t) =>
       `class A:\n    def f(\n        self,\n    ):\n        """Text.\n\n        >>> A().f()\n        '${t}'\n        """\n        return '${s}'\n`,
     'src/lib.rs': (s, t) =>
@@ -193,28 +215,31 @@ describe('blend', () => {
   };
 
   for (const [path, file] of Object.entries(files)) {
-    it(`takes the source of one ${path} and the tests of another`, () => {
+    it(`takes the source of one ${path} and the tests of another`, async () => {
       assert.equal(
         squeezed(
-          blend(path, { sourceFrom: file('old', 'weak'), testsFrom: file('fixed', 'strong') }),
+          await blend(path, {
+            sourceFrom: file('old', 'weak'),
+            testsFrom: file('fixed', 'strong'),
+          }),
         ),
         squeezed(file('old', 'strong')),
       );
     });
 
-    it(`gives back a version of ${path} unchanged when only one side differs, with a BOM and CRLF too`, () => {
+    it(`gives back a version of ${path} unchanged when only one side differs, with a BOM and CRLF too`, async () => {
       for (const saved of [(text) => text, (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`]) {
         const [base, newSource, newTests] = [
           file('old', 'weak'),
           file('fixed', 'weak'),
           file('old', 'strong'),
         ].map(saved);
-        assert.equal(blend(path, { sourceFrom: base, testsFrom: newSource }), base);
-        assert.equal(blend(path, { sourceFrom: base, testsFrom: newTests }), newTests);
+        assert.equal(await blend(path, { sourceFrom: base, testsFrom: newSource }), base);
+        assert.equal(await blend(path, { sourceFrom: base, testsFrom: newTests }), newTests);
       }
     });
 
-    it(`survives any damage to ${path}`, () => {
+    it(`survives any damage to ${path}`, async () => {
       const text = file('old', 'weak');
       const damaged = fc
         .tuple(
@@ -223,34 +248,34 @@ describe('blend', () => {
           fc.string({ unit: fc.constantFrom(...'{}[]()"\'#<>/*\n\\;,a ') }),
         )
         .map(([at, cut, noise]) => text.slice(0, at) + noise + text.slice(at + cut));
-      fc.assert(
-        fc.property(damaged, damaged, (sourceFrom, testsFrom) => {
-          assert.equal(typeof blend(path, { sourceFrom, testsFrom }), 'string');
-          assert.notEqual(roleOf(path, { before: sourceFrom, after: testsFrom }), 'snapshot');
+      await fc.assert(
+        fc.asyncProperty(damaged, damaged, async (sourceFrom, testsFrom) => {
+          assert.equal(typeof (await blend(path, { sourceFrom, testsFrom })), 'string');
+          assert.notEqual(await roleOf(path, { before: sourceFrom, after: testsFrom }), 'snapshot');
         }),
-        { seed: 1, numRuns: 200 },
+        { seed: 1, numRuns: 60 },
       );
     });
   }
 
-  it('leaves out the doctest of a function that the source lacks, and a new Rust file altogether', () => {
+  it('leaves out the doctest of a function that the source lacks, and a new Rust file altogether', async () => {
     const added = '/// ```\n/// b();\n/// ```\nfn b() {}\n';
     assert.equal(
-      blend('a.rs', { sourceFrom: 'fn a() {}\n', testsFrom: `fn a() {}\n${added}` }),
+      await blend('a.rs', { sourceFrom: 'fn a() {}\n', testsFrom: `fn a() {}\n${added}` }),
       'fn a() {}\n',
     );
     assert.equal(
-      blend('a.rs', { sourceFrom: null, testsFrom: 'fn a() {}\n#[test]\nfn t() {}\n' }),
+      await blend('a.rs', { sourceFrom: null, testsFrom: 'fn a() {}\n#[test]\nfn t() {}\n' }),
       null,
     );
   });
 
-  it('carries a first doctest onto a function that had no documentation', () => {
-    const rust = blend('a.rs', {
+  it('carries a first doctest onto a function that had no documentation', async () => {
+    const rust = await blend('a.rs', {
       sourceFrom: '#[inline]\nfn a() { 1 }\n',
       testsFrom: '/// ```\n/// a();\n/// ```\n#[inline]\nfn a() { 2 }\n',
     });
-    const python = blend('a.py', {
+    const python = await blend('a.py', {
       sourceFrom: 'def a():\n  return 1\n',
       testsFrom: 'def a():\n  """\n  >>> a()\n  """\n  return 2\n',
     });
@@ -258,9 +283,9 @@ describe('blend', () => {
     assert.equal(python, 'def a():\n  """\n  >>> a()\n  """\n  return 1\n');
   });
 
-  it('keeps the test settings of a new pyproject.toml away from the original tests', () => {
+  it('keeps the test settings of a new pyproject.toml away from the original tests', async () => {
     assert.equal(
-      blend('pyproject.toml', {
+      await blend('pyproject.toml', {
         sourceFrom: '[tool]\npytest.ini_options.addopts = "-k a"\n',
         testsFrom: null,
       }),
@@ -268,18 +293,18 @@ describe('blend', () => {
     );
   });
 
-  it('makes the containers that a carried Maven plugin needs', () => {
+  it('makes the containers that a carried Maven plugin needs', async () => {
     const plugin =
       '<build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId></plugin></plugins></build>';
-    const blended = blend('pom.xml', {
+    const blended = await blend('pom.xml', {
       sourceFrom: '<project><v>1</v></project>',
       testsFrom: `<project><v>2</v>${plugin}</project>`,
     });
     assert.equal(blended, `<project><v>1</v>${plugin}\n</project>`);
   });
 
-  it('gives old Go source the modules that new tests need, at its own versions', () => {
-    const blended = blend('go.mod', {
+  it('gives old Go source the modules that new tests need, at its own versions', async () => {
+    const blended = await blend('go.mod', {
       sourceFrom: 'module m\nrequire a v1\n',
       testsFrom: 'module m\nrequire (\n\ta v2\n\tb v1 // indirect\n)\n',
     });

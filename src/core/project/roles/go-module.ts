@@ -1,26 +1,28 @@
+// go.mod does not say which requirements only the tests need. A spare one does no harm, so a blend
+// has those of both versions.
 import { endingInNewline, type MixedFormat } from './format';
-
-// go.mod does not say which requirements only the tests need. A spare one does no harm, so a blend has those of both versions.
 
 interface Requirement {
   module: string;
   version: string;
 }
 
+const BLOCK_START = /^require\s*\($/;
+const REQUIREMENT_IN_BLOCK = /^(\S+)\s+(\S+)$/;
+const REQUIREMENT_ALONE = /^require\s+([^\s(]+)\s+(\S+)$/;
+
 function parseModule(text: string): { requirements: Requirement[]; rest: string[] } {
   const requirements: Requirement[] = [];
   const rest: string[] = [];
   let inBlock = false;
-  for (const line of text
-    .split('\n')
-    .map((raw) => (raw.split('//', 1)[0] ?? '').trim())
-    .filter((code) => code !== '')) {
-    const [, module, version] =
-      (inBlock ? /^(\S+)\s+(\S+)$/ : /^require\s+([^\s(]+)\s+(\S+)$/).exec(line) ?? [];
+  for (const line of text.split('\n')) {
+    const code = line.replace(/\/\/.*/, '').trim();
+    const requirement = inBlock ? REQUIREMENT_IN_BLOCK : REQUIREMENT_ALONE;
+    const [, module, version] = requirement.exec(code) ?? [];
     if (module && version) requirements.push({ module, version });
-    else if (/^require\s*\($/.test(line)) inBlock = true;
-    else if (inBlock && line === ')') inBlock = false;
-    else rest.push(line);
+    else if (BLOCK_START.test(code)) inBlock = true;
+    else if (inBlock && code === ')') inBlock = false;
+    else if (code !== '') rest.push(code);
   }
   return { requirements, rest };
 }
@@ -30,13 +32,8 @@ export const goModule: MixedFormat = {
   accumulates: true,
   sides(text) {
     const { requirements, rest } = parseModule(text);
-    return {
-      source: [
-        ...rest,
-        ...requirements.map(({ module, version }) => `${module} ${version}`).sort(),
-      ].join('\n'),
-      tests: '',
-    };
+    const required = requirements.map(({ module, version }) => `${module} ${version}`);
+    return { source: [...rest, ...required.sort()].join('\n'), tests: '' };
   },
   join(sourceFrom, testsFrom) {
     const known = new Set(parseModule(sourceFrom).requirements.map(({ module }) => module));

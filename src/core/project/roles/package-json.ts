@@ -22,35 +22,44 @@ const PRODUCT_SCRIPT =
   /^(pre|post)?(build|compile|bundle|generate|prepare|install|start)(?!.*test)/;
 const fieldsSchema = z.record(z.string(), z.unknown());
 
-function part(text: string): { source: Fields; tests: Fields } {
-  const { scripts, ...fields } = fieldsSchema.parse(JSON.parse(text.trim() || '{}'));
-  const side = (forTests: boolean): Fields => {
-    const own = Object.entries(fieldsSchema.parse(scripts ?? {})).filter(
-      ([name]) => PRODUCT_SCRIPT.test(name) !== forTests,
-    );
-    const rest = Object.entries(fields).filter(([name]) => TEST_FIELDS.has(name) === forTests);
-    return Object.fromEntries(
-      own.length > 0 ? [...rest, ['scripts', Object.fromEntries(own)]] : rest,
-    );
-  };
-  return { source: side(false), tests: side(true) };
+function sideOf(text: string, side: 'source' | 'tests'): Fields {
+  const { scripts, ...others } = fieldsSchema.parse(JSON.parse(text.trim() || '{}'));
+  const wantsTests = side === 'tests';
+  const fields = pick(others, (name) => TEST_FIELDS.has(name) === wantsTests);
+  const ownScripts = pick(
+    scriptsOf({ scripts }),
+    (name) => PRODUCT_SCRIPT.test(name) !== wantsTests,
+  );
+  return withScripts(fields, ownScripts);
+}
+
+function pick(fields: Fields, isWanted: (name: string) => boolean): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => isWanted(name)));
+}
+
+function scriptsOf({ scripts }: Fields): Fields {
+  return fieldsSchema.parse(scripts ?? {});
+}
+
+function withScripts(fields: Fields, scripts: Fields): Fields {
+  return Object.keys(scripts).length > 0 ? { ...fields, scripts } : fields;
 }
 
 export const packageJson: MixedFormat = {
   matches: (path) => /(^|\/)package\.json$/.test(path),
   standsAlone: true,
-  sides(text) {
-    const { source, tests } = part(text);
-    return { source: JSON.stringify(source), tests: JSON.stringify(tests) };
-  },
+  sides: (text) => ({
+    source: JSON.stringify(sideOf(text, 'source')),
+    tests: JSON.stringify(sideOf(text, 'tests')),
+  }),
   join(sourceFrom, testsFrom) {
-    const { source } = part(sourceFrom);
-    const { tests } = part(testsFrom);
-    const scripts = {
-      ...fieldsSchema.parse(source.scripts ?? {}),
-      ...fieldsSchema.parse(tests.scripts ?? {}),
-    };
+    const source = sideOf(sourceFrom, 'source');
+    const tests = sideOf(testsFrom, 'tests');
+    const joined = withScripts(
+      { ...source, ...tests },
+      { ...scriptsOf(source), ...scriptsOf(tests) },
+    );
     const indent = /^[ \t]+/m.exec(sourceFrom)?.[0] ?? '  ';
-    return `${JSON.stringify({ ...source, ...tests, ...(Object.keys(scripts).length > 0 && { scripts }) }, null, indent)}\n`;
+    return `${JSON.stringify(joined, null, indent)}\n`;
   },
 };

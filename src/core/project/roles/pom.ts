@@ -1,4 +1,4 @@
-import { spliced, type MixedFormat, type Splice } from './format';
+import { CannotPart, type MixedFormat, spliced, withoutRanges } from './format';
 
 interface Element {
   /** The names from the root down to this element. A profile's name carries its number. */
@@ -12,22 +12,31 @@ interface Element {
 const TAG = /<!--[^]*?(?:-->|$)|<!\[CDATA\[[^]*?(?:\]\]>|$)|<(\/?)([\w.:-]+)(?:\s[^<>]*?)?(\/?)>/g;
 const TEST_PROPERTY =
   /^(skipTests|skipITs|test|argLine|groups|excludedGroups|testFailureIgnore|(maven\.test|surefire|failsafe|junit)[.-].*)$/;
+const TEST_SCOPE = /<scope>\s*test\s*</;
+const TEST_PLUGIN = /<artifactId>\s*(maven-(surefire|failsafe)|jacoco-maven)-plugin\s*</;
+const EMPTY_CONTAINER = /<(dependencies|properties|plugins|build)\s*\/>/g;
+/** Inner ones first, since emptying them can empty the outer ones. */
+const CONTAINERS = ['dependencies', 'properties', 'plugins', 'pluginManagement', 'build'];
 const MAX_DEPTH = 64;
 
 function elementsOf(text: string): Element[] {
   const closed: Element[] = [];
-  const open: { name: string; start: number }[] = [];
+  const open: { name: string; label: string; start: number }[] = [];
   let profiles = 0;
-  for (const { 0: tag, 1: closing, 2: name, 3: empty, index } of text.matchAll(TAG)) {
+  for (const match of text.matchAll(TAG)) {
+    const [tag, closing, name, selfClosing] = match;
     if (name === undefined) continue;
-    if (!closing)
-      open.push({ name: name === 'profile' ? `profile#${profiles++}` : name, start: index });
-    if (open.length > MAX_DEPTH) throw new Error('nested too deeply');
-    if (!closing && !empty) continue;
-    const path = open.map((element) => element.name);
+    if (!closing) {
+      if (name === 'profile') profiles += 1;
+      const label = name === 'profile' ? `profile#${profiles}` : name;
+      open.push({ name, label, start: match.index });
+    }
+    if (open.length > MAX_DEPTH) throw new CannotPart('The elements are nested too deeply.');
+    if (!closing && !selfClosing) continue;
+    const path = open.map(({ label }) => label);
     const opened = open.pop();
-    if (opened?.name.split('#')[0] !== name) throw new Error('unbalanced tags');
-    closed.push({ path, start: opened.start, close: index, end: index + tag.length });
+    if (opened?.name !== name) throw new CannotPart('The tags do not balance.');
+    closed.push({ path, start: opened.start, close: match.index, end: match.index + tag.length });
   }
   return closed;
 }
@@ -35,62 +44,56 @@ function elementsOf(text: string): Element[] {
 function isTestSide({ path, start, end }: Element, text: string): boolean {
   const [parent, name = ''] = path.slice(-2);
   if (path.slice(0, -1).includes('plugin')) return false;
-  if (name === 'dependency') return /<scope>\s*test\s*</.test(text.slice(start, end));
-  if (name === 'plugin')
-    return /<artifactId>\s*(maven-(surefire|failsafe)|jacoco-maven)-plugin\s*</.test(
-      text.slice(start, end),
-    );
-  return parent === 'properties'
-    ? TEST_PROPERTY.test(name)
-    : name === 'testSourceDirectory' || name === 'testResources';
+  if (name === 'dependency') return TEST_SCOPE.test(text.slice(start, end));
+  if (name === 'plugin') return TEST_PLUGIN.test(text.slice(start, end));
+  if (parent === 'properties') return TEST_PROPERTY.test(name);
+  return name === 'testSourceDirectory' || name === 'testResources';
 }
 
-const testElements = (text: string): Element[] =>
-  elementsOf(text).filter((element) => isTestSide(element, text));
-const withoutTests = (text: string): string =>
-  spliced(
-    text,
-    testElements(text).map(({ start, end }) => ({ start, end, text: '' })),
-  );
+function testElements(text: string): Element[] {
+  return elementsOf(text).filter((element) => isTestSide(element, text));
+}
+
+function withoutTests(text: string): string {
+  return withoutRanges(text, testElements(text));
+}
 
 /** Puts an element into its parent, making whichever of its ancestors the text lacks. */
 function withElement(text: string, parents: string[], element: string): string {
   const containers = elementsOf(text).filter(({ start, close }) => close > start);
   for (let depth = parents.length; depth > 0; depth -= 1) {
-    const parent = containers.find(
-      ({ path }) => path.join('/') === parents.slice(0, depth).join('/'),
-    );
+    const wanted = parents.slice(0, depth).join('/');
+    const parent = containers.find(({ path }) => path.join('/') === wanted);
     if (!parent) continue;
     const missing = parents.slice(depth);
-    if (missing.some((name) => name.includes('#'))) break;
+    const lacksProfile = missing.some((name) => name.includes('#'));
+    if (lacksProfile) break;
     const wrapped = missing.reduceRight((inner, name) => `<${name}>${inner}</${name}>`, element);
-    const insertion: Splice = { start: parent.close, end: parent.close, text: `${wrapped}\n` };
-    return spliced(text, [insertion]);
+    return spliced(text, [{ start: parent.close, end: parent.close, text: `${wrapped}\n` }]);
   }
   return text;
 }
 
-/** Containers that only the test side fills are not a change of source. */
-function essence(text: string): string {
+/** Without spacing, and without the containers that only the test side fills. */
+function meaningOf(text: string): string {
   let bare = text.replace(/\s+/g, ' ').replace(/ ?([<>]) ?/g, '$1');
-  for (const name of ['dependencies', 'properties', 'plugins', 'pluginManagement', 'build'])
-    bare = bare.replaceAll(`<${name}></${name}>`, '');
+  for (const name of CONTAINERS) bare = bare.replaceAll(`<${name}></${name}>`, '');
   return bare;
 }
 
 export const pom: MixedFormat = {
   matches: (path) => /(^|\/)pom\.xml$/.test(path),
-  sides: (text) => ({
-    source: essence(withoutTests(text)),
-    tests: testElements(text)
-      .map(({ path, start, end }) => path.join('/') + essence(text.slice(start, end)))
-      .sort()
-      .join('\n'),
-  }),
-  join: (sourceFrom, testsFrom) =>
-    testElements(testsFrom).reduce(
-      (text, { path, start, end }) =>
-        withElement(text, path.slice(0, -1), testsFrom.slice(start, end)),
-      withoutTests(sourceFrom).replace(/<(dependencies|properties|plugins|build)\s*\/>/g, ''),
-    ),
+  sides(text) {
+    const tests = testElements(text).map(
+      ({ path, start, end }) => path.join('/') + meaningOf(text.slice(start, end)),
+    );
+    return { source: meaningOf(withoutTests(text)), tests: tests.sort().join('\n') };
+  },
+  join(sourceFrom, testsFrom) {
+    let text = withoutTests(sourceFrom).replace(EMPTY_CONTAINER, '');
+    for (const { path, start, end } of testElements(testsFrom)) {
+      text = withElement(text, path.slice(0, -1), testsFrom.slice(start, end));
+    }
+    return text;
+  },
 };

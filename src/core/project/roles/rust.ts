@@ -1,146 +1,128 @@
-import { isTestItem, parseRust, type RustBlock } from '../../syntax/rust-syntax';
+import {
+  INNER_ATTRIBUTE,
+  isOnlyForTests,
+  isTestFunction,
+  outlineRust,
+  type RustBlock,
+} from '../../syntax/rust-outline';
 import {
   endingInNewline,
-  spliced,
-  withoutBlankLines,
   type MixedFormat,
+  pastLineEnd,
   type Splice,
+  spliced,
+  treeToPart,
+  withoutBlankLines,
+  withoutRanges,
 } from './format';
+import { afterInnerDocs, doctestsIn, withoutEmptyDocLines } from './rust-doctests';
 
-/** A test item or a doctest, and where it could stand in another version of the file, best place first. */
+/** A test item or a doctest. */
 interface TestSpan {
   start: number;
   end: number;
+  /** The places where it could stand in another version of the file, the best first. */
   anchors: string[];
 }
 
-interface Outline {
+interface TestLayout {
   spans: TestSpan[];
+  /** The offset of each anchor in this version. */
   places: Map<string, number>;
 }
 
-const DOC_LINE = /^[ \t]*\/\/([/!])(?!\/)(.*)\r?\n?/gm;
-const RUST_FENCE =
-  /^(|rust|ignore.*|should_panic|no_run|compile_fail|edition\d+|E\d+|test_harness|standalone_crate)$/;
-const HOLDS_ITEMS = /^(mod|trait|(unsafe )?impl)\b/;
+const TEST_HINT = /#\s*\[[^\]]{0,500}(test|quickcheck|bench)|\/\/[/!]\s*(```|~~~)/;
+const HOLDS_ITEMS = /^(mod|trait|impl)\b/;
 
-function outlineOf(text: string): Outline {
-  const outline: Outline = { spans: [], places: new Map() };
+async function layoutOf(text: string, path: string): Promise<TestLayout> {
+  const spans: TestSpan[] = [];
+  const places = new Map<string, number>();
+
+  function noteDoctests(start: number, end: number, anchor: string): void {
+    for (const range of doctestsIn(text, { start, end })) {
+      spans.push({ ...range, anchors: [anchor] });
+    }
+  }
 
   function visit({ start, end, items }: RustBlock, scope: string, holdsItems: boolean): void {
-    const seen = new Map<string, number>();
-    let waiting: TestSpan[] = [];
-    const settle = (anchor: string, offset: number): void => {
-      outline.places.set(anchor, offset);
+    const innerDocs = `${scope}/!`;
+    const blockEnd = `${scope}/end`;
+    const counts = new Map<string, number>();
+    let unanchored: TestSpan[] = [];
+
+    /** The tests since the last item of source go before this place. */
+    function anchorTests(anchor: string, offset: number): void {
+      places.set(anchor, offset);
       // The order of items hardly matters, but a statement belongs where it was or nowhere.
-      for (const span of waiting)
-        span.anchors.push(anchor, ...(holdsItems ? [`${scope}/end`] : []));
-      waiting = [];
-    };
-    outline.places.set(`${scope}/!`, start === 0 ? 0 : pastLineEnd(text, start));
+      for (const span of unanchored) span.anchors = holdsItems ? [anchor, blockEnd] : [anchor];
+      unanchored = [];
+    }
+
+    places.set(innerDocs, start === 0 ? 0 : pastLineEnd(text, start));
     for (const item of items) {
-      const lead = afterInnerDocs(text, item.start, item.codeStart);
-      noteDoctests(item.start, lead, `${scope}/!`);
-      if (isTestItem(item)) {
-        const span = { start: lead, end: item.end, anchors: [] };
-        outline.spans.push(span);
-        waiting.push(span);
+      const ownStart = afterInnerDocs(text, { start: item.start, end: item.codeStart });
+      noteDoctests(item.start, ownStart, innerDocs);
+      if (item.key === INNER_ATTRIBUTE) continue;
+      if (isTestFunction(item) || isOnlyForTests(item)) {
+        const span = { start: ownStart, end: item.end, anchors: [] };
+        spans.push(span);
+        unanchored.push(span);
         continue;
       }
-      seen.set(item.key, (seen.get(item.key) ?? 0) + 1);
-      const name = `${scope}/${item.key}#${seen.get(item.key)}`;
-      if (item.key !== '#!') settle(name, lead);
-      outline.places.set(
-        `${name}/docs`,
-        lead + text.slice(lead, item.codeStart).lastIndexOf('\n') + 1,
-      );
-      noteDoctests(lead, item.codeStart, `${name}/docs`);
-      if (item.body) visit(item.body, name, HOLDS_ITEMS.test(item.key));
+
+      const count = (counts.get(item.key) ?? 0) + 1;
+      counts.set(item.key, count);
+      const name = `${scope}/${item.key}#${count}`;
+      anchorTests(name, ownStart);
+
+      const lastLineOfLead = text.slice(ownStart, item.codeStart).lastIndexOf('\n') + 1;
+      places.set(`${name}/docs`, ownStart + lastLineOfLead);
+      noteDoctests(ownStart, item.codeStart, `${name}/docs`);
+      item.bodies.forEach((body, index) => {
+        visit(body, `${name}/${index}`, HOLDS_ITEMS.test(item.key));
+      });
     }
-    const last = items.at(-1)?.end ?? start;
-    noteDoctests(last, end, `${scope}/!`);
-    settle(`${scope}/end`, items.length > 0 ? last : end);
+    const lastItem = items.at(-1);
+    noteDoctests(lastItem?.end ?? start, end, innerDocs);
+    anchorTests(blockEnd, lastItem?.end ?? end);
   }
 
-  function noteDoctests(from: number, to: number, anchor: string): void {
-    outline.spans.push(
-      ...doctestsIn(text.slice(from, to)).map(([start, end]) => ({
-        start: from + start,
-        end: from + end,
-        anchors: [anchor],
-      })),
-    );
-  }
-
-  visit(parseRust(text), '', true);
-  return outline;
+  visit(outlineRust(await treeToPart(path, text, TEST_HINT)), '', true);
+  return { spans, places };
 }
 
-/** The ranges of the fenced examples in a run of comments. */
-function doctestsIn(comments: string): [number, number][] {
-  const ranges: [number, number][] = [];
-  let open: { start: number; fence: string; isRust: boolean } | undefined;
-  for (const { 0: line, 2: content = '', index } of comments.matchAll(DOC_LINE)) {
-    const [, fence, info = ''] = /^\s*(`{3,}|~{3,})([^`]*)$/.exec(content) ?? [];
-    if (fence === undefined) continue;
-    if (!open)
-      open = {
-        start: index,
-        fence,
-        isRust: info
-          .trim()
-          .split(/[,\s]+/)
-          .some((word) => RUST_FENCE.test(word)),
-      };
-    else if (fence.startsWith(open.fence)) {
-      if (open.isRust) ranges.push([open.start, index + line.length]);
-      open = undefined;
-    }
-  }
-  return ranges;
-}
-
-/** `//!` comments in front of an item belong to the module around it. */
-function afterInnerDocs(text: string, from: number, to: number): number {
-  const last = [...text.slice(from, to).matchAll(DOC_LINE)].findLast((line) => line[1] === '!');
-  return last ? from + last.index + last[0].length : from;
-}
-
-function pastLineEnd(text: string, offset: number): number {
-  return offset + (/^[ \t]*\r?\n/.exec(text.slice(offset, offset + 80))?.[0].length ?? 0);
-}
-
-const removalsOf = ({ spans }: Outline): Splice[] =>
-  spans.map(({ start, end }) => ({ start, end, text: '' }));
-
-/** `#[cfg(test)]` items, `#[test]` functions and doctests are the test side. One whose owner is gone is left out. */
+/**
+ * `#[cfg(test)]` items, `#[test]` functions and doctests are the test side. One whose owner is gone
+ * is left out.
+ */
 export const rust: MixedFormat = {
   matches: (path) => path.endsWith('.rs'),
-  holdsTests: (text) => outlineOf(text).spans.length > 0,
-  sides(text) {
-    const outline = outlineOf(text);
-    const owned = outline.spans.map(
+  testHint: TEST_HINT,
+  async sides(text, path) {
+    const { spans } = await layoutOf(text, path);
+    const tests = spans.map(
       ({ start, end, anchors }) =>
         `${anchors.at(-1)}\n${withoutBlankLines(text.slice(start, end))}`,
     );
-    return {
-      source: withoutBlankLines(
-        spliced(text, removalsOf(outline)).replace(/^[ \t]*\/\/[/!][ \t]*\r?$/gm, ''),
-      ),
-      tests: owned.join('\n'),
-    };
+    const source = withoutEmptyDocLines(withoutRanges(text, spans));
+    return { source: withoutBlankLines(source), tests: tests.join('\n') };
   },
-  join(sourceFrom, testsFrom) {
-    const source = outlineOf(sourceFrom);
-    const insertions = outlineOf(testsFrom).spans.flatMap(({ start, end, anchors }): Splice[] => {
-      const at = anchors
-        .map((anchor) => source.places.get(anchor))
-        .find((offset) => offset !== undefined);
-      const text = testsFrom.slice(start, end);
-      return at === undefined
-        ? []
-        : [{ start: at, end: at, text: at === 0 ? endingInNewline(text) : text }];
-    });
-    return spliced(sourceFrom, [...insertions, ...removalsOf(source)]);
+  async join(sourceFrom, testsFrom, path) {
+    const source = await layoutOf(sourceFrom, path);
+    const tests = await layoutOf(testsFrom, path);
+    const insertions: Splice[] = [];
+    for (const { start, end, anchors } of tests.spans) {
+      const offsets = anchors.map((anchor) => source.places.get(anchor));
+      const offset = offsets.find((each) => each !== undefined);
+      if (offset === undefined) continue;
+      const test = testsFrom.slice(start, end);
+      insertions.push({
+        start: offset,
+        end: offset,
+        text: offset === 0 ? endingInNewline(test) : test,
+      });
+    }
+    const removals = source.spans.map(({ start, end }) => ({ start, end, text: '' }));
+    return spliced(sourceFrom, [...insertions, ...removals]);
   },
 };

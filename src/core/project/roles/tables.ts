@@ -1,5 +1,5 @@
-import { iniStatements, tomlStatements, type Statement } from './toml';
 import { endingInNewline, type MixedFormat } from './format';
+import { iniStatements, type Statement, tomlStatements } from './statements';
 
 interface TableFile {
   name: string;
@@ -11,13 +11,7 @@ interface TableFile {
 
 function tableFormat({ name, parse, testSide, standsAlone }: TableFile): MixedFormat {
   const isTests = ({ path }: Statement): boolean => testSide.test(path);
-  const textOf = (statements: Statement[]): string =>
-    statements.map(({ text }) => endingInNewline(text)).join('');
-  const essence = (statements: Statement[]): string =>
-    statements
-      .filter(({ kind }) => kind === 'entry')
-      .map(({ table, text }) => `${table} ${text.trim().replaceAll('\r', '')}`)
-      .join('\n');
+  const isSource = (statement: Statement): boolean => !isTests(statement);
   return {
     matches: (path) => path === name || path.endsWith(`/${name}`),
     standsAlone,
@@ -27,24 +21,34 @@ function tableFormat({ name, parse, testSide, standsAlone }: TableFile): MixedFo
       // An empty [tool.pytest.ini_options] still makes the file pytest's configuration.
       const headers = tests.filter(({ kind }) => kind === 'header').map(({ table }) => table);
       return {
-        source: essence(statements.filter((statement) => !isTests(statement))),
-        tests: headers.join('\n') + essence(tests),
+        source: meaningOf(statements.filter(isSource)),
+        tests: headers.join('\n') + meaningOf(tests),
       };
     },
     join(sourceFrom, testsFrom) {
-      const result = parse(sourceFrom).filter((statement) => !isTests(statement));
+      const result = parse(sourceFrom).filter(isSource);
       const tests = parse(testsFrom).filter(isTests);
+      const inTestTables = tests.filter(({ table }) => testSide.test(table));
       // An entry such as `doctest = false` lives in a table of the source side.
-      for (const entry of tests.filter(({ table }) => !testSide.test(table)).reverse()) {
-        const header = result.findIndex(
-          ({ kind, table }) => kind === 'header' && table === entry.table,
-        );
-        if (header !== -1 || entry.table === '') result.splice(header + 1, 0, entry);
-        else result.push({ ...entry, kind: 'header', text: `[${entry.table}]` }, entry);
-      }
-      return textOf([...result, ...tests.filter(({ table }) => testSide.test(table))]);
+      const inSourceTables = tests.filter(({ table }) => !testSide.test(table));
+      for (const entry of inSourceTables.toReversed()) insertEntry(result, entry);
+      return [...result, ...inTestTables].map(({ text }) => endingInNewline(text)).join('');
     },
   };
+}
+
+function meaningOf(statements: Statement[]): string {
+  const entries = statements.filter(({ kind }) => kind === 'entry');
+  return entries.map(({ table, meaning }) => `${table} ${meaning}`).join('\n');
+}
+
+/** Puts it first in its table, which is added if need be. */
+function insertEntry(statements: Statement[], entry: Statement): void {
+  const header = statements.findIndex(
+    ({ kind, table }) => kind === 'header' && table === entry.table,
+  );
+  if (header !== -1 || entry.table === '') statements.splice(header + 1, 0, entry);
+  else statements.push({ ...entry, kind: 'header', text: `[${entry.table}]` }, entry);
 }
 
 const PYTHON_TEST_TOOLS =

@@ -1,0 +1,44 @@
+import type { SyntaxNode } from './node';
+
+/** The body of a module, class or function. */
+export interface PythonBody {
+  firstStatement: SyntaxNode;
+  /** The first statement, if it is a string. */
+  docstring: SyntaxNode | undefined;
+  /** A class or function with no other statement. */
+  hasOneStatement: boolean;
+}
+
+const DEFINITIONS = ['function_definition', 'class_definition'];
+
+/** By the owner's dotted name and a number, as a name can repeat (a setter, an overload). */
+export function bodiesByOwner(root: SyntaxNode): Map<string, PythonBody> {
+  const bodies = new Map<string, PythonBody>();
+  const counts = new Map<string, number>();
+  for (const owner of [root, ...root.descendants(...DEFINITIONS)]) {
+    const block = owner === root ? root : owner.field('body');
+    const [firstStatement, second] = block?.namedChildren ?? [];
+    if (!firstStatement) continue;
+    const name = dottedNameOf(owner);
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    bodies.set(`${name}#${count}`, {
+      firstStatement,
+      docstring: isBareString(firstStatement) ? firstStatement : undefined,
+      hasOneStatement: owner !== root && !second,
+    });
+  }
+  return bodies;
+}
+
+function dottedNameOf(definition: SyntaxNode | undefined): string {
+  const name = definition?.field('name')?.text;
+  if (!definition || name === undefined) return '';
+  return `${dottedNameOf(definition.closest(...DEFINITIONS))}.${name}`;
+}
+
+function isBareString({ type, namedChildren }: SyntaxNode): boolean {
+  const [expression, another] = namedChildren;
+  if (type !== 'expression_statement' || !expression || another) return false;
+  return expression.type === 'string' || expression.type === 'concatenated_string';
+}
