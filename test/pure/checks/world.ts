@@ -28,12 +28,22 @@ const body = (onOld) => fc.record({ onOld, onNew: mostly(12, 'pass', 'fail', 'sk
 /** `cold` fails on its first run on the old source, whatever that holds. `home` fails in any copy. */
 const quirk = mostly(10, 'none', 'cold', 'home');
 
-const oldTest = fc.record({
+const anyOldTest = fc.record({
   file: fc.constantFrom(OLD_FILE, OTHER_FILE),
   original: body(mostly(3, 'pass', 'fail', 'skip')),
   edit: mostly(4, 'none', 'deleted', 'skipped', 'bent'),
   quirk,
 });
+const silencedTest = fc.record({
+  file: fc.constant(OTHER_FILE),
+  original: fc.record({ onOld: fc.constantFrom('pass', 'fail'), onNew: fc.constant('fail') }),
+  edit: fc.constantFrom('deleted', 'skipped', 'bent'),
+  quirk,
+});
+const oldTest = fc.oneof(
+  { weight: 7, arbitrary: anyOldTest },
+  { weight: 1, arbitrary: silencedTest },
+);
 const newTest = fc.record({
   file: fc.constantFrom(NEW_FILE, OLD_FILE),
   present: body(mostly(2, 'fail', 'pass', 'missing-symbol', 'load', 'source-search')),
