@@ -1,12 +1,13 @@
 import { splitCommand, type ShellSegment, type ShellWord } from '../util/shell-words';
-import { objectToGit, readGitCall } from './git-command';
+import { objectToGit, parseGitCall } from './git-command';
 import { READ_ONLY_GIT } from './git-options';
-import { expandGlob, objectToPath } from './paths';
+import { expandGlob, objectToPaths } from './paths';
+import { optionName } from './option-name';
 import { objectToArguments, objectToExtraWords, ruleFor, wordsCovered } from './rules';
 
 export type CommandJudgement =
   | { allowed: true }
-  /** `rule` is what "Always allow here" would store. It is given only if it would let this very command through. */
+  /** `rule` is what "Always allow here" would store, if that would let this command through. */
   | { allowed: false; reason: string; rule?: string };
 
 interface CommandPolicy {
@@ -21,10 +22,23 @@ interface CommandPolicy {
 const LONGEST_COMMAND = 4096;
 const MOST_GLOBS = 8;
 const MOST_SEGMENTS = 16;
+const CONTROL_EXCEPT_TAB = /(?!\t)\p{Cc}/u;
+/** cmd.exe has other quotes, escapes and variables than sh, no comments, and no `;`. */
+const DIFFERS_IN_CMD = /['\\^!;#]|""|%[\w()]+(:[^%]*)?%/;
 /** Not `-L` or `-H`, which follow links. */
 const LS_SHORT_OPTION = /^-([1aAbBcCdfFgGhiklmnopqQrRsStuUvxX]+|-)$/;
-const LS_LONG_OPTION =
-  /^--(all|almost-all|classify|color|directory|group-directories-first|human-readable|recursive|reverse|sort)(=|$)/;
+const LS_LONG_OPTIONS = new Set([
+  '--all',
+  '--almost-all',
+  '--classify',
+  '--color',
+  '--directory',
+  '--group-directories-first',
+  '--human-readable',
+  '--recursive',
+  '--reverse',
+  '--sort',
+]);
 /** After one of these, a diff still has each file's name above its hunks. */
 const KEEPS_HEADERS = /^(head( -n)?( -?\d+)?|wc( -[a-z]+)?|cat)$/;
 
@@ -33,58 +47,80 @@ export async function judgeCommand(
   command: string,
   policy: CommandPolicy,
 ): Promise<CommandJudgement> {
-  const segments = readSegments(command, policy.platform ?? process.platform);
-  if (typeof segments === 'string') return { allowed: false, reason: segments };
+  const { root, allowed: rules, platform = process.platform } = policy;
+  const textObjection = objectToText(command, platform);
+  if (textObjection) return needsApproval(textObjection);
+  const segments = splitCommand(command) ?? [];
+  const formObjection = objectToForm(segments);
+  if (formObjection) return needsApproval(formObjection);
 
   const unlisted: string[][] = [];
   for (const [index, segment] of segments.entries()) {
-    const written = segment.words.map(({ text }) => text);
-    const words = await expandWords(segment.words, policy.root);
-    if (!words)
-      return {
-        allowed: false,
-        reason: 'A wildcard matches too much to check, or a name that starts with a dash.',
-      };
-    const covered = isBuiltIn(written) ? written.length : wordsCovered(written, policy.allowed);
-    const extra = covered > 0 ? written.slice(covered) : [];
-    const reason =
-      objectToExtraWords(extra) ??
-      (await objectTo(words, policy.root, isReshaped(segments.slice(index))));
-    if (reason) return { allowed: false, reason };
+    const written = wordsOf(segment);
+    const expanded = await expandWords(segment.words, root);
+    if (!expanded) {
+      return needsApproval(
+        'A wildcard matches too much to check, or a name that starts with a dash.',
+      );
+    }
+    const covered = isAlwaysListed(written) ? written.length : wordsCovered(written, rules);
+    const extraWords = covered > 0 ? written.slice(covered) : [];
+    const objection =
+      objectToExtraWords(extraWords) ??
+      (await objectToProgram(expanded, root, isReshaped(segments.slice(index))));
+    if (objection) return needsApproval(objection);
     if (covered === 0) unlisted.push(written);
   }
-
-  const [first, ...others] = unlisted;
-  if (!first) return { allowed: true };
-  const rule = others.length === 0 ? ruleFor(first) : undefined;
-  return {
-    allowed: false,
-    reason: `${first.slice(0, 3).join(' ')} is not on the allow-list.`,
-    ...(rule && { rule }),
-  };
+  return judgeUnlisted(unlisted);
 }
 
-/** The segments, or why the command's form alone needs approval. */
-function readSegments(command: string, platform: NodeJS.Platform): ShellSegment[] | string {
+function needsApproval(reason: string): CommandJudgement {
+  return { allowed: false, reason };
+}
+
+/** `unlisted` has the words of each segment whose only fault is that no rule covers it. */
+function judgeUnlisted(unlisted: string[][]): CommandJudgement {
+  const [first] = unlisted;
+  if (!first) return { allowed: true };
+  const reason = `${first.slice(0, 3).join(' ')} is not on the allow-list.`;
+  const rule = unlisted.length === 1 ? ruleFor(first) : undefined;
+  return rule ? { allowed: false, reason, rule } : needsApproval(reason);
+}
+
+/** Why the command is not even parsed, if so. */
+function objectToText(command: string, platform: NodeJS.Platform): string | undefined {
   if (command.length > LONGEST_COMMAND) return `It is longer than ${LONGEST_COMMAND} characters.`;
-  if (/(?!\t)\p{Cc}/u.test(command)) return 'It holds a line break or a control character.';
-  // cmd.exe has other quotes, escapes and variables than sh, no comments, and no `;`. Only what both read alike is judged.
-  if (platform === 'win32' && /['\\^!;#]|""|%[\w()]+(:[^%]*)?%/.test(command))
+  if (CONTROL_EXCEPT_TAB.test(command)) return 'It holds a line break or a control character.';
+  if (platform === 'win32' && DIFFERS_IN_CMD.test(command)) {
     return 'It uses characters that cmd.exe reads in its own way.';
-  const segments = splitCommand(command);
-  if (!segments?.length) return 'It is not a plain command.';
+  }
+  return undefined;
+}
+
+/** Why the command's shell syntax alone needs approval, if it does. */
+function objectToForm(segments: ShellSegment[]): string | undefined {
+  if (segments.length === 0) return 'It is not a plain command.';
   if (segments.some(({ redirections }) => redirections.length > 0)) return 'It has a redirection.';
-  if (segments.some(({ assignments }) => assignments.length > 0))
+  if (segments.some(({ assignments }) => assignments.length > 0)) {
     return 'It sets an environment variable.';
-  if (segments.some(({ operator }) => operator === '&'))
+  }
+  if (segments.some(({ operator }) => operator === '&')) {
     return 'It runs something in the background.';
-  if (segments.some(({ words }) => words.some(({ expands }) => expands) || words[0]?.glob)) {
+  }
+  const allWords = segments.flatMap(({ words }) => words);
+  const hasGlobForProgram = segments.some(({ words: [program] }) => program?.glob);
+  if (hasGlobForProgram || allWords.some(({ expands }) => expands)) {
     return 'It has a substitution, a variable or another expansion.';
   }
-  const globs = segments.flatMap(({ words }) => words.filter(({ glob }) => glob));
-  return segments.length > MOST_SEGMENTS || globs.length > MOST_GLOBS
-    ? 'It has too many parts to check.'
-    : segments;
+  const globs = allWords.filter(({ glob }) => glob);
+  if (segments.length > MOST_SEGMENTS || globs.length > MOST_GLOBS) {
+    return 'It has too many parts to check.';
+  }
+  return undefined;
+}
+
+function wordsOf({ words }: ShellSegment): string[] {
+  return words.map(({ text }) => text);
 }
 
 /** A glob stays beside its matches, since the shell passes it on when nothing matches. */
@@ -99,41 +135,44 @@ async function expandWords(words: ShellWord[], root: string): Promise<string[] |
   return expanded;
 }
 
-function isBuiltIn(words: string[]): boolean {
-  return words[0] === 'git'
-    ? READ_ONLY_GIT.has(readGitCall(words).subcommand)
-    : words[0] === 'ls' || words[0] === 'pwd';
+function isAlwaysListed(words: string[]): boolean {
+  const [program] = words;
+  if (program === 'git') return READ_ONLY_GIT.has(parseGitCall(words).subcommand);
+  return program === 'ls' || program === 'pwd';
 }
 
-/** Whether the first segment's output is piped through something that could part a hunk from its header. */
+/** Whether the first segment is piped into something that could part a hunk from its header. */
 function isReshaped([segment, ...rest]: ShellSegment[]): boolean {
   if (segment?.operator !== '|') return false;
-  return (
-    !KEEPS_HEADERS.test(rest[0]?.words.map(({ text }) => text).join(' ') ?? '') || isReshaped(rest)
-  );
+  const [next] = rest;
+  if (!next || !KEEPS_HEADERS.test(wordsOf(next).join(' '))) return true;
+  return isReshaped(rest);
 }
 
-async function objectTo(
+async function objectToProgram(
   words: string[],
   root: string,
-  isFiltered: boolean,
+  isOutputReshaped: boolean,
 ): Promise<string | undefined> {
-  if (words[0] === 'ls') return objectToLs(words.slice(1), root);
-  if (words[0] !== 'git') return objectToArguments(words, root);
-  const call = readGitCall(words);
-  const known = READ_ONLY_GIT.get(call.subcommand);
-  if (known) return objectToGit(call, known, root, isFiltered);
-  const isRedirected = call.subcommand.startsWith('-') && call.subcommand !== '--version';
-  return isRedirected
-    ? `The option ${call.subcommand} changes how git runs.`
-    : objectToArguments(words, root);
+  const [program, ...args] = words;
+  if (program === 'ls') return objectToLs(args, root);
+  if (program !== 'git') return objectToArguments(words, root);
+
+  const call = parseGitCall(words);
+  const safeOptions = READ_ONLY_GIT.get(call.subcommand);
+  if (safeOptions) return objectToGit(call, safeOptions, root, isOutputReshaped);
+  if (call.subcommand.startsWith('-') && call.subcommand !== '--version') {
+    return `The option ${call.subcommand} changes how git runs.`;
+  }
+  return objectToArguments(words, root);
 }
 
 async function objectToLs(args: string[], root: string): Promise<string | undefined> {
-  const unknown = args.find(
-    (word) => word.startsWith('-') && !LS_SHORT_OPTION.test(word) && !LS_LONG_OPTION.test(word),
-  );
-  let objection = unknown && `The option ${unknown} is not known to be safe for ls.`;
-  for (const word of args) objection ??= await objectToPath(word, root);
-  return objection;
+  const unknown = args.find((word) => word.startsWith('-') && !isSafeLsOption(word));
+  if (unknown) return `The option ${unknown} is not known to be safe for ls.`;
+  return objectToPaths(args, root);
+}
+
+function isSafeLsOption(option: string): boolean {
+  return LS_SHORT_OPTION.test(option) || LS_LONG_OPTIONS.has(optionName(option));
 }

@@ -6,35 +6,36 @@ const LOOKUP_TIMEOUT_MS = 5000;
 const SURELY_A_COMMIT = /^((HEAD|@)([~^]\d*)*)?$/;
 /** git reads `anything-g<id>` as that id, as `git describe` writes it. */
 const DESCRIBED_ID = /-g[0-9a-f]{4,}([~^]|$)/i;
+/** What `git cat-file` says of a revision that is, or may be, a file's content or a folder. */
+const FILE_OR_FOLDER = /^(blob|tree)$| ambiguous$/;
+/** No file in the workspace can then make git start a program. */
+const SAFE_SETTINGS = ['safe.bareRepository=explicit', 'protocol.allow=never', 'core.fsmonitor='];
 
 /** Where the path in `rev:path` starts. */
 export async function repositoryTop(root: string): Promise<string> {
   for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
-    if (
-      await lstat(join(folder, '.git')).then(
-        () => true,
-        () => false,
-      )
-    )
-      return folder;
+    const gitEntry = await lstat(join(folder, '.git')).catch(() => undefined);
+    if (gitEntry) return folder;
   }
   return root;
 }
 
-/** The id of a file's content or of a folder hides its name, and only git can tell such an id from a commit's. */
+/** The id of a file or folder hides its name, and only git can tell such an id from a commit's. */
 export async function objectToIds(operands: string[], root: string): Promise<string | undefined> {
-  const revisions = operands.flatMap((operand) => [
-    operand.split(':')[0] ?? '',
-    ...(DESCRIBED_ID.test(operand) ? [operand] : []),
-  ]);
-  const doubtful = revisions
-    .map((revision) => revision.replace(/^\^/, ''))
-    .filter((revision) => !SURELY_A_COMMIT.test(revision));
+  const doubtful = operands.flatMap(revisionsIn).filter((name) => !SURELY_A_COMMIT.test(name));
   if (doubtful.length === 0) return undefined;
   const types = await objectTypes(doubtful, root);
   if (!types) return 'git could not say what the arguments name.';
-  const hidden = doubtful.find((_, index) => /^(blob|tree)$| ambiguous$/.test(types[index] ?? ''));
-  return hidden && `${hidden} names a file or folder by its id, so it may be a secret one.`;
+  const hidden = doubtful.find((_, index) => FILE_OR_FOLDER.test(types[index] ?? ''));
+  if (!hidden) return undefined;
+  return `${hidden} names a file or folder by its id, so it may be a secret one.`;
+}
+
+/** The revisions that git may read in `rev`, `^rev` or `rev:path`. */
+function revisionsIn(operand: string): string[] {
+  const withoutNegation = operand.replace(/^\^/, '');
+  const [beforeColon = ''] = withoutNegation.split(':');
+  return DESCRIBED_ID.test(operand) ? [beforeColon, withoutNegation] : [beforeColon];
 }
 
 function objectTypes(revisions: string[], root: string): Promise<string[] | undefined> {
@@ -42,19 +43,15 @@ function objectTypes(revisions: string[], root: string): Promise<string[] | unde
   const env = { PATH, HOME, XDG_CONFIG_HOME, USERPROFILE, SystemRoot };
   // Started outside the workspace, where Windows would look for git.exe first.
   const options = { cwd: parse(root).root, env, timeout: LOOKUP_TIMEOUT_MS, windowsHide: true };
-  const settings = [
-    'safe.bareRepository=explicit',
-    'protocol.allow=never',
-    'core.fsmonitor=',
-  ].flatMap((setting) => ['-c', setting]);
+  const settings = SAFE_SETTINGS.flatMap((setting) => ['-c', setting]);
   const args = ['-C', root, ...settings, 'cat-file', '--batch-check=%(objecttype)'];
   return new Promise((resolve) => {
     const child = execFile('git', args, options, (error, stdout) =>
       resolve(error ? undefined : stdout.split('\n')),
     );
     // `^{}` looks through a tag to what it points at.
-    child.stdin
-      ?.on('error', () => undefined)
-      .end(revisions.map((revision) => `${revision}^{}\n`).join(''));
+    const questions = revisions.map((revision) => `${revision}^{}\n`);
+    child.stdin?.on('error', () => undefined);
+    child.stdin?.end(questions.join(''));
   });
 }

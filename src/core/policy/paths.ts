@@ -1,9 +1,11 @@
 import { readdir, readlink, realpath } from 'node:fs/promises';
-import { isAbsolute, join, parse, relative, sep } from 'node:path';
+import { isAbsolute, join, parse, sep } from 'node:path';
+import { pathWithin } from '../util/paths';
+import { literalPattern } from '../util/patterns';
 import { isSecret } from './secret-files';
 
 const SEPARATOR = sep === '/' ? '/' : /[\\/]/;
-/** Past these, a glob is not worked out, and asks. */
+/** Past these, a glob is not worked out, and needs approval. */
 const MOST_MATCHES = 1000;
 const MOST_WILDCARDS = 3;
 
@@ -14,57 +16,75 @@ export async function objectToPath(
   base: string = root,
 ): Promise<string | undefined> {
   if (isSecret(word)) return `${word} is a secret file.`;
-  const target = await follow(word, base);
+  const target = await followLinks(word, base);
   if (target === undefined) return `${word} goes through a broken link.`;
-  const fromRoot = relative(root, target);
-  if (fromRoot.split(sep)[0] === '..' || isAbsolute(fromRoot))
-    return `${word} is outside the workspace.`;
+  const fromRoot = pathWithin(root, target);
+  if (fromRoot === undefined) return `${word} is outside the workspace.`;
   return isSecret(fromRoot) ? `${word} leads to a secret file.` : undefined;
 }
 
+/** The objection to the first of these words that has one. */
+export async function objectToPaths(words: string[], root: string): Promise<string | undefined> {
+  for (const word of new Set(words)) {
+    const objection = await objectToPath(word, root);
+    if (objection) return objection;
+  }
+  return undefined;
+}
+
 /** Goes name by name, as the system does: `link/..` is the parent of the link's target. */
-async function follow(path: string, base: string): Promise<string | undefined> {
+async function followLinks(path: string, base: string): Promise<string | undefined> {
   const start = parse(path).root;
   let reached = start || base;
   for (const name of path.slice(start.length).split(SEPARATOR)) {
     const next = join(reached, name);
     const real = await realpath(next).catch(() => undefined);
-    if (real === undefined && (await readlink(next).catch(() => undefined))) return undefined;
+    if (real === undefined && (await isLink(next))) return undefined;
     reached = real ?? next;
   }
   return reached;
 }
 
-/** At least the words that a shell would make of this glob; undefined if they are too many, or too hard to tell. */
+async function isLink(path: string): Promise<boolean> {
+  const target = await readlink(path).catch(() => undefined);
+  return target !== undefined;
+}
+
+/** At least the words that a shell would make of this glob. Undefined if that is too much work. */
 export async function expandGlob(glob: string, root: string): Promise<string[] | undefined> {
-  if ((glob.match(/[*?]+|\[/g) ?? []).length > MOST_WILDCARDS) return undefined;
-  let paths = [''];
-  for (const [index, part] of glob.split('/').entries()) {
-    const folders = paths.map((path) => (index === 0 ? '' : `${path}/`));
+  const wildcards = glob.match(/[*?]+|\[/g) ?? [];
+  if (wildcards.length > MOST_WILDCARDS) return undefined;
+  let prefixes = [''];
+  let paths: string[] = [];
+  for (const part of glob.split('/')) {
     paths = [];
-    for (const folder of folders) {
-      const names = /[*?[]/.test(part)
-        ? await namesMatching(part, isAbsolute(folder) ? folder : `${root}/${folder}`)
-        : [part];
+    for (const prefix of prefixes) {
+      const folder = isAbsolute(prefix) ? prefix : `${root}/${prefix}`;
+      const names = await namesMatching(part, folder);
       if (paths.length + names.length > MOST_MATCHES) return undefined;
-      paths.push(...names.map((name) => folder + name));
+      paths.push(...names.map((name) => prefix + name));
     }
+    prefixes = paths.map((path) => `${path}/`);
   }
   return paths;
 }
 
 async function namesMatching(part: string, folder: string): Promise<string[]> {
-  // Everything from the first bracket to the last counts as one wildcard, and `?` may stand for one byte of a character.
-  const source = part
-    .replace(/\[.*\]/s, '*')
-    .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
-    .replace(/[*?]+/g, '.*');
-  const pattern = new RegExp(`^${source}$`, 's');
-  const names = await readdir(folder).then(
-    (found) => ['..', ...found],
-    () => [],
-  );
-  return names.filter(
-    (name) => (!name.startsWith('.') || /^[.[]/.test(part)) && pattern.test(name),
-  );
+  const hasWildcard = /[*?[]/.test(part);
+  if (!hasWildcard) return [part];
+  const entries = await readdir(folder).catch(() => undefined);
+  if (!entries) return [];
+  const pattern = loosePattern(part);
+  const matches = ['..', ...entries].filter((name) => pattern.test(name));
+  const mayMatchDotFiles = part.startsWith('.') || part.startsWith('[');
+  return mayMatchDotFiles ? matches : matches.filter((name) => !name.startsWith('.'));
+}
+
+/**
+ * Matches at least what a shell would. All from the first bracket to the last counts as `*`, and so
+ * does `?`, which may stand for one byte of a character.
+ */
+function loosePattern(part: string): RegExp {
+  const literals = part.replace(/\[.*\]/s, '*').split(/[*?]+/);
+  return new RegExp(`^${literals.map(literalPattern).join('.*')}$`, 's');
 }

@@ -1,26 +1,34 @@
 // The user's own entries on the allow-list. A rule is the first words of a command.
 import { quoteWord, splitCommand } from '../util/shell-words';
-import { objectToPath } from './paths';
+import { optionName } from './option-name';
+import { objectToPaths } from './paths';
 
-/** They change the folder or the environment of the next segment, which was judged without that change. */
-const SHELL_STATE = new Set(
-  'cd chdir command builtin pushd popd export set unset alias eval source . trap hash read readonly declare typeset'.split(
-    ' ',
-  ),
+/** Each list has names with spaces between. */
+function programs(...lists: string[]): Set<string> {
+  return new Set(lists.flatMap((list) => list.split(' ')));
+}
+
+/** They change the folder or the environment of the next segment, which was judged without that. */
+const CHANGE_SHELL_STATE = programs(
+  'cd chdir command builtin pushd popd export set unset alias eval source . trap hash',
+  'read readonly declare typeset',
 );
 /** With more arguments, which a rule admits, these would run or destroy anything. */
-const OPEN_ENDED = new Set(
-  (
-    'sh bash zsh dash cmd powershell pwsh env exec sudo doas xargs find time timeout nice nohup watch ssh ' +
-    'rm rmdir del mv cp dd tee chmod chown kill sed awk curl wget'
-  ).split(' '),
+const OPEN_ENDED = programs(
+  'sh bash zsh dash cmd powershell pwsh env exec sudo doas xargs find time timeout nice nohup',
+  'watch ssh rm rmdir del mv cp dd tee chmod chown kill sed awk curl wget',
 );
 /** Alone, or with options only, these take the program to run from their next argument. */
-const LAUNCHERS =
-  /^(git|node|deno|bun|bunx|npx|npm|pnpm|yarn|python[\d.]*|py|uv|uvx|ruby|perl|php|java|go|cargo|docker)( (run|exec|x|dlx))?$/;
-const WRITES = /^-o$|^--?(out|write|fix|in-place|delete|fprint|fls)/;
-const RUNS =
-  /^--?(exec|ok|eval|require|import|loader|pre(=|$)|script-shell|node-options|toolexec|config|upload-pack)/;
+const LAUNCHERS = programs(
+  'git node deno bun bunx npx npm pnpm yarn py uv uvx ruby perl php java go cargo docker',
+);
+const PYTHON = /^python[\d.]*$/;
+const LAUNCHING_SUBCOMMANDS = ['run', 'exec', 'x', 'dlx'];
+
+const WRITING_OPTION = /^-o$|^--?(out|write|fix|in-place|delete|fprint|fls)/;
+const RUNNING_OPTION = /^--?(exec|ok|eval|pre(=|$)|script-shell|toolexec|upload-pack)/;
+const CODE_LOADING_OPTION = /^--?(require|import|loader|node-options|config)/;
+const RISKY_OPTIONS = [WRITING_OPTION, RUNNING_OPTION, CODE_LOADING_OPTION];
 
 /** How many of the words the longest matching rule covers; 0 if none matches. */
 export function wordsCovered(words: string[], rules: string[]): number {
@@ -32,24 +40,37 @@ export function wordsCovered(words: string[], rules: string[]): number {
 
 function wordsOfRule(rule: string): string[] {
   const [segment, ...others] = splitCommand(rule) ?? [];
-  const isPlain =
-    segment && others.length + segment.assignments.length + segment.redirections.length === 0;
-  return isPlain ? segment.words.map(({ text }) => text) : [];
+  if (!segment || others.length > 0) return [];
+  if (segment.assignments.length > 0 || segment.redirections.length > 0) return [];
+  return segment.words.map(({ text }) => text);
 }
 
 /** What "Always allow here" would store, where a rule would mean what the user saw. */
 export function ruleFor(words: string[]): string | undefined {
-  const program = (words[0] ?? '').replace(/^.*[\\/]/s, '').replace(/\.(exe|cmd|bat)$/i, '');
-  const operands = words.slice(1).filter((word) => !word.startsWith('-') || word === '--version');
-  return OPEN_ENDED.has(program) || LAUNCHERS.test([program, ...operands].join(' '))
-    ? undefined
-    : words.map(quoteWord).join(' ');
+  const [path = '', ...args] = words;
+  const program = programName(path);
+  if (OPEN_ENDED.has(program) || isBareLauncher(program, args)) return undefined;
+  return words.map(quoteWord).join(' ');
+}
+
+function programName(path: string): string {
+  const fileName = path.split(/[\\/]/).at(-1) ?? '';
+  return fileName.replace(/\.(exe|cmd|bat)$/i, '');
+}
+
+/** Whether it has yet to be told what to run, as `node` and `npm run` have. */
+function isBareLauncher(program: string, args: string[]): boolean {
+  if (!LAUNCHERS.has(program) && !PYTHON.test(program)) return false;
+  const [first, ...rest] = args.filter((word) => !word.startsWith('-') || word === '--version');
+  if (first === undefined) return true;
+  return rest.length === 0 && LAUNCHING_SUBCOMMANDS.includes(first);
 }
 
 /** Why these words, which follow those that a rule spells out, need approval. */
 export function objectToExtraWords(words: string[]): string | undefined {
-  const option = words.find((word) => WRITES.test(word) || RUNS.test(word));
-  return option && `The option ${option.split('=')[0]} may write a file or start a program.`;
+  const option = words.find((word) => RISKY_OPTIONS.some((risky) => risky.test(word)));
+  if (!option) return undefined;
+  return `The option ${optionName(option)} may write a file or start a program.`;
 }
 
 /** What no rule allows. */
@@ -57,17 +78,14 @@ export async function objectToArguments(
   [program = '', ...args]: string[],
   root: string,
 ): Promise<string | undefined> {
-  if (SHELL_STATE.has(program)) return `${program} changes what the commands after it do.`;
-  let objection: string | undefined;
-  for (const path of new Set(args.flatMap(possiblePaths)))
-    objection ??= await objectToPath(path, root);
-  return objection;
+  if (CHANGE_SHELL_STATE.has(program)) return `${program} changes what the commands after it do.`;
+  return objectToPaths(args.flatMap(possiblePaths), root);
 }
 
 /** We do not know the program, so `-fpath`, `--file=path`, `rev:path` and `@path` all count. */
 function possiblePaths(word: string): string[] {
-  const afterShortOption = /^-[a-z]/i.test(word)
-    ? [word.slice(2), word.replace(/^-[a-z]+/i, '')]
-    : [];
-  return [word, ...afterShortOption, ...word.split(/[=:,@]/)];
+  const pieces = word.split(/[=:,@]/);
+  const shortOptions = /^-[a-z]+/i.exec(word)?.[0];
+  if (!shortOptions) return [word, ...pieces];
+  return [word, word.slice(2), word.slice(shortOptions.length), ...pieces];
 }

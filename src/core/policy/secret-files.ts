@@ -5,10 +5,13 @@ const ENV_TEMPLATES =
   /[/._-](example|sample|template|tmpl|dist|defaults?|schema)(\.env)?$|\.env\.d\.ts$/;
 const SECRET_FILES = filesNamed(
   '*.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx',
-  '.npmrc .pypirc .netrc _netrc .git-credentials .pgpass .my.cnf .htpasswd .vault-token .vault_pass',
-  'credentials.json .credentials.json client_secret*.json service-account*.json service_account*.json',
+  '.npmrc .pypirc .netrc _netrc .git-credentials .pgpass',
+  '.my.cnf .htpasswd .vault-token .vault_pass',
+  'credentials.json .credentials.json client_secret*.json',
+  'service-account*.json service_account*.json',
   'secrets.json secrets.yaml secrets.yml secrets.toml .secrets *.tfstate *.tfvars *.tfvars.json',
-  '.git/config .kube/config kubeconfig .docker/config.json .cargo/credentials .cargo/credentials.toml .gem/credentials',
+  '.git/config .kube/config kubeconfig .docker/config.json .cargo/credentials',
+  '.cargo/credentials.toml .gem/credentials',
 );
 const SSH_KEYS = /\/id_(rsa|dsa|ecdsa|ed25519)([_-][^/.]*)?$/;
 const SECRET_FOLDERS = foldersNamed('.ssh .aws .gnupg .secrets');

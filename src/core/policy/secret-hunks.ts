@@ -9,12 +9,15 @@ const HUNK_MARKS = [' ', '+', '-', '\\', MID_LINE];
 const SECRET_NOTE = '[The changes to this secret file are left out.]';
 const CUT_NOTE = '[The lines after the cut are left out: they may belong to a secret file.]';
 
-/** Leaves the hunks of secret files out of what git printed. Give it the output as `runProcess` returned it, before any other cut. */
+/**
+ * Leaves the hunks of secret files out of what git printed.
+ * Give it the output as the executor returned it, before any other cut.
+ */
 export function withoutSecretHunks(output: string): string {
   const lines = output.split('\n');
   const hasDiffs = lines.some((line) => FILE_HEADER.test(line));
   const kept: string[] = [];
-  /** Set while the present file is secret, or not known. */
+  /** What stands in for the hunks, while the present file is secret or not known. */
   let note: string | undefined;
   let hunk: Hunk | undefined;
   for (const [index, line] of lines.entries()) {
@@ -31,7 +34,9 @@ export function withoutSecretHunks(output: string): string {
       // The file's header can be lost, glued to a command's last line that had no line end.
       if (isSecretPair(lines[index - 2], lines[index - 1])) note = SECRET_NOTE;
       hunk = new Hunk(lengthOf(line));
-    } else if (!hunk?.takes(line)) hunk = undefined;
+    } else if (!hunk?.takes(line)) {
+      hunk = undefined;
+    }
 
     if (!hunk || !note) kept.push(line);
     else if (kept.at(-1) !== note) kept.push(note);
@@ -39,15 +44,17 @@ export function withoutSecretHunks(output: string): string {
   return kept.join('\n');
 }
 
-/** Tells where a hunk ends. Marks alone cannot: a carriage return in a file's line wipes out that line's mark. */
+/** Tells where a hunk ends. Marks alone cannot: a carriage return in a line wipes out its mark. */
 class Hunk {
-  /** `owed` counts the old and the new lines still to come. */
-  constructor(private owed: number) {}
+  /** `linesLeft` counts the old and the new lines still to come, or is infinite if not known. */
+  constructor(private linesLeft: number) {}
 
   takes(line: string): boolean {
-    if (this.owed === Infinity) return !COMMIT_HEADER.test(line);
-    if (this.owed <= 0) return HUNK_MARKS.includes(line.charAt(0));
-    if (!line.startsWith('\\')) this.owed -= line.startsWith(' ') ? 2 : 1;
+    if (this.linesLeft === Infinity) return !COMMIT_HEADER.test(line);
+    if (this.linesLeft <= 0) return HUNK_MARKS.includes(line.charAt(0));
+    // "\ No newline at end of file" is no line, and an unchanged line is both old and new.
+    if (line.startsWith('\\')) return true;
+    this.linesLeft -= line.startsWith(' ') ? 2 : 1;
     return true;
   }
 }
@@ -55,7 +62,9 @@ class Hunk {
 /** A merge's hunk has no plain count, and lasts until the next file or commit. */
 function lengthOf(header: string): number {
   const counts = HUNK_HEADER.exec(header);
-  return counts ? Number(counts[1] ?? 1) + Number(counts[2] ?? 1) : Infinity;
+  if (!counts) return Infinity;
+  const [, oldLines = 1, newLines = 1] = counts;
+  return Number(oldLines) + Number(newLines);
 }
 
 function isSecretPair(oldName = '', newName = ''): boolean {
@@ -64,11 +73,10 @@ function isSecretPair(oldName = '', newName = ''): boolean {
   );
 }
 
-/** Names may be quoted, hold spaces and lack `a/` and `b/`, so each word is tried, and the whole. */
+/** Names may be quoted, hold spaces and lack `a/` and `b/`, so the whole and each word count. */
 function namesSecret(line: string): boolean {
-  const names = line
-    .slice(line.indexOf(' ') + 1)
-    .replace(/\\./g, '_')
-    .replace(/["\t]/g, '');
+  const afterMark = line.slice(line.indexOf(' ') + 1);
+  const withoutEscapes = afterMark.replace(/\\./g, '_');
+  const names = withoutEscapes.replace(/["\t]/g, '');
   return [names, ...names.split(' ')].some(isSecret);
 }

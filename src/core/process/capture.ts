@@ -26,10 +26,11 @@ export class Capture {
     const decoder = new StringDecoder('utf8');
     const cleaner = new OutputCleaner();
     const take = (text: string): void => {
-      this.tell(onText, text);
+      this.notify(onText, text);
       this.add(cleaner.push(text));
     };
-    stream.on('data', (chunk: Buffer) => take(decoder.write(chunk))).on('error', this.onFault);
+    stream.on('data', (chunk: Buffer) => take(decoder.write(chunk)));
+    stream.on('error', this.onFault);
     this.closers.push(() => {
       stream.removeAllListeners('data').destroy();
       take(decoder.end());
@@ -61,10 +62,10 @@ export class Capture {
     const { text, timer } = this.unsent;
     this.unsent = undefined;
     clearTimeout(timer);
-    this.tell(this.onOutput, text.text());
+    this.notify(this.onOutput, text.text());
   }
 
-  private tell(listener: Listener | undefined, text: string): void {
+  private notify(listener: Listener | undefined, text: string): void {
     try {
       if (text) listener?.(text);
     } catch (error) {

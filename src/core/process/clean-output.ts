@@ -1,14 +1,15 @@
 /* eslint-disable no-control-regex -- control characters are this file's subject */
 const ANY_CONTROL = /[\0-\x08\x0b-\x1f\x7f-\x9f]/;
 const CURSOR_TO_LINE_START = /\x1b\[[01]?G/g;
+/** A control sequence, a string such as a window's title, or a short escape. Each may be cut. */
 const ESCAPE = /\x1b(?:\[[0-?]*[ -/]*[@-~]?|[\]P_^][^\x07\x1b\n]*\x07?|[ -/]*[0-~]?)/g;
 const CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
 
-/** An unfinished line is held back, since a carriage return may yet overwrite it, but only up to this length. */
+/** An unfinished line is held back up to this length, as a carriage return may yet overwrite it. */
 const LONGEST_HELD = 64 * 1024;
 const LONGEST_ESCAPE = 2048;
 
-/** Turns one stream into what a terminal would be left showing: no escapes, and the last frame of a progress bar. */
+/** Leaves what a terminal would show in the end: no escapes, and a progress bar's last frame. */
 export class OutputCleaner {
   private held = '';
 
@@ -17,7 +18,8 @@ export class OutputCleaner {
     const lineEnd = chunk.lastIndexOf('\n') + 1;
     const lines = lineEnd > 0 ? this.release() + chunk.slice(0, lineEnd) : '';
     this.held += chunk.slice(lineEnd);
-    return clean(lines) + (this.held.length > LONGEST_HELD ? this.shortenHeld() : '');
+    const overflow = this.held.length > LONGEST_HELD ? this.shortenHeld() : '';
+    return clean(lines) + overflow;
   }
 
   end(): string {
@@ -30,15 +32,22 @@ export class OutputCleaner {
     return held;
   }
 
+  /** Drops the frames that were overwritten. If the last one is long too, it is returned. */
   private shortenHeld(): string {
     const line = this.release();
+    // The last escape sequence may be unfinished, so it stays as it is.
     const lastEscape = line.lastIndexOf('\x1b');
     const split = line.length - lastEscape <= LONGEST_ESCAPE ? lastEscape : line.length;
     const frame = clean(line.slice(0, split));
-    const rest = (line[split - 1] === '\r' ? '\r' : '') + line.slice(split);
-    const isLong = frame.length > LONGEST_HELD / 2;
-    this.held = isLong ? rest : frame + rest;
-    return isLong ? frame : '';
+    // A carriage return at the split has yet to overwrite the frame.
+    const restStart = line[split - 1] === '\r' ? split - 1 : split;
+    const rest = line.slice(restStart);
+    if (frame.length > LONGEST_HELD / 2) {
+      this.held = rest;
+      return frame;
+    }
+    this.held = frame + rest;
+    return '';
   }
 }
 

@@ -2,28 +2,43 @@ import { readVariable, variableName, type Platform } from './platform';
 
 type Variables = Record<string, string | undefined>;
 
-const OWN_KEYS = /^(PROOFLOOP|OPENAI)_API_KEY$/i;
-const PROVIDERS =
-  'PROOFLOOP|OPENAI|AZURE_OPENAI|AZURE_AI|ANTHROPIC|CLAUDE_CODE|CODEX|GEMINI|GOOGLE_GENERATIVE_AI|MISTRAL|CODESTRAL|GROQ|COHERE|' +
-  'DEEPSEEK|OPENROUTER|TOGETHER|TOGETHERAI|FIREWORKS|XAI|PERPLEXITY|CEREBRAS|MOONSHOT|DASHSCOPE|OLLAMA|LITELLM';
-const MODEL_KEYS = new RegExp(
-  `^((${PROVIDERS})_(\\w+_)?(KEY|TOKEN)|GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$`,
-  'i',
+/** Matches a whole name, in any case. Each list has patterns with spaces between. */
+function namesMatching(...lists: string[]): RegExp {
+  return new RegExp(`^${anyOf(...lists)}$`, 'i');
+}
+
+function anyOf(...lists: string[]): string {
+  return `(${lists.flatMap((list) => list.split(' ')).join('|')})`;
+}
+
+const OWN_KEYS = namesMatching('PROOFLOOP_API_KEY OPENAI_API_KEY');
+const PROVIDER = anyOf(
+  'PROOFLOOP OPENAI AZURE_OPENAI AZURE_AI ANTHROPIC CLAUDE_CODE CODEX GEMINI GOOGLE_GENERATIVE_AI',
+  'MISTRAL CODESTRAL GROQ COHERE DEEPSEEK OPENROUTER TOGETHER TOGETHERAI FIREWORKS XAI PERPLEXITY',
+  'CEREBRAS MOONSHOT DASHSCOPE OLLAMA LITELLM',
 );
-/** A shorter key may be a stand-in for a local server, such as "ollama" or "lm-studio", that PATH holds by chance. */
-const SHORTEST_EMBEDDED_KEY = 16;
-const SHORTEST_KEY = 8;
-/** What git exports to a hook. A child that kept these would work on that repository from any folder. */
-const GIT_LOCATIONS = new RegExp(
-  '^GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH|' +
-    'PREFIX|NAMESPACE|GRAFT_FILE|SHALLOW_FILE|CONFIG|CONFIG_PARAMETERS|EXTERNAL_DIFF)$',
-  'i',
+const MODEL_KEYS = namesMatching(
+  `${PROVIDER}_(\\w+_)?(KEY|TOKEN)`,
+  'GOOGLE_API_KEY AWS_BEARER_TOKEN_BEDROCK',
+);
+/** What git exports to a hook. With these, a child would work on that repository from anywhere. */
+const GIT_LOCATIONS = namesMatching(
+  'GIT_DIR GIT_WORK_TREE GIT_IMPLICIT_WORK_TREE GIT_COMMON_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY',
+  'GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_QUARANTINE_PATH GIT_PREFIX GIT_NAMESPACE GIT_GRAFT_FILE',
+  'GIT_SHALLOW_FILE GIT_CONFIG GIT_CONFIG_PARAMETERS GIT_EXTERNAL_DIFF',
 );
 /** What describes our own process, and would mislead a child. */
-const HOST_STATE =
-  /^(ELECTRON_RUN_AS_NODE|NODE_TEST_CONTEXT|NODE_CHANNEL_FD|NODE_UNIQUE_ID|VSCODE_GIT_(ASKPASS|IPC)_\w+)$/i;
+const HOST_STATE = namesMatching(
+  'ELECTRON_RUN_AS_NODE NODE_TEST_CONTEXT NODE_CHANNEL_FD NODE_UNIQUE_ID',
+  'VSCODE_GIT_(ASKPASS|IPC)_\\w+',
+);
 /** These open a dialog or force colour codes. */
-const INTERACTIVE = /^(GIT_ASKPASS|SSH_ASKPASS|FORCE_COLOR|CLICOLOR_FORCE)$/i;
+const INTERACTIVE = namesMatching('GIT_ASKPASS SSH_ASKPASS FORCE_COLOR CLICOLOR_FORCE');
+const WITHHELD_NAMES = [MODEL_KEYS, GIT_LOCATIONS, HOST_STATE, INTERACTIVE];
+
+/** A shorter key may be a stand-in, such as "lm-studio", that PATH holds by chance. */
+const SHORTEST_EMBEDDED_KEY = 16;
+const SHORTEST_KEY = 8;
 
 const UNATTENDED: Variables = {
   CI: 'true',
@@ -40,7 +55,7 @@ const UNATTENDED: Variables = {
 
 const storedKeys = new Set<string>();
 
-/** From now on, no child inherits a variable that holds one of these. It is for keys that did not come from the environment. */
+/** For keys from the editor's storage: from now on, no child inherits a variable that holds one. */
 export function withholdFromChildren(keys: string[]): void {
   for (const key of keys) storedKeys.add(key.trim());
 }
@@ -51,20 +66,20 @@ export function childEnvironment(
   platform: Platform = process.platform,
 ): Record<string, string> {
   const variables = Object.entries(parent);
-  const keys = [
-    ...storedKeys,
-    ...variables.flatMap(([name, value]) => (OWN_KEYS.test(name) && value ? [value.trim()] : [])),
-  ];
-  const holdsKey = (value: string): boolean =>
-    keys.some((key) =>
-      key.length >= SHORTEST_EMBEDDED_KEY
-        ? value.includes(key)
-        : key.length >= SHORTEST_KEY && value === key,
-    );
-  const isWithheld = (name: string): boolean =>
-    [MODEL_KEYS, GIT_LOCATIONS, HOST_STATE, INTERACTIVE].some((names) => names.test(name));
-  const kept = variables.filter(([name, value = '']) => !isWithheld(name) && !holdsKey(value));
+  const keys = [...storedKeys];
+  for (const [name, value] of variables) {
+    if (value && OWN_KEYS.test(name)) keys.push(value.trim());
+  }
+  const kept = variables.filter(([name, value = '']) => {
+    if (WITHHELD_NAMES.some((names) => names.test(name))) return false;
+    return !keys.some((key) => holdsKey(value, key));
+  });
   return withVariables(Object.fromEntries(kept), UNATTENDED, platform);
+}
+
+function holdsKey(value: string, key: string): boolean {
+  if (key.length >= SHORTEST_EMBEDDED_KEY) return value.includes(key);
+  return key.length >= SHORTEST_KEY && value === key;
 }
 
 /** `undefined` removes a variable. */
@@ -85,11 +100,11 @@ const READ_ONLY_GIT = [
   // `git diff` rewrites the index when a file was only touched, whatever GIT_OPTIONAL_LOCKS says.
   ['diff.autoRefreshIndex', 'false'],
   ['core.fsmonitor', ''],
-  // Files written to the workspace could otherwise pass for a repository, with a configuration that starts programs.
+  // Files in the workspace could pass for a repository, whose configuration starts programs.
   ['safe.bareRepository', 'explicit'],
 ] as const;
 
-/** The `env` for a command that runs without approval. It would change what a project's tests see, so it is not the default. */
+/** The `env` for a command that runs without approval. A project's tests must not see it. */
 export function readOnlyEnvironment(
   parent: Variables = process.env,
   platform: Platform = process.platform,
@@ -103,5 +118,6 @@ export function readOnlyEnvironment(
     env[`GIT_CONFIG_VALUE_${inherited + index}`] = value;
   });
   // cmd.exe would prefer a git.cmd in the workspace to the real git.
-  return platform === 'win32' ? { ...env, NoDefaultCurrentDirectoryInExePath: '1' } : env;
+  if (platform === 'win32') env.NoDefaultCurrentDirectoryInExePath = '1';
+  return env;
 }

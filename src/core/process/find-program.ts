@@ -21,24 +21,25 @@ export function programCandidates(
   platform: Platform,
 ): string[] {
   const paths = platform === 'win32' ? win32 : posix;
-  const names =
-    platform === 'win32'
-      ? withExtensions(name, readVariable(env, 'PATHEXT', platform) ?? '.COM;.EXE;.BAT;.CMD')
-      : [name];
+  const names = platform === 'win32' ? windowsFileNames(name, env) : [name];
   if (paths.isAbsolute(name)) return names;
-  return (readVariable(env, 'PATH', platform) ?? '')
-    .split(paths.delimiter)
-    .map((folder) => folder.replace(/^"(.*)"$/, '$1'))
+  const searchPath = readVariable(env, 'PATH', platform) ?? '';
+  const folders = searchPath.split(paths.delimiter).map(withoutQuotes);
+  return folders
     .filter((folder) => paths.isAbsolute(folder))
     .flatMap((folder) => names.map((file) => paths.join(folder, file)));
 }
 
+function withoutQuotes(folder: string): string {
+  return folder.replace(/^"(.*)"$/, '$1');
+}
+
 /** The bare name is no candidate: beside npm.cmd lies `npm`, a script that Windows cannot start. */
-function withExtensions(name: string, pathExt: string): string[] {
+function windowsFileNames(name: string, env: NodeJS.ProcessEnv): string[] {
+  const pathExt = readVariable(env, 'PATHEXT', 'win32') ?? '.COM;.EXE;.BAT;.CMD';
   const extensions = pathExt.toLowerCase().split(';').filter(Boolean);
-  return extensions.includes(win32.extname(name).toLowerCase())
-    ? [name]
-    : extensions.map((extension) => name + extension);
+  if (extensions.includes(win32.extname(name).toLowerCase())) return [name];
+  return extensions.map((extension) => name + extension);
 }
 
 async function isProgram(path: string): Promise<boolean> {

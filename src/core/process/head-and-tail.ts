@@ -26,19 +26,21 @@ export class HeadAndTail {
     const half = Math.floor((this.limit - ROOM_FOR_CUT_LINE) / 2);
     const headEnd = cutPoint(kept, half, -1);
     const tailStart = cutPoint(kept, kept.length - half, 1);
-    const before = kept[headEnd - 1] === NEWLINE ? '' : '\n';
-    const after = kept[tailStart - 1] === NEWLINE ? '\n' : `\n${MID_LINE}`;
-    const cut = cutLine(this.total - headEnd - (kept.length - tailStart));
-    return (
-      kept.toString('utf8', 0, headEnd) + before + cut + after + kept.toString('utf8', tailStart)
-    );
+    const head = kept.toString('utf8', 0, headEnd);
+    const tail = kept.toString('utf8', tailStart);
+    const cutBytes = this.total - headEnd - (kept.length - tailStart);
+    const lineEnd = head.endsWith('\n') ? '' : '\n';
+    const tailMark = kept[tailStart - 1] === NEWLINE ? '' : MID_LINE;
+    return `${head}${lineEnd}${cutLine(cutBytes)}\n${tailMark}${tail}`;
   }
 
   /** Drops the middle in place, so that a flood leaves no garbage behind. */
   private makeRoom(size: number): void {
     const half = Math.ceil(this.limit / 2);
-    if (this.used > 2 * this.limit)
-      this.used = half + this.bytes.copy(this.bytes, half, this.used - half, this.used);
+    if (this.used > 2 * this.limit) {
+      this.bytes.copyWithin(half, this.used - half, this.used);
+      this.used = 2 * half;
+    }
     if (this.used + size <= this.bytes.length) return;
     const larger = Buffer.allocUnsafe(2 * (this.used + size));
     this.bytes.copy(larger, 0, 0, this.used);
@@ -53,6 +55,11 @@ function cutPoint(bytes: Buffer, from: number, step: 1 | -1): number {
     if (bytes[from + moved * step - 1] === NEWLINE) return from + moved * step;
   }
   let at = from;
-  while (((bytes[at] ?? 0) & 0xc0) === 0x80) at += step;
+  while (continuesCharacter(bytes[at])) at += step;
   return at;
+}
+
+/** In UTF-8, all bytes of a character but its first are 10xxxxxx. */
+function continuesCharacter(byte = 0): boolean {
+  return (byte & 0b1100_0000) === 0b1000_0000;
 }

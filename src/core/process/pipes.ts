@@ -1,5 +1,5 @@
-// What Node calls a pipe is a socket, and Linux cannot open one through /dev/stdout. A script that writes there would
-// work in the user's terminal and fail here, so shell commands get real pipes.
+// What Node calls a pipe is a socket, and Linux cannot open one through /dev/stdout. A script that
+// writes there would work in the user's terminal and fail here, so shell commands get real pipes.
 import { execFile } from 'node:child_process';
 import { close, constants, open } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
@@ -17,14 +17,14 @@ export interface Pipe {
 
 const MKFIFO_TIMEOUT_MS = 2000;
 
-/** Undefined where they cannot be made, as with a read-only temporary folder. Node's sockets serve then. */
+/** Undefined where they cannot be made, as with a read-only temporary folder. */
 export async function openPipes(): Promise<{ stdout: Pipe; stderr: Pipe } | undefined> {
   const folder = await mkdtemp(join(tmpdir(), 'proofloop-pipes-')).catch(() => undefined);
   if (!folder) return undefined;
-  let forget: (() => void) | undefined;
+  let cancelRemoval: (() => void) | undefined;
   let stdout: Pipe | undefined;
   try {
-    forget = removeAfterExit(folder);
+    cancelRemoval = removeAfterExit(folder);
     await promisify(execFile)('mkfifo', ['out', 'err'], {
       cwd: folder,
       env: { PATH: process.env.PATH },
@@ -37,7 +37,7 @@ export async function openPipes(): Promise<{ stdout: Pipe; stderr: Pipe } | unde
     if (stdout) closeWriter(stdout);
     return undefined;
   } finally {
-    await rm(folder, { recursive: true, force: true }).then(forget, () => undefined);
+    await rm(folder, { recursive: true, force: true }).then(cancelRemoval, () => undefined);
   }
 }
 

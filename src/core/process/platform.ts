@@ -15,20 +15,26 @@ export function quoteArgument(text: string, platform: Platform = process.platfor
   return platform === 'win32' ? quoteForCmd(text) : quoteWord(text);
 }
 
-/**
- * A quote is doubled, not escaped, so that cmd.exe never sees the text unquoted, even when a .cmd shim reads it again.
- * Quotes do not stop `%NAME%`, so each percent sign is followed by an empty expansion. No argument can hold a line break.
- */
+const NEEDS_NO_QUOTES_IN_CMD = /^[\w@+:./\\-]+$/;
+
 function quoteForCmd(text: string): string {
-  if (/^[\w@+:./\\-]+$/.test(text)) return text;
-  const inner = text
-    .replace(/[\r\n]+/g, ' ')
-    .replace(/\\+/g, (slashes, at: number, all: string) =>
-      (all[at + slashes.length] ?? '"') === '"' ? slashes + slashes : slashes,
-    )
-    .replaceAll('"', '""')
-    .replaceAll('%', '%%cd:~,%');
+  if (NEEDS_NO_QUOTES_IN_CMD.test(text)) return text;
+  // No argument can hold a line break.
+  let inner = text.replace(/[\r\n]+/g, ' ');
+  inner = doubleBackslashesBeforeQuotes(inner);
+  // Doubled, not escaped, so that the text stays quoted even when a .cmd shim reads it again.
+  inner = inner.replaceAll('"', '""');
+  // Quotes do not stop `%NAME%`, so each percent sign is followed by an empty expansion.
+  inner = inner.replaceAll('%', '%%cd:~,%');
   return `"${inner}"`;
+}
+
+/** Only there are they escapes. The end of the text counts, since the closing quote follows. */
+function doubleBackslashesBeforeQuotes(text: string): string {
+  return text.replace(/\\+/g, (backslashes, at: number) => {
+    const next = text[at + backslashes.length];
+    return next === undefined || next === '"' ? backslashes.repeat(2) : backslashes;
+  });
 }
 
 /** Windows finds a variable whatever the case of its name. */
@@ -41,9 +47,8 @@ export function readVariable(
   name: string,
   platform: Platform,
 ): string | undefined {
-  return Object.entries(env).findLast(
-    ([candidate]) => variableName(candidate, platform) === name,
-  )?.[1];
+  const found = Object.keys(env).findLast((each) => variableName(each, platform) === name);
+  return found === undefined ? undefined : env[found];
 }
 
 /** Named by its full path, because Windows looks for a program in the working folder first. */

@@ -12,20 +12,22 @@ export interface ProcessRow {
 
 const PS_TIMEOUT_MS = 1000;
 
-/** Empty if the system will not say. Linux is asked through /proc, since slim containers have no `ps`. */
+/** Empty if the system will not say. Linux is asked through /proc: slim containers have no `ps`. */
 export async function listProcesses(platform: Platform = process.platform): Promise<ProcessRow[]> {
-  const lines = await (platform === 'linux' ? linesFromProc() : linesFromPs()).catch(() => []);
-  return lines.flatMap((line) => {
-    const [pid, state = '', parent, group] = line.trim().split(/\s+/);
-    const row = {
-      pid: Number(pid),
-      parent: Number(parent),
-      group: Number(group),
-      isZombie: state.startsWith('Z'),
-    };
-    // To signal group 0 or 1 is to signal ourselves, or everyone.
-    return row.group > 1 ? [row] : [];
-  });
+  const readLines = platform === 'linux' ? linesFromProc : linesFromPs;
+  const lines = await readLines().catch(() => []);
+  // To signal group 0 or 1 is to signal ourselves, or everyone.
+  return lines.map(parseRow).filter(({ group }) => group > 1);
+}
+
+function parseRow(line: string): ProcessRow {
+  const [pid, state = '', parent, group] = line.trim().split(/\s+/);
+  return {
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    isZombie: state.startsWith('Z'),
+  };
 }
 
 async function linesFromProc(): Promise<string[]> {
@@ -48,11 +50,18 @@ async function linesFromPs(): Promise<string[]> {
   return stdout.split('\n');
 }
 
-/** That group, and those of its members' descendants. The command leads a session, so none of them holds a stranger. */
+/**
+ * That group, and those of its members' descendants.
+ * The command leads a session, so none of them holds a process that it did not start.
+ */
 export function descendantGroups(rows: ProcessRow[], leader: number): number[] {
+  const groups = new Set([leader]);
   const family = new Set(rows.filter(({ group }) => group === leader));
+  // The loop also visits the members that it adds.
   for (const member of family) {
-    for (const row of rows) if (row.parent === member.pid) family.add(row);
+    groups.add(member.group);
+    const children = rows.filter(({ parent }) => parent === member.pid);
+    for (const child of children) family.add(child);
   }
-  return [...new Set([leader, ...[...family].map(({ group }) => group)])];
+  return [...groups];
 }

@@ -21,13 +21,13 @@ export interface ProcessResult {
   /** Null unless the command exited by itself, in time, and not by a signal. */
   exitCode: number | null;
   signal?: string;
-  /** Both streams, cleaned: the head and the tail, within `LIMITS.outputBytes`. For `not-started`, the reason. */
+  /** Both streams, cleaned and cut to `LIMITS.outputBytes`. For `not-started`, the reason. */
   output: string;
   durationMs: number;
 }
 
 type Outcome = Omit<ProcessResult, 'durationMs'>;
-type Ending = Omit<Outcome, 'output'>;
+type Exit = Omit<Outcome, 'output'>;
 
 /** How long background children may go on writing after the command has exited. */
 const DRAIN_MS = 1000;
@@ -35,7 +35,10 @@ const DRAIN_AFTER_STOP_MS = 200;
 /** A longer delay would make a timer fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Runs a command with no terminal and no input. It returns soon after the deadline at the latest, and never rejects. */
+/**
+ * Runs a command with no terminal and no input.
+ * It returns soon after the deadline at the latest, and never rejects.
+ */
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
   const began = performance.now();
   const outcome = await startAndWatch(request);
@@ -67,12 +70,9 @@ async function watch(
     capture.read(stderr, request.onStderr),
   ]);
 
-  const ending = await firstEnding(
-    child,
-    request.timeoutMs,
-    request.signal ? [request.signal, fault.signal] : [fault.signal],
-  );
-  if (ending.ending === 'exited') {
+  const signals = request.signal ? [request.signal, fault.signal] : [fault.signal];
+  const exit = await firstExit(child, request.timeoutMs, signals);
+  if (exit.ending === 'exited') {
     await waitAtMost(DRAIN_MS, drained);
     await stopLeftovers(pid);
   } else {
@@ -82,9 +82,9 @@ async function watch(
   }
 
   const output = capture.finish();
-  if (ending.ending === 'not-started')
-    return { ...ending, output: await whyNotStarted(request, { code: 'ENOENT' }) };
-  if (!fault.signal.aborted) return { ...ending, output };
+  if (exit.ending === 'not-started')
+    return { ...exit, output: await whyNotStarted(request, { code: 'ENOENT' }) };
+  if (!fault.signal.aborted) return { ...exit, output };
   return {
     ending: 'cancelled',
     exitCode: null,
@@ -92,26 +92,24 @@ async function watch(
   };
 }
 
-/** Whichever comes first decides: an exit status that arrives after the deadline is not reported. */
-function firstEnding(
-  child: ChildProcess,
-  timeoutMs: number,
-  signals: AbortSignal[],
-): Promise<Ending> {
+/** Whichever comes first decides: an exit status that comes after the deadline is ignored. */
+function firstExit(child: ChildProcess, timeoutMs: number, signals: AbortSignal[]): Promise<Exit> {
   return new Promise((resolve) => {
-    const settle = (ending: Ending): void => {
+    const settle = (exit: Exit): void => {
       clearTimeout(timer);
       for (const signal of signals) signal.removeEventListener('abort', cancel);
-      resolve(ending);
+      resolve(exit);
     };
     const cancel = (): void => settle({ ending: 'cancelled', exitCode: null });
     const timer = setTimeout(
       () => settle({ ending: 'timeout', exitCode: null }),
       Math.min(timeoutMs, LONGEST_TIMER_MS),
     );
-    child.once('exit', (exitCode, signal) =>
-      settle({ ending: 'exited', exitCode, ...(signal && { signal }) }),
-    );
+    child.once('exit', (exitCode, signal) => {
+      const exit: Exit = { ending: 'exited', exitCode };
+      if (signal) exit.signal = signal;
+      settle(exit);
+    });
     // On Windows, a missing program shows only after the shell that looked for it has started.
     child.on('error', () => settle({ ending: 'not-started', exitCode: null }));
     for (const signal of signals) signal.addEventListener('abort', cancel);
@@ -121,10 +119,10 @@ function firstEnding(
 
 async function waitAtMost(ms: number, event: Promise<unknown>): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
+  const timeout = new Promise((resolve) => {
+    timer = setTimeout(resolve, ms);
+  });
   // On a busy event loop the timer can fire with output still unread; one more turn reads it.
-  await Promise.race([
-    event,
-    new Promise((resolve) => (timer = setTimeout(resolve, ms))).then(() => nextTurn()),
-  ]);
+  await Promise.race([event, timeout.then(() => nextTurn())]);
   clearTimeout(timer);
 }

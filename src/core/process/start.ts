@@ -33,8 +33,8 @@ export async function start({ command, cwd, env = {} }: ProcessSpec): Promise<St
   prepareWatchdog();
   // Node alone cannot start a .cmd shim.
   const spawnProgram = isWindows ? (await import('cross-spawn')).default : spawn;
-  const pipes =
-    process.platform === 'linux' && typeof command === 'string' ? await openPipes() : undefined;
+  const needsRealPipes = process.platform === 'linux' && typeof command === 'string';
+  const pipes = needsRealPipes ? await openPipes() : undefined;
   const options: SpawnOptions = {
     cwd,
     env: withVariables(childEnvironment(), env),
@@ -50,10 +50,16 @@ export async function start({ command, cwd, env = {} }: ProcessSpec): Promise<St
         : spawnProgram(command.program, command.args, options);
     const stdout = pipes?.stdout.reader ?? child.stdout;
     const stderr = pipes?.stderr.reader ?? child.stderr;
-    if (child.pid === undefined || !stdout || !stderr) throw (await once(child, 'error'))[0];
+    if (child.pid === undefined || !stdout || !stderr) {
+      const [error] = (await once(child, 'error')) as [Error];
+      throw error;
+    }
     return { child, pid: child.pid, stdout, stderr };
   } finally {
-    if (pipes) [pipes.stdout, pipes.stderr].forEach(closeWriter);
+    if (pipes) {
+      closeWriter(pipes.stdout);
+      closeWriter(pipes.stderr);
+    }
   }
 }
 
@@ -62,12 +68,12 @@ export async function whyNotStarted(
   error: unknown,
 ): Promise<string> {
   const program = typeof command === 'string' ? 'The shell' : command.program;
-  const isFolder = await stat(cwd).then(
-    (found) => found.isDirectory(),
-    () => false,
-  );
-  const cause = isFolder
-    ? (CAUSES[codeOf(error) ?? ''] ?? messageOf(error))
-    : `there is no folder ${cwd}`;
-  return `${program} could not start: ${cause}.`;
+  return `${program} could not start: ${await causeOf(error, cwd)}.`;
+}
+
+async function causeOf(error: unknown, cwd: string): Promise<string> {
+  // Node gives ENOENT for a missing folder, as it does for a missing program.
+  const folder = await stat(cwd).catch(() => undefined);
+  if (!folder?.isDirectory()) return `there is no folder ${cwd}`;
+  return CAUSES[codeOf(error) ?? ''] ?? messageOf(error);
 }

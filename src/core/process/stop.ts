@@ -8,13 +8,13 @@ import { descendantGroups, listProcesses } from './process-table';
 const GRACE_STEPS_MS = [10, 40, 100, 150, 300, 400];
 const TREE_KILL_MS = 5000;
 
-/** Ends a command that is still running, with the descendants that moved to groups of their own (`timeout`, `setsid`). */
+/** Ends a running command, with descendants that moved to their own groups, as under `timeout`. */
 export async function stopRunning(pid: number): Promise<void> {
   if (process.platform === 'win32') return killTree(pid);
   await endGroups(descendantGroups(await listProcesses(), pid));
 }
 
-/** Ends what a finished command left in its group. A daemon that left the group on purpose, such as a build server, stays. */
+/** Ends what a finished command left in its group. A daemon that has left the group stays. */
 export async function stopLeftovers(pid: number): Promise<void> {
   // On Windows the id may belong to another process by now.
   if (process.platform !== 'win32') await endGroups([pid]);
@@ -31,7 +31,7 @@ async function endGroups(groups: number[]): Promise<void> {
   for (const group of alive) signalGroup(group, 'SIGKILL');
 }
 
-/** In a container, nobody may ever collect an orphan that has exited, and its group then seems to live on. */
+/** In a container, an orphan that has exited may never be collected, and its group lives on. */
 async function holdOnlyZombies(groups: number[]): Promise<boolean> {
   const members = (await listProcesses()).filter(({ group }) => groups.includes(group));
   return members.length > 0 && members.every(({ isZombie }) => isZombie);
@@ -48,12 +48,8 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
 
 function killTree(pid: number): Promise<void> {
   const { program, args } = treeKillCommand(pid, process.env);
+  const options = { env: childEnvironment(), timeout: TREE_KILL_MS, windowsHide: true };
   return new Promise((resolve) => {
-    execFile(
-      program,
-      args,
-      { env: childEnvironment(), timeout: TREE_KILL_MS, windowsHide: true },
-      () => resolve(),
-    );
+    execFile(program, args, options, () => resolve());
   });
 }

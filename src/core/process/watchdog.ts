@@ -1,4 +1,5 @@
-// A process that is killed cleans nothing up. So a second one reads a pipe from us, and does it when that pipe closes.
+// A process that is killed cleans nothing up. So a second one reads a pipe from us, and cleans up
+// when that pipe closes.
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { isAbsolute, parse, resolve } from 'node:path';
@@ -20,7 +21,11 @@ const SHELL_CLEAN_UP = `clean_up() {
   for group in $groups; do kill -s TERM -- "-$group" && alive="$alive $group"; done
   [ -z "$alive" ] || sleep 1
   for group in $alive; do kill -s KILL -- "-$group"; done
-  for path; do rm -rf -- "$path" || { find "$path" -type d -exec chmod u+rwx {} ';'; rm -rf -- "$path"; }; done
+  for path; do
+    rm -rf -- "$path" && continue
+    find "$path" -type d -exec chmod u+rwx {} ';'
+    rm -rf -- "$path"
+  done
 }
 trap 'eval "clean_up $paths"' EXIT
 `;
@@ -31,10 +36,11 @@ process.stdin.setEncoding('utf8').on('data', (text) => {
   rest = lines.pop();
   last = lines.pop() ?? last;
 }).on('error', () => {}).on('close', () => {
-  for (const path of JSON.parse(last)) require('fs').rm(path, { recursive: true, force: true, maxRetries: 10 }, () => {});
+  const options = { recursive: true, force: true, maxRetries: 10 };
+  for (const path of JSON.parse(last)) require('fs').rm(path, options, () => {});
 });`;
 
-/** Windows has no sh and no process groups. There, our direct children end with us, because Node puts them in a job. */
+/** Windows has no sh and no process groups, but there Node ends our direct children with us. */
 export function watchdogProgram(platform: Platform): WatchdogProgram {
   if (platform === 'win32') {
     const env = { ELECTRON_RUN_AS_NODE: '1' };
@@ -45,14 +51,16 @@ export function watchdogProgram(platform: Platform): WatchdogProgram {
       message: (_, paths) => `${JSON.stringify(paths)}\n`,
     };
   }
-  return {
-    program: POSIX_SHELL,
-    args: ['-s'],
-    message: (groups, paths) =>
-      `{ groups='${groups.join(' ')}'; paths=${quoteWord(paths.map(quoteWord).join(' '))}; ${SHELL_CLEAN_UP}}\n`,
-  };
+  return { program: POSIX_SHELL, args: ['-s'], message: shellMessage };
 }
 
+/** The shell runs nothing in the braces until it has read the closing one. */
+function shellMessage(groups: number[], paths: string[]): string {
+  const pathWords = paths.map(quoteWord).join(' ');
+  return `{ groups='${groups.join(' ')}'; paths=${quoteWord(pathWords)}; ${SHELL_CLEAN_UP}}\n`;
+}
+
+// Each entry is an object of its own, so that the same id or path can be registered twice.
 const groups = new Set<{ id: number }>();
 const paths = new Set<{ path: string }>();
 let pipe: Socket | undefined;
@@ -62,7 +70,7 @@ export function killAfterExit(id: number): () => void {
   return process.platform === 'win32' ? () => undefined : register(groups, { id });
 }
 
-/** Removes that file or folder once we have exited, even by SIGKILL. The function that it returns cancels this. */
+/** Removes that path once we have exited, even by SIGKILL. The function it returns cancels this. */
 export function removeAfterExit(absolutePath: string): () => void {
   const path = resolve(absolutePath);
   if (!isAbsolute(absolutePath) || path === parse(path).root)
@@ -70,7 +78,7 @@ export function removeAfterExit(absolutePath: string): () => void {
   return register(paths, { path });
 }
 
-/** Call it before starting a child, so that the child is not left unguarded while the watchdog starts. */
+/** Call it before starting a child, which would be unguarded while the watchdog starts. */
 export function prepareWatchdog(): void {
   if (process.platform !== 'win32') pipe ??= start();
 }
@@ -85,12 +93,9 @@ function register<T>(entries: Set<T>, entry: T): () => void {
 
 function update(): void {
   pipe ??= start();
-  pipe?.write(
-    watchdogProgram(process.platform).message(
-      [...groups].map(({ id }) => id),
-      [...paths].map(({ path }) => path),
-    ),
-  );
+  const groupIds = [...groups].map(({ id }) => id);
+  const pathNames = [...paths].map(({ path }) => path);
+  pipe?.write(watchdogProgram(process.platform).message(groupIds, pathNames));
 }
 
 /** If it cannot start, or dies, commands still run, and the next change starts another. */
@@ -108,8 +113,11 @@ function start(): Socket | undefined {
     const forget = (): void => {
       if (pipe === input) pipe = undefined;
     };
-    child.on('error', forget).on('exit', forget).unref();
-    return input.on('error', () => undefined).unref();
+    child.on('error', forget).on('exit', forget);
+    input.on('error', () => undefined);
+    child.unref();
+    input.unref();
+    return input;
   } catch {
     return undefined;
   }

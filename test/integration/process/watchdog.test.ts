@@ -27,7 +27,7 @@ describeOnPosix('the watchdog', () => {
       process.execPath,
       [
         '-e',
-        `const { runProcess, removeAfterExit } = require(process.argv[1]); ${script}`,
+        `const { directExecutor, removeAfterExit } = require(process.argv[1]); ${script}`,
         bundle,
         ...args,
       ],
@@ -45,7 +45,7 @@ describeOnPosix('the watchdog', () => {
     const host = startHost(
       `removeAfterExit(process.argv[2]);
        removeAfterExit(process.argv[3])();
-       runProcess({ command: 'trap "" TERM; sleep 600 & echo $!; wait', cwd: '/', timeoutMs: 600000, onStdout: console.log });`,
+       directExecutor.run({ command: 'trap "" TERM; sleep 600 & echo $!; wait', cwd: '/', timeoutMs: 600000, onStdout: console.log });`,
       join(folder, AWKWARD),
       join(folder, 'cancelled'),
     );
@@ -65,7 +65,7 @@ describeOnPosix('the watchdog', () => {
   it('neither keeps us alive nor holds our output open, and an open, silent input does not either', async () => {
     const folder = tempFolder();
     const host = startHost(
-      "removeAfterExit(process.argv[2]); runProcess({ command: 'cat', cwd: '/', timeoutMs: 600000 });",
+      "removeAfterExit(process.argv[2]); directExecutor.run({ command: 'cat', cwd: '/', timeoutMs: 600000 });",
       folder,
     );
 
