@@ -1,7 +1,8 @@
-import type { RunResult } from '../core/domain/session';
+import type { RunResult } from '../core/domain/result';
 
-export const EXIT = { verified: 0, unverified: 1, usage: 2, cancelled: 130 } as const;
+export const EXIT = { success: 0, failure: 1, usage: 2, cancelled: 130 } as const;
 
 export function exitStatusOf({ verdict, stopReason }: RunResult): number {
-  return stopReason === 'cancelled' ? EXIT.cancelled : EXIT[verdict];
+  if (stopReason === 'cancelled') return EXIT.cancelled;
+  return verdict === 'verified' ? EXIT.success : EXIT.failure;
 }

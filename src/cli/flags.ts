@@ -1,9 +1,21 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
+import { PROOF_CHECK } from '../core/domain/checks';
 import type { RunOptions } from '../core/domain/options';
 import type { UserDecisions } from '../core/domain/session';
-import { pathsOf, withinWorkspace } from './paths';
+import { PROTOCOL_NAMES } from '../core/session';
+import {
+  amount,
+  count,
+  countOrNone,
+  nonEmpty,
+  price,
+  repeated,
+  seconds,
+  temperature,
+} from './flag-values';
+import { withinWorkspace, workspacePaths } from './paths';
 
-/** What commander hands a command. Flags that are named like a run's option pass through under that name. */
+/** What commander hands a command. A flag that is named like a run's option sets that option. */
 export interface Flags extends Partial<RunOptions> {
   cwd: string;
   json?: boolean;
@@ -26,46 +38,29 @@ export interface Flags extends Partial<RunOptions> {
   turn?: number;
 }
 
-function numberParser(what: string, isValid: (value: number) => boolean): (text: string) => number {
-  return (text) => {
-    const value = text.trim() === '' ? NaN : Number(text);
-    if (!Number.isFinite(value) || !isValid(value))
-      throw new InvalidArgumentError(`It must be ${what}.`);
-    return value;
-  };
+export function addCommonFlags(command: Command): void {
+  command.option('--cwd <folder>', 'the workspace', '.').option('--json', 'print JSON Lines');
 }
 
-function nonEmpty(text: string): string {
-  if (text.trim() === '') throw new InvalidArgumentError('It must not be empty.');
-  return text;
+export function addMessageFlag(command: Command): void {
+  command.option('--message <text>', 'an answer or a correction for the model');
 }
 
-export const count = numberParser(
-  'a whole number above 0',
-  (value) => Number.isInteger(value) && value > 0,
-);
-const countOrNone = numberParser(
-  'a whole number, 0 or more',
-  (value) => Number.isInteger(value) && value >= 0,
-);
-const amount = numberParser('a number above 0', (value) => value > 0);
-const seconds = numberParser(
-  'a number of seconds above 0, and at most 1000000',
-  (value) => value > 0 && value <= 1_000_000,
-);
-const price = numberParser('a number, 0 or more', (value) => value >= 0);
-const temperature = numberParser('a number from 0 to 2', (value) => value >= 0 && value <= 2);
-const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, nonEmpty(text)];
-
-export function addCommonFlags(command: Command): Command {
-  return command
-    .optionsGroup('Options:')
-    .option('--cwd <folder>', 'the workspace', '.')
-    .option('--json', 'print JSON Lines');
+export function addTurnFlag(command: Command): void {
+  command.option('--turn <n>', 'what the model saw and got back in that turn', count);
 }
 
-export function addModelFlags(command: Command): Command {
-  return command
+export function addBaseFlag(command: Command): void {
+  command.option('--base <revision>', 'what the change is measured from', 'HEAD');
+}
+
+export function addStopHookFlag(command: Command): void {
+  const description = "answer another coding agent's stop hook, whose input is on stdin";
+  command.addOption(new Option('--stop-hook', description).conflicts(['json', 'markdown']));
+}
+
+export function addModelFlags(command: Command): void {
+  command
     .optionsGroup('The model:')
     .option(
       '--base-url <url>',
@@ -79,10 +74,7 @@ export function addModelFlags(command: Command): Command {
     )
     .option('--fallback-model <name>', 'takes over if the first keeps failing', nonEmpty)
     .addOption(
-      new Option('--api <api>', "default: chat, except on OpenAI's own endpoint").choices([
-        'chat',
-        'responses',
-      ]),
+      oneOf(PROTOCOL_NAMES, '--api <api>', "default: chat, except on OpenAI's own endpoint"),
     )
     .option('--context-window <tokens>', 'default: what the service says, or 128000', count)
     .option('--temperature <number>', "default: the service's", temperature)
@@ -98,8 +90,8 @@ export function addModelFlags(command: Command): Command {
     .option('--output-price <amount>', 'for a million output tokens', price);
 }
 
-export function addCheckFlags(command: Command): Command {
-  return command
+export function addCheckFlags(command: Command): void {
+  command
     .optionsGroup('The checks:')
     .option('--test-command <command>', 'default: found in the repository', nonEmpty)
     .option('--junit <glob>', 'JUnit XML that the test command writes', nonEmpty)
@@ -113,8 +105,8 @@ export function addCheckFlags(command: Command): Command {
     .option('--explain', 'say which source hunks the proving tests need')
     .option('--explain-seconds <seconds>', 'the time for that (default: 300)', seconds)
     .addOption(new Option('--markdown', 'print the evidence for a pull request').conflicts('json'))
-    .optionsGroup('Your word:')
-    .option('--no-proof', 'waive fix-proven')
+    .optionsGroup('Waivers and approvals:')
+    .option('--no-proof', `waive ${PROOF_CHECK}`)
     .option('--allow-preexisting', 'waive failures that the base has too')
     .option(
       '--accept-test-change <file>',
@@ -123,17 +115,19 @@ export function addCheckFlags(command: Command): Command {
     )
     .option('--waive <id>', 'waive one finding, by the id that was printed (repeatable)', repeated)
     .addOption(
-      new Option('--settle <outcome>', 'the outcome of the unknown actions').choices([
-        'done',
-        'failed',
-      ]),
+      oneOf(['done', 'failed'], '--settle <outcome>', 'the outcome of the unknown actions'),
     )
     .addOption(
-      new Option(
+      oneOf(
+        ['ask', 'none', 'all'],
         '--approve <mode>',
         'risky actions (default: ask on a terminal, else none)',
-      ).choices(['ask', 'none', 'all']),
+      ),
     );
+}
+
+function oneOf(choices: string[], flag: string, description: string): Option {
+  return new Option(flag, description).choices(choices);
 }
 
 export function optionsOf(flags: Flags): Partial<RunOptions> {
@@ -143,16 +137,17 @@ export function optionsOf(flags: Flags): Partial<RunOptions> {
     idleTimeoutSeconds: idleTimeout,
     commandTimeoutSeconds: commandTimeout,
     extraChecks: check,
-    noProof: proof === false || undefined,
+    // Without the flag, a resumed run keeps what it had.
+    noProof: proof === false ? true : undefined,
     targets: target?.map((name) => withinWorkspace(name, cwd) ?? name),
-    scope: pathsOf('--scope', scope, cwd),
-    carry: pathsOf('--carry', carry, cwd),
+    scope: workspacePaths('--scope', scope, cwd),
+    carry: workspacePaths('--carry', carry, cwd),
   };
 }
 
 export function decisionsOf({ cwd, acceptTestChange, waive, settle }: Flags): UserDecisions {
   return {
-    acceptTestChanges: pathsOf('--accept-test-change', acceptTestChange, cwd),
+    acceptTestChanges: workspacePaths('--accept-test-change', acceptTestChange, cwd),
     waive,
     settle,
   };

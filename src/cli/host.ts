@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Host } from '../core/domain/ports';
 import { defaultHome } from '../core/session';
+import { EXIT } from './exit-status';
 import type { Flags } from './flags';
 import type { Reporter } from './reporter';
 import { terminalUser } from './terminal-user';
@@ -12,25 +13,33 @@ export function assetsDir(): string {
 }
 
 export function hostFor(flags: Flags, reporter?: Reporter): Host {
-  const secrets = [process.env.PROOFLOOP_API_KEY, process.env.OPENAI_API_KEY].filter(
-    (key): key is string => Boolean(key),
-  );
-  const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
-  const asks = !flags.stopHook && (flags.approve === 'ask' || (hasTerminal && !process.env.CI));
+  const { PROOFLOOP_API_KEY = '', OPENAI_API_KEY = '' } = process.env;
+  const secrets = [PROOFLOOP_API_KEY, OPENAI_API_KEY].filter((key) => key !== '');
   return {
     home: defaultHome(),
     assetsDir: assetsDir(),
-    user: asks ? terminalUser(() => reporter?.pause()) : undefined,
+    user: canAsk(flags) ? terminalUser(() => reporter?.pause?.()) : undefined,
     secrets: () => secrets,
     onEvent: (event) => reporter?.event(event),
-    onProgress: (progress) => reporter?.progress(progress),
+    onProgress: (progress) => reporter?.progress?.(progress),
   };
+}
+
+function canAsk({ stopHook, approve }: Flags): boolean {
+  // The hook's own input is on stdin.
+  if (stopHook) return false;
+  if (approve === 'ask') return true;
+  const hasTerminal = process.stdin.isTTY && process.stderr.isTTY;
+  return hasTerminal && !process.env.CI;
 }
 
 /** The first signal stops the run in good order. A second one does not wait for that. */
 export function cancellation(): AbortSignal {
-  const cancel = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-    process.on(name, () => (cancel.signal.aborted ? process.exit(130) : cancel.abort()));
-  return cancel.signal;
+  const controller = new AbortController();
+  const onSignal = (): void => {
+    if (controller.signal.aborted) process.exit(EXIT.cancelled);
+    controller.abort();
+  };
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, onSignal);
+  return controller.signal;
 }

@@ -5,21 +5,19 @@ import type { Models } from '../core/domain/ports';
 import { createModel, keyFromEnvironment, OPENAI_BASE_URL } from '../core/session';
 import { commandLineFetch } from './fetch';
 
-type Choice = Pick<
+type ModelChoice = Pick<
   RunOptions,
   'baseUrl' | 'model' | 'fallbackModel' | 'api' | 'temperature' | 'idleTimeoutSeconds'
 >;
 
 /** Flags come first, then what the run had, then the environment. */
-export function chooseModel(given: Choice, earlier: Choice = {}): Choice {
+export function chooseModel(given: ModelChoice, earlier: ModelChoice = {}): ModelChoice {
   const { PROOFLOOP_BASE_URL, PROOFLOOP_MODEL } = process.env;
+  // A run from the editor may have used one of VS Code's models, which has no endpoint.
+  const earlierModel = earlier.baseUrl === undefined ? undefined : earlier.model;
   return {
     baseUrl: given.baseUrl ?? earlier.baseUrl ?? (PROOFLOOP_BASE_URL || OPENAI_BASE_URL),
-    // A run from the editor may have used one of VS Code's models, which has no endpoint.
-    model:
-      given.model ??
-      (earlier.baseUrl === undefined ? undefined : earlier.model) ??
-      (PROOFLOOP_MODEL || undefined),
+    model: given.model ?? earlierModel ?? (PROOFLOOP_MODEL || undefined),
     fallbackModel: given.fallbackModel ?? earlier.fallbackModel,
     api: given.api ?? earlier.api,
     temperature: given.temperature ?? earlier.temperature,
@@ -27,33 +25,23 @@ export function chooseModel(given: Choice, earlier: Choice = {}): Choice {
   };
 }
 
-export function modelsOf({
-  baseUrl = OPENAI_BASE_URL,
-  model,
-  fallbackModel,
-  api,
-  temperature,
-  idleTimeoutSeconds,
-}: Choice): Models {
-  if (model === undefined)
+export function modelsOf(choice: ModelChoice): Models {
+  const { baseUrl = OPENAI_BASE_URL, model, fallbackModel } = choice;
+  if (model === undefined) {
     throw new UsageError(
-      "No model is chosen. Give --model, and --base-url unless it is one of OpenAI's; or set PROOFLOOP_MODEL and PROOFLOOP_BASE_URL.",
+      "No model is chosen. Give --model, and --base-url unless it is one of OpenAI's; " +
+        'or set PROOFLOOP_MODEL and PROOFLOOP_BASE_URL.',
     );
+  }
   const apiKey = keyFromEnvironment(baseUrl, process.env);
-  if (!apiKey && baseUrl === OPENAI_BASE_URL)
+  if (!apiKey && baseUrl === OPENAI_BASE_URL) {
     throw new UsageError(
-      'There is no key for OpenAI. Set PROOFLOOP_API_KEY or OPENAI_API_KEY, or give another --base-url.',
+      'There is no key for OpenAI. ' +
+        'Set PROOFLOOP_API_KEY or OPENAI_API_KEY, or give another --base-url.',
     );
+  }
   const create = (name: string): Model =>
-    createModel({
-      baseUrl,
-      apiKey,
-      model: name,
-      api,
-      temperature,
-      idleTimeoutSeconds,
-      fetch: commandLineFetch,
-    });
+    createModel({ ...choice, baseUrl, apiKey, model: name, fetch: commandLineFetch });
   return {
     primary: create(model),
     fallback: fallbackModel === undefined ? undefined : create(fallbackModel),

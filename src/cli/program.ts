@@ -1,8 +1,18 @@
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { version } from '../../package.json';
-import { redo, runs, show, undo } from './history-commands';
-import { addCheckFlags, addCommonFlags, addModelFlags, count, type Flags } from './flags';
+import {
+  addBaseFlag,
+  addCheckFlags,
+  addCommonFlags,
+  addMessageFlag,
+  addModelFlags,
+  addStopHookFlag,
+  addTurnFlag,
+  type Flags,
+} from './flags';
+import { runs, show } from './history-commands';
 import { check, demo, fix, resume, verify } from './run-commands';
+import { redo, undo } from './undo-commands';
 
 const EXAMPLES = `
 Examples:
@@ -17,64 +27,72 @@ Examples:
 RUN defaults to the workspace's latest. "proofloop help <command>" lists a command's options.
 Exit status: 0 verified, 1 not verified, 2 wrong usage or a busy workspace, 130 cancelled.`;
 
-type Handler = (argument: string | undefined, flags: Flags) => Promise<number>;
+interface CommandSpec {
+  usage: string;
+  description: string;
+  /** Besides those that every command takes. */
+  flags?: ((command: Command) => void)[];
+  /** Resolves to the exit status. */
+  run: (flags: Flags, argument?: string) => Promise<number>;
+}
+
+const COMMANDS: CommandSpec[] = [
+  {
+    usage: 'fix <task>',
+    description: 'make the change that the task asks for, and prove it',
+    flags: [addModelFlags, addCheckFlags],
+    run: fix,
+  },
+  {
+    usage: 'resume [run]',
+    description: 'go on with a stopped or crashed run, on a fresh budget',
+    flags: [addMessageFlag, addModelFlags, addCheckFlags],
+    run: resume,
+  },
+  {
+    usage: 'verify [run]',
+    description: "judge a run's changes on today's files, with no model",
+    flags: [addCheckFlags],
+    run: verify,
+  },
+  {
+    usage: 'check',
+    description: 'judge any change since a revision, with no model',
+    flags: [addBaseFlag, addStopHookFlag, addCheckFlags],
+    run: check,
+  },
+  { usage: 'undo [run]', description: "take a run's changes back, and keep your own", run: undo },
+  { usage: 'redo [run]', description: 'reverse the last undo', run: redo },
+  { usage: 'runs', description: "list the workspace's runs", run: runs },
+  {
+    usage: 'show [run]',
+    description: 'show a run, or one turn of it',
+    flags: [addTurnFlag],
+    run: show,
+  },
+  {
+    usage: 'demo',
+    description: 'fix a temporary copy of a small example, with a scripted model if none is set',
+    flags: [addModelFlags, addCheckFlags],
+    run: demo,
+  },
+];
 
 export function buildProgram(onStatus: (status: number) => void): Command {
   const program = new Command('proofloop')
-    .description('A coding agent whose harness, not its model, decides when a fix is done.')
+    .description('A coding agent whose harness, not its model, decides when a change is done.')
     .version(version)
     .addHelpText('after', EXAMPLES)
     .showHelpAfterError('Run "proofloop help" for the usage.')
     .exitOverride();
-  const add = (
-    usage: string,
-    description: string,
-    handler: Handler,
-    ...flagSets: ((command: Command) => Command)[]
-  ): Command => {
-    const command = addCommonFlags(program.command(usage).description(description));
-    for (const addFlags of flagSets) addFlags(command);
-    return command
-      .optionsGroup('Options:')
-      .action(async () => onStatus(await handler(command.args[0], command.opts<Flags>())));
-  };
-
-  add('fix <task>', 'fix a bug, and prove it', fix, addModelFlags, addCheckFlags);
-  add(
-    'resume [run]',
-    'go on with a stopped or crashed run, on a fresh budget',
-    resume,
-    addModelFlags,
-    addCheckFlags,
-  ).option('--message <text>', 'an answer or a correction for the model');
-  add(
-    'verify [run]',
-    "judge a run's changes on today's files, with no model",
-    verify,
-    addCheckFlags,
-  );
-  add('check', 'judge any change since a revision, with no model', check, addCheckFlags)
-    .option('--base <revision>', 'what the change is measured from', 'HEAD')
-    .addOption(
-      new Option(
-        '--stop-hook',
-        "answer another coding agent's stop hook, whose input is on stdin",
-      ).conflicts(['json', 'markdown']),
-    );
-  add('undo [run]', "take a run's changes back, and keep your own", undo);
-  add('redo [run]', 'reverse the last undo', redo);
-  add('runs', "list the workspace's runs", runs);
-  add('show [run]', 'show a run, or one turn of it', show).option(
-    '--turn <n>',
-    'what the model saw and got back in that turn',
-    count,
-  );
-  add(
-    'demo',
-    'fix a temporary copy of a small example, with a scripted model if none is set',
-    demo,
-    addModelFlags,
-    addCheckFlags,
-  );
+  for (const { usage, description, flags = [], run } of COMMANDS) {
+    const command = program.command(usage).description(description);
+    addCommonFlags(command);
+    for (const addFlags of flags) addFlags(command);
+    command.action(async () => {
+      const status = await run(command.opts<Flags>(), command.args[0]);
+      onStatus(status);
+    });
+  }
   return program;
 }

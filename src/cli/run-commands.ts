@@ -1,121 +1,112 @@
 import type { Host, Models } from '../core/domain/ports';
-import type { RunResult, Session } from '../core/domain/session';
+import type { RunResult } from '../core/domain/result';
+import type { Session } from '../core/domain/session';
 import { DEMO_TASK, demoModel, openRun, startCheck, startFix } from '../core/session';
 import { copyExample } from './example';
 import { exitStatusOf } from './exit-status';
-import { type Flags, optionsOf, decisionsOf } from './flags';
+import { decisionsOf, type Flags, optionsOf } from './flags';
 import { cancellation, hostFor } from './host';
 import { chooseModel, modelsOf } from './models';
 import { type Reporter, reporterFor } from './reporter';
 import { answerStopHook } from './stop-hook';
 import { printLines } from './terminal';
 
-export function fix(task: string | undefined, flags: Flags): Promise<number> {
-  const choice = chooseModel(optionsOf(flags));
-  return runTask(task ?? '', { ...flags, ...choice }, modelsOf(choice));
+/** What the steps of one command share. */
+interface Invocation {
+  flags: Flags;
+  host: Host;
+  reporter: Reporter;
+  signal: AbortSignal;
 }
 
-export async function demo(_: string | undefined, given: Flags): Promise<number> {
+export function fix(flags: Flags, task = ''): Promise<number> {
+  const choice = chooseModel(optionsOf(flags));
+  return runTask({ ...flags, ...choice }, task, modelsOf(choice));
+}
+
+export async function demo(given: Flags): Promise<number> {
   const flags = { ...given, cwd: await copyExample() };
   if (!flags.json) printLines([`The example is in ${flags.cwd}`]);
-  if (chooseModel(optionsOf(flags)).model !== undefined) return fix(DEMO_TASK, flags);
+  const hasModel = chooseModel(optionsOf(flags)).model !== undefined;
+  if (hasModel) return fix(flags, DEMO_TASK);
   const primary = demoModel();
-  return runTask(DEMO_TASK, { ...flags, model: primary.name }, { primary });
+  return runTask({ ...flags, model: primary.name }, DEMO_TASK, { primary });
 }
 
-async function runTask(goal: string, flags: Flags, models: Models): Promise<number> {
-  const { host, reporter, signal } = setUp(flags);
-  const session = await startFix(host, {
-    root: flags.cwd,
-    goal,
-    options: optionsOf(flags),
-    signal,
-  });
+async function runTask(flags: Flags, goal: string, models: Models): Promise<number> {
+  const invocation = invocationOf(flags);
+  const { host, reporter, signal } = invocation;
+  const options = optionsOf(flags);
+  const session = await startFix(host, { root: flags.cwd, goal, options, signal });
   reporter.begin(session);
-  return conclude(
-    session,
-    await session.run({ models, signal, fresh: flags.fresh, decisions: decisionsOf(flags) }),
-    flags,
-    reporter,
-    signal,
-  );
+  const decisions = decisionsOf(flags);
+  const result = await session.run({ models, signal, fresh: flags.fresh, decisions });
+  return reportResult(invocation, session, result);
 }
 
-export async function resume(runId: string | undefined, flags: Flags): Promise<number> {
-  const { host, reporter, signal } = setUp(flags);
-  const session = await openRun(host, { root: flags.cwd, runId, kind: 'fix' });
-  const choice = chooseModel(optionsOf(flags), session.state.options);
+export async function resume(flags: Flags, runId?: string): Promise<number> {
+  const invocation = invocationOf(flags);
+  const { host, reporter, signal } = invocation;
+  const session = await openRun(host, { root: flags.cwd, runId, mode: 'fix' });
+  const options = optionsOf(flags);
+  const choice = chooseModel(options, session.state.options);
   const request = {
     models: modelsOf(choice),
     signal,
     fresh: flags.fresh,
     message: flags.message,
-    options: { ...optionsOf(flags), ...choice },
+    options: { ...options, ...choice },
     decisions: decisionsOf(flags),
   };
   reporter.begin(session);
-  return conclude(session, await session.run(request), flags, reporter, signal);
+  const result = await session.run(request);
+  return reportResult(invocation, session, result);
 }
 
-export async function verify(runId: string | undefined, flags: Flags): Promise<number> {
-  const { host, reporter, signal } = setUp(flags);
-  return judge(await openRun(host, { root: flags.cwd, runId }), flags, reporter, signal);
+export async function verify(flags: Flags, runId?: string): Promise<number> {
+  const invocation = invocationOf(flags);
+  const session = await openRun(invocation.host, { root: flags.cwd, runId });
+  return judge(invocation, session);
 }
 
-export async function check(_: string | undefined, flags: Flags): Promise<number> {
+export async function check(flags: Flags): Promise<number> {
   if (flags.stopHook) return answerStopHook(flags);
-  const { host, reporter, signal } = setUp(flags);
-  return judge(
-    await startCheck(host, {
-      root: flags.cwd,
-      base: flags.base,
-      options: optionsOf(flags),
-      signal,
-    }),
-    flags,
-    reporter,
-    signal,
-  );
+  const invocation = invocationOf(flags);
+  const { host, signal } = invocation;
+  const options = optionsOf(flags);
+  const session = await startCheck(host, { root: flags.cwd, base: flags.base, options, signal });
+  return judge(invocation, session);
 }
 
-function setUp(flags: Flags): { host: Host; reporter: Reporter; signal: AbortSignal } {
+function invocationOf(flags: Flags): Invocation {
   const reporter = reporterFor(flags);
-  return { host: hostFor(flags, reporter), reporter, signal: cancellation() };
+  return { flags, host: hostFor(flags, reporter), reporter, signal: cancellation() };
 }
 
-async function judge(
-  session: Session,
-  flags: Flags,
-  reporter: Reporter,
-  signal: AbortSignal,
-): Promise<number> {
+async function judge(invocation: Invocation, session: Session): Promise<number> {
+  const { flags, reporter, signal } = invocation;
   reporter.begin(session);
-  return conclude(
-    session,
-    await session.verify({
-      signal,
-      fresh: flags.fresh,
-      options: optionsOf(flags),
-      decisions: decisionsOf(flags),
-    }),
-    flags,
-    reporter,
+  const result = await session.verify({
     signal,
-  );
+    fresh: flags.fresh,
+    options: optionsOf(flags),
+    decisions: decisionsOf(flags),
+  });
+  return reportResult(invocation, session, result);
 }
 
-async function conclude(
+/** Resolves to the exit status. */
+async function reportResult(
+  { flags, reporter, signal }: Invocation,
   session: Session,
   result: RunResult,
-  flags: Flags,
-  reporter: Reporter,
-  signal: AbortSignal,
 ): Promise<number> {
-  const explains = flags.explain && result.stopReason !== 'journal-error';
-  if (explains) reporter.progress({ type: 'activity', text: 'Taking each hunk back' });
-  reporter.end(
-    result,
-    explains ? await session.explain({ signal, budgetSeconds: flags.explainSeconds }) : undefined,
-  );
+  if (flags.explain && result.stopReason !== 'journal-error') {
+    reporter.progress?.({ type: 'activity', text: 'Taking each hunk back' });
+    const explanation = await session.explain({ signal, budgetSeconds: flags.explainSeconds });
+    reporter.end(session, result, explanation);
+  } else {
+    reporter.end(session, result);
+  }
   return exitStatusOf(result);
 }

@@ -1,9 +1,10 @@
-import { shortened } from '../core/util/wording';
-import { isFancy, printable, stderrStyle } from './terminal';
+import { isFancy, oneLine, printable, stderrStyle } from './terminal';
 
 const ERASE_LINE = '\r\x1b[2K';
+const REDRAW_MS = 500;
+const ROOM_FOR_TIME = 12;
 
-/** What is happening now, and for how long, on one line of a terminal. In a pipe it prints nothing. */
+/** What is happening now, and for how long, on one line. In a pipe it prints nothing. */
 export class StatusLine {
   #timer: NodeJS.Timeout | undefined;
 
@@ -11,11 +12,13 @@ export class StatusLine {
     if (!isFancy(process.stderr)) return;
     const since = Date.now();
     const draw = (): void => {
-      const line = `${shortened(text.replace(/\s+/g, ' '), Math.max(20, (process.stderr.columns || 80) - 12))}… ${Math.floor((Date.now() - since) / 1000)} s`;
+      const columns = process.stderr.columns || 80;
+      const seconds = Math.floor((Date.now() - since) / 1000);
+      const line = `${oneLine(text, Math.max(20, columns - ROOM_FOR_TIME))}… ${seconds} s`;
       process.stderr.write(ERASE_LINE + printable(stderrStyle.dim(line)));
     };
     clearInterval(this.#timer);
-    this.#timer = setInterval(draw, 500).unref();
+    this.#timer = setInterval(draw, REDRAW_MS).unref();
     draw();
   }
 

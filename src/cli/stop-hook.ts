@@ -1,59 +1,66 @@
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
-import { explainFailure, isMet } from '../core/domain/checks';
+import { type Check, explainFailure, isMet } from '../core/domain/checks';
 import { UsageError } from '../core/domain/errors';
+import type { SnapshotId } from '../core/domain/files';
+import type { Host } from '../core/domain/ports';
+import type { RunResult } from '../core/domain/result';
 import { openRun, startCheck } from '../core/session';
-import { type Flags, optionsOf, decisionsOf } from './flags';
+import { parseJsonAs } from '../core/util/json';
+import { EXIT } from './exit-status';
+import { decisionsOf, type Flags, optionsOf } from './flags';
 import { cancellation, hostFor } from './host';
+import { printJson } from './terminal';
 
 const inputSchema = z.object({ stop_hook_active: z.boolean().default(false) });
 
-/** Sends another agent back with the reasons while its change fails a check that it could mend. Always exits 0: the answer is the JSON. */
+/**
+ * Sends another agent back, with the reasons, while its change fails a check that it could mend.
+ * The answer is the JSON, so the exit status is 0 either way.
+ */
 export async function answerStopHook(flags: Flags): Promise<number> {
   const { stop_hook_active: wasSentBack } = await readInput();
   const host = hostFor(flags);
   const signal = cancellation();
-  const lastJudged = wasSentBack
-    ? (await openRun(host, { root: flags.cwd }).catch(() => undefined))?.state.snapshot
-    : undefined;
-  const session = await startCheck(host, {
-    root: flags.cwd,
-    base: flags.base,
-    options: optionsOf(flags),
-    signal,
-  });
-  const { checks, headline, changedFiles } = await session.verify({
+  const lastJudged = wasSentBack ? await latestSnapshot(host, flags.cwd) : undefined;
+  const options = optionsOf(flags);
+  const session = await startCheck(host, { root: flags.cwd, base: flags.base, options, signal });
+  const result = await session.verify({
     signal,
     fresh: flags.fresh,
     decisions: decisionsOf(flags),
     onlyIfChanged: true,
   });
-  if (changedFiles.length === 0) return 0;
+  if (result.changedFiles.length === 0) return EXIT.success;
 
-  const open = checks.filter((check) => !isMet(check) && check.status !== 'pending');
-  const mendable = open.filter(({ status, remedy }) => status === 'fail' && remedy !== undefined);
-  // An agent that was sent back and changed nothing has given its answer. Sending it back again would never end.
-  const sendsBack = mendable.length > 0 && lastJudged !== session.state.snapshot;
-  const reasons = mendable.map((check) => explainFailure(check, 'other-agent'));
-  const answer = sendsBack
-    ? {
-        decision: 'block',
-        reason: ['proofloop judged your change, and it is not verified.', ...reasons].join('\n\n'),
-      }
-    : {
-        systemMessage: [
-          `proofloop: ${headline}.`,
-          ...open.map(({ id, detail }) => `${id}: ${detail}`),
-        ].join('\n'),
-      };
-  process.stdout.write(`${JSON.stringify(answer)}\n`);
-  return 0;
+  const mendable = result.checks.filter(({ status, remedy }) => status === 'fail' && remedy);
+  // To send back an agent that changed nothing the last time would never end.
+  const hasGivenUp = lastJudged === session.state.snapshot;
+  if (mendable.length > 0 && !hasGivenUp) printJson(blockingAnswer(mendable));
+  else printJson(messageToUser(result));
+  return EXIT.success;
 }
 
 async function readInput(): Promise<z.infer<typeof inputSchema>> {
-  try {
-    return inputSchema.parse(JSON.parse(process.stdin.isTTY ? '' : await text(process.stdin)));
-  } catch {
-    throw new UsageError("--stop-hook needs the hook's JSON input on stdin.");
-  }
+  const json = process.stdin.isTTY ? undefined : await text(process.stdin);
+  const input = parseJsonAs(inputSchema, json);
+  if (!input) throw new UsageError("--stop-hook needs the hook's JSON input on stdin.");
+  return input;
+}
+
+async function latestSnapshot(host: Host, root: string): Promise<SnapshotId | undefined> {
+  const latest = await openRun(host, { root }).catch(() => undefined);
+  return latest?.state.snapshot;
+}
+
+function blockingAnswer(failing: Check[]): object {
+  const reasons = failing.map((check) => explainFailure(check, 'other-agent'));
+  const paragraphs = ['proofloop judged your change, and it is not verified.', ...reasons];
+  return { decision: 'block', reason: paragraphs.join('\n\n') };
+}
+
+function messageToUser({ headline, checks }: RunResult): object {
+  const open = checks.filter((check) => !isMet(check) && check.status !== 'pending');
+  const lines = [`proofloop: ${headline}.`, ...open.map(({ id, detail }) => `${id}: ${detail}`)];
+  return { systemMessage: lines.join('\n') };
 }

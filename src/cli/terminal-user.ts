@@ -8,10 +8,8 @@ export function terminalUser(beforeAsking: () => void): UserPort {
   let lines: AsyncIterator<string, undefined> | undefined;
   const readLine = async (signal: AbortSignal): Promise<string | undefined> => {
     lines ??= createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]();
-    const aborted = new Promise<never>((_, reject) =>
-      signal.addEventListener('abort', () => reject(signal.reason as Error), { once: true }),
-    );
-    return (await Promise.race([lines.next(), aborted])).value;
+    const next = await Promise.race([lines.next(), rejectionOnAbort(signal)]);
+    return next.value;
   };
   return {
     async ask(prompt, signal) {
@@ -21,47 +19,56 @@ export function terminalUser(beforeAsking: () => void): UserPort {
         process.stderr.write('> ');
         const line = await readLine(signal);
         if (line === undefined) return undefined;
-        const answer = answerTo(prompt, line);
+        const answer = answerTo(prompt, line.trim());
         if (answer) return answer;
       }
     },
   };
 }
 
-function answerTo({ choices, textHint }: Prompt, line: string): Answer | undefined {
-  const typed = line.trim();
-  const short = /^y(es)?$/i.test(typed)
-    ? ['allow', 'accept']
-    : /^no?$/i.test(typed)
-      ? ['deny', 'reject']
-      : [];
+function rejectionOnAbort(signal: AbortSignal): Promise<never> {
+  return new Promise((_, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason as Error), { once: true });
+  });
+}
+
+/** A choice is picked by its number, by its label, or by yes or no. */
+function answerTo({ choices, textHint }: Prompt, typed: string): Answer | undefined {
+  const word = typed.toLowerCase();
   const chosen = choices.find(
     ({ id, label }, index) =>
-      typed === String(index + 1) ||
-      typed.toLowerCase() === label.toLowerCase() ||
-      short.includes(id),
+      word === String(index + 1) || word === label.toLowerCase() || idsMeantBy(word).includes(id),
   );
   if (chosen) return { choice: chosen.id };
-  return typed !== '' && textHint !== undefined ? { text: typed } : undefined;
+  const takesText = textHint !== undefined;
+  return takesText && typed !== '' ? { text: typed } : undefined;
+}
+
+function idsMeantBy(word: string): string[] {
+  if (word === 'y' || word === 'yes') return ['allow', 'accept'];
+  if (word === 'n' || word === 'no') return ['deny', 'reject'];
+  return [];
 }
 
 function promptText({ title, detail, command, patches = [], choices, textHint }: Prompt): string[] {
-  const paint = (line: string): string =>
-    line.startsWith('+') ? style.green(line) : line.startsWith('-') ? style.red(line) : line;
-  return [
-    '',
-    style.bold(title),
-    detail,
-    ...(command === undefined ? [] : [indented(command, '  $ ')]),
-    ...patches.flatMap(({ patch }) =>
-      patch
-        .trimEnd()
-        .split(/\r?\n/)
-        .map((line) => `  ${paint(line)}`),
-    ),
-    ...choices.map(({ label }, index) => `${index + 1}. ${label}`),
-    ...(textHint === undefined
-      ? []
-      : [style.dim(`${choices.length > 0 ? 'Or type' : 'Type'}: ${textHint}`)]),
-  ];
+  const lines = ['', style.bold(title), detail];
+  if (command !== undefined) lines.push(indented(command, '  $ '));
+  for (const { patch } of patches) lines.push(patchText(patch));
+  lines.push(...choices.map(({ label }, index) => `${index + 1}. ${label}`));
+  if (textHint !== undefined) {
+    const lead = choices.length > 0 ? 'Or type' : 'Type';
+    lines.push(style.dim(`${lead}: ${textHint}`));
+  }
+  return lines;
+}
+
+function patchText(patch: string): string {
+  const lines = patch.trimEnd().split(/\r?\n/);
+  return lines.map((line) => `  ${colouredPatchLine(line)}`).join('\n');
+}
+
+function colouredPatchLine(line: string): string {
+  if (line.startsWith('+')) return style.green(line);
+  if (line.startsWith('-')) return style.red(line);
+  return line;
 }

@@ -1,17 +1,26 @@
+import { shortened } from '../core/util/wording';
+
 export type Style = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow', (text: string) => string>;
 
-/** Stands for the escape character in our own styling, so that any real one in a text can be removed first. */
-const OURS = '\uffff';
+/** Goes before each line of what a model said. */
+export const QUOTE_MARGIN = '  │ ';
+
+/** Our own styling uses this for the escape character, so that real ones can be removed first. */
+const OWN_ESCAPE = '\uffff';
+const OWN_ESCAPE_AND_CODE = /\uffff(\[(?:[012]|3[123])m)?/g;
+/** All control characters but the line feed and the tab, and the marks that reorder text. */
+const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+const REPLACEMENT = '\ufffd';
 
 export function isFancy(stream: NodeJS.WriteStream): boolean {
   return Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 }
 
 function styleFor(stream: NodeJS.WriteStream): Style {
-  const paint =
-    (code: number) =>
-    (text: string): string =>
-      isFancy(stream) ? `${OURS}[${code}m${text}${OURS}[0m` : text;
+  const paint = (code: number): ((text: string) => string) => {
+    if (!isFancy(stream)) return (text) => text;
+    return (text) => `${OWN_ESCAPE}[${code}m${text}${OWN_ESCAPE}[0m`;
+  };
   return { bold: paint(1), dim: paint(2), red: paint(31), green: paint(32), yellow: paint(33) };
 }
 
@@ -22,10 +31,8 @@ export const stderrStyle = styleFor(process.stderr);
 export function printable(text: string): string {
   return text
     .replaceAll('\r\n', '\n')
-    .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd')
-    .replace(/\uffff(\[(?:[012]|3[123])m)?/g, (_, code?: string) =>
-      code ? `\x1b${code}` : '\ufffd',
-    );
+    .replace(UNPRINTABLE, REPLACEMENT)
+    .replace(OWN_ESCAPE_AND_CODE, (_, code?: string) => (code ? `\x1b${code}` : REPLACEMENT));
 }
 
 export function printLines(lines: string[], stream: NodeJS.WriteStream = process.stdout): void {
@@ -38,4 +45,12 @@ export function printJson(value: object): void {
 
 export function indented(text: string, by = '  '): string {
   return text.trimEnd().replace(/^/gm, by);
+}
+
+export function oneLine(text: string, limit: number): string {
+  return shortened(text.trim().replace(/\s+/g, ' '), limit);
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }

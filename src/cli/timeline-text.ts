@@ -1,66 +1,89 @@
 import * as z from 'zod';
-import type { Action, TimelineEntry } from '../core/domain/state';
+import type { Check } from '../core/domain/checks';
+import type { Answer, Prompt } from '../core/domain/prompts';
+import type { Session } from '../core/domain/session';
+import type { Action, TimelineEntry, Turn } from '../core/domain/state';
+import { parseJsonAs } from '../core/util/json';
 import { shortened } from '../core/util/wording';
-import { indented, type Style } from './terminal';
+import { indented, oneLine, QUOTE_MARGIN, type Style } from './terminal';
 
-const subjectSchema = z
-  .looseObject({})
-  .transform((input) =>
-    ['path', 'command', 'pattern', 'glob', 'filter', 'question', 'goal', 'status']
-      .map((name) => input[name])
-      .find((value) => typeof value === 'string'),
-  );
-/** Their first line is worth showing even when all went well. */
-const TELLING = new Set(['run_tests', 'run_command', 'apply_diff', 'finish']);
-
-const oneLine = (text: string, limit: number): string =>
-  shortened(text.trim().replace(/\s+/g, ' '), limit);
+const argumentsSchema = z.record(z.string(), z.unknown());
+/** The first of these arguments that a call has is shown beside the tool's name. */
+const SUBJECT_ARGUMENTS = [
+  'path',
+  'command',
+  'pattern',
+  'glob',
+  'filter',
+  'question',
+  'goal',
+  'status',
+];
+/** The first line of their output is worth showing even when all went well. */
+const TOOLS_WITH_NEWS = new Set(['run_tests', 'run_command', 'apply_diff', 'finish']);
 
 export function describeEntry(entry: TimelineEntry, style: Style): string[] {
   switch (entry.kind) {
     case 'turn':
-      return [
-        style.bold(`Turn ${entry.turn.number}`),
-        ...(entry.turn.text.trim()
-          ? [indented(shortened(entry.turn.text.trim(), 2000), '  │ ')]
-          : []),
-      ];
-    case 'message':
-      return [`${entry.from === 'user' ? 'You' : 'To the model'}: ${oneLine(entry.text, 300)}`];
+      return describeTurn(entry.turn, style);
+    case 'message': {
+      const speaker = entry.from === 'user' ? 'You' : 'To the model';
+      return [`${speaker}: ${oneLine(entry.text, 300)}`];
+    }
     case 'notice':
       return [style.yellow(`Note: ${entry.text}`)];
-    case 'asked': {
-      const { prompt, answer } = entry;
-      return [
-        `${prompt.title} ${'text' in answer ? answer.text : (prompt.choices.find(({ id }) => id === answer.choice)?.label ?? '')}`,
-      ];
-    }
+    case 'asked':
+      return [`${entry.prompt.title} ${describeAnswer(entry.prompt, entry.answer)}`];
     case 'stop':
       return [style.dim(`Stopped: ${entry.stop.reason}`)];
   }
 }
 
-/** One line for a call, and for a rejected finish one more for each failed check. */
-export function describeAction({ call, status, result, thread }: Action, style: Style): string {
-  const mark =
-    status === 'done' ? style.green('✓') : status === 'failed' ? style.red('✗') : style.yellow('?');
-  const lines = (result?.output ?? '').split('\n');
-  const outcome =
-    status !== 'done' || TELLING.has(call.name)
-      ? style.dim(` → ${oneLine(lines[0] ?? '', 140)}`)
-      : '';
-  const reasons =
-    call.name === 'finish' && status === 'failed'
-      ? lines.filter((line) => /^(\S+|check:.*) fails: /.test(line))
-      : [];
-  const head = `${thread === undefined ? '' : '  '}  ${mark} ${`${oneLine(call.name, 40)} ${oneLine(subjectOf(call.arguments), 100)}`.trim()}${outcome}`;
-  return [head, ...reasons.map((reason) => `      ${oneLine(reason, 300)}`)].join('\n');
+function describeTurn({ number, text }: Turn, style: Style): string[] {
+  const lines = [style.bold(`Turn ${number}`)];
+  const said = text.trim();
+  if (said) lines.push(indented(shortened(said, 2000), QUOTE_MARGIN));
+  return lines;
+}
+
+function describeAnswer({ choices }: Prompt, answer: Answer): string {
+  if ('text' in answer) return answer.text;
+  return choices.find(({ id }) => id === answer.choice)?.label ?? '';
+}
+
+/** One line for a call, and for a rejected finish one more for each check that it failed. */
+export function describeAction(action: Action, session: Session, style: Style): string[] {
+  const { call, status, result, thread } = action;
+  const output = result?.output ?? '';
+  const margin = thread === undefined ? '  ' : '    ';
+  const title = `${oneLine(call.name, 40)} ${oneLine(subjectOf(call.arguments), 100)}`.trim();
+  let line = `${margin}${markFor(status, style)} ${title}`;
+  if (status !== 'done' || TOOLS_WITH_NEWS.has(call.name)) {
+    line += style.dim(` → ${oneLine(firstLine(output), 140)}`);
+  }
+  if (call.name !== 'finish' || status !== 'failed') return [line];
+  const reasons = linesAboutChecks(output, session.result().checks);
+  return [line, ...reasons.map((reason) => `      ${oneLine(reason, 300)}`)];
+}
+
+function markFor(status: Action['status'], style: Style): string {
+  if (status === 'done') return style.green('✓');
+  if (status === 'failed') return style.red('✗');
+  return style.yellow('?');
 }
 
 function subjectOf(json: string): string {
-  try {
-    return subjectSchema.parse(JSON.parse(json)) ?? '';
-  } catch {
-    return '';
-  }
+  const input = parseJsonAs(argumentsSchema, json) ?? {};
+  const values = SUBJECT_ARGUMENTS.map((name) => input[name]);
+  return values.find((value) => typeof value === 'string') ?? '';
+}
+
+/** Of each paragraph that opens by naming a check, the first line. */
+function linesAboutChecks(text: string, checks: Check[]): string[] {
+  const openings = text.split('\n\n').slice(1).map(firstLine);
+  return openings.filter((line) => checks.some(({ id }) => line.includes(id)));
+}
+
+function firstLine(text: string): string {
+  return text.split('\n', 1)[0] ?? '';
 }

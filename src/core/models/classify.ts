@@ -36,7 +36,7 @@ const OVERFLOW = anyOf(
   'maximum (context|prompt|model) length',
   '(prompt|input) is too long',
   'request too large',
-  'exceed\\w* (the )?(model.s )?(available |maximum )?context',
+  'exceed(s|ed|ing)? (the )?(model.s )?(available |maximum )?context',
   'context (length|size|window) (has been )?exceeded',
   'context length of only',
   'exceeds the maximum number of tokens',

@@ -73,7 +73,8 @@ function parseBaseUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
     throw new UsageError(
-      'The base URL must be a whole http:// or https:// address, such as http://localhost:11434/v1.',
+      'The base URL must be a whole http:// or https:// address, ' +
+        'such as http://localhost:11434/v1.',
     );
   }
   if (url.username || url.password)

@@ -64,6 +64,17 @@ describe('the command line', () => {
       (await project.cli('runs')).stdout,
       new RegExp(`^${result.runId} +verified +3 turns +total`),
     );
+    assert.deepEqual(Object.keys(JSON.parse((await project.cli('runs', '--json')).stdout)), [
+      'type',
+      'runId',
+      'kind',
+      'goal',
+      'startedAt',
+      'headline',
+      'stopReason',
+      'turns',
+      'changedFiles',
+    ]);
     assert.match(
       (await project.cli('show', result.runId.slice(-4), '--turn', '2')).stdout,
       /What the model saw[^]*return sum;[^]*It called edit_file \(done\)/,

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { listModels, tryModel } from '../../../src/core/models';
-import { closeServers, failureOf, json, OK, refusal, startService } from './service';
+import { failureOf } from '../../support/model-wire';
+import { closeServers, json, OK, refusal, startService } from './service';
 
 const { signal } = new AbortController();
 const listing = (fields) =>

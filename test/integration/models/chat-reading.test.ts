@@ -1,21 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  body,
-  closeServers,
-  delta,
-  failureOf,
-  finish,
-  fragment,
-  json,
-  OK,
-  replyTo,
-  sse,
-  startService,
-  stream,
-  usage,
-} from './service';
+import { delta, failureOf, finish, fragment, sse, usage } from '../../support/model-wire';
+import { body, closeServers, json, OK, replyTo, startService, stream } from './service';
 
 const A = '{"path":"a"}';
 const B = '{"path":"b"}';

@@ -3,21 +3,16 @@ import { createModel, tryModel } from '../../../src/core/models';
 import {
   after,
   ask,
-  closeServers,
   completed,
   delta,
   failureOf,
   finish,
   fragment,
-  json,
-  OK,
-  refusal,
   result,
-  startService,
-  stream,
   TOOL,
   user,
-} from './service';
+} from '../../support/model-wire';
+import { closeServers, json, OK, refusal, startService, stream } from './service';
 
 const SIGNATURE = { google: { thought_signature: 'signed' } };
 const THOUGHTFUL = stream(

@@ -3,18 +3,8 @@ import { getEventListeners, once } from 'node:events';
 import { commandLineFetch } from '../../../src/cli/fetch';
 import { UsageError } from '../../../src/core/domain/errors';
 import { createModel, keyFromEnvironment, OPENAI_BASE_URL } from '../../../src/core/models';
-import {
-  closeServers,
-  delta,
-  failureOf,
-  finish,
-  leftOpen,
-  OK,
-  replyTo,
-  sse,
-  startService,
-  usage,
-} from './service';
+import { delta, failureOf, finish, sse, usage } from '../../support/model-wire';
+import { closeServers, leftOpen, OK, replyTo, startService } from './service';
 
 const HALF = sse(delta({ content: 'Hal' }));
 const thenReset = (text) => (response) =>

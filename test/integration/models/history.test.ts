@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { Project } from '../../support/project';
 import { blocked, FAILING } from '../../support/sample-project';
 import { raw } from '../../support/scripted-model';
-import { finish, fragment, stream } from './service';
+import { finish, fragment } from '../../support/model-wire';
+import { stream } from './service';
 
 const reading = (path, ...ids) =>
   raw(

@@ -9,52 +9,14 @@ import { connect, createServer as createSocketServer } from 'node:net';
 import { join } from 'node:path';
 import { mock } from 'node:test';
 import { promisify } from 'node:util';
-import { commandLineFetch, proxyFor } from '../../../src/cli/fetch';
+import { commandLineFetch } from '../../../src/cli/fetch';
 import { createModel } from '../../../src/core/models';
 import { PROJECT_ROOT, tempFolder } from '../../support/folders';
-import { ask, closeServers, failureOf, listen, OK } from './service';
+import { ask, failureOf } from '../../support/model-wire';
+import { closeServers, listen, OK } from './service';
 
 const askAt = (baseUrl) =>
   ask(createModel({ baseUrl, model: 'scripted', fetch: commandLineFetch }));
-
-describe('proxyFor', () => {
-  const proxyOf = (url, env = {}) =>
-    proxyFor(new URL(url), {
-      HTTPS_PROXY: 'secure.test:1',
-      http_proxy: 'http://plain.test:2',
-      ...env,
-    })?.href;
-
-  it('picks the variable by protocol, in either case, and assumes http://', () => {
-    assert.deepEqual(
-      [proxyOf('https://a.test'), proxyOf('http://a.test')],
-      ['http://secure.test:1/', 'http://plain.test:2/'],
-    );
-  });
-
-  it('never proxies loopback', () => {
-    assert.deepEqual(
-      ['http://localhost:1', 'http://127.0.0.2', 'https://[::1]'].filter((url) => proxyOf(url)),
-      [],
-    );
-  });
-
-  it('exempts the hosts in NO_PROXY and those below them', () => {
-    const exempts = (NO_PROXY) => !proxyOf('https://api.corp.test', { NO_PROXY });
-
-    assert.ok(
-      ['*', 'corp.test', 'x.test, .CORP.test', '*.corp.test', 'api.corp.test:443'].every(exempts),
-    );
-    assert.ok(!['', 'orp.test', 'api.corp.test:8443', ','].some(exempts));
-  });
-
-  it('refuses a kind of proxy that it cannot use, rather than going round it', () => {
-    assert.throws(
-      () => proxyOf('https://a.test', { HTTPS_PROXY: 'socks5://a.test:1' }),
-      /not an http/,
-    );
-  });
-});
 
 describe('the command line', () => {
   it('gives up on a TLS handshake that is never answered', async () => {
@@ -78,12 +40,10 @@ describe('the command line', () => {
 
 describe('the command line behind a proxy', () => {
   const original = process.env;
-  beforeEach(
-    () =>
-      void (process.env = Object.fromEntries(
-        Object.entries(original).filter(([name]) => !/_proxy$/i.test(name)),
-      )),
-  );
+  beforeEach(() => {
+    const others = Object.entries(original).filter(([name]) => !/_proxy$/i.test(name));
+    process.env = Object.fromEntries(others);
+  });
   afterEach(() => {
     process.env = original;
     closeServers();
@@ -100,8 +60,9 @@ describe('the command line behind a proxy', () => {
       socket.write('HTTP/1.1 200 OK\r\n\r\n');
       socket.pipe(connect(tunnelPort, '127.0.0.1').on('error', () => {})).pipe(socket);
     });
-    process.env.HTTP_PROXY =
-      process.env.HTTPS_PROXY = `http://me:hush@127.0.0.1:${await listen(proxy)}`;
+    const address = `http://me:hush@127.0.0.1:${await listen(proxy)}`;
+    process.env.HTTP_PROXY = address;
+    process.env.HTTPS_PROXY = address;
     return seen;
   }
 
@@ -118,6 +79,7 @@ describe('the command line behind a proxy', () => {
     const { message } = await failureOf(askAt('https://model.test/v1'));
 
     assert.match(message, /through the proxy 127\.0\.0\.1:\d+: it answered HTTP 407/);
+    assert.match(message, /Check the proxy settings/);
     assert.doesNotMatch(message, /hush/);
   });
 

@@ -1,20 +1,7 @@
 import assert from 'node:assert/strict';
 import { createModel } from '../../../src/core/models';
-import {
-  after,
-  ask,
-  body,
-  closeServers,
-  completed,
-  failureOf,
-  json,
-  leftOpen,
-  refusal,
-  replyTo,
-  sse,
-  startService,
-  TOOL,
-} from './service';
+import { after, ask, completed, failureOf, sse, TOOL } from '../../support/model-wire';
+import { body, closeServers, json, leftOpen, refusal, replyTo, startService } from './service';
 
 const API = { api: 'responses' };
 const REASONING = { type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: 'sealed' };

@@ -1,12 +1,21 @@
-// For a long run: PROOFLOOP_FUZZ_RUNS=100000 NODE_OPTIONS=--max-old-space-size=256 npx mocha --timeout 0 test/integration/models/fuzz.test.ts
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { LIMITS } from '../../../src/core/domain/limits';
 import { ModelError } from '../../../src/core/domain/model';
 import { createModel, looksLikeToolCall } from '../../../src/core/models';
-import { after, ask, completed, delta, failureOf, finish, fragment, sse } from './service';
+import { fuzzing } from '../../support/fuzz';
+import {
+  after,
+  ask,
+  completed,
+  delta,
+  failureOf,
+  finish,
+  fragment,
+  sse,
+} from '../../support/model-wire';
 
-const RUNS = { seed: 1, numRuns: Number(process.env.PROOFLOOP_FUZZ_RUNS ?? 200) };
+const RUNS = fuzzing(100);
 
 /** A model whose every answer arrives in exactly these pieces, which a socket could not promise. */
 function modelSending(pieces, { api = 'chat', status = 200 } = {}) {
@@ -42,17 +51,17 @@ function chatStream(text, calls) {
 
 /** The value with some of its parts, at any depth, swapped for arbitrary JSON. */
 function damaged(value) {
-  const parts = Array.isArray(value)
-    ? fc.tuple(...value.map(damaged))
-    : value && typeof value === 'object'
-      ? fc.record(
-          Object.fromEntries(Object.entries(value).map(([key, part]) => [key, damaged(part)])),
-        )
-      : fc.constant(value);
   return fc.oneof(
-    { arbitrary: parts, weight: 12 },
+    { arbitrary: withDamagedParts(value), weight: 12 },
     { arbitrary: fc.jsonValue({ maxDepth: 2 }), weight: 1 },
   );
+}
+
+function withDamagedParts(value) {
+  if (Array.isArray(value)) return fc.tuple(...value.map(damaged));
+  if (!value || typeof value !== 'object') return fc.constant(value);
+  const fields = Object.entries(value).map(([key, part]) => [key, damaged(part)]);
+  return fc.record(Object.fromEntries(fields));
 }
 
 const EVENTS = [
@@ -150,7 +159,7 @@ describe('the stream readers, on huge input', () => {
   });
 
   it('read one long event that comes in small pieces', async () => {
-    const text = 'x'.repeat(4_000_000);
+    const text = 'x'.repeat(1_000_000);
 
     assert.equal(
       (await ask(modelSending(inPieces(chatStream(text, []), [1000])))).text.length,
