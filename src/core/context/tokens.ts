@@ -17,8 +17,6 @@ export function tokensOf(value: object): number {
 }
 
 export function estimateTokens({ instructions, tools, items }: ModelRequest): number {
-  return items.reduce(
-    (sum, item) => sum + tokensOf(item),
-    tokensIn(instructions) + tokensOf(tools),
-  );
+  const itemTokens = items.reduce((sum, item) => sum + tokensOf(item), 0);
+  return tokensIn(instructions) + tokensOf(tools) + itemTokens;
 }

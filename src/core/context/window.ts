@@ -5,13 +5,24 @@ import { restate } from './restatement';
 import { estimateTokens, tokensOf } from './tokens';
 
 const DEFAULT_TOKENS = 128_000;
-/** Shares of the window. Compacting well below the trigger lets the input grow undisturbed for many turns. */
-const TRIGGER = 0.75;
-const GOAL = 0.55;
-const RECENT = 0.2;
-const SUMMARY = 0.06;
-const ONE_TURNS_OUTPUT = 0.3;
+/** Shares of the window. */
+const SHARE = {
+  /** Above this, the conversation is compacted. */
+  trigger: 0.75,
+  /** Well below the trigger, so that the input then grows undisturbed for many turns. */
+  goal: 0.55,
+  /** More than this leaves no room for a reply. */
+  full: 0.9,
+  /** The latest turns, which are kept as they are. */
+  recent: 0.2,
+  summary: 0.06,
+  /** All the tool results of one turn. */
+  output: 0.3,
+};
+const MOST_SUMMARY_TOKENS = 2000;
+const MOST_RATIO = 3;
 const OUTPUT_CHARACTERS = { least: 1500, most: 30_000 };
+const CHARACTERS_PER_TOKEN = { output: 3.5, summary: 4 };
 
 /** Asks the model about the thread's first `items` items. Undefined if it gave no summary. */
 export type Summarise = (items: number, maxOutputTokens: number) => Promise<string | undefined>;
@@ -26,10 +37,8 @@ export class ContextWindow {
   constructor(private readonly log: Recorder) {}
 
   get tokens(): number {
-    return Math.min(
-      this.log.state.options.contextWindow ?? this.#reported ?? DEFAULT_TOKENS,
-      this.#refusedAt,
-    );
+    const stated = this.log.state.options.contextWindow ?? this.#reported ?? DEFAULT_TOKENS;
+    return Math.min(stated, this.#refusedAt);
   }
 
   /** What the service says of its model. */
@@ -39,11 +48,13 @@ export class ContextWindow {
 
   /** For another model. */
   reset(): void {
-    [this.#reported, this.#refusedAt, this.#ratio] = [undefined, Infinity, 1];
+    this.#reported = undefined;
+    this.#refusedAt = Infinity;
+    this.#ratio = 1;
   }
 
   calibrate(estimated: number, counted: number): void {
-    this.#ratio = Math.min(3, Math.max(1, counted / estimated));
+    this.#ratio = Math.min(MOST_RATIO, Math.max(1, counted / estimated));
   }
 
   /** The service refused this input as too long, whatever we thought. */
@@ -57,45 +68,59 @@ export class ContextWindow {
 
   /** In characters, for each result of a reply with this many calls. */
   outputLimit(calls: number): number {
-    const share = Math.floor(((this.tokens / this.#ratio) * 3.5 * ONE_TURNS_OUTPUT) / calls);
+    const characters = (this.tokens / this.#ratio) * CHARACTERS_PER_TOKEN.output;
+    const share = Math.floor((characters * SHARE.output) / calls);
     return Math.min(OUTPUT_CHARACTERS.most, Math.max(OUTPUT_CHARACTERS.least, share));
   }
 
   /** Clears old tool output, and if that is not enough, summarises. */
   async fit(thread: Thread, id: string | undefined, summarise: Summarise): Promise<void> {
-    const exceeds = (share: number): boolean => this.sizeOf(thread) > this.tokens * share;
-    if (!exceeds(TRIGGER)) return;
+    if (!this.#exceeds(thread, SHARE.trigger)) return;
     const old = this.#oldItems(thread);
-    if (old > 1) this.log.record({ type: 'output-cleared', thread: id, items: old });
-    if (!exceeds(GOAL)) return;
+    // The first item is the task.
+    const hasOldTurns = old > 1;
+    if (hasOldTurns) this.log.record({ type: 'output-cleared', thread: id, items: old });
+    if (!this.#exceeds(thread, SHARE.goal)) return;
 
-    const replace = (items: number, summary: string | undefined): void => {
-      const facts = id === undefined ? restate(this.log.state) : thread.task;
-      const text = summary
-        ? `${facts}\n\nYour own summary of the removed turns:\n${summary}`
-        : facts;
+    const summary = hasOldTurns ? await this.#summaryOf(thread, old, summarise) : undefined;
+    const replaceFirst = (items: number): void => {
+      let text = id === undefined ? restate(this.log.state) : thread.task;
+      if (summary) text += `\n\nYour own summary of the removed turns:\n${summary}`;
       this.log.record({ type: 'summarised', thread: id, items, text });
     };
-    const summaryTokens = Math.min(2000, Math.floor(this.tokens * SUMMARY));
-    const oldSize =
-      estimateTokens({ ...thread, tools: [], items: thread.items.slice(0, old) }) * this.#ratio;
-    const written =
-      old > 1 && oldSize + summaryTokens < this.tokens * 0.9
-        ? await summarise(old, summaryTokens)
-        : undefined;
-    const summary = written && shortened(written, summaryTokens * 4);
-    if (old > 1) replace(old, summary);
-    if (exceeds(0.9) && thread.items.length > 1) replace(thread.items.length, summary);
+    if (hasOldTurns) replaceFirst(old);
+    const isStillFull = this.#exceeds(thread, SHARE.full);
+    if (isStillFull && thread.items.length > 1) replaceFirst(thread.items.length);
   }
 
-  /** How many items come before the recent turns. The cut is at a reply, so no call is parted from its result. */
+  #exceeds(thread: Thread, share: number): boolean {
+    return this.sizeOf(thread) > this.tokens * share;
+  }
+
+  /** Undefined if the model gave none, or if even the request for one would not fit. */
+  async #summaryOf(
+    thread: Thread,
+    items: number,
+    summarise: Summarise,
+  ): Promise<string | undefined> {
+    const tokens = Math.min(MOST_SUMMARY_TOKENS, Math.floor(this.tokens * SHARE.summary));
+    const inputSize = this.sizeOf({ ...thread, tools: [], items: thread.items.slice(0, items) });
+    if (inputSize + tokens >= this.tokens * SHARE.full) return undefined;
+    const summary = await summarise(items, tokens);
+    return summary && shortened(summary, tokens * CHARACTERS_PER_TOKEN.summary);
+  }
+
+  /**
+   * How many items come before the recent turns. The cut is at a reply, so that no call is parted
+   * from its result.
+   */
   #oldItems({ items }: Thread): number {
     let cut = items.findLastIndex(({ role }) => role === 'assistant');
     let recent = 0;
     for (let index = items.length - 1; index > 0; index--) {
       const item = items[index];
       recent += item ? tokensOf(item) * this.#ratio : 0;
-      if (recent > this.tokens * RECENT) break;
+      if (recent > this.tokens * SHARE.recent) break;
       if (item?.role === 'assistant') cut = index;
     }
     return cut;

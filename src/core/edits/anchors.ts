@@ -14,12 +14,12 @@ export function findAnchors(document: Document, anchors: string[]): number[] {
 /** The starts inside an anchor's block, or else those after the first anchor. */
 export function under(document: Document, anchorLines: number[], starts: number[]): number[] {
   const within = inside(document, anchorLines, starts);
-  return within.length > 0
-    ? within
-    : starts.filter((start) => start >= (anchorLines[0] ?? Infinity));
+  if (within.length > 0) return within;
+  const [firstAnchor = Infinity] = anchorLines;
+  return starts.filter((start) => start >= firstAnchor);
 }
 
-/** The starts in the indented block that an anchor opens, or on the line after one that opens none. */
+/** The starts in the indented block that an anchor opens. If it opens none, on the next line. */
 export function inside(document: Document, anchorLines: number[], starts: number[]): number[] {
   document.spend(anchorLines.length * starts.length);
   const blocks = anchorLines.map((from) => ({
@@ -34,12 +34,11 @@ function linesNamed(document: Document, anchor: string): number[] {
   const whole = document.positionsOf(anchor);
   if (whole.length > 0) return whole;
   document.spend(document.keys.length + document.size / 16);
-  const splitsAWord = (line: string, at: number): boolean =>
-    at > 0 && /^\w\w$/.test(line.slice(at - 1, at + 1));
-  return document.keys.flatMap((line, index) => {
-    const [at] = occurrences(line, anchor, 1);
-    return at === undefined || splitsAWord(line, at) || splitsAWord(line, at + anchor.length)
-      ? []
-      : [index];
-  });
+  return document.keys.flatMap((line, index) => (hasWholeWords(line, anchor) ? [index] : []));
+}
+
+function hasWholeWords(line: string, words: string): boolean {
+  const splitsAWord = (at: number): boolean => at > 0 && /^\w\w$/.test(line.slice(at - 1, at + 1));
+  const [start] = occurrences(line, words, 1);
+  return start !== undefined && !splitsAWord(start) && !splitsAWord(start + words.length);
 }

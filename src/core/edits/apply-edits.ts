@@ -5,7 +5,10 @@ import { locate } from './locate';
 import { refusal } from './refuse';
 import { spliced } from './splice';
 
-/** All edits are placed in the text as it was. Blocks that do not fit it are tried one after another, since each may build on the last. */
+/**
+ * All edits are placed in the text as it was. Blocks that do not fit it are tried one after
+ * another, since each may build on the last.
+ */
 export function applyEdits(
   path: string,
   text: string,
@@ -20,12 +23,15 @@ export function applyEdits(
   try {
     return apply(text, edits);
   } catch (error) {
-    if (!(error instanceof Refusal) || style === 'hunks' || !buildsOnEarlier(edits)) throw error;
-    return edits.reduce((current, edit) => {
-      effort.reread(current.length, path);
-      return apply(current, [edit]);
-    }, text);
+    const mayFitInTurn = error instanceof Refusal && style === 'blocks' && buildsOnEarlier(edits);
+    if (!mayFitInTurn) throw error;
   }
+  let current = text;
+  for (const edit of edits) {
+    effort.reread(current.length, path);
+    current = apply(current, [edit]);
+  }
+  return current;
 }
 
 function checkSearchText(path: string, edit: Edit): void {
@@ -38,9 +44,11 @@ function checkSearchText(path: string, edit: Edit): void {
 
 function buildsOnEarlier(edits: Edit[]): boolean {
   const changed = new Set<string>();
-  return edits.some(({ lines }) => {
-    const builds = oldSide({ lines }).some((line) => changed.has(line.trim()));
-    for (const { kind, text } of lines) if (kind !== 'context') changed.add(text.trim());
-    return builds;
-  });
+  for (const edit of edits) {
+    if (oldSide(edit).some((line) => changed.has(line.trim()))) return true;
+    for (const { kind, text } of edit.lines) {
+      if (kind !== 'context') changed.add(text.trim());
+    }
+  }
+  return false;
 }

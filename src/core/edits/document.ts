@@ -5,6 +5,8 @@ import { refusal } from './refuse';
 const SEARCH_WORK = 20_000_000;
 /** What it costs to weigh one match against the others. */
 const MATCH_WORK = 8;
+/** A brace on a line of its own, or the end of a long list of parameters. */
+const CONTINUES_HEADER = /^\s*[{)]/;
 
 /** Counts the work of one diff, so that no input makes it take quadratic time. */
 export class Effort {
@@ -29,7 +31,9 @@ export class Effort {
 export class Document {
   /** With their line ends. */
   readonly lines: string[];
+  /** Without their line ends. */
   readonly texts: string[];
+  /** Without the whitespace around them. */
   readonly keys: string[];
   readonly size: number;
   private readonly positions = new Map<string, number[]>();
@@ -66,28 +70,33 @@ export class Document {
     );
   }
 
-  /** Every start of these lines, whatever the whitespace around each. Only the places of the rarest line are tried. */
+  /** Every start of these lines, whatever the whitespace around each. */
   find(wanted: string[]): number[] {
     const keys = wanted.map((line) => line.trim());
-    const places = keys.map((key) => this.positionsOf(key));
-    const rarest = places.reduce(
-      (best, list, index) => (list.length < (places[best]?.length ?? 0) ? index : best),
-      0,
-    );
-    return (places[rarest] ?? [])
-      .map((position) => position - rarest)
-      .filter((start) => {
-        const mismatch = keys.findIndex((key, offset) => this.keys[start + offset] !== key);
-        this.spend(mismatch < 0 ? keys.length + MATCH_WORK : mismatch + 1);
-        return mismatch < 0;
-      });
+    return this.candidateStarts(keys).filter((start) => {
+      const mismatch = keys.findIndex((key, offset) => this.keys[start + offset] !== key);
+      this.spend(mismatch < 0 ? keys.length + MATCH_WORK : mismatch + 1);
+      return mismatch < 0;
+    });
+  }
+
+  /** Only the starts that fit the rarest of the lines are worth trying. */
+  private candidateStarts(keys: string[]): number[] {
+    let rarest: { offset: number; positions: number[] } | undefined;
+    for (const [offset, key] of keys.entries()) {
+      const positions = this.positionsOf(key);
+      if (!rarest || positions.length < rarest.positions.length) rarest = { offset, positions };
+    }
+    if (!rarest) return [];
+    const { offset, positions } = rarest;
+    return positions.map((position) => position - offset);
   }
 
   /** The first later line that is indented no deeper than this one. */
   blockEnd(index: number): number {
     const depth = indentOf(this.texts[index] ?? '').length;
     const isInside = (line: string): boolean =>
-      isBlank(line) || indentOf(line).length > depth || /^\s*[{)]/.test(line);
+      isBlank(line) || indentOf(line).length > depth || CONTINUES_HEADER.test(line);
     let end = index + 1;
     while (end < this.texts.length && isInside(this.texts[end] ?? '')) end++;
     this.spend(4 * (end - index));

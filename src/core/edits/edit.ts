@@ -16,7 +16,7 @@ export interface Edit {
   isMiscounted?: boolean;
   /** Lines that must come before it, outermost first. */
   anchors?: string[];
-  /** What follows the numbers of a hunk header. Often made up, so it only chooses between matches. */
+  /** What follows the numbers in a hunk's header. Often made up, so it only settles a tie. */
   heading?: string;
   atEndOfFile?: boolean;
   /** Set when the edit says whether the file ends with a newline. */
@@ -30,7 +30,7 @@ export interface FileEdit {
   names: string[];
   moveTo?: string;
   edits: Edit[];
-  /** Hunks come in the file's order. Blocks come in any, and one may change what an earlier one wrote. */
+  /** Hunks come in the file's order. Blocks come in any, and may build on one another. */
   style: 'hunks' | 'blocks';
 }
 
@@ -48,19 +48,17 @@ export function sameLines(a: string[], b: string[]): boolean {
 
 /** Lines that both sides have become context, so that the file keeps its own bytes for them. */
 export function editBetween(label: string, before: string[], after: string[]): Edit {
-  const as = (kind: EditLine['kind'], texts: string[]): EditLine[] =>
-    texts.map((text) => ({ kind, text }));
+  const lines: EditLine[] = [];
+  const add = (kind: EditLine['kind'], texts: string[]): void => {
+    for (const text of texts) lines.push({ kind, text });
+  };
   let next = 0;
-  const lines = differences(before, after, FEW_DIFFERENCES).flatMap(
-    ({ oldFrom, oldTo, newFrom, newTo }) => {
-      const context = before.slice(next, oldFrom);
-      next = oldTo;
-      return [
-        ...as('context', context),
-        ...as('removed', before.slice(oldFrom, oldTo)),
-        ...as('added', after.slice(newFrom, newTo)),
-      ];
-    },
-  );
-  return { label, lines: [...lines, ...as('context', before.slice(next))] };
+  for (const { oldFrom, oldTo, newFrom, newTo } of differences(before, after, FEW_DIFFERENCES)) {
+    add('context', before.slice(next, oldFrom));
+    add('removed', before.slice(oldFrom, oldTo));
+    add('added', after.slice(newFrom, newTo));
+    next = oldTo;
+  }
+  add('context', before.slice(next));
+  return { label, lines };
 }

@@ -1,12 +1,12 @@
 import iconv from 'iconv-lite';
 import { UsageError } from '../domain/errors';
 
-/** With the last, VS Code means UTF-8 with a BOM. */
+/** VS Code also has the name `utf8bom`. */
 const UTF8_NAME = /^utf[-_ ]?8(?:[-_ ]?bom)?$/i;
 const ASCII_SAMPLE = 'Az09 +&\\~\r\n';
 
-/** Whether a file with no BOM can be in this encoding: it is known, extends ASCII and is not UTF-8. */
-export function isLegacyEncoding(name: string | undefined): name is string {
+/** Whether it is a known encoding that extends ASCII, other than UTF-8. */
+export function isLegacyEncoding(name: string | undefined): boolean {
   if (name === undefined || UTF8_NAME.test(name)) return false;
   try {
     return iconv.encode(ASCII_SAMPLE, name).equals(Buffer.from(ASCII_SAMPLE));

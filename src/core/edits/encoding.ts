@@ -22,7 +22,7 @@ const WITH_BOM: Encoding[] = [
 const BINARY_PROBE = 8000;
 
 /**
- * A byte that does not decode is held as this code plus its value, as by Python's `surrogateescape`.
+ * A byte that does not decode is held as this code plus its value, as Python does.
  * That is half of a surrogate pair, which no valid text holds, so it can be written back exactly.
  */
 const ESCAPE_BASE = 0xdc00;
@@ -40,7 +40,7 @@ export function encodingOf(bytes: Buffer, named?: string): Encoding | undefined 
   const marked = WITH_BOM.find(({ bom }) => bom.equals(bytes.subarray(0, bom.length)));
   if (isBinary(bytes, marked)) return undefined;
   if (marked) return marked;
-  if (!isLegacyEncoding(named)) return UTF8;
+  if (named === undefined || !isLegacyEncoding(named)) return UTF8;
   if (isUtf8(bytes) && !isAscii(bytes)) return UTF8;
   return { name: named, bom: NO_BOM };
 }

@@ -1,14 +1,20 @@
 import type { Refusal } from '../domain/errors';
 import type { Document } from './document';
 import { type Edit, newSide, oldSide, sameLines } from './edit';
-import { isBlank } from './lines';
 import { occurrences } from './occurrences';
 import { refusal, shorten } from './refuse';
 
 export const LISTED_MATCHES = 20;
 const SHOWN_AROUND = 6;
 const LINES_THAT_VOTE = 200;
+/** A line that occurs more often than this says nothing about a place. */
 const COMMON_LINE = 500;
+/** A shorter text may be inside some line by chance. */
+const SHORTEST_TELLING_TEXT = 8;
+const LETTER_OR_DIGIT = /[\p{L}\p{N}]/u;
+const WORD = /[\p{L}\p{N}]+/gu;
+const COPY_EXACTLY =
+  'Copy whole lines exactly as the file has them now, without line numbers, and send the whole edit again.';
 
 export function severalMatches(
   path: string,
@@ -41,31 +47,28 @@ export function notFound(document: Document, edit: Edit): Refusal {
     return refusal(reason, 'Correct the @@ line, or write nothing after @@.');
   }
   const appliedAt = findNewText(document, edit);
-  const reason = [`${edit.label} was not found in ${document.path}.`];
-  if (appliedAt !== undefined)
-    reason.push(`The new text is already in the file, at line ${appliedAt + 1}.`);
-  reason.push(describeNearest(document, wanted, appliedAt));
-  const copy =
-    'Copy whole lines exactly as the file has them now, without line numbers, and send the whole edit again.';
+  const missed = `${edit.label} was not found in ${document.path}.`;
+  const nearest = describeNearest(document, wanted, appliedAt);
+  if (appliedAt === undefined) return refusal(`${missed}\n${nearest}`, COPY_EXACTLY);
   return refusal(
-    reason.join('\n'),
-    appliedAt === undefined
-      ? copy
-      : `If this change is already made, leave it out. Otherwise: ${copy}`,
+    `${missed}\nThe new text is already in the file, at line ${appliedAt + 1}.\n${nearest}`,
+    `If this change is already made, leave it out. Otherwise: ${COPY_EXACTLY}`,
   );
 }
 
 function findNewText(document: Document, edit: Edit): number | undefined {
   const lines = newSide(edit);
   const text = lines.join('\n').trim();
-  if (!/[\p{L}\p{N}]/u.test(text) || sameLines(lines, oldSide(edit))) return undefined;
+  if (!LETTER_OR_DIGIT.test(text) || sameLines(lines, oldSide(edit))) return undefined;
   const [start] = document.find(text.split('\n'));
-  if (start !== undefined || text.length < 8) return start;
+  if (start !== undefined || text.length < SHORTEST_TELLING_TEXT) return start;
   const whole = document.texts.join('\n');
   const [at] = occurrences(whole, text, 1);
-  return at === undefined ? undefined : whole.slice(0, at).split('\n').length - 1;
+  if (at === undefined) return undefined;
+  return whole.slice(0, at).split('\n').length - 1;
 }
 
+/** Shows the lines around the first difference from the likeliest place. */
 function describeNearest(
   document: Document,
   wanted: string[],
@@ -74,10 +77,8 @@ function describeNearest(
   if (document.lines.length === 0) return 'The file is empty.';
   const start =
     startByEqualLines(document, wanted) ?? fallback ?? startBySharedWords(document, wanted) ?? 0;
-  const offset = Math.max(
-    0,
-    wanted.findIndex((line, index) => document.keys[start + index] !== line.trim()),
-  );
+  const mismatch = wanted.findIndex((line, index) => document.keys[start + index] !== line.trim());
+  const offset = Math.max(0, mismatch);
   const centre = Math.min(Math.max(start + offset, 0), document.lines.length - 1);
   const from = Math.max(0, centre - SHOWN_AROUND);
   const shown = document.texts
@@ -91,44 +92,49 @@ function describeNearest(
   ].join('\n');
 }
 
-/** Each wanted line votes for the starts that would put it on an equal line; a rare line counts for more. */
+/** Each wanted line votes for the starts that put it on an equal line. A rare line counts more. */
 function startByEqualLines(document: Document, wanted: string[]): number | undefined {
   const votes = new Map<number, number>();
-  wanted.slice(0, LINES_THAT_VOTE).forEach((line, offset) => {
+  for (const [offset, line] of wanted.slice(0, LINES_THAT_VOTE).entries()) {
     const positions = document.positionsOf(line);
-    if (!/[\p{L}\p{N}]/u.test(line) || positions.length > COMMON_LINE) return;
-    for (const position of positions)
-      votes.set(position - offset, (votes.get(position - offset) ?? 0) + 1 / positions.length);
-  });
-  return bestOf(votes);
+    if (!LETTER_OR_DIGIT.test(line) || positions.length > COMMON_LINE) continue;
+    for (const position of positions) {
+      const start = position - offset;
+      votes.set(start, (votes.get(start) ?? 0) + 1 / positions.length);
+    }
+  }
+  return bestStart(votes);
 }
 
+/** Puts the longest wanted line on the line that shares the most words with it. */
 function startBySharedWords(document: Document, wanted: string[]): number | undefined {
-  const wordsOf = (line: string): string[] =>
-    shorten(line)
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu) ?? [];
-  const longest = wanted.reduce(
-    (best, line) => (line.trim().length > best.length ? line.trim() : best),
-    '',
-  );
-  if (isBlank(longest)) return undefined;
-  const offset = wanted.findIndex((line) => line.trim() === longest);
-  const words = new Set(wordsOf(longest));
-  return bestOf(
-    document.keys.map((line, index) => {
-      const own = new Set(wordsOf(line));
-      return [
-        index - offset,
-        [...own].filter((word) => words.has(word)).length / (own.size + words.size),
-      ];
-    }),
-  );
+  const keys = wanted.map((line) => line.trim());
+  const longest = keys.reduce((best, key) => (key.length > best.length ? key : best), '');
+  if (longest === '') return undefined;
+  const offset = keys.indexOf(longest);
+  const words = wordsOf(longest);
+  const scores = document.keys.map((line, index): Score => {
+    const own = wordsOf(line);
+    const shared = [...own].filter((word) => words.has(word));
+    return [index - offset, shared.length / (own.size + words.size)];
+  });
+  return bestStart(scores);
 }
 
-function bestOf(scores: Iterable<[start: number, score: number]>): number | undefined {
+function wordsOf(line: string): Set<string> {
+  return new Set(shorten(line).toLowerCase().match(WORD));
+}
+
+type Score = [start: number, score: number];
+
+function bestStart(scores: Iterable<Score>): number | undefined {
   let best: number | undefined;
   let highest = 0;
-  for (const [start, score] of scores) if (score > highest) [best, highest] = [start, score];
+  for (const [start, score] of scores) {
+    if (score > highest) {
+      best = start;
+      highest = score;
+    }
+  }
   return best;
 }

@@ -19,7 +19,8 @@ export interface Difference {
 type Pair = [oldIndex: number, newIndex: number];
 
 export function hunksBetween(oldText: string, newText: string): Hunk[] {
-  const [before, after] = [splitLines(oldText), splitLines(newText)];
+  const before = splitLines(oldText);
+  const after = splitLines(newText);
   return differences(before, after).map(({ oldFrom, oldTo, newFrom, newTo }) => ({
     oldStart: oldFrom + 1,
     oldLines: before.slice(oldFrom, oldTo),
@@ -31,14 +32,12 @@ export function hunksBetween(oldText: string, newText: string): Hunk[] {
 /** Takes back any subset of the hunks that `hunksBetween` gave for `newText`. */
 export function revertHunks(newText: string, hunks: Hunk[]): string {
   const inOrder = hunks.toSorted((a, b) => a.newStart - b.newStart);
-  return applyHunks(
-    newText,
-    inOrder.map((hunk) => ({
-      oldStart: hunk.newStart,
-      oldLines: hunk.newLines,
-      newLines: hunk.oldLines,
-    })),
-  );
+  const reversed = inOrder.map((hunk) => ({
+    oldStart: hunk.newStart,
+    oldLines: hunk.newLines,
+    newLines: hunk.oldLines,
+  }));
+  return applyHunks(newText, reversed);
 }
 
 /** The hunks are in order and do not overlap. */
@@ -53,7 +52,10 @@ export function applyHunks(oldText: string, hunks: Omit<Hunk, 'newStart'>[]): st
   return parts.join('') + lines.slice(next).join('');
 }
 
-/** The shortest diff where that is cheap. Otherwise a coarser one, split at the lines that occur once on each side. */
+/**
+ * The shortest diff where that is cheap. Otherwise a coarser one, split at the lines that occur
+ * once on each side.
+ */
 export function differences(
   before: string[],
   after: string[],
@@ -67,53 +69,65 @@ export function differences(
   });
   const size = whole.oldTo - whole.oldFrom + whole.newTo - whole.newFrom;
   const limit = Math.min(most, Math.ceil(DIFF_WORK / size));
-  return (
-    shortestDiff(before, after, whole, limit) ??
-    gapsBetween(longestRisingRun(uniquePairs(before, after, whole)), whole)
-      .map((gap) => narrowed(before, after, gap))
-      .flatMap((gap) => shortestDiff(before, after, gap, limit) ?? [gap])
-  );
+  const shortest = shortestDiff(before, after, whole, limit);
+  if (shortest) return shortest;
+
+  const fixedLines = longestRisingRun(uniquePairs(before, after, whole));
+  return gapsBetween(fixedLines, whole)
+    .map((gap) => narrowed(before, after, gap))
+    .flatMap((gap) => shortestDiff(before, after, gap, limit) ?? [gap]);
 }
 
-function narrowed(
-  before: string[],
-  after: string[],
-  { oldFrom, oldTo, newFrom, newTo }: Difference,
-): Difference {
-  for (; oldFrom < oldTo && newFrom < newTo && before[oldFrom] === after[newFrom]; oldFrom++)
+/** Without the equal lines at its start and its end. */
+function narrowed(before: string[], after: string[], range: Difference): Difference {
+  let { oldFrom, oldTo, newFrom, newTo } = range;
+  while (oldFrom < oldTo && newFrom < newTo && before[oldFrom] === after[newFrom]) {
+    oldFrom++;
     newFrom++;
-  for (; oldFrom < oldTo && newFrom < newTo && before[oldTo - 1] === after[newTo - 1]; oldTo--)
+  }
+  while (oldFrom < oldTo && newFrom < newTo && before[oldTo - 1] === after[newTo - 1]) {
+    oldTo--;
     newTo--;
+  }
   return { oldFrom, oldTo, newFrom, newTo };
 }
 
+/** Undefined if more than `maxEditLength` lines differ. */
 function shortestDiff(
   before: string[],
   after: string[],
   range: Difference,
   maxEditLength: number,
 ): Difference[] | undefined {
-  const [oldCount, newCount] = [range.oldTo - range.oldFrom, range.newTo - range.newFrom];
-  if (oldCount + newCount === 0) return [];
-  if (oldCount * newCount <= 1) return [range];
-  const parts = diffArrays(
-    before.slice(range.oldFrom, range.oldTo),
-    after.slice(range.newFrom, range.newTo),
-    { maxEditLength },
-  );
+  const oldLines = before.slice(range.oldFrom, range.oldTo);
+  const newLines = after.slice(range.newFrom, range.newTo);
+  if (oldLines.length + newLines.length === 0) return [];
+  // One side is empty, or one line replaces another.
+  if (oldLines.length * newLines.length <= 1) return [range];
+  const parts = diffArrays(oldLines, newLines, { maxEditLength });
   if (!parts) return undefined;
+
   const found: Difference[] = [];
-  let [oldTo, newTo] = [range.oldFrom, range.newFrom];
+  let { oldFrom, newFrom } = range;
   for (const { added, removed, count } of parts) {
-    const [oldFrom, newFrom] = [oldTo, newTo];
-    if (!added) oldTo += count;
-    if (!removed) newTo += count;
-    if (!added && !removed) continue;
-    const last = found.at(-1);
-    if (last?.oldTo === oldFrom) Object.assign(last, { oldTo, newTo });
-    else found.push({ oldFrom, oldTo, newFrom, newTo });
+    const oldTo = added ? oldFrom : oldFrom + count;
+    const newTo = removed ? newFrom : newFrom + count;
+    if (added || removed) addOrExtend(found, { oldFrom, oldTo, newFrom, newTo });
+    oldFrom = oldTo;
+    newFrom = newTo;
   }
   return found;
+}
+
+/** A removal and the addition after it are one difference. */
+function addOrExtend(found: Difference[], next: Difference): void {
+  const last = found.at(-1);
+  if (last?.oldTo === next.oldFrom) {
+    last.oldTo = next.oldTo;
+    last.newTo = next.newTo;
+  } else {
+    found.push(next);
+  }
 }
 
 function uniquePairs(before: string[], after: string[], range: Difference): Pair[] {
@@ -129,9 +143,9 @@ function uniquePairs(before: string[], after: string[], range: Difference): Pair
 /** Where each line is, or -1 if it occurs more than once. */
 function soleIndexes(lines: string[], from: number, to: number): Map<string, number> {
   const indexes = new Map<string, number>();
-  lines
-    .slice(from, to)
-    .forEach((line, offset) => indexes.set(line, indexes.has(line) ? -1 : from + offset));
+  for (const [offset, line] of lines.slice(from, to).entries()) {
+    indexes.set(line, indexes.has(line) ? -1 : from + offset);
+  }
   return indexes;
 }
 
@@ -143,7 +157,8 @@ function longestRisingRun(pairs: Pair[]): Pair[] {
   }
   const tails: Link[] = [];
   for (const pair of pairs) {
-    let [low, high] = [0, tails.length];
+    let low = 0;
+    let high = tails.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if ((tails[middle]?.pair[1] ?? 0) < pair[1]) low = middle + 1;
@@ -159,9 +174,11 @@ function longestRisingRun(pairs: Pair[]): Pair[] {
 function gapsBetween(pairs: Pair[], range: Difference): Difference[] {
   const gaps: Difference[] = [];
   let { oldFrom, newFrom } = range;
-  for (const [oldTo, newTo] of [...pairs, [range.oldTo, range.newTo] as Pair]) {
+  const end: Pair = [range.oldTo, range.newTo];
+  for (const [oldTo, newTo] of [...pairs, end]) {
     if (oldTo > oldFrom || newTo > newFrom) gaps.push({ oldFrom, oldTo, newFrom, newTo });
-    [oldFrom, newFrom] = [oldTo + 1, newTo + 1];
+    oldFrom = oldTo + 1;
+    newFrom = newTo + 1;
   }
   return gaps;
 }

@@ -9,7 +9,7 @@ export interface IndentPair {
   actual: string;
 }
 
-/** Gives an added line the file's indentation, going by the matched lines next to it, the most telling first. */
+/** Gives an added line the file's indentation, going by the matched lines next to it. */
 export type Reindent = (line: string, neighbours: IndentPair[]) => string;
 
 export function reindenter(
@@ -24,11 +24,8 @@ export function reindenter(
   );
   const matched = pairs.map(({ actual }) => actual).filter(Boolean);
   const usesTabs = hasTabs(matched.length > 0 ? matched : nearby);
-  const scale = scaleBetween(
-    pairs,
-    indentsOf(editLines),
-    usesTabs ? ['\t'] : nearby.filter((indent) => !indent.includes('\t')),
-  );
+  const fileIndents = usesTabs ? ['\t'] : nearby.filter((indent) => !indent.includes('\t'));
+  const scale = scaleBetween(pairs, indentsOf(editLines), fileIndents);
   return (line, neighbours) => {
     if (isBlank(line)) return line;
     const indent = indentOf(line);
@@ -37,20 +34,18 @@ export function reindenter(
     const text = line.slice(indent.length);
     if (reference.written === indent) return reference.actual + text;
     if (lostItsMark(reference, indent)) return line;
-    const width = Math.max(
-      0,
-      widthOf(reference.actual) +
-        Math.round((widthOf(indent) - widthOf(reference.written)) * scale),
-    );
-    return (
-      (usesTabs
-        ? '\t'.repeat(Math.floor(width / TAB_WIDTH)) + ' '.repeat(width % TAB_WIDTH)
-        : ' '.repeat(width)) + text
-    );
+    const deeper = Math.round((widthOf(indent) - widthOf(reference.written)) * scale);
+    const width = Math.max(0, widthOf(reference.actual) + deeper);
+    return indentOfWidth(width, usesTabs) + text;
   };
 }
 
-/** A context line written without its leading space reads as one column short, while the added lines are right. */
+function indentOfWidth(width: number, usesTabs: boolean): string {
+  if (!usesTabs) return ' '.repeat(width);
+  return '\t'.repeat(Math.floor(width / TAB_WIDTH)) + ' '.repeat(width % TAB_WIDTH);
+}
+
+/** A context line that lost its leading space is one column short, while added lines are right. */
 function lostItsMark({ written, actual }: IndentPair, addedIndent: string): boolean {
   return actual === `${written} ` && actual.length % 2 === 0 && addedIndent.length % 2 === 0;
 }
@@ -64,15 +59,18 @@ function scaleBetween(pairs: IndentPair[], written: string[], actual: string[]):
   return isProportional || hasTabs(written) !== hasTabs(actual) ? ratio : 1;
 }
 
-/** The commonest step between one line's indentation and the next. A step of one is alignment, as in a block comment. */
+/** The commonest step from one line's indentation to the next. The smallest wins a tie. */
 function stepOf(indents: string[]): number {
   if (hasTabs(indents)) return TAB_WIDTH;
   const counts = new Map<number, number>();
   indents.forEach((indent, index) => {
     const step = Math.abs(indent.length - (indents[index - 1] ?? indent).length);
+    // A step of one is alignment, as in a block comment.
     if (step > 1) counts.set(step, (counts.get(step) ?? 0) + 1);
   });
-  return [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0])[0]?.[0] ?? TAB_WIDTH;
+  const ranked = Array.from(counts, ([step, count]) => ({ step, count }));
+  ranked.sort((a, b) => b.count - a.count || a.step - b.step);
+  return ranked[0]?.step ?? TAB_WIDTH;
 }
 
 function indentsOf(lines: string[]): string[] {

@@ -1,5 +1,5 @@
 export { applyDiff, type DiffOptions, type EditedFile } from './apply-diff';
-export { decodeText, encodeLike, hasUndecodedBytes, readable } from './encoding';
+export { decodeText, encodeLike, encodingOf, hasUndecodedBytes, readable } from './encoding';
 export { checkEncoding, isLegacyEncoding } from './encoding-names';
 export { hunksBetween, revertHunks } from './hunks';
 export { bareLines } from './lines';

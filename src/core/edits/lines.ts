@@ -2,7 +2,8 @@
 export function splitLines(text: string): string[] {
   const lines: string[] = [];
   for (let start = 0; start < text.length;) {
-    const end = text.indexOf('\n', start) + 1 || text.length;
+    const newline = text.indexOf('\n', start);
+    const end = newline < 0 ? text.length : newline + 1;
     lines.push(text.slice(start, end));
     start = end;
   }

@@ -11,7 +11,7 @@ export interface Matches {
   starts: number[];
 }
 
-/** Every place where one edit fits, whitespace aside. An edit with old lines that fits nowhere is refused. */
+/** Every place where one edit fits, whitespace aside. Old lines that fit nowhere are refused. */
 export function matchesOf(document: Document, written: Edit): Matches {
   const anchorLines = requiredAnchors(document, written);
   if (oldSide(written).length === 0) {
@@ -21,11 +21,12 @@ export function matchesOf(document: Document, written: Edit): Matches {
       starts: isAtEnd ? [document.lines.length] : anchorLines.map((index) => index + 1),
     };
   }
-  for (const edit of [
+  const readings = [
     written,
     withoutBlankEdges(written),
     withoutBlankEdges(withBlanksAdded(written)),
-  ]) {
+  ];
+  for (const edit of readings) {
     const starts = atEndIfAsked(document, edit, anchored(document, edit, anchorLines));
     if (starts.length === 0) continue;
     checkNotMade(document, edit, anchorLines, starts);
@@ -35,8 +36,9 @@ export function matchesOf(document: Document, written: Edit): Matches {
 }
 
 /**
- * Keeps the exact matches, else those that differ only in trailing whitespace. A looser match on the very line stated stays a rival.
- * If any of the edits is wrongly indented, an exact match of another may be chance, and all matches stay.
+ * Keeps the exact matches, else those that differ only in trailing whitespace. A looser match on
+ * the very line stated stays too. If any of the edits is wrongly indented, an exact match of
+ * another may be chance, and all matches stay.
  */
 export function byWhitespace(document: Document, all: Matches[]): Matches[] {
   const closest = all.map((matches) => closestStarts(document, matches));
@@ -71,24 +73,24 @@ function anchored(document: Document, edit: Edit, anchorLines: number[]): number
   const wanted = oldSide(edit);
   const starts = document.find(wanted);
   if (anchorLines.length === 0) return starts;
-  const later = under(document, anchorLines, starts);
-  const spanning = starts.filter((start) =>
-    anchorLines.some((anchor) => start < anchor && anchor < start + wanted.length),
-  );
-  return spanning.length > 0
-    ? [...new Set([...spanning, ...inside(document, anchorLines, starts)])].sort((a, b) => a - b)
-    : later;
+  const holdsAnchor = (start: number): boolean =>
+    anchorLines.some((anchor) => start < anchor && anchor < start + wanted.length);
+  const spanning = starts.filter(holdsAnchor);
+  if (spanning.length === 0) return under(document, anchorLines, starts);
+  const near = new Set([...spanning, ...inside(document, anchorLines, starts)]);
+  return [...near].sort((a, b) => a - b);
 }
 
 function atEndIfAsked(document: Document, edit: Edit, starts: number[]): number[] {
   if (!edit.atEndOfFile) return starts;
-  const earliest = document.keys.findLastIndex((key) => key !== '') + 1 - oldSide(edit).length;
+  const endOfText = document.keys.findLastIndex((key) => key !== '') + 1;
+  const earliest = endOfText - oldSide(edit).length;
   document.spend(document.keys.length - earliest);
   const atEnd = starts.filter((start) => start >= earliest);
   return atEnd.length > 0 ? atEnd : starts;
 }
 
-/** An edit that is sent twice must not go on to a twin of its place. */
+/** An edit that is sent twice must not change a second place that looks like the first. */
 function checkNotMade(
   document: Document,
   edit: Edit,
@@ -96,7 +98,8 @@ function checkNotMade(
   starts: number[],
 ): void {
   const { statedIndex, lines } = edit;
-  if (!lines.some(({ kind, text }) => kind === 'added' && !isBlank(text))) return;
+  const addsText = lines.some(({ kind, text }) => kind === 'added' && !isBlank(text));
+  if (!addsText) return;
   if (
     statedIndex !== undefined &&
     !starts.includes(statedIndex) &&
@@ -126,8 +129,9 @@ function withBlanksAdded(edit: Edit): Edit {
   let lastText = -1;
   edit.lines.forEach(({ kind, text }, index) => {
     if (kind === 'context' && text === '') return;
-    if (kind === 'added' && lines[lastText]?.kind === 'added')
+    if (kind === 'added' && lines[lastText]?.kind === 'added') {
       lines.fill({ kind, text: '' }, lastText + 1, index);
+    }
     lastText = index;
   });
   return { ...edit, lines };

@@ -1,6 +1,6 @@
 import type { Edit, FileEdit } from './edit';
 import { headerName } from './file-names';
-import { type HunkHeader, parseHunk, parseHunkHeader } from './parse-hunk';
+import { type HunkHeader, hunkLabels, parseHunk, parseHunkHeader } from './parse-hunk';
 import { refusal, shorten } from './refuse';
 
 export const PATCH_MARK = /^\*\*\* ?(?:Begin Patch|(?:Add|Update|Delete) File:)/i;
@@ -15,82 +15,101 @@ interface Chunk {
   atEndOfFile?: boolean;
 }
 
+/** What the patch says about one file. */
+interface Section {
+  verb: string;
+  name: string;
+  body: string[];
+}
+
 export function parseBeginPatch(lines: string[]): FileEdit[] {
-  const sections: { mark: RegExpExecArray; body: string[] }[] = [];
-  let body: string[] | undefined;
+  const nextLabel = hunkLabels();
+  return splitSections(lines).map((section) => parseSection(section, nextLabel));
+}
+
+function splitSections(lines: string[]): Section[] {
+  const sections: Section[] = [];
+  let open: Section | undefined;
   for (const line of lines) {
-    const mark = FILE_MARK.exec(line);
-    if (mark) sections.push({ mark, body: (body = []) });
-    else if (END_OF_PATCH.test(line)) body = undefined;
-    else if (body) body.push(line);
-    else if (line.startsWith('@@'))
+    const [mark, verb = '', name = ''] = FILE_MARK.exec(line) ?? [];
+    if (mark) {
+      open = { verb: verb.toLowerCase(), name: headerName(name), body: [] };
+      sections.push(open);
+    } else if (END_OF_PATCH.test(line)) {
+      open = undefined;
+    } else if (open) {
+      open.body.push(line);
+    } else if (line.startsWith('@@')) {
       throw refusal(
         'The patch has a hunk outside any file.',
         'Put "*** Update File: path" above it.',
       );
+    }
   }
-  let count = 0;
-  const nextLabel = (): string => `Hunk ${++count}`;
-  return sections.map(({ mark: [, verb = '', name = ''], body: own }) =>
-    parseSection(verb.toLowerCase(), headerName(name), own, nextLabel),
+  return sections;
+}
+
+function parseSection({ verb, name, body }: Section, nextLabel: () => string): FileEdit {
+  const names = name === '' ? [] : [name];
+  const file: FileEdit = { action: 'update', names, edits: [], style: 'hunks' };
+  if (verb === 'delete') return { ...file, action: 'delete' };
+  if (verb === 'add') {
+    return { ...file, action: 'add', edits: [parseHunk(nextLabel(), {}, addedLines(body))] };
+  }
+  const editsIn = (lines: string[]): Edit[] =>
+    splitChunks(lines).map((chunk) => editOf(chunk, nextLabel()));
+  const moveTo = MOVE_MARK.exec(body[0] ?? '')?.[1];
+  if (moveTo !== undefined) {
+    return { ...file, moveTo: headerName(moveTo), edits: editsIn(body.slice(1)) };
+  }
+  const edits = editsIn(body);
+  if (edits.length > 0) return { ...file, edits };
+  throw refusal(
+    `The patch has no change for ${shorten(name)}.`,
+    'Mark each line under @@ with a space, - or +.',
   );
 }
 
-function parseSection(
-  verb: string,
-  name: string,
-  body: string[],
-  nextLabel: () => string,
-): FileEdit {
-  const file: FileEdit = {
-    action: 'update',
-    names: name === '' ? [] : [name],
-    edits: [],
-    style: 'hunks',
-  };
-  if (verb === 'delete') return { ...file, action: 'delete' };
-  if (verb === 'add') {
-    const isUnmarked = !body.some((line) => line.startsWith('+'));
-    const content = body.filter(
-      (line, index) => !END_OF_FILE.test(line) && !(index === 0 && line.startsWith('@@')),
-    );
-    return {
-      ...file,
-      action: 'add',
-      edits: [parseHunk(nextLabel(), {}, isUnmarked ? content.map((line) => `+${line}`) : content)],
-    };
-  }
-  const moveTo = MOVE_MARK.exec(body[0] ?? '')?.[1];
-  const edits = splitChunks(moveTo === undefined ? body : body.slice(1)).map((chunk) =>
-    editOf(chunk, nextLabel()),
-  );
-  if (edits.length === 0 && moveTo === undefined) {
-    throw refusal(
-      `The patch has no change for ${shorten(name)}.`,
-      'Mark each line under @@ with a space, - or +.',
-    );
-  }
-  return { ...file, moveTo: moveTo === undefined ? undefined : headerName(moveTo), edits };
+/** The lines of a new file. If none has a +, each gets one. */
+function addedLines(body: string[]): string[] {
+  const afterHeader = body[0]?.startsWith('@@') ? body.slice(1) : body;
+  const content = afterHeader.filter((line) => !END_OF_FILE.test(line));
+  const isMarked = content.some((line) => line.startsWith('+'));
+  return isMarked ? content : content.map((line) => `+${line}`);
 }
 
 function splitChunks(body: string[]): Chunk[] {
-  let chunk: Chunk = { headers: [], body: [] };
-  const chunks = [chunk];
-  const hasFileHeader =
-    body[0]?.startsWith('--- ') && body[1]?.startsWith('+++ ') && body[2]?.startsWith('@@');
-  for (const line of body.slice(hasFileHeader ? 2 : 0)) {
+  const chunks: Chunk[] = [];
+  const startChunk = (): Chunk => {
+    const started: Chunk = { headers: [], body: [] };
+    chunks.push(started);
+    return started;
+  };
+  let chunk = startChunk();
+  for (const line of withoutFileHeader(body)) {
     if (END_OF_FILE.test(line)) {
       chunk.atEndOfFile = true;
-      chunks.push((chunk = { headers: [], body: [] }));
+      chunk = startChunk();
     } else if (line.startsWith('@@')) {
       // Several @@ lines in a row narrow the place down, as a class and then its method do.
-      if (chunk.body.length > 0) chunks.push((chunk = { headers: [], body: [] }));
+      if (chunk.body.length > 0) chunk = startChunk();
       chunk.headers.push(parseHunkHeader(line));
     } else {
       chunk.body.push(line);
     }
   }
-  return chunks.filter((one) => one.body.some((line) => line !== '' && !line.startsWith('```')));
+  return chunks.filter(hasContent);
+}
+
+/** Models add the header of a unified diff. */
+function withoutFileHeader(body: string[]): string[] {
+  const [first = '', second = '', third = ''] = body;
+  const hasHeader = first.startsWith('--- ') && second.startsWith('+++ ') && third.startsWith('@@');
+  return hasHeader ? body.slice(2) : body;
+}
+
+function hasContent({ body }: Chunk): boolean {
+  return body.some((line) => line !== '' && !line.startsWith('```'));
 }
 
 function editOf({ headers, body, atEndOfFile }: Chunk, label: string): Edit {

@@ -14,7 +14,9 @@ const FORMATS = [
 /** The first mark decides the format, since the text being edited may hold the marks of another. */
 export function parseDiff(diff: string): FileEdit[] {
   const lines = unindented(bareLines(withoutBom(diff)));
-  const files = (formatOf(lines.find(formatOf) ?? '')?.parse ?? parseUnified)(lines);
+  const firstMark = lines.find(formatOf) ?? '';
+  const parse = formatOf(firstMark)?.parse ?? parseUnified;
+  const files = parse(lines);
   if (files.length > 0) return files;
   throw refusal(
     'The diff holds no change.',

@@ -1,11 +1,18 @@
 import { type Edit, type EditLine, newSide, oldSide } from './edit';
 
 const NUMBERED_HEADER = /^@@+ ?-(\d+)(?:, ?(\d+))? +\+\d+(?:, ?(\d+))? ?(?:@@+(.*))?$/s;
+/** Such as "-a,b +c,d", written where the numbers belong. */
+const MOCK_NUMBERS = /^-\w+(?:,\w+)? \+\w/;
+/** "\ No newline at end of file", in any language. */
 const NO_NEWLINE = /^\\ (?:No newline|\p{L}+ \p{L})/iu;
+/** A fence, a tag or another mark that ends the diff. */
 const CLOSER = /^(?:`{3,}\s*|~{3,}\s*|<\/(?:diff|patch|source|code|pre)>\s*|\*\*\* End.*|EOF)$/;
+/** Three words that start with a capital, or a label such as "Note:". */
 const SENTENCE =
   /^(?:#+ |\*\*|\d\. )?(?:[A-Z][a-z']*,? [^\s=({]+ [^\s=({]|[A-Z][a-z]+(?: [a-z]+)?\**:)/;
 const BULLET = /^(?:- \S|-- $|---$)/;
+const MARK_SPACE_TEXT = /^[+-] \S/;
+const GIT_VERSION = /^\d+\.\d+/;
 
 export interface HunkHeader {
   oldStart?: number;
@@ -13,6 +20,15 @@ export interface HunkHeader {
   newCount?: number;
   /** What follows the @@, or the numbers. */
   heading?: string;
+}
+
+/** Gives "Hunk 1", "Hunk 2" and so on. */
+export function hunkLabels(): () => string {
+  let count = 0;
+  return () => {
+    count++;
+    return `Hunk ${count}`;
+  };
 }
 
 export function parseHunkHeader(line: string): HunkHeader {
@@ -27,33 +43,45 @@ export function parseHunkHeader(line: string): HunkHeader {
     };
   }
   const parts = line.split('@@').map((part) => part.trim());
-  return {
-    heading: parts.findLast((part) => /[\p{L}_]/u.test(part) && !/^-\w+(?:,\w+)? \+\w/.test(part)),
-  };
+  return { heading: parts.findLast(isHeading) };
 }
 
-/** `body` runs to the next header, so it may end in a fence or prose. Counts are often wrong, and never cut a change off. */
+function isHeading(text: string): boolean {
+  return /[\p{L}_]/u.test(text) && !MOCK_NUMBERS.test(text);
+}
+
+/**
+ * `body` runs to the next header, so it may end in a fence or prose. The header's counts are often
+ * wrong, so they never cut a change off.
+ */
 export function parseHunk(label: string, header: HunkHeader, body: string[]): Edit {
   const edit: Edit = { label, lines: [], heading: header.heading };
   for (const line of ownLines(header, body)) {
-    if (!NO_NEWLINE.test(line)) edit.lines.push(parseLine(line));
-    else if (edit.lines.at(-1)?.kind === 'removed') edit.finalNewline ??= true;
-    else edit.finalNewline = edit.lines.at(-1)?.kind === 'added' ? false : undefined;
+    if (NO_NEWLINE.test(line)) edit.finalNewline = finalNewlineAfterMark(edit);
+    else edit.lines.push(parseLine(line));
   }
   const { oldStart, oldCount, newCount } = header;
   if (oldStart === undefined) return edit;
   const isMiscounted = oldCount !== oldSide(edit).length || newCount !== newSide(edit).length;
   if (oldSide(edit).length > 0) return { ...edit, statedIndex: oldStart - 1, isMiscounted };
-  // With no old lines nothing can confirm the number, so it counts only in a header that is right in every other way.
+  // No old line can confirm the number, so it counts only if the rest of the header is right.
   return isMiscounted ? edit : { ...edit, statedIndex: oldStart };
 }
 
+/** "No newline" speaks of the line above it: in the old file, in the new one, or in both. */
+function finalNewlineAfterMark({ lines, finalNewline }: Edit): boolean | undefined {
+  const above = lines.at(-1)?.kind;
+  if (above === 'removed') return finalNewline ?? true;
+  return above === 'added' ? false : undefined;
+}
+
+/** Whether the body has just as many old and new lines as the header says. */
 export function fillsCounts({ oldCount, newCount }: HunkHeader, body: string[]): boolean {
   const lines = body.filter((line) => !NO_NEWLINE.test(line)).map(parseLine);
   return oldSide({ lines }).length === oldCount && newSide({ lines }).length === newCount;
 }
 
-/** A line with no mark is context that lost its space. If it is anything else, it will not match. */
+/** A line with no mark is context that lost its space. Anything else will then not match. */
 function parseLine(line: string): EditLine {
   if (line.startsWith('+')) return { kind: 'added', text: line.slice(1) };
   if (line.startsWith('-')) return { kind: 'removed', text: line.slice(1) };
@@ -89,25 +117,31 @@ function indexAfterChanges(
 
 /** Cuts at a closing fence, or at the signature of a mailed patch. */
 function beforeCloser(body: string[]): string[] {
+  const isSignature = (line: string, index: number): boolean =>
+    line === '-- ' && GIT_VERSION.test(body[index + 1] ?? '');
   const end = indexAfterChanges(
     body,
-    (line, index) =>
-      CLOSER.test(line) || (line === '-- ' && /^\d+\.\d+/.test(body[index + 1] ?? '')),
+    (line, index) => CLOSER.test(line) || isSignature(line, index),
   );
   return end < 0 ? body : body.slice(0, end);
 }
 
-/** A sentence that is not set apart may be a line of the file, or an added one that lost its +. Then it stays, and has to match. */
+/** Cuts off the prose that follows a hunk. In doubt the lines stay, and have to match the file. */
 function beforeProse(header: HunkHeader, body: string[]): string[] {
+  const isRule = (line: string, index: number): boolean => line === '---' && body[index - 1] === '';
   const start = indexAfterChanges(
     body,
-    (line, index) => SENTENCE.test(line) || (line === '---' && body[index - 1] === ''),
+    (line, index) => SENTENCE.test(line) || isRule(line, index),
   );
   if (start < 0) return body;
   const own = body.slice(0, start);
-  if (!body.slice(start).some(isMarked))
-    return own.at(-1)?.startsWith('+') && !fillsCounts(header, own) ? body : own;
+  const proseHasList = body.slice(start).some(isMarked);
+  if (!proseHasList) {
+    const mayHaveLostItsPlus = own.at(-1)?.startsWith('+') && !fillsCounts(header, own);
+    return mayHaveLostItsPlus ? body : own;
+  }
+  const isSetApart = own.at(-1) === '';
   const listMayBeChanges =
-    own.some((line) => /^[+-] \S/.test(line)) || fillsCounts(header, withoutEmptyEnd(body));
-  return own.at(-1) === '' && !listMayBeChanges ? own : body;
+    own.some((line) => MARK_SPACE_TEXT.test(line)) || fillsCounts(header, withoutEmptyEnd(body));
+  return isSetApart && !listMayBeChanges ? own : body;
 }

@@ -2,8 +2,13 @@ import { bareLines } from './lines';
 
 const LONGEST_PLACEHOLDER = 160;
 const COMMENT = /^(?:\/\/+|#+|\{?\/\*+|<!--|--|;+|%+)/;
+/** A body that holds only a comment, which is captured. */
 const EMPTIED_BODY = /\{ ?(\/\*[^*]*\*\/) ?\}\)?[;,]?$/;
 const ELLIPSIS = /\.\.\.|…/;
+/** Such as "[... other methods ...]". Spread syntax has no space after its dots. */
+const BARE_ELLIPSIS = /^[[(<]?(?:\.\.\.|…) [\w (]+\)?(?: ?(?:\.\.\.|…))?[\])>]?$/;
+const CONTINUES_SENTENCE = /^(?:and|but|so|then|while) /;
+const MOST_WORDS_BEFORE_ELLIPSIS = 5;
 const CODE =
   'code|file|functions?|methods?|class(?:es)?|implementations?|contents?|imports|logic|tests|cases|lines|body|module|component';
 const STANDS_FOR = `rest of|remainder of|(?:existing|remaining|previous|original|other|unchanged)(?: \\w+)? (?:${CODE})`;
@@ -12,7 +17,7 @@ const IS_LEFT_OUT =
 
 /** With an ellipsis around it, one such phrase is enough. */
 const PHRASE = new RegExp(`\\b(?:${STANDS_FOR}|${IS_LEFT_OUT})\\b`);
-/** With none, the comment must say nothing else: "the rest of the file is sorted" is an honest one. */
+/** With none, the comment must say nothing else: "the rest of the file is sorted" is honest. */
 const WHOLE_COMMENT = new RegExp(
   `^(?:keep |the |all |your )*(?:` +
     `(?:rest|remainder) of (?:the |your |this )?(?:\\w+ )?(?:${CODE})(?: (?:is |are )?(?:${IS_LEFT_OUT}|here|goes here)){0,2}` +
@@ -38,13 +43,13 @@ function placeholdersIn(text: string): string[] {
 function isPlaceholder(whole: string): boolean {
   if (whole.length > LONGEST_PLACEHOLDER) return false;
   const line = EMPTIED_BODY.exec(whole)?.[1] ?? whole;
-  const isComment = COMMENT.test(line);
-  // Outside a comment, spread syntax has no space after its dots.
-  if (!isComment && !/^[[(<]?(?:\.\.\.|…) [\w (]+\)?(?: ?(?:\.\.\.|…))?[\])>]?$/.test(line))
-    return false;
-  const words = line.toLowerCase().match(/\w+/g)?.join(' ') ?? '';
-  const opensWithEllipsis =
-    ELLIPSIS.test(/^\W*/.exec(line)?.[0] ?? '') && !/^(?:and|but|so|then|while) /.test(words);
-  const isTrailingOff = ELLIPSIS.test(line) && words.split(' ').length <= 5;
-  return WHOLE_COMMENT.test(words) || ((opensWithEllipsis || isTrailingOff) && PHRASE.test(words));
+  if (!COMMENT.test(line) && !BARE_ELLIPSIS.test(line)) return false;
+  const words = line.toLowerCase().match(/\w+/g) ?? [];
+  const phrase = words.join(' ');
+  if (WHOLE_COMMENT.test(phrase)) return true;
+
+  const beforeWords = /^\W*/.exec(line)?.[0] ?? '';
+  const opensWithEllipsis = ELLIPSIS.test(beforeWords) && !CONTINUES_SENTENCE.test(phrase);
+  const trailsOff = ELLIPSIS.test(line) && words.length <= MOST_WORDS_BEFORE_ELLIPSIS;
+  return (opensWithEllipsis || trailsOff) && PHRASE.test(phrase);
 }

@@ -1,5 +1,6 @@
 import { Refusal } from '../domain/errors';
 import { LIMITS } from '../domain/limits';
+import { shortened } from '../util/wording';
 
 const SHOWN_CHARACTERS = 200;
 
@@ -8,9 +9,7 @@ export function refusal(reason: string, next: string): Refusal {
 }
 
 export function shorten(text: string): string {
-  return text.length > SHOWN_CHARACTERS
-    ? `${text.slice(0, SHOWN_CHARACTERS).replace(/[\ud800-\udbff]$/, '')}…`
-    : text;
+  return shortened(text, SHOWN_CHARACTERS);
 }
 
 export function checkLimit(what: string, bytes: number, limit: 'diffBytes' | 'fileBytes'): void {

@@ -71,13 +71,12 @@ function replaceExactly(
     ? withoutOverlaps(occurrences(plain, oldText), oldText.length)
     : occurrences(plain, oldText, LISTED_MATCHES + 1);
   if (starts.length === 0) return undefined;
-  if (starts.length > 1 && !replaceAll)
+  if (starts.length > 1 && !replaceAll) {
     throw severalMatches(path, LABEL, lineNumbersAt(plain, starts), PICK_ONE);
-  checkLimit(
-    `The new ${path}`,
-    plain.length + starts.length * (newText.length - oldText.length),
-    'fileBytes',
-  );
+  }
+  const growth = starts.length * (newText.length - oldText.length);
+  checkLimit(`The new ${path}`, plain.length + growth, 'fileBytes');
+
   const inText = offsetMapper(text);
   const endAt = lineEndFinder(text);
   const spansLines = newText.includes('\n');
@@ -86,7 +85,8 @@ function replaceExactly(
     const from = inText(start);
     const kept = text.slice(next, from);
     next = inText(start + oldText.length);
-    return kept + (spansLines ? withEndsOf(text.slice(from, next), newText, endAt(from)) : newText);
+    if (!spansLines) return kept + newText;
+    return kept + withEndsOf(text.slice(from, next), newText, endAt(from));
   });
   return parts.join('') + text.slice(next);
 }
@@ -98,37 +98,42 @@ function replaceLines(
   const written = editBetween(LABEL, bareLines(oldText), bareLines(newText));
   if (isBlank(oldText)) throw notFound(document, written);
   const found = matchesOf(document, written);
-  const [{ edit, starts } = found] = byWhitespace(document, [found]);
-  if (starts.length > 1 && !replaceAll)
-    throw severalMatches(
-      document.path,
-      LABEL,
-      starts.map((index) => index + 1),
-      PICK_ONE,
-    );
+  const { edit, starts } = byWhitespace(document, [found])[0] ?? found;
+  if (starts.length > 1 && !replaceAll) {
+    const lineNumbers = starts.map((index) => index + 1);
+    throw severalMatches(document.path, LABEL, lineNumbers, PICK_ONE);
+  }
   const placed = withoutOverlaps(starts, oldSide(edit).length).map((start) => ({ edit, start }));
   checkLimit(`The new ${document.path}`, placed.length * newText.length, 'fileBytes');
   return spliced(document, placed);
 }
 
 function lineNumbersAt(text: string, offsets: number[]): number[] {
-  let [line, newline] = [1, text.indexOf('\n')];
+  let line = 1;
+  let newline = text.indexOf('\n');
   return offsets.map((offset) => {
-    for (; newline >= 0 && newline < offset; newline = text.indexOf('\n', newline + 1)) line++;
+    while (newline >= 0 && newline < offset) {
+      line++;
+      newline = text.indexOf('\n', newline + 1);
+    }
     return line;
   });
 }
 
 /** Turns rising offsets in `withLf(text)` into offsets in `text`. */
 function offsetMapper(text: string): (offset: number) => number {
-  let [dropped, crlf] = [0, text.indexOf('\r\n')];
+  let dropped = 0;
+  let crlf = text.indexOf('\r\n');
   return (offset) => {
-    for (; crlf >= 0 && crlf < offset + dropped; crlf = text.indexOf('\r\n', crlf + 2)) dropped++;
+    while (crlf >= 0 && crlf < offset + dropped) {
+      dropped++;
+      crlf = text.indexOf('\r\n', crlf + 2);
+    }
     return offset + dropped;
   };
 }
 
-/** The end of the line at each of some rising offsets. A last line with none goes by the one before it. */
+/** Gives the line end at rising offsets. A last line with none goes by the one before it. */
 function lineEndFinder(text: string): (offset: number) => string {
   const last = text.lastIndexOf('\n');
   let newline = -1;

@@ -6,6 +6,9 @@ import { endOf, indentOf, isBlank, withoutEnd } from './lines';
 import type { Placed } from './locate';
 import { refusal } from './refuse';
 
+/** How far from a change a matched line may be, to set its indentation. */
+const NEIGHBOUR_REACH = 20;
+
 /** Lines [from, to) of the file become `added`. */
 interface Splice {
   label: string;
@@ -16,29 +19,31 @@ interface Splice {
 
 /** The document's text with the edits made. Context lines keep the file's own bytes. */
 export function spliced(document: Document, placed: Placed[]): string {
-  const { lines } = document;
   const splices = placed
     .flatMap((one) => splicesOf(document, one))
     .sort((a, b) => a.from - b.from || a.to - b.to);
-  const parts = splices.map((splice, index) => {
-    const previous = splices[index - 1];
-    if (previous) checkApart(document.path, previous, splice);
-    const { from, to, added } = splice;
-    return [
-      ...lines.slice(previous?.to ?? 0, from),
-      ...added.map((line, offset) => line + endNear(lines, Math.min(from + offset, to - 1))),
-    ];
-  });
-  const result = [...parts.flat(), ...lines.slice(splices.at(-1)?.to ?? 0)];
-  const text = result
-    .map((line) => (endOf(line) ? line : line + endNear(lines, lines.length - 1)))
-    .join('');
+  const lines = splicedLines(document, splices);
+  const usualEnd = endNear(document.lines, document.lines.length - 1);
+  const text = lines.map((line) => (endOf(line) ? line : line + usualEnd)).join('');
   if (endsWithNewline(document, placed)) return text;
-  // A last line that was not touched may end in a CR that is data.
-  const last = result.at(-1) ?? '';
-  return endOf(last)
-    ? withoutEnd(text)
-    : text.slice(0, text.length - endNear(lines, lines.length - 1).length);
+  // A last line that was not touched may end in a CR that is data, so take off only what was added.
+  const wasEndAdded = endOf(lines.at(-1)) === '';
+  return wasEndAdded ? text.slice(0, -usualEnd.length) : withoutEnd(text);
+}
+
+/** An added line ends like the line that it replaces or follows. */
+function splicedLines({ path, lines }: Document, splices: Splice[]): string[] {
+  const parts: string[][] = [];
+  let previous: Splice | undefined;
+  for (const splice of splices) {
+    if (previous) checkApart(path, previous, splice);
+    const { from, to, added } = splice;
+    parts.push(lines.slice(previous?.to ?? 0, from));
+    parts.push(added.map((line, offset) => line + endNear(lines, Math.min(from + offset, to - 1))));
+    previous = splice;
+  }
+  parts.push(lines.slice(previous?.to ?? 0));
+  return parts.flat();
 }
 
 function endsWithNewline({ lines }: Document, placed: Placed[]): boolean {
@@ -46,7 +51,8 @@ function endsWithNewline({ lines }: Document, placed: Placed[]): boolean {
     ({ edit, start }) =>
       edit.finalNewline !== undefined && start + oldSide(edit).length === lines.length,
   );
-  return stated?.edit.finalNewline ?? (lines.length === 0 || endOf(lines.at(-1)) !== '');
+  const endedBefore = lines.length === 0 || endOf(lines.at(-1)) !== '';
+  return stated?.edit.finalNewline ?? endedBefore;
 }
 
 function checkApart(path: string, first: Splice, second: Splice): void {
@@ -60,7 +66,8 @@ function checkApart(path: string, first: Splice, second: Splice): void {
 }
 
 function splicesOf(document: Document, { edit, start }: Placed): Splice[] {
-  const [before, after] = [oldSide(edit), newSide(edit)];
+  const before = oldSide(edit);
+  const after = newSide(edit);
   // A change of whitespace alone still matches once it is made, and must not be made twice.
   if (before.length === after.length && document.hasExactly(after, start)) return [];
   const pairs = before.map((line, offset) =>
@@ -91,21 +98,24 @@ function changedRuns({ edit, start }: Placed): Splice[] {
       continue;
     }
     let run = runs.at(-1);
-    if (run?.to !== index)
-      runs.push((run = { label: edit.label, from: index, to: index, added: [] }));
-    if (kind === 'removed') run.to = ++index;
+    if (run?.to !== index) {
+      run = { label: edit.label, from: index, to: index, added: [] };
+      runs.push(run);
+    }
+    if (kind === 'removed') index++;
     else run.added.push(text);
+    run.to = index;
   }
   return runs;
 }
 
 /** The lines that a run replaces, or else the nearest matched line on each side of it. */
 function neighboursOf(pairs: (IndentPair | undefined)[], from: number, to: number): IndentPair[] {
-  const reach = 20;
   const known = (first: number, last: number): IndentPair[] =>
     pairs.slice(Math.max(0, first), last).filter((pair) => pair !== undefined);
-  const replaced = known(from, Math.min(to, from + reach));
-  return replaced.length > 0
-    ? replaced
-    : [...known(from - reach, from).slice(-1), ...known(to, to + reach).slice(0, 1)];
+  const replaced = known(from, Math.min(to, from + NEIGHBOUR_REACH));
+  if (replaced.length > 0) return replaced;
+  const above = known(from - NEIGHBOUR_REACH, from).at(-1);
+  const below = known(to, to + NEIGHBOUR_REACH).at(0);
+  return [above, below].filter((pair) => pair !== undefined);
 }

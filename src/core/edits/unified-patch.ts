@@ -6,7 +6,7 @@ import { sameBytes } from './pending-files';
 
 const CONTEXT = 3;
 
-/** A change for people to read. Null means that there is no such file. Empty if nothing differs. */
+/** A change for people to read, or nothing. Null means that there is no such file. */
 export function unifiedPatch(
   path: string,
   before: Buffer | null,
@@ -44,7 +44,8 @@ function groupNearby(changes: Difference[]): Difference[][] {
   const groups: Difference[][] = [];
   for (const change of changes) {
     const group = groups.at(-1);
-    if (group && change.oldFrom - (group.at(-1)?.oldTo ?? 0) <= 2 * CONTEXT) group.push(change);
+    const linesBetween = change.oldFrom - (group?.at(-1)?.oldTo ?? 0);
+    if (group && linesBetween <= 2 * CONTEXT) group.push(change);
     else groups.push([change]);
   }
   return groups;
@@ -53,20 +54,20 @@ function groupNearby(changes: Difference[]): Difference[][] {
 function formatHunk(group: Difference[], oldLines: string[], newLines: string[]): string {
   const { oldFrom: firstOld = 0, newFrom: firstNew = 0 } = group[0] ?? {};
   const { oldTo: lastOld = 0, newTo: lastNew = 0 } = group.at(-1) ?? {};
-  const [leading, trailing] = [
-    Math.min(CONTEXT, firstOld),
-    Math.min(CONTEXT, oldLines.length - lastOld),
-  ];
+  const leading = Math.min(CONTEXT, firstOld);
+  const trailing = Math.min(CONTEXT, oldLines.length - lastOld);
   let body = '';
   let next = firstOld - leading;
   for (const { oldFrom, oldTo, newFrom, newTo } of group) {
     body += marked(' ', oldLines.slice(next, oldFrom));
-    body +=
-      marked('-', oldLines.slice(oldFrom, oldTo)) + marked('+', newLines.slice(newFrom, newTo));
+    body += marked('-', oldLines.slice(oldFrom, oldTo));
+    body += marked('+', newLines.slice(newFrom, newTo));
     next = oldTo;
   }
   body += marked(' ', oldLines.slice(next, next + trailing));
-  return `@@ -${span(firstOld - leading, lastOld + trailing)} +${span(firstNew - leading, lastNew + trailing)} @@\n${body}`;
+  const oldSpan = span(firstOld - leading, lastOld + trailing);
+  const newSpan = span(firstNew - leading, lastNew + trailing);
+  return `@@ -${oldSpan} +${newSpan} @@\n${body}`;
 }
 
 function span(from: number, to: number): string {

@@ -1,8 +1,12 @@
 import { Refusal } from '../domain/errors';
 import type { FilePatch } from '../domain/files';
+import type { Prompt } from '../domain/prompts';
 import { spentSinceResume } from '../state';
 import { askUser } from './ask';
 import type { ToolContext } from './tool';
+
+/** Who let an action go ahead. */
+export type Approval = 'not-needed' | 'user' | 'policy';
 
 export interface ApprovalRequest {
   title: string;
@@ -23,58 +27,60 @@ const AFTER_DENIAL =
   'Nothing was done. Do not try to get round this: find a way that needs no approval (run_tests needs none), or use ask_user, or finish as blocked.';
 
 /** Says who approved, or throws the denial. */
-export async function approve(
-  context: ToolContext,
-  request: ApprovalRequest,
-): Promise<'user' | 'policy'> {
-  const { run, signal } = context;
-  const { title, reason, command, patches, rule, onlyInPerson, risky } = request;
-  const { approve: mode, maxRisky } = run.log.state.options;
+export async function approve(context: ToolContext, request: ApprovalRequest): Promise<Approval> {
+  const { log, host } = context.run;
+  const { reason, onlyInPerson, risky } = request;
+  const mode = log.state.options.approve;
   const byPolicy = mode === 'all' && !onlyInPerson;
-  if (!byPolicy && ((mode === 'none' && risky) || !run.host.user))
+  const mayAsk = host.user !== undefined && !(mode === 'none' && risky);
+  if (!byPolicy && !mayAsk) {
     throw new Refusal(`Denied: this needs the user's approval. ${reason}`, AFTER_DENIAL);
-  if (risky && spentSinceResume(run.log.state).risky >= maxRisky) {
-    context.stop({ reason: 'budget', detail: `The budget of ${maxRisky} risky actions is spent.` });
-    throw new Refusal(
-      'Not run: the budget of risky actions is spent.',
-      'Ask again if the run is resumed.',
-    );
   }
+  if (risky) checkRiskyBudget(context);
   if (byPolicy) return 'policy';
+  await approveInPerson(context, request);
+  return 'user';
+}
 
-  const choices = [
-    { id: 'allow', label: 'Allow' },
-    ...(rule ? [{ id: 'always', label: 'Always allow here' }] : []),
-    { id: 'deny', label: 'Deny' },
-  ];
-  const detail = rule
-    ? `${reason} "Always allow here" allows ${rule.length > LONGEST_QUOTED_RULE ? 'this command' : `"${rule}"`} in this folder.`
-    : reason;
-  const answer = await askUser(
-    run,
-    {
-      kind: 'approval',
-      title,
-      detail,
-      command,
-      patches,
-      choices,
-      textHint: 'Deny, and say what to do instead',
-    },
-    signal,
+function checkRiskyBudget(context: ToolContext): void {
+  const { state } = context.run.log;
+  const { maxRisky } = state.options;
+  if (spentSinceResume(state).risky < maxRisky) return;
+  context.stop({ reason: 'budget', detail: `The budget of ${maxRisky} risky actions is spent.` });
+  throw new Refusal(
+    'Not run: the budget of risky actions is spent.',
+    'Ask again if the run is resumed.',
   );
-  if (answer && 'text' in answer)
+}
+
+async function approveInPerson(context: ToolContext, request: ApprovalRequest): Promise<void> {
+  const { run, signal } = context;
+  const { reason, rule } = request;
+  const answer = await askUser(run, promptFor(request), signal);
+  if (!answer) throw new Refusal(`Denied: nobody answered. ${reason}`, AFTER_DENIAL);
+  if ('text' in answer) {
     throw new Refusal(`Denied by the user, who says: ${answer.text}`, 'Nothing was done.');
-  if (answer?.choice === 'always' && rule)
+  }
+  if (answer.choice === 'always' && rule) {
     await run.store.remember(({ allowedCommands }) => ({
       allowedCommands: [...allowedCommands, rule],
     }));
-  else if (answer?.choice !== 'allow')
-    throw new Refusal(
-      `Denied${answer ? ' by the user' : ': nobody answered'}. ${reason}`,
-      AFTER_DENIAL,
-    );
-  return 'user';
+  } else if (answer.choice !== 'allow') {
+    throw new Refusal(`Denied by the user. ${reason}`, AFTER_DENIAL);
+  }
+}
+
+function promptFor({ title, reason, command, patches, rule }: ApprovalRequest): Prompt {
+  let detail = reason;
+  const choices = [{ id: 'allow', label: 'Allow' }];
+  if (rule) {
+    const allowed = rule.length > LONGEST_QUOTED_RULE ? 'this command' : `"${rule}"`;
+    detail += ` "Always allow here" allows ${allowed} in this folder.`;
+    choices.push({ id: 'always', label: 'Always allow here' });
+  }
+  choices.push({ id: 'deny', label: 'Deny' });
+  const textHint = 'Deny, and say what to do instead';
+  return { kind: 'approval', title, detail, command, patches, choices, textHint };
 }
 
 export async function approveSecretRead(context: ToolContext, path: string): Promise<void> {

@@ -1,31 +1,32 @@
 import * as z from 'zod';
 import { messageOf, Refusal } from '../domain/errors';
+import { parseJson } from '../util/json';
 import type { Tool } from './tool';
 
 const objectSchema = z.record(z.string(), z.unknown());
 
-/** Forgives `null` for an absent argument, and a number or a list written as a string. Broken JSON is never repaired. */
+/**
+ * Forgives `null` for an absent argument, and a number or a list written as a string. Broken JSON
+ * is never repaired.
+ */
 export function parseArguments(tool: Tool, json: string): unknown {
-  const given = Object.fromEntries(
-    Object.entries(parseObject(tool, json)).filter(([, value]) => value !== null),
-  );
-  const first = tool.input.safeParse(given);
-  if (first.success) return first.data;
+  const entries = Object.entries(parseObject(tool, json));
+  const given = Object.fromEntries(entries.filter(([, value]) => value !== null));
+  const asGiven = tool.input.safeParse(given);
+  if (asGiven.success) return asGiven.data;
 
-  for (const {
-    path: [name],
-  } of first.error.issues) {
-    if (typeof name === 'string' && typeof given[name] === 'string')
-      given[name] = decoded(given[name]);
+  const { issues } = asGiven.error;
+  for (const { path } of issues) {
+    const name = String(path[0]);
+    if (name in given) given[name] = unquoted(given[name]);
   }
-  const second = tool.input.safeParse(given);
-  if (second.success) return second.data;
-  const faults = first.error.issues
-    .map(({ path, message }) => `${path.join('.')}: ${message}`)
-    .join('; ');
-  throw new Refusal(`Bad arguments for ${tool.name}. ${faults}.`, usageOf(tool));
+  const asMeant = tool.input.safeParse(given);
+  if (asMeant.success) return asMeant.data;
+  const faults = issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
+  throw new Refusal(`Bad arguments for ${tool.name}. ${faults.join('; ')}.`, usageOf(tool));
 }
 
+/** It parses the JSON itself, since the parser's message shows the model where the fault is. */
 function parseObject(tool: Tool, json: string): Record<string, unknown> {
   try {
     return objectSchema.parse(JSON.parse(json.trim() || '{}'));
@@ -38,17 +39,15 @@ function parseObject(tool: Tool, json: string): Record<string, unknown> {
   }
 }
 
-function decoded(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+function unquoted(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  return parseJson(value) ?? value;
 }
 
 function usageOf({ name, input }: Tool): string {
   const { properties = {}, required = [] } = z.toJSONSchema(input, { io: 'input' });
-  return `Call ${name} with ${Object.keys(properties)
-    .map((key) => (required.includes(key) ? key : `${key} (optional)`))
-    .join(', ')}.`;
+  const parameters = Object.keys(properties).map((key) =>
+    required.includes(key) ? key : `${key} (optional)`,
+  );
+  return `Call ${name} with ${parameters.join(', ')}.`;
 }

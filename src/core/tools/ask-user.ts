@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Answer, Prompt } from '../domain/prompts';
 import type { RunState } from '../domain/state';
 import { listed } from '../util/wording';
 import { changedFiles } from '../state';
@@ -18,35 +19,36 @@ export const askUserTool = defineTool({
   async run({ question, options }, context) {
     const { run, signal } = context;
     const choices = options.map((label, index) => ({ id: String(index + 1), label }));
-    const answer = await askUser(
-      run,
-      {
-        kind: 'question',
-        title: question,
-        detail: progressOf(run.log.state),
-        choices,
-        textHint: 'Your answer',
-      },
-      signal,
-    );
-    if (answer)
-      return {
-        output: `The user answers: ${'text' in answer ? answer.text : (choices.find(({ id }) => id === answer.choice)?.label ?? 'no answer')}`,
-      };
-    const modelSummary = [question, ...choices.map(({ id, label }) => `${id}. ${label}`)].join(
-      '\n',
-    );
+    const prompt: Prompt = {
+      kind: 'question',
+      title: question,
+      detail: progressOf(run.log.state),
+      choices,
+      textHint: 'Your answer',
+    };
+    const answer = await askUser(run, prompt, signal);
+    if (answer) return { output: `The user answers: ${wordsOf(answer, prompt)}` };
+
+    const numbered = choices.map(({ id, label }) => `${id}. ${label}`);
     context.stop({
       reason: 'needs-user',
       detail: 'The model has a question for you.',
-      modelSummary,
+      modelSummary: [question, ...numbered].join('\n'),
     });
     return { output: 'The run pauses here. If the user answers, that comes as a message.' };
   },
 });
 
+function wordsOf(answer: Answer, { choices }: Prompt): string {
+  if ('text' in answer) return answer.text;
+  return choices.find(({ id }) => id === answer.choice)?.label ?? 'no answer';
+}
+
 function progressOf(state: RunState): string {
   const files = changedFiles(state);
+  const changed =
+    files.length > 0 ? `Changed so far: ${listed(files)}.` : 'No file has changed so far.';
   const confirmed = state.notes?.confirmed ?? [];
-  return `${files.length > 0 ? `Changed so far: ${listed(files)}.` : 'No file has changed so far.'}${confirmed.length > 0 ? ` The model's notes: ${confirmed.join('; ')}` : ''}`;
+  if (confirmed.length === 0) return changed;
+  return `${changed} The model's notes: ${confirmed.join('; ')}`;
 }

@@ -1,10 +1,12 @@
-import type { Answer, Prompt } from '../domain/prompts';
+import type { Recorder } from '../domain/ports';
+import { type Answer, choiceOf, type Prompt } from '../domain/prompts';
+import { Queue } from '../util/concurrency';
 import { listed } from '../util/wording';
 import type { RunContext } from '../evidence';
 import { isSecret } from '../policy';
 
 /** Parallel reads can each have a question, and the user gets one at a time. */
-const queues = new WeakMap<object, Promise<unknown>>();
+const queues = new WeakMap<Recorder, Queue>();
 
 /** Undefined when there is nobody to ask. */
 export async function askUser(
@@ -14,26 +16,20 @@ export async function askUser(
 ): Promise<Answer | undefined> {
   const { user } = host;
   if (!user) return undefined;
-  const asking = (queues.get(log) ?? Promise.resolve()).then(() => {
+  const queue = queues.get(log) ?? new Queue();
+  queues.set(log, queue);
+  const answer = await queue.run(() => {
     signal.throwIfAborted();
     host.onProgress?.({ type: 'activity', text: 'Waiting for you' });
     return user.ask(prompt, signal);
   });
-  queues.set(
-    log,
-    asking.catch(() => undefined),
-  );
-  const answer = await asking;
-  if (answer)
-    log.record({
-      type: 'asked',
-      prompt: { ...prompt, patches: prompt.patches?.filter(({ path }) => !isSecret(path)) },
-      answer,
-    });
+  if (!answer) return undefined;
+  const patches = prompt.patches?.filter(({ path }) => !isSecret(path));
+  log.record({ type: 'asked', prompt: { ...prompt, patches }, answer });
   return answer;
 }
 
-/** Has the editor save those of the files that have unsaved edits, if the user agrees. Gives the ones that still have. */
+/** Offers to save those of the files that have unsaved edits. Gives the ones that stay unsaved. */
 export async function saveFirst(
   run: RunContext,
   paths: readonly string[],
@@ -54,6 +50,6 @@ export async function saveFirst(
     { kind: 'save', title: `Save ${listed(files)}?`, detail: why, choices },
     signal,
   );
-  if (answer && 'choice' in answer && answer.choice === 'save') await editor?.save(files);
+  if (choiceOf(answer) === 'save') await editor?.save(files);
   return unsaved();
 }

@@ -7,7 +7,7 @@ import { withoutSecrets } from '../evidence';
 import { parseArguments } from './arguments';
 import type { Tool, ToolContext, ToolResult } from './tool';
 
-/** Gives the call exactly one result, whatever happens to it. Only a store that cannot be written makes this reject. */
+/** Records one result, whatever happens. Only a store that cannot be written makes it reject. */
 export async function executeCall(
   call: ToolCall,
   tools: readonly Tool[],
@@ -37,17 +37,13 @@ async function resultOf(
   context: ToolContext,
 ): Promise<ToolResult> {
   try {
-    const tool = tools.find(({ name }) => name === call.name);
-    if (!tool)
-      throw new Refusal(
-        `There is no tool ${shortened(call.name, 80)} here.`,
-        `Use one of: ${tools.map(({ name }) => name).join(', ')}.`,
-      );
+    const tool = toolNamed(call.name, tools);
     return await tool.run(parseArguments(tool, call.arguments), context);
   } catch (error) {
     if (error instanceof StoreError) throw error;
-    if (error instanceof Refusal)
+    if (error instanceof Refusal) {
       return { status: 'failed', output: `${error.message}\n${error.next}` };
+    }
     // Past its recorded intent, an action may have had any part of its effect.
     const begun = context.run.log.state.actions.get(call.id)?.status === 'pending';
     const output = context.signal.aborted
@@ -55,4 +51,14 @@ async function resultOf(
       : `${call.name} failed: ${messageOf(error)}\nTry another way, or finish as blocked.`;
     return { status: begun ? 'unknown' : 'failed', output };
   }
+}
+
+function toolNamed(name: string, tools: readonly Tool[]): Tool {
+  const tool = tools.find((candidate) => candidate.name === name);
+  if (tool) return tool;
+  const names = tools.map((known) => known.name);
+  throw new Refusal(
+    `There is no tool ${shortened(name, 80)} here.`,
+    `Use one of: ${names.join(', ')}.`,
+  );
 }

@@ -15,38 +15,47 @@ export const listFiles = defineTool({
   async run({ glob }, { run: { workspace } }) {
     await workspace.snapshot();
     const all = await workspace.listFiles();
-    const globs =
-      !glob || glob === '.' ? undefined : glob.includes('/') ? [glob] : [glob, `**/${glob}`];
-    const files = globs ? all.filter((path) => matchesAny(path, globs)) : all;
+    const files = matching(all, glob);
     if (files.length === 0) {
       throw new Refusal(
         glob ? `No file matches ${glob}.` : 'The project is empty.',
         all.length > 0 ? `The project holds:\n${overview(all)}` : 'Create files with write_file.',
       );
     }
-    return {
-      output:
-        files.length <= MAX_FILES
-          ? files.join('\n')
-          : `${files.length} files. Narrow the glob to see more.\n${overview(files)}`,
-    };
+    if (files.length <= MAX_FILES) return { output: files.join('\n') };
+    return { output: `${files.length} files. Narrow the glob to see more.\n${overview(files)}` };
   },
 });
 
+/** A glob that names no folder matches in any. */
+function matching(paths: string[], glob: string | undefined): string[] {
+  if (!glob || glob === '.') return paths;
+  const globs = glob.includes('/') ? [glob] : [glob, `**/${glob}`];
+  return paths.filter((path) => matchesAny(path, globs));
+}
+
 /** The level below the folder that all the paths share, with a count for each folder. */
 function overview(paths: string[]): string {
-  let shared = (paths[0] ?? '').replace(/[^/]*$/, '');
-  for (const path of paths)
-    while (!path.startsWith(shared)) shared = shared.replace(/[^/]*\/$/, '');
+  const shared = sharedFolder(paths);
   const counts = new Map<string, number>();
   for (const path of paths) {
-    const entry = path.slice(0, path.indexOf('/', shared.length) + 1 || path.length);
+    const slash = path.indexOf('/', shared.length);
+    const entry = slash < 0 ? path : path.slice(0, slash + 1);
     counts.set(entry, (counts.get(entry) ?? 0) + 1);
   }
   const lines = [...counts]
     .slice(0, MAX_FILES)
     .map(([entry, count]) => (entry.endsWith('/') ? `${entry} (${count} files)` : entry));
-  return [...lines, ...(counts.size > MAX_FILES ? [`[${counts.size - MAX_FILES} more]`] : [])].join(
-    '\n',
-  );
+  if (counts.size > MAX_FILES) lines.push(`[${counts.size - MAX_FILES} more]`);
+  return lines.join('\n');
+}
+
+/** With its final slash. Empty for the root. */
+function sharedFolder(paths: string[]): string {
+  const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+  let shared = folderOf(paths[0] ?? '');
+  for (const path of paths) {
+    while (!path.startsWith(shared)) shared = folderOf(shared.slice(0, -1));
+  }
+  return shared;
 }

@@ -6,8 +6,21 @@ import { measureChanges } from '../evidence';
 import { withHeartbeat } from '../journal';
 import { judgeCommand, withoutSecretHunks } from '../policy';
 import { type ProcessResult, readOnlyEnvironment } from '../process';
-import { approve } from './approval';
-import { defineTool, type ToolContext } from './tool';
+import { type Approval, approve } from './approval';
+import { defineTool, type ToolContext, type ToolResult } from './tool';
+
+const LISTED_FILES = 20;
+const DURATION = /\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms:? [\d.]+/;
+const TIME_OF_DAY = /\d\d:\d\d:\d\d(\.\d+)?/;
+const TIMES = new RegExp(`${DURATION.source}|${TIME_OF_DAY.source}`, 'g');
+
+interface Outcome {
+  result: ProcessResult;
+  /** The time limit. */
+  seconds: number;
+  risky: boolean;
+  changedPaths: string[];
+}
 
 export const runCommand = defineTool({
   name: 'run_command',
@@ -53,70 +66,71 @@ export const runCommand = defineTool({
       }),
     );
     const { changes, snapshot } = await measureChanges(run, since, 'command');
-    if (snapshot !== since.snapshot)
+    if (snapshot !== since.snapshot) {
       log.record({ type: 'changed', action: callId, changes, snapshot });
+    }
 
-    const cutShort = result.ending === 'timeout' || result.ending === 'cancelled';
-    const output = [
-      endingOf(result, seconds),
-      cutShort &&
-        risky &&
-        'Whether it took effect is unknown, and only the user can settle that. Do not run it again.',
-      changes.length > 0 &&
-        `It changed: ${listed(
-          changes.map(({ path }) => path),
-          20,
-        )}`,
-      risky ? result.output : withoutSecretHunks(result.output),
-    ]
-      .filter(Boolean)
-      .join('\n');
-    const untimed = output.replace(
-      /\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms:? [\d.]+|\d\d:\d\d:\d\d(\.\d+)?/g,
-      '',
-    );
-    const repeatKey =
-      untimed === output ? undefined : createHash('sha1').update(untimed).digest('base64');
-    return {
-      output,
-      repeatKey,
-      status: cutShort && risky ? 'unknown' : result.exitCode === 0 ? undefined : 'failed',
-    };
+    return resultOf({ result, seconds, risky, changedPaths: changes.map(({ path }) => path) });
   },
 });
 
-async function approvalFor(
-  command: string,
-  context: ToolContext,
-): Promise<'not-needed' | 'user' | 'policy'> {
+async function approvalFor(command: string, context: ToolContext): Promise<Approval> {
   const { log, workspace, store, host } = context.run;
-  const words = (text = ''): string => text.split(/\s+/).join(' ');
-  if (unknownActions(log.state).some(({ intent }) => words(intent?.command) === words(command))) {
-    const reason = 'The outcome of its last run is unknown, so this might do the same thing twice.';
+  const mayHaveRun = unknownActions(log.state).some(({ intent }) =>
+    isSameCommand(intent?.command ?? '', command),
+  );
+  if (mayHaveRun) {
     return approve(context, {
       title: 'Run this command again?',
-      reason,
+      reason: 'The outcome of its last run is unknown, so this might do the same thing twice.',
       command,
       onlyInPerson: true,
       risky: true,
     });
   }
-  const allowed = [...(host.allowedCommands?.() ?? []), ...(await store.memory()).allowedCommands];
+  const { allowedCommands: remembered } = await store.memory();
+  const allowed = [...(host.allowedCommands?.() ?? []), ...remembered];
   const judgement = await judgeCommand(command, { root: workspace.root, allowed });
-  return judgement.allowed
-    ? 'not-needed'
-    : approve(context, {
-        title: 'Run this command?',
-        reason: judgement.reason,
-        command,
-        rule: judgement.rule,
-        risky: true,
-      });
+  if (judgement.allowed) return 'not-needed';
+  const { reason, rule } = judgement;
+  return approve(context, { title: 'Run this command?', reason, command, rule, risky: true });
+}
+
+function isSameCommand(one: string, other: string): boolean {
+  return one.replace(/\s+/g, ' ') === other.replace(/\s+/g, ' ');
+}
+
+function resultOf({ result, seconds, risky, changedPaths }: Outcome): ToolResult {
+  const wasCutShort = result.ending === 'timeout' || result.ending === 'cancelled';
+  const isUnknown = wasCutShort && risky;
+  const printed = risky ? result.output : withoutSecretHunks(result.output);
+
+  const lines = [endingOf(result, seconds)];
+  if (isUnknown) {
+    lines.push(
+      'Whether it took effect is unknown, and only the user can settle that. Do not run it again.',
+    );
+  }
+  if (changedPaths.length > 0) lines.push(`It changed: ${listed(changedPaths, LISTED_FILES)}`);
+  if (printed) lines.push(printed);
+  const output = lines.join('\n');
+  const repeatKey = repeatKeyOf(output);
+
+  if (isUnknown) return { output, repeatKey, status: 'unknown' };
+  return { output, repeatKey, status: result.exitCode === 0 ? undefined : 'failed' };
+}
+
+/** Two outputs that differ only in their times are a repeat. */
+function repeatKeyOf(output: string): string | undefined {
+  const untimed = output.replace(TIMES, '');
+  if (untimed === output) return undefined;
+  return createHash('sha1').update(untimed).digest('base64');
 }
 
 function endingOf({ ending, exitCode, signal }: ProcessResult, seconds: number): string {
-  if (ending === 'timeout')
+  if (ending === 'timeout') {
     return `Timed out after ${seconds} s, and was stopped. A command that watches or serves never ends: run it in its one-time form.`;
+  }
   if (ending === 'cancelled') return 'Interrupted: the run was stopped.';
   if (ending === 'not-started') return 'The command could not be started.';
   return exitCode === null ? `Ended by the signal ${signal ?? ''}.` : `Exit status ${exitCode}.`;

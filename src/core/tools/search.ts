@@ -26,11 +26,7 @@ export const search = defineTool({
       );
     }
     const lines = matches.map(({ path, line, text }) => `${path}:${line}: ${text}`);
-    return {
-      output: [
-        ...lines,
-        ...(more ? ['[There are more matches. Narrow the pattern or the glob.]'] : []),
-      ].join('\n'),
-    };
+    if (more) lines.push('[There are more matches. Narrow the pattern or the glob.]');
+    return { output: lines.join('\n') };
   },
 });

@@ -46,7 +46,7 @@ export interface ToolResult {
  */
 export type Effect = 'read' | 'write' | 'external';
 
-/** `parallel` calls run beside their like, `ordered` ones alone, and a `last` one after the rest. */
+/** `parallel` calls run side by side, `ordered` ones alone, and a `last` one after the rest. */
 export type Timing = 'parallel' | 'ordered' | 'last';
 
 export interface Tool<Input = unknown> {

@@ -80,7 +80,3 @@ function builtInTools(): Tool[] {
     finish,
   ];
 }
-
-export const TOOLS: Tool[] = builtInTools();
-export const READING_TOOLS: Tool[] = TOOLS.filter(({ effect }) => effect === 'read');
-export const specsOf = (tools: readonly Tool[]): ToolSpec[] => tools.map(specOf);

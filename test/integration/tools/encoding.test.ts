@@ -47,6 +47,18 @@ describe('--encoding', () => {
     assert.deepEqual(bytesIn(project), iconv.encode('čaj = cream\n', 'windows1250'));
   });
 
+  it('is a usage error if it is unknown', async () => {
+    const { status, stderr, requests } = await fixing(
+      projectWith('x'),
+      [],
+      '--encoding',
+      'klingon',
+    );
+
+    assert.deepEqual([status, requests], [2, []]);
+    assert.match(stderr, /--encoding cannot use "klingon"/);
+  });
+
   it("yields to the editor's encoding for a file", async () => {
     const project = projectWith(iconv.encode('čaj = x\n', 'windows1250'));
     project.options = { testCommand: null, encoding: 'koi8r' };
