@@ -15,6 +15,8 @@ How to work:
   wording: {
     proof: 'some test fails on the old source and passes now',
     noProofAsked: 'The user asks for no test that proves the fix.',
+    proofRequired: 'A test must prove the fix.',
+    proofPromise: 'A test fails before the fix and passes after it',
     untested: 'This project has no tests, so nothing shows that the fix works.',
   },
 };

@@ -1,3 +1,3 @@
 export { judge } from './judge';
 export type { ChangeKind } from './kind';
-export { kindOf, KINDS } from './kinds';
+export { DEFAULT_KIND, kindOf, KINDS } from './kinds';

@@ -12,6 +12,10 @@ export interface ChangeKind {
     proof: string;
     /** For the model, when the user has waived the proof in advance. */
     noProofAsked: string;
+    /** For the user, on the task box. */
+    proofRequired: string;
+    /** For the user, on the panel's first page. */
+    proofPromise: string;
     /** For the user, when the project has no tests. */
     untested: string;
   };

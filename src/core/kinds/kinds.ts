@@ -4,7 +4,9 @@ import type { ChangeKind } from './kind';
 
 export const KINDS: readonly ChangeKind[] = [fix];
 
-/** A `check` run names no kind, so it is judged as a fix. */
+/** For a new task, and for a run that names no kind, such as a `check`. */
+export const DEFAULT_KIND: ChangeKind = fix;
+
 export function kindOf({ mode }: RunState): ChangeKind {
-  return KINDS.find(({ name }) => name === mode) ?? fix;
+  return KINDS.find(({ name }) => name === mode) ?? DEFAULT_KIND;
 }

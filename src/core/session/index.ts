@@ -1,5 +1,6 @@
 export { decodeText, encodeLike, hunksBetween, mergeText, readable, revertHunks } from '../edits';
 export { defaultHome } from '../journal';
+export { DEFAULT_KIND } from '../kinds';
 export {
   createModel,
   keyFromEnvironment,
