@@ -1,4 +1,6 @@
-/** Wrong usage or configuration. The message names the cause and what to do; nothing was changed. */
+/**
+ * Wrong usage or configuration. The message names the cause and what to do; nothing was changed.
+ */
 export class UsageError extends Error {}
 
 /** Another run is live in this workspace. */
@@ -7,7 +9,9 @@ export class BusyError extends UsageError {}
 /** The store could not be written, so nothing more may be executed. */
 export class StoreError extends Error {}
 
-/** An operation that was refused with nothing written. A tool hands it to the model as its result. */
+/**
+ * An operation that was refused with nothing written. A tool hands it to the model as its result.
+ */
 export class Refusal extends Error {
   constructor(
     reason: string,

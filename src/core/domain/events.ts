@@ -48,7 +48,9 @@ export const notesSchema = z.object({
 });
 export type Notes = z.infer<typeof notesSchema>;
 
-/** The id of the `delegate` call whose sub-agent this belongs to. Absent in the main conversation. */
+/**
+ * The id of the `delegate` call whose sub-agent this belongs to. Absent in the main conversation.
+ */
 const thread = z.string().optional();
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(
@@ -148,7 +150,9 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('rejected', {}),
   event('stopped', { stop: stopSchema }),
 
-  /** What the review compares the file with from now on. `done`: nothing of it is left to review. */
+  /**
+   * What the review compares the file with from now on. `done`: nothing of it is left to review.
+   */
   event('reviewed', {
     path: z.string(),
     baseline: fileVersionSchema.nullable(),

@@ -4,7 +4,10 @@ export type HunkLabel = 'needed' | 'needed-to-build' | 'not-needed' | 'not-exami
 
 export interface LabelledHunk {
   file: string;
-  /** Where the hunk starts in the present file, and how many lines it has there (none for a removal). */
+  /**
+   * Where the hunk starts in the present file, and how many lines it has there (none for a
+   * removal).
+   */
   line: number;
   lineCount: number;
   label: HunkLabel;
@@ -22,7 +25,10 @@ export interface SpecialCaseHint {
   testFile: string;
 }
 
-/** Which source hunks the proving tests vouch for. It never changes a verdict, and holds only for `snapshot`. */
+/**
+ * Which source hunks the proving tests vouch for. It never changes a verdict, and holds only for
+ * `snapshot`.
+ */
 export interface Explanation {
   snapshot: SnapshotId;
   hunks: LabelledHunk[];

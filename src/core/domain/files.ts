@@ -10,7 +10,10 @@ export const fileVersionSchema = z.object({
 });
 export type FileVersion = z.infer<typeof fileVersionSchema>;
 
-/** Paths are relative to the workspace root, with forward slashes. `null` means that there is no such file. */
+/**
+ * Paths are relative to the workspace root, with forward slashes. `null` means that there is no
+ * such file.
+ */
 export const fileChangeSchema = z.object({
   path: z.string(),
   before: fileVersionSchema.nullable(),

@@ -2,13 +2,19 @@ const MIB = 1024 * 1024;
 
 /** Input past one of these is refused at once, with the limit named. */
 export const LIMITS = {
-  /** The largest file that is read, edited or copied to the store. Larger ones are tracked without a copy. */
+  /**
+   * The largest file that is read, edited or copied to the store. Larger ones are tracked without a
+   * copy.
+   */
   fileBytes: 32 * MIB,
   diffBytes: 4 * MIB,
   taskCharacters: 100_000,
   /** What is kept of a command's output: its head and its tail. */
   outputBytes: MIB,
-  /** One reply of a model as it is on the wire, where a token takes some 250 bytes, and the calls in it. */
+  /**
+   * One reply of a model as it is on the wire, where a token takes some 250 bytes, and the calls in
+   * it.
+   */
   replyBytes: 64 * MIB,
   replyCalls: 1000,
   files: 1_000_000,

@@ -1,6 +1,9 @@
 import * as z from 'zod';
 
-/** What a provider wants back unchanged (reasoning, signatures). It is replayed only to the model that `issuer` names. */
+/**
+ * What a provider wants back unchanged (reasoning, signatures). It is replayed only to the model
+ * that `issuer` names.
+ */
 export const opaqueSchema = z.object({ issuer: z.string(), data: z.unknown() });
 export type Opaque = z.infer<typeof opaqueSchema>;
 
@@ -49,7 +52,9 @@ export interface ModelReply {
   cutOff: boolean;
   usage?: Usage;
   opaque?: Opaque;
-  /** Something that the user should know, such as a server that silently dropped part of the input. */
+  /**
+   * Something that the user should know, such as a server that silently dropped part of the input.
+   */
   warning?: string;
 }
 
@@ -76,7 +81,10 @@ export const modelErrorKindSchema = z.enum([
   'server',
   'interrupted',
   'context-overflow',
-  /** The model has adjusted how it talks to this service (another API, one field fewer), so the same request can go again. */
+  /**
+   * The model has adjusted how it talks to this service (another API, one field fewer), so the same
+   * request can go again.
+   */
   'adjusted',
 ]);
 export type ModelErrorKind = z.infer<typeof modelErrorKindSchema>;

@@ -31,7 +31,9 @@ export const runOptionsSchema = z.object({
   outputPrice: z.number().nonnegative().optional(),
 
   contextWindow: z.number().positive().optional(),
-  /** Recorded so that a host can resume with the same model. The core is handed the model itself. */
+  /**
+   * Recorded so that a host can resume with the same model. The core is handed the model itself.
+   */
   baseUrl: z.string().optional(),
   model: z.string().optional(),
   fallbackModel: z.string().optional(),

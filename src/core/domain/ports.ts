@@ -4,7 +4,10 @@ import type { Answer, Prompt } from './prompts';
 import type { RunState } from './state';
 
 export interface UserPort {
-  /** Undefined if nobody is there any more. Rejects with the signal's reason if the run is cancelled first. */
+  /**
+   * Undefined if nobody is there any more. Rejects with the signal's reason if the run is cancelled
+   * first.
+   */
   ask(prompt: Prompt, signal: AbortSignal): Promise<Answer | undefined>;
 }
 
@@ -12,7 +15,9 @@ export interface UserPort {
 export interface EditorPort {
   unsavedFiles(): string[];
   save(paths: string[]): Promise<void>;
-  /** Files that the user saved after this time. Such a change is theirs, even while a command runs. */
+  /**
+   * Files that the user saved after this time. Such a change is theirs, even while a command runs.
+   */
   savedSince(time: number): string[];
   /** The encoding in which the editor would open the file, as VS Code names it. */
   encodingOf?(path: string): string | undefined;
@@ -59,6 +64,8 @@ export interface Recorder {
   readonly state: RunState;
   /** The state takes the event in at once, and the journal soon after. */
   record(event: NewEvent): void;
-  /** Resolves once all that was recorded is on disk. Rejects with a StoreError if it never will be. */
+  /**
+   * Resolves once all that was recorded is on disk. Rejects with a StoreError if it never will be.
+   */
   flush(): Promise<void>;
 }

@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import { filePatchSchema } from './files';
 
-/** A question to the user. Hosts show every kind the same way: as plain text, with a button for each choice. */
+/**
+ * A question to the user. Hosts show every kind the same way: as plain text, with a button for each
+ * choice.
+ */
 export const promptSchema = z.object({
   kind: z.enum(['approval', 'question', 'waiver', 'settle', 'test-command', 'save', 'confidence']),
   title: z.string(),

@@ -37,9 +37,6 @@ export interface Report {
   /** The model's own notes, which nothing has checked. A verified run shows none. */
   notes: { confirmed: string[]; notDone: string[] };
   modelSummary?: string;
-  confirmed: string[];
-  notDone: string[];
-  next: string[];
 }
 
 export interface RunResult {

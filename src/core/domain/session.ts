@@ -47,7 +47,9 @@ export interface UserDecisions {
 /** A changed file whose changes await Keep or Undo. */
 export interface ReviewFile {
   path: string;
-  /** The file without the changes under review, decoded and with no BOM. `null`: it did not exist. */
+  /**
+   * The file without the changes under review, decoded and with no BOM. `null`: it did not exist.
+   */
   baseline: string | null;
   /** The legacy encoding in which `baseline` was decoded, if it was. */
   encoding?: string;
@@ -112,13 +114,21 @@ export interface Session {
   /** Pure, from the state. */
   result(): RunResult;
 
-  /** Runs the loop until it stops. On a stopped or crashed run, this resumes it with a fresh budget. */
+  /**
+   * Runs the loop until it stops. On a stopped or crashed run, this resumes it with a fresh budget.
+   */
   run(request: RunRequest): Promise<RunResult>;
   /** Gives a live run a message, which the model sees in its next turn. */
   steer(text: string): void;
-  /** Judges today's files with no model. Where there is a user, findings that only they can lift are put to them. */
+  /**
+   * Judges today's files with no model. Where there is a user, findings that only they can lift are
+   * put to them.
+   */
   verify(request: VerifyRequest): Promise<RunResult>;
-  /** Rehashes the files and asks the editor what is unsaved. It runs no test, and is safe at any time. */
+  /**
+   * Rehashes the files and asks the editor what is unsaved. It runs no test, and is safe at any
+   * time.
+   */
   refresh(): Promise<void>;
   /** As `refresh`, for unsaved files alone: instant, so it can follow typing. */
   refreshUnsaved(): void;
@@ -129,9 +139,14 @@ export interface Session {
   reviewFiles(): Promise<ReviewFile[]>;
   advanceReview(path: string, progress: ReviewProgress): Promise<void>;
 
-  /** Labels the source hunks, reporting `refreshed` as it goes. It gives way to any other operation. */
+  /**
+   * Labels the source hunks, reporting `refreshed` as it goes. It gives way to any other operation.
+   */
   explain(request: ExplainRequest): Promise<Explanation>;
-  /** Takes back the hunks that the proof does not need, as far as they can go together, and verifies again. */
+  /**
+   * Takes back the hunks that the proof does not need, as far as they can go together, and verifies
+   * again.
+   */
   undoUnneeded(request: { signal: AbortSignal }): Promise<UnneededHunks & { result: RunResult }>;
 
   /** The diffs of one action, or with no id, of the whole run. */

@@ -61,9 +61,7 @@ export interface Totals {
 
 /** `reduce(events)`, as all but the reducer see it. To change it, record an event. */
 export type RunState = {
-  readonly [Field in keyof MutableRunState]: Field extends 'timeline'
-    ? MutableRunState[Field]
-    : ReadOnly<MutableRunState[Field]>;
+  readonly [Field in keyof MutableRunState]: ReadOnly<MutableRunState[Field]>;
 };
 
 type ReadOnly<Value> =

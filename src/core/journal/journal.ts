@@ -7,7 +7,10 @@ import { parseJournal, type StoredEvents } from './parse';
 /** Lines that nobody flushes are written this soon, so that a crash loses little. */
 const LINGER_MS = 50;
 
-/** One run's append-only file of JSON lines. After a failed write it takes no more, so it never has a hole. */
+/**
+ * One run's append-only file of JSON lines. After a failed write it takes no more, so it never has
+ * a hole.
+ */
 export class Journal {
   #handle: FileHandle | undefined;
   #waiting: string[] = [];

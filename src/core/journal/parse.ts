@@ -30,8 +30,9 @@ export function parseJournal(bytes: Buffer, path: string): ParsedJournal {
       if (isTornLastLine) break;
       if (events.length === 0) refuseNewerFormat(value, path);
       const event = runEventSchema.safeParse(value).data;
-      if (!event)
+      if (!event) {
         throw refusal(`Line ${number} of ${path} is damaged, so this run cannot be opened.`);
+      }
       events.push(event);
     }
     wholeBytes = end;

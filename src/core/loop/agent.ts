@@ -6,7 +6,7 @@ import { type Toolbox, toolboxFor } from '../tools';
 import { Budget } from './budget';
 import { ModelClient } from './model-client';
 
-/** The baseline's copy is made while the model thinks, so that it does not delay the first request. */
+/** The baseline's copy is made while the model thinks, so that the first request need not wait. */
 const BASELINE_DELAY_MS = 100;
 
 /** What the parts of the loop share, from one start or resume to its stop. */
@@ -46,7 +46,7 @@ export function startAgent(context: RunContext, request: RunRequest): Agent {
 }
 
 /** A wait for the user's answer does not count against the time budget. */
-function withUntimedUser(run: RunContext, budget: Budget): RunContext {
+export function withUntimedUser(run: RunContext, budget: Budget): RunContext {
   const { user } = run.host;
   if (!user) return run;
   const untimed: UserPort = {

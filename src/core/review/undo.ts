@@ -6,7 +6,10 @@ import { observe, type RunContext } from '../evidence';
 import { changedFiles, netSteps } from '../state';
 import type { Workspace } from '../workspace';
 
-/** The file without these steps and with everything else that was done to it. Undefined if the two touch the same lines. */
+/**
+ * The file without these steps and with everything else that was done to it. Undefined if the two
+ * touch the same lines.
+ */
 export async function withoutSteps(
   workspace: Workspace,
   present: FileVersion | null,
@@ -24,8 +27,9 @@ export async function withoutSteps(
         !before ||
         !after ||
         [version, before, after].some(({ mode }) => mode === 'link')
-      )
+      ) {
         return undefined;
+      }
       const merged = mergeBytes(
         await workspace.load(after.hash),
         await workspace.load(version.hash),
@@ -72,8 +76,9 @@ export async function undo(run: RunContext, paths?: string[]): Promise<UndoResul
 
 export async function redo(run: RunContext): Promise<UndoResult> {
   const { lastUndo } = run.log.state;
-  if (!lastUndo)
+  if (!lastUndo) {
     throw new UsageError('Nothing of this run has been undone, so there is nothing to redo.');
+  }
   const { changes, conflicts } = await planReversal(
     run,
     new Map(lastUndo.changes.map((change) => [change.path, [change]])),

@@ -25,7 +25,7 @@ export async function interruptExplaining(root: string): Promise<void> {
   await labelling?.ended;
 }
 
-/** Labels hunks until it is cancelled, its time is spent, or anything takes the workspace's lock. */
+/** Labels hunks until it is cancelled, its time is spent, or anything takes the lock. */
 export function explainWhileIdle(
   run: RunContext,
   request: ExplainRequest,

@@ -35,7 +35,6 @@ interface RunQuery {
   runId?: string;
   /** Passes over runs that only judged a change. */
   mode?: 'fix';
-  kind?: 'fix';
   /** With `mode`, prefers any other run to one that never got a reply, as with a wrong key. */
   withTurns?: boolean;
 }
@@ -44,7 +43,7 @@ export async function openRun(host: Host, query: RunQuery): Promise<Session> {
   const { store, root } = await storeOf(host, query.root);
   const id =
     query.runId === undefined
-      ? await findLatest(store, { ...query, root, mode: query.mode ?? query.kind })
+      ? await findLatest(store, { ...query, root })
       : await findById(store, root, query.runId);
   const log = await RunLog.open(new Journal(store.journalPath(id)), host);
   return new RunSession(host, await openHandle(host, root), log);

@@ -3,7 +3,6 @@ import type { Report, RunOutcome, RunResult } from '../domain/result';
 import type { RunState } from '../domain/state';
 import { judge } from '../kinds';
 import { changedFiles, costOf } from '../state';
-import { listedNames } from '../util/wording';
 import { nextStepsOf } from './next-steps';
 
 const HEADLINES: Record<RunOutcome, string> = {
@@ -23,27 +22,13 @@ export function resultOf(state: RunState, checks: Check[] = judge(state)): RunRe
     checks,
     changedFiles: filesStillChanged(state),
   } as const;
-  const nextSteps = nextStepsOf(state, judgement);
-  const report = reportOf(state, outcome, checks);
-  const describe = ({ id, status, detail }: Check): string => `${id} (${status}): ${detail}`;
-  const noted = (note: string): string => `The model notes: ${note}`;
-  const files = judgement.changedFiles;
   return {
     ...judgement,
     runId: state.id,
     headline: HEADLINES[outcome],
     stopReason: state.stop?.reason,
-    report: {
-      ...report,
-      confirmed: [
-        ...(files.length > 0 ? [`Changed: ${listedNames(files, 20)}.`] : []),
-        ...report.met.map(describe),
-        ...report.notes.confirmed.map(noted),
-      ],
-      notDone: [...report.unmet.map(describe), ...report.notes.notDone.map(noted)],
-      next: nextSteps.flatMap(({ text }) => text ?? []),
-    },
-    nextSteps,
+    report: reportOf(state, outcome, checks),
+    nextSteps: nextStepsOf(state, judgement),
     counts: { turns, toolCalls, modelRequests },
     cost: costOf(state.totals, state.options),
   };
@@ -70,11 +55,7 @@ function filesStillChanged(state: RunState): string[] {
   return changedFiles(state).filter((path) => differing.has(path));
 }
 
-function reportOf(
-  state: RunState,
-  outcome: RunOutcome,
-  checks: Check[],
-): Omit<Report, 'confirmed' | 'notDone' | 'next'> {
+function reportOf(state: RunState, outcome: RunOutcome, checks: Check[]): Report {
   const notes = isVerified(outcome) ? undefined : state.notes;
   return {
     why: explainOutcome(state, outcome),

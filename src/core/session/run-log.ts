@@ -1,6 +1,6 @@
 import type { EventOf, NewEvent, RunEvent } from '../domain/events';
 import type { Host, Recorder } from '../domain/ports';
-import type { MutableRunState } from '../domain/state';
+import type { MutableRunState, RunState } from '../domain/state';
 import { withoutSecrets } from '../evidence';
 import type { Journal } from '../journal';
 import { applyEvent, initialState, reduce } from '../state';
@@ -13,8 +13,12 @@ export class RunLog implements Recorder {
   private constructor(
     private readonly journal: Journal,
     private readonly host: Host,
-    public state: MutableRunState,
+    private current: MutableRunState,
   ) {}
+
+  get state(): RunState {
+    return this.current;
+  }
 
   static async create(
     journal: Journal,
@@ -34,7 +38,7 @@ export class RunLog implements Recorder {
   record(event: NewEvent): void {
     const stamped: RunEvent = withoutSecrets({ ...event, at: Date.now() }, this.host);
     this.journal.append(JSON.stringify(stamped));
-    applyEvent(this.state, stamped);
+    applyEvent(this.current, stamped);
     this.host.onEvent?.(stamped);
   }
 
@@ -42,10 +46,10 @@ export class RunLog implements Recorder {
   preview(event: NewEvent): void {
     if (event.type === 'compared') {
       this.#forgetPreview();
-      if (this.state.comparisons.has(event.comparison.snapshot)) return;
+      if (this.current.comparisons.has(event.comparison.snapshot)) return;
       this.#previewed = event.comparison.snapshot;
     }
-    applyEvent(this.state, { ...event, at: Date.now() });
+    applyEvent(this.current, { ...event, at: Date.now() });
   }
 
   flush(): Promise<void> {
@@ -56,21 +60,24 @@ export class RunLog implements Recorder {
     return this.journal.close();
   }
 
-  /** Makes the state and the journal agree, whatever was previewed here or written elsewhere. To be called under the lock. */
+  /**
+   * Makes the state and the journal agree, whatever was previewed here or written elsewhere. To be
+   * called under the lock.
+   */
   async catchUp(): Promise<void> {
     if (await this.journal.isOutOfStep()) {
       await this.journal.close();
-      this.state = reduce(await this.journal.read());
+      this.current = reduce(await this.journal.read());
       this.#previewed = undefined;
       this.host.onProgress?.({ type: 'refreshed' });
     }
     this.#forgetPreview();
-    const { snapshot, environment, unsaved } = this.state;
+    const { snapshot, environment, unsaved } = this.current;
     this.record({ type: 'observed', snapshot, environment, unsaved });
   }
 
   #forgetPreview(): void {
-    if (this.#previewed !== undefined) this.state.comparisons.delete(this.#previewed);
+    if (this.#previewed !== undefined) this.current.comparisons.delete(this.#previewed);
     this.#previewed = undefined;
   }
 }

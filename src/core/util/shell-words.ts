@@ -1,4 +1,5 @@
-// Reads the plain part of POSIX shell syntax: simple commands joined by operators. It expands nothing.
+// Reads the plain part of POSIX shell syntax: simple commands joined by operators. It expands
+// nothing.
 
 export interface ShellWord {
   /** Without its quotes and escapes. Expansions stay as they were written. */
@@ -6,7 +7,10 @@ export interface ShellWord {
   /** Where it stands in the command, quotes included. */
   start: number;
   end: number;
-  /** It holds a variable, a substitution, a tilde or a brace list, so the program may be given something else than `text`. */
+  /**
+   * It holds a variable, a substitution, a tilde or a brace list, so the program may be given
+   * something else than `text`.
+   */
   expands: boolean;
   /** It holds an unquoted `*`, `?` or `[`. */
   glob: boolean;
@@ -49,7 +53,10 @@ const SUBSTITUTION_OPENERS = ['`', '$(', '${'];
 const NEED_A_RIGHT_SIDE: ShellOperator[] = ['&&', '||', '|'];
 const CLOSERS: Record<string, string> = { '(': ')', '{': '}', '`': '`', '"': '"', "'": "'" };
 
-/** Undefined for a syntax error and for what is not plain: subshells, groups, loops, conditions and here-documents. */
+/**
+ * Undefined for a syntax error and for what is not plain: subshells, groups, loops, conditions and
+ * here-documents.
+ */
 export function splitCommand(command: string): ShellSegment[] | undefined {
   if (command.includes('\0')) return undefined;
   const segments: ShellSegment[] = [];

@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { judge } from '../../../src/core/kinds';
 import { BusyError, UsageError } from '../../../src/core/domain/errors';
-import { acquireLock, defaultHome } from '../../../src/core/journal';
+import { evidenceKey } from '../../../src/core/domain/evidence';
+import { acquireLock, defaultHome, Store } from '../../../src/core/journal';
 import { parseJournal } from '../../../src/core/journal/parse';
 import { reduce } from '../../../src/core/state';
 import { tempFolder } from '../../support/folders';
@@ -105,6 +107,26 @@ describe('the lock', () => {
 
     utimesSync(path, 0, 0);
     await assert.doesNotReject(acquireLock(path));
+  });
+});
+
+describe('the evidence cache', () => {
+  it('gives back its own entries, and none that release 0.1.0 wrote', async () => {
+    const store = new Store(tempFolder(), 'project');
+    const request = { purpose: 'suite', snapshot: 's', environment: 'e', command: 'c' } as const;
+    const ending = { ending: 'exited', exitCode: 0, output: '', durationMs: 1 } as const;
+    const report = { ...ending, runners: [], tests: [], errors: [], isolatesFiles: true };
+    const oldName = createHash('sha256')
+      .update(`1 ${evidenceKey(request)}`)
+      .digest('hex');
+    await store.writeJson(join(store.evidenceFolder, `${oldName.slice(0, 24)}.json`), {
+      request,
+      report,
+    });
+    assert.equal(await store.cachedEvidence(request), undefined);
+
+    await store.cacheEvidence({ request, report });
+    assert.deepEqual(await store.cachedEvidence(request), { request, report });
   });
 });
 

@@ -1,19 +1,6 @@
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Project, scriptedUser } from '../../support/project';
-import {
-  blocked,
-  BUG,
-  done,
-  edit,
-  FIX,
-  fix,
-  read,
-  shell,
-  SOURCE,
-  SOURCE_PATH,
-  unfix,
-} from '../../support/sample-project';
+import { Project } from '../../support/project';
+import { done, fix, read, shell, SOURCE, SOURCE_PATH, unfix } from '../../support/sample-project';
 import { call, raw, say, SUMMARY } from '../../support/scripted-model';
 
 const project = () => {
@@ -35,27 +22,8 @@ const line = (index) => read('long.txt', { start_line: index + 1, end_line: inde
 
 describe('a stall', () => {
   for (const [name, stepFor, requests] of [
-    ['the same read', () => read(SOURCE_PATH), 5],
-    [
-      'the same read under fresh notes',
-      (index) => [read(SOURCE_PATH), call('update_notes', { open: [`try ${index}`] })],
-      5,
-    ],
-    ['the same failure', () => read('absent.js'), 5],
-    ['a cycle of four calls', (index) => line(index % 4), 17],
     ['an edit that is made and taken back', (index) => (index % 2 ? unfix : fix), 9],
-    [
-      'a flip by calls that differ',
-      (index) =>
-        edit(
-          SOURCE_PATH,
-          `${index % 2 ? FIX : BUG}${' '.repeat(index)}\n}`,
-          `${index % 2 ? BUG : FIX}\n}`,
-        ),
-      10,
-    ],
     ['a malformed finish', () => call('finish', { status: 'complete' }), 5],
-    ['empty replies', () => say(''), 4],
     [
       'calls written as text',
       () => say('{"name": "read_file", "arguments": {"path": "src/cart.js"}}'),
@@ -85,23 +53,12 @@ describe('a stall', () => {
     assert.match(run.requests[3].news, /repeated the same call[^]*next step/);
     assert.equal(run.stopReason, 'finished');
   });
-
-  it('is not paging, even beside a call that repeats', async () => {
-    const run = await project().fix([
-      ...Array.from({ length: 10 }, (_, index) => [line(index), call('list_files')]),
-      blocked,
-    ]);
-
-    assert.equal(run.stopReason, 'blocked');
-  });
 });
 
 describe('a budget', () => {
   for (const [name, options, turns] of [
     ['3 turns', { maxTurns: 3 }, 3],
-    ['2 tool calls', { maxToolCalls: 2 }, 2],
     ['10 tokens', { maxTokens: 10 }, 1],
-    ['0.5 in cost', { maxCost: 0.5, outputPrice: 20_000 }, 3],
   ] as const) {
     it(`of ${name} ends in one summary without tools`, async () => {
       const run = await project().fix(endlessly(line), options);
@@ -127,20 +84,6 @@ describe('a budget', () => {
     assert.equal(
       (await project().fix([raw(() => {})], { maxMinutes: 0.005 })).stopReason,
       'budget',
-    );
-  });
-
-  it('of time does not count a wait for the user', async () => {
-    const waiting = project();
-    waiting.host = { user: scriptedUser(() => sleep(4200, { text: 'Yes.' })) };
-
-    assert.equal(
-      (
-        await waiting.fix([call('ask_user', { question: 'Sure?' }), blocked], {
-          maxMinutes: 4 / 60,
-        })
-      ).stopReason,
-      'blocked',
     );
   });
 

@@ -81,12 +81,22 @@ describe('the store', () => {
     ] as const) {
       writeFileSync(path, text);
       await assert.rejects(project.open(), cause);
-      assert.equal(
-        (await listRuns(project.fullHost, project.root))[0].headline,
-        'cannot be opened',
-      );
+      assert.equal((await listRuns(project.fullHost, project.root))[0].outcome, 'unreadable');
       assert.equal(readFileSync(path, 'utf8'), text);
     }
+  });
+
+  it('lists a run whose cached listing is from before outcomes', async () => {
+    const project = new Project(FAILING);
+    await project.fix([blocked], untested);
+    const [listing] = await listRuns(project.fullHost, project.root);
+    const path = join(project.journals()[0], '..', 'listing.json');
+    const cached = JSON.parse(readFileSync(path, 'utf8'));
+    delete cached.listing.outcome;
+    writeFileSync(path, JSON.stringify(cached));
+
+    assert.equal(listing.outcome, 'unverified');
+    assert.deepEqual(await listRuns(project.fullHost, project.root), [listing]);
   });
 
   it('drops a torn last line', async () => {
