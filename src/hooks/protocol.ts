@@ -1,4 +1,4 @@
-// What the harness and the hooks in a project's Node processes tell each other. The hooks take only types from the rest of the core.
+// What the harness and the hooks in a project's Node processes tell each other.
 
 export interface HookSettings {
   root: string;
@@ -17,7 +17,11 @@ export interface HookSettings {
 }
 
 export const NAME_SEPARATOR = ' > ';
+/** How many errors of one test are kept. */
+export const MOST_THROWN = 10;
+
+const NOT_A_WORD = /\W+/g;
 
 export function folderNameOf(runner: string): string {
-  return runner.replace(/\W+/g, '-');
+  return runner.replace(NOT_A_WORD, '-');
 }

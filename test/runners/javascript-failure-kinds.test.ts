@@ -1,63 +1,7 @@
 import assert from 'node:assert/strict';
 import { tempFolder } from '../support/folders';
+import { KINDS_WITH_ASSERT, OLD_LIBRARY, REQUIRES } from '../support/javascript-failures';
 import { describeWithPackage, nodeProject, runIn } from '../support/toolchains';
-
-/** The old source: it has bugs, and nothing called `added`. */
-const LIBRARY = `exports.nothing = () => undefined;
-exports.text = () => 'text';
-exports.crashes = (options) => options.depth.value;
-exports.callsWrongly = () => exports.typo();
-exports.loadsWrongly = () => require('./typo');
-exports.LIMITS = { depth: 3 };
-exports.Queue = class Queue { size() { return 0; } };
-`;
-
-const WITH_ASSERT = {
-  'lib.added()': 'missing-symbol',
-  'added(1)': 'missing-symbol',
-  'new lib.Added()': 'missing-symbol',
-  'lib.map([1])': 'missing-symbol',
-  'new Queue().added()': 'missing-symbol',
-  'const queue = new Queue(); queue.at(0)': 'missing-symbol',
-  'lib.ADDED.depth.toString()': 'missing-symbol',
-  '[1].map(lib.added)': 'missing-symbol',
-  'class Mine extends lib.Added {}': 'missing-symbol',
-  'assert.ok(lib.added)': 'missing-symbol',
-  "assert.ok(added, 'it is exported')": 'missing-symbol',
-  "assert.ok('added' in lib)": 'missing-symbol',
-  "assert.strictEqual(typeof lib.added, 'function')": 'missing-symbol',
-  "assert.ok(typeof lib.added === 'function')": 'missing-symbol',
-  "assert.strictEqual(typeof new Queue().added, 'function')": 'missing-symbol',
-  'assert.notStrictEqual(lib.added, undefined)': 'missing-symbol',
-  'assert.strictEqual(\nlib.ADDED,\n3)': 'missing-symbol',
-  'assert.strictEqual(lib.added?.(1), 2)': 'missing-symbol',
-  'assert.throws(() => lib.added(), RangeError)': 'missing-symbol',
-  'assert.throws(() => lib.added(), /too deep/)': 'missing-symbol',
-  "assert.throws(() => lib.added(), { message: 'too deep' })": 'missing-symbol',
-  'assert.doesNotThrow(() => lib.added())': 'missing-symbol',
-  'await assert.rejects(async () => lib.added(), /too deep/)': 'missing-symbol',
-  "assert.ok(require('./lib').added)": 'missing-symbol',
-  "assert.ok(lib.hasOwnProperty('added'))": 'missing-symbol',
-  'assert.ok(Queue.prototype.added)': 'missing-symbol',
-  'const empty = new Queue(); assert.ok(empty.added)': 'missing-symbol',
-  "if (typeof lib.added !== 'function') {\nassert.fail('no');\n}": 'missing-symbol',
-  "require('./added')": 'load',
-  "if (!lib.nothing()) throw new Error('no')": 'failure',
-  'assert.strictEqual(lib.LIMITS.width, 5)': 'failure',
-  'lib.crashes({})': 'failure',
-  'lib.callsWrongly()': 'failure',
-  'lib.loadsWrongly()': 'failure',
-  'assert.doesNotThrow(() => lib.callsWrongly())': 'failure',
-  'assert.throws(() => lib.callsWrongly(), RangeError)': 'failure',
-  'lib.nothing().length.toString()': 'failure',
-  'const result = lib.nothing(); result.length.toString()': 'failure',
-  'lib.text().map(String)': 'failure',
-  'assert.strictEqual(lib.nothing(), 1)': 'failure',
-  'assert.ok(lib.nothing())': 'failure',
-  'const parsed = lib.text(); assert.strictEqual(parsed.size, 1)': 'failure',
-  'assert.strictEqual(lib.LIMITS.depth, 5)': 'failure',
-  "assert.strictEqual(typeof lib.nothing(), 'function')": 'failure',
-};
 
 const withExpect = (spy) => ({
   'added(1)': 'missing-symbol',
@@ -79,8 +23,6 @@ const withExpect = (spy) => ({
   'expect(lib.LIMITS.depth).toBe(5)': 'failure',
 });
 
-const REQUIRES =
-  "const assert = require('assert');\nconst lib = require('./lib');\nconst { added, Queue } = lib;\n";
 const IMPORTS = "import * as lib from './lib';\nimport { added, Queue } from './lib';\n";
 
 /** Runs each body as a test of its own, and compares the kinds of their failures with the table. */
@@ -88,7 +30,7 @@ async function assertKinds(table, head, run) {
   const tests = Object.keys(table).map(
     (body, at) => `test('${at}', async (${body.startsWith('t.') ? 't' : ''}) => {\n${body};\n});\n`,
   );
-  const report = await run({ 'lib.js': LIBRARY, 'a.test.js': head + tests.join('') });
+  const report = await run({ 'lib.js': OLD_LIBRARY, 'a.test.js': head + tests.join('') });
   const kinds = report.tests.map(({ name, failure }) => [
     Object.keys(table)[Number(name)],
     failure?.kind,
@@ -98,7 +40,7 @@ async function assertKinds(table, head, run) {
 
 describe('the kind of a JavaScript failure', () => {
   it('tells a new symbol from a bug under node:test', () => {
-    const table = { ...WITH_ASSERT, "t.mock.method(lib, 'added')": 'missing-symbol' };
+    const table = { ...KINDS_WITH_ASSERT, "t.mock.method(lib, 'added')": 'missing-symbol' };
     return assertKinds(table, `const { test } = require('node:test');\n${REQUIRES}`, (files) =>
       runIn(tempFolder(files), 'node --test'),
     );
@@ -106,7 +48,7 @@ describe('the kind of a JavaScript failure', () => {
 
   describeWithPackage('mocha', () => {
     it('tells a new symbol from a bug', () =>
-      assertKinds(WITH_ASSERT, `const test = it;\n${REQUIRES}`, (files) =>
+      assertKinds(KINDS_WITH_ASSERT, `const test = it;\n${REQUIRES}`, (files) =>
         runIn(nodeProject('mocha a.test.js', files)),
       ));
   });

@@ -1,125 +1,108 @@
-import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { MOST_THROWN } from '../../../hooks/protocol';
 import type { TestFailure } from '../../domain/tests';
+import { isTestPath, readText } from '../../project';
 import { makeFailure, relativePath, type Roots } from '../failures';
-import { isInside } from '../../util/paths';
-import { readText } from '../../project/project-files';
-import { isTestPath } from '../../project/roles';
 import { kindOf } from './failure-kind';
+import type { FailingCode } from './missing-symbol';
 import type { ErrorRecord, TestRecord, Thrown } from './records';
-import { TestSource } from './test-source';
+import { type Frame, ownFrames } from './stack';
+import { EMPTY_SOURCE, readTestSource, type TestSource } from './test-source';
+import { type FailureWording, wordingWith } from './wording';
 
-interface Frame {
-  file: string;
-  line: number;
-}
-interface Judged {
-  kind: TestFailure['kind'];
-  text: string;
+type Kind = TestFailure['kind'];
+
+interface LocatedError {
+  thrown: Thrown;
   frames: Frame[];
 }
 
+const MESSAGE_CHARACTERS = 8000;
 const FRAMES_SHOWN = 6;
-const LONGEST_FRAME = 1000;
-/** Of several failures in one test, the first kind here decides: one real failure is real whatever else went wrong. */
-const KINDS: TestFailure['kind'][] = ['failure', 'snapshot', 'missing-symbol', 'load'];
+const FRAMES_READ = 3;
+/** Of several errors in one test, the first kind here decides: one real failure is enough. */
+const KINDS_BY_WEIGHT: Kind[] = ['failure', 'snapshot', 'missing-symbol', 'load'];
+const REQUIRE_STACK = /\nRequire stack:(\n- .*)*/;
+const SHOWS_DIFFERENCE = /\n[+-] |\bReceived\b/;
 
 /** Turns what was thrown into failures, reading the test's source where the kind depends on it. */
 export class FailureReader {
   private readonly sources = new Map<string, Promise<TestSource>>();
+  private readonly wording: FailureWording;
 
-  constructor(readonly roots: Roots) {}
+  constructor(
+    readonly roots: Roots,
+    ownWording?: Partial<FailureWording>,
+  ) {
+    this.wording = wordingWith(ownWording);
+  }
 
-  async ofTest({ file, thrown, unrun }: TestRecord, cwd: string): Promise<TestFailure> {
-    const all = await Promise.all(
-      (thrown?.length ? thrown.slice(0, 10) : [{ message: 'The test failed.' }]).map((each) =>
-        this.judge(each, file, cwd),
-      ),
-    );
-    const kind = unrun
-      ? 'load'
-      : (KINDS.find((candidate) => all.some((each) => each.kind === candidate)) ?? 'failure');
-    return this.failureOf(kind, all, file);
+  async ofTest({ file, thrown = [], unrun }: TestRecord, cwd: string): Promise<TestFailure> {
+    const all = thrown.length > 0 ? thrown : [{ message: 'The test failed.' }];
+    const errors = all.slice(0, MOST_THROWN).map((each) => this.locate(each, cwd));
+    if (unrun) return this.failureOf('load', errors, file);
+    const kinds = await Promise.all(errors.map((error) => this.kindOf(error, file)));
+    const kind = KINDS_BY_WEIGHT.find((candidate) => kinds.includes(candidate)) ?? 'failure';
+    return this.failureOf(kind, errors, file);
   }
 
   async ofError({ file, thrown, loading }: ErrorRecord, cwd: string): Promise<TestFailure> {
-    const judged = await this.judge(thrown, file, cwd);
-    return this.failureOf(loading ? 'load' : judged.kind, [judged], file);
+    const error = this.locate(thrown, cwd);
+    const kind = loading ? 'load' : await this.kindOf(error, file);
+    return this.failureOf(kind, [error], file);
   }
 
-  private failureOf(kind: TestFailure['kind'], all: Judged[], file: string): TestFailure {
-    const frames = all[0]?.frames ?? [];
-    const detail = frames
-      .slice(0, FRAMES_SHOWN)
-      .map((frame) => `    at ${frame.file}:${frame.line}`)
-      .join('\n');
-    const location = frames.find((frame) => frame.file === file) ?? frames[0];
-    return makeFailure(
-      { kind, message: all.map(({ text }) => text).join('\n'), detail, location },
-      this.roots,
-    );
+  private locate(thrown: Thrown, cwd: string): LocatedError {
+    const message = stripVTControlCharacters(thrown.message.slice(0, MESSAGE_CHARACTERS));
+    const frames = ownFrames(thrown.stack ?? '', this.roots.root, cwd);
+    return { thrown: { ...thrown, message }, frames };
   }
 
-  private async judge(raw: Thrown, testFile: string, cwd: string): Promise<Judged> {
-    const thrown = { ...raw, message: stripVTControlCharacters(raw.message.slice(0, 8000)) };
-    const frames = this.ownFrames(thrown.stack ?? '', cwd);
+  private failureOf(kind: Kind, errors: LocatedError[], testFile: string): TestFailure {
+    const message = errors.map(({ thrown }) => messageWithValues(thrown)).join('\n');
+    const frames = errors[0]?.frames ?? [];
+    const shown = frames.slice(0, FRAMES_SHOWN).map(({ file, line }) => `    at ${file}:${line}`);
+    const location = frames.find(({ file }) => file === testFile) ?? frames[0];
+    return makeFailure({ kind, message, detail: shown.join('\n'), location }, this.roots);
+  }
+
+  private kindOf({ thrown, frames }: LocatedError, testFile: string): Promise<Kind> {
     const isTestSide = (file: string): boolean => file === testFile || isTestPath(file);
-    const inTests = frames.filter(({ file }) => isTestSide(file)).slice(0, 3);
-    const sites = await Promise.all(
-      inTests.map(async ({ file, line }) => (await this.sourceOf(file)).siteAt(line)),
-    );
-    const raisedInSource = frames[0] !== undefined && !isTestSide(frames[0].file);
-    const source = await this.sourceOf(inTests[0]?.file ?? testFile);
-    const kind = kindOf(thrown, {
-      raisedInSource,
-      sites,
-      source,
-      isTestSide: (file) => isTestSide(relativePath(this.roots.root, file)),
+    const inTests = frames.filter(({ file }) => isTestSide(file));
+    return kindOf(thrown, {
+      raisedInSource: frames[0] !== inTests[0],
+      isTestSide: (path) => isTestSide(relativePath(this.roots.root, path)),
+      wording: this.wording,
+      readCode: () => this.codeAt(inTests.slice(0, FRAMES_READ), testFile),
     });
-    return { kind, text: wordingOf(thrown), frames };
   }
 
-  /** Those of the project's own files, innermost first. mocha writes paths relative to its working folder. */
-  private ownFrames(stack: string, cwd: string): Frame[] {
-    return stripVTControlCharacters(stack.slice(-16_000))
-      .split('\n')
-      .flatMap((line) => {
-        const call =
-          line.length > LONGEST_FRAME
-            ? undefined
-            : /^\s*at (?:async )?(.*):(\d+):\d+(\)?)\s*$/.exec(line);
-        if (!call?.[1]) return [];
-        const path = (call[3] ? call[1].slice(call[1].indexOf('(') + 1) : call[1]).replace(
-          /\?.*/,
-          '',
-        );
-        if (/^(node:|internal\/|eval |<)/.test(path)) return [];
-        const file = relativePath(
-          this.roots.root,
-          path.startsWith('file:') ? path : resolve(cwd, path),
-        );
-        return isInside(file) && !file.includes('node_modules/')
-          ? [{ file, line: Number(call[2]) }]
-          : [];
-      });
+  private async codeAt(frames: Frame[], testFile: string): Promise<FailingCode> {
+    const source = await this.sourceOf(frames[0]?.file ?? testFile);
+    const code: FailingCode = { source, statements: [] };
+    for (const frame of frames) {
+      const statement = (await this.sourceOf(frame.file)).statementAt(frame);
+      if (statement) code.statements.push(statement);
+    }
+    return code;
   }
 
   private sourceOf(file: string): Promise<TestSource> {
-    const source =
-      this.sources.get(file) ??
-      readText(this.roots.root, file).then((text) => new TestSource(text ?? ''));
+    const source = this.sources.get(file) ?? this.readSource(file);
     this.sources.set(file, source);
     return source;
+  }
+
+  private async readSource(file: string): Promise<TestSource> {
+    const text = await readText(this.roots.root, file);
+    return text === undefined ? EMPTY_SOURCE : readTestSource(file, text);
   }
 }
 
 /** Some assertion libraries leave the values out of the message. */
-function wordingOf({ message, actual, expected }: Thrown): string {
-  const text = message.replace(/\nRequire stack:(\n- .*)*/, '').trim();
-  const showsValues =
-    /\n[+-] |\bReceived\b/.test(text) ||
-    (text.includes(actual ?? '') && text.includes(expected ?? ''));
-  return showsValues || actual === expected
-    ? text
-    : `${text}\n  expected: ${expected}\n  actual:   ${actual}`;
+function messageWithValues({ message, actual, expected }: Thrown): string {
+  const text = message.replace(REQUIRE_STACK, '').trim();
+  if (actual === expected || SHOWS_DIFFERENCE.test(text)) return text;
+  if (text.includes(actual ?? '') && text.includes(expected ?? '')) return text;
+  return `${text}\n  expected: ${expected}\n  actual:   ${actual}`;
 }

@@ -1,58 +1,63 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { TestReport } from '../../domain/tests';
+import { namesIn } from '../../project';
+import { parseJsonAs } from '../../util/json';
 import { type Roots, withoutRoots } from '../failures';
-import { namesIn } from '../../project/folders';
-import { parseJson } from '../../util/json';
-import type { RunnerRequest, Runner, RunnerResult } from '../runner';
+import type { Runner, RunnerRequest, RunnerResult } from '../runner';
 import { FailureReader } from './failure-reader';
 import { nodePlatform } from './platform';
 import { type Findings, type ReportRecord, reportRecordSchema } from './records';
+import type { FailureWording } from './wording';
 
 const REPORT_BYTES = 256 * 1024 * 1024;
 
-type Begin = Extract<ReportRecord, { type: 'begin' }>;
-type ReadNative = (text: string, file: string, roots: Roots) => Findings | Promise<Findings>;
+interface HookedRunner extends Omit<Runner, 'launch' | 'platform'> {
+  wording?: Partial<FailureWording>;
+  /** Reads the results that its hook passed on in the runner's own format. */
+  readNative?: (text: string, file: string, roots: Roots) => Findings | Promise<Findings>;
+}
 
-/** A runner that reports through the hooks that `preload` puts into every Node process. */
-export function hookedRunner({
-  readNative,
-  ...runner
-}: Omit<Runner, 'launch'> & { readNative?: ReadNative }): Runner {
+/** What the hook in one process wrote. */
+interface ProcessReport {
+  begin: Extract<ReportRecord, { type: 'begin' }>;
+  records: ReportRecord[];
+}
+
+/** A runner that reports through the hooks that the preload puts into every Node process. */
+export function hookedRunner(runner: HookedRunner): Runner {
   return {
     ...runner,
     platform: nodePlatform,
-    launch: (run) =>
-      Promise.resolve(
-        run.junit ? undefined : { read: () => readReports(runner.name, run, readNative) },
-      ),
+    launch(request) {
+      if (request.junit) return Promise.resolve(undefined);
+      return Promise.resolve({ read: () => readReports(runner, request) });
+    },
   };
 }
 
-async function readReports(
-  runner: string,
-  run: RunnerRequest,
-  readNative: ReadNative | undefined,
-): Promise<RunnerResult> {
+async function readReports(runner: HookedRunner, request: RunnerRequest): Promise<RunnerResult> {
   const result: RunnerResult = { tests: [], errors: [], starts: 0, isolatesFiles: true };
-  const failures = new FailureReader(run);
+  const failures = new FailureReader(request, runner.wording);
   const awaited: string[] = [];
   const reported = new Set<string>();
-  for (const name of (await namesIn(run.reportDir)).filter((file) => file.endsWith('.jsonl'))) {
-    const records = await readRecords(join(run.reportDir, name));
-    const begin = records?.[0];
-    if (!records || begin?.type !== 'begin') {
-      result.starts++;
-      result.gap ??= `A report of ${runner} is cut off or malformed.`;
+  for (const name of await namesIn(request.reportDir)) {
+    if (!name.endsWith('.jsonl')) continue;
+    const report = await readReport(join(request.reportDir, name));
+    if (!report) {
+      result.starts += 1;
+      result.gap ??= `A report of ${runner.name} is cut off or malformed.`;
       continue;
     }
-    const findings = await findingsOf(runner, begin, records, (text) =>
-      readNative?.(text, begin.file, run),
-    );
-    await addFindings(result, findings, failures, begin.cwd);
-    result.starts += begin.worker ? 0 : 1;
-    result.isolatesFiles &&= begin.isolated && !records.some(({ type }) => type === 'shared');
+    const { begin, records } = report;
+    await addFindings(result, await findingsOf(runner, report, request), failures, begin.cwd);
+    if (!begin.worker) result.starts += 1;
+    const isShared = !begin.isolated || records.some(({ type }) => type === 'shared');
+    if (isShared) result.isolatesFiles = false;
     reported.add(begin.file);
-    for (const record of records) if (record.type === 'awaited') awaited.push(record.file);
+    for (const record of records) {
+      if (record.type === 'awaited') awaited.push(record.file);
+    }
   }
   const silent = awaited.find((file) => !reported.has(file));
   if (silent) result.gap ??= `The process for ${silent} left no report.`;
@@ -65,55 +70,51 @@ export async function addFindings(
   failures: FailureReader,
   cwd: string,
 ): Promise<void> {
-  for (const test of tests) {
-    const { file, name, status, line } = test;
-    const failure = status === 'failed' ? await failures.ofTest(test, cwd) : undefined;
-    result.tests.push({
-      file,
-      name: withoutRoots(name, failures.roots),
-      status,
-      ...(line !== undefined && { line }),
-      ...(failure && { failure }),
-    });
+  for (const record of tests) {
+    const { file, status, line } = record;
+    const name = withoutRoots(record.name, failures.roots);
+    const test: TestReport['tests'][number] = { file, name, status };
+    if (line !== undefined) test.line = line;
+    if (status === 'failed') test.failure = await failures.ofTest(record, cwd);
+    result.tests.push(test);
   }
-  for (const error of errors)
+  for (const error of errors) {
     result.errors.push({ file: error.file, failure: await failures.ofError(error, cwd) });
+  }
   result.gap ??= gap;
 }
 
-async function readRecords(path: string): Promise<ReportRecord[] | undefined> {
-  if ((await stat(path)).size > REPORT_BYTES) return undefined;
+async function readReport(path: string): Promise<ProcessReport | undefined> {
+  const { size } = await stat(path);
+  if (size > REPORT_BYTES) return undefined;
+  const text = await readFile(path, 'utf8');
   const records: ReportRecord[] = [];
-  for (const line of (await readFile(path, 'utf8')).split('\n')) {
+  for (const line of text.split('\n')) {
     if (line === '') continue;
-    const { data } = reportRecordSchema.safeParse(parseJson(line));
-    if (!data) return undefined;
-    records.push(data);
+    const record = parseJsonAs(reportRecordSchema, line);
+    if (!record) return undefined;
+    records.push(record);
   }
-  return records;
+  const [begin] = records;
+  return begin?.type === 'begin' ? { begin, records } : undefined;
 }
 
 async function findingsOf(
-  runner: string,
-  begin: Begin,
-  records: ReportRecord[],
-  readNative: (text: string) => ReturnType<ReadNative> | undefined,
+  runner: HookedRunner,
+  { begin, records }: ProcessReport,
+  roots: Roots,
 ): Promise<Findings> {
-  const text = records.map((record) => (record.type === 'native' ? record.text : '')).join('');
-  const native = text === '' ? undefined : await readNative(text);
+  const pieces = records.filter((record) => record.type === 'native');
+  const text = pieces.map((piece) => piece.text).join('');
+  const native = text === '' ? undefined : await runner.readNative?.(text, begin.file, roots);
+  const tests = records.filter((record) => record.type === 'test').concat(native?.tests ?? []);
+  const errors = records.filter((record) => record.type === 'error').concat(native?.errors ?? []);
+
   const end = records.find((record) => record.type === 'end');
-  const crash = end ? undefined : records.findLast((record) => record.type === 'uncaught');
-  const cause = crash
-    ? [{ type: 'error', file: begin.file, thrown: crash.thrown, loading: true } as const]
-    : [];
-  const unended = `${begin.file ? `The process for ${begin.file}` : `A ${runner} process`} exited or crashed before the end of its tests.`;
-  return {
-    tests: [...records.filter((record) => record.type === 'test'), ...(native?.tests ?? [])],
-    errors: [
-      ...records.filter((record) => record.type === 'error'),
-      ...(native?.errors ?? []),
-      ...cause,
-    ],
-    gap: end ? (end.gap ?? native?.gap) : unended,
-  };
+  if (end) return { tests, errors, gap: end.gap ?? native?.gap };
+
+  const crash = records.findLast((record) => record.type === 'uncaught');
+  if (crash) errors.push({ type: 'error', file: begin.file, thrown: crash.thrown, loading: true });
+  const subject = begin.file ? `The process for ${begin.file}` : `A ${runner.name} process`;
+  return { tests, errors, gap: `${subject} exited or crashed before the end of its tests.` };
 }

@@ -1,26 +1,27 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { quoteWord } from '../../util/shell-words';
 import type { HookSettings } from '../../../hooks/protocol';
-import type { RunnerSetup, TestRequest } from '../runner';
+import { quoteWord } from '../../util/shell-words';
+import type { Environment, EnvironmentAdditions, TestRequest } from '../runner';
 
+/** Names have to fit on a command line. */
 const LONGEST_NAMES = 4000;
+/** A name with a path in it was reported without the root, and would match nothing. */
+const UNMATCHABLE = /[\\/\0]/;
 /** Task runners replay a cached log, in place of a run that our hooks could report from. */
 const NO_TASK_CACHE = { TURBO_FORCE: 'true', NX_SKIP_NX_CACHE: 'true', NX_DAEMON: 'false' };
 
 /** What puts the hooks into every Node process under the command, however deep it is started. */
 export async function preload(
-  request: TestRequest,
+  { root, only, filter, assetsDir }: TestRequest,
   reportsDir: string,
-  env: Record<string, string | undefined>,
-): Promise<Pick<RunnerSetup, 'env' | 'path'>> {
+  env: Environment,
+): Promise<EnvironmentAdditions> {
   const script = join(reportsDir, 'preload.cjs');
   const preloadOption = `--require ${JSON.stringify(script)}`;
-  const shimDir =
-    process.platform === 'win32'
-      ? undefined
-      : await writeShim(join(reportsDir, 'bin'), preloadOption);
-  const { root, only, filter, assetsDir } = request;
+  const shimDir = process.platform === 'win32' ? undefined : join(reportsDir, 'bin');
+  if (shimDir) await writeNodeShim(shimDir, preloadOption);
+
   const settings: HookSettings = {
     root,
     reportsDir,
@@ -30,10 +31,8 @@ export async function preload(
     names: usableNames(only?.names),
     filter,
   };
-  await writeFile(
-    script,
-    `require(${JSON.stringify(join(assetsDir, 'hooks/preload.cjs'))}).start(${JSON.stringify(settings)});\n`,
-  );
+  const hooks = JSON.stringify(join(assetsDir, 'hooks/preload.cjs'));
+  await writeFile(script, `require(${hooks}).start(${JSON.stringify(settings)});\n`);
   return {
     env: {
       ...NO_TASK_CACHE,
@@ -44,23 +43,31 @@ export async function preload(
   };
 }
 
-/** A name with a path in it was reported without the root, and would match nothing. Names also have to fit on a command line. */
 function usableNames(names: string[] | undefined): string[] | undefined {
   const all = names?.join('') ?? '';
-  return all === '' || all.length > LONGEST_NAMES || /[\\/\0]/.test(all) ? undefined : names;
+  if (all === '' || all.length > LONGEST_NAMES || UNMATCHABLE.test(all)) return undefined;
+  return names;
 }
 
 /** `NODE_OPTIONS=... jest` drops our option, but jest still finds `node` on PATH. */
-async function writeShim(folder: string, preloadOption: string): Promise<string> {
+async function writeNodeShim(folder: string, preloadOption: string): Promise<void> {
   const lines = [
     '#!/bin/sh',
     `hook=${quoteWord(preloadOption)} own=${quoteWord(folder)} rest=":$PATH:"`,
-    'case "$NODE_OPTIONS" in *"$hook"*) ;; *) export NODE_OPTIONS="$hook $NODE_OPTIONS" ;; esac',
-    'while :; do case "$rest" in *":$own:"*) rest="${rest%%":$own:"*}:${rest#*":$own:"}" ;; *) break ;; esac; done',
+    'case "$NODE_OPTIONS" in',
+    '  *"$hook"*) ;;',
+    '  *) export NODE_OPTIONS="$hook $NODE_OPTIONS" ;;',
+    'esac',
+    // Our folder leaves PATH, so that the last line finds the real Node.
+    'while :; do',
+    '  case "$rest" in',
+    '    *":$own:"*) rest="${rest%%":$own:"*}:${rest#*":$own:"}" ;;',
+    '    *) break ;;',
+    '  esac',
+    'done',
     'rest="${rest#:}"',
     'PATH="${rest%:}" exec node "$@"',
   ];
   await mkdir(folder);
   await writeFile(join(folder, 'node'), `${lines.join('\n')}\n`, { mode: 0o700 });
-  return folder;
 }

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
+import { findAsync, type Invocation, isFile, readText } from '../../project';
+import { parseJsonAs } from '../../util/json';
 import { isInside } from '../../util/paths';
-import { findAsync } from '../../project/folders';
-import { isFile, readText } from '../../project/project-files';
-import { parseJson } from '../../util/json';
-import type { Invocation } from '../runner';
+import { readSettings, type Settings, settingsOfData } from './settings';
 
 const ENDINGS = [
   '',
@@ -18,17 +17,25 @@ const ENDINGS = [
   '/index.js',
   '/index.ts',
 ];
+/** jest's `<rootDir>/a.js`, or what is left of `${__dirname}/a.js`. */
+const FROM_OWN_FOLDER = /^(<rootDir>)?\//;
+const HAS_NAME = /\w/;
 
-interface Configuration {
+const manifestSchema = z.record(z.string(), z.unknown());
+
+export interface Configuration {
   /** Where the runner looks, relative to its working folder. */
   files: string[];
-  /** Files that the command names, relative to the root. */
-  named: string[];
+  /** The options that name a configuration file. */
+  option: RegExp;
+  /** Its section of package.json. */
   manifestKey?: string;
-  /** A file whose name starts so counts only if its text matches. */
-  mustHold?: Record<string, RegExp>;
   /** The settings whose values are files to load. */
-  settings: string[];
+  keys: string[];
+  /** What a configuration file imports sets tests up too, and is never the product. */
+  includesImports?: boolean;
+  /** Whether a file that other tools read too says anything to the runner. */
+  applies?: (path: string, settings: Settings) => boolean;
 }
 
 /** The project's files among the values of these options. */
@@ -38,69 +45,51 @@ export function optionFiles(
   option: RegExp,
 ): Promise<string[]> {
   const values = args.flatMap((argument, at) => {
-    const [name = '', ...value] = argument.split('=');
-    return option.test(name) ? [value.join('=') || (args[at + 1] ?? '')] : [];
+    const [name = '', ...rest] = argument.split('=');
+    if (!option.test(name)) return [];
+    return rest.join('=') || (args[at + 1] ?? '');
   });
   return resolveAll(root, folder, values);
 }
 
-/** A runner's configuration, and the files that it has the runner load. It is read as text, never run. */
+/** A runner's configuration, and the files that it has the runner load. */
 export async function configuredFiles(
   root: string,
-  { folder }: Invocation,
+  invocation: Invocation,
   configuration: Configuration,
 ): Promise<string[]> {
-  const { files, named, manifestKey, mustHold = {}, settings } = configuration;
-  const found: string[] = [];
-  const texts: string[] = [];
-  for (const file of [...named, ...files.map((name) => posix.join(folder, name))]) {
-    const text = await readText(root, file);
-    const required = Object.entries(mustHold).find(([start]) =>
-      posix.basename(file).startsWith(start),
-    )?.[1];
-    if (text === undefined || required?.test(text) === false) continue;
-    found.push(file);
-    texts.push(text);
-  }
-  const manifest = z
-    .record(z.string(), z.unknown())
-    .safeParse(parseJson(await readText(root, folder, 'package.json'))).data;
-  if (manifestKey && manifest?.[manifestKey]) texts.push(JSON.stringify(manifest[manifestKey]));
-  return [
-    ...found,
-    ...(await resolveAll(
-      root,
-      folder,
-      texts.flatMap((text) => valuesOf(text, settings)),
-    )),
-  ];
-}
+  const { folder } = invocation;
+  const { manifestKey, keys, applies = () => true } = configuration;
+  const named = await optionFiles(root, invocation, configuration.option);
+  const usual = configuration.files.map((name) => posix.join(folder, name));
 
-/** In JavaScript, JSON, YAML or mocha.opts: one value, a list in brackets, or a list of dashes. */
-function valuesOf(text: string, settings: string[]): string[] {
-  const setting = new RegExp(
-    String.raw`\b(?:${settings.join('|')})['"]?[: ]((?:\n *- .*)+| *\[[^\]]{0,2000}\]|[^,\n]*)`,
-    'g',
-  );
-  return [...text.matchAll(setting)].flatMap(
-    ([, value = '']) => value.replaceAll('<rootDir>', '.').match(/[\w@./-]+/g) ?? [],
-  );
+  const found: string[] = [];
+  const specifiers: string[] = [];
+  for (const path of [...named, ...usual]) {
+    const text = await readText(root, path);
+    if (text === undefined) continue;
+    const settings = await readSettings(path, text);
+    if (!applies(path, settings)) continue;
+    found.push(path);
+    specifiers.push(...settings.stringsOf(keys));
+    if (configuration.includesImports) specifiers.push(...settings.imports);
+  }
+  if (manifestKey) {
+    const manifest = parseJsonAs(manifestSchema, await readText(root, folder, 'package.json'));
+    specifiers.push(...settingsOfData(manifest?.[manifestKey]).stringsOf(keys));
+  }
+  const relative = specifiers.map((specifier) => specifier.replace(FROM_OWN_FOLDER, './'));
+  return [...found, ...(await resolveAll(root, folder, relative))];
 }
 
 async function resolveAll(root: string, folder: string, specifiers: string[]): Promise<string[]> {
-  const paths = specifiers
-    .filter((specifier) => /\w/.test(specifier))
-    .map((specifier) => posix.join(folder, specifier))
-    .filter(isInside);
-  const files = await Promise.all(
-    paths.map((path) =>
-      findAsync(
-        ENDINGS.map((ending) => path + ending),
-        (file) => isFile(root, file),
-      ),
-    ),
-  );
-  return files
-    .filter((file) => file !== undefined)
-    .filter((file) => !file.includes('node_modules/'));
+  const files: string[] = [];
+  for (const specifier of new Set(specifiers)) {
+    const path = posix.join(folder, specifier);
+    if (!HAS_NAME.test(specifier) || !isInside(path) || path.includes('node_modules/')) continue;
+    const candidates = ENDINGS.map((ending) => posix.normalize(path + ending));
+    const file = await findAsync(candidates, (candidate) => isFile(root, candidate));
+    if (file !== undefined) files.push(file);
+  }
+  return files;
 }

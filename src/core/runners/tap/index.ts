@@ -1,17 +1,29 @@
-import type { RunnerSetup, RunnerRequest, Runner, RunnerResult } from '../runner';
 import { FailureReader } from '../javascript/failure-reader';
 import { addFindings, hookedRunner } from '../javascript/hooked-runner';
 import { nodePlatform } from '../javascript/platform';
-import { optionFiles } from '../javascript/setup-files';
-import { readTap, splitTapDocuments, TAP_CHARACTERS } from './tap-text';
+import { type Configuration, configuredFiles, optionFiles } from '../javascript/setup-files';
+import type { Runner, RunnerRequest, RunnerResult, RunnerSetup } from '../runner';
+import { splitTapDocuments } from './documents';
+import { readTap, TAP_CHARACTERS } from './tap-text';
+
+const OTHER_COMMANDS = ['report', 'build', 'plugin', 'config', 'list', 'version', 'versions'];
+const CONFIGURATION: Configuration = {
+  files: ['.taprc'],
+  option: /^--rcfile$/,
+  manifestKey: 'tap',
+  keys: ['before', 'after'],
+};
+const FILE_OPTION = /^--(before|after)$/;
 
 /** node-tap, whose files each print TAP from a process of their own. */
 export const tap = hookedRunner({
   name: 'tap',
-  recognises: ({ program, args }) =>
-    program === 'tap' && !/^(report|build|plugin|config|list|versions?)$/.test(args[0] ?? ''),
+  recognises: ({ program, args }) => program === 'tap' && !OTHER_COMMANDS.includes(args[0] ?? ''),
   readNative: (text, file) => readTap(text, file),
-  harnessFiles: (root, invocation) => optionFiles(root, invocation, /^--(before|after|rcfile)$/),
+  harnessFiles: async (root, invocation) => [
+    ...(await configuredFiles(root, invocation, CONFIGURATION)),
+    ...(await optionFiles(root, invocation, FILE_OPTION)),
+  ],
 });
 
 /** Any other program that prints TAP. */
@@ -20,31 +32,29 @@ export const plainTap: Runner = {
   platform: nodePlatform,
   lastResort: true,
   recognises: ({ program }) => program === 'bats',
-  launch: (run) => Promise.resolve(run.junit ? undefined : listenForTap(run)),
+  launch: (request) => Promise.resolve(request.junit ? undefined : listenForTap(request)),
 };
 
-function listenForTap(run: RunnerRequest): RunnerSetup {
-  const printed: string[] = [];
-  let characters = 0;
+function listenForTap(request: RunnerRequest): RunnerSetup {
+  let output = '';
   return {
     onStdout(text) {
-      if (characters <= TAP_CHARACTERS) printed.push(text);
-      characters += text.length;
+      if (output.length <= TAP_CHARACTERS) output += text;
     },
-    async read() {
-      const documents = splitTapDocuments(printed.join(''));
-      const result: RunnerResult = {
-        tests: [],
-        errors: [],
-        starts: documents.length,
-        isolatesFiles: false,
-      };
-      if (documents.length > 0 && characters > TAP_CHARACTERS)
-        return { ...result, gap: 'The TAP output is too long to read.' };
-      const failures = new FailureReader(run);
-      for (const document of documents)
-        await addFindings(result, await readTap(document, ''), failures, run.root);
-      return result;
-    },
+    read: () => readOutput(output, request),
   };
+}
+
+async function readOutput(output: string, request: RunnerRequest): Promise<RunnerResult> {
+  const documents = splitTapDocuments(output);
+  const starts = documents.length;
+  const result: RunnerResult = { tests: [], errors: [], starts, isolatesFiles: false };
+  if (starts > 0 && output.length > TAP_CHARACTERS) {
+    return { ...result, gap: 'The TAP output is too long to read.' };
+  }
+  const failures = new FailureReader(request);
+  for (const document of documents) {
+    await addFindings(result, await readTap(document, ''), failures, request.root);
+  }
+  return result;
 }

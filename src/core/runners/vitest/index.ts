@@ -1,23 +1,32 @@
+import { posix } from 'node:path';
 import { hookedRunner } from '../javascript/hooked-runner';
-import { configuredFiles, optionFiles } from '../javascript/setup-files';
+import { type Configuration, configuredFiles } from '../javascript/setup-files';
 
-const configurationOf = (tool: string): string[] =>
-  ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map((extension) => `${tool}.config.${extension}`);
+const OTHER_COMMANDS = ['list', 'bench', 'init'];
+const EXTENSIONS = ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'];
+const CONFIGURATION: Configuration = {
+  files: [
+    ...EXTENSIONS.map((extension) => `vitest.config.${extension}`),
+    ...EXTENSIONS.map((extension) => `vite.config.${extension}`),
+  ],
+  option: /^(-c|--config|--workspace)$/,
+  keys: ['setupFiles', 'globalSetup', 'snapshotSerializers'],
+  applies(path, settings) {
+    // A vite.config with no `test` section only builds the product.
+    const isVites = posix.basename(path).startsWith('vite.config');
+    return !isVites || settings.mayHave('test');
+  },
+};
 
 export const vitest = hookedRunner({
   name: 'vitest',
   watchFlags: ['-w'],
   recognises: ({ program, args }) =>
-    program === 'vitest' && !/^(list|bench|init)$/.test(args[0] ?? ''),
-  async harnessFiles(root, invocation) {
-    const named = await optionFiles(root, invocation, /^(-c|--config|--workspace)$/);
-    // A vite.config with no `test` section only builds the product.
-    const files = [...configurationOf('vitest'), ...configurationOf('vite')];
-    return configuredFiles(root, invocation, {
-      files,
-      named,
-      mustHold: { 'vite.config': /\btest\s*:/ },
-      settings: ['setupFiles', 'globalSetup', 'snapshotSerializers'],
-    });
+    program === 'vitest' && !OTHER_COMMANDS.includes(args[0] ?? ''),
+  harnessFiles: (root, invocation) => configuredFiles(root, invocation, CONFIGURATION),
+  wording: {
+    noModule: [/Failed to (resolve import|load url)/],
+    missingSymbol: [/No "\w+" export is defined/],
+    snapshot: [/^(Error: )?Snapshot `.*` mismatched/],
   },
 });

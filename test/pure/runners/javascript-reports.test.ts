@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { testReportSchema } from '../../src/core/domain/tests';
-import { expandCommand } from '../../src/core/project/commands/stages';
-import { FailureReader } from '../../src/core/runners/javascript/failure-reader';
-import { readJestResults } from '../../src/core/runners/jest';
-import { nodeTest } from '../../src/core/runners/node-test';
-import { readTap } from '../../src/core/runners/tap/tap-text';
-import { tempFolder, writeFiles } from '../support/folders';
+import { testReportSchema } from '../../../src/core/domain/tests';
+import { expandCommand } from '../../../src/core/project/commands/stages';
+import { FailureReader } from '../../../src/core/runners/javascript/failure-reader';
+import { readJestResults } from '../../../src/core/runners/jest/results';
+import { nodeTest } from '../../../src/core/runners/node-test';
+import { readTap } from '../../../src/core/runners/tap/tap-text';
+import { tempFolder, writeFiles } from '../../support/folders';
 
 const SEEDED = { seed: 20, numRuns: Number(process.env.PROOFLOOP_FUZZ_RUNS ?? 100) };
 const root = tempFolder();
