@@ -1,5 +1,5 @@
-// Expected output can lie anywhere and have any name. If it counted as source, bending it would pass
-// for a proven fix.
+// Expected output can lie anywhere and have any name. If it counted as source, bending it would
+// pass for a proven fix.
 import { posix } from 'node:path';
 import type { SnapshotId } from '../domain/files';
 import { isTestPath } from '../project';

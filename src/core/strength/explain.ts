@@ -95,8 +95,9 @@ async function narrowestTrial(
     const report = await tryWithout(run, { snapshot, hunks: [], only, signal });
     const passing = passingKeys(report);
     const allPass = proving.every((test) => passing.has(testKey(test)));
-    if (allPass || report.ending === 'cancelled')
+    if (allPass || report.ending === 'cancelled') {
       return { only, timeoutMs: timeLimitAfter(report) };
+    }
   }
   return {};
 }

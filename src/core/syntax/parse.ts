@@ -50,7 +50,7 @@ const FILE_TYPES: FileType[] = [
   { language: 'java', extensions: ['.java'], grammar: 'java' },
 ];
 
-/** Several readers ask for the same versions of a file in a row. The collector may take the trees. */
+/** Several readers ask for the same text in a row. The garbage collector may take the trees. */
 let recent: { fileType: FileType; text: string; result: WeakRef<ParseResult> }[] = [];
 const MAX_RECENT = 4;
 

@@ -60,12 +60,18 @@ function groupNodes(nodes: SyntaxNode[]): SyntaxNode[][] {
   const groups: SyntaxNode[][] = [];
   for (const node of nodes) {
     const parts = HOLDS_OWN_ATTRIBUTES.test(node.type) ? node.children : [node];
+    const code = parts.filter((part) => !part.isComment);
     const group = groups.at(-1);
-    const continues = node.type === ',' || group?.at(-1)?.type === 'attribute_item';
-    if (group && continues) group.push(...parts.filter((part) => !part.isComment));
-    else groups.push(parts.filter((part) => !part.isComment));
+    if (group && (node.type === ',' || lacksItsItem(group))) group.push(...code);
+    else groups.push(code);
   }
   return groups;
+}
+
+/** What the grammar rejected after an attribute may be only the first words of the item. */
+function lacksItsItem(group: SyntaxNode[]): boolean {
+  const isAttribute = (node: SyntaxNode): boolean => node.type === 'attribute_item';
+  return group.some(isAttribute) && group.every((node) => isAttribute(node) || node.isError);
 }
 
 /** The body of a macro is not parsed, so there an item ends where its punctuation says. */

@@ -13,7 +13,7 @@ const VITE_CONFIGURATION = /(^|\/)vite\.config\.\w+$/;
 /** These reach other tests without an import, so they are never just one more test file. */
 const AUTOLOADED = /(^|\/)(__mocks__\/|(conftest|__init__)\.py$)|setup[^/]*$/i;
 
-/** The role that a file's name and text give it. What the test command reaches is not known here. */
+/** The role by name and text alone, whatever the test command reaches. */
 export async function roleOf(path: string, { before, after }: Versions): Promise<FileRole> {
   const named = roleByName(path);
   if (named === 'test' || named === 'snapshot') return named;
@@ -22,10 +22,12 @@ export async function roleOf(path: string, { before, after }: Versions): Promise
 
   const oldSigns = await testSignsOf(path, before);
   const newSigns = await testSignsOf(path, after);
-  if (VITE_CONFIGURATION.test(path) && (oldSigns.hasTestKey || newSigns.hasTestKey))
+  if (VITE_CONFIGURATION.test(path) && (oldSigns.hasTestKey || newSigns.hasTestKey)) {
     return 'support';
-  if (named === 'support')
+  }
+  if (named === 'support') {
     return oldSigns.declaresTests || newSigns.declaresTests ? 'test' : 'support';
+  }
 
   // The older text decides, so that no edit can move a file to the other side.
   const signs = before === null ? newSigns : oldSigns;

@@ -1,6 +1,7 @@
 // Cuts a TOML or INI file into statements, so that they can be moved as they are written. A blend
 // can end up in the user's file when a hunk is undone, so it must keep comments and layout.
-import { parse, stringify, TomlError, type TomlTable } from 'smol-toml';
+import { stringify } from 'smol-toml';
+import { parseToml } from '../toml';
 import { CannotPart } from './format';
 
 /** A header, an entry, or a comment or blank line. */
@@ -42,15 +43,6 @@ export function iniStatements(text: string): Statement[] {
   return classified(
     pieces.map((piece) => ({ text: piece, meaning: piece.trim().replaceAll('\r', '') })),
   );
-}
-
-function parseToml(text: string): TomlTable | undefined {
-  try {
-    return parse(text, { integersAsBigInt: true });
-  } catch (error) {
-    if (error instanceof TomlError) return undefined;
-    throw error;
-  }
 }
 
 function classified(pieces: Piece[]): Statement[] {

@@ -57,7 +57,7 @@ function importedBy(node: SyntaxNode): string | undefined {
   return call.name === 'require' ? stringValue(call.args[0]) : undefined;
 }
 
-/** A statement such as `it.only('name', …)`. The call `pattern.test('text')` has a use as a value. */
+/** A statement such as `it.only('name', …)`, unlike `pattern.test('text')` in an expression. */
 function isTestDeclaration(call: SyntaxNode): boolean {
   const holder = call.parent?.type === 'await_expression' ? call.parent.parent : call.parent;
   const [title] = callOf(call)?.args ?? [];
