@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { runOptionsSchema } from '../core/domain/options';
 import type { RunOptions } from '../core/domain/options';
+import { PROTOCOL_NAMES } from '../core/session';
 import { Problem, commandButton } from './problems';
 
 const SECTION = 'proofloop';
@@ -31,7 +32,7 @@ const modelSchema = runOptionsSchema.pick({ temperature: true, idleTimeoutSecond
   baseUrl: z.string().trim().optional(),
   model: z.string().trim().optional(),
   fallbackModel: z.string().trim().optional(),
-  api: z.enum(['auto', 'chat', 'responses']).transform((api) => (api === 'auto' ? undefined : api)),
+  api: z.enum(['auto', ...PROTOCOL_NAMES]).transform((api) => (api === 'auto' ? undefined : api)),
 });
 const labelSchema = z.object({ labelHunks: z.boolean(), labelSeconds: z.number().positive() });
 const allowListSchema = z.object({ allowedCommands: z.array(z.string()).default([]) });
