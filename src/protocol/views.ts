@@ -163,6 +163,8 @@ export type EntryView = z.infer<typeof entrySchema>;
 /** The parts of the panel. Each is sent whole, and only when it has changed. */
 export const partsSchema = z.object({
   model: z.string().nullable(),
+  /** What will prove the next task. */
+  proof: z.string(),
   operation: z.enum(['run', 'verify', 'undo', 'explain']).nullable(),
   run: runSchema.nullable(),
   checks: z.array(checkSchema),
@@ -181,6 +183,7 @@ export type Parts = z.infer<typeof partsSchema>;
 
 export const NO_PARTS: Parts = {
   model: null,
+  proof: '',
   operation: null,
   run: null,
   checks: [],

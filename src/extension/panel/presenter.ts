@@ -1,6 +1,7 @@
 import type { RunEvent } from '../../core/domain/events';
 import type { Progress } from '../../core/domain/ports';
 import type { Session } from '../../core/domain/session';
+import { DEFAULT_KIND } from '../../core/session';
 import { isBusy, NO_PARTS, NOTHING_LIVE, type Update } from '../../protocol';
 import type { ErrorButton, Operation } from './actions';
 import { Cards } from './cards';
@@ -107,8 +108,9 @@ export class Presenter {
     const window = windowOn(timeline, this.windowStart);
     const run =
       shown && runParts(shown.session, { folder: shown.folder, operation, waiting: card !== null });
+    const proof = DEFAULT_KIND.wording.proofPromise;
     return {
-      parts: { ...NO_PARTS, ...run, model, operation, card, errors, window },
+      parts: { ...NO_PARTS, ...run, model, proof, operation, card, errors, window },
       entries: timeline
         .slice(window.from, window.to)
         .map((entry) => entryView(entry, operation === 'run')),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { LIMITS } from '../../core/domain/limits';
+import { DEFAULT_KIND } from '../../core/session';
 import { showUntilSettled } from '../inputs';
 import { globsIn } from './scope';
 import type { Draft, Task } from './task';
@@ -14,7 +15,7 @@ const NO_PROOF = {
 };
 const WITH_PROOF = {
   iconPath: new vscode.ThemeIcon('beaker'),
-  tooltip: 'Require a test that proves the fix',
+  tooltip: 'Require a test as proof',
 };
 
 function faultIn(goal: string): string | undefined {
@@ -26,7 +27,7 @@ function faultIn(goal: string): string | undefined {
 function terms({ scope, noProof }: Task, about: string | undefined): string {
   const files =
     scope.length > 0 ? `May change ${scope.join(', ')} and tests.` : 'May change any file.';
-  const proof = noProof ? 'No test has to prove it.' : 'A test must prove the fix.';
+  const proof = noProof ? 'No test has to prove it.' : DEFAULT_KIND.wording.proofRequired;
   const sentences = about ? [`About ${about}.`, files, proof] : [files, proof];
   return sentences.join(' ');
 }

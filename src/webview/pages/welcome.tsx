@@ -10,15 +10,9 @@ interface WelcomeProps {
   showHistory: () => void;
 }
 
-const PROMISES = [
-  'The whole suite passes',
-  'A test fails before the fix and passes after it',
-  'No test was weakened to get there',
-];
-
 /** Before any run, and while a new task is written. */
 export function Welcome({
-  parts: { run, model, operation, card },
+  parts: { run, model, proof, operation, card },
   activity,
   back,
   showHistory,
@@ -41,13 +35,14 @@ export function Welcome({
       </div>
     );
   }
+  const promises = ['The whole suite passes', proof, 'No test was weakened to get there'];
   return (
     <div class="welcome" data-testid="welcome">
       <Icon name="verified" tone="muted" />
       <h1>Fix a bug, with proof</h1>
       <p>Describe it below. A model makes the fix, and proofloop calls it verified only when:</p>
       <ul>
-        {PROMISES.map((promise) => (
+        {promises.map((promise) => (
           <li class="flagged">
             <Icon name="check" tone="good" />
             {promise}
