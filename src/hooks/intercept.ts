@@ -3,7 +3,7 @@ import { closeSync, openSync, readFileSync, readSync, writeFileSync } from 'node
 import { delimiter, join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 
-/** A stand-in for a toolchain's program. It is started as `hook.cjs <folder> <real program> <arguments>`. */
+/** A stand-in for a program, started as `hook.cjs <folder> <real program> <arguments>`. */
 export interface Interception<Plan> {
   /** The commands to run in place of a test command, or `undefined` for any other command. */
   steps(args: string[], plan: Plan): string[][] | undefined;
@@ -25,30 +25,29 @@ export async function intercept<Plan>(interception: Interception<Plan>): Promise
     return;
   }
   // What a test itself starts must reach the real program.
-  process.env.PATH = (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter((entry) => entry !== join(folder, 'bin'))
-    .join(delimiter);
+  removeFromPath(join(folder, 'bin'));
+
   const stem = join(folder, `${Date.now()}-${process.pid}`);
-  const record = (exitCode?: number): void =>
-    writeFileSync(
-      `${stem}.start`,
-      JSON.stringify({ cwd: process.cwd(), args, steps: steps.length, exitCode }),
-    );
-  record();
+  const start = { cwd: process.cwd(), args, steps: steps.length };
+  writeFileSync(`${stem}.start`, JSON.stringify(start));
   let exitCode = 0;
   for (const [index, step] of steps.entries()) {
     const log = `${stem}.${index}.log`;
     const code = await runLogged(program, step, log, (line) => interception.show(line, args));
-    if (code !== 0 && interception.hadNothingToRun?.(readFileSync(log, 'utf8'), plan))
-      writeFileSync(log, '');
+    if (code === 0) continue;
+    if (interception.hadNothingToRun?.(readFileSync(log, 'utf8'), plan)) writeFileSync(log, '');
     else exitCode ||= code;
   }
-  record(exitCode);
+  writeFileSync(`${stem}.start`, JSON.stringify({ ...start, exitCode }));
   process.exitCode = exitCode;
 }
 
-/** Both streams go to one file, which keeps their order. */
+function removeFromPath(folder: string): void {
+  const entries = (process.env.PATH ?? '').split(delimiter);
+  process.env.PATH = entries.filter((entry) => entry !== folder).join(delimiter);
+}
+
+/** Both streams go to one file, which keeps their order. Its lines are shown as they come. */
 async function runLogged(
   program: string,
   args: string[],
@@ -57,26 +56,26 @@ async function runLogged(
 ): Promise<number> {
   const descriptor = openSync(log, 'a+');
   const decoder = new StringDecoder();
-  const buffer = Buffer.alloc(1 << 16);
+  const buffer = Buffer.alloc(64 * 1024);
   let position = 0;
-  let partial = '';
-  const showNew = (): void => {
-    for (
-      let size;
-      (size = readSync(descriptor, buffer, 0, buffer.length, position)) > 0;
-      position += size
-    ) {
+  let unfinishedLine = '';
+  function showNewLines(): void {
+    for (;;) {
+      const size = readSync(descriptor, buffer, 0, buffer.length, position);
+      if (size === 0) return;
+      position += size;
       const [first = '', ...rest] = decoder.write(buffer.subarray(0, size)).split('\n');
-      const lines = [partial + first, ...rest];
-      partial = lines.pop() ?? '';
+      const lines = [unfinishedLine + first, ...rest];
+      unfinishedLine = lines.pop() ?? '';
       lines.forEach(show);
     }
-  };
-  const timer = setInterval(showNew, POLL_MS);
+  }
+
+  const timer = setInterval(showNewLines, POLL_MS);
   const code = await run(program, args, descriptor);
   clearInterval(timer);
-  showNew();
-  if (partial !== '') show(partial);
+  showNewLines();
+  if (unfinishedLine !== '') show(unfinishedLine);
   closeSync(descriptor);
   return code;
 }

@@ -11,7 +11,6 @@ const goFile = (body, ...imports) =>
 const project = (files = {}) =>
   tempFolder({
     'go.mod': 'module example.com/calc\n\ngo 1.20\n',
-    'calc.go': 'package calc\nfunc First(all []int) int { return all[0] }\n',
     'a_test.go': goFile(
       'func TestTable(t *testing.T) {\nt.Run("is good", func(t *testing.T) {})\nt.Run("bad", func(t *testing.T) { t.Error("got 1") })\n}\nfunc TestSkip(t *testing.T) { t.Skip() }',
     ),
@@ -62,31 +61,26 @@ describeWith(
       assert.equal(readFileSync(log, 'utf8'), '..');
     });
 
-    it('reports a package that does not build as an error, and runs the others', async () => {
-      const report = await runIn(
-        project({ 'sub/a_test.go': goFile('func TestNew(t *testing.T) { New() }') }),
-        GO_TEST,
-      );
+    it('reports a build error, a panic and the gap that it leaves, and runs the other packages', async () => {
+      const root = project({
+        'broken/a_test.go': goFile('func TestNew(t *testing.T) { New() }'),
+        'panics/a_test.go': goFile(
+          'func TestEmpty(t *testing.T) { var none []int; _ = none[0] }\nfunc TestHidden(t *testing.T) {}',
+        ),
+      });
 
-      assert.deepEqual(outcomes(report), [...IN_A, IN_B]);
+      const report = await runIn(root, GO_TEST);
+
+      assert.deepEqual(outcomes(report), [...IN_A, IN_B, 'panics/a_test.go: TestEmpty: failure']);
       assert.deepEqual(
         report.errors.map(({ file, failure }) => [file, failure.kind]),
-        [['sub/a_test.go', 'missing-symbol']],
+        [['broken/a_test.go', 'missing-symbol']],
       );
-    });
-
-    it('counts a panic as a failure, and has a gap for the tests that it hid', async () => {
-      const report = await runIn(
-        project({ 'a_test.go': goFile('func TestEmpty(t *testing.T) { First(nil) }') }),
-        GO_TEST,
-      );
-
-      assert.deepEqual(outcomes(report), ['a_test.go: TestEmpty: failure']);
       assert.match(
-        report.tests[0].failure.signature,
+        report.tests.find(({ name }) => name === 'TestEmpty').failure.signature,
         /^panic: runtime error: index out of range[^/]*$/,
       );
-      assert.match(report.gap, /ended early/);
+      assert.match(report.gap, /calc\/panics ended early/);
     });
 
     it('has a gap when TestMain exits without running the tests, and believes failures over its status', async () => {

@@ -40,9 +40,9 @@ describeWith(
   'Maven',
   () => succeeds('mvn', '--version'),
   () => {
-    const root = project();
-
     it('is found, tests every module after a failure, and passes over stale reports', async () => {
+      const root = project();
+
       const report = await runIn(root, (await findTestCommand(root)).command);
 
       assert.deepEqual(
@@ -52,6 +52,8 @@ describeWith(
     });
 
     it('narrows to files and names behind make', async () => {
+      const root = project();
+
       const byFile = await runIn(root, 'make test', { only: { files: [IN_A] } });
       const byName = await runIn(root, 'make test', {
         only: { files: [IN_B], names: ['p.OtherTest > good'] },
@@ -63,26 +65,20 @@ describeWith(
       );
     });
 
-    it('reports a test that does not compile as an error and a gap', async () => {
-      const broken = project();
-      writeFiles(broken, { [IN_A]: javaTest('CalcTest', '@Test void added() { Calc.added(); }') });
-
-      const report = await runIn(broken, 'mvn -B test');
-
-      assert.deepEqual(
-        [report.tests, report.errors.map(({ file, failure }) => [file, failure.kind])],
-        [[], [[IN_A, 'missing-symbol']]],
-      );
-      assert.match(report.gap, /Maven/);
-    });
-
-    it('has a gap when a test exits with status 0', async () => {
-      const exiting = project();
-      writeFiles(exiting, {
+    it('has a gap when a test exits with status 0, and an error for one that does not compile', async () => {
+      const root = project();
+      writeFiles(root, {
         [IN_A]: javaTest('CalcTest', '@Test void exits() { System.exit(0); }'),
+        [IN_B]: javaTest('OtherTest', '@Test void added() { Calc.added(); }'),
       });
 
-      assert.match((await runIn(exiting, 'mvn -B -pl a test')).gap, /ended before/);
+      const report = await runIn(root, 'mvn -B --fail-at-end test');
+
+      assert.match(report.gap, /ended before/);
+      assert.deepEqual(
+        report.errors.map(({ file, failure }) => [file, failure.kind]),
+        [[IN_B, 'missing-symbol']],
+      );
     });
 
     it('calls a dependency that cannot be had a set-up fault', async () => {

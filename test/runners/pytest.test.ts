@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { findTestCommand } from '../../src/core/runners';
 import { tempFolder, writeFiles } from '../support/folders';
 import { runPython } from '../support/python';
 import { describeWith, outcomes, succeeds } from '../support/toolchains';
@@ -24,9 +23,10 @@ describeWith(
   'pytest',
   () => succeeds('python3', '-m', 'pytest', '--version'),
   () => {
-    it('reports each test with its file, full name and status, and leaves nothing behind', async () => {
+    it('reports each test in full, but none of a pytest that a test starts, and leaves nothing behind', async () => {
       const root = tempFolder({
-        'test_a.py': `import pytest, unittest
+        'inner/check.py': 'def test_inner(): assert False\n',
+        'test_a.py': `import pytest, subprocess, sys, unittest
 class TestGroup:
     @pytest.mark.parametrize("text", ["a::b", "é ]"])
     def test_param(self, text): pass
@@ -43,6 +43,7 @@ def leaky():
     yield
     raise OSError("leak")
 def test_teardown(leaky): pass
+def test_starts_pytest(): assert subprocess.call([sys.executable, "-m", "pytest", "-pno:cacheprovider", "inner/check.py"]) == 1
 class Old(unittest.TestCase):
     def test_subtests(self):
         for n in (1, 2):
@@ -62,13 +63,14 @@ class Old(unittest.TestCase):
           'test_row[args-1 MB]: passed',
           'test_row[args1-want1]: passed',
           'test_skipped: skipped',
+          'test_starts_pytest: passed',
           'test_teardown: failure',
           'test_unexpected: todo',
         ],
       );
       assert.deepEqual(
         [report.runners, report.gap, readdirSync(root)],
-        [['pytest'], undefined, ['test_a.py']],
+        [['pytest'], undefined, ['inner', 'test_a.py']],
       );
     });
 
@@ -232,16 +234,6 @@ def test_fixture(absent): pass
       assert.equal(first.tests[0].failure.signature, second.tests[0].failure.signature);
     });
 
-    it('does not count the tests of a pytest that a test starts', async () => {
-      const root = tempFolder({
-        'inner/check.py': 'def test_inner(): assert False\n',
-        'test_a.py':
-          'import subprocess, sys\ndef test_outer(): assert subprocess.call([sys.executable, "-m", "pytest", "inner/check.py"]) == 1\n',
-      });
-
-      assert.deepEqual(outcomes(await runPython(root, PYTEST)), ['test_a.py: test_outer: passed']);
-    });
-
     it('calls a declared dependency or a plugin that is not installed a set-up fault', async () => {
       const dependency = await runPython(
         tempFolder({ 'requirements.txt': 'Absent-Dep>=1\n', 'test_a.py': 'import absent_dep\n' }),
@@ -251,17 +243,6 @@ def test_fixture(absent): pass
 
       assert.deepEqual([dependency.ending, plugin.ending], ['setup-fault', 'setup-fault']);
       assert.match(dependency.gap, /absent-dep is declared in requirements.txt/);
-    });
-
-    it('is found by its configuration or by the style of the tests', async () => {
-      assert.deepEqual(
-        await findTestCommand(tempFolder({ 'pyproject.toml': '[tool.pytest.ini_options]\n' })),
-        { command: PYTEST, foundIn: 'pyproject.toml' },
-      );
-      assert.deepEqual(await findTestCommand(tempFolder(TWO_FILES)), {
-        command: PYTEST,
-        foundIn: 'tests/test_a.py',
-      });
     });
 
     describeWith(

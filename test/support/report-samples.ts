@@ -1,7 +1,7 @@
 import { parseCargoOutput } from '../../src/core/runners/cargo/report';
 import { parseGoOutput } from '../../src/core/runners/go/report';
 import { kindOfProblem } from '../../src/core/runners/junit/kinds';
-import { parseJunit } from '../../src/core/runners/junit/xml';
+import { parseJunit } from '../../src/core/runners/junit/cases';
 import { parsePythonReport } from '../../src/core/runners/python/report';
 
 const roots = { root: '/no/such/project', workspaceRoot: '/no/such/project' };

@@ -1,14 +1,13 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { findProgram } from '../process';
-import { namesIn } from '../project/folders';
-import { readText } from '../project/project-files';
-import { parseJson } from '../util/json';
+import { namesIn, readText } from '../project';
+import { parseJsonAs } from '../util/json';
 import type { RunnerSetup, RunnerRequest, RunnerResult } from './runner';
 import { writeShim } from './shims';
 
-/** One test command that a stand-in caught. A narrowed one is several steps, or none. */
+/** One test command that a shim caught. A narrowed one is several steps, or none. */
 export interface Capture {
   cwd: string;
   args: string[];
@@ -17,7 +16,7 @@ export interface Capture {
 
 export type CaptureResult = Pick<RunnerResult, 'tests' | 'errors' | 'gap' | 'setupFault'>;
 
-const LOG_BYTES = 256 * 1024 * 1024;
+const LOG_MIB = 256;
 const startSchema = z.object({
   cwd: z.string(),
   args: z.array(z.string()),
@@ -25,72 +24,74 @@ const startSchema = z.object({
   exitCode: z.number().optional(),
 });
 
+interface Interception {
+  program: string;
+  /** Tells the hook how to narrow the run. */
+  plan: object;
+  parse(capture: Capture): Promise<CaptureResult>;
+}
+
 /**
- * Reads a toolchain that has no hooks of its own through a stand-in on PATH (hooks/<program>.hook.ts), which adds our options and keeps
- * the output, whatever the command does with it. Without the real program the shell says what is missing.
+ * Reads a toolchain that has no hooks of its own through a shim on PATH, hooks/<program>.hook.ts.
+ * The shim adds our options and keeps the output, whatever the command does with it. `undefined`
+ * without the real program, so that the shell says what is missing.
  */
 export async function launchIntercepted(
-  run: RunnerRequest,
-  program: string,
-  plan: object,
-  parse: (capture: Capture) => Promise<CaptureResult>,
+  { reportDir, assetsDir, env }: RunnerRequest,
+  interception: Interception,
 ): Promise<RunnerSetup | undefined> {
-  const { reportDir, assetsDir } = run;
-  const real = await findProgram(program, run.env);
-  if (real === undefined) return undefined;
+  const { program, plan } = interception;
+  const realProgram = await findProgram(program, env);
+  if (realProgram === undefined) return undefined;
+
   await writeFile(join(reportDir, 'plan.json'), JSON.stringify(plan));
+  const shims = join(reportDir, 'bin');
+  const hook = join(assetsDir, `hooks/${program}.cjs`);
   // In the editor, our own executable is Electron.
-  await writeShim(
-    join(reportDir, 'bin'),
-    program,
-    [process.execPath, join(assetsDir, `hooks/${program}.cjs`), reportDir, real],
-    { ELECTRON_RUN_AS_NODE: '1' },
-  );
+  const variables = { ELECTRON_RUN_AS_NODE: '1' };
+  await writeShim(shims, program, [process.execPath, hook, reportDir, realProgram], variables);
+  return { path: [shims], read: () => readStarts(reportDir, interception) };
+}
+
+async function readStarts(reportDir: string, interception: Interception): Promise<RunnerResult> {
+  const starts = (await namesIn(reportDir)).filter((name) => name.endsWith('.start'));
+  const stems = starts.map((name) => join(reportDir, basename(name, '.start')));
+  const results = (await Promise.all(stems.map((stem) => readStart(stem, interception)))).flat();
   return {
-    path: [join(reportDir, 'bin')],
-    async read() {
-      const starts = (await namesIn(reportDir)).filter((name) => name.endsWith('.start'));
-      const results = (
-        await Promise.all(starts.map((name) => readStart(join(reportDir, name), program, parse)))
-      ).flat();
-      return {
-        tests: results.flatMap(({ tests }) => tests),
-        errors: results.flatMap(({ errors }) => errors),
-        starts: starts.length,
-        gap: results.find(({ gap }) => gap)?.gap,
-        setupFault: results.find(({ setupFault }) => setupFault)?.setupFault,
-        isolatesFiles: false,
-      };
-    },
+    tests: results.flatMap(({ tests }) => tests),
+    errors: results.flatMap(({ errors }) => errors),
+    starts: starts.length,
+    gap: results.find(({ gap }) => gap)?.gap,
+    setupFault: results.find(({ setupFault }) => setupFault)?.setupFault,
+    isolatesFiles: false,
   };
 }
 
-async function readStart(
-  path: string,
-  program: string,
-  parse: (capture: Capture) => Promise<CaptureResult>,
-): Promise<CaptureResult[]> {
-  const cutShort = (why: string): CaptureResult => ({
+/** The hook leaves `<stem>.start`, and `<stem>.<step>.log` for each step. */
+async function readStart(stem: string, interception: Interception): Promise<CaptureResult[]> {
+  const gap = (why: string): CaptureResult => ({
     tests: [],
     errors: [],
-    gap: `${program} test ${why}.`,
+    gap: `${interception.program} test ${why}.`,
   });
-  const start = startSchema.safeParse(parseJson(await readText(path))).data;
-  if (!start) return [cutShort('left no readable report')];
+  const start = parseJsonAs(startSchema, await readText(`${stem}.start`));
+  if (!start) return [gap('left no readable report')];
+
   const results: CaptureResult[] = [];
   for (let step = 0; step < start.steps; step += 1) {
-    const log = path.replace(/start$/, `${step}.log`);
+    const log = `${stem}.${step}.log`;
     const size = (await stat(log).catch(() => undefined))?.size ?? 0;
-    if (size > LOG_BYTES)
-      results.push(cutShort(`printed more than the limit of ${LOG_BYTES >> 20} MiB`));
-    else if (size > 0) results.push(await parse({ ...start, output: await readFile(log, 'utf8') }));
+    if (size > LOG_MIB * 1024 * 1024) {
+      results.push(gap(`printed more than the limit of ${LOG_MIB} MiB`));
+    } else if (size > 0) {
+      results.push(await interception.parse({ ...start, output: await readFile(log, 'utf8') }));
+    }
   }
-  const explained = results.some(
-    ({ tests, errors, gap }) =>
-      gap !== undefined || errors.length > 0 || tests.some(({ failure }) => failure),
-  );
-  if (start.exitCode === undefined) return [cutShort('was stopped before its end'), ...results];
-  return start.exitCode === 0 || explained
-    ? results
-    : [...results, cutShort(`exited with status ${start.exitCode} although no test failed`)];
+  if (start.exitCode === undefined) return [gap('was stopped before its end'), ...results];
+  if (start.exitCode === 0 || results.some(explainsFailure)) return results;
+  return [...results, gap(`exited with status ${start.exitCode} although no test failed`)];
+}
+
+function explainsFailure({ tests, errors, gap }: CaptureResult): boolean {
+  return gap !== undefined || errors.length > 0 || tests.some(({ failure }) => failure);
 }

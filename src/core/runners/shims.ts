@@ -2,7 +2,10 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { quoteArgument } from '../process';
 
-/** Puts a stand-in for a program into a folder that will be first on PATH, which reaches it behind make and package scripts. */
+/**
+ * Writes a stand-in for a program. With its folder first on PATH, it is reached behind make and
+ * package scripts too. The values of `variables` are shell text, so the caller quotes them.
+ */
 export async function writeShim(
   folder: string,
   name: string,

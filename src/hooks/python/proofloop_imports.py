@@ -1,4 +1,4 @@
-"""Changes to the import system. Every Python process of a test run loads this, so it imports next to nothing."""
+"""Changes to the import system. Every Python process loads this, so it imports next to nothing."""
 import os
 import sys
 from importlib.machinery import PathFinder
@@ -6,7 +6,8 @@ from importlib.machinery import PathFinder
 
 def run_shadowed(name, own_folder):
     """Runs the module of this name that ours hides: the project's, or the distribution's."""
-    spec = PathFinder.find_spec(name, [entry for entry in sys.path if os.path.abspath(entry) != own_folder])
+    other_folders = [entry for entry in sys.path if os.path.abspath(entry) != own_folder]
+    spec = PathFinder.find_spec(name, other_folders)
     if spec and spec.loader:
         from importlib.util import module_from_spec
 
@@ -22,7 +23,7 @@ def after_import(name, callback):
 
 
 def redirect(workspace, copy):
-    """An editable install points at the workspace. In a copy, the same imports must give the copy's files."""
+    """An editable install points at the workspace. In a copy, it must give the copy's files."""
     finder = _Redirector(workspace, copy)
     sys.path[:] = [finder.in_copy(entry) or entry for entry in sys.path]
     sys.meta_path.insert(0, finder)
@@ -55,12 +56,13 @@ class _Watcher:
 
 
 class _Redirector:
-    """Covers the installs that map names to files with a finder of their own, which sys.path does not show."""
+    """Covers the installs that have a finder of their own, which sys.path does not show."""
 
     def __init__(self, workspace, copy):
         self.workspace = os.path.join(workspace, "")
         self.copy = copy
-        installs = [os.path.join(os.path.realpath(folder), "") for folder in (sys.prefix, sys.base_prefix, copy, os.path.dirname(__file__))]
+        folders = (sys.prefix, sys.base_prefix, copy, os.path.dirname(__file__))
+        installs = [os.path.join(os.path.realpath(folder), "") for folder in folders]
         self.not_source = tuple(folder for folder in installs if folder.startswith(self.workspace))
 
     def in_copy(self, path):

@@ -8,6 +8,11 @@ from proofloop_report import Report, Selection, describe, hide_from_children, pl
 
 FOLDER = os.environ["PROOFLOOP_PYTEST"]
 SNAPSHOT_UPDATES = ("update_snapshots", "snapshot_update", "force_regen", "regen_all")
+# Exit statuses. Old versions of pytest do not export them.
+INTERRUPTED = 2
+INTERNAL_ERROR = 3
+USAGE_ERROR = 4
+NO_TESTS_COLLECTED = 5
 
 selection = Selection(FOLDER)
 # An xdist worker sends its results to the main process, which reports them.
@@ -26,15 +31,21 @@ def identify(item):
 
 
 def steady_name(item):
-    """pytest numbers a parameter that it cannot print (`[args7-1.0 MB]`), so a new row would rename every row below it."""
+    """The name without the numbers that pytest gives to parameters that it cannot print.
+
+    With them, as in `[args7-1.0 MB]`, a new row would rename every row below it.
+    """
     name = item.nodeid.partition("::")[2] or item.name
     parameters = getattr(getattr(item, "callspec", None), "params", {})
-    numbered = "|".join(re.escape(key) for key, value in parameters.items() if not isinstance(value, str))
-    pattern = r"(?<=[\[-])(%s)\d+(?=[\]-])" % numbered
-    # Where numbers are all that there is, they stay: more rows then only add names.
-    if not numbered or not re.sub(pattern, "", name).partition("[")[2].strip("-]"):
+    keys = [re.escape(key) for key, value in parameters.items() if not isinstance(value, str)]
+    if not keys:
         return name
-    return re.sub(pattern, r"\1", name)
+    numbered_key = re.compile(r"(?<=[\[-])(%s)\d+(?=[\]-])" % "|".join(keys))
+    printed_values = numbered_key.sub("", name).partition("[")[2].strip("-]")
+    # Where numbers are all that there is, they stay: more rows then only add names.
+    if not printed_values:
+        return name
+    return numbered_key.sub(r"\1", name)
 
 
 def identify_node(nodeid):
@@ -46,8 +57,9 @@ def identify_node(nodeid):
 def pytest_load_initial_conftests():
     outcome = yield
     if outcome.excinfo:
-        error = outcome.excinfo[1]
-        record("error", file=str(getattr(error, "path", "")), loading=True, raised=describe(error, outcome.excinfo[2]))
+        _, error, trace = outcome.excinfo
+        path = str(getattr(error, "path", ""))
+        record("error", file=path, loading=True, raised=describe(error, trace))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -71,8 +83,10 @@ def pytest_collection():
 
 
 def is_unwanted(path):
-    unwanted = os.path.isfile(path) and os.path.basename(path) != "__init__.py" and not selection.wants_file(path)
-    return True if unwanted else None
+    """None, unlike False, leaves the decision to pytest and the other plugins."""
+    if not os.path.isfile(path) or os.path.basename(path) == "__init__.py":
+        return None
+    return None if selection.wants_file(path) else True
 
 
 if int(pytest.__version__.split(".")[0]) >= 7:
@@ -86,7 +100,7 @@ else:
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     if selection.narrows:
-        items[:] = [item for item in items if selection.wants(identify(item)["file"], identify(item)["name"])]
+        items[:] = [item for item in items if selection.wants(identify(item))]
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -99,7 +113,8 @@ def pytest_make_collect_report():
 
 def pytest_collectreport(report):
     if report.failed:
-        record("error", file=identify_node(report.nodeid)["file"], loading=True, raised=raised_in(report))
+        path = identify_node(report.nodeid)["file"]
+        record("error", file=path, loading=True, raised=raised_in(report))
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -132,15 +147,17 @@ def pytest_runtest_logreport(report):
         state["status"] = "skipped"
     if report.when in ("setup", "call") or state["status"] == "rerun":
         return
-    line = report.location[1]
+    line_index = report.location[1]
+    line = None if line_index is None else line_index + 1
     status = "failed" if state["raised"] else state["status"]
-    record("test", status=status, raised=state["raised"], line=None if line is None else line + 1, **test)
+    record("test", status=status, raised=state["raised"], line=line, **test)
     del running[report.nodeid]
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_sessionfinish(session, exitstatus):
-    if selection.narrows and exitstatus == 5:
-        # Finding none of the wanted tests must not stop a later stage of the command that has them.
+    if selection.narrows and exitstatus == NO_TESTS_COLLECTED:
+        # A later stage of the command may have the wanted tests, and must still run.
         session.exitstatus = 0
-    record("end", planned=session.testscollected, interrupted=int(exitstatus) in (2, 3, 4))
+    interrupted = int(exitstatus) in (INTERRUPTED, INTERNAL_ERROR, USAGE_ERROR)
+    record("end", planned=session.testscollected, interrupted=interrupted)

@@ -1,4 +1,4 @@
-"""What the pytest and unittest hooks share: the tests that are wanted, and the report, which is one JSON record a line."""
+"""What the pytest and unittest hooks share: the wanted tests, and a report in JSON lines."""
 import json
 import linecache
 import os
@@ -10,15 +10,20 @@ from os import getpid, write
 from os.path import realpath
 
 TEXT_LIMIT = 4000
+CODE_LIMIT = 300
 FRAME_LIMIT = 60
+# The flags of a function that has *args or **kwargs.
 TAKES_ANY_ARGUMENTS = 0x04 | 0x08
+STARRED_ARGUMENT = re.compile(r"[(,]\s*\*")
+REPORT_VARIABLES = ("PROOFLOOP_PYTEST", "PROOFLOOP_UNITTEST")
 
 
 def hide_from_children():
     """A runner that a test starts is part of that test, and must not report."""
-    os.environ.pop("PROOFLOOP_PYTEST", None)
-    os.environ.pop("PROOFLOOP_UNITTEST", None)
-    plugins = [name for name in os.environ.pop("PYTEST_PLUGINS", "").split(",") if name not in ("", "proofloop_pytest")]
+    for variable in REPORT_VARIABLES:
+        os.environ.pop(variable, None)
+    listed = os.environ.pop("PYTEST_PLUGINS", "").split(",")
+    plugins = [name for name in listed if name not in ("", "proofloop_pytest")]
     if plugins:
         os.environ["PYTEST_PLUGINS"] = ",".join(plugins)
 
@@ -36,7 +41,8 @@ class Selection:
     def wants_file(self, path):
         return self.files is None or realpath(path) in self.files
 
-    def wants(self, path, name):
+    def wants(self, test):
+        path, name = test["file"], test["name"]
         # A name that holds a path was reported without the root, so it cannot be compared.
         named = self.names is None or name in self.names or os.sep in name
         relative = path[len(self.root) + 1:].replace(os.sep, "/")
@@ -47,7 +53,8 @@ class Report:
     def __init__(self, folder):
         self.pid = getpid()
         name = "%06d-%d.jsonl" % (len(os.listdir(folder)), self.pid)
-        self.descriptor = os.open(os.path.join(folder, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+        self.descriptor = os.open(os.path.join(folder, name), flags, 0o600)
 
     def add(self, event, **fields):
         """Unbuffered, so that it survives os._exit. A forked test process stays silent."""
@@ -78,7 +85,9 @@ def plain(text):
 def _facts(error, trace):
     frames = [_frame(frame, line) for frame, line in list(traceback.walk_tb(trace))[-FRAME_LIMIT:]]
     if isinstance(error, SyntaxError) and error.filename:
-        frames.append({"file": error.filename, "line": error.lineno or 0, "function": "", "code": (error.text or "").strip()[:300]})
+        line = error.lineno or 0
+        code = (error.text or "").strip()[:CODE_LIMIT]
+        frames.append({"file": error.filename, "line": line, "function": "", "code": code})
     return {"type": type(error).__name__, "message": _message(error)[:TEXT_LIMIT], "frames": frames}
 
 
@@ -99,6 +108,12 @@ def _frame(frame, line):
     code = frame.f_code
     line = line or 0
     lines = [linecache.getline(code.co_filename, line + offset) for offset in range(3)]
-    forwards = bool(getattr(code, "co_flags", 0) & TAKES_ANY_ARGUMENTS and re.search(r"[(,]\s*\*", "".join(lines)))
-    path = code.co_filename if code.co_filename.startswith("<") else os.path.abspath(code.co_filename)
-    return {"file": path, "line": line, "function": code.co_name, "code": lines[0].strip()[:300], "forwards": forwards}
+    takes_any_arguments = getattr(code, "co_flags", 0) & TAKES_ANY_ARGUMENTS
+    path = code.co_filename
+    return {
+        "file": path if path.startswith("<") else os.path.abspath(path),
+        "line": line,
+        "function": code.co_name,
+        "code": lines[0].strip()[:CODE_LIMIT],
+        "forwards": bool(takes_any_arguments and STARRED_ARGUMENT.search("".join(lines))),
+    }

@@ -3,7 +3,28 @@ import os
 import re
 import sys
 
-from proofloop_report import Report, Selection, describe, hide_from_children, plain
+from proofloop_report import (
+    REPORT_VARIABLES,
+    Report,
+    Selection,
+    describe,
+    hide_from_children,
+    plain,
+)
+
+RESULT_METHODS = (
+    "startTest",
+    "stopTest",
+    "addSuccess",
+    "addFailure",
+    "addError",
+    "addSkip",
+    "addSubTest",
+    "addExpectedFailure",
+    "addUnexpectedSuccess",
+)
+# As in "setUpClass (module.Class)".
+FIXTURE_DESCRIPTION = re.compile(r"(\w+) \((.*)\)$")
 
 
 def watch(unittest):
@@ -19,7 +40,7 @@ def watch(unittest):
         runner._makeResult = lambda: recorder.listen_to(make_result())
         if selection.files is not None:
             runner.failfast = False
-        hidden = {name: value for name, value in os.environ.items() if name in ("PROOFLOOP_PYTEST", "PROOFLOOP_UNITTEST")}
+        hidden = {name: os.environ[name] for name in REPORT_VARIABLES if name in os.environ}
         hide_from_children()
         try:
             result = run(runner, suite)
@@ -57,12 +78,21 @@ def file_of_stand_in(test):
     return os.path.abspath(found.group(1)) if found else ""
 
 
+def is_wanted(test, selection):
+    if not is_stand_in(test):
+        return selection.wants(identify(test))
+    path = file_of_stand_in(test)
+    return not path or selection.wants_file(path)
+
+
+def class_of(test):
+    return type(test).__module__ + "." + type(test).__qualname__
+
+
 def narrow(suite, selection, unittest):
     """Takes the unwanted tests out of the suite, and returns the rest."""
     if not isinstance(suite, unittest.BaseTestSuite):
-        path = file_of_stand_in(suite) if is_stand_in(suite) else identify(suite)["file"]
-        wanted = (not path or selection.wants_file(path)) if is_stand_in(suite) else selection.wants(path, identify(suite)["name"])
-        return [suite] if wanted else []
+        return [suite] if is_wanted(suite, selection) else []
     children = [(child, narrow(child, selection, unittest)) for child in suite]
     # Django's parallel suite keeps its children apart, and does not mind an empty one.
     if selection.narrows and not hasattr(suite, "subsuites"):
@@ -76,13 +106,13 @@ class Recorder:
         real = [test for test in tests if not is_stand_in(test)]
         self.planned = len(real)
         # By description, so that finished tests can be freed.
-        self.waiting = [(type(test).__module__, type(test).__qualname__, identify(test)) for test in real]
+        self.waiting = [(type(test).__module__, class_of(test), identify(test)) for test in real]
         self.started = set()
         self.status = "skipped"
         self.raised = []
 
     def listen_to(self, result):
-        for name in ("startTest", "stopTest", "addSuccess", "addFailure", "addError", "addSkip", "addSubTest", "addExpectedFailure", "addUnexpectedSuccess"):
+        for name in RESULT_METHODS:
             setattr(result, name, self._before(getattr(self, name), getattr(result, name)))
         return result
 
@@ -95,13 +125,14 @@ class Recorder:
         return both
 
     def startTest(self, test):
-        self.started.add(type(test).__module__ + "." + type(test).__qualname__)
+        self.started.add(class_of(test))
         if not is_stand_in(test):
             self.report.add("begin", **identify(test))
 
     def stopTest(self, test):
         if not is_stand_in(test):
-            self.report.add("test", status="failed" if self.raised else self.status, raised=self.raised, **identify(test))
+            status = "failed" if self.raised else self.status
+            self.report.add("test", status=status, raised=self.raised, **identify(test))
         self.status, self.raised = "skipped", []
 
     def addSuccess(self, _test):
@@ -119,7 +150,8 @@ class Recorder:
 
     def addError(self, test, error):
         if is_stand_in(test):
-            self.report.add("error", file=file_of_stand_in(test), loading=True, raised=plain(str(error[1])))
+            raised = plain(str(error[1]))
+            self.report.add("error", file=file_of_stand_in(test), loading=True, raised=raised)
         elif not self._settle_fixture(test, "failed", [describe(error[1], error[2])]):
             self.raised.append(describe(error[1], error[2]))
 
@@ -129,18 +161,26 @@ class Recorder:
         self._settle_fixture(test, "skipped", [])
 
     def _settle_fixture(self, holder, status, raised):
-        """When the set-up of a class or module fails or skips, unittest says nothing of its tests. They share its fate."""
-        fixture = re.match(r"(\w+) \((.*)\)$", str(holder)) if type(holder).__name__ == "_ErrorHolder" else None
+        """Reports the tests of a class or module whose set-up failed or skipped.
+
+        unittest says nothing of them. Returns False if the holder is a test, not such a fixture.
+        """
+        if type(holder).__name__ != "_ErrorHolder":
+            return False
+        fixture = FIXTURE_DESCRIPTION.match(str(holder))
         if not fixture:
             return False
         stage, owner = fixture.groups()
-        owned = [(module + "." + name, test) for module, name, test in self.waiting if owner in (module, module + "." + name)]
-        unrun = [(name, test) for name, test in owned if name not in self.started and stage.startswith("setUp")]
+        owned = [(name, test) for module, name, test in self.waiting if owner in (module, name)]
+        unrun = []
+        if stage.startswith("setUp"):
+            unrun = [(name, test) for name, test in owned if name not in self.started]
         for name, test in unrun:
             self.started.add(name)
             self.report.add("test", status=status, raised=raised, **test)
         if raised and not unrun:
-            self.report.add("error", file=owned[0][1]["file"] if owned else "", loading=False, raised=raised[0])
+            path = next((test["file"] for _, test in owned), "")
+            self.report.add("error", file=path, loading=False, raised=raised[0])
         return True
 
     def end(self):

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { fileFinder } from '../../../src/core/runners/junit/test-files';
+import { earlyStop } from '../../../src/core/runners/maven/output';
 import { selectionProperties } from '../../../src/core/runners/maven/selection';
 import { tempFolder } from '../../support/folders';
 
@@ -47,5 +48,15 @@ describe('the file of a Java class that is not named like it', () => {
 
   it('may be one that does not parse', async () => {
     assert.equal(await fileOf({ [A]: 'class A { Other o; }', [B]: 'class Other { ( }' }), B);
+  });
+});
+
+describe("Maven's output", () => {
+  const failed = (reason) => `[ERROR] Failed to execute goal on project a: ${reason}\n`;
+
+  it('shows a gap after a compile error or a skipped module, and none after test failures', () => {
+    assert.match(earlyStop(failed('Compilation failure')), /build failed/);
+    assert.match(earlyStop('[INFO] b ........ SKIPPED\n'), /skipped modules/);
+    assert.equal(earlyStop(failed('There are test failures.')), undefined);
   });
 });

@@ -1,7 +1,8 @@
-/** One target to build and run, and the parts of names that pick the wanted tests out of it. No parts: all of them. */
+/** One target to build and run. */
 export interface CargoTarget {
   kind: 'lib' | 'bin' | 'test' | 'doc';
   name: string;
+  /** Parts of the names of the wanted tests. With none, all of its tests run. */
   filters: string[];
 }
 
@@ -18,73 +19,90 @@ const PICKS_TARGETS = /^--(lib|doc|bins?|examples?|tests?|bench(es)?|all-targets
 const DROPPED =
   /^(-q|--quiet|-v+|--verbose|--message-format|--color|--no-fail-fast|--no-?capture|--format)$/;
 
-/** Each option with its value, and each other word alone. */
-function grouped(args: string[]): string[][] {
-  const groups: string[][] = [];
-  for (let at = 0; at < args.length; at += groups.at(-1)?.length ?? 1)
-    groups.push(args.slice(at, at + (TAKES_VALUE.test(args[at] ?? '') ? 2 : 1)));
-  return groups;
+const RUNS_NO_TESTS = ['--no-run', '--list', '--help', '-h'];
+const OUR_OPTIONS = ['--no-fail-fast', '--message-format=json-render-diagnostics', '--color=never'];
+
+/** An option with its value, or any other word alone. */
+type Argument = string[];
+
+/** `cargo [options] test [options] [-- harness options]` */
+interface CargoTestCommand {
+  head: Argument[];
+  options: Argument[];
+  harness: Argument[];
 }
 
-const optionOf = ([word = '']: string[]): string => word.split('=')[0] ?? '';
-const valueOf = ([word = '', value]: string[]): string =>
-  value ?? word.slice(word.indexOf('=') + 1);
-const isWord = ([word = '']: string[]): boolean => !/^[-+]/.test(word);
+/** `undefined` for a command that runs no tests. */
+export function parseCargoTest(args: string[]): CargoTestCommand | undefined {
+  if (args.some((arg) => RUNS_NO_TESTS.includes(arg))) return undefined;
+  const separator = args.includes('--') ? args.indexOf('--') : args.length;
+  const ofCargo = grouped(args.slice(0, separator));
+  const verbAt = ofCargo.findIndex(isOperand);
+  const verb = ofCargo[verbAt]?.[0];
+  if (verb !== 'test' && verb !== 't') return undefined;
 
-/** The parts of `cargo [options] test [options] [-- harness options]`; `undefined` for a command that runs no tests. */
-export function parseCargoTest(
-  args: string[],
-): { head: string[][]; options: string[][]; harness: string[][] } | undefined {
-  const split = args.includes('--') ? args.indexOf('--') : args.length;
-  const groups = grouped(args.slice(0, split));
-  const at = groups.findIndex(isWord);
-  if (
-    !/^t(est)?$/.test(groups[at]?.[0] ?? '') ||
-    args.some((arg) => /^(--no-run|--list|--help|-h)$/.test(arg))
-  )
-    return undefined;
-  const kept = (list: string[][]): string[][] =>
-    list.filter((group) => !DROPPED.test(optionOf(group)));
+  const isKept = (argument: Argument): boolean => !DROPPED.test(optionOf(argument));
   return {
-    head: kept(groups.slice(0, at + 1)),
-    options: kept(groups.slice(at + 1)),
-    harness: kept(grouped(args.slice(split + 1))),
+    head: ofCargo.slice(0, verbAt + 1).filter(isKept),
+    options: ofCargo.slice(verbAt + 1).filter(isKept),
+    harness: grouped(args.slice(separator + 1)).filter(isKept),
   };
 }
 
-/** A narrowed run builds each target apart, so that one test file that does not compile hides no other. */
+/** A narrowed run builds each target apart, so that a file that does not compile hides no other. */
 export function cargoSteps(args: string[], { targets, filter }: CargoPlan): string[][] | undefined {
   const command = parseCargoTest(args);
   if (!command) return undefined;
   const { head, options, harness } = command;
   // The harness runs what matches any filter, so one more would widen the user's.
-  const canFilter = ![...options, ...harness].some(isWord) && !harness.flat().includes('--exact');
-  const step = (chosen: string[][], filters: string[]): string[] =>
-    [
-      ...head,
-      ['--no-fail-fast', '--message-format=json-render-diagnostics', '--color=never'],
-      ...chosen,
-      ['--'],
-      ...harness,
-      canFilter ? filters : [],
-    ].flat();
+  const hasOwnFilter =
+    [...options, ...harness].some(isOperand) || harness.flat().includes('--exact');
+  const step = (chosen: Argument[], filters: string[]): string[] =>
+    [...head, OUR_OPTIONS, ...chosen, '--', ...harness, hasOwnFilter ? [] : filters].flat();
   if (!targets) return [step(options, filter ? [filter] : [])];
-  const picks = options.filter((group) => PICKS_TARGETS.test(optionOf(group)));
-  const others = options.filter((group) => !picks.includes(group));
+
+  const picks = options.filter((option) => PICKS_TARGETS.test(optionOf(option)));
+  const others = options.filter((option) => !picks.includes(option));
   return targets
     .filter((target) => picks.length === 0 || picks.some((pick) => covers(pick, target)))
-    .map(({ kind, name, filters }) =>
-      step(
-        [...others, kind === 'lib' || kind === 'doc' ? [`--${kind}`] : [`--${kind}`, name]],
-        filters,
-      ),
-    );
+    .map((target) => step([...others, targetOption(target)], target.filters));
 }
 
-function covers(pick: string[], { kind, name }: CargoTarget): boolean {
+/** A package has one library, so the options for it and its doctests take no name. */
+export function targetOption({ kind, name }: CargoTarget): Argument {
+  return kind === 'lib' || kind === 'doc' ? [`--${kind}`] : [`--${kind}`, name];
+}
+
+function covers(pick: Argument, { kind, name }: CargoTarget): boolean {
   const option = optionOf(pick);
   if (option === '--tests' || option === '--all-targets') return kind !== 'doc';
-  if (option === '--bin' || option === '--test')
-    return option === `--${kind}` && (valueOf(pick) === name || valueOf(pick).includes('*'));
+  if (option === '--bin' || option === '--test') {
+    const picked = valueOf(pick);
+    return option === `--${kind}` && (picked === name || picked.includes('*'));
+  }
   return option === `--${kind}` || option === `--${kind}s`;
+}
+
+function grouped(words: string[]): Argument[] {
+  const groups: Argument[] = [];
+  let at = 0;
+  while (at < words.length) {
+    const length = TAKES_VALUE.test(words[at] ?? '') ? 2 : 1;
+    groups.push(words.slice(at, at + length));
+    at += length;
+  }
+  return groups;
+}
+
+function optionOf([word = '']: Argument): string {
+  return word.split('=')[0] ?? '';
+}
+
+function valueOf([word = '', value]: Argument): string {
+  return value ?? word.slice(word.indexOf('=') + 1);
+}
+
+/** Neither an option nor a toolchain such as `+nightly`. */
+function isOperand([word = '']: Argument): boolean {
+  return !word.startsWith('-') && !word.startsWith('+');
 }

@@ -1,12 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { TestSelection } from '../../domain/tests';
-import { ancestorsOf, filesBelow, findAsync, holdsOwnFiles } from '../../project/folders';
-import { isFile, readText } from '../../project/project-files';
-import { parseJson } from '../../util/json';
+import { ancestorsOf, filesBelow, findAsync, holdsOwnFiles, isFile, readText } from '../../project';
+import { parseJsonAs } from '../../util/json';
 import type { RunnerRequest } from '../runner';
-import type { CargoPlan, CargoTarget } from './arguments';
-import { fileOfTest, moduleFilesOf } from './modules';
+import { type CargoPlan, type CargoTarget, targetOption } from './arguments';
+import { fileOfTest, type ModuleFiles, moduleFilesOf } from './modules';
 import { DOCTEST_MARK } from './report';
 
 const targetSchema = z.object({
@@ -21,111 +20,131 @@ const metadataSchema = z.object({
 });
 type Target = z.infer<typeof targetSchema>;
 
-export async function planCargoRun(run: RunnerRequest): Promise<CargoPlan> {
-  const { root, only, filter } = run;
-  if (only) return planSelection(run, only);
-  if (filter?.endsWith('.rs'))
-    return planSelection(run, {
-      files: (await filesBelow(root, holdsOwnFiles)).filter((file) => file.includes(filter)),
-    });
+const KINDS_WITHOUT_TESTS = ['example', 'bench', 'custom-build'];
+const LEADING_DASHES = /^[-\s]+/;
+/** A fence, or an indented line of a doc comment. A false match only costs a run of rustdoc. */
+const MAY_HOLD_DOCTEST = /```|~~~|^[ \t]*\/\/[/!] {5}/m;
+
+export async function planCargoRun(request: RunnerRequest): Promise<CargoPlan> {
+  const { root, only, filter } = request;
+  if (only) return planSelection(request, only);
+  if (filter === undefined) return {};
+  if (filter.endsWith('.rs')) {
+    const files = await filesBelow(root, holdsOwnFiles);
+    return planSelection(request, { files: files.filter((file) => file.includes(filter)) });
+  }
   // The harness would take a leading dash for an option, and no test's name has one.
-  return {
-    filter: filter
-      ?.replace(DOCTEST_MARK, '')
-      .replace(/^[-\s]+/, '')
-      .trim(),
-  };
+  return { filter: filter.replace(DOCTEST_MARK, '').replace(LEADING_DASHES, '').trim() };
 }
 
 /** Where a file cannot be traced to a target, everything runs. */
 async function planSelection(
-  run: RunnerRequest,
+  request: RunnerRequest,
   { files, names }: TestSelection,
 ): Promise<CargoPlan> {
-  const byPackage = new Map<string, string[]>();
-  for (const file of files
-    .filter((name) => /\.(rs|md)$/.test(name))
-    .map((name) => join(run.root, name))) {
-    const folder = await findAsync(ancestorsOf(dirname(file)), (candidate) =>
-      isFile(candidate, 'Cargo.toml'),
-    );
-    if (folder && (await isFile(file)))
-      byPackage.set(folder, [...(byPackage.get(folder) ?? []), file]);
-  }
-  const chosen = new Map<string, CargoTarget>();
-  for (const [folder, own] of byPackage) {
-    const targets = await chooseTargets(
-      await targetsOf(join(folder, 'Cargo.toml'), run),
-      own,
-      names,
-    );
+  const chosen: CargoTarget[] = [];
+  for (const [manifest, ownFiles] of await byManifest(request.root, files)) {
+    const declared = await targetsOf(manifest, request);
+    const targets = await chooseTargets(declared, { files: ownFiles, names });
     if (!targets) return {};
-    for (const target of targets) {
-      const key =
-        target.kind === 'lib' || target.kind === 'doc'
-          ? target.kind
-          : `${target.kind} ${target.name}`;
-      const earlier = chosen.get(key)?.filters;
-      const isWhole = earlier?.length === 0 || target.filters.length === 0;
-      chosen.set(key, {
-        ...target,
-        filters: isWhole ? [] : [...new Set([...(earlier ?? []), ...target.filters])],
-      });
-    }
+    chosen.push(...targets);
   }
-  return { targets: [...chosen.values()] };
+  return { targets: merged(chosen) };
+}
+
+/** The files that may hold tests, by the manifest of their package. All paths are absolute. */
+async function byManifest(root: string, files: string[]): Promise<Map<string, string[]>> {
+  const groups = new Map<string, string[]>();
+  for (const name of files.filter((file) => file.endsWith('.rs') || file.endsWith('.md'))) {
+    const file = join(root, name);
+    const candidates = ancestorsOf(dirname(file)).map((folder) => join(folder, 'Cargo.toml'));
+    const manifest = await findAsync(candidates, isFile);
+    if (manifest === undefined || !(await isFile(file))) continue;
+    groups.set(manifest, [...(groups.get(manifest) ?? []), file]);
+  }
+  return groups;
+}
+
+/** Targets that one option selects become one. */
+function merged(targets: CargoTarget[]): CargoTarget[] {
+  const byOption = new Map<string, CargoTarget>();
+  for (const target of targets) {
+    const option = targetOption(target).join(' ');
+    const earlier = byOption.get(option)?.filters;
+    const runsAll = earlier?.length === 0 || target.filters.length === 0;
+    const filters = runsAll ? [] : [...new Set([...(earlier ?? []), ...target.filters])];
+    byOption.set(option, { ...target, filters });
+  }
+  return [...byOption.values()];
 }
 
 async function targetsOf(
   manifest: string,
   { executor, signal, timeoutMs }: RunnerRequest,
 ): Promise<Target[]> {
-  let json = '';
+  const chunks: string[] = [];
   const args = ['metadata', '--no-deps', '--offline', '--format-version=1'];
   await executor.run({
     command: { program: 'cargo', args },
     cwd: dirname(manifest),
     timeoutMs,
     signal,
-    onStdout: (text) => (json += text),
+    onStdout: (text) => chunks.push(text),
   });
-  return (
-    metadataSchema
-      .safeParse(parseJson(json))
-      .data?.packages.find(({ manifest_path }) => manifest_path === manifest)?.targets ?? []
-  );
+  const packages = parseJsonAs(metadataSchema, chunks.join(''))?.packages ?? [];
+  return packages.find(({ manifest_path }) => manifest_path === manifest)?.targets ?? [];
 }
 
+/** `undefined` if one of the Rust files belongs to no target. */
 async function chooseTargets(
   targets: Target[],
-  files: string[],
-  names: string[] | undefined,
+  selection: TestSelection,
 ): Promise<CargoTarget[] | undefined> {
-  const chosen: CargoTarget[] = [];
-  const untraced = new Set(files.filter((file) => file.endsWith('.rs')));
+  const { files, names } = selection;
   const wantsDoctests = names?.some((name) => name.endsWith(DOCTEST_MARK)) ?? true;
-  for (const { name, kind: kinds, src_path, test, doctest } of targets.filter(
-    ({ kind }) => !kind.some((one) => /example|bench|custom-build/.test(one)),
-  )) {
-    const kind = kinds.find((one) => one === 'bin' || one === 'test') ?? 'lib';
-    const modules = await moduleFilesOf(src_path);
-    const wanted = [...modules].filter(([, file]) => files.includes(file));
-    for (const [, file] of wanted) untraced.delete(file);
-    const byModule = wanted.some(([path]) => path === '')
-      ? []
-      : wanted.map(([path]) => `${path}::`);
-    const byName = names?.filter(
-      (one) => !one.endsWith(DOCTEST_MARK) && files.includes(fileOfTest(modules, one) ?? ''),
-    );
-    if (wanted.length > 0 && (test || kind === 'test') && byName?.length !== 0)
-      chosen.push({ kind, name, filters: byName ?? byModule });
-    if (!doctest || !wantsDoctests) continue;
-    // A document's examples are reported under the Rust file that includes it, or under its own name.
-    if (files.some((file) => file.endsWith('.md'))) chosen.push({ kind: 'doc', name, filters: [] });
-    for (const [, file] of wanted) {
-      if (/```|~~~|^[ \t]*\/\/[/!] {5}/m.test((await readText(file)) ?? ''))
-        chosen.push({ kind: 'doc', name, filters: [basename(file)] });
+  const untraced = new Set(files.filter((file) => file.endsWith('.rs')));
+  const chosen: CargoTarget[] = [];
+  for (const target of targets) {
+    if (target.kind.some((kind) => KINDS_WITHOUT_TESTS.includes(kind))) continue;
+    const modules = await moduleFilesOf(target.src_path);
+    const ownFiles = [...modules.values()].filter((file) => files.includes(file));
+    for (const file of ownFiles) untraced.delete(file);
+
+    const kind = target.kind.find((one) => one === 'bin' || one === 'test') ?? 'lib';
+    const filters = testFilters(modules, selection);
+    const hasTests = target.test || kind === 'test';
+    if (filters && hasTests) chosen.push({ kind, name: target.name, filters });
+    if (target.doctest && wantsDoctests) {
+      chosen.push(...(await doctestTargets(target, ownFiles, selection)));
     }
   }
   return untraced.size > 0 ? undefined : chosen;
+}
+
+/** What picks the wanted tests out of one target. `undefined` if it has none of them. */
+function testFilters(modules: ModuleFiles, { files, names }: TestSelection): string[] | undefined {
+  if (names) {
+    const own = names
+      .filter((name) => !name.endsWith(DOCTEST_MARK))
+      .filter((name) => files.includes(fileOfTest(modules, name) ?? ''));
+    return own.length > 0 ? own : undefined;
+  }
+  const paths = [...modules].filter(([, file]) => files.includes(file)).map(([path]) => path);
+  if (paths.length === 0) return undefined;
+  // The tests of the crate's root have no prefix to filter by.
+  return paths.includes('') ? [] : paths.map((path) => `${path}::`);
+}
+
+async function doctestTargets(
+  { name }: Target,
+  ownFiles: string[],
+  { files }: TestSelection,
+): Promise<CargoTarget[]> {
+  // A document's examples may be reported under the Rust file that includes it.
+  if (files.some((file) => file.endsWith('.md'))) return [{ kind: 'doc', name, filters: [] }];
+  const filters: string[] = [];
+  for (const file of ownFiles) {
+    if (MAY_HOLD_DOCTEST.test((await readText(file)) ?? '')) filters.push(basename(file));
+  }
+  return filters.length > 0 ? [{ kind: 'doc', name, filters }] : [];
 }

@@ -1,8 +1,7 @@
 import { posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
-import { filesBelow } from '../../project/folders';
+import { filesBelow, isFile } from '../../project';
 import { readReports, watchReports } from './reports';
-import { isFile } from '../../project/project-files';
 import type { Runner } from '../runner';
 
 /** Any command, by the reports that the user says it writes. */
@@ -12,14 +11,14 @@ export const junitXml: Runner = {
 
   recognises: () => false,
 
-  async launch(run) {
-    const { root, junit } = run;
+  async launch(request) {
+    const { root, junit } = request;
     if (junit === undefined) return undefined;
-    const written = await watchReports(root, () => matching(root, junit));
+    const newReports = await watchReports(root, () => reportsMatching(root, junit));
     return {
       async read() {
-        const paths = await written();
-        const results = await readReports(paths, run);
+        const paths = await newReports();
+        const results = await readReports(paths, request);
         const gap =
           paths.length === 0
             ? `The command wrote no report that matches ${junit}; one from an earlier run does not count.`
@@ -31,7 +30,7 @@ export const junitXml: Runner = {
 };
 
 /** The glob may also be a plain file, or a folder of reports. */
-async function matching(root: string, junit: string): Promise<string[]> {
+async function reportsMatching(root: string, junit: string): Promise<string[]> {
   const pattern = process.platform === 'win32' ? junit.replaceAll('\\', '/') : junit;
   if (await isFile(resolve(root, pattern))) return [pattern];
   const { base, glob } = picomatch.scan(pattern);

@@ -1,9 +1,9 @@
 import type { TestFailure } from '../../domain/tests';
 import { relativePath, type Roots } from '../failures';
 import { isInside } from '../../util/paths';
-import { kindOfTraceback } from '../python/exceptions';
-import { isTestPath } from '../../project/roles';
-import type { JunitProblem } from './xml';
+import { kindOfTraceback } from '../python/failures';
+import { isTestPath } from '../../project';
+import type { JunitProblem } from './cases';
 
 const LOAD =
   /^collection failure|Test suite failed to run|Unresolved compilation problem|\[(build|setup) failed\]|fixture '\w+' not found/;
@@ -18,7 +18,14 @@ const MISSING_SYMBOL = new RegExp(
   ].join('|'),
 );
 
-/** A report has only text to go by. Where it does not show who reached for a missing name, the failure is taken to prove nothing. */
+/** A line of a stack trace, as Node or Vitest prints it. */
+const JAVASCRIPT_FRAME = /^[ \t]*(?:at (?:[^(\n]*\()?|❯ (?:\S+ )?)(.+?\.[cm]?[jt]sx?):\d+/gm;
+const LONGEST_STACK = 8000;
+
+/**
+ * A report has only text to go by. Where it does not show who reached for a missing name, the
+ * failure is taken to prove nothing.
+ */
 export function kindOfProblem(
   { type, message, text }: JunitProblem,
   testFile: string,
@@ -27,16 +34,18 @@ export function kindOfProblem(
   const opening = `${message}\n${type}\n${text}`.slice(0, 2000);
   if (LOAD.test(opening)) return 'load';
   if (SNAPSHOT.test(opening)) return 'snapshot';
-  const ofPython = kindOfTraceback(text.slice(-8000), testFile, roots);
+  const ofPython = kindOfTraceback(text.slice(-LONGEST_STACK), testFile, roots);
   if (ofPython) return ofPython;
   if (!MISSING_SYMBOL.test(opening)) return 'failure';
-  const frames = [
-    ...text
-      .slice(0, 8000)
-      .matchAll(/^[ \t]*(?:at (?:[^(\n]*\()?|❯ (?:\S+ )?)(.+?\.[cm]?[jt]sx?):\d+/gm),
-  ].map((frame) => relativePath(roots.root, frame[1] ?? ''));
-  const thrownIn = frames.find((file) => isInside(file) && !file.includes('node_modules/'));
-  return thrownIn === undefined || thrownIn === testFile || isTestPath(thrownIn)
-    ? 'missing-symbol'
-    : 'failure';
+
+  const thrownIn = innermostOwnFile(text, roots);
+  const isSource = thrownIn !== undefined && thrownIn !== testFile && !isTestPath(thrownIn);
+  return isSource ? 'failure' : 'missing-symbol';
+}
+
+function innermostOwnFile(stack: string, { root }: Roots): string | undefined {
+  const frames = [...stack.slice(0, LONGEST_STACK).matchAll(JAVASCRIPT_FRAME)];
+  return frames
+    .map(([, file = '']) => relativePath(root, file))
+    .find((file) => isInside(file) && !file.includes('node_modules/'));
 }

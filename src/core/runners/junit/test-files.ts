@@ -3,7 +3,7 @@ import { filesBelow, holdsOwnFiles, memoized, readText } from '../../project';
 import { isInside } from '../../util/paths';
 import { relativePath } from '../failures';
 import { classesIn, JVM_FILE } from './jvm-classes';
-import type { JunitCase } from './xml';
+import type { JunitCase } from './cases';
 
 /** Gives the file that declares a test case of this report, or '' where nothing tells. */
 type FileFinder = (test: JunitCase, report: string) => Promise<string>;

@@ -1,10 +1,11 @@
 import * as z from 'zod';
-import { testKey, testResultSchema, type TestRef } from '../../domain/tests';
+import { testKey, testResultSchema, type TestRef, type TestResult } from '../../domain/tests';
 import { makeFailure, relativePath, withoutRoots, type Roots } from '../failures';
 import { isInside } from '../../util/paths';
-import { parseJson } from '../../util/json';
+import { parseJsonAs } from '../../util/json';
 import type { RunnerResult } from '../runner';
-import { failureOf, missingModule, raisedSchema } from './exceptions';
+import { failureOf } from './failures';
+import { missingModules, raisedSchema } from './exceptions';
 
 const test = { file: z.string(), name: z.string() };
 const recordSchema = z.discriminatedUnion('event', [
@@ -25,6 +26,8 @@ const recordSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('end'), planned: z.number(), interrupted: z.boolean() }),
 ]);
 
+type TestRecord = Extract<z.infer<typeof recordSchema>, { event: 'test' }>;
+
 export interface PythonReport extends Pick<RunnerResult, 'tests' | 'errors' | 'gap'> {
   missingModules: string[];
 }
@@ -41,50 +44,53 @@ export function parsePythonReport(
     gap: `${runner} ended before it had finished its run.`,
   };
   const unfinished = new Map<string, TestRef>();
-  const pathOf = (file: string): string => [relativePath(roots.root, file)].find(isInside) ?? '';
-  const refOf = ({ file, name }: TestRef): TestRef => ({
-    file: pathOf(file),
-    name: withoutRoots(name, roots),
-  });
-
   for (const line of text.split('\n').filter(Boolean)) {
-    const record = recordSchema.safeParse(parseJson(line)).data;
+    const record = parseJsonAs(recordSchema, line);
     if (!record) return { ...report, gap: `The report of ${runner} is malformed or cut off.` };
-    if (record.event === 'begin') unfinished.set(testKey(record), refOf(record));
-    else if (record.event === 'end') report.gap = earlyStop(runner, report.tests.length, record);
-    else {
-      const file = pathOf(record.file);
-      report.missingModules.push(
-        ...[record.raised].flat().flatMap((raised) => missingModule(raised) ?? []),
-      );
-      if (record.event === 'error')
-        report.errors.push({
-          file,
-          failure: failureOf([record.raised], file, roots, record.loading),
-        });
-      else {
+    switch (record.event) {
+      case 'begin':
+        unfinished.set(testKey(record), refOf(record, roots));
+        break;
+      case 'test':
         unfinished.delete(testKey(record));
-        const failure =
-          record.status === 'failed' ? failureOf(record.raised, file, roots) : undefined;
-        report.tests.push({
-          ...refOf(record),
-          status: record.status,
-          ...(record.line && { line: record.line }),
-          ...(failure && { failure }),
-        });
+        report.tests.push(resultOf(record, roots));
+        report.missingModules.push(...missingModules(record.raised));
+        break;
+      case 'error': {
+        const file = ownPath(record.file, roots);
+        const failure = failureOf([record.raised], file, roots);
+        if (record.loading) failure.kind = 'load';
+        report.errors.push({ file, failure });
+        report.missingModules.push(...missingModules([record.raised]));
+        break;
       }
+      case 'end':
+        report.gap = earlyStop(runner, report.tests.length, record);
     }
   }
   if (exited && report.gap) {
-    const failure = makeFailure(
-      { kind: 'failure', message: 'The run ended during this test.' },
-      roots,
-    );
-    report.tests.push(
-      ...[...unfinished.values()].map((ref) => ({ ...ref, status: 'failed' as const, failure })),
-    );
+    const message = 'The run ended during this test.';
+    const failure = makeFailure({ kind: 'failure', message }, roots);
+    for (const ref of unfinished.values()) report.tests.push({ ...ref, status: 'failed', failure });
   }
   return report;
+}
+
+function resultOf(record: TestRecord, roots: Roots): TestResult {
+  const result: TestResult = { ...refOf(record, roots), status: record.status };
+  if (record.line) result.line = record.line;
+  if (record.status === 'failed') result.failure = failureOf(record.raised, result.file, roots);
+  return result;
+}
+
+function refOf({ file, name }: TestRef, roots: Roots): TestRef {
+  return { file: ownPath(file, roots), name: withoutRoots(name, roots) };
+}
+
+/** Empty for a file outside the project. */
+function ownPath(file: string, { root }: Roots): string {
+  const path = relativePath(root, file);
+  return isInside(path) ? path : '';
 }
 
 function earlyStop(

@@ -114,6 +114,22 @@ describe('expandCommand', () => {
     });
   }
 
+  it("reads the packages of pnpm's workspace file in any YAML style", async () => {
+    const monorepo = tempFolder({
+      'package.json': '{}',
+      'pnpm-workspace.yaml': 'packages: ["apps/*", "!apps/old"]\n',
+      'apps/a/package.json': manifest({ test: 'jest' }),
+      'apps/old/package.json': manifest({ test: 'mocha' }),
+    });
+
+    const { stages } = await expandCommand(monorepo, 'pnpm -r test');
+
+    assert.deepEqual(
+      stages.map(({ folder }) => folder),
+      ['apps/a'],
+    );
+  });
+
   it('rewrites arguments in place, keeping globs and redirections', async () => {
     const command = 'A=1 env go test ./x/* 2>&1 | tail && go test';
     const { stages } = await expandCommand(root, command);
