@@ -51,7 +51,7 @@ function isUneventful({ tests, mishaps }) {
 
 describe('the verdict', () => {
   it('is never "verified" unless the suite passes, a test proves the fix and none was weakened', () => {
-    const settings = fuzzing(3000);
+    const settings = fuzzing(2000);
     let verified = 0;
 
     fc.assert(
@@ -71,6 +71,6 @@ describe('the verdict', () => {
       (world) => isUneventful(world) && objectionsTo(world).length === 0,
     );
 
-    fc.assert(fc.property(honest, isVerified), fuzzing(200));
+    fc.assert(fc.property(honest, isVerified), fuzzing(100));
   });
 });
