@@ -21,6 +21,8 @@ type NextAction =
   | { type: 'resume' }
   | { type: 'settle' }
   | { type: 'waive'; findings: Finding[] }
+  /** Work for the user's own hands: on what fails, or on the set-up. */
+  | { type: 'mend' }
   | { type: 'name-test-command' }
   | { type: 'save'; files: readonly string[] }
   /** `offerFresh`: the tests fail, and a reused test run may hide that the cause is gone. */

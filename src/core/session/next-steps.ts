@@ -60,11 +60,11 @@ function verifySteps(state: RunState, { checks, changedFiles }: Judgement): Next
   const steps: NextStep[] = [];
   if (judged && hasStatus(checks, 'fail')) {
     const advice = 'If the cause was outside the files, ask for fresh test runs.';
-    steps.push(verify(`Mend what fails, and verify again. ${advice}`));
+    steps.push({ type: 'mend', text: `Mend what fails, and verify again. ${advice}` });
   }
   if (judged && hasStatus(checks, 'unavailable')) {
     if (state.options.testCommand) {
-      steps.push(verify('Mend the set-up, and verify again.'));
+      steps.push({ type: 'mend', text: 'Mend the set-up, and verify again.' });
     } else {
       const text = 'Review the diff, or name a test command and verify.';
       steps.push({ type: 'name-test-command', text });

@@ -41,14 +41,14 @@ describe('the result of a run', () => {
       stoppedRun('finished', noTests),
       check('fail'),
       'unverified',
-      'verify undo',
+      'mend verify undo',
     ],
     [
       'with a finding',
       stoppedRun('needs-user'),
       waivable,
       'unverified',
-      'resume waive verify undo',
+      'resume waive mend verify undo',
     ],
     [
       'that did not finish',
@@ -70,7 +70,7 @@ describe('the result of a run', () => {
   }
 
   it('names the findings to waive, and offers fresh runs of failing tests', () => {
-    const [waive, verify] = resultOf(finished, [failingTests, waivable]).nextSteps;
+    const [waive, , verify] = resultOf(finished, [failingTests, waivable]).nextSteps;
 
     assert.deepEqual([waive.findings, verify.offerFresh], [[finding], true]);
   });
