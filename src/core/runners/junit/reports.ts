@@ -59,8 +59,9 @@ export async function readReports(paths: string[], roots: Roots): Promise<Result
 
 async function casesOf(path: string): Promise<JunitCase[]> {
   const stats = await stat(path);
-  if (!stats.isFile() || stats.size > LIMITS.fileBytes)
+  if (!stats.isFile() || stats.size > LIMITS.fileBytes) {
     throw new Error(`it is no file within the limit of ${LIMITS.fileBytes >> 20} MiB`);
+  }
   return parseJunit(await readFile(path));
 }
 
