@@ -77,9 +77,10 @@ function parseBaseUrl(text: string): URL {
         'such as http://localhost:11434/v1.',
     );
   }
-  if (url.username || url.password)
+  if (url.username || url.password) {
     throw new UsageError(
       'The base URL must not hold a user name or password. Give the API key on its own.',
     );
+  }
   return url;
 }

@@ -1,7 +1,7 @@
 import { UsageError } from '../domain/errors';
 import { chat } from './chat';
 import type { Vendor } from './endpoint';
-import type { Protocol } from './protocol';
+import type { Protocol } from './protocol-types';
 import { responses } from './responses';
 
 const PROTOCOLS: Protocol[] = [chat, responses];

@@ -4,7 +4,7 @@ import { ModelError } from '../domain/model';
 import { ServiceFailure } from './classify';
 import type { Exchange } from './exchange';
 import { PayloadSplitter } from './payloads';
-import type { ReplyReader } from './protocol';
+import type { ReplyReader } from './protocol-types';
 import { isObject, parseServiceJson } from './service-json';
 
 /** Usage follows the finish reason, and some servers then leave the stream open. */

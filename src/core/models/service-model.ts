@@ -13,7 +13,7 @@ import { classify, complaintIn, ServiceFailure } from './classify';
 import { adjustmentFor, type Dialect, knownDialect } from './dialect';
 import { type Endpoint, type Service, serviceAt } from './endpoint';
 import { Exchange } from './exchange';
-import type { Protocol, Sender, Target } from './protocol';
+import type { Protocol, Sender, Target } from './protocol-types';
 import { defaultProtocol, protocolNamed } from './protocols';
 import { EmptyAnswer, readReply } from './read-reply';
 import { emptyAnswerError, truncationWarning } from './silent-overflow';

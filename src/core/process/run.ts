@@ -82,8 +82,9 @@ async function watch(
   }
 
   const output = capture.finish();
-  if (exit.ending === 'not-started')
+  if (exit.ending === 'not-started') {
     return { ...exit, output: await whyNotStarted(request, { code: 'ENOENT' }) };
+  }
   if (!fault.signal.aborted) return { ...exit, output };
   return {
     ending: 'cancelled',

@@ -73,8 +73,9 @@ export function killAfterExit(id: number): () => void {
 /** Removes that path once we have exited, even by SIGKILL. The function it returns cancels this. */
 export function removeAfterExit(absolutePath: string): () => void {
   const path = resolve(absolutePath);
-  if (!isAbsolute(absolutePath) || path === parse(path).root)
+  if (!isAbsolute(absolutePath) || path === parse(path).root) {
     throw new Error(`"${absolutePath}" is not a path that may be removed.`);
+  }
   return register(paths, { path });
 }
 

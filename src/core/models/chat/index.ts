@@ -1,4 +1,4 @@
-import type { Protocol } from '../protocol';
+import type { Protocol } from '../protocol-types';
 import { ChatReplyReader } from './reply';
 import { chatSender } from './request';
 

@@ -14,7 +14,7 @@ import {
   sendableText,
 } from '../history';
 import { openAiClient } from '../openai-client';
-import type { Sender, Target } from '../protocol';
+import type { Sender, Target } from '../protocol-types';
 import { type ChatOpaque, chatOpaqueSchema } from './reply';
 
 type Message = ChatCompletionMessageParam & { content: string | null };

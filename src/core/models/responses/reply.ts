@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ModelReply, Usage } from '../../domain/model';
 import { ServiceFailure } from '../classify';
-import type { ReplyReader } from '../protocol';
+import type { ReplyReader } from '../protocol-types';
 import { checkCallCount } from '../read-reply';
 import { argumentsText, ifValid, isUnclosedJson, tokenCountSchema } from '../service-json';
 

@@ -13,7 +13,7 @@ import {
   sendableText,
 } from '../history';
 import { openAiClient } from '../openai-client';
-import type { Sender, Target } from '../protocol';
+import type { Sender, Target } from '../protocol-types';
 import { type ResponsesOpaque, responsesOpaqueSchema, textOf } from './reply';
 
 export function responsesSender(target: Target): Sender {
