@@ -4,12 +4,16 @@ import { syncBuiltinESMExports } from 'node:module';
 import { stripVTControlCharacters } from 'node:util';
 import threads from 'node:worker_threads';
 import type { TestRecord, Thrown } from '../core/runners/javascript/records';
-import { changeArguments, type TestProcess } from './host';
+import { hasArgument, removeArguments } from './arguments';
 import { atExit, describeThrown, type Report } from './report';
+import type { TestProcess } from './test-process';
 
 const RUNNER = 'ava';
 const AVA_COMMAND = /\/node_modules\/ava\/(entrypoints\/)?cli\.m?js$/;
 const WRAPS_AN_ERROR = /^(Error thrown in test|Rejected promise returned by test)/;
+const RUNS_NO_TESTS = /^(reset-cache|--version|--help)$/;
+const OVERRULED = /^(-u|--update-snapshots|--fail-fast)$/;
+const ONE_LINE_DIFFERENCE = /^- (.*)\n\+ .*$/;
 
 interface FileOptions {
   file: string;
@@ -24,38 +28,40 @@ interface AvaError {
   formattedDetails?: AvaError['values'];
   originalError?: { cause?: unknown };
 }
+interface AvaEvent {
+  type: string;
+  title?: string;
+  skip?: boolean;
+  todo?: boolean;
+  knownFailing?: boolean;
+  err?: AvaError;
+  options?: FileOptions;
+}
 interface Message {
-  ava?: {
-    type: string;
-    title?: string;
-    skip?: boolean;
-    todo?: boolean;
-    knownFailing?: boolean;
-    err?: AvaError;
-    options?: FileOptions;
-  };
+  ava?: AvaEvent;
 }
 
-/** AVA has no reporter interface, so this listens to what each file's worker tells the main process. */
-export function watchAva(host: TestProcess): void {
-  if (
-    !AVA_COMMAND.test(host.entry) ||
-    process.argv.some((argument) => /^(reset-cache|--version|--help)$/.test(argument))
-  )
-    return;
-  host.claim(RUNNER);
-  changeArguments({ remove: /^(-u|--update-snapshots|--fail-fast)$/, add: [] });
-  const report = host.begin(RUNNER, { isolated: true });
-  const files: FileRun[] = [];
-  const watch = (worker: EventEmitter, options: FileOptions): void => {
-    const run = new FileRun(report, host.selection.nameOf(options.file), options.failFast === true);
-    files.push(run);
-    worker.on('message', (message: Message | null) => message?.ava && run.note(message.ava));
+/** AVA has no reporter interface, so this listens to what each worker tells the main process. */
+export function watchAva(testProcess: TestProcess): void {
+  if (!AVA_COMMAND.test(testProcess.entry) || hasArgument(RUNS_NO_TESTS)) return;
+  testProcess.claim(RUNNER);
+  removeArguments(OVERRULED);
+  const report = testProcess.begin(RUNNER, { isolated: true });
+  const fileRuns: FileRun[] = [];
+  const watch: Watch = (worker, { file, failFast = false }) => {
+    const fileRun = new FileRun(report, testProcess.selection.nameOf(file), failFast);
+    fileRuns.push(fileRun);
+    worker.on('message', (message: Message | null) => {
+      if (message?.ava) fileRun.note(message.ava);
+    });
   };
-  watchThreads(host, watch);
+  watchThreads(testProcess, watch);
   watchProcesses(watch);
   syncBuiltinESMExports();
-  atExit(() => report.add({ type: 'end', gap: files.map((run) => run.gap()).find(Boolean) }));
+  atExit(() => {
+    const gaps = fileRuns.flatMap((fileRun) => fileRun.gap() ?? []);
+    report.add({ type: 'end', gap: gaps[0] });
+  });
 }
 
 type Watch = (worker: EventEmitter, options: FileOptions) => void;
@@ -63,8 +69,8 @@ type Watch = (worker: EventEmitter, options: FileOptions) => void;
 function watchThreads({ selection }: TestProcess, watch: Watch): void {
   threads.Worker = class extends threads.Worker {
     constructor(script: string | URL, settings?: threads.WorkerOptions) {
-      const options = (settings?.workerData as { options?: Partial<FileOptions> } | undefined)
-        ?.options;
+      const data = settings?.workerData as { options?: Partial<FileOptions> } | undefined;
+      const options = data?.options;
       const file = options?.file;
       const isLeftOut = file !== undefined && !selection.needsRunning(file);
       super(
@@ -104,34 +110,43 @@ class FileRun {
     private readonly failsFast: boolean,
   ) {}
 
-  note({ type, title = '', skip, todo, knownFailing, err }: NonNullable<Message['ava']>): void {
-    if (type === 'declared-test') this.hasDeclared = true;
-    else if (type === 'process-exit') this.hasExited = true;
-    else if (type === 'test-passed')
-      this.settle(title, { status: knownFailing ? 'todo' : 'passed' });
-    else if (type === 'test-failed')
-      this.settle(title, { status: 'failed', thrown: [thrownOf(err)] });
-    else if (type === 'selected-test') {
-      this.hasSelected = true;
-      if (skip || todo) this.settle(title, { status: todo ? 'todo' : 'skipped' });
-      else this.waiting.add(title);
-    } else if (err) {
-      this.hasFailed = true;
-      this.report.add({
-        type: 'error',
-        file: this.file,
-        thrown: thrownOf(err),
-        loading: !this.hasSelected,
-      });
+  note({ type, title = '', skip, todo, knownFailing, err }: AvaEvent): void {
+    switch (type) {
+      case 'declared-test':
+        this.hasDeclared = true;
+        break;
+      case 'selected-test':
+        this.hasSelected = true;
+        if (todo) this.settle(title, { status: 'todo' });
+        else if (skip) this.settle(title, { status: 'skipped' });
+        else this.waiting.add(title);
+        break;
+      case 'test-passed':
+        this.settle(title, { status: knownFailing ? 'todo' : 'passed' });
+        break;
+      case 'test-failed':
+        this.settle(title, { status: 'failed', thrown: [thrownOf(err)] });
+        break;
+      case 'process-exit':
+        this.hasExited = true;
+        break;
+      default:
+        if (err) this.addError(thrownOf(err));
     }
   }
 
   gap(): string | undefined {
-    if (this.hasExited || this.waiting.size > 0 || !(this.hasDeclared || this.hasFailed))
+    const wasSilent = !this.hasDeclared && !this.hasFailed;
+    if (this.hasExited || this.waiting.size > 0 || wasSilent) {
       return `${this.file} ended before all its tests had run.`;
-    return this.failsFast && this.hasFailed
-      ? 'ava stopped at the first failure (failFast).'
-      : undefined;
+    }
+    if (this.failsFast && this.hasFailed) return 'ava stopped at the first failure (failFast).';
+    return undefined;
+  }
+
+  private addError(thrown: Thrown): void {
+    this.hasFailed = true;
+    this.report.add({ type: 'error', file: this.file, thrown, loading: !this.hasSelected });
   }
 
   private settle(name: string, outcome: Pick<TestRecord, 'status' | 'thrown'>): void {
@@ -141,30 +156,23 @@ class FileRun {
   }
 }
 
-function thrownOf({
-  name = 'Error',
-  message = '',
-  stack = '',
-  values,
-  formattedDetails = values ?? [],
-  originalError,
-}: AvaError = {}): Thrown {
+function thrownOf(error: AvaError = {}): Thrown {
+  const { name = 'Error', message = '', stack = '', originalError } = error;
   if (WRAPS_AN_ERROR.test(message)) {
-    return originalError?.cause === undefined
-      ? describeThrown({ message: stack.split('\n    at ')[0], stack })
-      : describeThrown(originalError.cause);
+    if (originalError?.cause !== undefined) return describeThrown(originalError.cause);
+    const [beforeFrames] = stack.split('\n    at ');
+    return describeThrown({ message: beforeFrames, stack });
   }
-  const details = formattedDetails.map(({ label, formatted }) => ({
-    label,
-    text: stripVTControlCharacters(formatted),
-  }));
-  const shown = details[0]?.text ?? '';
-  const actual = /^- (.*)\n\+ .*$/.exec(shown)?.[1] ?? (/^.+$/.test(shown) ? shown : undefined);
-  const said = [message, ...details.map(({ label, text }) => `${label}\n${text}`)]
-    .filter(Boolean)
-    .join('\n');
-  return {
-    ...describeThrown({ name, message: said, stack }),
-    ...(actual !== undefined && { actual, expected: '' }),
-  };
+  const details = error.formattedDetails ?? error.values ?? [];
+  const lines = details.flatMap(({ label, formatted }) => [label, formatted]);
+  if (message) lines.unshift(message);
+  const text = stripVTControlCharacters(lines.join('\n'));
+  const thrown = describeThrown({ name, message: text, stack });
+  const actual = actualValueIn(stripVTControlCharacters(details[0]?.formatted ?? ''));
+  return actual === undefined ? thrown : { ...thrown, actual, expected: '' };
+}
+
+function actualValueIn(detail: string): string | undefined {
+  const isOneValue = detail !== '' && !detail.includes('\n');
+  return isOneValue ? detail : ONE_LINE_DIFFERENCE.exec(detail)?.[1];
 }

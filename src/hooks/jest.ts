@@ -1,85 +1,67 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { changeArguments, type TestProcess, takeBail } from './host';
+import { addOptions, hasArgument, removeArguments, removeBail, takeOption } from './arguments';
 import { atExit } from './report';
-import { textOf } from './selection';
+import { textOf } from './test-files';
+import type { TestProcess } from './test-process';
 
 const RUNNER = 'jest';
 const JEST_COMMAND =
   /\/node_modules\/(jest(-cli)?\/bin\/jest\.js|react-scripts\/scripts\/test\.js)$/;
+const RUNS_NO_TESTS = /^--(listTests|showConfig|clearCache|version)$/;
+const OVERRULED = /^(-u|--updateSnapshot|--update-snapshot|--(no-)?ci|--json)(=.*)?$/;
+const OVERRULED_IF_NARROWED =
+  /^--(coverage|collectCoverage|collect-coverage|passWithNoTests)(=.*)?$/;
+const NAME_OPTION = /^(-t|--testNamePattern|--test-name-pattern)(=|$)/;
+const FILTER_OPTION = /^--filter(=|$)/;
+const MAJOR_VERSION = /"version":\s*"(\d+)/;
 
-/** Has jest write its JSON results beside the report. Unlike `--reporters`, that leaves the project's reporters as they are. */
-export function watchJest(host: TestProcess): void {
-  if (
-    !JEST_COMMAND.test(host.entry) ||
-    process.argv.some((argument) => /^--(listTests|showConfig|clearCache|version)$/.test(argument))
-  )
-    return;
-  host.claim(RUNNER);
-  const report = host.begin(RUNNER, { isolated: true });
-  const results = `${report.path}.results`;
-  const wanted = takeOption('--outputFile');
-  const narrowed = narrowing(host, report.path);
-  takeBail();
-  changeArguments({
-    remove: /^(-u|--updateSnapshot|--update-snapshot|--(no-)?ci|--json)(=.*)?$/,
-    add: [
-      '--json',
-      `--outputFile=${results}`,
-      '--testLocationInResults',
-      '--ci',
-      '--bail=0',
-      '--watchman=false',
-      ...narrowed,
-    ],
-  });
+/** Has jest write JSON results. Unlike `--reporters`, that keeps the project's own reporters. */
+export function watchJest(testProcess: TestProcess): void {
+  if (!JEST_COMMAND.test(testProcess.entry) || hasArgument(RUNS_NO_TESTS)) return;
+  testProcess.claim(RUNNER);
+  const report = testProcess.begin(RUNNER, { isolated: true });
+  const resultsFile = `${report.path}.results`;
+  const givenOutput = takeOption('--outputFile');
+  const ownResultsFile = givenOutput && resolve(givenOutput);
+
+  removeBail();
+  removeArguments(OVERRULED);
+  addOptions('--json', `--outputFile=${resultsFile}`, '--testLocationInResults');
+  addOptions('--ci', '--bail=0', '--watchman=false');
+  if (testProcess.selection.isNarrowed) narrow(testProcess, `${report.path}.filter.cjs`);
+
   atExit(() => {
-    if (!existsSync(results)) return;
-    const json = readFileSync(results, 'utf8');
-    rmSync(results);
+    if (!existsSync(resultsFile)) return;
+    const json = readFileSync(resultsFile, 'utf8');
+    rmSync(resultsFile);
     report.add({ type: 'native', text: json });
     report.add({ type: 'end' });
-    if (wanted) writeFileSync(wanted, json);
+    if (ownResultsFile) writeFileSync(ownResultsFile, json);
   });
 }
 
-/** Removes an option with a value from the arguments, and returns the value as a path. */
-function takeOption(name: string): string | undefined {
-  const at = process.argv.findIndex(
-    (argument) => argument === name || argument.startsWith(`${name}=`),
-  );
-  if (at < 0) return undefined;
-  const [option = '', value = option.slice(name.length + 1)] = process.argv.splice(
-    at,
-    process.argv[at] === name ? 2 : 1,
-  );
-  return resolve(value);
-}
-
-/** `--filter` picks among the files that jest would run anyway, where a path argument would add to the script's own. */
-function narrowing({ selection, settings, entry }: TestProcess, reportPath: string): string[] {
-  if (!selection.isNarrowed) return [];
-  const options = ['--passWithNoTests', '--coverage=false'];
-  changeArguments({
-    remove: /^--(coverage|collectCoverage|collect-coverage|passWithNoTests)(=.*)?$/,
-    add: [],
-  });
-  const has = (option: RegExp): boolean => process.argv.some((argument) => option.test(argument));
+function narrow({ selection, settings, entry }: TestProcess, filterFile: string): void {
+  removeArguments(OVERRULED_IF_NARROWED);
+  addOptions('--passWithNoTests', '--coverage=false');
   const pattern = selection.namePattern();
-  if (pattern && !has(/^(-t|--testNamePattern|--test-name-pattern)(=|$)/))
-    options.push(`--testNamePattern=${pattern}`);
-  if (!settings.files || has(/^--filter(=|$)/)) return options;
+  if (pattern && !hasArgument(NAME_OPTION)) addOptions(`--testNamePattern=${pattern}`);
+  if (!settings.files || hasArgument(FILTER_OPTION)) return;
 
-  const major = Number(
-    /"version":\s*"(\d+)/.exec(textOf(join(dirname(entry), '../package.json')))?.[1],
-  );
-  const files = JSON.stringify(settings.files.map((file) => join(settings.root, file)));
+  // A filter picks among the files that jest would run, where a path would add to the script's.
+  const files = settings.files.map((file) => join(settings.root, file));
+  writeFileSync(filterFile, filterModule(files, entry));
+  addOptions(`--filter=${filterFile}`);
+}
+
+function filterModule(files: string[], entry: string): string {
+  const manifest = textOf(join(dirname(entry), '../package.json'));
+  const major = Number(MAJOR_VERSION.exec(manifest)?.[1]);
   // jest 30 takes paths, and earlier versions objects.
   const item = major >= 30 && !entry.includes('react-scripts') ? 'test' : '({ test })';
-  const filter = `${reportPath}.filter.cjs`;
-  writeFileSync(
-    filter,
-    `module.exports = async (all) => ({ filtered: all.filter((test) => ${files}.includes(test)).map((test) => ${item}) });\n`,
-  );
-  return [...options, `--filter=${filter}`];
+  return `const files = ${JSON.stringify(files)};
+module.exports = async (all) => ({
+  filtered: all.filter((test) => files.includes(test)).map((test) => ${item}),
+});
+`;
 }

@@ -1,9 +1,14 @@
 import type { EventEmitter } from 'node:events';
-import type { TestRecord } from '../core/runners/javascript/records';
-import type { TestProcess } from './host';
-import { NAME_SEPARATOR } from './protocol';
+import type { TestRecord, Thrown } from '../core/runners/javascript/records';
+import { MOST_THROWN, NAME_SEPARATOR } from './protocol';
 import { describeThrown, type Report } from './report';
-import { gathersFiles } from './selection';
+import { gathersFiles } from './test-files';
+import type { TestProcess } from './test-process';
+
+interface TestError {
+  failureType?: string;
+  cause?: unknown;
+}
 
 interface TestEvent {
   name: string;
@@ -14,12 +19,17 @@ interface TestEvent {
   skip?: boolean | string;
   todo?: boolean | string;
   message?: string;
-  details?: { type?: string; error?: { failureType?: string; cause?: unknown } };
+  details?: { type?: string; error?: TestError };
 }
 
 const NAMED_AS_TEST = /[.-](test|spec)\.[cm]?[jt]sx?$/;
+const LATE_ERROR = /^(Error|Warning): .*(asynchronous activity|uncaught)/s;
+const LEFT_OUT_BY_NAME = 'test name does not match pattern';
 
-/** Turns the events of one process into records. Results come in the order of declaration, children before their parent. */
+/**
+ * Turns the events of one process into records. Results come in the order of declaration,
+ * children before their parent.
+ */
 export class TestTree {
   /** The runner wrote its final plan. */
   isComplete = false;
@@ -33,7 +43,7 @@ export class TestTree {
   private readonly cancelled = new Set<TestRecord>();
 
   constructor(
-    private readonly host: TestProcess,
+    private readonly testProcess: TestProcess,
     private readonly report: Report,
     private readonly entry: string | undefined,
   ) {
@@ -41,8 +51,11 @@ export class TestTree {
   }
 
   listenTo(stream: EventEmitter): void {
-    const on = (type: string, listener: (event: TestEvent) => unknown): unknown =>
-      stream.on(type, (event: TestEvent) => this.isRunner || listener(event));
+    const on = (type: string, listener: (event: TestEvent) => void): void => {
+      stream.on(type, (event: TestEvent) => {
+        if (!this.isRunner) listener(event);
+      });
+    };
     on('test:dequeue', (event) => this.started.add(placeOf(event)));
     on('test:start', ({ name, nesting }) => {
       this.hasBegun = true;
@@ -50,24 +63,27 @@ export class TestTree {
     });
     on('test:pass', (event) => this.close(event));
     on('test:fail', (event) => this.close(event));
-    on('test:plan', ({ nesting }) => (this.isComplete ||= nesting === 0));
+    on('test:plan', ({ nesting }) => {
+      if (nesting === 0) this.isComplete = true;
+    });
     on('test:diagnostic', ({ nesting, message = '' }) => {
-      if (nesting === 0 && /^(Error|Warning): .*(asynchronous activity|uncaught)/s.test(message))
-        this.addError(this.fileOf({}), { message });
+      if (nesting === 0 && LATE_ERROR.test(message)) this.addError(this.fileOf({}), { message });
     });
   }
 
   flush(): void {
-    for (const { below } of this.open.splice(0)) below.forEach((record) => this.report.add(record));
+    const records = this.open.splice(0).flatMap(({ below }) => below);
+    for (const record of records) this.report.add(record);
   }
 
   private close(event: TestEvent): void {
-    const below = this.open.splice(event.nesting)[0]?.below ?? [];
-    const name = [...this.open.map((level) => level.name), event.name].join(NAME_SEPARATOR);
+    const [level] = this.open.splice(event.nesting);
+    const records = level?.below ?? [];
     const isSuite = event.details?.type === 'suite' || event.name === process.argv[1];
-    const records = isSuite
-      ? this.closeSuite(event, below)
-      : [...below, ...this.recordOf(event, name, below)];
+    const isLeftOut = this.testProcess.selection.isNarrowed && event.skip === LEFT_OUT_BY_NAME;
+    if (isSuite) this.noteSuiteError(event, records);
+    else if (!isLeftOut) records.push(this.recordOf(event, records));
+
     const parent = this.open.at(-1);
     for (const record of records) {
       if (parent) parent.below.push(record);
@@ -75,79 +91,71 @@ export class TestTree {
     }
   }
 
-  private closeSuite(event: TestEvent, below: TestRecord[]): TestRecord[] {
+  private noteSuiteError(event: TestEvent, below: TestRecord[]): void {
     const error = event.details?.error;
-    if (
-      !error ||
-      event.todo ||
-      error.failureType === 'subtestsFailed' ||
-      error.failureType === 'cancelledByParent'
-    )
-      return below;
+    if (!error || event.todo) return;
+    const { failureType } = error;
+    if (failureType === 'subtestsFailed' || failureType === 'cancelledByParent') return;
     const thrown = describeThrown(error.cause ?? error);
-    const stopped =
-      error.failureType === 'hookFailed'
-        ? below.filter((record) => this.cancelled.has(record))
-        : [];
+    const isOfHook = failureType === 'hookFailed';
+    const stopped = isOfHook ? below.filter((record) => this.cancelled.has(record)) : [];
     // As in other runners, a failed `before` is the failure of each test that it kept from running.
-    for (const record of stopped) Object.assign(record, { thrown: [thrown], unrun: false });
-    if (stopped.length === 0)
-      this.addError(this.fileOf(event), thrown, error.failureType !== 'hookFailed');
-    return below;
+    for (const record of stopped) {
+      record.thrown = [thrown];
+      record.unrun = false;
+    }
+    if (stopped.length === 0) this.addError(this.fileOf(event), thrown, { loading: !isOfHook });
   }
 
-  private recordOf(event: TestEvent, name: string, below: TestRecord[]): TestRecord[] {
-    if (this.host.selection.isNarrowed && event.skip === 'test name does not match pattern')
-      return [];
+  private recordOf(event: TestEvent, below: TestRecord[]): TestRecord {
+    const { selection } = this.testProcess;
     const file = this.fileOf(event);
-    if (this.entry && file !== this.host.selection.nameOf(this.entry))
-      this.report.add({ type: 'shared' });
-    const test = {
-      type: 'test',
-      file,
-      name,
-      line: event.file && this.host.selection.nameOf(event.file) === file ? event.line : undefined,
-    } as const;
+    if (this.entry && file !== selection.nameOf(this.entry)) this.report.add({ type: 'shared' });
+    const name = [...this.open.map((level) => level.name), event.name].join(NAME_SEPARATOR);
+    const record: TestRecord = { type: 'test', file, name, status: statusOf(event) };
+    if (event.file && selection.nameOf(event.file) === file) record.line = event.line;
+
     const error = event.details?.error;
-    if (event.todo !== undefined && event.todo !== false) return [{ ...test, status: 'todo' }];
-    if (!error)
-      return [
-        {
-          ...test,
-          status: event.skip !== undefined && event.skip !== false ? 'skipped' : 'passed',
-        },
-      ];
+    if (!error || record.status !== 'failed') return record;
     this.hasFailed = true;
-    const ofSubtests =
-      error.failureType === 'subtestsFailed'
-        ? below.flatMap((record) => (record.unrun ? [] : (record.thrown ?? []))).slice(0, 10)
-        : [];
-    const record: TestRecord = {
-      ...test,
-      status: 'failed',
-      thrown: ofSubtests.length > 0 ? ofSubtests : [describeThrown(error.cause ?? error)],
-    };
+    record.thrown = causesOf(error, below);
     if (error.failureType === 'cancelledByParent') {
       this.cancelled.add(record);
       record.unrun = !this.started.has(placeOf(event));
     }
-    return [record];
+    return record;
   }
 
   /** The event names the caller of `test()`, which may be a helper that many test files share. */
   private fileOf({ file }: { file?: string }): string {
-    const { selection } = this.host;
-    const entry = this.entry && selection.nameOf(this.entry);
-    const caller = file && selection.isOwn(file) ? selection.nameOf(file) : undefined;
-    return (
-      (caller && (!entry || NAMED_AS_TEST.test(caller) || this.gathersFiles) ? caller : entry) ?? ''
-    );
+    const { selection } = this.testProcess;
+    const entry = this.entry ? selection.nameOf(this.entry) : '';
+    if (!file || !selection.isOwn(file)) return entry;
+    const caller = selection.nameOf(file);
+    const isTestFile = !entry || this.gathersFiles || NAMED_AS_TEST.test(caller);
+    return caller && isTestFile ? caller : entry;
   }
 
-  private addError(file: string, thrown: ReturnType<typeof describeThrown>, loading = true): void {
+  private addError(file: string, thrown: Thrown, { loading } = { loading: true }): void {
     this.hasFailed = true;
     this.report.add({ type: 'error', file, thrown, loading });
   }
+}
+
+function statusOf({ todo = false, skip = false, details }: TestEvent): TestRecord['status'] {
+  // Each may be a reason, even an empty one.
+  if (todo !== false) return 'todo';
+  if (details?.error) return 'failed';
+  return skip === false ? 'passed' : 'skipped';
+}
+
+function causesOf(error: TestError, subtests: TestRecord[]): Thrown[] {
+  if (error.failureType === 'subtestsFailed') {
+    const begun = subtests.filter(({ unrun }) => !unrun);
+    const causes = begun.flatMap(({ thrown = [] }) => thrown);
+    if (causes.length > 0) return causes.slice(0, MOST_THROWN);
+  }
+  return [describeThrown(error.cause ?? error)];
 }
 
 function placeOf({ name, nesting, line, column }: TestEvent): string {

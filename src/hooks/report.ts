@@ -9,55 +9,51 @@ const { openSync, writeSync } = fs;
 const { stringify } = JSON;
 const TEXT_LIMIT = 8000;
 
-/** One process's report, a record a line. Each is on disk when `add` returns, so that an exit loses none. */
+/** One process's report, a record a line. `add` writes at once, so that an exit loses nothing. */
 export class Report {
   readonly path: string;
   private readonly descriptor: number;
 
   constructor(settings: HookSettings, runner: string) {
-    this.path = join(
-      settings.reportsDir,
-      folderNameOf(runner),
-      `${process.hrtime.bigint().toString().padStart(20, '0')}-${process.pid}.jsonl`,
-    );
+    // Padded, so that the names sort by time.
+    const time = process.hrtime.bigint().toString().padStart(20, '0');
+    this.path = join(settings.reportsDir, folderNameOf(runner), `${time}-${process.pid}.jsonl`);
     this.descriptor = openSync(this.path, 'a');
   }
 
   add(record: ReportRecord): void {
     const line = Buffer.from(`${stringify(record)}\n`);
-    for (let written = 0; written < line.length;)
-      written += writeSync(this.descriptor, line, written);
+    let written = 0;
+    while (written < line.length) written += writeSync(this.descriptor, line, written);
   }
 }
 
 /** Anything can be thrown, and reading it can throw again. */
 export function describeThrown(thrown: unknown): Thrown {
   try {
-    if (typeof thrown !== 'object' || thrown === null || !('message' in thrown))
-      return { message: show(thrown) };
-    const { name, message, stack, actual, expected } = thrown as Record<string, unknown>;
+    const isErrorLike = typeof thrown === 'object' && thrown !== null && 'message' in thrown;
+    if (!isErrorLike) return { message: show(thrown) };
+    const { name, message, stack } = thrown as Record<string, unknown>;
+    const prefix = typeof name === 'string' ? `${name}: ` : '';
     return {
-      message: `${typeof name === 'string' ? `${name}: ` : ''}${String(message)}`.slice(
-        0,
-        TEXT_LIMIT,
-      ),
+      message: (prefix + String(message)).slice(0, TEXT_LIMIT),
       stack: typeof stack === 'string' ? stack.slice(-TEXT_LIMIT) : undefined,
-      ...(('actual' in thrown || 'expected' in thrown) && {
-        actual: show(actual),
-        expected: show(expected),
-      }),
+      ...comparedValues(thrown),
     };
   } catch {
     return { message: 'A value that cannot be shown was thrown.' };
   }
 }
 
-export function show(value: unknown): string {
-  return (
-    value instanceof Error
-      ? `${value.name}: ${value.message}`
-      : inspect(value, { depth: 4, breakLength: Infinity })
-  ).slice(0, TEXT_LIMIT);
+export function comparedValues(assertion: object): Pick<Thrown, 'actual' | 'expected'> {
+  if (!('actual' in assertion || 'expected' in assertion)) return {};
+  const { actual, expected } = assertion as Record<string, unknown>;
+  return { actual: show(actual), expected: show(expected) };
+}
+
+function show(value: unknown): string {
+  if (value instanceof Error) return `${value.name}: ${value.message}`.slice(0, TEXT_LIMIT);
+  return inspect(value, { depth: 4, breakLength: Infinity }).slice(0, TEXT_LIMIT);
 }
 
 export interface Ending {
@@ -71,10 +67,14 @@ export interface Ending {
 export function atExit(listener: (ending: Ending) => void): void {
   let natural = false;
   let uncaught: Thrown | undefined;
-  process.on('beforeExit', () => (natural = true));
-  process.on('uncaughtExceptionMonitor', (error) => (uncaught = describeThrown(error)));
+  process.on('beforeExit', () => {
+    natural = true;
+  });
+  process.on('uncaughtExceptionMonitor', (error) => {
+    uncaught = describeThrown(error);
+  });
   // First, because some runners call process.exit again from a listener of their own.
-  process.prependListener('exit', (code) =>
-    listener({ code: Number(process.exitCode ?? code), natural, uncaught }),
-  );
+  process.prependListener('exit', (code) => {
+    listener({ code: Number(process.exitCode ?? code), natural, uncaught });
+  });
 }

@@ -1,21 +1,21 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { join, posix, relative, resolve, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { existsSync } from 'node:fs';
+import { join, posix, relative, sep } from 'node:path';
 import { type HookSettings, NAME_SEPARATOR } from './protocol';
+import { gathersFiles, maySetUpOthers, realPath, relativePathsIn } from './test-files';
 
-const INDEX_FILE = /(^|[\\/])(index|all|run|main)\.[cm]?[jt]s$/;
 const BUILD_FOLDER = /^\.?(dist|build|out|lib|tmp|compiled)([-_.]\w+)?$/;
-const DECLARES_TESTS =
-  /(?<![.\w])(describe|context|suite|it|specify|test|tape)(\.\w+)?\s*\(\s*['"`\w]|\b(t|tap)\.test\(/;
-const SETS_UP_OTHERS =
-  /^((before|after)(Each|All)?\(|global(This)?\.\w+\s*=|chai\.(use|should)\()/m;
+/** Above the root, installed, or on another drive. */
+const FOREIGN_PATH = /^\.\.\/|(^|\/)node_modules\/|^\w:/;
+const JAVASCRIPT_EXTENSION = /\.([cm]?)js$/;
+const SCRIPT_EXTENSION = /\.[cm]?[jt]sx?$/;
+const SPECIAL_IN_PATTERN = /[\\^$.*+?()[\]{}|/]/g;
 
 /** Which files and tests this run is for. */
 export class Selection {
   readonly isNarrowed: boolean;
   private readonly files: Set<string> | undefined;
   private readonly stems: Set<string>;
-  private readonly known = new Map<string, string>();
+  private readonly fileNames = new Map<string, string>();
 
   constructor(private readonly settings: HookSettings) {
     this.files = settings.files && new Set(settings.files);
@@ -23,109 +23,75 @@ export class Selection {
     this.isNarrowed = settings.files !== undefined || settings.filter !== undefined;
   }
 
-  /** Relative to the root. A compiled test goes by the name of its TypeScript source, which is the file that people change. */
+  /** From the root. A compiled test goes by its TypeScript source, which people change. */
   nameOf(file: string): string {
-    const name =
-      this.known.get(file) ??
-      this.sourceOf(relative(this.settings.root, realPath(file)).split(sep).join('/'));
-    this.known.set(file, name);
+    const known = this.fileNames.get(file);
+    if (known !== undefined) return known;
+    const path = relative(this.settings.root, realPath(file)).replaceAll(sep, '/');
+    const name = this.typeScriptSourceOf(path) ?? path;
+    this.fileNames.set(file, name);
     return name;
   }
 
   isOwn(file: string): boolean {
-    return !/^\.\.\/|(^|\/)node_modules\/|^\w:/.test(this.nameOf(file));
+    return !FOREIGN_PATH.test(this.nameOf(file));
   }
 
   hasFile(file: string): boolean {
     return this.files?.has(this.nameOf(file)) ?? true;
   }
 
-  /** Where files share a process, one that only sets things up is loaded for the sake of the others. */
+  /** Where files share a process, one that sets things up is loaded for the others' sake. */
   needsLoading(file: string): boolean {
-    if (this.needsRunning(file)) return true;
-    const text = textOf(file);
-    return !DECLARES_TESTS.test(text) || SETS_UP_OTHERS.test(text);
+    return this.needsRunning(file) || maySetUpOthers(file);
   }
 
   /** It is selected, or it loads a file that is. */
   needsRunning(file: string): boolean {
     if (this.hasFile(file) || gathersFiles(file)) return true;
-    const imported = [...textOf(file).matchAll(/['"](\.\.?\/[^'"\n]*)['"]/g)].map(([, path = '']) =>
-      posix.join(this.nameOf(file), '..', path),
-    );
-    return imported.some((path) => this.stems.has(stemOf(path)));
+    const folder = posix.dirname(this.nameOf(file));
+    return relativePathsIn(file).some((path) => this.stems.has(stemOf(posix.join(folder, path))));
   }
 
   hasName(name: string): boolean {
     const { names, filter } = this.settings;
     if (filter !== undefined) return name.toLowerCase().includes(filter.toLowerCase());
-    return (
-      names?.some((wanted) => wanted === name || wanted.startsWith(name + NAME_SEPARATOR)) ?? true
-    );
+    if (!names) return true;
+    return names.some((wanted) => wanted === name || wanted.startsWith(name + NAME_SEPARATOR));
   }
 
   /** For runners that match a pattern against the full name, with or without separators. */
   namePattern(): string | undefined {
     const { names, filter } = this.settings;
-    const loosely = (name: string): string =>
-      name.split(NAME_SEPARATOR).map(escapePattern).join('(?: > | )');
-    return filter === undefined ? names && `(?:${names.map(loosely).join('|')})$` : loosely(filter);
+    if (filter !== undefined) return patternOfName(filter);
+    if (!names) return undefined;
+    return `(?:${names.map(patternOfName).join('|')})$`;
   }
 
-  private sourceOf(name: string): string {
-    const parts = name.replace(/\.([cm]?)js$/, '.$1ts').split('/');
-    if (parts.join('/') === name || parts.includes('node_modules')) return name;
+  private typeScriptSourceOf(path: string): string | undefined {
+    if (!JAVASCRIPT_EXTENSION.test(path)) return undefined;
+    const parts = path.replace(JAVASCRIPT_EXTENSION, '.$1ts').split('/');
+    if (parts.includes('node_modules')) return undefined;
+    const candidates = [parts.join('/')];
     const built = parts.findIndex((part) => BUILD_FOLDER.test(part));
-    const moved =
-      built < 0
-        ? []
-        : [[], ['src'], ['test']].map((folder) => [
-            ...parts.slice(0, built),
-            ...folder,
-            ...parts.slice(built + 1),
-          ]);
-    return (
-      [parts, ...moved]
-        .map((path) => path.join('/'))
-        .find((path) => existsSync(join(this.settings.root, path))) ?? name
-    );
+    if (built >= 0) {
+      for (const folder of ['', 'src', 'test']) {
+        candidates.push(posix.join(...parts.slice(0, built), folder, ...parts.slice(built + 1)));
+      }
+    }
+    return candidates.find((candidate) => existsSync(join(this.settings.root, candidate)));
   }
 }
 
 function stemOf(path: string): string {
-  return path.replace(/\.[cm]?[jt]sx?$/, '');
+  return path.replace(SCRIPT_EXTENSION, '');
 }
 
+function patternOfName(name: string): string {
+  return name.split(NAME_SEPARATOR).map(escapePattern).join('(?: > | )');
+}
+
+/** Slashes too, since Node takes a pattern between two of them. */
 export function escapePattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
-
-export function realPath(file: string): string {
-  const path = file.startsWith('file:') ? fileURLToPath(file) : resolve(file);
-  try {
-    return realpathSync(path);
-  } catch {
-    return path;
-  }
-}
-
-export function textOf(file: string): string {
-  try {
-    return readFileSync(file, 'utf8');
-  } catch {
-    return '';
-  }
-}
-
-/** It has no tests of its own, and loads the files that have. */
-export function gathersFiles(file: string): boolean {
-  const text = textOf(file);
-  return (
-    !DECLARES_TESTS.test(text) &&
-    (INDEX_FILE.test(file) || /\b(readdirSync|glob(\.s|S)ync)\(/.test(text))
-  );
-}
-
-export function declaresTests(file: string): boolean {
-  return DECLARES_TESTS.test(textOf(file));
+  return text.replace(SPECIAL_IN_PATTERN, '\\$&');
 }

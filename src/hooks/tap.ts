@@ -1,45 +1,45 @@
-import type { TestProcess } from './host';
 import { atExit } from './report';
-import { declaresTests, gathersFiles, textOf } from './selection';
+import { declaresTests, gathersFiles } from './test-files';
+import type { TestProcess } from './test-process';
 
 const RUNNER = 'tap';
 const TAP_COMMAND =
   /\/node_modules\/(tap\/(bin\/run\.js|dist\/esm\/run\.mjs)|@tapjs\/run\/dist\/esm\/index\.js)$/;
 const IMPORTS_TAP = /(from|require\()\s*['"]tap['"]/;
+const PLAN = /^1\.\.\d/m;
 
-/** node-tap runs each file in a process of its own, whose standard output is copied into its report. */
-export function watchTap(host: TestProcess): void {
-  const { entry, selection } = host;
+type Write = (chunk: string | Uint8Array, ...rest: unknown[]) => boolean;
+
+/** node-tap runs each file in a process of its own, whose output is copied into its report. */
+export function watchTap(testProcess: TestProcess): void {
+  const { entry, selection } = testProcess;
   delete process.env.TAP_SNAPSHOT;
-  if (TAP_COMMAND.test(entry)) watchCommand(host);
-  else if (process.env.TAP_CHILD_ID !== undefined && selection.isOwn(entry)) watchFile(host, true);
-  else if (selection.isOwn(entry) && IMPORTS_TAP.test(textOf(entry))) watchFile(host, false);
+  const isWorker = process.env.TAP_CHILD_ID !== undefined && selection.isOwn(entry);
+  if (TAP_COMMAND.test(entry)) watchCommand(testProcess);
+  else if (isWorker || testProcess.runsOwnFileWith(IMPORTS_TAP)) watchFile(testProcess, isWorker);
 }
 
-function watchCommand(host: TestProcess): void {
-  // Some versions start themselves again under a coverage tool, so the hooks stay on for its children.
-  const report = host.begin(RUNNER, { isolated: true });
+function watchCommand(testProcess: TestProcess): void {
+  // It is not claimed: some versions start themselves again under a coverage tool.
+  const report = testProcess.begin(RUNNER, { isolated: true });
   atExit(() => report.add({ type: 'end' }));
 }
 
-function watchFile(host: TestProcess, worker: boolean): void {
-  const { entry, selection } = host;
+function watchFile(testProcess: TestProcess, worker: boolean): void {
+  const { entry, selection } = testProcess;
   if (!selection.needsRunning(entry) && (worker || declaresTests(entry))) {
-    if (!worker) host.begin(RUNNER, { isolated: true }).add({ type: 'end' });
+    if (!worker) testProcess.begin(RUNNER, { isolated: true }).add({ type: 'end' });
     process.stdout.write('TAP version 13\n1..0 # SKIP not selected\n');
     process.exit(0);
   }
-  if (!host.claim(RUNNER)) return;
+  if (!testProcess.claim(RUNNER)) return;
   const file = selection.nameOf(entry);
-  const report = host.begin(RUNNER, { worker, isolated: !gathersFiles(entry), file });
+  const report = testProcess.begin(RUNNER, { worker, isolated: !gathersFiles(entry), file });
   let hasPlan = false;
-  const write = process.stdout.write.bind(process.stdout) as (
-    chunk: string | Uint8Array,
-    ...rest: unknown[]
-  ) => boolean;
+  const write = process.stdout.write.bind(process.stdout) as Write;
   process.stdout.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
     const text = typeof chunk === 'string' ? chunk : Buffer.from(chunk).toString();
-    hasPlan ||= /^1\.\.\d/m.test(text);
+    hasPlan ||= PLAN.test(text);
     report.add({ type: 'native', text });
     return write(chunk, ...rest);
   };

@@ -1,12 +1,17 @@
 import type { EventEmitter } from 'node:events';
 import type { TestRecord, Thrown } from '../core/runners/javascript/records';
-import { type TestProcess, onModuleLoaded } from './host';
-import { NAME_SEPARATOR } from './protocol';
-import { atExit, describeThrown, type Ending, type Report, show } from './report';
-import { textOf } from './selection';
+import { onModuleLoaded } from './modules';
+import { MOST_THROWN, NAME_SEPARATOR } from './protocol';
+import { atExit, comparedValues, describeThrown, type Ending, type Report } from './report';
+import type { TestProcess } from './test-process';
 
 const RUNNER = 'tape';
 const IMPORTS_TAPE = /(from|require\()\s*['"]tape['"]/;
+const TAPE_COMMAND = /\/tape\/bin\/tape$/;
+const LOADER_MODULE = /\/node_modules\/tape\/bin\/import-or-require\.js$/;
+const RESULTS_MODULE = /\/node_modules\/tape\/lib\/results\.js$/;
+const FILE_OF_FRAME = /(?:\(|at (?:async )?)((?:file:|\/|\w:\\).*):\d+:\d+\)?$/;
+const FRAMES_SEARCHED = 30;
 
 interface TapeTest extends EventEmitter {
   name: string;
@@ -38,26 +43,25 @@ interface Watched {
   thrown: Thrown[];
 }
 
-/** A test is one `test()` call, not one assertion: assertion numbers shift and their names repeat. */
-export function watchTape(host: TestProcess): void {
-  const { entry, selection } = host;
-  let run: TapeRun | undefined;
-  const begin = (): TapeRun | undefined =>
-    (run ??= host.claim(RUNNER) ? new TapeRun(host) : undefined);
-  if (/\/tape\/bin\/tape$/.test(entry)) begin();
-  else if (
-    selection.isOwn(entry) &&
-    IMPORTS_TAPE.test(textOf(entry)) &&
-    begin()?.load(entry) === false
-  )
-    run?.leaveOut();
+/** A test is one `test()` call, since the numbers of assertions shift and their names repeat. */
+export function watchTape(testProcess: TestProcess): void {
+  const { entry } = testProcess;
+  let current: TapeRun | undefined;
+  const begin = (): TapeRun | undefined => {
+    if (!current && testProcess.claim(RUNNER)) current = new TapeRun(testProcess);
+    return current;
+  };
+  if (TAPE_COMMAND.test(entry)) begin();
+  else if (testProcess.runsOwnFileWith(IMPORTS_TAPE)) begin()?.loadEntryOrExit();
 
-  onModuleLoaded(/\/node_modules\/tape\/bin\/import-or-require\.js$/, (module) => {
+  onModuleLoaded(LOADER_MODULE, (module) => {
     const load = module.exports as (file: string) => unknown;
-    module.exports = (file: string): unknown =>
-      run?.load(file) === false ? undefined : load(file);
+    module.exports = (file: string): unknown => {
+      const isLeftOut = current !== undefined && !current.admit(file);
+      return isLeftOut ? undefined : load(file);
+    };
   });
-  onModuleLoaded(/\/node_modules\/tape\/lib\/results\.js$/, ({ exports }) => {
+  onModuleLoaded(RESULTS_MODULE, ({ exports }) => {
     const prototype = (exports as { prototype: Results }).prototype;
     const { push } = prototype;
     prototype.push = function (test) {
@@ -74,22 +78,23 @@ class TapeRun {
   private loading = '';
   private isDone = false;
 
-  constructor(private readonly host: TestProcess) {
-    this.report = host.begin(RUNNER, {
-      worker: process.env.NODE_TEST_CONTEXT !== undefined || process.env.TAP_CHILD_ID !== undefined,
-    });
+  constructor(private readonly testProcess: TestProcess) {
+    const { NODE_TEST_CONTEXT, TAP_CHILD_ID } = process.env;
+    const worker = NODE_TEST_CONTEXT !== undefined || TAP_CHILD_ID !== undefined;
+    this.report = testProcess.begin(RUNNER, { worker });
     atExit((ending) => this.end(ending));
   }
 
   /** Whether the file is to be loaded. */
-  load(file: string): boolean {
-    const { selection } = this.host;
+  admit(file: string): boolean {
+    const { selection } = this.testProcess;
     if (!selection.needsLoading(file)) return false;
     this.loading = selection.nameOf(file);
     return true;
   }
 
-  leaveOut(): void {
+  loadEntryOrExit(): void {
+    if (this.admit(this.testProcess.entry)) return;
     this.isDone = true;
     process.exit(0);
   }
@@ -97,31 +102,25 @@ class TapeRun {
   declare(results: Results, test: TapeTest): void {
     // A second harness is one that a test made.
     if (this.results && this.results !== results) return;
-    if (!this.results) results.once('done', () => (this.isDone = true));
-    this.results = results;
-    const { selection, settings } = this.host;
+    if (!this.results) {
+      this.results = results;
+      results.once('done', () => {
+        this.isDone = true;
+      });
+    }
+    const { selection, settings } = this.testProcess;
     const file = this.declaringFile();
-    if ((settings.files?.includes(file) ?? true) && selection.hasName(test.name))
-      this.watch(test, file, test.name);
+    const isInSelectedFile = settings.files?.includes(file) ?? true;
+    if (isInSelectedFile && selection.hasName(test.name)) this.watch(test, file, test.name);
     else test._skip = true;
   }
 
-  /** The file whose top level is running: the outermost of the project's frames above the module loader. */
+  /** The file whose top level is running: the project's outermost frame above the loader. */
   private declaringFile(): string {
-    const limit = Error.stackTraceLimit;
-    Error.stackTraceLimit = 30;
-    const lines = String(new Error().stack).split('\n');
-    Error.stackTraceLimit = limit;
-    const loader = lines.findIndex((line) => /internal\/modules\//.test(line));
-    const files = lines
-      .slice(0, loader < 0 ? undefined : loader)
-      .flatMap(
-        (line) => /(?:\(|at (?:async )?)((?:file:|\/|\w:\\).*):\d+:\d+\)?$/.exec(line)?.[1] ?? [],
-      );
-    const own = files
-      .filter((file) => this.host.selection.isOwn(file) && !file.endsWith('preload.cjs'))
-      .at(-1);
-    return own ? this.host.selection.nameOf(own) : this.loading;
+    const { selection } = this.testProcess;
+    const isOwn = (file: string): boolean => selection.isOwn(file) && !file.endsWith('preload.cjs');
+    const outermost = filesOnStack().findLast(isOwn);
+    return outermost ? selection.nameOf(outermost) : this.loading;
   }
 
   private watch(test: TapeTest, file: string, name: string): void {
@@ -134,7 +133,9 @@ class TapeRun {
       thrown: [],
     };
     this.tests.push(watched);
-    test.once('prerun', () => (watched.began = true));
+    test.once('prerun', () => {
+watched.began = true;
+});
     test.on('test', (subtest: TapeTest) =>
       this.watch(subtest, file, name + NAME_SEPARATOR + subtest.name),
     );
@@ -143,61 +144,68 @@ class TapeRun {
       if (result.skip) watched.assertions.skipped++;
       else if (result.todo) watched.assertions.todo++;
       else if (result.ok) watched.assertions.held++;
-      else if (watched.thrown.length < 10) watched.thrown.push(describeAssertion(result));
+      else if (watched.thrown.length < MOST_THROWN) watched.thrown.push(describeAssertion(result));
     });
   }
 
   private end({ natural, uncaught }: Ending): void {
-    const began = this.tests.filter((watched) => watched.began);
-    const running = began.findLast(({ test }) => !test.ended) ?? (uncaught && began.at(-1));
+    const begun = this.tests.filter(({ began }) => began);
+    let running = begun.findLast(({ test }) => !test.ended);
+    if (uncaught) running ??= begun.at(-1);
     const crash = natural ? undefined : uncaught;
-    if (crash && running) running.thrown.push(crash);
-    else if (crash)
+    if (crash && running) {
+      running.thrown.push(crash);
+    } else if (crash) {
       this.report.add({ type: 'error', file: this.loading, thrown: crash, loading: true });
-    else if (natural && running) running.thrown.push({ message: 'The test never ended.' });
-    // Of the tests that a crash or an exit cut short, only a failure is known.
-    began
-      .filter(({ test, thrown }) => test.ended || thrown.length > 0)
-      .forEach((watched) => this.report.add(recordOf(watched)));
+    } else if (natural && running) {
+      running.thrown.push({ message: 'The test never ended.' });
+    }
+    for (const watched of begun) {
+      // Of a test that a crash or an exit cut short, only a failure is known.
+      if (watched.test.ended || watched.thrown.length > 0) this.report.add(recordOf(watched));
+    }
 
-    const isWhole = Boolean(this.results?._only) || began.length === this.tests.length;
-    if (crash)
-      this.report.add({
-        type: 'end',
-        gap: `tape crashed ${running ? `in "${running.name}"` : `while it loaded ${this.loading}`}, so no later test ran.`,
-      });
-    else if (natural || this.isDone)
-      this.report.add({
-        type: 'end',
-        gap: isWhole ? undefined : 'tape stopped before it had run every test.',
-      });
+    if (crash) {
+      const when = running ? `in "${running.name}"` : `while it loaded ${this.loading}`;
+      this.report.add({ type: 'end', gap: `tape crashed ${when}, so no later test ran.` });
+    } else if (natural || this.isDone) {
+      const isWhole = Boolean(this.results?._only) || begun.length === this.tests.length;
+      const gap = isWhole ? undefined : 'tape stopped before it had run every test.';
+      this.report.add({ type: 'end', gap });
+    }
   }
 }
 
+/** Innermost first, as far as Node's module loader. */
+function filesOnStack(): string[] {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = FRAMES_SEARCHED;
+  const lines = String(new Error().stack).split('\n');
+  Error.stackTraceLimit = limit;
+  const loader = lines.findIndex((line) => line.includes('internal/modules/'));
+  const aboveLoader = loader < 0 ? lines : lines.slice(0, loader);
+  return aboveLoader.flatMap((line) => FILE_OF_FRAME.exec(line)?.[1] ?? []);
+}
+
 function describeAssertion(assertion: Assertion): Thrown {
-  const { name, operator, actual, expected, error } = assertion;
+  const { name, operator, actual, error } = assertion;
   if (operator === 'error' && actual instanceof Error) return describeThrown(actual);
-  const values =
-    'actual' in assertion || 'expected' in assertion
-      ? { actual: show(actual), expected: show(expected) }
-      : {};
   return {
     message: `AssertionError: ${name ?? operator}`,
     stack: describeThrown(error).stack,
-    ...values,
+    ...comparedValues(assertion),
   };
 }
 
-function recordOf({ test, file, name, assertions, thrown }: Watched): TestRecord {
-  const record = { type: 'test', file, name } as const;
-  if (thrown.length > 0) return { ...record, status: 'failed', thrown };
-  if (test._todo || (assertions.todo > 0 && assertions.held === 0))
-    return { ...record, status: 'todo' };
-  return {
-    ...record,
-    status:
-      test._skip || !test._cb || (assertions.skipped > 0 && assertions.held === 0)
-        ? 'skipped'
-        : 'passed',
-  };
+function recordOf(watched: Watched): TestRecord {
+  const { file, name, thrown } = watched;
+  return { type: 'test', file, name, status: statusOf(watched), thrown };
+}
+
+function statusOf({ test, assertions, thrown }: Watched): TestRecord['status'] {
+  if (thrown.length > 0) return 'failed';
+  const noneHeld = assertions.held === 0;
+  if (test._todo || (noneHeld && assertions.todo > 0)) return 'todo';
+  if (test._skip || !test._cb || (noneHeld && assertions.skipped > 0)) return 'skipped';
+  return 'passed';
 }

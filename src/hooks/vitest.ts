@@ -1,13 +1,21 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { TestRecord, Thrown } from '../core/runners/javascript/records';
-import { changeArguments, type TestProcess, takeBail } from './host';
+import { addOptions, hasArgument, removeArguments, removeBail } from './arguments';
 import { NAME_SEPARATOR } from './protocol';
 import { describeThrown, type Report } from './report';
+import type { Selection } from './selection';
+import type { TestProcess } from './test-process';
 
 const RUNNER = 'vitest';
 const VITEST_COMMAND = /\/node_modules\/vitest\/(vitest\.mjs|dist\/cli\.m?js)$/;
 const REPORTER = 'proofloop.vitestReporter';
+const OTHER_COMMANDS = ['list', 'bench', 'init', '-v', '--version'];
+const UPDATE_OPTION = /^(-u|--update)(=.*)?$/;
+const OVERRULED_IF_NARROWED = /^(--coverage(\..*)?|--passWithNoTests)(=.*)?$/;
+const NAME_OPTION = /^(-t|--testNamePattern)(=|$)/;
+const REPORTER_OPTION = /^--reporter(=|$)/;
+const LONGEST_VALUE = 2000;
 
 interface Task {
   type: string;
@@ -23,13 +31,15 @@ type Specification = { moduleId?: string; 1?: string } | string;
 interface Sequencer {
   sort(files: Specification[]): Promise<Specification[]>;
 }
+interface PoolOptions {
+  isolate?: boolean;
+  singleThread?: boolean;
+  singleFork?: boolean;
+}
 interface Config {
   bail?: number;
   isolate?: boolean;
-  poolOptions?: Record<
-    string,
-    { isolate?: boolean; singleThread?: boolean; singleFork?: boolean } | undefined
-  >;
+  poolOptions?: Record<string, PoolOptions | undefined>;
   snapshotOptions: { updateSnapshot: string };
   sequence: { sequencer: new (...args: unknown[]) => Sequencer };
 }
@@ -38,158 +48,161 @@ interface Vitest {
   projects?: { config: Config }[];
 }
 
+interface VitestError {
+  actual?: unknown;
+  expected?: unknown;
+  stacks?: { file: string; line: number; column: number }[];
+}
+/** Where a task stands. */
+interface Scope {
+  file: string;
+  names: string[];
+  /** The errors of a `beforeAll` that kept it from running. */
+  setupErrors?: Thrown[];
+}
+
 /** Adds a reporter, which unlike the JSON one also sees unhandled errors and the configuration. */
-export function watchVitest(host: TestProcess): void {
-  if (
-    !VITEST_COMMAND.test(host.entry) ||
-    /^(list|bench|init|-v|--version)$/.test(process.argv[2] ?? '')
-  )
-    return;
-  host.claim(RUNNER);
-  const report = host.begin(RUNNER, { isolated: true });
-  // vitest loads a reporter from a file, in this same process.
-  Object.defineProperty(process, Symbol.for(REPORTER), { value: reporterFor(host, report) });
-  // vite refuses to load a file from outside the project, but leaves one under node_modules to Node.
-  const reporterFile = join(dirname(report.path), 'node_modules', `${process.pid}.mjs`);
-  mkdirSync(dirname(reporterFile), { recursive: true });
-  writeFileSync(
-    reporterFile,
-    `export default function Reporter() { return process[Symbol.for('${REPORTER}')]; }\n`,
-  );
-  const has = (option: RegExp): boolean => process.argv.some((argument) => option.test(argument));
-  const pattern = has(/^(-t|--testNamePattern)(=|$)/) ? undefined : host.selection.namePattern();
-  takeBail();
-  changeArguments({
-    remove: host.selection.isNarrowed
-      ? /^(-u|--update|--coverage(\..*)?|--passWithNoTests)(=.*)?$/
-      : /^(-u|--update)(=.*)?$/,
-    add: [
-      ...(has(/^--reporter(=|$)/) ? [] : ['--reporter=default']),
-      `--reporter=${reporterFile}`,
-      ...(host.selection.isNarrowed ? ['--passWithNoTests'] : []),
-      ...(pattern ? [`--testNamePattern=${pattern}`] : []),
-    ],
-  });
-}
+export function watchVitest(testProcess: TestProcess): void {
+  const { entry, selection } = testProcess;
+  if (!VITEST_COMMAND.test(entry) || OTHER_COMMANDS.includes(process.argv[2] ?? '')) return;
+  testProcess.claim(RUNNER);
+  const report = testProcess.begin(RUNNER, { isolated: true });
+  const reporterFile = installReporter(new Reporter(selection, report), dirname(report.path));
 
-function reporterFor(host: TestProcess, report: Report): object {
-  let hasEnded = false;
-  const end = (files: Task[] = [], errors: unknown[] = []): void => {
-    if (hasEnded) return;
-    hasEnded = true;
-    const unfinished = files.flatMap((file) =>
-      addTask(host, report, host.selection.nameOf(file.filepath ?? file.name), file, []),
-    );
-    for (const error of errors)
-      report.add({ type: 'error', file: '', thrown: describeError(error), loading: false });
-    report.add({
-      type: 'end',
-      gap: unfinished.length > 0 ? `vitest did not finish "${unfinished[0]}".` : undefined,
-    });
-  };
-  return {
-    onInit: (vitest: Vitest) => configure(vitest, host, report),
-    // The first is for vitest 3 and later, the second for 3 and earlier.
-    onTestRunEnd: (modules: { task: Task }[], errors: unknown[]) =>
-      end(
-        modules.map((module) => module.task),
-        errors,
-      ),
-    onFinished: end,
-  };
-}
-
-function configure(
-  { config, projects = [] }: Vitest,
-  { selection }: TestProcess,
-  report: Report,
-): void {
-  for (const each of [config, ...projects.map((project) => project.config)]) {
-    each.bail = 0;
-    each.snapshotOptions.updateSnapshot = 'none';
-    const pools = Object.values(each.poolOptions ?? {});
-    if (
-      each.isolate === false ||
-      pools.some((pool) => pool?.isolate === false || pool?.singleThread || pool?.singleFork)
-    )
-      report.add({ type: 'shared' });
+  removeBail();
+  removeArguments(UPDATE_OPTION);
+  if (!hasArgument(REPORTER_OPTION)) addOptions('--reporter=default');
+  addOptions(`--reporter=${reporterFile}`);
+  if (selection.isNarrowed) {
+    removeArguments(OVERRULED_IF_NARROWED);
+    addOptions('--passWithNoTests');
   }
-  // A path argument would add to the script's own. The sequencer picks among the files that vitest would run anyway.
-  config.sequence.sequencer = class extends config.sequence.sequencer {
-    override sort(files: Specification[]): Promise<Specification[]> {
-      return super.sort(
-        files.filter((file) =>
-          selection.hasFile(typeof file === 'string' ? file : (file.moduleId ?? file[1] ?? '')),
-        ),
-      );
+  const pattern = selection.namePattern();
+  if (pattern && !hasArgument(NAME_OPTION)) addOptions(`--testNamePattern=${pattern}`);
+}
+
+/** vitest loads a reporter from a file, in this same process. Returns that file. */
+function installReporter(reporter: Reporter, folder: string): string {
+  Object.defineProperty(process, Symbol.for(REPORTER), { value: reporter });
+  // vite refuses a file from outside the project, but leaves one under node_modules to Node.
+  const file = join(folder, 'node_modules', `${process.pid}.mjs`);
+  const code = `export default function Reporter() { return process[Symbol.for('${REPORTER}')]; }`;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, code);
+  return file;
+}
+
+class Reporter {
+  private hasEnded = false;
+  private firstUnfinished: string | undefined;
+
+  constructor(
+    private readonly selection: Selection,
+    private readonly report: Report,
+  ) {}
+
+  onInit({ config, projects = [] }: Vitest): void {
+    for (const each of [config, ...projects.map((project) => project.config)]) {
+      each.bail = 0;
+      each.snapshotOptions.updateSnapshot = 'none';
+      if (sharesProcess(each)) this.report.add({ type: 'shared' });
     }
-  };
+    // A sequencer picks among the files that vitest would run, where a path would add to them.
+    const { selection } = this;
+    config.sequence.sequencer = class extends config.sequence.sequencer {
+      override sort(files: Specification[]): Promise<Specification[]> {
+        return super.sort(files.filter((file) => selection.hasFile(pathOf(file))));
+      }
+    };
+  }
+
+  /** Called by vitest 3 and later. */
+  onTestRunEnd(modules: { task: Task }[], errors: unknown[]): void {
+    const files = modules.map(({ task }) => task);
+    this.onFinished(files, errors);
+  }
+
+  /** Called by vitest 3 and earlier. */
+  onFinished(files: Task[] = [], errors: unknown[] = []): void {
+    if (this.hasEnded) return;
+    this.hasEnded = true;
+    for (const task of files) {
+      this.addTask(task, { file: this.selection.nameOf(task.filepath ?? task.name), names: [] });
+    }
+    for (const error of errors) {
+      this.report.add({ type: 'error', file: '', thrown: describeError(error), loading: false });
+    }
+    const unfinished = this.firstUnfinished;
+    const gap = unfinished === undefined ? undefined : `vitest did not finish "${unfinished}".`;
+    this.report.add({ type: 'end', gap });
+  }
+
+  private addTask(task: Task, scope: Scope): void {
+    if (task.tasks) this.addSuite(task, task.tasks, scope);
+    else this.addTest(task, scope);
+  }
+
+  private addSuite(suite: Task, children: Task[], { file, names, setupErrors }: Scope): void {
+    const errors = errorsOf(suite);
+    const { beforeAll = 'pass' } = suite.result?.hooks ?? {};
+    const stopsTests = errors !== undefined && children.length > 0 && beforeAll !== 'pass';
+    if (errors?.[0] && !stopsTests) {
+      this.report.add({ type: 'error', file, thrown: errors[0], loading: children.length === 0 });
+    }
+    const inherited = stopsTests ? errors : setupErrors;
+    for (const child of children) {
+      this.addTask(child, { file, names: [...names, child.name], setupErrors: inherited });
+    }
+  }
+
+  private addTest(test: Task, { file, names, setupErrors }: Scope): void {
+    const name = names.join(NAME_SEPARATOR);
+    const status = statusOf(test, setupErrors);
+    if (!status) {
+      this.firstUnfinished ??= name;
+      return;
+    }
+    if (status === 'skipped' && !this.selection.hasName(name)) return;
+    const thrown = errorsOf(test) ?? setupErrors;
+    this.report.add({ type: 'test', file, name, line: test.location?.line, status, thrown });
+  }
 }
 
-/** Returns the names of the tests that have no result. */
-function addTask(
-  host: TestProcess,
-  report: Report,
-  file: string,
-  task: Task,
-  names: string[],
-  inherited?: Thrown[],
-): string[] {
-  const thrown = task.result?.state === 'fail' ? task.result.errors?.map(describeError) : undefined;
-  if (task.tasks) {
-    const stopsTests =
-      thrown &&
-      task.tasks.length > 0 &&
-      task.result?.hooks?.beforeAll !== undefined &&
-      task.result.hooks.beforeAll !== 'pass';
-    if (thrown?.[0] && !stopsTests)
-      report.add({ type: 'error', file, thrown: thrown[0], loading: task.tasks.length === 0 });
-    return task.tasks.flatMap((child) =>
-      addTask(host, report, file, child, [...names, child.name], stopsTests ? thrown : inherited),
-    );
-  }
-  const name = names.join(NAME_SEPARATOR);
-  const status = statusOf(task, inherited);
-  if (!status) return [name];
-  if (status !== 'skipped' || host.selection.hasName(name))
-    report.add({
-      type: 'test',
-      file,
-      name,
-      line: task.location?.line,
-      status,
-      thrown: thrown ?? inherited,
-    });
-  return [];
+function sharesProcess({ isolate, poolOptions }: Config): boolean {
+  if (isolate === false) return true;
+  const pools = Object.values(poolOptions ?? {});
+  return pools.some((pool) => pool?.isolate === false || pool?.singleThread || pool?.singleFork);
+}
+
+function pathOf(file: Specification): string {
+  if (typeof file === 'string') return file;
+  return file.moduleId ?? file[1] ?? '';
 }
 
 function statusOf(
   { mode, fails, result }: Task,
-  inherited: Thrown[] | undefined,
+  setupErrors: Thrown[] | undefined,
 ): TestRecord['status'] | undefined {
   if (result?.state === 'fail') return 'failed';
   if (result?.state === 'pass') return fails ? 'todo' : 'passed';
   if (mode === 'todo') return 'todo';
-  if (inherited) return 'failed';
+  if (setupErrors) return 'failed';
   return mode === 'skip' || result?.state === 'skip' ? 'skipped' : undefined;
 }
 
-/** vitest has already turned `actual` and `expected` into text, and keeps source-mapped frames apart from the stack. */
+function errorsOf({ result }: Task): Thrown[] | undefined {
+  return result?.state === 'fail' ? result.errors?.map(describeError) : undefined;
+}
+
+/** vitest has turned the values into text, and keeps source-mapped frames apart from the stack. */
 function describeError(error: unknown): Thrown {
-  const { actual, expected, stacks } = (error ?? {}) as {
-    actual?: unknown;
-    expected?: unknown;
-    stacks?: { file: string; line: number; column: number }[];
-  };
+  const { actual, expected, stacks } = (error ?? {}) as VitestError;
   const { message, stack } = describeThrown(error);
-  const mapped = stacks
-    ?.map(({ file, line, column }) => `    at ${file}:${line}:${column}`)
-    .join('\n');
-  const hasValues =
-    typeof actual === 'string' && typeof expected === 'string' && actual !== expected;
-  return {
-    message,
-    stack: mapped || stack,
-    ...(hasValues && { actual: actual.slice(0, 2000), expected: expected.slice(0, 2000) }),
-  };
+  const frames = stacks?.map(({ file, line, column }) => `    at ${file}:${line}:${column}`);
+  const thrown: Thrown = { message, stack: frames?.length ? frames.join('\n') : stack };
+  if (typeof actual === 'string' && typeof expected === 'string' && actual !== expected) {
+    thrown.actual = actual.slice(0, LONGEST_VALUE);
+    thrown.expected = expected.slice(0, LONGEST_VALUE);
+  }
+  return thrown;
 }

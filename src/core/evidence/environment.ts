@@ -1,5 +1,5 @@
 import type { Environment } from '../domain/tests';
-import { readEnvironment } from '../runners';
+import { readEnvironment } from '../project';
 import type { Workspace } from '../workspace';
 
 /** What decides results besides the snapshot: what is installed, and the rest of the repository. */

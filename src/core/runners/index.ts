@@ -5,8 +5,6 @@ import { findHarnessFiles } from './harness-files';
 import { runWith } from './run-tests';
 import type { TestRequest } from './runner';
 
-export { bumpedDependencies, readEnvironment } from '../project/environment';
-export { blend, isTestPath, roleOf } from '../project/roles';
 export type { TestRequest } from './runner';
 
 export function findTestCommand(root: string): Promise<FoundCommand | undefined> {

@@ -3,8 +3,6 @@ import type { Executor, ProcessResult } from '../process';
 import type { CommandFinder, Invocation } from '../project';
 import type { Roots } from './failures';
 
-export type { FoundCommand, Invocation } from '../project';
-
 export type Environment = Record<string, string | undefined>;
 
 export interface TestRequest {
