@@ -4,7 +4,8 @@ import { isFile, pythonOf } from '../../project';
 import { firstExisting, pythonTestFiles } from '../python/find-command';
 import { pythonCommand } from '../python/command';
 import { launchPython } from '../python/launch';
-import type { FoundCommand, Runner } from '../runner';
+import type { FoundCommand } from '../../project';
+import type { Runner } from '../runner';
 
 const DJANGO_PROGRAMS = ['manage.py', 'django', 'django-admin', 'django-admin.py'];
 const MODULE_OPTION = /^--(?:settings|testrunner)[= ]([\w.]+)/;
