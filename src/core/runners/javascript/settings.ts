@@ -21,8 +21,9 @@ export async function readSettings(path: string, text: string): Promise<Settings
   const json = parseJson(text);
   if (json !== undefined) return settingsOfData(json);
   // JSON with comments is a JavaScript expression.
-  if (JSON_EXTENSIONS.includes(posix.extname(path)))
+  if (JSON_EXTENSIONS.includes(posix.extname(path))) {
     return settingsOfCode('.json.js', `(${text}\n)`);
+  }
   return settingsOfYaml(text);
 }
 

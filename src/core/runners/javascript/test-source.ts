@@ -26,8 +26,9 @@ export async function readTestSource(path: string, text: string): Promise<TestSo
   // A file such as `test.es6` or `test.coffee` is read as far as it looks like JavaScript.
   const isJavaScript = languageOf(path) === 'javascript';
   const parsed = await parseSource(isJavaScript ? path : `${path}.js`, text);
-  if (parsed.status !== 'parsed')
+  if (parsed.status !== 'parsed') {
     return { ...EMPTY_SOURCE, statementAt: () => UNREADABLE_STATEMENT };
+  }
   const { root } = parsed;
   return {
     ...bindingsOf(root),
