@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { PROOF_CHECK } from '../core/domain/checks';
-import type { RunOptions } from '../core/domain/options';
+import { type RunOptions, sandboxModeSchema } from '../core/domain/options';
 import type { UserDecisions } from '../core/domain/session';
 import { PROTOCOL_NAMES } from '../core/session';
 import {
@@ -94,6 +94,15 @@ export function addCheckFlags(command: Command): void {
   command
     .optionsGroup('The checks:')
     .option('--test-command <command>', 'default: found in the repository', nonEmpty)
+    .option(
+      '--build-command <command>',
+      "makes what the tests need (default: the project's build script)",
+      nonEmpty,
+    )
+    .option('--affected', 'in a monorepo, test the changed packages and those that depend on them')
+    .addOption(
+      oneOf(sandboxModeSchema.options, '--sandbox <mode>', 'for tests and checks (default: auto)'),
+    )
     .option('--junit <glob>', 'JUnit XML that the test command writes', nonEmpty)
     .option('--command-timeout <seconds>', 'for commands and tests (default: 600)', seconds)
     .option('--scope <glob>', 'what may change, besides tests (repeatable)', repeated)

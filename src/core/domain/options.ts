@@ -1,10 +1,18 @@
 import * as z from 'zod';
 
+export const sandboxModeSchema = z.enum(['auto', 'strict', 'off']);
+export type SandboxMode = z.infer<typeof sandboxModeSchema>;
+
 /** What a run was asked to do it with. `resume` and `verify` start from the run's own. */
 export const runOptionsSchema = z.object({
   scope: z.array(z.string()).default([]),
   /** Absent: find it in the repository. `null`: the project has no tests. */
   testCommand: z.string().nullable().optional(),
+  /** Makes the ignored output that the tests need. Absent: the project's own build script. */
+  buildCommand: z.string().optional(),
+  /** In a monorepo, test only the changed packages and those that depend on them. */
+  affected: z.boolean().optional(),
+  sandbox: sandboxModeSchema.default('auto'),
   junit: z.string().optional(),
   /** Globs of further ignored files that the tests need in a scratch copy. */
   carry: z.array(z.string()).default([]),
