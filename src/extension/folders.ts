@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { pathWithin } from '../core/util/paths';
 import { Problem, commandButton } from './problems';
+import { withoutIcons } from './wording';
 
 /**
  * A folder of the workspace. The core knows it by its real path, and the editor by the path that
@@ -72,7 +73,11 @@ async function pickFolder(
   const likely = open && vscode.workspace.getWorkspaceFolder(open);
   const items = folders
     .toSorted((a, b) => Number(b === likely) - Number(a === likely))
-    .map((folder) => ({ label: folder.name, description: folder.uri.fsPath, folder }));
+    .map((folder) => ({
+      label: withoutIcons(folder.name),
+      description: withoutIcons(folder.uri.fsPath),
+      folder,
+    }));
   const picked = await vscode.window.showQuickPick(items, {
     title: 'Choose a folder',
     placeHolder: 'A run belongs to one folder of the workspace',

@@ -9,6 +9,9 @@ const SECTION = 'proofloop';
 
 const checkSchema = runOptionsSchema.pick({
   testCommand: true,
+  buildCommand: true,
+  affected: true,
+  sandbox: true,
   junit: true,
   extraChecks: true,
   carry: true,

@@ -5,9 +5,14 @@ export function oneLine(text: string, limit = 200): string {
   return shortened(text.replace(/\s+/g, ' ').trim(), limit);
 }
 
-/** In lenses and the status bar, `$(name)` would become an icon. */
+/** In lenses, lists and the status bar, `$(name)` would become an icon. */
 export function withoutIcons(text: string): string {
   return text.replaceAll('$(', '\\$(');
+}
+
+/** In notifications and prompts, `[text](command:id)` would become a link that runs the command. */
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', '] (');
 }
 
 /** The editor drops a plain space after an icon in a lens. */

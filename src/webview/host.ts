@@ -60,8 +60,17 @@ export function connect(onMessage: (message: PushedMessage) => void): void {
   send({ type: 'ready' });
 }
 
-/** Unsent text is all that the page keeps for itself. It outlives a reload of the window. */
+const draftSchema = z.object({
+  text: z.string(),
+  options: z.object({ scope: z.string(), noProof: z.boolean() }).optional(),
+});
+export type Draft = z.infer<typeof draftSchema>;
+/** An earlier release kept the text alone. */
+const textAloneSchema = z.string().transform((text): Draft => ({ text }));
+const savedDraftSchema = draftSchema.or(textAloneSchema).catch({ text: '' });
+
+/** What is unsent is all that the page keeps for itself. It outlives a reload of the window. */
 export const savedDraft = {
-  read: (): string => z.string().catch('').parse(editor.getState()),
-  write: (text: string): void => editor.setState(text),
+  read: (): Draft => savedDraftSchema.parse(editor.getState()),
+  write: (draft: Draft): void => editor.setState(draft),
 };

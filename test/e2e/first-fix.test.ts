@@ -19,6 +19,7 @@ import { step } from './support/fixture';
 import { eventually } from './support/workbench';
 
 const KEY = 'sk-scripted-0123456789abcdef';
+const LINK = '[a](command:proofloop.showLog)';
 const hang = raw(() => {});
 
 describeInEditor('a first fix', () => {
@@ -46,9 +47,12 @@ describeInEditor('a first fix', () => {
   });
 
   it('leads from no model to a verified fix, and outlasts a reload', async () => {
-    await step('starts nothing without a model, and keeps the task', async () => {
+    await step('starts nothing without a model, and keeps the task with its limit', async () => {
       await bench.openFile(SOURCE_PATH);
-      await bench.submitTask(TASK);
+      await bench.command('Agent: Fix task');
+      await bench.quickInput.getByRole('button', { name: 'Limit the files' }).click();
+      await bench.answer('Scope', `${SOURCE_PATH}, ${LINK}`);
+      await bench.answer('Fix task', TASK);
       await bench.row('Another endpoint').waitFor();
       await bench.page.keyboard.press('Escape');
       await bench
@@ -60,6 +64,8 @@ describeInEditor('a first fix', () => {
       await eventually(async () =>
         assert.equal(await bench.quickInput.locator('.quick-input-box input').inputValue(), TASK),
       );
+      await bench.quickInput.getByText(`May change ${SOURCE_PATH}, [a]`).waitFor();
+      assert.equal(await bench.quickInput.locator('.quick-input-message a').count(), 0);
     });
 
     await step('asks for a model on first use, and shows a wrong key there', async () => {

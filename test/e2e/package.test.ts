@@ -40,19 +40,29 @@ describe('the packaged extension', () => {
     assert.equal(manifest.contributes.languageModelChatProviders, undefined);
   });
 
-  it('lets no repository choose the endpoint, the approvals or the budgets', () => {
+  it('lets no repository choose the endpoint, the approvals, the sandbox or the budgets', () => {
     const open = Object.keys(settings)
       .filter((name) => settings[name].scope !== 'application')
       .map((name) => name.replace('proofloop.', ''));
 
     assert.deepEqual(open, [
       'testCommand',
+      'buildCommand',
+      'affected',
       'junit',
       'extraChecks',
       'carry',
       'commandTimeoutSeconds',
       'labelHunks',
       'labelSeconds',
+    ]);
+  });
+
+  it('takes no command from the settings of an untrusted workspace', () => {
+    assert.deepEqual(manifest.capabilities.untrustedWorkspaces.restrictedConfigurations, [
+      'proofloop.testCommand',
+      'proofloop.buildCommand',
+      'proofloop.extraChecks',
     ]);
   });
 

@@ -133,7 +133,7 @@ describeInEditor('the panel', () => {
 
   it('takes the answers to its cards from the keyboard', async () => {
     const { keyboard } = bench.page;
-    const card = (text) => panel.getByTestId('card').filter({ hasText: text }).waitFor();
+    const card = (text) => bench.cardIsReady(text);
     await start(TASK, [
       touch('allowed'),
       touch('denied\u202e'),
@@ -167,6 +167,25 @@ describeInEditor('the panel', () => {
     assert.match(model.requests.at(-1).news, /2 places/);
   });
 
+  it('takes no key and no click that arrives together with a card', async () => {
+    await panel.locator('body').evaluate((body) => {
+      const observer = new MutationObserver(() => {
+        const card = body.querySelector('.card');
+        if (!card) return;
+        observer.disconnect();
+        card.dispatchEvent(new KeyboardEvent('keydown', { key: '1', bubbles: true }));
+        card.querySelector<HTMLElement>('.buttons button').click();
+      });
+      observer.observe(body, { childList: true, subtree: true });
+    });
+    await start(TASK, [touch('unseen'), blocked]);
+
+    await bench.card('unseen').getByRole('button', { name: 'Deny' }).click();
+
+    await verdictIs('not verified');
+    assert.ok(!existsSync(join(folder, 'unseen')));
+  });
+
   it('announces a card while it is hidden, without taking the focus', async () => {
     let release;
     const held = new Promise((resolve) => (release = resolve));
@@ -180,6 +199,7 @@ describeInEditor('the panel', () => {
     assert.equal(await bench.editor.locator('.monaco-editor.focused').count(), 1);
     await bench.notification('waiting for you').getByRole('button', { name: 'Show' }).click();
     await hasFocus(panel.getByTestId('card'));
+    await bench.cardIsReady('package.json');
     assert.match(
       await panel.locator('.card .patch-line.added').textContent(),
       /"version": "1.0.1"/,

@@ -5,6 +5,7 @@ import type { Progress, UserPort } from '../../core/domain/ports';
 import type { Answer, Prompt } from '../../core/domain/prompts';
 import type { Session } from '../../core/domain/session';
 import type { HostMessage } from '../../protocol';
+import { notify, type Severity } from '../notify';
 import type { ErrorButton, Operation, PanelActions } from './actions';
 import { Documents } from './documents';
 import { receive } from './intents';
@@ -58,7 +59,7 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
     const answer = this.presenter.cards.ask(prompt, signal);
     const announcement = setTimeout(() => {
       if (!this.view?.visible) {
-        this.notify('showInformationMessage', `proofloop is waiting for you: ${prompt.title}`, [
+        this.notify('information', `proofloop is waiting for you: ${prompt.title}`, [
           { label: 'Show', run: () => this.reveal({ focus: true }) },
         ]);
       }
@@ -73,7 +74,7 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
   }
 
   showError(message: string, buttons: ErrorButton[] = []): void {
-    if (!this.view?.visible) return this.notify('showErrorMessage', message, buttons);
+    if (!this.view?.visible) return this.notify('error', message, buttons);
     const usefulHere = buttons.filter(({ toPanel }) => !toPanel);
     this.presenter.addError(message, usefulHere);
   }
@@ -151,17 +152,8 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
     this.view.badge = { value: count, tooltip: count > 0 ? 'Waiting for your answer' : '' };
   }
 
-  private notify(
-    kind: 'showInformationMessage' | 'showErrorMessage',
-    message: string,
-    buttons: ErrorButton[],
-  ): void {
-    // A notification turns [text](command:…) into a link, and this text may be a model's.
-    const chosen = vscode.window[kind](
-      message.replaceAll('](', '] ('),
-      ...buttons.map(({ label }) => label),
-    );
-    Promise.resolve(chosen)
+  private notify(severity: Severity, message: string, buttons: ErrorButton[]): void {
+    notify(severity, message, ...buttons.map(({ label }) => label))
       .then((label) => buttons.find((button) => button.label === label)?.run())
       .catch((error: unknown) => this.showError(messageOf(error)));
   }

@@ -1,12 +1,12 @@
 import type { Runs } from '../runs/runs';
 import type { CurrentRun } from '../runs/current-run';
-import type { Draft } from './task';
+import type { Draft, Task } from './task';
 import { askTask } from './task-input';
 
 /** Takes a starting point through the task box to a run. */
 export class Starter {
-  /** A task that could not start is offered again, so that the user does not lose their text. */
-  private unstarted = '';
+  /** A task that could not start is offered again, so that the user does not lose it. */
+  private unstarted?: Task;
 
   constructor(
     private readonly currentRun: CurrentRun,
@@ -17,9 +17,16 @@ export class Starter {
     this.currentRun.requireFree();
     const draft = await startingPoint();
     if (!draft) return;
-    const task = await askTask({ ...draft, goal: draft.goal || this.unstarted });
+    const task = await askTask(this.withUnstarted(draft));
     if (!task) return;
-    this.unstarted = task.goal;
-    if (await this.runs.fix(task)) this.unstarted = '';
+    this.unstarted = task;
+    if (await this.runs.fix(task)) this.unstarted = undefined;
+  }
+
+  /** A starting point that brings another goal is another task. */
+  private withUnstarted(draft: Draft): Draft {
+    const { unstarted } = this;
+    if (!unstarted || (draft.goal !== '' && draft.goal !== unstarted.goal)) return draft;
+    return { ...unstarted, ...draft, goal: unstarted.goal };
   }
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { LIMITS } from '../../core/domain/limits';
 import { DEFAULT_KIND } from '../../core/session';
 import { showUntilSettled } from '../inputs';
+import { withoutIcons, withoutLinks } from '../wording';
 import { globsIn } from './scope';
 import type { Draft, Task } from './task';
 
@@ -24,7 +25,7 @@ function faultIn(goal: string): string | undefined {
   return `A task can have at most ${LIMITS.taskCharacters} characters.`;
 }
 
-function terms({ scope, noProof }: Task, about: string | undefined): string {
+function terms({ scope, noProof, about }: Task): string {
   const files =
     scope.length > 0 ? `May change ${scope.join(', ')} and tests.` : 'May change any file.';
   const proof = noProof ? 'No test has to prove it.' : DEFAULT_KIND.wording.proofRequired;
@@ -33,10 +34,10 @@ function terms({ scope, noProof }: Task, about: string | undefined): string {
 }
 
 /** Edits `task` in place, until the user starts it or asks for the scope. */
-function askGoal(task: Task, about: string | undefined): Promise<'start' | 'scope' | undefined> {
+function askGoal(task: Task): Promise<'start' | 'scope' | undefined> {
   const box = vscode.window.createInputBox();
   const render = (): void => {
-    box.prompt = terms(task, about);
+    box.prompt = withoutIcons(withoutLinks(terms(task)));
     box.buttons = [SCOPE, task.noProof ? WITH_PROOF : NO_PROOF];
   };
   box.title = task.folder.label ? `Fix task in ${task.folder.label}` : 'Fix task';
@@ -72,10 +73,10 @@ async function askScope({ scope, folder }: Task): Promise<string[]> {
   return answer === undefined ? scope : globsIn(answer);
 }
 
-export async function askTask({ about, ...draft }: Draft): Promise<Task | undefined> {
-  const task: Task = { ...draft, scope: [], noProof: false };
+export async function askTask(draft: Draft): Promise<Task | undefined> {
+  const task: Task = { scope: [], noProof: false, ...draft };
   for (;;) {
-    const next = await askGoal(task, about);
+    const next = await askGoal(task);
     if (next === undefined) return undefined;
     if (next === 'start') return task;
     task.scope = await askScope(task);

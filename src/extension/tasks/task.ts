@@ -5,10 +5,12 @@ export interface Task {
   goal: string;
   /** The selection, problem or failure that the task started from. The model gets it too. */
   context?: string;
+  /** Names the context in a few words. */
+  about?: string;
   scope: string[];
   /** The user says that no test can show this change. */
   noProof: boolean;
 }
 
-/** A task before the user has confirmed it. `about` names its context in a few words. */
-export type Draft = Pick<Task, 'folder' | 'goal' | 'context'> & { about?: string };
+/** A task before the user has confirmed it. */
+export type Draft = Pick<Task, 'folder' | 'goal'> & Partial<Task>;

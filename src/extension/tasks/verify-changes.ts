@@ -5,7 +5,7 @@ import { Problem, commandButton } from '../problems';
 import type { Review } from '../review/review';
 import type { Runs } from '../runs/runs';
 import type { CurrentRun } from '../runs/current-run';
-import { oneLine } from '../wording';
+import { oneLine, withoutIcons } from '../wording';
 
 export async function verifyUncommitted(runs: Runs): Promise<void> {
   const folder = await chooseFolder();
@@ -31,7 +31,7 @@ export async function verifyChanges(
       },
       {
         label: 'Changes since the run began',
-        description: oneLine(run.goal, 80),
+        description: withoutIcons(oneLine(run.goal, 80)),
         verify: () => runs.verifyAgain(),
       },
     ],

@@ -5,6 +5,7 @@ import { send } from '../host';
 import { Button, Icon } from '../kit/controls';
 import { Patches } from '../kit/patches';
 import { revealed, Sentence } from '../kit/text';
+import { useSeenAt } from './seen';
 
 const ICONS: Record<CardView['kind'], string> = {
   approval: 'shield',
@@ -24,18 +25,22 @@ interface CardProps {
 /** While the focus is in the card, a choice's number picks it. */
 export function Card({ card }: CardProps): VNode {
   const { id, kind, title, detail, command, patches, choices, textHint } = card;
-  const choose = (choice: string): void => send({ type: 'answer', card: id, answer: { choice } });
+  const seenAt = useSeenAt();
+  const choose = (choice: string, { timeStamp }: Event): void => {
+    if (seenAt === undefined || timeStamp < seenAt) return;
+    send({ type: 'answer', card: id, answer: { choice } });
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
     const choice = choices[Number(event.key) - 1];
     const hasModifier = event.ctrlKey || event.altKey || event.metaKey;
     const isTyping = event.target instanceof HTMLInputElement;
     if (!choice || event.repeat || hasModifier || isTyping) return;
     event.preventDefault();
-    choose(choice.id);
+    choose(choice.id, event);
   };
   const onClick = (event: MouseEvent, choice: string): void => {
     // The second half of a double click would land on the next card, unread.
-    if (event.detail < 2) choose(choice);
+    if (event.detail < 2) choose(choice, event);
   };
   return (
     <section
@@ -70,6 +75,7 @@ export function Card({ card }: CardProps): VNode {
             type="button"
             class={`button ${index === 0 && kind === 'approval' ? 'primary' : 'secondary'}`}
             aria-keyshortcuts={index < NUMBER_KEYS ? String(index + 1) : undefined}
+            aria-disabled={seenAt === undefined}
             onClick={(event) => onClick(event, choice.id)}
           >
             {index < NUMBER_KEYS && <kbd aria-hidden="true" data-key={index + 1} />}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { focusCard } from '../focus';
-import { doing, request, savedDraft } from '../host';
+import { doing, type Draft, request, savedDraft } from '../host';
 import { Button } from '../kit/controls';
 
 export type ComposerMode = 'start' | 'steer' | 'follow-up' | 'wait';
@@ -13,10 +13,7 @@ const PROMPTS: Record<ComposerMode, string> = {
   wait: 'You can send once this has ended',
 };
 
-interface TaskOptions {
-  scope: string;
-  noProof: boolean;
-}
+type TaskOptions = NonNullable<Draft['options']>;
 const NO_OPTIONS: TaskOptions = { scope: '', noProof: false };
 
 interface ComposerProps {
@@ -26,13 +23,13 @@ interface ComposerProps {
 }
 
 export function Composer({ mode, model, cardWaits }: ComposerProps): VNode {
-  const [text, setText] = useState(savedDraft.read);
-  const [options, setOptions] = useState<TaskOptions>();
+  const [{ text, options }, setDraft] = useState(savedDraft.read);
   const [sending, setSending] = useState(false);
   const canSend = mode !== 'wait' && !sending && text.trim() !== '';
-  const write = (draft: string): void => {
-    setText(draft);
+  const change = (part: Partial<Draft>): void => {
+    const draft = { ...savedDraft.read(), ...part };
     savedDraft.write(draft);
+    setDraft(draft);
   };
 
   /** The text stays in the box until the host has taken it. */
@@ -42,8 +39,7 @@ export function Composer({ mode, model, cardWaits }: ComposerProps): VNode {
       setSending(false),
     );
     if (!taken) return;
-    write(savedDraft.read().replace(text, ''));
-    setOptions(undefined);
+    change({ text: savedDraft.read().text.replace(text, ''), options: undefined });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'ArrowUp' && cardWaits && !text) focusCard();
@@ -60,10 +56,12 @@ export function Composer({ mode, model, cardWaits }: ComposerProps): VNode {
         aria-label={PROMPTS[mode]}
         placeholder={cardWaits ? 'Up arrow goes to the card' : PROMPTS[mode]}
         value={text}
-        onInput={(event) => write(event.currentTarget.value)}
+        onInput={(event) => change({ text: event.currentTarget.value })}
         onKeyDown={onKeyDown}
       />
-      {mode === 'start' && options && <Options options={options} onChange={setOptions} />}
+      {mode === 'start' && options && (
+        <Options options={options} onChange={(chosen) => change({ options: chosen })} />
+      )}
       <div class="composer-tools">
         {mode === 'start' && (
           <Button
@@ -76,7 +74,7 @@ export function Composer({ mode, model, cardWaits }: ComposerProps): VNode {
           </Button>
         )}
         {mode === 'start' && !options && (
-          <Button look="icon" icon="settings" onClick={() => setOptions(NO_OPTIONS)}>
+          <Button look="icon" icon="settings" onClick={() => change({ options: NO_OPTIONS })}>
             Options
           </Button>
         )}
@@ -94,8 +92,9 @@ export function Composer({ mode, model, cardWaits }: ComposerProps): VNode {
   );
 }
 
+/** Options that come back with a draft must not take the focus from an editor. */
 function focusOnMount(input: HTMLInputElement | null): void {
-  input?.focus();
+  if (document.hasFocus()) input?.focus();
 }
 
 interface OptionsProps {

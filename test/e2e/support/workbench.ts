@@ -331,6 +331,11 @@ export class Workbench {
     return this.panel.getByTestId('card').filter({ hasText: text });
   }
 
+  /** Waits until the card has been on screen for long enough to take an answer. */
+  cardIsReady(text) {
+    return this.card(text).locator('.buttons [aria-disabled="false"]').first().waitFor();
+  }
+
   button(name) {
     return this.panel.getByRole('button', { name });
   }
