@@ -1,4 +1,7 @@
 import type { FileChange, FileVersion, SnapshotId } from '../domain/files';
+import type { ScratchCopy, ScratchOptions } from './scratch/types';
+
+export type * from './scratch/types';
 
 export interface WorkspaceOptions {
   /** A real path. */
@@ -9,20 +12,6 @@ export interface WorkspaceOptions {
   appRoot?: string;
   /** In place of the usual limit on the number of files. */
   mostFiles?: number;
-}
-
-export interface ScratchOptions {
-  /**
-   * Globs of ignored files that the tests need, besides the small inputs that are always carried.
-   */
-  carry: string[];
-  signal: AbortSignal;
-}
-
-export interface ScratchCopy {
-  root: string;
-  /** What the workspace has and the copy lacks, for messages. A folder ends with a slash. */
-  notCarried: string[];
 }
 
 export interface SearchRequest {

@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { codeOf, messageOf, StoreError } from '../../domain/errors';
 import { removeAfterExit } from '../../process';
 import type { Repository } from '../git/repository';
@@ -7,12 +7,13 @@ import { ignoredAmong } from '../scan/area';
 import type { Scan } from '../scan/scanner';
 import type { Contents } from '../store/contents';
 import type { Manifest } from '../store/manifest';
-import type { ScratchCopy, ScratchOptions } from '../types';
+import type { ScratchCopy, ScratchOptions } from './types';
 import { BulkCheckout } from './bulk-checkout';
 import { Collector } from './collector';
 import { Filler } from './filler';
 import { collectGitFolder } from './git-folder';
 import { IgnoredInputs } from './ignored-inputs';
+import { isBuildFolder, isBuiltFile } from './kinds';
 import { Layout, type Extras } from './layout';
 import { Mirror } from './mirror';
 import { collectParents } from './parents';
@@ -102,7 +103,15 @@ export class Scratch {
       signal,
     );
     return {
+      folder: layout.temporary,
+      top: join(layout.temporary, layout.topPlace),
       root: join(layout.temporary, layout.rootPlace),
+      linkedPackages: [],
+      outputLeftOut: leftOut.filter((path) => isBuildFolder(basename(path)) || isBuiltFile(path)),
+      carried: [],
+      hasOutput: false,
+      keepOutput: () => Promise.resolve(),
+      writtenPackageFiles: () => Promise.resolve([]),
       notCarried: [...leftOut, ...missing, ...(hasHistory ? [] : ['.git/'])].sort(),
     };
   }
