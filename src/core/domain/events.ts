@@ -13,7 +13,7 @@ import { answerSchema, promptSchema } from './prompts';
 import { environmentSchema } from './tests';
 
 /** Raise this, with a migration, whenever an older release could misread a new journal. */
-export const JOURNAL_FORMAT = 1;
+export const JOURNAL_FORMAT = 2;
 
 /** `fix`: a model works on a task. `check`: a change that is already there is judged. */
 export const runModeSchema = z.enum(['fix', 'check']);
@@ -127,11 +127,20 @@ export const runEventSchema = z.discriminatedUnion('type', [
     read: z.object({ path: z.string(), hash: z.string() }).optional(),
   }),
   event('settled', { id: z.string(), status: z.enum(['done', 'failed']) }),
-  /** Files that the run changed: by an action, or else by a test run of the harness. */
+  /**
+   * Files that changed by an action, or else during a test run of the harness. What an action
+   * planned is the run's, and the owner of the rest is unknown. The user's changes are never
+   * recorded: they are the gaps between one change of a file and the next.
+   */
   event('changed', {
     action: z.string().optional(),
+    /** In order. A file has several where the user saved it in between. */
     changes: z.array(fileChangeSchema),
     snapshot: z.string(),
+    /** Files that were there before, and that undo restores though snapshots hide their change. */
+    leftovers: z.array(fileChangeSchema).optional(),
+    /** New paths of files that were moved from a place that no snapshot holds. They stay. */
+    movedIn: z.array(z.string()).optional(),
   }),
   /** Paths that a snapshot left out until a tool wrote them, as they were before. */
   event('tracked', { path: z.string(), before: fileVersionSchema.nullable() }),
@@ -150,16 +159,30 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('rejected', {}),
   event('stopped', { stop: stopSchema }),
 
-  /**
-   * What the review compares the file with from now on. `done`: nothing of it is left to review.
-   */
+  event('kept', { path: z.string(), hunks: z.array(z.string()) }),
+  /** The intent of an undo or a redo. Both sides of each change are in the store by now. */
+  event('restore-started', {
+    changes: z.array(fileChangeSchema),
+    /** For an undo: the files in which nothing of the run will be left. */
+    cleared: z.array(z.string()).optional(),
+    /** For a redo: the number of the undo that it reverses, and the files that it is done with. */
+    redoes: z.object({ undo: z.number(), paths: z.array(z.string()) }).optional(),
+  }),
+  /** After a failure or a crash, it names the files that are as before, and those in doubt. */
+  event('restore-ended', {
+    unwritten: z.array(z.string()).optional(),
+    unsure: z.array(z.string()).optional(),
+  }),
+
+  /** Format 1: the file with its kept hunks, and without the others. `done`: all are decided. */
   event('reviewed', {
     path: z.string(),
     baseline: fileVersionSchema.nullable(),
     done: z.boolean(),
   }),
-  /** The run's changes to these files were taken back; `redone` reverses the last undo. */
+  /** Format 1: an undo, after which nothing of the run is left in `paths`. */
   event('undone', { changes: z.array(fileChangeSchema), paths: z.array(z.string()) }),
+  /** Format 1: the last undo was reversed. */
   event('redone', {}),
 ]);
 

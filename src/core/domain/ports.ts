@@ -11,6 +11,14 @@ export interface UserPort {
   ask(prompt: Prompt, signal: AbortSignal): Promise<Answer | undefined>;
 }
 
+/** One save in the editor, with the file's bytes on disk around it. */
+export interface Save {
+  path: string;
+  /** `null`: the save made the file. */
+  before: Buffer | null;
+  after: Buffer;
+}
+
 /** Paths are relative to the workspace root. */
 export interface EditorPort {
   unsavedFiles(): string[];
@@ -19,6 +27,8 @@ export interface EditorPort {
    * Files that the user saved after this time. Such a change is theirs, even while a command runs.
    */
   savedSince(time: number): string[];
+  /** The user's saves after this time, oldest first. They are theirs, even while a command runs. */
+  savesSince?(time: number): Promise<Save[]>;
   /** The encoding in which the editor would open the file, as VS Code names it. */
   encodingOf?(path: string): string | undefined;
   /** Errors that the language server reports now and did not before this write, one a line. */

@@ -5,9 +5,18 @@ import type { ConversationItem, ToolSpec } from './model';
 import type { RunOptions } from './options';
 import type { Models } from './ports';
 import type { RunOutcome, RunResult } from './result';
+import type {
+  FileUnderReview,
+  KeepRequest,
+  ReviewHunk,
+  UndoRequest,
+  UndoResult,
+  UndoUnneededRequest,
+} from './review';
 import type { RunState } from './state';
 
 export type { NextStep, Report, RunOutcome, RunResult } from './result';
+export type { UndoResult } from './review';
 
 export interface RunListing {
   id: string;
@@ -56,12 +65,6 @@ export interface ReviewFile {
   deleted: boolean;
   /** Not text, or too large: it can be kept or undone only as a whole. */
   opaque: boolean;
-}
-
-export interface UndoResult {
-  restored: string[];
-  /** Left as they are, because the user changed the same lines. */
-  conflicts: string[];
 }
 
 /** A file's new baseline, after a hunk was kept or the user typed. */
@@ -133,8 +136,20 @@ export interface Session {
   /** As `refresh`, for unsaved files alone: instant, so it can follow typing. */
   refreshUnsaved(): void;
 
-  /** Takes the run's changes back, all or in these files, and keeps what the user changed since. */
-  undo(paths?: string[]): Promise<UndoResult>;
+  /** Sorted by path. It takes no lock, and is safe at any time. */
+  review(): Promise<FileUnderReview[]>;
+  /** As `review`, for the text of one file's unsaved buffer. */
+  hunksIn(path: string, text: string): Promise<ReviewHunk[]>;
+  /** Changes no file, and works while the run is live. Gives the number of hunks newly kept. */
+  keep(request?: KeepRequest): Promise<number>;
+  /** What `undo` would do to the files as they are saved. */
+  previewUndo(request?: UndoRequest): Promise<UndoResult>;
+  /**
+   * Takes pending hunks back, and never what the user changed. Unsaved files that it concerns are
+   * saved first. Keeps, undos and redos wait for each other.
+   */
+  undo(request?: UndoRequest | string[]): Promise<UndoResult>;
+  /** Reverses the last undo, file by file. UsageError if `state.redoStack` is empty. */
   redo(): Promise<UndoResult>;
   reviewFiles(): Promise<ReviewFile[]>;
   advanceReview(path: string, progress: ReviewProgress): Promise<void>;
@@ -147,7 +162,7 @@ export interface Session {
    * Takes back the hunks that the proof does not need, as far as they can go together, and verifies
    * again.
    */
-  undoUnneeded(request: { signal: AbortSignal }): Promise<UnneededHunks & { result: RunResult }>;
+  undoUnneeded(request: UndoUnneededRequest): Promise<UnneededHunks & { result: RunResult }>;
 
   /** The diffs of one action, or with no id, of the whole run. */
   patches(actionId?: string): Promise<FilePatch[]>;

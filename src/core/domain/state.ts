@@ -4,6 +4,7 @@ import type { FileChange, FileVersion, SnapshotId } from './files';
 import type { ConversationItem, ToolCall, ToolSpec } from './model';
 import type { RunOptions } from './options';
 import type { Answer, Prompt } from './prompts';
+import type { HunkOwner } from './review';
 import type { Environment } from './tests';
 
 export interface Action {
@@ -59,6 +60,35 @@ export interface Totals {
   rejections: number;
 }
 
+/** One thing that happened to a file. What changed between two entries is the user's. */
+export type HistoryEntry =
+  | ChangeEntry
+  | { type: 'restored'; change: FileChange }
+  | { type: 'kept'; hunks: string[] }
+  /** From format 1: the hunks that this version holds are kept, or with no version, all. */
+  | { type: 'kept-as-in'; version?: FileVersion | null };
+
+export interface ChangeEntry {
+  type: 'changed';
+  change: FileChange;
+  owner: HunkOwner;
+  /** With the other changes of the same action or test run. */
+  event: EventOf<'changed'>;
+}
+
+/** An undo that can be redone. */
+export interface UndoStep {
+  /** From 1. */
+  number: number;
+  at: number;
+  /** The files that have not been redone. */
+  changes: FileChange[];
+  /** What it took out of `edits`. */
+  edits: Map<string, FileChange[]>;
+  /** It was cut off, so the next undo completes it. */
+  partial: boolean;
+}
+
 /** `reduce(events)`, as all but the reducer see it. To change it, record an event. */
 export type RunState = {
   readonly [Field in keyof MutableRunState]: ReadOnly<MutableRunState[Field]>;
@@ -110,6 +140,13 @@ export interface MutableRunState {
   approvedPaths: Map<string, 'user' | 'policy'>;
   /** Ignored files that a tool wrote, as they were before. */
   ignoredBefore: Map<string, FileVersion | null>;
+  /** By path, oldest first. Nothing is ever taken out, so a hunk that comes back is known. */
+  histories: Map<string, HistoryEntry[]>;
+  /** The newest is last. */
+  redoStack: UndoStep[];
+  undoCount: number;
+  /** An undo or a redo that has begun and not ended. */
+  restoring?: EventOf<'restore-started'>;
   reviews: Map<string, { baseline: FileVersion | null; done: boolean }>;
   lastUndo?: { changes: FileChange[]; edits: Map<string, FileChange[]> };
 

@@ -71,11 +71,11 @@ export async function undo(run: RunContext, paths?: string[]): Promise<UndoResul
   );
   const undone = own.filter((path) => !conflicts.includes(path));
   if (undone.length > 0) await applyUndo(run, changes, undone);
-  return { restored: changes.map(({ path }) => path), conflicts };
+  return { restored: changes.map(({ path }) => path), conflicts, taken: [], left: [] };
 }
 
 export async function redo(run: RunContext): Promise<UndoResult> {
-  const { lastUndo } = run.log.state;
+  const lastUndo = run.log.state.redoStack.at(-1);
   if (!lastUndo) {
     throw new UsageError('Nothing of this run has been undone, so there is nothing to redo.');
   }
@@ -83,11 +83,11 @@ export async function redo(run: RunContext): Promise<UndoResult> {
     run,
     new Map(lastUndo.changes.map((change) => [change.path, [change]])),
   );
-  if (conflicts.length > 0) return { restored: [], conflicts };
+  if (conflicts.length > 0) return { restored: [], conflicts, taken: [], left: [] };
   await write(run, changes);
   run.log.record({ type: 'redone' });
   await observe(run);
-  return { restored: changes.map(({ path }) => path), conflicts };
+  return { restored: changes.map(({ path }) => path), conflicts, taken: [], left: [] };
 }
 
 /** `paths` are the files in which nothing of the run is left. */

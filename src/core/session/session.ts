@@ -14,6 +14,7 @@ import type {
   UnneededHunks,
   VerifyRequest,
 } from '../domain/session';
+import type { FileUnderReview, ReviewHunk, UndoRequest } from '../domain/review';
 import type { RunState } from '../domain/state';
 import type { RunContext } from '../evidence';
 import type { Lock } from '../journal';
@@ -98,7 +99,24 @@ export class RunSession implements Session {
     this.#refresher.refreshUnsaved();
   }
 
-  undo(paths?: string[]): Promise<UndoResult> {
+  review(): Promise<FileUnderReview[]> {
+    throw new UsageError('The review is not available.');
+  }
+
+  hunksIn(): Promise<ReviewHunk[]> {
+    throw new UsageError('The review is not available.');
+  }
+
+  keep(): Promise<number> {
+    throw new UsageError('The review is not available.');
+  }
+
+  previewUndo(): Promise<UndoResult> {
+    throw new UsageError('The review is not available.');
+  }
+
+  undo(request: UndoRequest | string[] = {}): Promise<UndoResult> {
+    const paths = Array.isArray(request) ? request : request.files?.map(({ path }) => path);
     return this.#operations.perform(() => undo(this.#run, paths));
   }
 

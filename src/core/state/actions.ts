@@ -2,6 +2,7 @@ import type { EventOf } from '../domain/events';
 import type { FileChange } from '../domain/files';
 import type { MutableRunState } from '../domain/state';
 import { closeIfAnswered, ensureThread } from './conversation';
+import { addToHistory } from './history';
 
 export function startAction(state: MutableRunState, intent: EventOf<'action-started'>): void {
   const action = state.actions.get(intent.id);
@@ -23,13 +24,15 @@ export function endAction(state: MutableRunState, result: EventOf<'action-ended'
   closeIfAnswered(ensureThread(state, action.thread));
 }
 
-export function addChanges(
-  state: MutableRunState,
-  { action: id, changes, snapshot }: EventOf<'changed'>,
-): void {
+export function addChanges(state: MutableRunState, event: EventOf<'changed'>): void {
+  const { action: id, changes, snapshot, leftovers = [] } = event;
   const action = id === undefined ? undefined : state.actions.get(id);
   state.snapshot = snapshot;
   if (action) action.changes = changes;
+  const owner = action?.intent?.planned ? 'run' : 'unknown';
+  for (const change of [...changes, ...leftovers]) {
+    addToHistory(state, change.path, { type: 'changed', change, owner, event });
+  }
   for (const change of changes) {
     const { path, before } = change;
     const earlierSteps = state.edits.get(path) ?? [];
@@ -49,21 +52,4 @@ function notePlannedChange(
   if (approval !== 'not-needed' && !approvedInPerson) state.approvedPaths.set(path, approval);
   const knewTheFile = !before || state.seen.get(path) === before.hash;
   if (after && knewTheFile) state.seen.set(path, after.hash);
-}
-
-export function undoChanges(state: MutableRunState, { changes, paths }: EventOf<'undone'>): void {
-  const edits = new Map(paths.map((path) => [path, state.edits.get(path) ?? []]));
-  state.lastUndo = { changes, edits };
-  for (const path of paths) {
-    state.edits.delete(path);
-    state.reviews.delete(path);
-  }
-}
-
-export function redoChanges(state: MutableRunState): void {
-  for (const [path, steps] of state.lastUndo?.edits ?? []) {
-    const laterSteps = state.edits.get(path) ?? [];
-    state.edits.set(path, [...steps, ...laterSteps]);
-  }
-  state.lastUndo = undefined;
 }

@@ -3,7 +3,7 @@ import { type Evidence, evidenceKey } from '../domain/evidence';
 import type { Usage } from '../domain/model';
 import type { MutableRunState } from '../domain/state';
 import { testKey, type TestReport, type TestResult } from '../domain/tests';
-import { addChanges, endAction, redoChanges, startAction, undoChanges } from './actions';
+import { addChanges, endAction, startAction } from './actions';
 import {
   addMessage,
   addReply,
@@ -12,6 +12,7 @@ import {
   endRequest,
   ensureThread,
 } from './conversation';
+import { addToHistory, endRestore, popUndo, pushUndo } from './history';
 import { noTotals } from './totals';
 
 export function initialState(started: EventOf<'started'>): MutableRunState {
@@ -39,6 +40,9 @@ export function initialState(started: EventOf<'started'>): MutableRunState {
     edits: new Map(),
     approvedPaths: new Map(),
     ignoredBefore: new Map(),
+    histories: new Map(),
+    redoStack: [],
+    undoCount: 0,
     reviews: new Map(),
     comparisons: new Map(),
     evidence: new Map(),
@@ -149,14 +153,26 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       state.timeline.push({ kind: 'stop', stop: event.stop });
       endRequests(state);
       break;
-    case 'reviewed':
+    case 'kept':
+      addToHistory(state, event.path, { type: 'kept', hunks: event.hunks });
+      break;
+    case 'restore-started':
+      state.restoring = event;
+      break;
+    case 'restore-ended':
+      endRestore(state, event);
+      break;
+    case 'reviewed': {
+      const version = event.done ? undefined : event.baseline;
+      addToHistory(state, event.path, { type: 'kept-as-in', version });
       state.reviews.set(event.path, { baseline: event.baseline, done: event.done });
       break;
+    }
     case 'undone':
-      undoChanges(state, event);
+      pushUndo(state, { ...event, cleared: event.paths, partial: false });
       break;
     case 'redone':
-      redoChanges(state);
+      popUndo(state);
       break;
   }
 }
