@@ -4,7 +4,7 @@ import type { Explanation } from '../core/domain/explanation';
 import type { RunResult } from '../core/domain/result';
 import type { RunListing } from '../core/domain/session';
 import type { RunState, Turn } from '../core/domain/state';
-import { listedNames } from '../core/util/wording';
+import { listedNames, printableText } from '../core/util/wording';
 import { adviceFor, commandsFor } from './next-steps';
 import { capitalised, indented } from './terminal';
 
@@ -67,8 +67,8 @@ function summaryOf({ headline, report, nextSteps, changedFiles }: RunResult): st
     ...titledList('Not done', notDone),
     ...titledList('Next', [...adviceFor(nextSteps), ...commandsFor(nextSteps)]),
   ];
-  if (modelSummary) lines.push("In the model's own words:", indented(modelSummary, '> '));
-  return lines.join('\n');
+  if (modelSummary) lines.push("In the model's own words:", ...indented(modelSummary, '> '));
+  return printableText(lines.join('\n'));
 }
 
 function describeCheck({ id, status, detail }: Check): string {

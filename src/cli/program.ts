@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { printableText } from '../core/util/wording';
 import {
   addBaseFlag,
   addCheckFlags,
@@ -84,6 +85,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     .version(version)
     .addHelpText('after', EXAMPLES)
     .showHelpAfterError('Run "proofloop help" for the usage.')
+    .configureOutput({ outputError: (text, write) => write(printableText(text)) })
     .exitOverride();
   for (const { usage, description, flags = [], run } of COMMANDS) {
     const command = program.command(usage).description(description);

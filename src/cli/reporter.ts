@@ -9,7 +9,7 @@ import type { Flags } from './flags';
 import { resultLine, startLine } from './json-lines';
 import { resultText } from './result-text';
 import { StatusLine } from './status-line';
-import { printJson, printLines, stderrStyle, stdoutStyle, type Style } from './terminal';
+import { linesOf, printJson, printLines, stderrStyle, stdoutStyle, type Style } from './terminal';
 import { describeAction, describeEntry } from './timeline-text';
 
 /** Prints a run while it goes on. Events that come before `begin` are left out. */
@@ -91,7 +91,7 @@ class TextReporter implements Reporter {
 
   end(session: Session, result: RunResult, explanation?: Explanation): void {
     this.status.stop();
-    if (this.flags.markdown) printLines([session.markdown().trimEnd()]);
+    if (this.flags.markdown) printLines(linesOf(session.markdown()));
     else this.print(resultText(session.state, result, this.style, explanation));
   }
 

@@ -3,7 +3,7 @@ import type { Explanation } from '../core/domain/explanation';
 import type { RunResult } from '../core/domain/result';
 import type { RunState } from '../core/domain/state';
 import { describeHint, describeLabel } from '../core/session';
-import { counted, listed } from '../core/util/wording';
+import { counted, listed, printableName } from '../core/util/wording';
 import { adviceFor, commandsFor } from './next-steps';
 import { capitalised, indented, QUOTE_MARGIN, type Style } from './terminal';
 
@@ -27,7 +27,7 @@ export function resultText(
   const { modelSummary } = result.report;
   const paragraphs = [checkRows(result.checks, style)];
   if (explanation) paragraphs.push(explanationText(explanation));
-  if (modelSummary) paragraphs.push(['The model says:', indented(modelSummary, QUOTE_MARGIN)]);
+  if (modelSummary) paragraphs.push(['The model says:', ...indented(modelSummary, QUOTE_MARGIN)]);
   paragraphs.push(verdictText(state, result, style), nextStepsText(result));
   return paragraphs.filter((lines) => lines.length > 0).flatMap((lines) => ['', ...lines]);
 }
@@ -44,8 +44,8 @@ function checkRows(checks: Check[], style: Style): string[] {
 function explanationText({ hunks, hints }: Explanation): string[] {
   return [
     hunks.length > 0 ? 'What the proving tests vouch for:' : 'There is no source hunk to label.',
-    ...hunks.map((hunk) => `  ${hunk.file}:${hunk.line}  ${describeLabel(hunk)}`),
-    ...hints.map((hint) => `  ${hint.file}:${hint.line}  ${describeHint(hint)}`),
+    ...hunks.map((hunk) => `  ${printableName(hunk.file)}:${hunk.line}  ${describeLabel(hunk)}`),
+    ...hints.map((hint) => `  ${printableName(hint.file)}:${hint.line}  ${describeHint(hint)}`),
   ];
 }
 
@@ -73,6 +73,6 @@ function usageText({ totals }: RunState, { counts, cost }: RunResult): string {
 }
 
 function nextStepsText({ nextSteps }: RunResult): string[] {
-  const commands = commandsFor(nextSteps).map((command) => indented(command));
+  const commands = commandsFor(nextSteps).flatMap((command) => indented(command));
   return [...adviceFor(nextSteps), ...commands];
 }

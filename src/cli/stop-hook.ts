@@ -7,6 +7,7 @@ import type { Host } from '../core/domain/ports';
 import type { RunResult } from '../core/domain/result';
 import { openRun, startCheck } from '../core/session';
 import { parseJsonAs } from '../core/util/json';
+import { printableText } from '../core/util/wording';
 import { EXIT } from './exit-status';
 import { decisionsOf, type Flags, optionsOf } from './flags';
 import { cancellation, hostFor } from './host';
@@ -56,11 +57,11 @@ async function latestSnapshot(host: Host, root: string): Promise<SnapshotId | un
 function blockingAnswer(failing: Check[]): object {
   const reasons = failing.map((check) => explainFailure(check, 'other-agent'));
   const paragraphs = ['proofloop judged your change, and it is not verified.', ...reasons];
-  return { decision: 'block', reason: paragraphs.join('\n\n') };
+  return { decision: 'block', reason: printableText(paragraphs.join('\n\n')) };
 }
 
 function messageToUser({ headline, checks }: RunResult): object {
   const open = checks.filter((check) => !isMet(check) && check.status !== 'pending');
   const lines = [`proofloop: ${headline}.`, ...open.map(({ id, detail }) => `${id}: ${detail}`)];
-  return { systemMessage: lines.join('\n') };
+  return { systemMessage: printableText(lines.join('\n')) };
 }

@@ -1,29 +1,40 @@
-import { createInterface } from 'node:readline';
 import type { UserPort } from '../core/domain/ports';
 import type { Answer, Prompt } from '../core/domain/prompts';
-import { indented, printLines, stderrStyle as style } from './terminal';
+import { type AnswerLines, pipedLines, typedLines } from './input';
+import { indented, linesOf, printLines, stderrStyle as style } from './terminal';
+
+const TYPED_TOO_EARLY = 'What you typed before this question is ignored.';
 
 /** Asks on standard error, and reads standard input only from the first question on. */
 export function terminalUser(beforeAsking: () => void): UserPort {
-  let lines: AsyncIterator<string, undefined> | undefined;
-  const readLine = async (signal: AbortSignal): Promise<string | undefined> => {
-    lines ??= createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]();
-    const next = await Promise.race([lines.next(), rejectionOnAbort(signal)]);
-    return next.value;
-  };
   return {
     async ask(prompt, signal) {
       beforeAsking();
-      printLines(promptText(prompt), process.stderr);
-      for (;;) {
-        process.stderr.write('> ');
-        const line = await readLine(signal);
-        if (line === undefined) return undefined;
-        const answer = answerTo(prompt, line.trim());
-        if (answer) return answer;
+      const lines = process.stdin.isTTY ? await typedLines(signal) : pipedLines();
+      try {
+        printLines(promptText(prompt), process.stderr);
+        if (lines.droppedKeys) printLines([style.dim(TYPED_TOO_EARLY)], process.stderr);
+        return await readAnswer(prompt, lines, signal);
+      } finally {
+        lines.close();
       }
     },
   };
+}
+
+async function readAnswer(
+  prompt: Prompt,
+  lines: AnswerLines,
+  signal: AbortSignal,
+): Promise<Answer | undefined> {
+  for (;;) {
+    signal.throwIfAborted();
+    process.stderr.write('> ');
+    const line = await Promise.race([lines.next(), rejectionOnAbort(signal)]);
+    if (line === undefined) return undefined;
+    const answer = answerTo(prompt, line.trim());
+    if (answer) return answer;
+  }
 }
 
 function rejectionOnAbort(signal: AbortSignal): Promise<never> {
@@ -52,19 +63,15 @@ function idsMeantBy(word: string): string[] {
 
 function promptText({ title, detail, command, patches = [], choices, textHint }: Prompt): string[] {
   const lines = ['', style.bold(title), detail];
-  if (command !== undefined) lines.push(indented(command, '  $ '));
-  for (const { patch } of patches) lines.push(patchText(patch));
+  if (command !== undefined) lines.push(...indented(command, '  $ '));
+  const patchLines = patches.flatMap(({ patch }) => linesOf(patch));
+  for (const line of patchLines) lines.push(`  ${colouredPatchLine(line)}`);
   lines.push(...choices.map(({ label }, index) => `${index + 1}. ${label}`));
   if (textHint !== undefined) {
     const lead = choices.length > 0 ? 'Or type' : 'Type';
     lines.push(style.dim(`${lead}: ${textHint}`));
   }
   return lines;
-}
-
-function patchText(patch: string): string {
-  const lines = patch.trimEnd().split(/\r?\n/);
-  return lines.map((line) => `  ${colouredPatchLine(line)}`).join('\n');
 }
 
 function colouredPatchLine(line: string): string {

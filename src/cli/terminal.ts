@@ -1,16 +1,13 @@
-import { shortened } from '../core/util/wording';
+import { randomUUID } from 'node:crypto';
+import { printableName, printableText, shortened } from '../core/util/wording';
 
 export type Style = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow', (text: string) => string>;
 
-/** Goes before each line of what a model said. */
+/** Goes before each line of what a model said, and before the rest of a line that has breaks. */
 export const QUOTE_MARGIN = '  │ ';
 
-/** Our own styling uses this for the escape character, so that real ones can be removed first. */
-const OWN_ESCAPE = '\uffff';
-const OWN_ESCAPE_AND_CODE = /\uffff(\[(?:[012]|3[123])m)?/g;
-/** All control characters but the line feed and the tab, and the marks that reorder text. */
-const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
-const REPLACEMENT = '\ufffd';
+/** Stands for the escape character in our own styling. It is random, so no other text holds it. */
+const OWN_ESCAPE = randomUUID();
 
 export function isFancy(stream: NodeJS.WriteStream): boolean {
   return Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
@@ -27,24 +24,30 @@ function styleFor(stream: NodeJS.WriteStream): Style {
 export const stdoutStyle = styleFor(process.stdout);
 export const stderrStyle = styleFor(process.stderr);
 
-/** Text from a model or a file cannot move the cursor, hide itself, or reorder what is shown. */
-export function printable(text: string): string {
-  return text
-    .replaceAll('\r\n', '\n')
-    .replace(UNPRINTABLE, REPLACEMENT)
-    .replace(OWN_ESCAPE_AND_CODE, (_, code?: string) => (code ? `\x1b${code}` : REPLACEMENT));
+/**
+ * Text from a model or a file cannot move the cursor, hide itself, reorder what is shown, or start a
+ * line that passes for one of ours.
+ */
+export function printable(line: string): string {
+  return printableText(line).replaceAll('\n', `\n${QUOTE_MARGIN}`).replaceAll(OWN_ESCAPE, '\x1b');
 }
 
 export function printLines(lines: string[], stream: NodeJS.WriteStream = process.stdout): void {
-  if (lines.length > 0) stream.write(`${printable(lines.join('\n'))}\n`);
+  if (lines.length > 0) stream.write(`${lines.map(printable).join('\n')}\n`);
 }
 
+/** The further escapes change no value, and keep the line harmless on a terminal. */
 export function printJson(value: object): void {
-  process.stdout.write(`${JSON.stringify(value)}\n`);
+  process.stdout.write(`${printableName(JSON.stringify(value))}\n`);
 }
 
-export function indented(text: string, by = '  '): string {
-  return text.trimEnd().replace(/^/gm, by);
+/** For a text whose line breaks are meant. */
+export function linesOf(text: string): string[] {
+  return text.trimEnd().split(/\r?\n/);
+}
+
+export function indented(text: string, by = '  '): string[] {
+  return linesOf(text).map((line) => by + line);
 }
 
 export function oneLine(text: string, limit: number): string {

@@ -42,7 +42,7 @@ export function describeEntry(entry: TimelineEntry, style: Style): string[] {
 function describeTurn({ number, text }: Turn, style: Style): string[] {
   const lines = [style.bold(`Turn ${number}`)];
   const said = text.trim();
-  if (said) lines.push(indented(shortened(said, 2000), QUOTE_MARGIN));
+  if (said) lines.push(...indented(shortened(said, 2000), QUOTE_MARGIN));
   return lines;
 }
 

@@ -1,6 +1,6 @@
 import type { ConversationItem } from '../core/domain/model';
 import type { TurnRecord } from '../core/domain/session';
-import type { Style } from './terminal';
+import { linesOf, type Style } from './terminal';
 
 /** All that the model saw, said and got back in one turn. */
 export function turnText(turn: TurnRecord, style: Style): string[] {
@@ -16,7 +16,7 @@ export function turnText(turn: TurnRecord, style: Style): string[] {
   ];
   const body = sections
     .filter(({ lines }) => lines.length > 0)
-    .flatMap(({ title, lines }) => ['', style.bold(`== ${title} ==`), ...lines]);
+    .flatMap(({ title, lines }) => ['', style.bold(`== ${title} ==`), ...lines.flatMap(linesOf)]);
   return [`Turn ${turn.number}, with ${turn.model}`, ...body];
 }
 

@@ -2,7 +2,7 @@ import type { Check, CheckStatus } from '../domain/checks';
 import type { Explanation } from '../domain/explanation';
 import type { RunResult } from '../domain/session';
 import type { RunState } from '../domain/state';
-import { counted, quoted, shortened } from '../util/wording';
+import { counted, printableName, quoted, shortened } from '../util/wording';
 import { describeHint, describeLabel } from './labels';
 
 const MARKS: Record<CheckStatus, string> = {
@@ -66,7 +66,7 @@ function fileList(paths: string[]): string {
 
 /** Keeps names in backticks as code, and makes all else plain text on one line. */
 function inline(text: string): string {
-  const parts = text.replace(/\s+/g, ' ').split(CODE_SPAN);
+  const parts = printableName(text.replace(/\s+/g, ' ')).split(CODE_SPAN);
   // The split puts the code spans at the odd places.
   return parts.map((part, index) => (index % 2 === 1 ? part : escaped(part))).join('');
 }

@@ -1,21 +1,41 @@
 /** Room for the line that says how much was cut. */
 const CUT_NOTE_LENGTH = 60;
 const HALF_PAIR_AT_EDGE = /^[\udc00-\udfff]|[\ud800-\udbff]$/g;
+/** What a terminal or a page obeys instead of showing it, and what is no character at all. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\p{Noncharacter_Code_Point}]/gu;
+const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 /** "1 test", "3 tests". */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** A name from a file, a test or a model, on one line. What would not show is written as in JSON. */
+export function printableName(name: string): string {
+  return name.replace(UNPRINTABLE, escapeOf);
+}
+
+/** As `printableName`, for a text that keeps its lines and tabs. */
+export function printableText(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(UNPRINTABLE, (found) => (found === '\n' || found === '\t' ? found : escapeOf(found)));
+}
+
+function escapeOf(character: string): string {
+  const codes = character.split('').map((unit) => unit.charCodeAt(0).toString(16).padStart(4, '0'));
+  return SHORT_ESCAPES[character] ?? `\\u${codes.join('\\u')}`;
+}
+
 /** A name on one line, in backticks. */
 export function quoted(name: string): string {
   const oneLine = name.replace(/\s+/g, ' ').replaceAll('`', "'");
-  return `\`${shortened(oneLine, 200)}\``;
+  return `\`${printableName(shortened(oneLine, 200))}\``;
 }
 
 /** "a, b and 4 more". */
 export function listed(items: readonly string[], limit = 5): string {
-  const shown = items.slice(0, limit).join(', ');
+  const shown = items.slice(0, limit).map(printableName).join(', ');
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
 }
 
