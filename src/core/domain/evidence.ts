@@ -34,6 +34,10 @@ const evidenceRequestSchema = z.object({
   junit: z.string().optional(),
   carry: z.array(z.string()).optional(),
   only: testSelectionSchema.optional(),
+  /** Makes the ignored output, if the tests need any. With it, even the suite runs in a copy. */
+  build: z.string().optional(),
+  /** Folders of a monorepo's packages whose tests are left out. */
+  skippedPackages: z.array(z.string()).optional(),
 });
 export type EvidenceRequest = z.infer<typeof evidenceRequestSchema>;
 
@@ -52,7 +56,12 @@ export function evidenceKey({
   junit,
   carry,
   only,
+  build,
+  skippedPackages,
 }: EvidenceRequest): string {
+  // Journals hold keys, so a request that uses no later field keeps the key that it had.
+  const laterFields = [build, skippedPackages];
+  const usesLaterFields = laterFields.some((field) => field !== undefined);
   return JSON.stringify([
     purpose,
     snapshot,
@@ -62,6 +71,7 @@ export function evidenceKey({
     carry,
     only?.files,
     only?.names,
+    ...(usesLaterFields ? laterFields : []),
   ]);
 }
 
@@ -83,6 +93,15 @@ export const comparisonSchema = z.object({
   originals: z.string(),
   /** Dependencies whose declared version changed. */
   bumped: z.array(z.string()),
+  /** Under `--affected`. Without `packages` the whole suite runs, for that `reason`. */
+  affected: z
+    .object({
+      packages: z.array(z.string()).optional(),
+      command: z.string().optional(),
+      skippedPackages: z.array(z.string()).optional(),
+      reason: z.string().optional(),
+    })
+    .optional(),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
 export type ComparedChange = Comparison['changes'][number];

@@ -59,6 +59,16 @@ export const testReportSchema = z.object({
   durationMs: z.number(),
   /** Ignored files and folders that the scratch copy lacked. */
   notCarried: z.array(z.string()).optional(),
+  /** Ignored files and folders that the scratch copy took from the workspace. */
+  carried: z.array(z.string()).optional(),
+  /** Installed files that the run wrote to, and that its copy shares with the workspace. */
+  writtenPackageFiles: z.array(z.string()).optional(),
+  /** Files that are named like tests, and in which a run of the whole suite reported none. */
+  unreachedFiles: z.array(z.string()).optional(),
+  /** The build that came before the tests. Its time is no part of `durationMs`. */
+  build: z
+    .object({ outcome: z.enum(['built', 'reused', 'failed', 'unneeded']), durationMs: z.number() })
+    .optional(),
 });
 export type TestReport = z.infer<typeof testReportSchema>;
 
