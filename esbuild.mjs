@@ -70,16 +70,24 @@ const targets = {
   },
 
   /** Two bundles: the editor loads the small `extension.js`, which requires `app.js` on first use. */
-  extension: () =>
-    build({
+  async extension() {
+    await build({
       ...forNode,
-      entryPoints: { extension: 'src/extension/extension.ts', app: 'src/extension/app.ts' },
+      entryPoints: { extension: 'src/extension/extension.ts' },
       outdir,
       external: ['vscode', './app'],
+      // Not for the app: tree-sitter imports a module where a variable of its own hides `require`.
       supported: { 'dynamic-import': false },
+    });
+    return build({
+      ...forNode,
+      entryPoints: { app: 'src/extension/app.ts' },
+      outdir,
+      external: ['vscode'],
       // Libraries probe this global, and the extension host logs an error for each read of it.
       define: { ...forNode.define, navigator: 'undefined' },
-    }),
+    });
+  },
 
   webview: () =>
     build({
