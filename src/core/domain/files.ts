@@ -7,6 +7,8 @@ export const fileVersionSchema = z.object({
   /** Names the raw bytes, which the workspace's store can give back. */
   hash: z.string(),
   mode: z.enum(['file', 'executable', 'link']),
+  /** As `chmod` takes them, where they were seen. Snapshots and `sameVersion` leave them out. */
+  permissions: z.number().optional(),
 });
 export type FileVersion = z.infer<typeof fileVersionSchema>;
 

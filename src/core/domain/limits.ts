@@ -3,8 +3,8 @@ const MIB = 1024 * 1024;
 /** Input past one of these is refused at once, with the limit named. */
 export const LIMITS = {
   /**
-   * The largest file that is read, edited or copied to the store. Larger ones are tracked without a
-   * copy.
+   * The largest file that is read, edited or copied by a snapshot. A larger one is streamed to the
+   * store only when it is moved, or about to be removed or replaced.
    */
   fileBytes: 32 * MIB,
   diffBytes: 4 * MIB,

@@ -14,8 +14,10 @@ const holderSchema = z.object({
   host: z.string(),
   startTicks: z.string().optional(),
   token: z.string(),
+  /** The workspace. */
+  root: z.string().optional(),
 });
-type Holder = z.infer<typeof holderSchema>;
+export type Holder = z.infer<typeof holderSchema>;
 
 const HEARTBEAT_MS = 15_000;
 /** Decides where the system cannot say whether the holder still lives. */
@@ -25,12 +27,13 @@ const MOMENT_MS = 2000;
 /** In /proc/PID/stat, counted from the field after the program's name. */
 const START_TIME_FIELD = 19;
 
-export async function acquireLock(path: string): Promise<Lock> {
+export async function acquireLock(path: string, root?: string): Promise<Lock> {
   const mine = JSON.stringify({
     pid: process.pid,
     host: hostname(),
     startTicks: await startTicksOf(process.pid),
     token: randomUUID(),
+    root,
   });
   const acquired = (await create(path, mine)) || (await takeOver(path, mine));
   if (!acquired) {
@@ -90,11 +93,24 @@ async function create(path: string, content: string): Promise<boolean> {
     return true;
   } catch (error) {
     if (codeOf(error) === 'EEXIST') return false;
-    throw new StoreError(`The lock ${path} could not be written: ${messageOf(error)}`);
+    // On a full disk the file is made and stays empty, which would look like a live run.
+    if (['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '')) await removeIfEmpty(path);
+    throw unwritable(path, error);
   }
 }
 
-async function readHolder(path: string): Promise<Holder | undefined> {
+async function removeIfEmpty(path: string): Promise<void> {
+  const stats = await stat(path).catch(() => undefined);
+  if (stats?.size === 0) await rm(path).catch(() => undefined);
+}
+
+function unwritable(path: string, error: unknown): StoreError {
+  return new StoreError(
+    `The store cannot be written, so nothing was changed: the lock ${path} failed (${messageOf(error)}). Make the store writable, or free some space there.`,
+  );
+}
+
+export async function readHolder(path: string): Promise<Holder | undefined> {
   return parseJsonAs(holderSchema, await readOrEmpty(path));
 }
 

@@ -6,7 +6,7 @@ import type { Host } from '../domain/ports';
 import { type Prompt, typedText } from '../domain/prompts';
 import type { Session } from '../domain/session';
 import { environmentOf } from '../evidence';
-import { acquireLock, Journal } from '../journal';
+import { Journal } from '../journal';
 import { kindOf } from '../kinds';
 import { findTestCommand } from '../runners';
 import { headAndTail } from '../util/wording';
@@ -14,7 +14,7 @@ import { interruptExplaining } from './explaining';
 import { mergeOptions, refuseOversizeText } from './options';
 import { RunLog } from './run-log';
 import { RunSession } from './session';
-import { openHandle, type WorkspaceHandle } from './workspace-handle';
+import { lockWorkspace, openHandle, type WorkspaceHandle } from './workspace-handle';
 
 interface StartRequest {
   root: string;
@@ -63,7 +63,7 @@ export function startCheck(host: Host, request: CheckRequest): Promise<Session> 
 async function start(host: Host, request: NewRun): Promise<Session> {
   const options = mergeOptions({}, request.options);
   const handle = await openHandle(host, request.root);
-  const lock = await acquireLock(handle.store.lockPath);
+  const lock = await lockWorkspace(handle);
   try {
     await interruptExplaining(handle.workspace.root);
     const log = await createLog(host, handle, request, options);

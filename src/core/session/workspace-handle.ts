@@ -2,7 +2,7 @@ import { realpath, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UsageError } from '../domain/errors';
 import type { Host } from '../domain/ports';
-import { Store } from '../journal';
+import { acquireNestedLock, type Lock, Store } from '../journal';
 import { pathWithin } from '../util/paths';
 import { openWorkspace, type Workspace } from '../workspace';
 
@@ -31,4 +31,16 @@ export async function openHandle(host: Host, folder: string): Promise<WorkspaceH
     appRoot: host.appRoot,
   });
   return { store, workspace };
+}
+
+/** Shuts out every other run in this folder, above it and below it. */
+export async function lockWorkspace({ store, workspace }: WorkspaceHandle): Promise<Lock> {
+  const lock = await acquireNestedLock(store.lockPath, workspace.root);
+  try {
+    await workspace.prepareToWrite();
+    return lock;
+  } catch (error) {
+    await lock.release();
+    throw error;
+  }
 }

@@ -61,8 +61,15 @@ export interface Workspace {
 
   /** Resolves to the hash once the bytes are durable. */
   store(bytes: Buffer): Promise<string>;
-  /** Refusal for a file of which no copy could be kept. */
+  /** Refusal for a file past the size limit, and for one of which no copy could be kept. */
   load(hash: string): Promise<Buffer>;
+  /**
+   * Copies what is on disk to the store, durably: a link, or a file of any size, ignored or not.
+   * The version has its permissions. Refusal if the file cannot be read.
+   */
+  keep(path: string): Promise<FileVersion | null>;
+  /** Whether these bytes, of any size, can be written again. */
+  canRestore(version: FileVersion): Promise<boolean>;
 
   /** The real, relative path, which need not exist. Refusal outside the root and inside `.git`. */
   resolve(pathFromModel: string): Promise<string>;
@@ -71,10 +78,17 @@ export interface Workspace {
   /** Does not follow a link, and takes a file of any size. */
   versionOnDisk(path: string): Promise<FileVersion | null>;
   /**
-   * Writes every stored `after` or none; Refusal if a `before` is not what is on disk. Gives the
-   * last snapshot plus these changes.
+   * Keeps every `before`, then writes every stored `after` or none. Refusal if a `before` is not
+   * what is on disk, or cannot be kept. Gives the last snapshot plus these changes.
    */
   apply(changes: FileChange[]): Promise<SnapshotId>;
+  /**
+   * `apply` for an undo or a redo. A folder that is older than the run stays even if it is left
+   * empty, and a leftover that is written again is still a leftover.
+   */
+  restore(changes: FileChange[], runStartedAt: number): Promise<void>;
+  /** Removes what a killed write left behind. To be called once the workspace's lock is held. */
+  prepareToWrite(): Promise<void>;
 
   /** Whether a snapshot would leave that path out. */
   isIgnored(path: string): Promise<boolean>;

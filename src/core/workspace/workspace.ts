@@ -1,8 +1,8 @@
 import type { FileChange, FileVersion, SnapshotId } from '../domain/files';
 import { LIMITS } from '../domain/limits';
-import { Transaction } from './apply';
+import { Transaction, type TransactionParts } from './apply';
 import { Queue } from '../util/concurrency';
-import { readWhole, versionOnDisk } from './disk/read';
+import { readWhole } from './disk/read';
 import { resolveWithin } from './disk/resolve';
 import { findGit, type GitProgram } from './git/repository';
 import { surroundingsOf } from './git/surroundings';
@@ -14,11 +14,14 @@ import { changesOfVisibility } from './scan/visibility';
 import { Scratch } from './scratch/scratch';
 import { findRipgrep } from './search/ripgrep';
 import { searchFiles } from './search/search';
+import { Aliases } from './store/aliases';
 import { Contents } from './store/contents';
 import { StoreFolder } from './store/folder';
+import { Keeper } from './store/keeper';
 import { hideLeftovers, Leftovers } from './store/leftovers';
 import { ObjectStore } from './store/objects';
 import { SnapshotStore, type Snapshot } from './store/snapshots';
+import { Temporaries } from './store/temporaries';
 import type {
   ScratchCopy,
   ScratchOptions,
@@ -48,6 +51,8 @@ class LocalWorkspace implements Workspace {
   readonly #objects: ObjectStore;
   readonly #snapshots: SnapshotStore;
   readonly #contents: Contents;
+  readonly #keeper: Keeper;
+  readonly #temporaries: Temporaries;
   readonly #leftovers: Leftovers;
   readonly #hasher: Hasher;
   readonly #scanner: Scanner;
@@ -70,8 +75,10 @@ class LocalWorkspace implements Workspace {
     this.#contents = new Contents(this.#objects, async () =>
       (await this.#lastSeen()).scan.areas.flatMap(({ git }) => git?.repository ?? []),
     );
+    this.#keeper = new Keeper(this.root, this.#objects, new Aliases(folder));
+    this.#temporaries = new Temporaries(this.root, folder);
     this.#leftovers = new Leftovers(folder);
-    this.#hasher = new Hasher(this.root, folder, this.#objects);
+    this.#hasher = new Hasher(this.root, folder, this.#objects, this.#keeper);
     this.#scanner = new Scanner(this.root, git, this.#hasher, options.mostFiles ?? LIMITS.files);
     this.#scratch = new Scratch(this.root, this.#contents);
   }
@@ -124,6 +131,15 @@ class LocalWorkspace implements Workspace {
     return this.#contents.load(hash);
   }
 
+  async keep(path: string): Promise<FileVersion | null> {
+    const found = await this.#keeper.find(path);
+    return found && this.#keeper.keep(found);
+  }
+
+  async canRestore({ hash }: FileVersion): Promise<boolean> {
+    return (await this.#contents.find(hash)) !== undefined;
+  }
+
   resolve(pathFromModel: string): Promise<string> {
     return resolveWithin(this.root, pathFromModel);
   }
@@ -132,24 +148,22 @@ class LocalWorkspace implements Workspace {
     return readWhole(this.root, path);
   }
 
-  versionOnDisk(path: string): Promise<FileVersion | null> {
-    return versionOnDisk(this.root, path);
+  async versionOnDisk(path: string): Promise<FileVersion | null> {
+    return (await this.#keeper.find(path))?.version ?? null;
   }
 
   async apply(changes: FileChange[]): Promise<SnapshotId> {
-    const first = await this.#lastSeen();
-    return this.#queue.run(async () => {
-      const { scan, snapshot: last } = this.#seen ?? first;
-      const files = new Map(changes.map(({ path, after }) => [path, after]));
-      const transaction = new Transaction(this.root, this.#contents, changes);
-      const snapshot = await transaction.run(() =>
-        this.#snapshots.save(last.manifest.with(files), last),
-      );
-      for (const path of files.keys()) this.track(path);
-      this.#seen = { scan: { ...scan, manifest: scan.manifest.with(files) }, snapshot };
-      await this.#leftovers.forget([...files.keys()]);
-      return snapshot.id;
-    });
+    // First, so that a store that cannot be written changes nothing.
+    await this.#queue.run(() => this.#leftovers.forget(changes.map(({ path }) => path)));
+    return this.#write(changes);
+  }
+
+  async restore(changes: FileChange[], runStartedAt: number): Promise<void> {
+    await this.#write(changes, runStartedAt);
+  }
+
+  prepareToWrite(): Promise<void> {
+    return this.#temporaries.removeAbandoned();
   }
 
   async isIgnored(path: string): Promise<boolean> {
@@ -218,6 +232,30 @@ class LocalWorkspace implements Workspace {
         garbage,
       );
       await this.#objects.remove(garbage);
+    });
+  }
+
+  get #parts(): TransactionParts {
+    return {
+      root: this.root,
+      contents: this.#contents,
+      keeper: this.#keeper,
+      temporaries: this.#temporaries,
+    };
+  }
+
+  async #write(changes: FileChange[], sparesFoldersBefore?: number): Promise<SnapshotId> {
+    const first = await this.#lastSeen();
+    return this.#queue.run(async () => {
+      const { scan, snapshot: last } = this.#seen ?? first;
+      const files = new Map(changes.map(({ path, after }) => [path, after]));
+      const transaction = new Transaction(this.#parts, changes, sparesFoldersBefore);
+      const snapshot = await transaction.run(() =>
+        this.#snapshots.save(last.manifest.with(files), last),
+      );
+      for (const path of files.keys()) this.track(path);
+      this.#seen = { scan: { ...scan, manifest: scan.manifest.with(files) }, snapshot };
+      return snapshot.id;
     });
   }
 

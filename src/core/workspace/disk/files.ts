@@ -28,6 +28,20 @@ export function hashOf(bytes: Buffer): string {
   return createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
 
+/** The same for a file of that size, which is never whole in memory. */
+export function hashOfFile(file: DiskPath, size: number): Promise<string> {
+  return digestOf(file, 'sha1', `blob ${size}\0`);
+}
+
+/** Whether it was made before that time. A rename keeps the time of birth, and a copy does not. */
+export function isOlderThan({ birthtimeMs }: Stats, time: number): boolean {
+  return birthtimeMs < time;
+}
+
+export function withPermissions(version: FileVersion, stats: Stats): FileVersion {
+  return stats.isFile() ? { ...version, permissions: stats.mode & 0o777 } : version;
+}
+
 /** Changes whenever the file does: a program can set the mtime back, but not the ctime. */
 export function signatureOf(stats: Stats): string {
   return `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}:${stats.mode}`;
@@ -108,7 +122,7 @@ export async function inspect(
   if (stats.size > LARGEST_HASHED_BYTES) return unread();
   try {
     if (stats.size > LIMITS.fileBytes) {
-      return { version: { hash: await digestOf(file, 'sha1', `blob ${stats.size}\0`), mode } };
+      return { version: { hash: await hashOfFile(file, stats.size), mode } };
     }
     const bytes =
       mode === 'link' ? await readlink(file, 'buffer') : await readStart(file, stats.size);
@@ -132,15 +146,20 @@ export function readStart(file: DiskPath, size: number): Promise<Buffer> {
   });
 }
 
-/** Reads in pieces, so the size of the file does not show in memory. */
-export function digestOf(file: DiskPath, algorithm: string, header = ''): Promise<string> {
+export async function digestOf(file: DiskPath, algorithm: string, header = ''): Promise<string> {
+  const hash = createHash(algorithm).update(header);
+  await readInPieces(file, (piece) => hash.update(piece));
+  return hash.digest('hex');
+}
+
+/** The size of the file does not show in memory. A piece holds only until `use` has ended. */
+export function readInPieces(file: DiskPath, use: (piece: Buffer) => unknown): Promise<void> {
   return withFile(file, READ_FLAGS, async (descriptor) => {
-    const hash = createHash(algorithm).update(header);
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
     for (;;) {
       const { bytesRead } = await read(descriptor, chunk, 0, chunk.length, null);
-      if (bytesRead === 0) return hash.digest('hex');
-      hash.update(chunk.subarray(0, bytesRead));
+      if (bytesRead === 0) return;
+      await use(chunk.subarray(0, bytesRead));
     }
   });
 }

@@ -1,7 +1,7 @@
 import { Refusal } from '../../domain/errors';
 import type { FileVersion } from '../../domain/files';
 import { LIMITS } from '../../domain/limits';
-import { inspect, statsBelow } from './files';
+import { inspect, statsBelow, withPermissions } from './files';
 import { onDisk } from './names';
 
 export const FILE_LIMIT = `${LIMITS.fileBytes / 2 ** 20} MiB`;
@@ -32,7 +32,7 @@ export async function readWhole(
       'Do without it, or ask the user.',
     );
   }
-  return { bytes: found.bytes, version: found.version };
+  return { bytes: found.bytes, version: withPermissions(found.version, stats) };
 }
 
 export async function versionOnDisk(root: string, path: string): Promise<FileVersion | null> {

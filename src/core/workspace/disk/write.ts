@@ -3,7 +3,7 @@ import type { Stats } from 'node:fs';
 import { mkdir, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
 import type { FileVersion } from '../../domain/files';
 import { fchmod, fchown, fstat, ftruncate, withFile, writeFile } from './descriptors';
-import { isDenied, statsOf } from './files';
+import { entriesOf, isDenied, readInPieces, statsOf } from './files';
 import { childOf, onDisk, parentOf, parentsOf, type DiskPath } from './names';
 import { despiteLocks, fileMode } from './platform';
 
@@ -12,8 +12,19 @@ export const TEMPORARY_ENDING = '.proofloop-tmp';
 
 type Mode = FileVersion['mode'];
 
+/** Bytes, or the file to stream them from. */
+export type Content = Buffer | { file: string };
+
+export interface NewFile extends Omit<FileVersion, 'hash'> {
+  content: Content;
+}
+
 export function newFileBits(mode: Mode): number {
   return mode === 'executable' ? 0o777 : 0o666;
+}
+
+export function newTemporaryName(): string {
+  return `.${randomUUID()}${TEMPORARY_ENDING}`;
 }
 
 /**
@@ -23,24 +34,24 @@ export function newFileBits(mode: Mode): number {
 export async function putFile(
   root: string,
   path: string,
-  bytes: Buffer,
-  mode: Mode,
+  wanted: NewFile,
+  temporaryName: string,
 ): Promise<void> {
   const file = onDisk(root, path);
   const stats = await statsOf(file);
   if (!stats) await mkdir(onDisk(root, parentOf(path)), { recursive: true });
-  else if (stats.isDirectory()) await rmdir(file);
-  const old = stats?.isFile() && mode !== 'link' ? stats : undefined;
-  if (old && old.nlink > 1) return overwrite(file, bytes, mode, old);
+  else if (stats.isDirectory()) await removeEmptyTree(root, path);
+  const old = stats?.isFile() && wanted.mode !== 'link' ? stats : undefined;
+  if (old && old.nlink > 1) return overwrite(file, wanted, old);
 
-  const temporary = onDisk(root, childOf(parentOf(path), `.${randomUUID()}${TEMPORARY_ENDING}`));
+  const temporary = onDisk(root, childOf(parentOf(path), temporaryName));
   try {
-    await (mode === 'link' ? symlink(bytes, temporary) : createLike(temporary, bytes, mode, old));
+    await create(temporary, wanted, old);
     await despiteLocks(() => rename(temporary, file));
   } catch (error) {
     await rm(temporary, { force: true });
     if (!old || !isDenied(error)) throw error;
-    await overwrite(file, bytes, mode, old);
+    await overwrite(file, wanted, old);
   }
 }
 
@@ -48,52 +59,78 @@ export function removeFile(root: string, path: string): Promise<void> {
   return despiteLocks(() => unlink(onDisk(root, path)));
 }
 
-/** Goes up from the path while the folders are empty. `spared` ones stay. */
+/** Goes up from the path while the folders are empty, and up to the first that is spared. */
 export async function removeEmptyParents(
   root: string,
   path: string,
-  spared: ReadonlySet<string> = new Set(),
+  isSpared: (folder: string, stats: Stats) => boolean = () => false,
 ): Promise<void> {
   for (const folder of parentsOf(path)) {
-    if (spared.has(folder)) return;
+    const stats = await statsOf(onDisk(root, folder));
+    if (!stats) continue;
+    if (!stats.isDirectory() || isSpared(folder, stats)) return;
     await rmdir(onDisk(root, folder)).catch(() => undefined);
     if (await statsOf(onDisk(root, folder))) return;
   }
 }
 
-function createLike(
-  file: DiskPath,
-  bytes: Buffer,
-  mode: Mode,
-  old: Stats | undefined,
-): Promise<void> {
-  const bits = old ? bitsFor(mode, old) : newFileBits(mode);
-  return withFile(
-    file,
-    'wx',
-    async (descriptor) => {
-      const [made] = await Promise.all([fstat(descriptor), writeFile(descriptor, bytes)]);
-      if (!old) return;
-      if (made.uid !== old.uid || made.gid !== old.gid) await fchown(descriptor, old.uid, old.gid);
-      if ((made.mode & 0o7777) !== bits) await fchmod(descriptor, bits);
-    },
-    bits,
-  );
+/** Fails if there is anything but folders in it. */
+async function removeEmptyTree(root: string, folder: string): Promise<void> {
+  for (const { name, kind } of await entriesOf(root, folder)) {
+    if (kind === 'folder') await removeEmptyTree(root, childOf(folder, name));
+  }
+  await rmdir(onDisk(root, folder));
 }
 
-function overwrite(file: DiskPath, bytes: Buffer, mode: Mode, old: Stats): Promise<void> {
+function create(file: DiskPath, wanted: NewFile, old: Stats | undefined): Promise<void> {
+  const { content, mode } = wanted;
+  if (mode === 'link' && Buffer.isBuffer(content)) return symlink(content, file);
+  const bits = bitsFor(wanted, old);
+  const fill = async (descriptor: number): Promise<void> => {
+    const [made] = await Promise.all([fstat(descriptor), writeContent(descriptor, content)]);
+    if (old && (made.uid !== old.uid || made.gid !== old.gid)) {
+      await fchown(descriptor, old.uid, old.gid);
+    }
+    if (bits !== undefined && (made.mode & 0o7777) !== bits) await fchmod(descriptor, bits);
+  };
+  return withFile(file, 'wx', fill, bits ?? newFileBits(mode));
+}
+
+function overwrite(file: DiskPath, wanted: NewFile, old: Stats): Promise<void> {
+  const bits = bitsFor(wanted, old);
   return despiteLocks(() =>
     withFile(file, 'r+', async (descriptor) => {
-      await writeFile(descriptor, bytes);
-      await ftruncate(descriptor, bytes.length);
-      if (fileMode(old.mode) !== mode) await fchmod(descriptor, bitsFor(mode, old));
+      const size = await writeContent(descriptor, wanted.content);
+      await ftruncate(descriptor, size);
+      if (bits !== undefined && (old.mode & 0o7777) !== bits) await fchmod(descriptor, bits);
     }),
   );
 }
 
-/** The old permissions; a file that becomes executable does so for those who may read it. */
-function bitsFor(mode: Mode, old: Stats): number {
-  const bits = old.mode & 0o7777;
+/** Gives the number of bytes. */
+async function writeContent(descriptor: number, content: Content): Promise<number> {
+  let size = 0;
+  const write = (piece: Buffer): Promise<void> => {
+    size += piece.length;
+    return writeFile(descriptor, piece);
+  };
+  if (Buffer.isBuffer(content)) await write(content);
+  else await readInPieces(content.file, write);
+  return size;
+}
+
+/**
+ * A file that is there keeps its permissions, which the user may have set since, but is open to
+ * nobody whom the wanted version shut out. Undefined leaves them to the umask.
+ */
+function bitsFor({ mode, permissions }: NewFile, old: Stats | undefined): number | undefined {
+  if (!old) return permissions === undefined ? undefined : withMode(permissions, mode);
+  const shutOut = permissions === undefined ? 0 : ~withMode(permissions, mode) & 0o077;
+  return withMode(old.mode & 0o7777, mode) & ~shutOut;
+}
+
+/** A file that becomes executable does so for those who may read it. */
+function withMode(bits: number, mode: Mode): number {
   if (fileMode(bits) === mode) return bits;
   return mode === 'executable' ? bits | ((bits & 0o444) >> 2) : bits & ~0o111;
 }

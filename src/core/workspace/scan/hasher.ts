@@ -3,9 +3,9 @@ import * as z from 'zod';
 import { fileVersionSchema, type FileVersion } from '../../domain/files';
 import { LIMITS } from '../../domain/limits';
 import { forEachLimited, Queue } from '../../util/concurrency';
-import { inspect, signatureOf, statsBelow } from '../disk/files';
-import { onDisk } from '../disk/names';
+import { signatureOf, statsBelow } from '../disk/files';
 import type { StoreFolder } from '../store/folder';
+import type { Keeper } from '../store/keeper';
 import type { ObjectStore } from '../store/objects';
 
 const FILE = 'seen.json';
@@ -44,6 +44,7 @@ export class Hasher {
     private readonly root: string,
     private readonly folder: StoreFolder,
     private readonly objects: ObjectStore,
+    private readonly keeper: Keeper,
   ) {}
 
   /** A file whose hash is the one that `committedHash` gives needs no copy. */
@@ -88,7 +89,7 @@ export class Hasher {
       return known;
     }
     const read = async (): Promise<Seen | undefined> => {
-      const found = await inspect(onDisk(this.root, path), stats);
+      const found = await this.keeper.find(path, stats);
       if (!found) return undefined;
       const { version, bytes } = found;
       const isInGit = version.hash === committed;

@@ -1,7 +1,11 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
 import { Refusal } from '../../domain/errors';
+import { LIMITS } from '../../domain/limits';
 import { forEachLimited } from '../../util/concurrency';
 import { FILE_LIMIT } from '../disk/read';
-import { readBlobs } from '../git/blobs';
+import type { Content } from '../disk/write';
+import { blobSizes, readBlobs } from '../git/blobs';
 import type { Repository } from '../git/repository';
 import type { ObjectStore } from './objects';
 
@@ -26,9 +30,20 @@ export class Contents {
     return bytes;
   }
 
-  /** Refusal if `load` would fail. */
-  async require(hash: string, path: string): Promise<void> {
-    if (!(await this.objects.has(hash)) && (await this.keep([hash])).size > 0) throw notKept(path);
+  /** Bytes of any size, checked against their hash. Undefined if they are nowhere. */
+  async find(hash: string): Promise<Content | undefined> {
+    const own = await this.objects.content(hash);
+    if (own) return own;
+    const missing = await this.borrow([hash], (_, bytes) => this.objects.putDurably(bytes));
+    if (missing.size > 0) await this.#borrowLarge(hash);
+    return this.objects.content(hash);
+  }
+
+  /** As `find`, with a Refusal that names the path. */
+  async require(hash: string, path: string): Promise<Content> {
+    const content = await this.find(hash);
+    if (!content) throw notKept(path);
+    return content;
   }
 
   /**
@@ -56,6 +71,19 @@ export class Contents {
       });
     }
     return wanted;
+  }
+
+  async #borrowLarge(hash: string): Promise<void> {
+    for (const repository of await this.repositories()) {
+      const [size = NaN] = await blobSizes(repository, [hash]);
+      if (Number.isNaN(size) || size <= LIMITS.fileBytes) continue;
+      await this.objects.putLarge(hash, async (draft) => {
+        const blob = repository.stream(['cat-file', 'blob', hash]);
+        await pipeline(blob, createWriteStream(draft, { mode: 0o600 }));
+        return true;
+      });
+      return;
+    }
   }
 }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { chmod, constants, mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { chmod, constants, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { messageOf, StoreError } from '../../domain/errors';
@@ -50,8 +50,18 @@ export class StoreFolder {
   writeJson(name: string, value: unknown): Promise<void> {
     const temporary = join(this.path, `${randomUUID()}.tmp`);
     return this.writing(async () => {
-      await writeFile(temporary, JSON.stringify(value), { mode: 0o600 });
-      await despiteLocks(() => rename(temporary, join(this.path, name)));
+      try {
+        await writeFile(temporary, JSON.stringify(value), { mode: 0o600 });
+        await despiteLocks(() => rename(temporary, join(this.path, name)));
+      } catch (error) {
+        await rm(temporary, { force: true });
+        throw error;
+      }
     });
+  }
+
+  /** For a file that does no harm if it stays. */
+  async forget(name: string): Promise<void> {
+    await rm(join(this.path, name)).catch(() => undefined);
   }
 }

@@ -1,8 +1,18 @@
-import { constants, rm } from 'node:fs/promises';
+import { constants, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { LIMITS } from '../../domain/limits';
 import { forEachLimited } from '../../util/concurrency';
 import { fdatasync, ftruncate, withFile, writeFile } from '../disk/descriptors';
-import { entriesOf, hashOf, ifReachable, readStart, statsOf } from '../disk/files';
+import {
+  entriesOf,
+  hashOf,
+  hashOfFile,
+  ifReachable,
+  LARGEST_HASHED_BYTES,
+  readStart,
+  statsOf,
+} from '../disk/files';
+import type { Content } from '../disk/write';
 import type { StoreFolder } from './folder';
 
 const HASH = /^[0-9a-f]{40}$/;
@@ -36,12 +46,43 @@ export class ObjectStore {
     return hash;
   }
 
-  /** Undefined if it is absent or damaged. */
+  /**
+   * For bytes that are too many for memory. `fill` writes them to a draft, and says whether they
+   * are the right ones. Only then, and once flushed, does the draft take the object's name.
+   */
+  putLarge(hash: string, fill: (draft: string) => Promise<boolean>): Promise<boolean> {
+    const draft = `${this.#fileOf(hash)}.draft`;
+    return this.folder.writing(async () => {
+      try {
+        await rm(draft, { force: true });
+        if (!(await fill(draft))) return false;
+        await withFile(draft, 'r+', fdatasync);
+        await rename(draft, this.#fileOf(hash));
+        await this.#flushNames();
+        return true;
+      } finally {
+        await rm(draft, { force: true });
+      }
+    });
+  }
+
+  /** An object of any size. Undefined if it is absent or damaged. */
+  async content(hash: string): Promise<Content | undefined> {
+    const file = this.#fileOf(hash);
+    const stats = HASH.test(hash) ? await statsOf(file) : undefined;
+    if (!stats || stats.size <= LIMITS.fileBytes) return this.get(hash);
+    // Past this size a name says nothing about the bytes, but `putLarge` never leaves a torn object.
+    if (stats.size > LARGEST_HASHED_BYTES) return { file };
+    return (await hashOfFile(file, stats.size)) === hash ? { file } : undefined;
+  }
+
+  /** Undefined if it is absent, damaged, or past the limit for a file. */
   async get(hash: string): Promise<Buffer | undefined> {
     const remembered = this.#flushed.get(hash);
     if (remembered) return Buffer.from(remembered);
     const stats = HASH.test(hash) ? await statsOf(this.#fileOf(hash)) : undefined;
-    const bytes = stats && (await ifReachable(readStart(this.#fileOf(hash), stats.size)));
+    if (!stats || stats.size > LIMITS.fileBytes) return undefined;
+    const bytes = await ifReachable(readStart(this.#fileOf(hash), stats.size));
     return bytes && hashOf(bytes) === hash ? bytes : undefined;
   }
 
@@ -75,6 +116,11 @@ export class ObjectStore {
         if (flush) await fdatasync(descriptor);
       }),
     );
+  }
+
+  /** Windows, and some network file systems, cannot flush a folder. */
+  async #flushNames(): Promise<void> {
+    await withFile(this.folder.objects, 'r', fdatasync).catch(() => undefined);
   }
 
   #fileOf(hash: string): string {
