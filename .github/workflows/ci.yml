@@ -18,6 +18,8 @@ jobs:
         with:
           node-version: 20
           cache: npm
+      # Ubuntu keeps user namespaces from bubblewrap.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: xvfb-run --auto-servernum bash .ci/run
 
   # The runners of other languages are tested on Linux. Here, one that is not installed is skipped by name.

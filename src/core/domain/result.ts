@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Check, Finding } from './checks';
 import type { StopReason } from './events';
+import type { SandboxResult } from './sandbox';
 
 /**
  * `stale`: the run finished, and the files have changed since. `untested`: it finished, and nothing
@@ -54,6 +55,7 @@ export interface RunResult {
   nextSteps: NextStep[];
   checks: Check[];
   changedFiles: string[];
+  sandbox?: SandboxResult;
   counts: { turns: number; toolCalls: number; modelRequests: number };
   /** Present where prices are set. */
   cost?: number;

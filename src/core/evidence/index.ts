@@ -4,4 +4,6 @@ export { measureChanges } from './measure-changes';
 export { observe } from './observe';
 export type { RunContext } from './run-context';
 export { storeText, textOf } from './texts';
-export { withoutSecrets } from './secrets';
+export { chooseSandbox } from './sandbox/choose';
+export { executorFor } from './sandbox/executor';
+export { secretsOf, withoutSecrets } from './secrets';

@@ -9,6 +9,7 @@ export interface RunContext {
   workspace: Workspace;
   store: Store;
   host: Host;
+  /** For commands that the user approved or allowed. All else goes through `executorFor`. */
   executor: Executor;
   /** The editor's unsaved files, less those that no snapshot holds. */
   unsavedFiles(): Promise<string[]>;

@@ -1,17 +1,51 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import type { Host } from '../domain/ports';
 import { redact } from '../policy';
 
-/** JSON data with the host's secrets blanked. It is the same object if it holds none. */
+const SECRET_NAME =
+  /(SECRET|TOKEN|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|APIKEY|_KEY|_PASS|_PAT)$/i;
+const SECRET_IN_NAME = /(^|_)SECRET_KEY_/i;
+/**
+ * The fields whose text can reach the model. A variable's value may be an everyday word, so it is
+ * blanked only there, and never in a path, a command or an id.
+ */
+const SHOWN_FIELDS = new Set(['output', 'message', 'text', 'gap']);
+
+/** The variables that are named like secrets, less those that only name a file. */
+export function secretVariables(env: NodeJS.ProcessEnv = process.env): Map<string, string> {
+  const secrets = new Map<string, string>();
+  for (const name of Object.keys(env)) {
+    if (!SECRET_NAME.test(name) && !SECRET_IN_NAME.test(name)) continue;
+    const value = env[name];
+    if (value && !namesFile(value)) secrets.set(name, value);
+  }
+  return secrets;
+}
+
+/** All that is blanked in what the model is shown. */
+export function secretsOf(host: Host): string[] {
+  return [...(host.secrets?.() ?? []), ...secretVariables().values()];
+}
+
+/** JSON data with the secrets blanked. It is the same object if it holds none. */
 export function withoutSecrets<Data>(data: Data, host: Host): Data {
-  const secrets = host.secrets?.() ?? [];
+  const secrets = secretsOf(host);
   if (secrets.length === 0) return data;
 
   const json = JSON.stringify(data);
   if (!secrets.some((secret) => json.includes(escapedAsJson(secret)))) return data;
 
-  const blank = (_key: string, value: unknown): unknown =>
-    typeof value === 'string' ? redact(value, secrets) : value;
+  const modelKeys = host.secrets?.() ?? [];
+  const blank = (field: string, value: unknown): unknown => {
+    if (typeof value !== 'string') return value;
+    return redact(value, SHOWN_FIELDS.has(field) ? secrets : modelKeys);
+  };
   return JSON.parse(json, blank) as Data;
+}
+
+function namesFile(value: string): boolean {
+  return isAbsolute(value) && existsSync(value);
 }
 
 function escapedAsJson(text: string): string {

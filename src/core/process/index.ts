@@ -3,4 +3,6 @@ export { findProgram } from './find-program';
 export { quoteArgument, shellName } from './platform';
 export { directExecutor, type Executor } from './executor';
 export type { ProcessRequest, ProcessResult } from './run';
+export { type Confinement, type PathRule, rulesFor } from './sandbox/confinement';
+export { findSandbox, sandboxExecutor } from './sandbox/sandbox';
 export { removeAfterExit } from './watchdog';

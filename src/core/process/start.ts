@@ -5,11 +5,19 @@ import type { Readable } from 'node:stream';
 import { codeOf, messageOf } from '../domain/errors';
 import { childEnvironment, withVariables } from './environment';
 import { closeWriter, openPipes } from './pipes';
+import { POSIX_SHELL } from './platform';
 import { prepareWatchdog } from './watchdog';
+
+interface Program {
+  program: string;
+  args: string[];
+}
 
 export interface ProcessSpec {
   /** A string goes through the platform's shell. */
-  command: string | { program: string; args: string[] };
+  command: string | Program;
+  /** Starts the command, whose words follow its own arguments. Not on Windows. */
+  launcher?: Program;
   cwd: string;
   /** On top of `childEnvironment()`; `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
@@ -28,12 +36,14 @@ const CAUSES: Record<string, string> = {
   E2BIG: 'the command is too long',
 };
 
-export async function start({ command, cwd, env = {} }: ProcessSpec): Promise<Started> {
+export async function start(spec: ProcessSpec): Promise<Started> {
+  const { cwd, env = {} } = spec;
+  const command = withLauncher(spec);
   const isWindows = process.platform === 'win32';
   prepareWatchdog();
   // Node alone cannot start a .cmd shim.
   const spawnProgram = isWindows ? (await import('cross-spawn')).default : spawn;
-  const needsRealPipes = process.platform === 'linux' && typeof command === 'string';
+  const needsRealPipes = process.platform === 'linux' && typeof spec.command === 'string';
   const pipes = needsRealPipes ? await openPipes() : undefined;
   const options: SpawnOptions = {
     cwd,
@@ -61,6 +71,13 @@ export async function start({ command, cwd, env = {} }: ProcessSpec): Promise<St
       closeWriter(pipes.stderr);
     }
   }
+}
+
+function withLauncher({ command, launcher }: ProcessSpec): string | Program {
+  if (!launcher) return command;
+  const { program, args } =
+    typeof command === 'string' ? { program: POSIX_SHELL, args: ['-c', command] } : command;
+  return { program: launcher.program, args: [...launcher.args, program, ...args] };
 }
 
 export async function whyNotStarted(
