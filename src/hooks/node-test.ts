@@ -8,6 +8,7 @@ import { type Spawn, type TestProcess, variableOf } from './test-process';
 
 const RUNNER = 'node:test';
 const IMPORTS_NODE_TEST = /(from|require\(|import\(?)\s*['"]node:test['"]/;
+const NO_ISOLATION = /test-isolation[= ]none/;
 const UNFIT_FOR_ARGUMENT = /[\0\n\r]/;
 const DO_NOTHING =
   process.platform === 'win32'
@@ -47,21 +48,41 @@ function onTestsStream(listener: (stream: TestsStream) => void): void {
   let found = false;
   emitter.init = function init(options) {
     original.call(this, options);
-    if (found || (this.constructor as { name: string } | undefined)?.name !== 'TestsStream') return;
+    if (found || !isTestsStream(this)) return;
     found = true;
     listener(this);
   };
 }
 
+/** Without isolation, Node makes the stream before it loads the hooks. Its first event shows it. */
+function onFirstTestEvent(listener: (stream: TestsStream) => void): void {
+  const prototype = EventEmitter.prototype as unknown as {
+    emit: (this: TestsStream, ...args: unknown[]) => boolean;
+  };
+  const original = prototype.emit;
+  let found = false;
+  prototype.emit = function emit(...args) {
+    if (!found && isTestsStream(this)) {
+      found = true;
+      listener(this);
+    }
+    return original.apply(this, args);
+  };
+}
+
+function isTestsStream(emitter: object | undefined): boolean {
+  return (emitter?.constructor as { name: string } | undefined)?.name === 'TestsStream';
+}
+
 /** `node --test`, which starts a child for each file. */
 function watchParent(testProcess: TestProcess): void {
   testProcess.claim(RUNNER);
-  const sharesProcess = process.execArgv.some((option) => option.includes('test-isolation=none'));
+  const sharesProcess = NO_ISOLATION.test(process.execArgv.join(' '));
   const report = testProcess.begin(RUNNER, { isolated: !sharesProcess });
   const leftOut = superviseChildren(testProcess, report);
   const tree = new TestTree(testProcess, report, undefined);
+  if (sharesProcess) onFirstTestEvent((stream) => tree.listenTo(stream));
   onTestsStream((stream) => {
-    if (sharesProcess) tree.listenTo(stream);
     // Reporters would show each file that was left out as a passing test.
     const push = stream.push.bind(stream);
     stream.push = (event) => {
@@ -77,7 +98,11 @@ function watchParent(testProcess: TestProcess): void {
 }
 
 /** Returns the files that were left out, as it learns of them. */
-function superviseChildren(testProcess: TestProcess, report: Report, onChild?: () => void): Set<string> {
+function superviseChildren(
+  testProcess: TestProcess,
+  report: Report,
+  onChild?: () => void,
+): Set<string> {
   const { selection } = testProcess;
   const leftOut = new Set<string>();
   testProcess.onSpawn((spawn) => {

@@ -75,7 +75,7 @@ export function watchVitest(testProcess: TestProcess): void {
   addOptions(`--reporter=${reporterFile}`);
   if (selection.isNarrowed) {
     removeArguments(OVERRULED_IF_NARROWED);
-    addOptions('--passWithNoTests');
+    addOptions('--passWithNoTests', '--coverage.enabled=false');
   }
   const pattern = selection.namePattern();
   if (pattern && !hasArgument(NAME_OPTION)) addOptions(`--testNamePattern=${pattern}`);

@@ -11,6 +11,8 @@ import {
   keysOf,
   passingKeys,
   selectionOf,
+  skippedIn,
+  without,
 } from './reports';
 import { awaiting, evidenceFor, requestFor } from './requests';
 import type { Outcome } from './rule';
@@ -28,6 +30,22 @@ export function judgeDoubtAboutCopy(
   { checkId, doubtSkips }: DoubtOptions,
 ): Outcome | undefined {
   const doubtful = doubtfulTests(inputs, doubtSkips);
+  return tryInCopy(state, inputs, { checkId, doubtful, mustPass: 'all' });
+}
+
+interface Trial {
+  checkId: string;
+  /** Tests that pass in the workspace. */
+  doubtful: TestResult[];
+  mustPass: 'all' | 'some';
+}
+
+/** Undefined once the control has passed these tests. */
+export function tryInCopy(
+  state: RunState,
+  inputs: ProofInputs,
+  { checkId, doubtful, mustPass }: Trial,
+): Outcome | undefined {
   if (doubtful.length === 0) return undefined;
 
   // Their own files first, which is quick. Then the whole suite, in case they depend on others.
@@ -39,7 +57,8 @@ export function judgeDoubtAboutCopy(
     const control = evidenceFor(state, request);
     if (!control) return awaiting(state, request);
     const tests = notPassingIn(control.report, doubtful);
-    if (tests.length === 0) return undefined;
+    const mayFail = mustPass === 'all' ? 0 : doubtful.length - 1;
+    if (tests.length <= mayFail) return undefined;
     outcome = copyCannotRun(state, checkId, { tests, control });
   }
   return outcome;
@@ -48,7 +67,8 @@ export function judgeDoubtAboutCopy(
 /** Those that pass now and did not at the base, in a file where the base had trouble. */
 function doubtfulTests({ suite, baseline }: ProofInputs, doubtSkips: boolean): TestResult[] {
   const base = baseline.report;
-  const skipped = doubtSkips ? base.tests.filter((test) => !hasRun(test)) : [];
+  // A test that the workspace skips too was not skipped for being in a copy.
+  const skipped = doubtSkips ? without(skippedIn(base), skippedIn(suite.report)) : [];
   const troubledFiles = filesOf([...failuresOf(base), ...skipped]);
   const allAreTroubled =
     !base.tests.some(hasRun) || base.gap !== undefined || troubledFiles.has(UNKNOWN_FILE);

@@ -1,16 +1,17 @@
 import { type Check, PROOF_CHECK } from '../domain/checks';
 import type { Comparison, Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
-import { testKey, type TestResult } from '../domain/tests';
+import { testKey, type TestReport, type TestResult } from '../domain/tests';
 import { listed, listedNames, quoted } from '../util/wording';
-import { changesSource, pathsOf, snapshotFilesOf } from './changes';
+import { changesSource, isAdded, pathsOf, snapshotFilesOf, testSideChanges } from './changes';
+import { tryInCopy } from './copy-doubt';
 import { finding, unavailable, unlessWaived } from './findings';
 import { type EmptyFailure, findProof, whyEmpty } from './proof';
 import { copyCannotRun, type ProofInputs, proofInputsFor } from './proof-inputs';
 import { firstLine, namesOf, whyUnusable } from './report-wording';
-import { failuresOf, keysOf } from './reports';
-import { awaiting, comparisonOf } from './requests';
-import { AFTER_TESTS_PASS, type Outcome } from './rule';
+import { failuresOf, filesOf, hasPassed, keysOf, passingKeys } from './reports';
+import { awaiting, comparisonOf, isReusable } from './requests';
+import { AFTER_TESTS_PASS, type Outcome, sentences } from './rule';
 
 const WRITE_A_TEST =
   'Add a test that shows the bug through the API that already existed: it must fail on the old source and pass now.';
@@ -62,7 +63,12 @@ function judgeProof(state: RunState, inputs: ProofInputs): Outcome {
     case 'needs':
       return awaiting(state, proof.request);
     case 'nothing-fails':
-      return { ...nothingFails(state, inputs, proof.old), evidence: [proof.old] };
+      return (
+        judgeCopy(state, inputs, proof.old) ?? {
+          ...nothingFails(state, inputs, proof.old),
+          evidence: [proof.old],
+        }
+      );
     case 'control-fails':
       return copyCannotRun(state, PROOF_CHECK, proof);
     case 'fails-only-once':
@@ -143,6 +149,18 @@ function failsOnlyOnce(state: RunState, tests: TestResult[], again: Evidence): O
   });
 }
 
+/** Tests that did not get to run on the old source may be unable to in any copy. */
+function judgeCopy(state: RunState, inputs: ProofInputs, old: Evidence): Outcome | undefined {
+  if (!isReusable(old.report)) return undefined;
+  const changed = pathsOf(testSideChanges(inputs.comparison));
+  const files = new Set([...changed, ...filesOf(failuresOf(old.report))]);
+  const passingThere = passingKeys(old.report);
+  const doubtful = inputs.suite.report.tests
+    .filter((test) => hasPassed(test) && files.has(test.file))
+    .filter((test) => !passingThere.has(testKey(test)));
+  return tryInCopy(state, inputs, { checkId: PROOF_CHECK, doubtful, mustPass: 'some' });
+}
+
 function nothingFails(state: RunState, inputs: ProofInputs, { report }: Evidence): Outcome {
   if (report.ending === 'timeout') {
     return unproven(state, {
@@ -173,11 +191,36 @@ function nothingFails(state: RunState, inputs: ProofInputs, { report }: Evidence
     });
   }
 
+  const unreached = unreachedNewFiles(inputs);
+  if (unreached.length > 0) {
+    return unproven(state, {
+      detail: `No test fails on the old source and passes now. The test command runs no test in the new ${listedNames(unreached)}.`,
+      action:
+        'Put the test where the command finds it, under a name like those of the other tests.',
+    });
+  }
+
   const seen = report.gap ?? describeAddedTests(inputs);
   return unproven(state, {
-    detail: `No test fails on the old source and passes now. ${seen}`,
+    detail: sentences(
+      'No test fails on the old source and passes now.',
+      seen,
+      describeCarried(report),
+    ),
     action: WRITE_A_TEST,
   });
+}
+
+/** An ignored file that was made from the new source can make a test pass on the old. */
+function describeCarried({ carried = [] }: TestReport): string | undefined {
+  if (carried.length === 0) return undefined;
+  return `The copy took the ignored ${listedNames(carried)} from the workspace.`;
+}
+
+/** The test files that the change wrote, and in which the suite ran no test. */
+function unreachedNewFiles({ suite, comparison }: ProofInputs): string[] {
+  const added = new Set(pathsOf(comparison.changes.filter(isAdded)));
+  return (suite.report.unreachedFiles ?? []).filter((file) => added.has(file));
 }
 
 function describeAddedTests({ suite, baseline }: ProofInputs): string {

@@ -1,11 +1,14 @@
+export { withCircumstances } from './circumstances';
 export { diffInScope, isInScope } from './diff-in-scope';
 export { evidenceCurrent } from './evidence-current';
 export { extraChecks } from './extra-check';
 export { acceptedByFile, openFindings } from './findings';
 export { fixProven } from './fix-proven';
+export { isCacheable } from './machine-failure';
+export { describeMissingInputs } from './missing-inputs';
 export { noUnknownActions, unknownActions } from './no-unknown-actions';
 export { describeFailures } from './report-wording';
-export { failuresOf, hasPassed, passingKeys, selectionOf } from './reports';
+export { failuresOf, hasPassed, isGreen, passingKeys, selectionOf } from './reports';
 export { baselineOf, isReusable, requestFor, suiteOf } from './requests';
 export type { Rule } from './rule';
 export { testsIntact } from './tests-intact';

@@ -4,7 +4,8 @@ import type { RunState } from '../domain/state';
 import type { TestReport, TestResult } from '../domain/tests';
 import { listedNames } from '../util/wording';
 import { unavailable } from './findings';
-import { firstLine, namesOf, whyUnusable } from './report-wording';
+import { describeMissingInputs } from './missing-inputs';
+import { firstLine, namesOf, quotedError, whyUnusable } from './report-wording';
 import { failuresOf } from './reports';
 import { awaiting, baselineOf, comparisonOf, requestFor, suiteOf } from './requests';
 import { AFTER_TESTS_PASS, NO_TEST_COMMAND, type Outcome, sentences, STALE } from './rule';
@@ -60,14 +61,19 @@ export function copyCannotRun(
   { tests, control }: { tests: TestResult[]; control: Evidence },
 ): Outcome {
   const cause = whyControlFailed(control.report);
-  const { notCarried = [] } = control.report;
   const detail = sentences(
-    `A scratch copy cannot run ${namesOf(tests, 3)}, which the workspace passes (${cause}).`,
-    notCarried.length > 0 ? `It lacks the ignored ${listedNames(notCarried)}.` : undefined,
-    'If the tests need a build, make it part of the test command.',
-    'If they need ignored files, name them to be carried over.',
+    `Set-up fault: a scratch copy cannot run ${namesOf(tests, 3)}, which the workspace passes (${cause}).`,
+    describeMissingInputs(control.report) ?? describeUsualCauses(control.report),
   );
   return unavailable(state, checkId, { detail, tests, evidence: [control] });
+}
+
+function describeUsualCauses({ notCarried = [] }: TestReport): string {
+  return sentences(
+    notCarried.length > 0 ? `It lacks the ignored ${listedNames(notCarried)}.` : undefined,
+    'If the tests need a build, name a build command.',
+    'If they need ignored files, name them with `--carry`, or in the setting `proofloop.carry`.',
+  );
 }
 
 function whyControlFailed(report: TestReport): string {
@@ -75,5 +81,5 @@ function whyControlFailed(report: TestReport): string {
   if (unusable) return unusable;
   const [first] = failuresOf(report);
   if (first) return firstLine(first.failure);
-  return report.gap ?? 'not run';
+  return quotedError(report) ?? report.gap ?? 'not run';
 }

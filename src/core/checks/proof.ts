@@ -12,6 +12,7 @@ import {
   hasFailed,
   keysOf,
   passingKeys,
+  selectionByName,
   selectionOf,
 } from './reports';
 import { evidenceFor, flakyKeys, isReusable, requestFor } from './requests';
@@ -30,23 +31,44 @@ export type EmptyFailure = 'load' | 'missing-symbol' | 'source-search';
 interface Attempt {
   firstRun: EvidenceRequest;
   /** What the control and the second run on the old source cover. */
-  laterRuns: 'failing-files' | 'whole-suite';
+  laterRuns: keyof typeof SELECTIONS;
 }
+
+const SELECTIONS = {
+  'failing-tests': selectionByName,
+  'failing-files': selectionOf,
+  'whole-suite': () => undefined,
+};
+/** Below this, running less of a file saves less than a second attempt would cost. */
+const SLOW_RUN_MS = 5000;
 
 /** Looks in as few test files as could hold a proof, and in all only if that might show more. */
 export function findProof(state: RunState, inputs: ProofInputs): Proof {
   const firstRun = narrowestFirstRun(state, inputs);
-  const proof = attemptProof(state, inputs, { firstRun, laterRuns: 'failing-files' });
+  const laterRuns = isWorthNarrowing(state, firstRun) ? 'failing-tests' : 'failing-files';
+  let proof = attemptProof(state, inputs, { firstRun, laterRuns });
+  // Alone, a test may pass for lack of what the others leave behind, or because it is flaky.
+  const passesAlone = proof.kind === 'fails-only-once' && laterRuns === 'failing-tests';
+  if (proof.kind === 'control-fails' && laterRuns === 'failing-tests') {
+    proof = attemptProof(state, inputs, { firstRun, laterRuns: 'failing-files' });
+  }
 
   const wholeSuite = { ...firstRun, only: undefined };
-  if (proof.kind === 'control-fails') {
-    // The tests may depend on files that run before them.
+  if (proof.kind === 'control-fails' || passesAlone) {
+    // The tests may depend on files that run before them. This attempt needs two new failures.
     return attemptProof(state, inputs, { firstRun: wholeSuite, laterRuns: 'whole-suite' });
   }
   if (proof.kind === 'nothing-fails' && firstRun.only && changesSharedTestFile(inputs)) {
     return attemptProof(state, inputs, { firstRun: wholeSuite, laterRuns: 'failing-files' });
   }
   return proof;
+}
+
+/** Whether the first run was slow, and most of its tests passed. */
+function isWorthNarrowing(state: RunState, firstRun: EvidenceRequest): boolean {
+  const report = evidenceFor(state, firstRun)?.report;
+  if (!report || !firstRun.only || report.durationMs < SLOW_RUN_MS) return false;
+  return report.tests.filter(hasFailed).length * 2 <= report.tests.length;
 }
 
 function attemptProof(
@@ -63,7 +85,7 @@ function attemptProof(
     .filter((test) => !flaky.has(testKey(test)));
   if (candidates.length === 0) return { kind: 'nothing-fails', old };
 
-  const only = laterRuns === 'failing-files' ? selectionOf(candidates) : undefined;
+  const only = SELECTIONS[laterRuns](candidates);
   const controlRun = requestFor(state, 'control', comparison.snapshot, only);
   const control = evidenceFor(state, controlRun);
   if (!control) return { kind: 'needs', request: controlRun };

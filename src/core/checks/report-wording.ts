@@ -7,6 +7,11 @@ const OUTPUT_LENGTH = 3000;
 /** Up to this many failures, each gets the long form of its message. */
 const FEW_FAILURES = 3;
 const MESSAGE_LENGTH = { long: 1500, short: 500, firstLine: 200 };
+const QUOTED_ERROR = { lines: 2, linesSearched: 200 };
+const ERROR_LINE = /error\b|\bfail(ed|ure)\b|\bfatal\b/i;
+/** What package managers, make and runners print around the words of a stage. */
+const NOT_FROM_STAGE =
+  /^(npm (error|ERR!|warn)|error Command failed|info Visit|ELIFECYCLE|make(\[\d+\])?:|[>$#ℹ✔✓] |ok |at |Node\.js v)/;
 
 export function namesOf(tests: readonly TestRef[], limit?: number): string {
   const names = tests.map(({ name }) => name);
@@ -16,6 +21,25 @@ export function namesOf(tests: readonly TestRef[], limit?: number): string {
 export function firstLine(failure: TestFailure | undefined): string {
   const line = failure?.message.trim().split('\n')[0];
   return shortened(line ?? 'no message', MESSAGE_LENGTH.firstLine);
+}
+
+/** The last error that a failed command printed, or else its last words. */
+export function quotedError({ exitCode, output }: TestReport): string | undefined {
+  if (exitCode === 0) return undefined;
+  const lines = output
+    .split('\n')
+    .slice(-QUOTED_ERROR.linesSearched)
+    .map((line) => line.trim())
+    .filter((line) => line !== '' && !NOT_FROM_STAGE.test(line));
+  const errors = lines.filter((line) => ERROR_LINE.test(line));
+  const shown = (errors.length > 0 ? errors : lines).slice(-QUOTED_ERROR.lines);
+  return shown.length > 0 ? quoted(shown.join(' ')) : undefined;
+}
+
+/** As a sentence, for a command that failed with no failing test to say why. */
+export function describeStageError(report: TestReport): string | undefined {
+  const error = failuresOf(report).length === 0 ? quotedError(report) : undefined;
+  return error && `It printed ${error}.`;
 }
 
 /** For an agent: each failure with its place and message, and the output if they do not tell all. */

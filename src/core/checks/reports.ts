@@ -41,6 +41,18 @@ export function failuresOf(report: TestReport): TestResult[] {
   return [...report.tests.filter(hasFailed), ...errorsAsTests(report)];
 }
 
+/** Those marked todo too. */
+export function skippedIn({ tests }: TestReport): TestResult[] {
+  return tests.filter((test) => !hasRun(test));
+}
+
+/** It ran to its end, and nothing failed. */
+export function isGreen(report: TestReport): boolean {
+  const { ending, exitCode, gap } = report;
+  const endedWell = ending === 'exited' && exitCode === 0 && gap === undefined;
+  return endedWell && failuresOf(report).length === 0;
+}
+
 /** One test for each key. */
 export function distinct<Test extends TestRef>(tests: readonly Test[]): Test[] {
   const byKey = new Map(tests.map((test) => [testKey(test), test]));
@@ -71,4 +83,11 @@ export function selectionOf(tests: readonly { file: string }[]): TestSelection |
   const files = filesOf(tests);
   if (files.size === 0 || files.has(UNKNOWN_FILE)) return undefined;
   return { files: [...files].sort() };
+}
+
+/** Just these tests, where their files are known. */
+export function selectionByName(tests: readonly TestRef[]): TestSelection | undefined {
+  const selection = selectionOf(tests);
+  const names = new Set(tests.map(({ name }) => name));
+  return selection && { ...selection, names: [...names].sort() };
 }

@@ -1,23 +1,24 @@
 import type { Check } from '../domain/checks';
-import type { ComparedChange, Comparison, Evidence } from '../domain/evidence';
+import type { Comparison, Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
+import type { TestReport } from '../domain/tests';
 import { counted } from '../util/wording';
 import { isAdded, testSideChanges } from './changes';
 import { judgeDoubtAboutCopy } from './copy-doubt';
 import { unavailable, unlessWaived } from './findings';
 import { suiteAtOriginalPaths } from './moved-tests';
+import { mayAffectOriginalTests, type Originals, originalsFor } from './originals';
 import { type ProofInputs, proofInputsFor } from './proof-inputs';
 import { describeFailures, whyUnusable } from './report-wording';
 import { filesOf, hasRun } from './reports';
-import { awaiting, evidenceFor, requestFor } from './requests';
-import { AFTER_TESTS_PASS, type Outcome, type Rule } from './rule';
-import { judgeSilentStage } from './silent-stage';
+import { awaiting } from './requests';
+import { AFTER_TESTS_PASS, type Outcome, type Rule, sentences } from './rule';
+import { judgeSilentStage, judgeStagesApart } from './silent-stage';
+import { completedBaseline } from './unreached-tests';
 import { findWeakenings, type Weakening } from './weakening';
 import { describeWeakenings, findingsByFile, testsOf } from './weakening-findings';
 
 const ID = 'tests-intact';
-const JAVASCRIPT_FILE = /\.[cm]?[jt]sx?$/;
-const NAMED_AS_TEST = /[._-](test|spec)\.\w+$/;
 
 /** Every original test still runs, and as first written it holds on the new source. */
 export const testsIntact: Rule = { id: ID, title: 'No test was weakened', judge };
@@ -27,7 +28,7 @@ function judge(state: RunState, earlier: readonly Check[]): Outcome {
   if ('status' in inputs) return inputs;
   if (!inputs.suiteIsAcceptable) return judgeWhileTestsFail(inputs);
 
-  const { suite, baseline, comparison } = inputs;
+  const { baseline } = inputs;
   const unusable = whyUnusable(baseline.report);
   if (unusable) {
     return unavailable(state, ID, {
@@ -36,27 +37,17 @@ function judge(state: RunState, earlier: readonly Check[]): Outcome {
     });
   }
 
-  const needsOwnRun = mayAffectOriginalTests(inputs);
-  const doubt = judgeDoubtAboutCopy(state, inputs, { checkId: ID, doubtSkips: needsOwnRun });
+  const doubtSkips = mayAffectOriginalTests(inputs);
+  const doubt = judgeDoubtAboutCopy(state, inputs, { checkId: ID, doubtSkips });
   if (doubt) return doubt;
 
-  const request = requestFor(state, 'originals', comparison.originals);
-  const originals = needsOwnRun ? evidenceFor(state, request) : suite;
-  if (!originals) return awaiting(state, request);
-  return judgeOriginals(state, inputs, originals);
-}
-
-/** If not, the suite's own run already shows the original tests on the new source. */
-function mayAffectOriginalTests({ suite, comparison }: ProofInputs): boolean {
-  const changes = testSideChanges(comparison);
-  if (changes.length === 0) return false;
-  return !suite.report.isolatesFiles || !changes.every(isNewStandaloneTestFile);
-}
-
-function isNewStandaloneTestFile(change: ComparedChange): boolean {
-  // An added `helpers.js` takes the place of `helpers/index.js` in the original tests.
-  const mayBeImported = JAVASCRIPT_FILE.test(change.path) && !NAMED_AS_TEST.test(change.path);
-  return change.role === 'test' && isAdded(change) && !mayBeImported;
+  const originals = originalsFor(state, inputs);
+  if ('status' in originals) return originals;
+  const outcome = judgeOriginals(state, inputs, originals);
+  if (!baseline.isBorrowed || outcome.status === 'pass' || outcome.needs) return outcome;
+  // A run in the workspace cannot show that the fault lies in the change, and not in the copy.
+  const canRunBase = baseline.request.environment === state.environment.key;
+  return canRunBase ? awaiting(state, baseline.request) : outcome;
 }
 
 /** What the runs in hand already show is said at once, so that an agent can mend it all together. */
@@ -79,9 +70,9 @@ function judgeWhileTestsFail(inputs: ProofInputs): Outcome {
   };
 }
 
-function judgeOriginals(state: RunState, inputs: ProofInputs, originals: Evidence): Outcome {
+function judgeOriginals(state: RunState, inputs: ProofInputs, originals: Originals): Outcome {
   const { baseline, comparison } = inputs;
-  const evidence = [baseline, originals];
+  const evidence = [baseline, originals.run];
   const unusable = whyUnusable(originals.report);
   if (unusable) {
     return unavailable(state, ID, {
@@ -90,16 +81,44 @@ function judgeOriginals(state: RunState, inputs: ProofInputs, originals: Evidenc
     });
   }
 
+  const base = completedBaseline(state, inputs, originals.report);
+  if ('status' in base) return base;
   const weakenings = findWeakenings({
-    baseline: baseline.report,
+    baseline: base,
     originals: originals.report,
     suite: suiteAtOriginalPaths(inputs),
   });
   if (weakenings.length > 0) {
-    return { ...weakened(state, comparison, originals, weakenings), evidence };
+    const outcome = { ...weakened(state, comparison, originals.run, weakenings), evidence };
+    return withSilencedStage(outcome, judgeStagesApart(state, inputs));
   }
-  const silentStage = judgeSilentStage(state, inputs, originals);
-  return silentStage ?? { status: 'pass', detail: describeIntact(baseline), evidence };
+
+  const silentStage = judgeSilentStage(state, inputs, originals.run);
+  if (silentStage) return silentStage;
+  if (mayHideTests(inputs, originals.report)) {
+    return unavailable(state, ID, {
+      detail: `The original tests end early on both the old source and the new, so it is unknown what the changed test files held. ${originals.report.gap}`,
+      evidence,
+    });
+  }
+  return { status: 'pass', detail: describeIntact(base), evidence };
+}
+
+/** No run has listed all of the original tests, and some of their files were rewritten. */
+function mayHideTests({ baseline, comparison }: ProofInputs, originals: TestReport): boolean {
+  if (baseline.report.gap === undefined || originals.gap === undefined) return false;
+  return comparison.changes.some((change) => change.role === 'test' && !isAdded(change));
+}
+
+/** A waiver of the weakened tests does not cover the stage. */
+function withSilencedStage(tests: Outcome, stage: Outcome | undefined): Outcome {
+  if (!stage) return tests;
+  if (stage.needs) return tests.status === 'waived' ? stage : { ...tests, needs: stage.needs };
+  return {
+    ...(tests.status === 'waived' ? stage : tests),
+    detail: sentences(tests.detail, stage.detail),
+    findings: [...(tests.findings ?? []), ...(stage.findings ?? [])],
+  };
 }
 
 function weakened(
@@ -125,8 +144,8 @@ function weakened(
   return unlessWaived(outcome, findingsByFile(state, comparison, weakenings));
 }
 
-function describeIntact(baseline: Evidence): string {
-  const count = baseline.report.tests.filter(hasRun).length;
+function describeIntact(base: TestReport): string {
+  const count = base.tests.filter(hasRun).length;
   if (count === 0) return 'The base ran no test.';
   const verb = count === 1 ? 'runs' : 'run';
   return `${counted(count, 'original test')} still ${verb}, and none that passed fails on the new source.`;

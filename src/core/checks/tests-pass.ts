@@ -1,15 +1,13 @@
 import type { Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestReport } from '../domain/tests';
-import { counted, listedNames, quoted, shortened } from '../util/wording';
+import { counted, listedNames, quoted } from '../util/wording';
 import { judgeFailingTests } from './failing-tests';
-import { describeFailures, namesOf } from './report-wording';
+import { describeFailures, describeStageError, namesOf, quotedError } from './report-wording';
 import { distinct, failuresOf, hasPassed } from './reports';
 import { awaiting, baselineOf, flakyKeys, requestFor, suiteOf } from './requests';
 import { NO_TEST_COMMAND, type Outcome, type Rule, sentences } from './rule';
 import { unmetTargets } from './targets';
-
-const ERROR_LINE = /\berror\b/i;
 
 /** The whole suite runs to its end on the present files, and passes. */
 export const testsPass: Rule = { id: 'tests-pass', title: 'Tests pass', judge };
@@ -46,7 +44,11 @@ function judgeUnfinished({ report, request }: Evidence): Outcome | undefined {
     case 'exited':
       if (report.gap === undefined) return undefined;
       return failed(report, {
-        seen: `${command} did not give a whole result. ${report.gap}`,
+        seen: sentences(
+          `${command} did not give a whole result.`,
+          report.gap,
+          describeStageError(report),
+        ),
         action: 'The whole suite must run to its end.',
       });
   }
@@ -91,16 +93,15 @@ function failed(report: TestReport, { seen, action }: { seen: string; action: st
 }
 
 /** For a command that failed although it named no failing test. */
-function describeBadExit(state: RunState, { exitCode, runners, output }: TestReport): string {
+function describeBadExit(state: RunState, report: TestReport): string {
+  const { exitCode, runners } = report;
   const ended = exitCode === null ? 'was ended by a signal' : `exited with status ${exitCode}`;
   if (runners.length === 0) {
-    const errorLines = output.split('\n').filter((line) => ERROR_LINE.test(line));
-    if (errorLines.length === 0) return `${ended}.`;
-    const excerpt = errorLines.slice(0, 2).join(' ').trim();
-    return `${ended}: ${quoted(shortened(excerpt, 300))}`;
+    const error = quotedError(report);
+    return error ? `${ended}: ${error}` : `${ended}.`;
   }
 
-  const seen = `${ended}, although no test failed.`;
+  const seen = sentences(`${ended}, although no test failed.`, describeStageError(report));
   const atBase = baselineOf(state)?.report;
   const isSameAtBase = atBase?.exitCode === exitCode && failuresOf(atBase).length === 0;
   if (!isSameAtBase) return seen;
@@ -133,5 +134,16 @@ function passed(state: RunState, suite: Evidence): Outcome {
   if (flakyTests.length > 0) {
     detail.push(`Flaky: ${namesOf(flakyTests)} failed on these same files before.`);
   }
+  detail.push(...describeNotRun(suite.report));
   return { status: 'pass', detail: detail.join(' '), tests: flakyTests };
+}
+
+/** These may run, and fail, in the user's own terminal. */
+function describeNotRun({ tests, unreachedFiles = [] }: TestReport): string[] {
+  const skipped = distinct(tests.filter(({ status }) => status === 'skipped'));
+  const parts: string[] = [];
+  if (skipped.length > 0) parts.push(`Skipped: ${namesOf(skipped)}.`);
+  if (unreachedFiles.length > 0) parts.push(`No test ran in ${listedNames(unreachedFiles)}.`);
+  if (parts.length > 0) parts.push('The command ran with `CI` set, which can leave tests out.');
+  return parts;
 }

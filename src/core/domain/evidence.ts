@@ -45,6 +45,8 @@ export type EvidenceRequest = z.infer<typeof evidenceRequestSchema>;
 export const evidenceSchema = z.object({
   request: evidenceRequestSchema,
   report: testReportSchema,
+  /** A baseline that was not run in a copy: it is the suite of a run that verified these files. */
+  isBorrowed: z.boolean().optional(),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
 
@@ -87,10 +89,16 @@ export const comparisonSchema = z.object({
       testPath: z.boolean(),
       /** Lines of a changed test file, from 1, that search the text of the source. */
       sourceSearches: z.array(z.object({ first: z.number(), last: z.number() })).optional(),
+      /** A test file that no other file imports. Absent where nobody looked. */
+      standsAlone: z.boolean().optional(),
+      /** It existed at the base, names no test, and says what the test command does. */
+      definesStage: z.boolean().optional(),
     }),
   ),
   oldSource: z.string(),
   originals: z.string(),
+  /** The present files, with each that defines a stage as the base has it. Absent if none changed. */
+  originalStages: z.string().optional(),
   /** Dependencies whose declared version changed. */
   bumped: z.array(z.string()),
   /** Under `--affected`. Without `packages` the whole suite runs, for that `reason`. */

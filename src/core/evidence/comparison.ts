@@ -1,14 +1,23 @@
+import { posix } from 'node:path';
 import type { ComparedChange, Comparison } from '../domain/evidence';
 import { type FileChange, type FileVersion, sameVersion, type SnapshotId } from '../domain/files';
 import type { RunState } from '../domain/state';
 import type { FileRole } from '../domain/tests';
-import { blend, bumpedDependencies, holdsInlineTests, isTestPath, roleOf } from '../project';
+import {
+  blend,
+  expandCommand,
+  bumpedDependencies,
+  holdsInlineTests,
+  isTestPath,
+  roleOf,
+} from '../project';
 import { harnessFiles } from '../runners';
 import type { Workspace } from '../workspace';
 import { type Harness, isReachedByName } from './harness-reach';
 import type { RunContext } from './run-context';
 import { findSourceSearches } from './source-text';
-import { isTestData } from './test-data';
+import { findStandaloneTests } from './standalone-tests';
+import { findTestData } from './test-data';
 import { storeText, textOf } from './texts';
 
 /** What is known of the project as a whole. */
@@ -18,6 +27,11 @@ interface Project {
   harness: Harness;
   /** The files in which a runner has reported tests. */
   filesWithTests: ReadonlySet<string>;
+  /** The words of the test command, as paths from the root. */
+  namedByCommand: ReadonlySet<string>;
+  /** Among the changed files: data that only tests read, and test files that nothing imports. */
+  testData: ReadonlySet<string>;
+  standaloneTests: ReadonlySet<string>;
 }
 
 /** `null`: no such file, or one that is not text. */
@@ -47,19 +61,61 @@ export async function compare(
   const changes = await changesSinceBase(state, workspace, snapshot);
   const files: PartedFile[] = [];
   if (changes.length > 0) {
-    const harness = await harnessOf(workspace, state);
-    const project = { workspace, snapshot, harness, filesWithTests: filesWithTests(state) };
+    const project = await projectOf(state, workspace, { snapshot, changes });
     for (const change of changes) files.push(await part(change, project));
   }
   const mixture = (side: keyof Mixtures): Promise<SnapshotId> =>
     workspace.derive(snapshot, new Map(files.map((file) => [file.change.path, file[side]])));
+  const stageFiles = files.filter(({ change }) => change.definesStage);
+  const stagesAsWritten = new Map(
+    stageFiles.map(({ change, original }) => [change.path, original]),
+  );
   return {
     snapshot,
     changes: files.map(({ change }) => change),
     oldSource: await mixture('oldSource'),
     originals: await mixture('original'),
+    originalStages:
+      stageFiles.length > 0 ? await workspace.derive(snapshot, stagesAsWritten) : undefined,
     bumped: files.flatMap(({ bumped }) => bumped),
   };
+}
+
+async function projectOf(
+  state: RunState,
+  workspace: Workspace,
+  { snapshot, changes }: { snapshot: SnapshotId; changes: FileChange[] },
+): Promise<Project> {
+  const withTests = filesWithTests(state);
+  const paths = changes.map(({ path }) => path);
+  const rewrittenTests = changes
+    .filter(({ path, before }) => before !== null && withTests.has(path))
+    .map(({ path }) => path);
+  const mayRunAlone = isolatesFiles(state, snapshot) ? rewrittenTests : [];
+  return {
+    workspace,
+    snapshot,
+    harness: await harnessOf(workspace, state),
+    filesWithTests: withTests,
+    namedByCommand: await pathsInCommand(workspace, state),
+    testData: await findTestData(workspace, snapshot, paths),
+    standaloneTests: await findStandaloneTests(workspace, snapshot, mayRunAlone),
+  };
+}
+
+function isolatesFiles({ evidence }: RunState, snapshot: SnapshotId): boolean {
+  return [...evidence.values()].some(
+    ({ request, report }) => request.snapshot === snapshot && report.isolatesFiles,
+  );
+}
+
+async function pathsInCommand({ root }: Workspace, { options }: RunState): Promise<Set<string>> {
+  if (!options.testCommand) return new Set();
+  const { stages } = await expandCommand(root, options.testCommand);
+  const paths = stages.flatMap(({ folder, words }) =>
+    words.map(({ text }) => posix.join(folder, text)),
+  );
+  return new Set(paths);
 }
 
 /** The base holds no ignored file, so one that a tool edited would look new. */
@@ -109,13 +165,21 @@ async function part(change: FileChange, project: Project): Promise<PartedFile> {
   if (compared.inTests) {
     const searches = await sourceSearchesIn(path, oldSource, project);
     if (searches.length > 0) compared.sourceSearches = searches;
+    if (role === 'test' && project.standaloneTests.has(path)) compared.standsAlone = true;
+    if (definesStage(compared, project)) compared.definesStage = true;
   }
   const bumped = await bumpedDependencies(path, texts.before, texts.after);
   return { change: compared, oldSource, original, bumped };
 }
 
+/** Not a helper or a fixture, without which the present tests would fail. */
+function definesStage({ path, before, role }: ComparedChange, project: Project): boolean {
+  if (before === null || project.filesWithTests.has(path)) return false;
+  return role === 'mixed' || project.harness.files.has(path) || project.namedByCommand.has(path);
+}
+
 async function roleInProject(path: string, texts: Texts, project: Project): Promise<FileRole> {
-  const { workspace, snapshot, harness } = project;
+  const { workspace, harness } = project;
   const isNamedHarness = await isReachedByName(workspace, path, harness);
   const role = isNamedHarness ? 'support' : await roleOf(path, texts);
   if (role !== 'source' && role !== 'support') return role;
@@ -124,7 +188,7 @@ async function roleInProject(path: string, texts: Texts, project: Project): Prom
     if (!(await holdsInlineTests(path, texts.before ?? texts.after))) return 'test';
   }
   if (role === 'support' || harness.files.has(path)) return 'support';
-  return (await isTestData(workspace, snapshot, path)) ? 'support' : 'source';
+  return project.testData.has(path) ? 'support' : 'source';
 }
 
 function wholeMixtures({ before, after }: FileChange, role: FileRole): Mixtures {

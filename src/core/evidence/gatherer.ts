@@ -1,20 +1,24 @@
-import { baselineOf, isReusable, requestFor } from '../checks';
+import { baselineOf, describeMissingInputs, isCacheable, isReusable, requestFor } from '../checks';
 import type { Check } from '../domain/checks';
 import {
   type Evidence,
+  evidenceKey,
   type EvidenceRequest,
   type Purpose,
   runsInWorkspace,
 } from '../domain/evidence';
 import type { TestReport } from '../domain/tests';
 import { judge } from '../kinds';
+import { canBeInterrupted } from '../runners';
 import { Queue } from '../util/concurrency';
 import { listedNames } from '../util/wording';
+import { lendAsBaseline } from './borrowed-baseline';
 import { executeInCopy, executeInWorkspace, type Execution } from './execute';
 import { measureChanges } from './measure-changes';
 import { observe } from './observe';
 import type { RunContext } from './run-context';
 import { withoutSecrets } from './secrets';
+import { unreachedFiles } from './unreached-files';
 
 const ACTIVITY: Record<Purpose, string> = {
   suite: 'Running the tests',
@@ -31,6 +35,8 @@ const ACTIVITY: Record<Purpose, string> = {
 const TRIES_TO_SETTLE = 3;
 /** Bounds the work while someone keeps editing. */
 const MAX_RUNS = 40;
+/** How long a filtered run waits for a baseline that may be about to end. */
+const BASELINE_GRACE_MS = 3000;
 
 interface GathererOptions {
   /** Files that a test run rewrites count as changed by the run. */
@@ -44,6 +50,8 @@ export class Gatherer {
   readonly #queue = new Queue();
   readonly #closing = new AbortController();
   readonly #signal: AbortSignal;
+  /** Stops the baseline that runs in the background. */
+  #background = new AbortController();
 
   constructor(
     private readonly run: RunContext,
@@ -51,16 +59,20 @@ export class Gatherer {
     private readonly options: GathererOptions,
   ) {
     this.#signal = AbortSignal.any([signal, this.#closing.signal]);
-    this.#dropEvidence(({ report }) => options.fresh === true || !isReusable(report));
+    this.#dropEvidence(({ report }) => options.fresh === true || !isCacheable(report));
   }
 
   /** In the background: neither the model nor its edits wait for it. */
   startBaseline(): void {
     const { state } = this.run.log;
     if (!state.options.testCommand || baselineOf(state)) return;
-    const obtained = this.#queue.run(() =>
-      this.#obtain(requestFor(state, 'baseline', state.base), { signal: this.#signal }),
-    );
+    this.#background = new AbortController();
+    const signal = AbortSignal.any([this.#signal, this.#background.signal]);
+    const obtained = this.#queue.run(async () => {
+      if (baselineOf(state)) return;
+      await this.#obtain(requestFor(state, 'baseline', state.base), { signal });
+      this.#tellWhatCopyLacks();
+    });
     // A failure here comes again, and is reported, when a check needs the baseline.
     obtained.catch(() => undefined);
   }
@@ -82,41 +94,81 @@ export class Gatherer {
   }
 
   /** Runs the suite even if its result is known. A filtered run is not kept as evidence. */
-  runSuite(filter?: string): Promise<TestReport> {
+  async runSuite(filter?: string): Promise<TestReport> {
     this.#announce('Waiting for the tests of the base');
-    return this.#queue.run(async () => {
-      await observe(this.run);
-      this.#announce(ACTIVITY.suite);
-      const { state } = this.run.log;
-      const request = requestFor(state, 'suite', state.snapshot);
-      const evidence = await this.#runInWorkspace(request, { ...this.#inForeground(), filter }, 1);
-      if (filter === undefined) await this.#keep(evidence);
-      return evidence.report;
-    });
+    const { log, workspace } = this.run;
+    const command = log.state.options.testCommand ?? '';
+    if (filter === undefined || !(await canBeInterrupted(workspace.root, command))) {
+      return this.#queue.run(() => this.#runSuite(filter));
+    }
+
+    // Two runs at once could clash over a port or a database, so the baseline starts over later.
+    const baseline = this.#background;
+    const timer = setTimeout(() => baseline.abort(), BASELINE_GRACE_MS);
+    try {
+      return await this.#queue.run(() => {
+        clearTimeout(timer);
+        return this.#runSuite(filter);
+      });
+    } finally {
+      if (baseline.signal.aborted) this.startBaseline();
+    }
   }
 
   close(): Promise<void> {
     this.#closing.abort();
-    return this.#queue.run(() => this.run.workspace.dropScratch());
+    return this.#queue.run(async () => {
+      await lendAsBaseline(this.run);
+      await this.run.workspace.dropScratch();
+    });
+  }
+
+  async #runSuite(filter: string | undefined): Promise<TestReport> {
+    await observe(this.run);
+    this.#announce(ACTIVITY.suite);
+    const { state } = this.run.log;
+    const request = requestFor(state, 'suite', state.snapshot);
+    const evidence = await this.#runInWorkspace(request, { ...this.#inForeground(), filter }, 1);
+    if (filter === undefined) await this.#keep(await this.#withUnreachedFiles(evidence));
+    return evidence.report;
+  }
+
+  /** The user can mend this while the model works. */
+  #tellWhatCopyLacks(): void {
+    const { log } = this.run;
+    const baseline = baselineOf(log.state);
+    const missing = baseline && describeMissingInputs(baseline.report);
+    if (missing) log.record({ type: 'notice', text: `Set-up fault: ${missing}` });
   }
 
   /** Puts this evidence into the state: from the cache, or by making the run. */
   async #obtain(request: EvidenceRequest, execution: Execution): Promise<void> {
     const { log, store } = this.run;
     const cached = this.options.fresh ? undefined : await store.cachedEvidence(request);
-    if (cached) {
+    // A check that asks for what it has already needs more than a borrowed run.
+    const isEnough = !cached?.isBorrowed || !log.state.evidence.has(evidenceKey(request));
+    if (cached && isEnough) {
       log.record({ type: 'evidence', evidence: cached });
       return;
     }
 
-    this.#signal.throwIfAborted();
+    execution.signal.throwIfAborted();
     const isInForeground = execution.onOutput !== undefined;
     if (isInForeground) this.#announce(ACTIVITY[request.purpose]);
     await log.flush();
     const evidence = runsInWorkspace(request.purpose)
       ? await this.#runInWorkspace(request, execution, TRIES_TO_SETTLE)
       : { request, report: await executeInCopy(this.run, request, execution) };
-    await this.#keep(evidence);
+    execution.signal.throwIfAborted();
+    await this.#keep(await this.#withUnreachedFiles(evidence));
+  }
+
+  async #withUnreachedFiles(evidence: Evidence): Promise<Evidence> {
+    const { request, report } = evidence;
+    if (request.purpose !== 'suite') return evidence;
+    const files = unreachedFiles(report, await this.run.workspace.listFiles());
+    if (files.length === 0) return evidence;
+    return { request, report: { ...report, unreachedFiles: files } };
   }
 
   /** If files change while the command runs, its result belongs to no version of them. */
@@ -147,7 +199,7 @@ export class Gatherer {
     this.#signal.throwIfAborted();
     const { log, store, host } = this.run;
     log.record({ type: 'evidence', evidence });
-    if (isReusable(evidence.report)) await store.cacheEvidence(withoutSecrets(evidence, host));
+    if (isCacheable(evidence.report)) await store.cacheEvidence(withoutSecrets(evidence, host));
     else await store.forgetEvidence(evidence.request);
   }
 
@@ -173,5 +225,5 @@ export class Gatherer {
 function isWorthRepeating({ request, report }: Evidence): boolean {
   // The base has not changed, so it would only time out again.
   if (request.purpose === 'baseline' && report.ending === 'timeout') return false;
-  return !isReusable(report);
+  return !isCacheable(report);
 }

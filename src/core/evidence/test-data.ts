@@ -1,41 +1,36 @@
 // Expected output can lie anywhere and have any name. If it counted as source, bending it would
 // pass for a proven fix.
 import { posix } from 'node:path';
-import type { SnapshotId } from '../domain/files';
-import { isTestPath } from '../project';
+import { isTestPath, roleByName } from '../project';
 import { literalPattern } from '../util/patterns';
 import type { Workspace } from '../workspace';
-import { filesThatMention } from './mentions';
+import { mentionsOfEach } from './mentions';
+import { oncePerSnapshot } from './per-snapshot';
 
 const DATA_FILE = /\.(json[cl5]?|ya?ml|txt|[ct]sv|xml|html?|svg|out|log|dat)$/;
 const PROSE_FILE = /\.(md|mdx|rst|txt|adoc)$|(^|\/)\.[^/]*ignore$/;
 
-const answers = new WeakMap<Workspace, { snapshot: SnapshotId; byPath: Map<string, boolean> }>();
+/** The data files among these that tests name, and whose name and folder nothing else names. */
+export const findTestData = oncePerSnapshot(async (workspace, paths) => {
+  const dataFiles = paths.filter((path) => DATA_FILE.test(path) && roleByName(path) !== 'support');
+  const direct = await codeThatMentions(workspace, dataFiles, directMentions);
+  const named = dataFiles.filter((_path, at) => direct[at]?.length && direct[at].every(isTestPath));
+  const indirect = await codeThatMentions(workspace, named, indirectMentions);
+  return named.filter((_path, at) => indirect[at]?.every(isTestPath));
+});
 
-/** Whether tests name this data file, and nothing else names it or its folder. */
-export async function isTestData(
+/** One list for each path. Undefined where the search cannot tell. */
+async function codeThatMentions(
   workspace: Workspace,
-  snapshot: SnapshotId,
-  path: string,
-): Promise<boolean> {
-  if (!DATA_FILE.test(path)) return false;
-  const earlier = answers.get(workspace);
-  const byPath = earlier?.snapshot === snapshot ? earlier.byPath : new Map<string, boolean>();
-  answers.set(workspace, { snapshot, byPath });
-  const answer = byPath.get(path) ?? (await onlyTestsName(workspace, path));
-  byPath.set(path, answer);
-  return answer;
-}
-
-async function onlyTestsName(workspace: Workspace, path: string): Promise<boolean> {
-  async function codeThatMentions(patterns: string[]): Promise<string[] | undefined> {
-    const files = await filesThatMention(workspace, patterns.join('|'));
-    return files?.filter((file) => file !== path && !PROSE_FILE.test(file));
-  }
-  const direct = await codeThatMentions(directMentions(path));
-  if (!direct?.length || !direct.every(isTestPath)) return false;
-  const indirect = await codeThatMentions(indirectMentions(path));
-  return indirect?.every(isTestPath) ?? false;
+  paths: string[],
+  patternsOf: (path: string) => string[],
+): Promise<(string[] | undefined)[]> {
+  const patterns = paths.map((path) => patternsOf(path).join('|'));
+  const mentions = await mentionsOfEach(workspace, patterns);
+  return paths.map((dataFile, at) => {
+    const files = mentions[at]?.map(({ path }) => path);
+    return files?.filter((file) => file !== dataFile && !PROSE_FILE.test(file));
+  });
 }
 
 /** Its name, or its stem at the end of a path, as in an import. */

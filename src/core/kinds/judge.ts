@@ -1,4 +1,4 @@
-import { extraChecks } from '../checks';
+import { extraChecks, withCircumstances } from '../checks';
 import type { Check } from '../domain/checks';
 import type { RunState } from '../domain/state';
 import { kindOf } from './kinds';
@@ -8,7 +8,7 @@ export function judge(state: RunState): Check[] {
   const rules = [...kindOf(state).checks, ...extraChecks(state)];
   const checks: Check[] = [];
   for (const { judge: outcomeOf, ...name } of rules) {
-    checks.push({ ...name, ...outcomeOf(state, checks) });
+    checks.push(withCircumstances({ ...name, ...outcomeOf(state, checks) }));
   }
   return checks;
 }

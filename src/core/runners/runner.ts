@@ -91,6 +91,8 @@ export interface Runner extends CommandFinder {
   /** Its own flags for watch mode, beside the usual ones such as `--watch`. */
   watchFlags?: string[];
   recognises(invocation: Invocation): boolean;
+  /** Whether stopping this invocation would leave something in the way of the next. */
+  mustFinish?(invocation: Invocation): boolean;
   /**
    * Also called with no `invocations` when the command starts a program that no runner recognises,
    * or `junit` is set. A runner that can report from behind any script, at no cost, still launches

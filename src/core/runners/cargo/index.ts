@@ -2,7 +2,7 @@ import { isFile, parseToml, readText } from '../../project';
 import { launchIntercepted } from '../interception';
 import type { Runner } from '../runner';
 import { parseCargoTest } from './arguments';
-import { freshenBackdated, targetFolder } from './build-cache';
+import { freshenBackdated, seedTargetFolder, targetFolder } from './build-cache';
 import { planCargoRun } from './plan';
 import { parseCargoOutput } from './report';
 
@@ -46,6 +46,7 @@ export const cargoTest: Runner = {
 
     await freshenBackdated(request);
     const target = await targetFolder(request);
+    if (target) await seedTargetFolder(request, target);
     const folders = target ? { CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target } : {};
     return { ...setup, env: { ...NO_SNAPSHOT_UPDATES, ...USUAL_OUTPUT, ...folders } };
   },

@@ -24,6 +24,9 @@ export const unittest: Runner = {
     return name === 'unittest' || (DJANGO_PROGRAMS.includes(name) && subcommand === 'test');
   },
 
+  // Django would find its test database left behind, and ask whether to destroy it.
+  mustFinish: (invocation) => DJANGO_PROGRAMS.includes(pythonCommand(invocation)[0] ?? ''),
+
   launch: (request) =>
     launchPython(request, { name: 'unittest', variable: 'PROOFLOOP_UNITTEST', setupFault }),
 

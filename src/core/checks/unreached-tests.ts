@@ -1,0 +1,33 @@
+// A base whose run ended early says nothing of the tests that it never reached. If the new source
+// skips one of them, only a run of that test at the base shows whether it was always skipped.
+import type { RunState } from '../domain/state';
+import { testKey, type TestReport } from '../domain/tests';
+import { isAdded, pathsOf } from './changes';
+import type { ProofInputs } from './proof-inputs';
+import { keysOf, selectionByName, skippedIn } from './reports';
+import { awaiting, evidenceFor, requestFor } from './requests';
+import type { Outcome } from './rule';
+
+/** The base's report with those tests, or the outcome of a check that waits for them. */
+export function completedBaseline(
+  state: RunState,
+  { baseline, comparison }: ProofInputs,
+  originals: TestReport,
+): TestReport | Outcome {
+  const base = baseline.report;
+  if (base.gap === undefined) return base;
+  const reached = keysOf(base.tests);
+  const addedFiles = new Set(pathsOf(comparison.changes.filter(isAdded)));
+  const unreached = skippedIn(originals).filter(
+    (test) => !reached.has(testKey(test)) && !addedFiles.has(test.file),
+  );
+  const only = selectionByName(unreached);
+  if (!only) return base;
+
+  const request = requestFor(state, 'baseline', state.base, only);
+  const run = evidenceFor(state, request);
+  if (!run) return awaiting(state, request);
+  const wanted = keysOf(unreached);
+  const found = run.report.tests.filter((test) => wanted.has(testKey(test)));
+  return { ...base, tests: [...base.tests, ...found] };
+}
