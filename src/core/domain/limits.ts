@@ -7,6 +7,8 @@ export const LIMITS = {
    * store only when it is moved, or about to be removed or replaced.
    */
   fileBytes: 32 * MIB,
+  /** A larger file is not read to be named: its size and times stand for its bytes. */
+  hashedBytes: 256 * MIB,
   diffBytes: 4 * MIB,
   taskCharacters: 100_000,
   /** What is kept of a command's output: its head and its tail. */

@@ -24,7 +24,10 @@ export async function openHandle(host: Host, folder: string): Promise<WorkspaceH
   await store.create();
   const isInWorkspace = pathWithin(root, await realpath(store.folder)) !== undefined;
   // A store inside the workspace must not become part of its snapshots.
-  if (isInWorkspace) await writeFile(join(store.folder, '..', '.gitignore'), '*\n');
+  // If it cannot be written, it does not grow either.
+  if (isInWorkspace) {
+    await writeFile(join(store.folder, '..', '.gitignore'), '*\n').catch(() => undefined);
+  }
   const workspace = await openWorkspace({
     root,
     storeDir: store.snapshotsFolder,

@@ -1,2 +1,3 @@
+export type { Survey } from './survey';
 export type * from './types';
 export { openWorkspace } from './workspace';

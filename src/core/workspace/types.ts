@@ -2,6 +2,7 @@ import type { FileChange, FileVersion, SnapshotId } from '../domain/files';
 import type { ScratchCopy, ScratchOptions } from './scratch/types';
 
 export type * from './scratch/types';
+import type { Survey, SurveyRequest } from './survey';
 
 export interface WorkspaceOptions {
   /** A real path. */
@@ -65,13 +66,16 @@ export interface Workspace {
   load(hash: string): Promise<Buffer>;
   /**
    * Copies what is on disk to the store, durably: a link, or a file of any size, ignored or not.
-   * The version has its permissions. Refusal if the file cannot be read.
+   * The version has its permissions. Refusal if the file cannot be read, or is over `mostBytes`.
    */
-  keep(path: string): Promise<FileVersion | null>;
+  keep(path: string, mostBytes?: number): Promise<FileVersion | null>;
   /** Whether these bytes, of any size, can be written again. */
   canRestore(version: FileVersion): Promise<boolean>;
 
-  /** The real, relative path, which need not exist. Refusal outside the root and inside `.git`. */
+  /**
+   * The real, relative path, which need not exist. A name is spelled as on disk, composed or
+   * decomposed. Refusal outside the root and inside `.git`.
+   */
   resolve(pathFromModel: string): Promise<string>;
   /** From disk, and not stored. Refusal for anything but a readable file within the size limit. */
   read(path: string): Promise<{ bytes: Buffer; version: FileVersion } | null>;
@@ -87,8 +91,16 @@ export interface Workspace {
    * empty, and a leftover that is written again is still a leftover.
    */
   restore(changes: FileChange[], runStartedAt: number): Promise<void>;
-  /** Removes what a killed write left behind. To be called once the workspace's lock is held. */
+  /**
+   * To be called once the workspace's lock is held. Removes what a killed write left behind.
+   * StoreError if the store is read-only.
+   */
   prepareToWrite(): Promise<void>;
+
+  /** Notes what the last snapshot does not hold, to tell afterwards what a process did. */
+  survey(request: SurveyRequest): Promise<Survey>;
+  /** Under this name or another. False if there is no such file. */
+  wasMadeBefore(path: string, time: number): Promise<boolean>;
 
   /** Whether a snapshot would leave that path out. */
   isIgnored(path: string): Promise<boolean>;

@@ -2,6 +2,7 @@ import type { FileChange, FileVersion, SnapshotId } from '../domain/files';
 import { LIMITS } from '../domain/limits';
 import { Transaction, type TransactionParts } from './apply';
 import { Queue } from '../util/concurrency';
+import { isOlderThan, statsBelow } from './disk/files';
 import { readWhole } from './disk/read';
 import { resolveWithin } from './disk/resolve';
 import { findGit, type GitProgram } from './git/repository';
@@ -22,6 +23,7 @@ import { hideLeftovers, Leftovers } from './store/leftovers';
 import { ObjectStore } from './store/objects';
 import { SnapshotStore, type Snapshot } from './store/snapshots';
 import { Temporaries } from './store/temporaries';
+import { Survey, type SurveyRequest } from './survey';
 import type {
   ScratchCopy,
   ScratchOptions,
@@ -33,7 +35,7 @@ import type {
 
 export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
   const folder = new StoreFolder(options.storeDir);
-  const [git] = await Promise.all([findGit(folder.gitObjects), folder.create()]);
+  const [git] = await Promise.all([findGit(folder.gitObjects), folder.open()]);
   return new LocalWorkspace(options, folder, git);
 }
 
@@ -66,7 +68,7 @@ class LocalWorkspace implements Workspace {
 
   constructor(
     private readonly options: WorkspaceOptions,
-    folder: StoreFolder,
+    private readonly folder: StoreFolder,
     git: GitProgram | undefined,
   ) {
     this.root = options.root;
@@ -131,9 +133,9 @@ class LocalWorkspace implements Workspace {
     return this.#contents.load(hash);
   }
 
-  async keep(path: string): Promise<FileVersion | null> {
+  async keep(path: string, mostBytes?: number): Promise<FileVersion | null> {
     const found = await this.#keeper.find(path);
-    return found && this.#keeper.keep(found);
+    return found && this.#keeper.keep(found, mostBytes);
   }
 
   async canRestore({ hash }: FileVersion): Promise<boolean> {
@@ -162,8 +164,20 @@ class LocalWorkspace implements Workspace {
     await this.#write(changes, runStartedAt);
   }
 
-  prepareToWrite(): Promise<void> {
-    return this.#temporaries.removeAbandoned();
+  async prepareToWrite(): Promise<void> {
+    await this.folder.requireWritable();
+    await this.#objects.writeUnwritten();
+    await this.#temporaries.removeAbandoned();
+  }
+
+  async survey(request: SurveyRequest): Promise<Survey> {
+    const { scan } = await this.#lastSeen();
+    return Survey.take(this.root, scan, this.#leftovers.presentIn(scan.manifest), request);
+  }
+
+  async wasMadeBefore(path: string, time: number): Promise<boolean> {
+    const stats = await statsBelow(this.root)(path);
+    return stats !== undefined && isOlderThan(stats, time);
   }
 
   async isIgnored(path: string): Promise<boolean> {
@@ -245,6 +259,7 @@ class LocalWorkspace implements Workspace {
   }
 
   async #write(changes: FileChange[], sparesFoldersBefore?: number): Promise<SnapshotId> {
+    if (this.folder.isReadOnly) await this.prepareToWrite();
     const first = await this.#lastSeen();
     return this.#queue.run(async () => {
       const { scan, snapshot: last } = this.#seen ?? first;

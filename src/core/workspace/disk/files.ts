@@ -8,8 +8,7 @@ import { lstat, read, withFile } from './descriptors';
 import { decodeNames, onDisk, parentOf, type DiskPath } from './names';
 import { fileMode } from './platform';
 
-/** A larger file is never read: its size and times stand for its bytes. */
-export const LARGEST_HASHED_BYTES = 8 * LIMITS.fileBytes;
+export const LARGEST_HASHED_BYTES = LIMITS.hashedBytes;
 const BEYOND_ASCII = /[\x80-\xff]/;
 const CHUNK_BYTES = 1024 * 1024;
 /** A FIFO must not block the open, and a file that has just become a link must not be followed. */
@@ -33,9 +32,12 @@ export function hashOfFile(file: DiskPath, size: number): Promise<string> {
   return digestOf(file, 'sha1', `blob ${size}\0`);
 }
 
-/** Whether it was made before that time. A rename keeps the time of birth, and a copy does not. */
-export function isOlderThan({ birthtimeMs }: Stats, time: number): boolean {
-  return birthtimeMs < time;
+/**
+ * Whether it was made before that time. A rename keeps the time of birth, and a copy does not. Some
+ * file systems have none, and give 0.
+ */
+export function isOlderThan({ birthtimeMs, mtimeMs }: Stats, time: number): boolean {
+  return (birthtimeMs || mtimeMs) < time;
 }
 
 export function withPermissions(version: FileVersion, stats: Stats): FileVersion {
@@ -119,7 +121,7 @@ export async function inspect(
   const unread = (): Inspection => ({
     version: { hash: hashOf(Buffer.from(`unread\0${signatureOf(stats)}`)), mode },
   });
-  if (stats.size > LARGEST_HASHED_BYTES) return unread();
+  if (stats.size > LIMITS.hashedBytes) return unread();
   try {
     if (stats.size > LIMITS.fileBytes) {
       return { version: { hash: await hashOfFile(file, stats.size), mode } };

@@ -1,4 +1,4 @@
-import { readlink, realpath } from 'node:fs/promises';
+import { readdir, readlink, realpath } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf, messageOf, Refusal } from '../../domain/errors';
 import { pathWithin } from '../../util/paths';
@@ -6,6 +6,7 @@ import { isGitFolderName, isReservedName } from './platform';
 
 const MOST_LINKS = 40;
 const MOST_NAMES_TRIED = 20;
+const BEYOND_ASCII = /\P{ASCII}/u;
 const USE_RELATIVE = 'Give the path of a file in the workspace, relative to its root.';
 
 /** The root itself is ''. */
@@ -66,7 +67,15 @@ async function realPathOf(absolute: string, linksLeft = MOST_LINKS): Promise<str
     if (!isAbsent || linksLeft === 0 || dirname(absolute) === absolute) throw error;
   }
   const parent = await realPathOf(dirname(absolute), linksLeft);
-  const path = join(parent, basename(absolute));
+  const path = join(parent, await spellingOnDisk(parent, basename(absolute)));
   const target = await readlink(path).catch(() => undefined);
   return target === undefined ? path : realPathOf(resolve(parent, target), linksLeft - 1);
+}
+
+/** An accent is one character or two, which look the same and are two names on Linux. */
+async function spellingOnDisk(folder: string, name: string): Promise<string> {
+  if (!BEYOND_ASCII.test(name)) return name;
+  const names = await readdir(folder).catch((): string[] => []);
+  if (names.includes(name)) return name;
+  return names.find((other) => other.normalize() === name.normalize()) ?? name;
 }

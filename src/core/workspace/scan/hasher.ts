@@ -67,7 +67,7 @@ export class Hasher {
     });
     const hasChanged =
       seen.size !== earlier.size || [...seen].some(([path, entry]) => earlier.get(path) !== entry);
-    if (hasChanged) await this.#save(seen);
+    if (hasChanged && !this.folder.isReadOnly) await this.#save(seen);
     this.#seen = seen;
     return versions;
   }

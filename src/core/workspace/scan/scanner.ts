@@ -14,6 +14,7 @@ export interface Scan {
   manifest: Manifest;
   /** An area comes before those that are nested in it. */
   areas: Area[];
+  startedAt: number;
 }
 
 /**
@@ -32,6 +33,7 @@ export class Scanner {
 
   /** `alsoThese` are looked at whatever git or the ignore rules say. */
   async scan(alsoThese: Iterable<string>): Promise<Scan> {
+    const startedAt = Date.now();
     const areas = await this.#listAreas();
     const uncertain = new Set([...areas.flatMap((area) => [...area.uncertain]), ...alsoThese]);
     const [outer = Manifest.EMPTY, ...inner] = areas.flatMap(
@@ -39,7 +41,7 @@ export class Scanner {
     );
     const indexed = outer.with(inner.flatMap((manifest) => [...manifest.entries()]));
     const versions = await this.hasher.versionsOf(uncertain, (path) => committedHash(areas, path));
-    return { manifest: indexed.with(versions), areas };
+    return { manifest: indexed.with(versions), areas, startedAt };
   }
 
   async #listAreas(): Promise<Area[]> {

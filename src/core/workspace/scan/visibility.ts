@@ -19,10 +19,12 @@ export async function changesOfVisibility(
     changes.filter(({ before, after }) => !before || !after),
     async (change) => {
       const stats = await statsOf(change.path);
-      if (stats && !stats.isDirectory() && stats.ctimeMs < sinceMs) untouched.add(change);
+      if (!stats || stats.isDirectory()) return;
+      // Not the ctime, which a hard link into a scratch copy moves.
+      if (Math.max(stats.mtimeMs, stats.birthtimeMs) < sinceMs) untouched.add(change);
     },
   );
-  // The files of a folder that was moved keep their times.
+  // Files that were moved keep their times.
   const moved = new Set(
     changes.flatMap((change) =>
       change.before && !change.after && !untouched.has(change) ? change.before.hash : [],

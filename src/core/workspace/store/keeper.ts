@@ -7,7 +7,6 @@ import {
   hashOfFile,
   inspect,
   type Inspection,
-  LARGEST_HASHED_BYTES,
   signatureOf,
   statsBelow,
   statsOf,
@@ -35,14 +34,17 @@ export class Keeper {
     const stats = knownStats ?? (await statsBelow(this.root)(path));
     const found = await inspect(onDisk(this.root, path), stats);
     if (!stats || !found) return null;
-    if (stats.size <= LARGEST_HASHED_BYTES) return { ...found, path, stats };
+    if (stats.size <= LIMITS.hashedBytes) return { ...found, path, stats };
     const hash = await this.aliases.originalOf(found.version.hash);
     return { version: { ...found.version, hash }, path, stats };
   }
 
   /** Resolves once the copy is durable. Refusal if the file cannot be read, or is being written. */
-  async keep(found: FoundFile): Promise<FileVersion> {
+  async keep(found: FoundFile, mostBytes = Infinity): Promise<FileVersion> {
     const { path, stats, bytes, version } = found;
+    if (stats.size > mostBytes) {
+      throw new Refusal(`${path} has more than ${mostBytes} bytes.`, 'Leave it as it is.');
+    }
     if (bytes) {
       await this.objects.putDurably(bytes);
     } else if (stats.size > LIMITS.fileBytes && (await isReadable(onDisk(this.root, path)))) {
@@ -60,7 +62,7 @@ export class Keeper {
   async noteRestored(path: string, { hash }: FileVersion): Promise<void> {
     const file = onDisk(this.root, path);
     const stats = await statsOf(file);
-    if (!stats || stats.size <= LARGEST_HASHED_BYTES) return;
+    if (!stats || stats.size <= LIMITS.hashedBytes) return;
     const found = await inspect(file, stats);
     if (found) await this.aliases.add(found.version.hash, hash);
   }
@@ -71,7 +73,7 @@ export class Keeper {
     const isKept = await this.objects.putLarge(hash, async (draft) => {
       await copyFile(file, draft, constants.COPYFILE_FICLONE);
       await chmod(draft, 0o600);
-      if (stats.size <= LARGEST_HASHED_BYTES) return (await hashOfFile(draft, stats.size)) === hash;
+      if (stats.size <= LIMITS.hashedBytes) return (await hashOfFile(draft, stats.size)) === hash;
       const statsNow = await statsOf(file);
       return statsNow !== undefined && signatureOf(statsNow) === signatureOf(stats);
     });

@@ -3,15 +3,7 @@ import { join } from 'node:path';
 import { LIMITS } from '../../domain/limits';
 import { forEachLimited } from '../../util/concurrency';
 import { fdatasync, ftruncate, withFile, writeFile } from '../disk/descriptors';
-import {
-  entriesOf,
-  hashOf,
-  hashOfFile,
-  ifReachable,
-  LARGEST_HASHED_BYTES,
-  readStart,
-  statsOf,
-} from '../disk/files';
+import { entriesOf, hashOf, hashOfFile, ifReachable, readStart, statsOf } from '../disk/files';
 import type { Content } from '../disk/write';
 import type { StoreFolder } from './folder';
 
@@ -25,19 +17,29 @@ export class ObjectStore {
    * bytes of the next edit.
    */
   readonly #flushed = new Map<string, Buffer>();
+  /** What a look at the files would have written, had the store not been read-only. */
+  readonly #unwritten = new Map<string, Buffer>();
 
   constructor(private readonly folder: StoreFolder) {}
 
   /** Leaves the flush to the system, and trusts an object that is there and has the right size. */
   async put(bytes: Buffer, hash = hashOf(bytes)): Promise<string> {
     const stats = await this.folder.writing(() => statsOf(this.#fileOf(hash)));
-    if (stats?.size !== bytes.length) await this.#write(hash, bytes, { flush: false });
+    if (stats?.size === bytes.length) return hash;
+    if (this.folder.isReadOnly) this.#unwritten.set(hash, Buffer.from(bytes));
+    else await this.#write(hash, bytes, { flush: false });
     return hash;
   }
 
+  async writeUnwritten(): Promise<void> {
+    for (const [hash, bytes] of this.#unwritten) await this.#write(hash, bytes, { flush: false });
+    this.#unwritten.clear();
+  }
+
+  /** A read-only store holds them in memory, which serves for display and no more. */
   async putDurably(bytes: Buffer): Promise<string> {
     const hash = hashOf(bytes);
-    if (this.#flushed.has(hash)) return this.put(bytes, hash);
+    if (this.#flushed.has(hash) || this.folder.isReadOnly) return this.put(bytes, hash);
     await this.#write(hash, bytes, { flush: true });
     if (bytes.length <= REMEMBERED.bytes) this.#flushed.set(hash, Buffer.from(bytes));
     for (const old of [...this.#flushed.keys()].slice(0, -REMEMBERED.objects)) {
@@ -72,13 +74,13 @@ export class ObjectStore {
     const stats = HASH.test(hash) ? await statsOf(file) : undefined;
     if (!stats || stats.size <= LIMITS.fileBytes) return this.get(hash);
     // Past this size a name says nothing about the bytes, but `putLarge` never leaves a torn object.
-    if (stats.size > LARGEST_HASHED_BYTES) return { file };
+    if (stats.size > LIMITS.hashedBytes) return { file };
     return (await hashOfFile(file, stats.size)) === hash ? { file } : undefined;
   }
 
   /** Undefined if it is absent, damaged, or past the limit for a file. */
   async get(hash: string): Promise<Buffer | undefined> {
-    const remembered = this.#flushed.get(hash);
+    const remembered = this.#flushed.get(hash) ?? this.#unwritten.get(hash);
     if (remembered) return Buffer.from(remembered);
     const stats = HASH.test(hash) ? await statsOf(this.#fileOf(hash)) : undefined;
     if (!stats || stats.size > LIMITS.fileBytes) return undefined;
@@ -89,6 +91,7 @@ export class ObjectStore {
   async has(hash: string): Promise<boolean> {
     return (
       this.#flushed.has(hash) ||
+      this.#unwritten.has(hash) ||
       (HASH.test(hash) && (await statsOf(this.#fileOf(hash))) !== undefined)
     );
   }
