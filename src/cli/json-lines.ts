@@ -49,6 +49,7 @@ export function resultLine(state: RunState, result: RunResult, explanation?: Exp
     changedFiles,
     counts,
     cost,
+    sandbox: result.sandbox,
     usage: { inputTokens: state.totals.inputTokens, outputTokens: state.totals.outputTokens },
     hunks: explanation?.hunks.map(({ file, line, label, tests }) => ({ file, line, label, tests })),
     hints: explanation?.hints,

@@ -50,13 +50,14 @@ function explanationText({ hunks, hints }: Explanation): string[] {
 }
 
 function verdictText(state: RunState, result: RunResult, style: Style): string[] {
-  const { verdict, headline, report, changedFiles, counts } = result;
+  const { verdict, headline, report, changedFiles, counts, sandbox } = result;
   const colour = verdict === 'verified' ? style.green : style.yellow;
   const title = style.bold(colour(`${capitalised(headline)}.`));
   const lines = [
     `${title} ${report.why}`,
     changedFiles.length > 0 ? `Changed: ${listed(changedFiles, 20)}` : 'No file changed.',
   ];
+  if (sandbox) lines.push(sandbox.active ? style.dim(sandbox.reason) : sandbox.reason);
   if (counts.modelRequests > 0) lines.push(style.dim(usageText(state, result)));
   return lines;
 }

@@ -45,6 +45,7 @@ export const FAILING = { ...UNCOVERED, [TEST_PATH]: testFile(SUM_TEST, DISCOUNT_
 export const read = (path, more = {}) => call('read_file', { path, ...more });
 export const edit = (path, old_text, new_text) => call('edit_file', { path, old_text, new_text });
 export const write = (path, content) => call('write_file', { path, content });
+/** Two turns, since a model must have seen a file before it replaces it. */
 export const overwrite = (path, content) => [read(path), write(path, content)];
 export const shell = (command, more = {}) => call('run_command', { command, ...more });
 export const runTests = call('run_tests');

@@ -116,7 +116,8 @@ async function changeFile(
   const edited = part.edits.length === 0 ? bytes : editText(file, edit);
 
   const { action, moveTo = path } = part;
-  if (action === 'delete') files.write(path, null);
+  if (action === 'delete' && part.edits.length === 0) files.discard(path);
+  else if (action === 'delete') files.write(path, null);
   else if (posix.normalize(moveTo) === posix.normalize(path)) files.write(path, edited);
   else await move(path, moveTo, edited, files);
 }

@@ -1,5 +1,12 @@
 export { applyDiff, type DiffOptions, type EditedFile } from './apply-diff';
-export { decodeText, encodeLike, encodingOf, hasUndecodedBytes, readable } from './encoding';
+export {
+  decodeText,
+  describeCharacter,
+  encodeLike,
+  encodingOf,
+  hasUndecodedBytes,
+  readable,
+} from './encoding';
 export { checkEncoding, isLegacyEncoding } from './encoding-names';
 export { hunksBetween, revertHunks } from './hunks';
 export { bareLines } from './lines';

@@ -8,12 +8,15 @@ export interface EditedFile {
   bytes: Buffer | null;
   /** Where a moved file was. That path has an entry of its own, which deletes it. */
   movedFrom?: string;
+  /** The diff deletes the file without quoting it, and puts another in its place. */
+  replaces?: true;
 }
 
 /** The files as the parts of a diff so far would leave them. Each is read once. */
 export class PendingFiles {
   private readonly originals = new Map<string, Buffer | null>();
   private readonly edited = new Map<string, EditedFile>();
+  private readonly discarded = new Set<string>();
 
   constructor(private readonly readFile: ReadFile) {}
 
@@ -34,7 +37,14 @@ export class PendingFiles {
       movedFrom === undefined ? this.edited.get(path)?.movedFrom : posix.normalize(movedFrom);
     const file: EditedFile = { path, bytes };
     if (source !== undefined && bytes !== null) file.movedFrom = source;
+    if (this.discarded.has(path) && bytes !== null) file.replaces = true;
     this.edited.set(path, file);
+  }
+
+  /** Deletes a file whose text the diff does not quote. */
+  discard(name: string): void {
+    this.discarded.add(posix.normalize(name));
+    this.write(name, null);
   }
 
   changes(): EditedFile[] {

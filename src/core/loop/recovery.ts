@@ -5,6 +5,7 @@ import { type FileChange, sameVersion, type SnapshotId } from '../domain/files';
 import type { Action } from '../domain/state';
 import { measureChanges, type RunContext } from '../evidence';
 import { lastHeartbeat } from '../journal';
+import { onlyReads } from '../policy';
 import { listed } from '../util/wording';
 
 type Ending = Pick<EventOf<'action-ended'>, 'status' | 'output'>;
@@ -30,16 +31,17 @@ async function endingOf(run: RunContext, action: Action): Promise<Ending> {
   const { intent } = action;
   if (intent?.planned) return endingOfWrite(run, action, intent.planned);
   if (!intent?.snapshot) return { status: 'failed', output: NEVER_RAN };
+  // A read-only command changes nothing, so whatever differs is the user's.
+  const isReadOnly = !intent.risky && onlyReads(intent.command ?? '');
+  if (isReadOnly) return { status: 'failed', output: COMMAND_CUT_OFF };
 
   if (action.changes.length === 0) {
     const start = { snapshot: intent.snapshot, time: intent.at };
-    const { changes, snapshot } = await changesOfCommand(run, start);
-    // A read-only command changes nothing, so whatever differs is the user's.
-    if (intent.risky && changes.length > 0) {
-      run.log.record({ type: 'changed', action: action.call.id, changes, snapshot });
+    const measured = await changesOfCommand(run, start);
+    if (measured.changes.length > 0) {
+      run.log.record({ type: 'changed', action: action.call.id, ...measured });
     }
   }
-  if (!intent.risky) return { status: 'failed', output: COMMAND_CUT_OFF };
   const sentences = [
     COMMAND_CUT_OFF,
     'Whether it took effect is unknown, and only the user can settle that. Do not run it again.',
@@ -52,9 +54,9 @@ async function endingOf(run: RunContext, action: Action): Promise<Ending> {
 async function changesOfCommand(
   run: RunContext,
   start: { snapshot: SnapshotId; time: number },
-): Promise<{ changes: FileChange[]; snapshot: SnapshotId }> {
+): Promise<Pick<EventOf<'changed'>, 'changes' | 'snapshot' | 'movedIn'>> {
   const { log, store, workspace } = run;
-  const { changes: all, snapshot } = await measureChanges(run, start, 'command');
+  const { changes: all, snapshot, movedIn } = await measureChanges(run, start, 'command');
   const heartbeat = await lastHeartbeat(store.heartbeatPath(log.state.id));
   const endedBy = Math.max(start.time, heartbeat) + OUTLIVES_CRASH_MS;
   const changes: FileChange[] = [];
@@ -62,7 +64,7 @@ async function changesOfCommand(
     const stats = await lstat(join(workspace.root, change.path)).catch(() => undefined);
     if (!stats || stats.ctimeMs <= endedBy) changes.push(change);
   }
-  return { changes, snapshot };
+  return { changes, snapshot, movedIn };
 }
 
 async function endingOfWrite(
@@ -106,6 +108,6 @@ function listing(label: string, changes: FileChange[]): string[] {
 }
 
 function pathsOf(changes: FileChange[]): string {
-  const paths = changes.map(({ path }) => path);
-  return listed(paths, 20);
+  const paths = new Set(changes.map(({ path }) => path));
+  return listed([...paths], 20);
 }

@@ -74,6 +74,15 @@ export async function judgeCommand(
   return judgeUnlisted(unlisted);
 }
 
+/**
+ * For a command that ran without asking: whether it is one of those that only read. One that the user
+ * allowed may do anything.
+ */
+export function onlyReads(command: string): boolean {
+  const segments = splitCommand(command);
+  return segments?.every((segment) => isAlwaysListed(wordsOf(segment))) ?? false;
+}
+
 function needsApproval(reason: string): CommandJudgement {
   return { allowed: false, reason };
 }

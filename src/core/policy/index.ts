@@ -1,4 +1,4 @@
-export { judgeCommand, type CommandJudgement } from './commands';
+export { judgeCommand, onlyReads, type CommandJudgement } from './commands';
 export { matchesAny } from './globs';
 export { isProtected } from './protected-files';
 export { isStandIn, redact, REDACTED } from './redact';

@@ -23,7 +23,7 @@ const WORD_JOINER = '\u2060';
 /** The evidence, for a pull request. */
 export function markdownOf(
   state: RunState,
-  { headline, checks, changedFiles, stopReason, report }: RunResult,
+  { headline, checks, changedFiles, stopReason, report, sandbox }: RunResult,
   explanation: Explanation | undefined,
 ): string {
   const subject = state.mode === 'fix' ? 'Task' : 'Judged';
@@ -33,6 +33,7 @@ export function markdownOf(
   const blocks = [`## proofloop: ${headline}`, `**${subject}:** ${goal}`];
   if (stopReason !== 'finished') blocks.push(inline(report.why));
   blocks.push(checks.map(checkRow).join('\n'));
+  if (sandbox) blocks.push(`**Sandbox:** ${inline(sandbox.reason)}`);
   if (explanation?.hunks.length) blocks.push(explanationSection(explanation));
   if (changedFiles.length > 0) blocks.push(fileList(changedFiles));
   blocks.push(

@@ -1,6 +1,8 @@
 export { type Call, callOf, compactText, memberOf, unwrapped } from './calls';
+export { findMistake, type SyntaxMistake } from './mistakes';
 export type { SyntaxNode } from './node';
 export {
+  isAccepted,
   type Language,
   languageOf,
   type ParsedSource,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { TreeCursor } from '@vscode/tree-sitter-wasm';
+import type { Tree, TreeCursor } from '@vscode/tree-sitter-wasm';
 import { type Grammar, parserFor } from './grammars';
 import { SyntaxNode } from './node';
 
@@ -72,6 +72,19 @@ export async function parseSource(path: string, text: string): Promise<ParseResu
   return result;
 }
 
+/** Whether its grammar finds no error. It copies no tree, so it is much quicker than parsing. */
+export async function isAccepted(path: string, text: string): Promise<boolean> {
+  const fileType = fileTypeOf(path);
+  if (!fileType || text.length > MAX_LENGTH) return false;
+  for (const grammar of [fileType.grammar, fileType.fallback]) {
+    const tree = grammar && (await treeOf(grammar, text));
+    const hasError = tree?.rootNode.hasError ?? true;
+    tree?.delete();
+    if (!hasError) return true;
+  }
+  return false;
+}
+
 async function parseAs(
   { language, grammar, fallback }: FileType,
   text: string,
@@ -88,7 +101,8 @@ function fileTypeOf(path: string): FileType | undefined {
   return FILE_TYPES.find(({ extensions }) => extensions.includes(extension));
 }
 
-async function parseWith(grammar: Grammar, language: Language, text: string): Promise<ParseResult> {
+/** Null if the parser gave up. */
+async function treeOf(grammar: Grammar, text: string): Promise<Tree | null> {
   const parser = await parserFor(grammar);
   let steps = 0;
   const shouldGiveUp = (): boolean => {
@@ -97,7 +111,11 @@ async function parseWith(grammar: Grammar, language: Language, text: string): Pr
   };
   // A parser that gave up would otherwise resume the earlier text.
   parser.reset();
-  const tree = parser.parse(text, null, { progressCallback: shouldGiveUp });
+  return parser.parse(text, null, { progressCallback: shouldGiveUp });
+}
+
+async function parseWith(grammar: Grammar, language: Language, text: string): Promise<ParseResult> {
+  const tree = await treeOf(grammar, text);
   if (!tree) return { status: 'too-large' };
 
   const cursor = tree.walk();

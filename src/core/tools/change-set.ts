@@ -1,10 +1,13 @@
 import { Refusal } from '../domain/errors';
 import { type FileChange, type FileVersion, sameVersion } from '../domain/files';
-import type { FileToEdit } from '../edits';
+import { decodeText, type FileToEdit } from '../edits';
+import { secretsOf } from '../evidence';
 import { isSecret, isStandIn, REDACTED } from '../policy';
 import { approveSecretRead } from './approval';
 import { saveFirst } from './ask';
+import { brokenSyntax } from './broken-syntax';
 import { approveEdit } from './edit-approval';
+import { findLookAlike } from './look-alikes';
 import { namedEncoding } from './named-encoding';
 import type { ToolContext, ToolResult } from './tool';
 
@@ -21,6 +24,7 @@ export interface OpenedFile extends FileToEdit {
 export class ChangeSet {
   readonly #opened = new Map<string, OpenedFile>();
   readonly #changes = new Map<string, FileChange>();
+  readonly #warnings: string[] = [];
 
   constructor(private readonly context: ToolContext) {}
 
@@ -42,7 +46,7 @@ export class ChangeSet {
   }
 
   async write(
-    { path, bytes: old, version }: OpenedFile,
+    { path, bytes: old, version, encoding }: OpenedFile,
     bytes: Buffer,
     mode = version?.mode ?? 'file',
   ): Promise<void> {
@@ -55,6 +59,13 @@ export class ChangeSet {
     }
     const [hash] = await Promise.all([workspace.store(bytes), old && workspace.store(old)]);
     this.#add({ path, before: version, after: { hash, mode } });
+
+    const before = old && decodeText(old, encoding);
+    const after = before && decodeText(bytes, encoding);
+    if (!before || typeof after !== 'string') return;
+    // A parser that fails, on a text that is nested too deeply say, must not stop the edit.
+    const warning = await brokenSyntax(path, before, after).catch(() => undefined);
+    if (warning) this.#warnings.push(warning);
   }
 
   /** A link goes itself, and its target stays. Says whether there was such a file. */
@@ -87,6 +98,7 @@ export class ChangeSet {
         'Go on to the next step.',
       );
     }
+    await this.#refuseTwins(changes);
     const { approval, risky } = await approveEdit(this.context, changes);
     // The user may have typed while the question was open.
     for (const { path } of changes) await this.#saveUnsaved(path);
@@ -99,11 +111,24 @@ export class ChangeSet {
     await log.flush();
     const errors = await this.#writeToDisk(changes);
 
-    const lines = changes.map(describeChange);
+    const lines = [...changes.map(describeChange), ...this.#warnings];
     if (errors.length > 0) {
       lines.push('New errors from the language server:', ...errors.slice(0, LISTED_ERRORS));
     }
     return { output: lines.join('\n') };
+  }
+
+  /** No new file gets a name that looks like another's, unless that one goes in the same change. */
+  async #refuseTwins(changes: FileChange[]): Promise<void> {
+    const removed = changes.filter(({ after }) => !after);
+    for (const { path } of changes.filter(({ before }) => !before)) {
+      const twin = await findLookAlike(this.context.run.workspace.root, path);
+      if (!twin || removed.some((gone) => `${gone.path}/`.startsWith(`${twin.path}/`))) continue;
+      throw new Refusal(
+        `${path} was not created. ${twin.difference} Nothing was written.`,
+        'Use the name that exists, or one that looks different.',
+      );
+    }
   }
 
   /** Gives the errors that the editor's language server reports because of it. */
@@ -122,7 +147,7 @@ export class ChangeSet {
   /** The model read the file with a key blanked, and would write the blank in its place. */
   #blanksKey(old: Buffer, bytes: Buffer): boolean {
     if (!bytes.includes(REDACTED)) return false;
-    const keys = this.context.run.host.secrets?.() ?? [];
+    const keys = secretsOf(this.context.run.host);
     return keys.some((key) => old.includes(key) && !bytes.includes(key) && !isStandIn(key.trim()));
   }
 

@@ -1,10 +1,13 @@
 import { Refusal } from '../domain/errors';
 import type { Workspace } from '../workspace';
+import { findLookAlike } from './look-alikes';
 
 const SUGGESTIONS = 5;
 const LEAST_NAME_LIKENESS = 0.4;
 
 export async function notFound(workspace: Workspace, path: string): Promise<Refusal> {
+  const twin = await findLookAlike(workspace.root, path);
+  if (twin) return new Refusal(`${path} was not found.`, twin.difference);
   const nearest = nearestPaths(path, await workspace.listFiles());
   const next =
     nearest.length > 0

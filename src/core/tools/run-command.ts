@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { unknownActions } from '../checks';
 import { listed } from '../util/wording';
-import { measureChanges } from '../evidence';
+import { measureChanges, startMeasuring } from '../evidence';
 import { withHeartbeat } from '../journal';
-import { judgeCommand, withoutSecretHunks } from '../policy';
+import { judgeCommand, onlyReads, withoutSecretHunks } from '../policy';
 import { type ProcessResult, readOnlyEnvironment } from '../process';
 import { type Approval, approve } from './approval';
 import { defineTool, type ToolContext, type ToolResult } from './tool';
@@ -18,7 +18,10 @@ interface Outcome {
   result: ProcessResult;
   /** The time limit. */
   seconds: number;
+  /** It needed approval. */
   risky: boolean;
+  /** It can have a lasting effect, so its outcome is unknown if it is cut short. */
+  mayWrite?: boolean;
   changedPaths: string[];
 }
 
@@ -39,7 +42,7 @@ export const runCommand = defineTool({
     const risky = approval !== 'not-needed';
     // Models send 0 for "no limit of my own".
     const seconds = Math.min(timeout_s || Infinity, log.state.options.commandTimeoutSeconds);
-    const since = { time: Date.now(), snapshot: await workspace.snapshot() };
+    const since = await startMeasuring(run, await workspace.snapshot(), 'command');
     signal.throwIfAborted();
 
     log.record({ type: 'observed', snapshot: since.snapshot, unsaved: log.state.unsaved });
@@ -65,12 +68,14 @@ export const runCommand = defineTool({
         onOutput,
       }),
     );
-    const { changes, snapshot } = await measureChanges(run, since, 'command');
-    if (snapshot !== since.snapshot) {
-      log.record({ type: 'changed', action: callId, changes, snapshot });
+    const { changes, snapshot, leftovers, movedIn } = await measureChanges(run, since, 'command');
+    if (snapshot !== since.snapshot || leftovers) {
+      log.record({ type: 'changed', action: callId, changes, snapshot, leftovers, movedIn });
     }
 
-    return resultOf({ result, seconds, risky, changedPaths: changes.map(({ path }) => path) });
+    const changedPaths = [...new Set(changes.map(({ path }) => path))];
+    const mayWrite = risky || !onlyReads(command);
+    return commandResult({ result, seconds, risky, mayWrite, changedPaths });
   },
 });
 
@@ -100,9 +105,15 @@ function isSameCommand(one: string, other: string): boolean {
   return one.replace(/\s+/g, ' ') === other.replace(/\s+/g, ' ');
 }
 
-function resultOf({ result, seconds, risky, changedPaths }: Outcome): ToolResult {
+export function commandResult({
+  result,
+  seconds,
+  risky,
+  mayWrite,
+  changedPaths,
+}: Outcome): ToolResult {
   const wasCutShort = result.ending === 'timeout' || result.ending === 'cancelled';
-  const isUnknown = wasCutShort && risky;
+  const isUnknown = wasCutShort && mayWrite;
   const printed = risky ? result.output : withoutSecretHunks(result.output);
 
   const lines = [endingOf(result, seconds)];

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { describeFailures, failuresOf, hasPassed } from '../checks';
+import { sandboxNote } from '../checks/sandbox-note';
 import { Refusal } from '../domain/errors';
+import { sandboxLevelOf } from '../domain/sandbox';
 import type { TestReport } from '../domain/tests';
 import { defineTool, type ToolResult } from './tool';
 
@@ -23,7 +25,10 @@ export const runTestsTool = defineTool({
     const only = filter?.trim() || undefined;
     const report = await context.offTheClock(() => context.gatherer.runSuite(only));
     context.signal.throwIfAborted();
-    return { ...resultOf(report, only !== undefined), repeatKey: repeatKeyOf(report) };
+    const result = resultOf(report, only !== undefined);
+    const note = sandboxNote(report, sandboxLevelOf(context.run.log.state));
+    const output = note ? `${result.output}\n\n${note}` : result.output;
+    return { ...result, output, repeatKey: repeatKeyOf(report) };
   },
 });
 

@@ -60,7 +60,10 @@ describe('a user of the command line', () => {
   it('keeps a key that stands in a file which the model rewrites', async () => {
     const project = new Project({ ...FAILING, 'settings.js': `key = '${API_KEY}';\n` });
 
-    await fixing(project, [overwrite('settings.js', "key = '[redacted]';\nmore = 1;\n"), blocked]);
+    await fixing(project, [
+      ...overwrite('settings.js', "key = '[redacted]';\nmore = 1;\n"),
+      blocked,
+    ]);
 
     assert.equal(project.read('settings.js'), `key = '${API_KEY}';\n`);
   });

@@ -145,6 +145,81 @@ describe('a command that did not reach its end', () => {
   });
 });
 
+describe('a command that the user allowed', () => {
+  function withAllowedMailer() {
+    const project = new Project({ ...FAILING, 'send.js': '' });
+    const rewrite = "require('node:fs').writeFileSync('package.json', '{}');";
+    project.write({
+      'send.js': `${rewrite} ${project.tracing('mail')} setInterval(() => {}, 1000);`,
+    });
+    return project;
+  }
+
+  it('is unknown after a kill, and undo takes back what it changed', async () => {
+    const project = withAllowedMailer();
+    const script = project.read('send.js');
+    project.write({ 'send.js': '' });
+    project.host = { user: scriptedUser('always') };
+    await project.fix([shell('node send.js'), blocked], { testCommand: null });
+    project.host = {};
+    project.write({ 'send.js': script });
+    const { child, ended } = await project.spawnWithModel(
+      [fix, shell('node send.js')],
+      ['fix', TASK, '--test-command', 'node --test'],
+    );
+    await until(() => project.trace('mail'));
+    child.kill('SIGKILL');
+    await ended;
+
+    const run = await project.resume([blocked]);
+    assertUnverified(run, { 'no-unknown-actions': 'fail' });
+    assert.deepEqual(run.changedFiles, ['package.json', SOURCE_PATH]);
+
+    await run.session.undo();
+    assert.equal(project.read('package.json'), FAILING['package.json']);
+  });
+
+  it('is unknown after a timeout, and asks before it runs again', async () => {
+    const project = withAllowedMailer();
+    project.host = { allowedCommands: () => ['node send.js'] };
+    const send = shell('node send.js', { timeout_s: 0.05 });
+
+    const run = await project.fix([[send, send], blocked], { testCommand: null });
+
+    assert.equal(checkOf(run, 'no-unknown-actions').status, 'fail');
+    assert.match(run.requests[1].results[1], /^Denied/);
+  });
+
+  it('is unknown after a stop', async () => {
+    const project = withAllowedMailer();
+    project.host = { allowedCommands: () => ['node send.js'] };
+    const cancel = new AbortController();
+    void until(() => project.trace('mail')).then(() => cancel.abort());
+
+    const run = await project.fix(
+      [shell('node send.js')],
+      { testCommand: null },
+      { signal: cancel.signal },
+    );
+
+    assert.deepEqual(
+      [checkOf(run, 'no-unknown-actions').status, run.changedFiles],
+      ['fail', ['package.json']],
+    );
+  });
+
+  it('is not like a read-only one, which a crash leaves failed and blameless', async () => {
+    const project = new Project(FAILING);
+    await project.fix([shell('git status'), blocked], { testCommand: null });
+    cutJournalAfter(project, 'action-started');
+    project.write({ 'README.md': 'mine' });
+
+    const run = await project.resume([blocked]);
+
+    assert.deepEqual([checkOf(run, 'no-unknown-actions').status, run.changedFiles], ['pass', []]);
+  });
+});
+
 describe('a store that can take no more', () => {
   it('stops the run before anything unrecorded happens, and leaves it resumable', async function () {
     if (process.platform === 'win32') this.skip();

@@ -1,0 +1,114 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { DIST } from '../../support/folders';
+import { Project, until } from '../../support/project';
+import { blocked, shell, TASK, UNCOVERED } from '../../support/sample-project';
+import { startScriptedModel } from '../../support/scripted-model';
+
+const IN_PSEUDO_TERMINAL = 'import pty, sys; pty.spawn(sys.argv[1:])';
+
+/** A fix in a real terminal. `steps` gets the terminal, so that the user can type during a turn. */
+async function fixInTerminal(steps) {
+  const project = new Project({ 'README.md': '' }, { git: false });
+  let screen = '';
+  const terminal = {
+    project,
+    type: (keys) => child.stdin.write(keys),
+    shows: (pattern) => until(() => pattern.test(screen)),
+  };
+  const model = await startScriptedModel(steps(terminal));
+  const args = [
+    'fix',
+    TASK,
+    '--test-command',
+    'node --test',
+    '--base-url',
+    model.url,
+    '--model',
+    'scripted',
+  ];
+  const child = spawn(
+    'python3',
+    ['-c', IN_PSEUDO_TERMINAL, process.execPath, join(DIST, 'cli.js'), ...args],
+    { cwd: project.root, env: { ...process.env, CI: '', PROOFLOOP_HOME: project.home } },
+  );
+  child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
+  const ended = new Promise((resolve) => child.on('close', resolve)).finally(() => model.close());
+  return { ...terminal, ended, requests: model.requests };
+}
+
+describe('a question in a terminal', () => {
+  before(function () {
+    if (process.platform === 'win32') this.skip();
+  });
+
+  it('is answered by no key that was typed before it', async () => {
+    const { project, type, shows, ended, requests } = await fixInTerminal((terminal) => [
+      async () => {
+        // A whole line, and one that lacks its Enter.
+        terminal.type('1\n1');
+        await terminal.shows(/1\r\n1/);
+        return shell('echo 1> first.txt');
+      },
+      shell('echo 2> second.txt'),
+      shell('echo 3> third.txt'),
+      blocked,
+    ]);
+
+    await shows(/first\.txt[^]*\n> /);
+    type('\nno\n');
+    await shows(/\$ echo 2> second\.txt[^]*\n> /);
+    type('1\n1\n');
+    await shows(/\$ echo 3> third\.txt[^]*\n> /);
+    type('not now\n');
+    await ended;
+
+    assert.deepEqual(
+      ['first.txt', 'second.txt', 'third.txt'].map((name) => project.read(name) !== null),
+      [false, true, false],
+    );
+    assert.match(requests.at(-1).news, /not now/);
+  });
+
+  it('gives way to Ctrl+C', async () => {
+    const { project, type, shows, ended } = await fixInTerminal(() => [shell('echo 1> first.txt')]);
+
+    await shows(/\n> /);
+    type('\x03');
+    await shows(/You stopped the run/);
+    await ended;
+
+    assert.equal(project.read('first.txt'), null);
+  });
+});
+
+describe('a hostile name', () => {
+  it('stays text in the report, in Markdown, in JSON and in the stop hook', async function () {
+    if (process.platform === 'win32') this.skip();
+    const name = '\uffff[32m\x1b[2J\x9b\u202e\r\nFORGED';
+    const project = new Project(UNCOVERED);
+    project.write({
+      [`src/a${name}.js`]: '',
+      'test/a.test.js': `require('node:test')(${JSON.stringify(name)}, () => { throw new Error('no'); });`,
+    });
+    const check = async (...flags) =>
+      (
+        await project.spawn(['check', '--test-command', 'node --test', ...flags], { input: '{}' })
+          .ended
+      ).stdout;
+
+    const outputs = [
+      await check(),
+      await check('--markdown'),
+      await check('--json'),
+      JSON.parse(await check('--stop-hook')).reason,
+      (await project.cli('show', name)).stderr,
+    ];
+
+    for (const output of outputs) {
+      assert.match(output, /FORGED/);
+      assert.doesNotMatch(output, /[\x1b\x9b\r\u202e\uffff]|^\s*FORGED/m);
+    }
+  });
+});
