@@ -13,7 +13,7 @@ import {
   seconds,
   temperature,
 } from './flag-values';
-import { withinWorkspace, workspacePaths } from './paths';
+import { fromWorkspace, withinWorkspace, workspacePaths } from './paths';
 
 /** What commander hands a command. A flag that is named like a run's option sets that option. */
 export interface Flags extends Partial<RunOptions> {
@@ -150,7 +150,7 @@ export function optionsOf(flags: Flags): Partial<RunOptions> {
     noProof: proof === false ? true : undefined,
     targets: target?.map((name) => withinWorkspace(name, cwd) ?? name),
     scope: workspacePaths('--scope', scope, cwd),
-    carry: workspacePaths('--carry', carry, cwd),
+    carry: carry?.map((glob) => fromWorkspace(glob, cwd)),
   };
 }
 

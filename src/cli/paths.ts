@@ -1,6 +1,6 @@
 // Paths in options are relative to the workspace, but people also give whole ones, or `./src`.
 import { realpathSync } from 'node:fs';
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { UsageError } from '../core/domain/errors';
 import { pathWithin } from '../core/util/paths';
 
@@ -14,6 +14,12 @@ export function withinWorkspace(path: string, cwd: string): string | undefined {
     if (inside !== undefined) return inside || '.';
   }
   return undefined;
+}
+
+/** The way from the workspace, which may lead out of it. */
+export function fromWorkspace(path: string, cwd: string): string {
+  const root = spellingsOf(cwd).at(-1) ?? cwd;
+  return withinWorkspace(path, cwd) ?? relative(root, resolve(root, path)).replaceAll(sep, '/');
 }
 
 export function workspacePaths(

@@ -1,12 +1,31 @@
+import { join, posix } from 'node:path';
 import type { Environment } from '../domain/tests';
-import { readEnvironment } from '../project';
+import { namesIn, namesLocalDependencies, readEnvironment } from '../project';
 import type { Workspace } from '../workspace';
 
 /** What decides results besides the snapshot: what is installed, and the rest of the repository. */
 export async function environmentOf(workspace: Workspace): Promise<Environment> {
   const [installed, surroundings] = await Promise.all([
-    readEnvironment(workspace.root),
+    installedIn(workspace),
     workspace.surroundings(),
   ]);
   return { ...installed, key: installed.key + surroundings };
+}
+
+async function installedIn(workspace: Workspace): Promise<Environment> {
+  const { root } = workspace;
+  const manifests = (await workspace.listFiles()).filter(namesLocalDependencies);
+  const goModules = manifests.filter((path) => posix.basename(path) === 'go.mod');
+  const candidates = new Set(['.', ...goModules.map((path) => posix.dirname(path))]);
+  const vendorFolders: string[] = [];
+  for (const folder of candidates) {
+    const vendor = posix.join(folder, 'vendor');
+    const isInstalled =
+      (await namesIn(root, vendor)).length > 0 && (await workspace.isIgnored(`${vendor}/`));
+    if (isInstalled) vendorFolders.push(join(root, vendor));
+  }
+  return readEnvironment(root, {
+    manifests: manifests.map((path) => join(root, path)),
+    vendorFolders,
+  });
 }

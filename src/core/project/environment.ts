@@ -1,11 +1,15 @@
 import { createHash } from 'node:crypto';
 import { realpath, stat } from 'node:fs/promises';
-import { posix } from 'node:path';
+import { basename, dirname, posix } from 'node:path';
 import type { Environment } from '../domain/tests';
 import { findProgram } from '../process';
+import { pathWithin } from '../util/paths';
+import { holdsOwnFiles } from './folders';
+import { markOfFiles } from './installs/files-mark';
+import { localDependencies } from './installs/local-dependencies';
 import { nodeDependenciesIn, nodeInstalls } from './installs/node';
 import { pythonInstalls } from './installs/python';
-import { isFile } from './project-files';
+import { isFile, readText } from './project-files';
 import { requirementsIn } from './python/requirements';
 
 /**
@@ -19,16 +23,44 @@ const TOOLCHAINS = {
   'pom.xml': 'java',
 };
 
+const OUTPUT_FOLDERS = ['dist', 'build', 'coverage'];
+
+/** Absolute paths. */
+interface ProjectFiles {
+  manifests?: string[];
+  /** Only those that are ignored. Others are part of the snapshot. */
+  vendorFolders?: string[];
+}
+
 /** Reads folders only, and starts no interpreter. */
-export async function readEnvironment(root: string): Promise<Environment> {
-  const [node, python, toolchains] = await Promise.all([
-    nodeInstalls(root),
+export async function readEnvironment(
+  root: string,
+  { manifests = [], vendorFolders = [] }: ProjectFiles = {},
+): Promise<Environment> {
+  const packages = manifests.filter((file) => basename(file) === 'package.json').map(dirname);
+  const [node, python, toolchains, vendored, local] = await Promise.all([
+    nodeInstalls(root, packages),
     pythonInstalls(root),
     toolchainMarks(root),
+    Promise.all(vendorFolders.map((folder) => markOfFiles(folder, { installedAtMs: 0 }))),
+    localDependencyMarks(root, manifests),
   ]);
-  const marks = JSON.stringify([node.marks, python.marks, toolchains]);
+  const marks = JSON.stringify([node.marks, python.marks, toolchains, vendored, local]);
   const key = createHash('sha256').update(marks).digest('hex').slice(0, 32);
   return { key, versions: { ...python.versions, ...node.versions } };
+}
+
+/** The source of the folders outside the workspace that it depends on by their path. */
+async function localDependencyMarks(root: string, files: string[]): Promise<string[]> {
+  const manifests = await Promise.all(
+    files.map(async (file) => ({ file, text: (await readText(file)) ?? '' })),
+  );
+  const folders = await localDependencies(root, manifests);
+  const enters = (name: string): boolean => holdsOwnFiles(name) && !OUTPUT_FOLDERS.includes(name);
+  const marks = folders
+    .filter((folder) => pathWithin(folder, root) === undefined)
+    .map((folder) => markOfFiles(folder, { installedAtMs: 0, enters }));
+  return Promise.all(marks);
 }
 
 function toolchainMarks(root: string): Promise<string[]> {

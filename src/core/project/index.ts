@@ -6,6 +6,7 @@ export { rewriteCommand } from './commands/rewrite';
 export { expandCommand, type Expansion, type Stage } from './commands/stages';
 export { bumpedDependencies, readEnvironment } from './environment';
 export { ancestorsOf, filesBelow, findAsync, holdsOwnFiles, memoized, namesIn } from './folders';
+export { localDependencies, type ManifestText, namesLocalDependencies } from './installs/local-dependencies';
 export { isFile, readText } from './project-files';
 export { isPythonProject, pythonOf } from './python/interpreter';
 export { canonicalName, requirementsIn } from './python/requirements';

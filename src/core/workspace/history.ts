@@ -1,13 +1,20 @@
+import { join } from 'node:path';
 import { UsageError } from '../domain/errors';
 import { sameVersion, type FileChange, type FileVersion } from '../domain/files';
+import { quoteArgument } from '../process';
+import { ancestorsOf } from '../project';
+import { statsOf } from './disk/files';
 import { versionOnDisk } from './disk/read';
+import { blobSizes } from './git/blobs';
 import { checkedOutVersions, commitOf } from './git/checkout';
 import { SUBMODULE_MODE, versionFromGit } from './git/index-file';
+import type { Repository } from './git/repository';
 import { areaOf, committedHash, type Area } from './scan/area';
 import { ManifestBuilder, type Manifest } from './store/manifest';
 import type { ObjectStore } from './store/objects';
 
 export interface Present {
+  root: string;
   /** The latest snapshot. */
   manifest: Manifest;
   areas: Area[];
@@ -49,9 +56,8 @@ export async function manifestOfRevision(
   const { areas } = present;
   const [top] = areas;
   if (!top?.git) {
-    throw new UsageError(
-      `Comparing with ${revision} needs git and a repository that holds the workspace.`,
-    );
+    const cause = await whyNoRepository(present.root);
+    throw new UsageError(`Comparing with ${revision} needs git and ${cause}`);
   }
   const blobs = new ManifestBuilder();
   await addTree(blobs, areas, top, await commitOf(top.git.repository, revision));
@@ -68,6 +74,7 @@ export async function manifestOfRevision(
   }
   for (const [{ git, base }, changes] of byArea) {
     if (!git || changes.length === 0) continue;
+    await requireOldBlobs(git.repository, changes, revision);
     for (const [path, version] of await checkedOutVersions(
       git.repository,
       base,
@@ -78,6 +85,35 @@ export async function manifestOfRevision(
     }
   }
   return present.manifest.with(reverted);
+}
+
+async function whyNoRepository(root: string): Promise<string> {
+  for (const folder of ancestorsOf(root)) {
+    const gitFolder = await statsOf(join(folder, '.git'));
+    if (!gitFolder) continue;
+    const owners = [gitFolder.uid, (await statsOf(folder))?.uid];
+    if (!process.getuid || owners.every((owner) => owner === process.getuid?.())) break;
+    return (
+      `a repository that it trusts. ${folder} belongs to another user. If you trust it, run ` +
+      `\`git config --global --add safe.directory ${quoteArgument(folder)}\`.`
+    );
+  }
+  return 'a repository that holds the workspace.';
+}
+
+/** We never let git fetch, and a file without its old bytes would be missing from the base. */
+async function requireOldBlobs(
+  repository: Repository,
+  changes: FileChange[],
+  revision: string,
+): Promise<void> {
+  if (!repository.isPartialClone) return;
+  const hashes = changes.flatMap(({ before }) => before?.hash ?? []);
+  if (!(await blobSizes(repository, hashes)).some(Number.isNaN)) return;
+  throw new UsageError(
+    `${repository.top} is a partial clone, and lacks the old contents of files that changed ` +
+      `since ${revision}. To fetch them, run \`git diff --stat ${quoteArgument(revision)}\`.`,
+  );
 }
 
 /**

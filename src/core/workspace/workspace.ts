@@ -305,6 +305,7 @@ class LocalWorkspace implements Workspace {
 
   #present({ scan, snapshot }: Seen): Present {
     return {
+      root: this.root,
       manifest: snapshot.manifest,
       areas: scan.areas,
       tracked: this.#tracked,

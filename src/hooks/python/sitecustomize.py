@@ -4,8 +4,10 @@ import sys
 
 
 def _start():
+    import proofloop_bytecode
     import proofloop_imports
 
+    proofloop_bytecode.cache_libraries()
     if os.environ.get("PROOFLOOP_COPY"):
         proofloop_imports.redirect(os.environ["PROOFLOOP_WORKSPACE"], os.environ["PROOFLOOP_COPY"])
     if os.environ.get("PROOFLOOP_PYTEST"):

@@ -6,7 +6,6 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
-  realpathSync,
   renameSync,
   rmSync,
   statSync,
@@ -170,6 +169,7 @@ describe('a scratch copy', () => {
         'generated/schema.json',
         'logs',
         'py3',
+        'py3/pyvenv.cfg',
         'src',
         'src/_version.py',
         'src/a.ts',
@@ -177,7 +177,6 @@ describe('a scratch copy', () => {
       ];
       assert.deepEqual(Object.keys(filesOf(copy)), carried);
       assert.deepEqual(notCarried, ['conftest.py', 'data/', 'dist/', 'src/a.js', 'src/native.so']);
-      assert.equal(realpathSync(join(copy, 'py3')), join(root, 'py3'));
       writeFiles(copy, { '.env': 'spoilt' });
     });
     await inCopy(
@@ -195,7 +194,7 @@ describe('a scratch copy', () => {
   });
 
   onPosix(
-    "takes the workspace's own packages from the copy, and installed ones from the workspace",
+    "takes the workspace's own packages and the installed ones from the copy",
     async () => {
       const root = repoWith({
         '.gitignore': 'node_modules\n',
@@ -255,7 +254,7 @@ describe('a scratch copy', () => {
         [`${dependency}/lib/x.js`]: exporting('new'),
         'dist/created.js': '',
       });
-      const before = picture(root, { times: true });
+      const before = picture(root);
 
       await inCopy(workspace, base, (copy) =>
         assert.deepEqual(
@@ -264,12 +263,12 @@ describe('a scratch copy', () => {
         ),
       );
 
-      assert.deepEqual(picture(root, { times: true }), before);
+      assert.deepEqual(picture(root), before);
     },
   );
 
   onPosix(
-    'has no link that leads back to the source, and keeps those that lead elsewhere',
+    'has no link that leads back to the source, and copies the folder that one leads to',
     async () => {
       const [root, outside] = [
         repoWith({ '.gitignore': 'ignored\n', 'src/a.txt': 'a' }),
@@ -290,6 +289,8 @@ describe('a scratch copy', () => {
           [textAt(root, 'src/a.txt'), textAt(copy, 'src/a.txt'), textAt(copy, 'out/o.txt')],
           ['a', '3', 'o'],
         );
+        rmSync(join(copy, 'out/o.txt'));
+        assert.equal(textAt(outside, 'o.txt'), 'o');
       });
     },
   );
@@ -342,17 +343,20 @@ describe('a scratch copy', () => {
     assert.deepEqual(picture(main, { times: true }), before);
   });
 
-  it('takes a large file from the workspace while it is unchanged', async () => {
+  it('takes a large file from the workspace while it is unchanged, and is refused after that', async () => {
     const root = tempFolder({ 'large.bin': '', 'replaced.bin': '' });
     truncateSync(join(root, 'large.bin'), LIMITS.fileBytes + 1);
     truncateSync(join(root, 'replaced.bin'), LIMITS.fileBytes + 2);
     const workspace = await open(root);
     const base = await workspace.snapshot();
+    await inCopy(workspace, base, (copy) =>
+      assert.deepEqual(readdirSync(copy), ['large.bin', 'replaced.bin']),
+    );
+    await workspace.dropScratch();
+
     writeFiles(root, { 'replaced.bin': 'other' });
 
-    await inCopy(workspace, base, (copy, notCarried) =>
-      assert.deepEqual([readdirSync(copy), notCarried], [['large.bin'], ['replaced.bin']]),
-    );
+    await assert.rejects(inCopy(workspace, base, assert.fail), /contents of `replaced.bin`/);
   });
 
   onPosix(

@@ -1,9 +1,10 @@
-import { lstat, readlink, stat } from 'node:fs/promises';
+import { readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { ancestorsOf, namesIn } from '../folders';
+import { ancestorsOf } from '../folders';
 import { readText } from '../project-files';
 import { parseJson } from '../../util/json';
+import { markOfFiles, newestTimeOf } from './files-mark';
 import type { Installs } from './installs';
 
 /** Each package manager rewrites one of these at every install, even of a nested package. */
@@ -13,6 +14,7 @@ const INSTALL_RECORDS = [
   '.yarn-state.yml',
   '.yarn-integrity',
 ];
+const PLUG_AND_PLAY = ['.pnp.cjs', '.pnp.js', '.pnp.data.json'];
 
 const PACKAGE_STORE = /node_modules|\.pnpm/;
 const LOCAL_RANGE = /^"(workspace|link):/;
@@ -32,10 +34,14 @@ async function readManifest(...folder: string[]): Promise<z.infer<typeof manifes
   return manifestSchema.parse(parseJson(await readText(...folder, 'package.json')));
 }
 
-export async function nodeInstalls(root: string): Promise<Installs> {
+/** `packages` are the folders below the root that may have a `node_modules` of their own. */
+export async function nodeInstalls(root: string, packages: string[]): Promise<Installs> {
   const folders = ancestorsOf(root).map((folder) => join(folder, 'node_modules'));
+  const records = folders.flatMap((folder) => INSTALL_RECORDS.map((name) => join(folder, name)));
+  const installedAtMs = newestTimeOf(records);
+  const owners = [...new Set([...ancestorsOf(root), ...packages])];
   const [marks, manifest] = await Promise.all([
-    Promise.all(folders.map(marksOf)),
+    Promise.all(owners.map((owner) => marksOf(owner, installedAtMs))),
     readManifest(root),
   ]);
   const names = Object.keys({
@@ -53,31 +59,20 @@ export async function nodeInstalls(root: string): Promise<Installs> {
   return { marks: marks.flat(), versions };
 }
 
-async function marksOf(folder: string): Promise<string[]> {
-  const packages = await packagesIn(folder);
+/** A link is known by its text alone: the snapshot covers what it leads to in the workspace. */
+async function marksOf(owner: string, outerInstallMs: number): Promise<string[]> {
+  const folder = join(owner, 'node_modules');
+  const records = [
+    ...INSTALL_RECORDS.map((name) => join(folder, name)),
+    ...PLUG_AND_PLAY.map((name) => join(owner, name)),
+  ];
+  const installedAtMs = newestTimeOf(records) || outerInstallMs;
   const marks = await Promise.all([
-    ...INSTALL_RECORDS.map(async (name) => (await readText(folder, name)) ?? ''),
-    ...packages.map(async (name) => `${name} ${await packageMark(join(folder, name))}`),
+    ...records.map(async (record) => (await readText(record)) ?? ''),
+    markOfFiles(folder, { installedAtMs }),
+    markOfFiles(join(owner, '.yarn/unplugged'), { installedAtMs }),
   ]);
   return marks.filter((mark) => mark !== '');
-}
-
-/** Dot folders are passed over: `.cache` and `.vite` are written by tests. */
-async function packagesIn(folder: string): Promise<string[]> {
-  const packages = (await namesIn(folder)).map(async (name) => {
-    if (name.startsWith('.')) return [];
-    if (!name.startsWith('@')) return [name];
-    return (await namesIn(folder, name)).map((inner) => `${name}/${inner}`);
-  });
-  return (await Promise.all(packages)).flat();
-}
-
-/** A link is known by its target alone: the snapshot covers what it leads to in the workspace. */
-async function packageMark(folder: string): Promise<string> {
-  const entry = await lstat(folder).catch(() => undefined);
-  if (entry?.isSymbolicLink()) return readlink(folder).catch(() => '');
-  const manifest = await stat(join(folder, 'package.json')).catch(() => undefined);
-  return `${manifest?.size} ${manifest?.mtimeMs}`;
 }
 
 /** `undefined` also for a package of the project's own, which is linked in. */

@@ -9,6 +9,7 @@ import { readText } from '../project-files';
 import { isPythonProject } from '../python/interpreter';
 import { canonicalName } from '../python/requirements';
 import { findVirtualEnvironment, packageFolders } from '../python/virtual-environment';
+import { markOfFiles, newestTimeOf } from './files-mark';
 import type { Installs } from './installs';
 
 /** `name-version.dist-info` */
@@ -21,12 +22,20 @@ export async function pythonInstalls(root: string): Promise<Installs> {
   const prefixes = environment ? [environment] : await sharedPrefixes(root);
   const folders = (await Promise.all(prefixes.map(packageFolders))).flat();
   const found = await Promise.all(folders.map(installsIn));
+  // A system's packages can be very many, and are known by their names alone.
+  const files = environment ? await Promise.all(folders.map(markOfPackages)) : [];
   // Python imports from the first folder that has a package, so that one is entered last.
   const versions = found.toReversed().flatMap((installs) => Object.entries(installs.versions));
   return {
-    marks: [...prefixes, ...found.flatMap(({ marks }) => marks)],
+    marks: [...prefixes, ...files, ...found.flatMap(({ marks }) => marks)],
     versions: Object.fromEntries(versions),
   };
+}
+
+async function markOfPackages(folder: string): Promise<string> {
+  const records = (await namesIn(folder)).filter((name) => METADATA_FOLDER.test(name));
+  const installedAtMs = newestTimeOf(records.map((name) => join(folder, name)));
+  return markOfFiles(folder, { installedAtMs });
 }
 
 async function installsIn(folder: string): Promise<Installs> {

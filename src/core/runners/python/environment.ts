@@ -1,11 +1,10 @@
-import { rm } from 'node:fs/promises';
-import { delimiter, join, parse } from 'node:path';
+import { delimiter, join, relative } from 'node:path';
 import { findProgram, quoteArgument } from '../../process';
-import { findVirtualEnvironment, namesIn, programsFolder } from '../../project';
+import { findVirtualEnvironment, isFile, programsFolder } from '../../project';
 import type { Environment, EnvironmentAdditions, RunnerRequest } from '../runner';
 import { writeShim } from '../shims';
+import { bytecodeFolder, prepareBytecode } from './bytecode';
 
-const BYTECODE = 'bytecode';
 const TOX_PASS_ENV = 'testenv.pass_env+=PYTHONPATH,PYTHONPYCACHEPREFIX,PROOFLOOP_*';
 const PYTHON_STARTERS = [
   'python',
@@ -22,18 +21,19 @@ const PYTHON_STARTERS = [
 
 /** Gives a run the project's own environment, our hooks, the copy's source and fresh bytecode. */
 export async function preparePython(request: RunnerRequest): Promise<EnvironmentAdditions> {
-  const { root, workspaceRoot, assetsDir, cacheDir, reportDir, env: given } = request;
-  const virtualEnvironment = await virtualEnvironmentOf(request);
+  const { root, workspaceRoot, assetsDir, reportDir, env: given } = request;
+  const original = await virtualEnvironmentOf(request);
+  const virtualEnvironment = original && (await counterpartOf(original, request));
   const programs = virtualEnvironment ? [programsFolder(virtualEnvironment)] : [];
   const hooks = join(assetsDir, 'hooks/python');
   const shims = join(reportDir, 'bin');
-  await forgetBytecode(request, virtualEnvironment);
+  await prepareBytecode(request, original, virtualEnvironment);
   await keepHooksOnPath(shims, hooks, [...programs, given.PATH ?? ''].join(delimiter));
 
   const inCopy = root !== workspaceRoot;
   const env: Environment = {
     PYTHONPATH: given.PYTHONPATH ? hooks + delimiter + given.PYTHONPATH : hooks,
-    PYTHONPYCACHEPREFIX: join(cacheDir, BYTECODE),
+    PYTHONPYCACHEPREFIX: bytecodeFolder(request),
     PROOFLOOP_WORKSPACE: workspaceRoot,
     PROOFLOOP_COPY: inCopy ? root : undefined,
     TOX_OVERRIDE: given.TOX_OVERRIDE ? `${given.TOX_OVERRIDE};${TOX_PASS_ENV}` : TOX_PASS_ENV,
@@ -41,7 +41,7 @@ export async function preparePython(request: RunnerRequest): Promise<Environment
   if (virtualEnvironment) env.VIRTUAL_ENV = virtualEnvironment;
   if (virtualEnvironment && inCopy) {
     env.UV_PROJECT_ENVIRONMENT = virtualEnvironment;
-    // A sync would point the user's environment at a copy that is about to go.
+    // A sync could point the user's environment at a copy that is about to go.
     env.UV_NO_SYNC = '1';
   }
   return { env, path: [shims, ...programs] };
@@ -56,19 +56,10 @@ async function virtualEnvironmentOf(request: RunnerRequest): Promise<string | un
   return undefined;
 }
 
-/** Below its cache prefix, Python repeats the path of each source file. */
-export function bytecodeOf({ cacheDir, root }: RunnerRequest): string {
-  return join(cacheDir, BYTECODE, root.slice(parse(root).root.length));
-}
-
-/**
- * Python trusts bytecode whose source has the same size and second. The project's goes before each
- * run, and that of its libraries stays.
- */
-async function forgetBytecode(request: RunnerRequest, keptFolder?: string): Promise<void> {
-  const mirror = bytecodeOf(request);
-  const stale = (await namesIn(mirror)).filter((name) => join(request.root, name) !== keptFolder);
-  await Promise.all(stale.map((name) => rm(join(mirror, name), { recursive: true, force: true })));
+/** A copy has its own environment, if the project keeps that in its repository. */
+async function counterpartOf(environment: string, request: RunnerRequest): Promise<string> {
+  const inCopy = join(request.root, relative(request.workspaceRoot, environment));
+  return (await isFile(inCopy, 'pyvenv.cfg')) ? inCopy : environment;
 }
 
 /** `PYTHONPATH=src pytest` would drop our hooks, so the programs that start Python restore them. */

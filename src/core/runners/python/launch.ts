@@ -1,9 +1,10 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ProcessResult } from '../../process';
 import { isPythonProject, namesIn } from '../../project';
 import type { RunnerRequest, RunnerResult, RunnerSetup } from '../runner';
-import { bytecodeOf, preparePython } from './environment';
+import { forgetBytecodeOfCopy } from './bytecode';
+import { preparePython } from './environment';
 import { explainMissing } from './missing-dependency';
 import { parsePythonReport } from './report';
 
@@ -33,8 +34,7 @@ export async function launchPython(
     env: { ...env, [runner.variable]: reportDir },
     path,
     async read(result) {
-      const inCopy = root !== request.workspaceRoot;
-      if (inCopy) await rm(bytecodeOf(request), { recursive: true, force: true });
+      await forgetBytecodeOfCopy(request);
       return readResults(request, runner, result);
     },
   };

@@ -34,7 +34,7 @@ async function clientFor(repository: Repository): Promise<SimpleGit> {
   return simpleGit({
     baseDir: repository.folder,
     maxConcurrentProcesses: PROCESSES_AT_ONCE,
-    config: repository.settings((filter) => filter !== 'lfs'),
+    config: repository.settings({ withFilters: true }),
     // Our settings turn these features off, and the user's own configuration has to reach git.
     unsafe: {
       allowUnsafeFsMonitor: true,
@@ -138,7 +138,7 @@ async function hashesOnceAdded(
   files: Candidate[],
 ): Promise<Map<string, string | undefined>> {
   const input = files.map(({ name }) => `${quoted(repository.prefix + name)}\n`).join('');
-  const call = { input, cwd: repository.top, alsoFine: [128] };
+  const call = { input, cwd: repository.top, alsoFine: [128], withFilters: true };
   const output = await repository.text(['hash-object', '--stdin-paths'], call);
   const hashes = output.split('\n');
   return new Map(files.map(({ name }, index) => [name, hashes[index]]));

@@ -25,6 +25,9 @@ const VARIABLES = {
   GIT_FLUSH: '0',
   LC_ALL: 'C',
 };
+const READ_SETTINGS = '^(core|filter|index|extensions|remote|branch)\\.';
+/** These write to .git even when git only compares. */
+const WRITING_FILTERS = ['lfs', 'annex'];
 const LONGEST_COMPLAINT = 2000;
 
 export interface GitProgram {
@@ -40,6 +43,8 @@ export interface GitCall {
   env?: Record<string, string>;
   /** Exit statuses that are no failure, besides 0. */
   alsoFine?: number[];
+  /** Lets git run the user's filters, but for those that write. */
+  withFilters?: boolean;
   /** Long work that should give way to a run's turns. */
   inBackground?: boolean;
 }
@@ -104,7 +109,7 @@ export class Repository {
         '--git-dir',
         '--git-common-dir',
       ]),
-      this.list(['config', '-z', '--get-regexp', '^(core|filter|index|extensions)\\.'], {
+      this.list(['config', '-z', '--get-regexp', READ_SETTINGS], {
         alsoFine: [1],
       }),
     ]);
@@ -136,6 +141,17 @@ export class Repository {
     };
   }
 
+  /** The settings that we read, with their values as written. */
+  get config(): ReadonlyMap<string, string> {
+    return this.#config;
+  }
+
+  /** Whether blobs may be missing, for git to fetch when it needs them. */
+  get isPartialClone(): boolean {
+    const mark = /^(remote\..*\.promisor|extensions\.partialclone)$/;
+    return [...this.#config.keys()].some((key) => mark.test(key));
+  }
+
   /** By its name in lower case. */
   setting(key: string): string | undefined {
     return this.#config.get(key)?.toLowerCase();
@@ -145,25 +161,23 @@ export class Repository {
     return ['false', 'no', 'off', '0', ''].includes(this.setting(key) ?? byDefault);
   }
 
-  /**
-   * Settings for `-c`. Filters are off unless `spared`, because LFS and its kin write to .git even
-   * when git only compares.
-   */
-  settings(spared: (filter: string) => boolean = () => false): string[] {
+  /** Settings for `-c`. */
+  settings({ withFilters = false } = {}): string[] {
     const filters = new Set(
       [...this.#config.keys()].flatMap((key) => /^filter\.(.+)\.\w+$/.exec(key)?.[1] ?? []),
     );
     const switchOff = (name: string): string[] =>
       ['clean=', 'smudge=', 'process=', 'required=false'].map((off) => `filter.${name}.${off}`);
-    return [...SETTINGS, ...[...filters].filter((name) => !spared(name)).flatMap(switchOff)];
+    const unwanted = [...filters].filter((name) => !withFilters || WRITING_FILTERS.includes(name));
+    return [...SETTINGS, ...unwanted.flatMap(switchOff)];
   }
 
   /** Git waits while the reader is busy, and is stopped when the reader stops. */
   async *stream(
     args: string[],
-    { input, env, cwd = this.folder, alsoFine = [], inBackground }: GitCall = {},
+    { input, env, cwd = this.folder, alsoFine = [], inBackground, withFilters }: GitCall = {},
   ): AsyncGenerator<Buffer> {
-    const settings = this.settings().flatMap((setting) => ['-c', setting]);
+    const settings = this.settings({ withFilters }).flatMap((setting) => ['-c', setting]);
     const child = spawn(this.program.path, [...settings, ...args], {
       cwd,
       env: { ...this.env, ...env },

@@ -7,6 +7,7 @@ import type { Repository } from '../git/repository';
 import type { Manifest } from '../store/manifest';
 import type { Layout } from './layout';
 
+export const BULK_GIT_PLACE = '.proofloop-git';
 /** Fewer files are not worth two more processes. */
 const FEWEST_FILES = 80;
 const NO_CONVERSION = '* -text !eol -filter -ident -working-tree-encoding\n';
@@ -28,7 +29,7 @@ export class BulkCheckout {
     private readonly repository: Repository,
     private readonly index: Manifest,
   ) {
-    this.#gitDir = join(layout.temporary, '.proofloop-git');
+    this.#gitDir = layout.pathOf(BULK_GIT_PLACE);
   }
 
   /** Gives the files that are still to be written. */

@@ -1,5 +1,6 @@
 // What an ignored file or folder is, going by its name. Old build output in a copy would let tests
 // pass on source that is broken.
+import { basename, dirname } from 'node:path';
 
 const BUILD_FOLDERS = new RegExp(
   '^(_?(dist|build|out|output|lib|target|bin|obj|esm?|cjs|umd|pkg|release|debug|compiled|bundles?|classes|site)([-_.].*)?|' +
@@ -19,6 +20,9 @@ const TEST_HOOKS =
   /^(conftest\.py|(site|user)customize\.py|\.?pytest\.(ini|toml)|\.mocharc(\.\w+)?|\.taprc|__mocks__|(jest|vitest)\.config\.\w+)$/;
 const INSTALLED =
   /^(vendor|\.yarn|bower_components|jspm_packages|__pypackages__|\.pixi|\.bundle|Pods)$/;
+const INSTALL_RECORDS = /(^|\/)(\.pnp\.[\w.]+|\.yarn\/install-state\.gz)$/;
+const GENERATED = /(^|[/._-])(gen|generated|autogen|codegen|pb2?|pb2_grpc)[/._-]/i;
+const IN_SOURCE_FOLDER = /(^|\/)src\//;
 
 /** Caches and logs: neither shared nor missed. */
 export function isCacheOrLog(name: string): boolean {
@@ -42,14 +46,28 @@ export function isTestHook(name: string): boolean {
   return TEST_HOOKS.test(name);
 }
 
-/**
- * Third-party code that is linked whole. `names` are the folder's entries, which show a virtual
- * environment.
- */
-export function isInstalledFolder(name: string, names: string[]): boolean {
+/** By a word in its path. That of a folder ends in a slash. */
+export function isGenerated(path: string): boolean {
+  return GENERATED.test(path);
+}
+
+/** Bundlers do not write to `src`, but generators do. */
+export function isScriptAmongSource(path: string): boolean {
+  return IN_SOURCE_FOLDER.test(path) && (SCRIPTS.test(path) || path.endsWith('.d.ts'));
+}
+
+/** Yarn's Plug'n'Play has these in place of `node_modules`. */
+export function isInstallRecord(path: string): boolean {
+  return INSTALL_RECORDS.test(path);
+}
+
+/** Third-party code. `names` are the folder's entries, which show a virtual environment. */
+export function isInstalledFolder(folder: string, names: string[]): boolean {
+  const name = basename(folder);
   return (
     INSTALLED.test(name) ||
     name === '.venv' ||
+    basename(dirname(folder)) === '.yarn' ||
     names.includes('pyvenv.cfg') ||
     names.includes('conda-meta')
   );

@@ -1,6 +1,4 @@
-import { realpath } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { childOf } from '../disk/names';
+import { dirname, join } from 'node:path';
 import { pathWithin } from '../../util/paths';
 
 /** Something in the copy that is no part of the snapshot. Paths in it are absolute. */
@@ -8,50 +6,68 @@ export type Extra =
   | { kind: 'folder' }
   | { kind: 'text'; text: string }
   | { kind: 'copy'; source: string; signature: string }
-  | { kind: 'link'; target: string };
+  | { kind: 'link'; target: string }
+  /** A folder that `PackageMirror` fills. */
+  | { kind: 'packages' };
 
-/** By path within the temporary folder. */
+/** By place, which is a path within the temporary folder. */
 export type Extras = Map<string, Extra>;
 
+/** A real file or folder, and the place of its counterpart. */
+export interface Counterpart {
+  source: string;
+  place: string;
+}
+
+interface RealFolders {
+  /** The folder that the temporary one stands for. */
+  base: string;
+  top: string;
+  root: string;
+}
+
 /**
- * Where things go. The temporary folder holds a copy of the repository's top, and in that the
- * workspace, under their own names.
+ * Where things go. The repository and the folders beside it keep their names and their ways to each
+ * other, so that a relative path leads to the same in the copy.
  */
 export class Layout {
-  /** These two are paths within the temporary folder. */
+  readonly base: string;
+  readonly top: string;
+  readonly root: string;
   readonly topPlace: string;
   readonly rootPlace: string;
 
   constructor(
     readonly temporary: string,
-    readonly top: string,
-    readonly root: string,
+    { base, top, root }: RealFolders,
   ) {
-    this.topPlace = basename(top) || 'root';
-    this.rootPlace = this.placeOf(root) ?? this.topPlace;
+    this.base = base;
+    this.top = top;
+    this.root = root;
+    const way = pathWithin(top, root);
+    this.topPlace = top === base ? 'root' : (pathWithin(base, top) ?? 'root');
+    this.rootPlace = way ? `${this.topPlace}/${way}` : this.topPlace;
   }
 
-  /** Undefined for a path that has no counterpart in the copy. */
-  placeOf(absolute: string): string | undefined {
-    const path = pathWithin(this.top, absolute);
-    if (path === undefined) return undefined;
-    return path === '' ? this.topPlace : childOf(this.topPlace, path);
+  /** Where a path that is outside the repository would go. Undefined above the base. */
+  placeBeside(absolute: string): string | undefined {
+    return pathWithin(this.base, absolute);
   }
 
-  /** That path's counterpart in the copy, or else the path itself. */
-  retarget(absolute: string): string {
-    const place = this.placeOf(absolute);
-    return place === undefined ? absolute : join(this.temporary, place);
+  pathOf(place: string): string {
+    return join(this.temporary, place);
   }
+}
 
-  /**
-   * What a link of the snapshot must say in the copy, so that it leads neither back to the
-   * workspace nor to nothing.
-   */
-  async linkText(path: string, text: string): Promise<string> {
-    const target = resolve(dirname(join(this.root, path)), text);
-    if (this.placeOf(target) !== undefined) return isAbsolute(text) ? this.retarget(target) : text;
-    const real = await realpath(target).catch(() => target);
-    return this.placeOf(real) === undefined ? target : this.retarget(real);
+export function holds(folder: string, absolute: string): boolean {
+  return pathWithin(folder, absolute) !== undefined;
+}
+
+/** The nearest folder that is above all of these. */
+export function folderAbove(first: string, others: string[]): string {
+  let base = dirname(first);
+  for (const other of others) {
+    while (!holds(base, dirname(other)) && base !== dirname(base)) base = dirname(base);
   }
+  return base;
 }

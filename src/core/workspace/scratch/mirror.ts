@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { descend, forEachLimited } from '../../util/concurrency';
 import { entriesOf, statsOf } from '../disk/files';
 import { childOf, onDisk } from '../disk/names';
-import type { Filler } from './filler';
+import { BULK_GIT_PLACE } from './bulk-checkout';
+import { KEPT_OUTPUT_PLACE } from './kept-output';
 import type { Layout } from './layout';
 import type { Plan } from './plan';
 import { removeTree } from './temporary';
@@ -21,10 +22,19 @@ export class Mirror {
   /** A test can swap two folders without touching a file in them. */
   readonly #folderIdentities = new Map<string, string | undefined>();
 
-  constructor(readonly layout: Layout) {}
+  constructor(private readonly layout: Layout) {}
 
-  /** Gives the snapshot's files whose bytes were nowhere to be had. */
-  async sync(plan: Plan, filler: Filler, signal: AbortSignal): Promise<string[]> {
+  /** By the file system's clock, a time after our last write and before that of any test. */
+  get syncedAt(): number {
+    return this.#held?.since ?? 0;
+  }
+
+  /** Clears the folder and makes the folders in it. `fill` writes all that is not intact. */
+  async sync<T>(
+    plan: Plan,
+    signal: AbortSignal,
+    fill: (intact: ReadonlySet<string>) => Promise<T>,
+  ): Promise<T> {
     const intact = await this.#clear(plan, signal);
     this.#held = undefined;
     const { temporary } = this.layout;
@@ -35,9 +45,31 @@ export class Mirror {
         this.#folderIdentities.set(folder, await this.#identityOf(folder));
       },
     );
-    const missing = await filler.fill(plan, intact);
+    const result = await fill(intact);
     this.#held = { plan, since: await this.#nextTick() };
-    return missing;
+    return result;
+  }
+
+  /** The places that were written since `sync`. Undefined if one of the snapshot is among them. */
+  async writtenBesideSnapshot(): Promise<string[] | undefined> {
+    if (!this.#held) return undefined;
+    const { plan, since } = this.#held;
+    const { temporary, topPlace } = this.layout;
+    const ours = [STAMP, KEPT_OUTPUT_PLACE, BULK_GIT_PLACE, `${topPlace}/.git`];
+    const written: string[] = [];
+    await descend([''], async (folder) => {
+      const below: string[] = [];
+      await forEachLimited(await entriesOf(temporary, folder), async ({ name, kind }) => {
+        const place = childOf(folder, name);
+        if (ours.includes(place) || plan.packages.has(place)) return;
+        if (kind === 'folder') below.push(place);
+        const isNew =
+          kind === 'folder' ? !plan.folders.has(place) : await this.#isNewer(place, since);
+        if (isNew) written.push(place);
+      });
+      return below;
+    });
+    return written.some((place) => plan.isOfSnapshot(place)) ? undefined : written;
   }
 
   /** Removes all that is unplanned, outdated or touched, and gives the places that are left. */
@@ -50,6 +82,8 @@ export class Mirror {
       const below: string[] = [];
       await forEachLimited(await entriesOf(temporary, folder), async ({ name, kind }) => {
         const place = childOf(folder, name);
+        const isFilledByOthers = place === KEPT_OUTPUT_PLACE || plan.packages.has(place);
+        if (isFilledByOthers && kind === 'folder') return;
         if (!(await this.#canStay(place, kind === 'folder', plan))) {
           return removeTree(temporary, place);
         }
@@ -66,10 +100,12 @@ export class Mirror {
     if (isFolder) return (await this.#identityOf(place)) === this.#folderIdentities.get(place);
     const key = plan.keyOf(place);
     if (key === undefined || key !== this.#held?.plan.keyOf(place)) return false;
-    return (
-      ((await statsOf(onDisk(this.layout.temporary, place)))?.ctimeMs ?? Infinity) <
-      this.#held.since
-    );
+    return !(await this.#isNewer(place, this.#held.since));
+  }
+
+  async #isNewer(place: string, since: number): Promise<boolean> {
+    const stats = await statsOf(onDisk(this.layout.temporary, place));
+    return !stats || stats.ctimeMs >= since;
   }
 
   async #identityOf(folder: string): Promise<string | undefined> {

@@ -24,6 +24,8 @@ function addParents(folders: Set<string>, path: string): void {
 export class Plan {
   readonly folders = new Set<string>();
   readonly extras: Extras = new Map();
+  /** Folders of installed packages, of whose contents the plan says nothing. */
+  readonly packages = new Set<string>();
 
   constructor(
     private readonly rootPlace: string,
@@ -34,14 +36,23 @@ export class Plan {
     for (const folder of snapshotFolders) {
       addParents(this.folders, `${folder ? childOf(rootPlace, folder) : rootPlace}/`);
     }
-    const isTaken = (place: string): boolean => this.#snapshotKey(place) !== undefined;
+    const isTaken = (place: string): boolean => this.isOfSnapshot(place);
     const isNoFolder = (place: string): boolean =>
       isTaken(place) || (extras.get(place)?.kind ?? 'folder') !== 'folder';
     for (const [place, extra] of extras) {
       if (this.folders.has(place) || isTaken(place) || parentsOf(place).some(isNoFolder)) continue;
       addParents(this.folders, extra.kind === 'folder' ? `${place}/` : place);
-      if (extra.kind !== 'folder') this.extras.set(place, extra);
+      if (extra.kind === 'packages') this.packages.add(place);
+      else if (extra.kind !== 'folder') this.extras.set(place, extra);
     }
+  }
+
+  isInPackages(place: string): boolean {
+    return this.packages.has(place) || parentsOf(place).some((above) => this.packages.has(above));
+  }
+
+  isOfSnapshot(place: string): boolean {
+    return this.#snapshotKey(place) !== undefined;
   }
 
   /** Equal in two plans if the file at that place can stay. */

@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { codeOf, messageOf, StoreError } from '../../domain/errors';
 import { removeAfterExit } from '../../process';
 import type { Repository } from '../git/repository';
@@ -7,24 +7,31 @@ import { ignoredAmong } from '../scan/area';
 import type { Scan } from '../scan/scanner';
 import type { Contents } from '../store/contents';
 import type { Manifest } from '../store/manifest';
-import type { ScratchCopy, ScratchOptions } from './types';
+import { type Beside, findBeside } from './beside';
 import { BulkCheckout } from './bulk-checkout';
-import { Collector } from './collector';
+import { Collector, entryOf } from './collector';
 import { Filler } from './filler';
-import { collectGitFolder } from './git-folder';
+import { gitFolderOf, type GitFolder } from './git-folder';
 import { IgnoredInputs } from './ignored-inputs';
-import { isBuildFolder, isBuiltFile } from './kinds';
-import { Layout, type Extras } from './layout';
+import { KeptOutput } from './kept-output';
+import { folderAbove, holds, Layout } from './layout';
 import { Mirror } from './mirror';
-import { collectParents } from './parents';
+import { collectCarried, collectLinkedFolders, collectOuterFolders } from './outer-folders';
+import { PackageLister } from './package-lister';
+import { PackageMirror } from './package-mirror';
 import { foldersOf, Plan } from './plan';
-import { makeTemporary, removeTree } from './temporary';
+import { readSnapshotFiles } from './snapshot-files';
+import { makeTemporary, parentForCopy, removeTree } from './temporary';
+import type { ScratchCopy, ScratchOptions } from './types';
 
+/** What lasts from one test run to the next. */
 interface Copy {
+  layout: Layout;
   mirror: Mirror;
-  /** The copy's own .git, which is gathered once. */
-  gitFolder: Extras;
-  hasHistory: boolean;
+  lister: PackageLister;
+  packages: PackageMirror;
+  output: KeptOutput;
+  gitFolder?: GitFolder;
   cancelRemoval: () => void;
 }
 
@@ -37,11 +44,12 @@ export interface ScratchSource {
 }
 
 /**
- * One copy of the workspace in the system's temporary folder, where tools cannot find the real one
- * among its parents.
+ * One copy of the workspace in a temporary folder, where tools cannot find the real one among its
+ * parents.
  */
 export class Scratch {
   #copy: Copy | undefined;
+  #parent: string | undefined;
 
   constructor(
     private readonly root: string,
@@ -55,9 +63,7 @@ export class Scratch {
       return await this.#prepare(source, options);
     } catch (error) {
       if (options.signal.aborted || codeOf(error) === undefined) throw error;
-      throw new StoreError(
-        `Cannot make a copy of the workspace in ${tmpdir()}: ${messageOf(error)}`,
-      );
+      throw copyError(this.#parent ?? tmpdir(), error);
     }
   }
 
@@ -65,62 +71,114 @@ export class Scratch {
   async drop(): Promise<void> {
     const copy = this.#copy;
     this.#copy = undefined;
-    if (copy) {
-      await removeTree(copy.mirror.layout.temporary, '').then(copy.cancelRemoval, () => undefined);
-    }
+    if (copy) await removeTree(copy.layout.temporary, '').then(copy.cancelRemoval, () => undefined);
   }
 
-  async #prepare(
-    { manifest, scan, isTracked }: ScratchSource,
-    { carry, signal }: ScratchOptions,
-  ): Promise<ScratchCopy> {
+  async #prepare(source: ScratchSource, options: ScratchOptions): Promise<ScratchCopy> {
+    const { root, contents } = this;
+    const { manifest, scan, isTracked } = source;
+    const { carry, outputKey, signal } = options;
     const git = scan.areas[0]?.git;
-    const repository = git?.repository;
-    this.#copy ??= await this.#create(repository);
-    const { mirror, gitFolder, hasHistory } = this.#copy;
-    const { layout } = mirror;
+    const top = git?.repository.top ?? root;
+    const versions = { snapshot: manifest, onDisk: scan.manifest };
+    const { manifests, links } = await readSnapshotFiles(root, versions, contents);
+    const beside = await findBeside({ top, root, manifests, carry });
+    const copy = await this.#copyWithRoomFor(beside, top, git?.repository);
+    const { layout } = copy;
+
     const snapshotFolders = await foldersOf(manifest);
-    const sourceFolders = new Set([...snapshotFolders, ...(await foldersOf(scan.manifest))]);
-    const collector = new Collector(layout, sourceFolders);
-    const inputs = new IgnoredInputs(collector, {
-      sourceFolders,
+    const folders = new Set([...snapshotFolders, ...(await foldersOf(scan.manifest))]);
+    const has = (path: string): boolean =>
+      isTracked(path) || (scan.manifest.get(path) ?? manifest.get(path)) !== null;
+    const collector = new Collector(layout, { folders, has }, copy.lister);
+    await collectOuterFolders(collector, beside);
+    await new IgnoredInputs(collector, {
       carry,
-      isSource: (path) =>
-        isTracked(path) || (scan.manifest.get(path) ?? manifest.get(path)) !== null,
-      ignoredAmong: (paths) => ignoredAmong(this.root, scan.areas, paths),
-    });
-    const [leftOut] = await Promise.all([inputs.collect(), collectParents(collector, repository)]);
-    const plan = new Plan(
-      layout.rootPlace,
-      manifest,
-      snapshotFolders,
-      new Map([...collector.extras, ...gitFolder]),
-    );
+      changed: options.changed ?? manifest.changesTo(scan.manifest).map(({ path }) => path),
+      ignoredAmong: (paths) => ignoredAmong(root, scan.areas, paths),
+    }).collect();
+    await collectCarried(collector, beside.carryStarts, carry);
+    for (const [path, text] of links) {
+      const link = entryOf({ source: root, place: layout.rootPlace }, path);
+      links.set(path, await collector.links.textFor(link, text));
+    }
+    await collectLinkedFolders(collector);
+
+    const output = outputKey === undefined ? undefined : copy.output.get(outputKey);
+    const extras = [collector.extras, copy.gitFolder?.extras, output].flatMap((part) => [
+      ...(part ?? []),
+    ]);
+    const plan = new Plan(layout.rootPlace, manifest, snapshotFolders, new Map(extras));
     const bulk = git && new BulkCheckout(layout, git.repository, git.index.manifest);
-    const missing = await mirror.sync(
-      plan,
-      new Filler(layout, this.contents, bulk, signal),
-      signal,
-    );
-    return {
-      folder: layout.temporary,
-      top: join(layout.temporary, layout.topPlace),
-      root: join(layout.temporary, layout.rootPlace),
-      linkedPackages: [],
-      outputLeftOut: leftOut.filter((path) => isBuildFolder(basename(path)) || isBuiltFile(path)),
-      carried: [],
-      hasOutput: false,
-      keepOutput: () => Promise.resolve(),
-      writtenPackageFiles: () => Promise.resolve([]),
-      notCarried: [...leftOut, ...missing, ...(hasHistory ? [] : ['.git/'])].sort(),
-    };
+    const filler = new Filler(layout, { contents, bulk, links, carry }, signal);
+    const packageFolders = collector.packageFolders.filter(({ place }) => plan.isInPackages(place));
+    const leftOut = await copy.mirror.sync(plan, signal, async (intact) => {
+      await copy.packages.sync(packageFolders, collector.links, signal);
+      return filler.fill(plan, intact);
+    });
+    collector.notCarried.push(...leftOut);
+    if (copy.gitFolder?.hasHistory === false) collector.notCarried.push('.git/');
+    return { ...lend(copy, collector, outputKey), hasOutput: output !== undefined };
   }
 
-  async #create(repository: Repository | undefined): Promise<Copy> {
-    const layout = new Layout(await makeTemporary(), repository?.top ?? this.root, this.root);
+  /** The copy is made anew if the project has come to need a folder that is further up. */
+  async #copyWithRoomFor(beside: Beside, top: string, repository?: Repository): Promise<Copy> {
+    const starts = beside.carryStarts.map((start) => (holds(start, top) ? join(start, '*') : start));
+    const base = folderAbove(top, [...beside.projects, ...beside.archives.map(dirname), ...starts]);
+    if (this.#copy && holds(this.#copy.layout.base, base)) return this.#copy;
+
+    await this.drop();
+    this.#parent = await parentForCopy(top, this.root);
+    const temporary = await makeTemporary(this.#parent, this.root);
+    const layout = new Layout(temporary, { base, top, root: this.root });
     const cancelRemoval = removeAfterExit(layout.temporary);
-    const collector = new Collector(layout, new Set());
-    const hasHistory = !repository || (await collectGitFolder(collector, repository));
-    return { mirror: new Mirror(layout), gitFolder: collector.extras, hasHistory, cancelRemoval };
+    this.#copy = {
+      layout,
+      mirror: new Mirror(layout),
+      lister: new PackageLister(),
+      packages: new PackageMirror(layout),
+      output: new KeptOutput(layout),
+      gitFolder: repository && (await gitFolderOf(repository, layout)),
+      cancelRemoval,
+    };
+    return this.#copy;
   }
+}
+
+function lend(
+  { layout, mirror, packages, output }: Copy,
+  collector: Collector,
+  outputKey: string | undefined,
+): Omit<ScratchCopy, 'hasOutput'> {
+  const lentAt = mirror.syncedAt;
+  return {
+    folder: layout.temporary,
+    top: layout.pathOf(layout.topPlace),
+    root: layout.pathOf(layout.rootPlace),
+    linkedPackages: collector.installs
+      .filter(({ place }) => packages.hasHardLinksBelow(place))
+      .map(({ source, place }) => ({ copy: layout.pathOf(place), original: source })),
+    notCarried: collector.notCarried.sort(),
+    outputLeftOut: collector.outputLeftOut.sort(),
+    carried: collector.carried.sort(),
+    async keepOutput() {
+      if (outputKey === undefined) return;
+      // A build that changes the snapshot's files or the packages has to run each time.
+      const written = await mirror.writtenBesideSnapshot();
+      if (written && !(await packages.wasAltered())) await output.keep(outputKey, written);
+    },
+    async writtenPackageFiles() {
+      const files = await packages.writtenSince(lentAt);
+      return files.map((file) => collector.nameOf(file)).sort();
+    },
+  };
+}
+
+function copyError(parent: string, error: unknown): StoreError {
+  if (['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '')) {
+    return new StoreError(
+      `The temporary folder ${parent} is full. Make room there, or set TMPDIR to another folder.`,
+    );
+  }
+  return new StoreError(`Cannot make a copy of the workspace in ${parent}: ${messageOf(error)}`);
 }
