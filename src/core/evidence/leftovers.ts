@@ -25,14 +25,18 @@ const CODE =
   /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kts?|scala|groovy|c|cc|cpp|h|hpp|cs|rb|php|swift|sh|snap|ambr)$/;
 const DATA_AMONG_SOURCE = /^(src|app)\/.*\.(json|ya?ml|toml|html|s?css|sql|graphql)$/;
 
+export function isToolCache(path: string): boolean {
+  return isAmong(TOOL_CACHES, path);
+}
+
 /** A command may be meant to write any file, so only a new cache is its leftover. */
 export function isCommandLeftover({ path, before }: FileChange): boolean {
-  return before === null && isAmong(TOOL_CACHES, path);
+  return before === null && isToolCache(path);
 }
 
 export function isTestLeftover({ path, before, after }: FileChange): boolean {
   const existed = before !== null;
-  if (isAmong(TOOL_CACHES, path)) {
+  if (isToolCache(path)) {
     // An HTML coverage report has scripts of its own.
     const isProjectCode = existed && CODE.test(path) && !path.includes('lcov-report/');
     return !isProjectCode;

@@ -1,7 +1,7 @@
 // What a process did to the workspace, apart from what the user did meanwhile.
 import type { FileChange, SnapshotId } from '../domain/files';
 import type { Survey } from '../workspace';
-import { isCommandLeftover, isTestLeftover } from './leftovers';
+import { isCommandLeftover, isTestLeftover, isToolCache } from './leftovers';
 import { findMoves } from './moved-files';
 import type { RunContext } from './run-context';
 import { withoutSaves } from './saves';
@@ -20,7 +20,7 @@ export interface ProcessChanges {
   snapshot: SnapshotId;
   /** In order. A file has several where the user saved it in between. */
   changes: FileChange[];
-  /** Leftovers in files that were there before, which undo restores. */
+  /** What undo restores though no snapshot shows it: old logs, and deleted ignored files. */
   leftovers?: FileChange[];
   /** New paths of files that were moved and cannot go back. */
   movedIn?: string[];
@@ -43,6 +43,17 @@ export async function startMeasuring(
 
 /** Leftovers are left out of snapshots, for as long as nobody else touches them. */
 export async function measureChanges(
+  run: RunContext,
+  since: MeasuringStart,
+  process: Process,
+): Promise<MeasuredChanges> {
+  const measured = await measureSnapshots(run, since, process);
+  const deleted = await deletedIgnoredFiles(run, since.survey, measured.changes);
+  const leftovers = [...(measured.leftovers ?? []), ...deleted];
+  return { ...measured, leftovers: leftovers.length > 0 ? leftovers : undefined };
+}
+
+async function measureSnapshots(
   run: RunContext,
   since: MeasuringStart,
   process: Process,
@@ -96,9 +107,28 @@ export async function measureChanges(
     snapshot: isOutdated ? await workspace.snapshot() : found,
     changes,
     byUser,
-    ...(toRestore.length > 0 && { leftovers: toRestore }),
-    ...(movedIn.length > 0 && { movedIn }),
+    leftovers: toRestore,
+    movedIn: movedIn.length > 0 ? movedIn : undefined,
   };
+}
+
+/**
+ * Only deletions: an ignored file that changed may be the database of a server that the user runs,
+ * and undo must not turn that back.
+ */
+async function deletedIgnoredFiles(
+  { workspace }: RunContext,
+  survey: Survey | undefined,
+  known: FileChange[],
+): Promise<FileChange[]> {
+  const knownPaths = new Set(known.map(({ path }) => path));
+  const deletions: FileChange[] = [];
+  for (const { path, version, bytes } of (await survey?.deletedIgnoredFiles()) ?? []) {
+    if (knownPaths.has(path) || isToolCache(path)) continue;
+    await workspace.store(bytes);
+    deletions.push({ path, before: version, after: null });
+  }
+  return deletions;
 }
 
 async function differencesSince(

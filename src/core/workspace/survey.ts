@@ -2,19 +2,30 @@
 import type { Stats } from 'node:fs';
 import type { FileChange, FileVersion } from '../domain/files';
 import { forEachLimited } from '../util/concurrency';
-import { statsBelow } from './disk/files';
+import { inspect, statsBelow, withPermissions } from './disk/files';
+import { onDisk } from './disk/names';
 import { type GitMove, type GitPosition, movesSince, positionOf } from './git/moves';
 import type { Repository } from './git/repository';
 import type { Area } from './scan/area';
+import { isAlwaysIgnored } from './scan/ignore-rules';
 import type { Scan } from './scan/scanner';
 
 /** Some 0.2 s of `lstat`. In a larger project, files that git holds unchanged are passed over. */
 const MOST_FILES = 20_000;
+const MOST_IGNORED_FILES = 1000;
+/** Room in memory for ignored files, such as `.env`, which reach the store only if they are lost. */
+const HELD_BYTES = { each: 1024 * 1024, inAll: 16 * 1024 * 1024 };
 const IGNORED_FILES = ['--others', '--ignored', '--exclude-standard', '--directory'];
 
 export interface SurveyRequest {
-  /** Also looks at committed files, and at ignored ones outside ignored folders. */
+  /** Also looks at the files that git holds unchanged. */
   isThorough: boolean;
+}
+
+export interface HeldFile {
+  path: string;
+  version: FileVersion;
+  bytes: Buffer;
 }
 
 interface SurveyedRepository {
@@ -26,6 +37,7 @@ interface SurveyedRepository {
 export class Survey {
   readonly #permissions = new Map<string, number>();
   readonly #pathsByIdentity = new Map<string, string>();
+  readonly #held: HeldFile[] = [];
   readonly #repositories: SurveyedRepository[] = [];
 
   private constructor(
@@ -42,7 +54,11 @@ export class Survey {
   ): Promise<Survey> {
     const leftoversByPath = new Map(leftovers.map((leftover) => [leftover.path, leftover]));
     const survey = new Survey(root, scan, leftoversByPath);
-    await Promise.all([survey.#notePositions(), survey.#noteFiles(request)]);
+    await Promise.all([
+      survey.#notePositions(),
+      survey.#noteFiles(request),
+      survey.#noteIgnoredFiles(),
+    ]);
     return survey;
   }
 
@@ -73,6 +89,16 @@ export class Survey {
     return { path: former, wasIgnored: !this.scan.manifest.get(former) };
   }
 
+  /** Small ignored files, outside ignored folders, that are there no more. */
+  async deletedIgnoredFiles(): Promise<HeldFile[]> {
+    const statsOf = statsBelow(this.root);
+    const deleted: HeldFile[] = [];
+    for (const file of this.#held) {
+      if (!(await statsOf(file.path))) deleted.push(file);
+    }
+    return deleted;
+  }
+
   /** How HEAD and the stash have moved since, in any repository of the workspace. */
   async gitMoves(): Promise<GitMove[]> {
     const moves: GitMove[] = [];
@@ -95,20 +121,38 @@ export class Survey {
   async #noteFiles({ isThorough }: SurveyRequest): Promise<void> {
     const { areas, manifest } = this.scan;
     const paths = new Set(areas.flatMap(({ uncertain }) => [...uncertain]));
-    if (isThorough) {
-      const committed = areas.reduce((sum, { git }) => sum + (git?.index.count ?? 0), 0);
-      if (committed <= MOST_FILES) for (const [path] of manifest.entries()) paths.add(path);
-      for (const area of areas) {
-        for (const path of await ignoredFilesOf(area)) paths.add(path);
-      }
+    const committed = areas.reduce((sum, { git }) => sum + (git?.index.count ?? 0), 0);
+    if (isThorough && committed <= MOST_FILES) {
+      for (const [path] of manifest.entries()) paths.add(path);
     }
-
     const statsOf = statsBelow(this.root);
     await forEachLimited(paths, async (path) => {
       const stats = await statsOf(path);
-      if (stats) this.#pathsByIdentity.set(identityOf(stats), path);
-      if (stats?.isFile()) this.#permissions.set(path, stats.mode & 0o777);
+      if (stats) this.#note(path, stats);
     });
+  }
+
+  async #noteIgnoredFiles(): Promise<void> {
+    const paths: string[] = [];
+    for (const area of this.scan.areas) paths.push(...(await ignoredFilesOf(area)));
+    const statsOf = statsBelow(this.root);
+    let room = HELD_BYTES.inAll;
+    await forEachLimited(paths, async (path) => {
+      const stats = await statsOf(path);
+      if (!stats || this.scan.manifest.get(path)) return;
+      this.#note(path, stats);
+      if (isAlwaysIgnored(path) || stats.size > Math.min(HELD_BYTES.each, room)) return;
+      room -= stats.size;
+      const { version, bytes } = (await inspect(onDisk(this.root, path), stats)) ?? {};
+      if (version && bytes) {
+        this.#held.push({ path, version: withPermissions(version, stats), bytes });
+      }
+    });
+  }
+
+  #note(path: string, stats: Stats): void {
+    this.#pathsByIdentity.set(identityOf(stats), path);
+    if (stats.isFile()) this.#permissions.set(path, stats.mode & 0o777);
   }
 }
 
@@ -120,5 +164,5 @@ function identityOf({ dev, ino, birthtimeMs }: Stats): string {
 async function ignoredFilesOf({ git, base }: Area): Promise<string[]> {
   const names = (await git?.repository.list(['ls-files', '-z', ...IGNORED_FILES])) ?? [];
   const files = names.filter((name) => !name.endsWith('/'));
-  return files.slice(0, MOST_FILES).map((name) => base + name);
+  return files.slice(0, MOST_IGNORED_FILES).map((name) => base + name);
 }

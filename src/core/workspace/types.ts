@@ -88,7 +88,7 @@ export interface Workspace {
   apply(changes: FileChange[]): Promise<SnapshotId>;
   /**
    * `apply` for an undo or a redo. A folder that is older than the run stays even if it is left
-   * empty, and a leftover that is written again is still a leftover.
+   * empty. A leftover that is written again is still a leftover, and an ignored file is still ignored.
    */
   restore(changes: FileChange[], runStartedAt: number): Promise<void>;
   /**

@@ -157,7 +157,9 @@ class LocalWorkspace implements Workspace {
   async apply(changes: FileChange[]): Promise<SnapshotId> {
     // First, so that a store that cannot be written changes nothing.
     await this.#queue.run(() => this.#leftovers.forget(changes.map(({ path }) => path)));
-    return this.#write(changes);
+    const snapshot = await this.#write(changes);
+    for (const { path } of changes) this.track(path);
+    return snapshot;
   }
 
   async restore(changes: FileChange[], runStartedAt: number): Promise<void> {
@@ -268,7 +270,6 @@ class LocalWorkspace implements Workspace {
       const snapshot = await transaction.run(() =>
         this.#snapshots.save(last.manifest.with(files), last),
       );
-      for (const path of files.keys()) this.track(path);
       this.#seen = { scan: { ...scan, manifest: scan.manifest.with(files) }, snapshot };
       return snapshot.id;
     });

@@ -8,7 +8,6 @@ import { lstat, read, withFile } from './descriptors';
 import { decodeNames, onDisk, parentOf, type DiskPath } from './names';
 import { fileMode } from './platform';
 
-export const LARGEST_HASHED_BYTES = LIMITS.hashedBytes;
 const BEYOND_ASCII = /[\x80-\xff]/;
 const CHUNK_BYTES = 1024 * 1024;
 /** A FIFO must not block the open, and a file that has just become a link must not be followed. */

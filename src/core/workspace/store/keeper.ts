@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { access, chmod, constants, copyFile } from 'node:fs/promises';
+import { chmod, constants, copyFile } from 'node:fs/promises';
 import { Refusal } from '../../domain/errors';
 import type { FileVersion } from '../../domain/files';
 import { LIMITS } from '../../domain/limits';
@@ -7,6 +7,7 @@ import {
   hashOfFile,
   inspect,
   type Inspection,
+  readStart,
   signatureOf,
   statsBelow,
   statsOf,
@@ -86,7 +87,7 @@ export class Keeper {
 }
 
 function isReadable(file: DiskPath): Promise<boolean> {
-  return access(file, constants.R_OK).then(
+  return readStart(file, 0).then(
     () => true,
     () => false,
   );

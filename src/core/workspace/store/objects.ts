@@ -72,7 +72,7 @@ export class ObjectStore {
   async content(hash: string): Promise<Content | undefined> {
     const file = this.#fileOf(hash);
     const stats = HASH.test(hash) ? await statsOf(file) : undefined;
-    if (!stats || stats.size <= LIMITS.fileBytes) return this.get(hash);
+    if (!stats?.isFile() || stats.size <= LIMITS.fileBytes) return this.get(hash);
     // Past this size a name says nothing about the bytes, but `putLarge` never leaves a torn object.
     if (stats.size > LIMITS.hashedBytes) return { file };
     return (await hashOfFile(file, stats.size)) === hash ? { file } : undefined;
@@ -83,7 +83,7 @@ export class ObjectStore {
     const remembered = this.#flushed.get(hash) ?? this.#unwritten.get(hash);
     if (remembered) return Buffer.from(remembered);
     const stats = HASH.test(hash) ? await statsOf(this.#fileOf(hash)) : undefined;
-    if (!stats || stats.size > LIMITS.fileBytes) return undefined;
+    if (!stats?.isFile() || stats.size > LIMITS.fileBytes) return undefined;
     const bytes = await ifReachable(readStart(this.#fileOf(hash), stats.size));
     return bytes && hashOf(bytes) === hash ? bytes : undefined;
   }
