@@ -10,6 +10,7 @@ import {
 } from './model';
 import { runOptionsSchema } from './options';
 import { answerSchema, promptSchema } from './prompts';
+import { sandboxStateSchema } from './sandbox';
 import { environmentSchema } from './tests';
 
 /** Raise this, with a migration, whenever an older release could misread a new journal. */
@@ -73,6 +74,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('configured', { options: runOptionsSchema }),
   /** The loop starts or goes on, with a fresh budget. */
   event('resumed', {}),
+  /** How tests and checks run from now on. */
+  event('sandboxed', { sandbox: sandboxStateSchema }),
   event('briefed', { thread, instructions: z.string(), tools: z.array(toolSpecSchema) }),
   event('message', { thread, from: z.enum(['task', 'user', 'harness']), text: z.string() }),
   /** For the user alone. */
@@ -123,8 +126,17 @@ export const runEventSchema = z.discriminatedUnion('type', [
     raw: fileVersionSchema.optional(),
     /** The repeat key: it stands for an output that holds times, when repeats are counted. */
     gist: z.string().optional(),
-    /** The file that the model has now seen, in this version. */
-    read: z.object({ path: z.string(), hash: z.string() }).optional(),
+    /** The file that the model read, in this version. */
+    read: z
+      .object({
+        path: z.string(),
+        hash: z.string(),
+        /** The lines that it was shown uncut, as first and last from 1, and how many there are. */
+        shown: z
+          .object({ ranges: z.array(z.tuple([z.number(), z.number()])), lineCount: z.number() })
+          .optional(),
+      })
+      .optional(),
   }),
   event('settled', { id: z.string(), status: z.enum(['done', 'failed']) }),
   /**

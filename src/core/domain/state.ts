@@ -5,6 +5,7 @@ import type { ConversationItem, ToolCall, ToolSpec } from './model';
 import type { RunOptions } from './options';
 import type { Answer, Prompt } from './prompts';
 import type { HunkOwner } from './review';
+import type { SandboxState } from './sandbox';
 import type { Environment } from './tests';
 
 export interface Action {
@@ -113,6 +114,8 @@ export interface MutableRunState {
   options: RunOptions;
   base: SnapshotId;
   baseEnvironment: Environment;
+  /** Absent before the first attempt, and in a run of release 0.1.0. */
+  sandbox?: SandboxState;
 
   timeline: TimelineEntry[];
   turns: Turn[];

@@ -1,13 +1,13 @@
 import { Refusal } from '../domain/errors';
-import { type FileChange, type FilePatch, type FileVersion, sameVersion } from '../domain/files';
+import { type FileChange, type FileVersion, sameVersion } from '../domain/files';
 import type { ReviewFile, ReviewProgress } from '../domain/session';
 import type { RunState } from '../domain/state';
 import { decodeText, encodeLike, encodingOf } from '../edits';
 import { type RunContext, storeText } from '../evidence';
 import { changedFiles, judgedChanges, netSteps } from '../state';
-import { namedEncoding, patchesOf } from '../tools';
+import { namedEncoding } from '../tools';
 import type { Workspace } from '../workspace';
-import { storedVersionOnDisk, withoutSteps } from './undo';
+import { storedVersionOnDisk, withoutSteps } from './old-undo';
 
 /** The steps under review, by file: a fix's own, or the whole change that a check judged. */
 function stepsUnderReview(state: RunState): Map<string, FileChange[]> {
@@ -94,13 +94,4 @@ async function storeBaseline(
   if (encoding === undefined) return storeText(workspace, baseline, like);
   const hash = await workspace.store(encodeLike(null, baseline, encoding));
   return { hash, mode: like?.mode ?? 'file' };
-}
-
-export function patchesOfRun(run: RunContext, actionId: string | undefined): Promise<FilePatch[]> {
-  const { state } = run.log;
-  const changes =
-    actionId === undefined
-      ? [...stepsUnderReview(state).values()].flat()
-      : (state.actions.get(actionId)?.changes ?? []);
-  return patchesOf(run.workspace, changes, (path) => namedEncoding(run, path));
 }

@@ -1,128 +1,166 @@
-import { Refusal, UsageError } from '../domain/errors';
-import { type FileChange, type FileVersion, sameVersion } from '../domain/files';
-import type { UndoResult } from '../domain/session';
-import { mergeBytes } from '../edits';
-import { observe, type RunContext } from '../evidence';
-import { changedFiles, netSteps } from '../state';
-import type { Workspace } from '../workspace';
+import { isAscii, isUtf8 } from 'node:buffer';
+import { type FileChange, sameVersion } from '../domain/files';
+import type { FileSelection, LeftFile, TakenHunk, UndoRequest, UndoResult } from '../domain/review';
+import type { HistoryEntry } from '../domain/state';
+import type { ReviewContext } from './context';
+import { type Contents, contentsOf } from './document';
+import { lineOf } from './listing';
+import { Moves } from './moves';
+import { type TracedFile, traceFile } from './replay';
+import { restore, resultOf, type Rewrite, saveFirst, storeRewrite } from './restore';
+import { selectedFiles } from './selection';
+import { holdsUsersWork, isPresent, linesWithout } from './trace';
 
-/**
- * The file without these steps and with everything else that was done to it. Undefined if the two
- * touch the same lines.
- */
-export async function withoutSteps(
-  workspace: Workspace,
-  present: FileVersion | null,
-  steps: readonly FileChange[],
-): Promise<FileVersion | null | undefined> {
-  let version = present;
-  try {
-    for (const { before, after } of netSteps(steps).reverse()) {
-      if (sameVersion(version, after) || sameVersion(version, before)) {
-        version = before;
-        continue;
-      }
-      if (
-        !version ||
-        !before ||
-        !after ||
-        [version, before, after].some(({ mode }) => mode === 'link')
-      ) {
-        return undefined;
-      }
-      const merged = mergeBytes(
-        await workspace.load(after.hash),
-        await workspace.load(version.hash),
-        await workspace.load(before.hash),
-      );
-      if (!merged) return undefined;
-      version = {
-        hash: await workspace.store(merged),
-        mode: version.mode === after.mode ? before.mode : version.mode,
-      };
+interface FileUndo extends Rewrite {
+  taken: TakenHunk[];
+  /** Nothing of the run will be left in the file. */
+  clears: boolean;
+}
+
+/** Each file that the undo concerns is in one of the two maps. */
+interface Plan {
+  undos: Map<string, FileUndo>;
+  left: Map<string, LeftFile['reason']>;
+  /** For each file, those that must come back if it is to go. */
+  origins: Map<string, Set<string>>;
+}
+
+export async function previewUndo(run: ReviewContext, request: UndoRequest): Promise<UndoResult> {
+  const plan = await planUndo(run, request);
+  await leaveWhatCannotGoBack(run, plan);
+  return describe(plan);
+}
+
+/** To be called under the lock. */
+export async function undo(run: ReviewContext, request: UndoRequest): Promise<UndoResult> {
+  const plan = await planOnSavedFiles(run, request);
+  const stored: FileChange[] = [];
+  for (const fileUndo of plan.undos.values()) {
+    const change = await storeRewrite(run, fileUndo);
+    if (change) stored.push(change);
+    else leave(plan, fileUndo.path, 'not-stored');
+  }
+  await leaveWhatCannotGoBack(run, plan);
+
+  const changes = stored.filter(({ path }) => plan.undos.has(path));
+  const cleared = [...plan.undos.values()].filter(({ clears }) => clears).map(({ path }) => path);
+  if (changes.length > 0) await restore(run, { changes, cleared });
+  return describe(plan);
+}
+
+async function planOnSavedFiles(run: ReviewContext, request: UndoRequest): Promise<Plan> {
+  const moves = new Moves(run);
+  const paths: string[] = [];
+  for (const { path } of selectedFiles(run.log.state, request)) {
+    paths.push(path, ...(await moves.originsOf(path)).paths);
+  }
+  await saveFirst(run, paths);
+  return planUndo(run, request, moves);
+}
+
+async function planUndo(
+  run: ReviewContext,
+  { includeKept = false, ...request }: UndoRequest,
+  moves = new Moves(run),
+): Promise<Plan> {
+  const plan: Plan = { undos: new Map(), left: new Map(), origins: new Map() };
+  const selections = new Map(selectedFiles(run.log.state, request).map((one) => [one.path, one]));
+  // The loop also visits the old names of moved files, which it adds.
+  for (const [path, selection] of selections) {
+    const fileUndo = await planFile(run, selection, includeKept);
+    if (fileUndo === 'conflict') plan.left.set(path, 'conflict');
+    if (fileUndo === 'conflict' || !fileUndo) continue;
+
+    const origins = await moves.originsOf(path);
+    const takesUnknown = fileUndo.taken.some(({ owner }) => owner === 'unknown');
+    if (takesUnknown && origins.isUnseen) {
+      plan.left.set(path, 'moved');
+      continue;
     }
-    if (version && !sameVersion(version, present)) await workspace.load(version.hash);
-    return version;
-  } catch (error) {
-    // No copy was kept of a file past the size limit.
-    if (error instanceof Refusal) return undefined;
-    throw error;
+    plan.undos.set(path, fileUndo);
+    if (!takesUnknown) continue;
+    plan.origins.set(path, origins.paths);
+    for (const origin of origins.paths) {
+      if (!selections.has(origin)) selections.set(origin, { path: origin });
+    }
   }
+  return plan;
 }
 
-/** What is on disk, kept in the store so that it can be merged, and put back. */
-export async function storedVersionOnDisk(
-  workspace: Workspace,
-  path: string,
-): Promise<FileVersion | null> {
-  const version = await workspace.versionOnDisk(path).catch(() => null);
-  const file =
-    version && version.mode !== 'link' ? await workspace.read(path).catch(() => null) : null;
-  return file ? { ...file.version, hash: await workspace.store(file.bytes) } : version;
-}
-
-export async function undo(run: RunContext, paths?: string[]): Promise<UndoResult> {
-  const { state } = run.log;
-  const own =
-    state.mode === 'fix' ? changedFiles(state).filter((path) => paths?.includes(path) ?? true) : [];
-  const { changes, conflicts } = await planReversal(
-    run,
-    new Map(own.map((path) => [path, state.edits.get(path) ?? []])),
+/** Undefined if there is nothing to take. */
+async function planFile(
+  run: ReviewContext,
+  { path, hunks: ids }: FileSelection,
+  includeKept: boolean,
+): Promise<FileUndo | 'conflict' | undefined> {
+  const history = run.log.state.histories.get(path) ?? [];
+  const hasKept = history.some(({ type }) => type === 'kept' || type === 'kept-as-in');
+  const throughKept = hasKept && includeKept && !ids;
+  const file = await traceFile(run, path, throughKept);
+  const present = file.hunks.filter(isPresent);
+  const chosen = present.filter(
+    ({ id, kept }) => (includeKept || !kept) && (ids?.includes(id) ?? true),
   );
-  const undone = own.filter((path) => !conflicts.includes(path));
-  if (undone.length > 0) await applyUndo(run, changes, undone);
-  return { restored: changes.map(({ path }) => path), conflicts, taken: [], left: [] };
-}
+  if (chosen.length === 0) return undefined;
+  if (chosen.some(holdsUsersWork)) return 'conflict';
 
-export async function redo(run: RunContext): Promise<UndoResult> {
-  const lastUndo = run.log.state.redoStack.at(-1);
-  if (!lastUndo) {
-    throw new UsageError('Nothing of this run has been undone, so there is nothing to redo.');
-  }
-  const { changes, conflicts } = await planReversal(
-    run,
-    new Map(lastUndo.changes.map((change) => [change.path, [change]])),
-  );
-  if (conflicts.length > 0) return { restored: [], conflicts, taken: [], left: [] };
-  await write(run, changes);
-  run.log.record({ type: 'redone' });
-  await observe(run);
-  return { restored: changes.map(({ path }) => path), conflicts, taken: [], left: [] };
-}
-
-/** `paths` are the files in which nothing of the run is left. */
-export async function applyUndo(
-  run: RunContext,
-  changes: FileChange[],
-  paths: string[],
-): Promise<void> {
-  await write(run, changes);
-  run.log.record({ type: 'undone', changes, paths });
-  await observe(run);
-}
-
-async function write({ log, workspace }: RunContext, changes: FileChange[]): Promise<void> {
-  // Nothing is written unless the journal still can be.
-  await log.flush();
-  await workspace.apply(changes).catch((error: unknown) => {
-    throw error instanceof Refusal ? new UsageError(`${error.message} Try again.`) : error;
+  const wanted = contentsOf(linesWithout(file.document, chosen));
+  if (!wanted || mixesEncodings(file, wanted, history)) return 'conflict';
+  const taken = chosen.map((hunk) => {
+    const { id, owner, kept } = hunk;
+    return { path, id, line: lineOf(hunk), owner, kept };
   });
+  const clears = chosen.length === present.length && (throughKept || !hasKept);
+  return { path, present: file.version, wanted, taken, clears };
 }
 
-async function planReversal(
-  run: RunContext,
-  stepsByPath: Map<string, readonly FileChange[]>,
-): Promise<{ changes: FileChange[]; conflicts: string[] }> {
-  const { workspace, host } = run;
-  await workspace.snapshot();
-  const unsaved = host.editor?.unsavedFiles() ?? [];
-  const changes: FileChange[] = [];
-  const conflicts: string[] = [];
-  for (const [path, steps] of stepsByPath) {
-    const before = await storedVersionOnDisk(workspace, path);
-    const after = unsaved.includes(path) ? undefined : await withoutSteps(workspace, before, steps);
-    if (after === undefined) conflicts.push(path);
-    else if (!sameVersion(before, after)) changes.push({ path, before, after });
+/** The user has converted the file to UTF-8, and the old lines are in another encoding. */
+function mixesEncodings(
+  file: TracedFile,
+  wanted: Contents,
+  history: readonly HistoryEntry[],
+): boolean {
+  if (wanted.type !== 'text' || isUtf8(wanted.bytes)) return false;
+  const isAsLeft = history.some(
+    (entry) => 'change' in entry && sameVersion(entry.change.after, file.version),
+  );
+  const present = contentsOf(file.document);
+  if (isAsLeft || present?.type !== 'text') return false;
+  return isUtf8(present.bytes) && !isAscii(present.bytes);
+}
+
+async function leaveWhatCannotGoBack(run: ReviewContext, plan: Plan): Promise<void> {
+  // A moved file is its own old version.
+  const onDisk = new Set([...plan.undos.values()].map(({ present }) => present?.hash));
+  for (const { path, wanted } of plan.undos.values()) {
+    if (wanted.type !== 'opaque' || onDisk.has(wanted.version.hash)) continue;
+    if (!(await run.workspace.canRestore(wanted.version))) leave(plan, path, 'not-stored');
   }
-  return { changes, conflicts };
+  for (const [path, origins] of plan.origins) {
+    if (!plan.undos.has(path)) continue;
+    for (const origin of origins) {
+      if (await staysAway(run, plan, origin)) leave(plan, path, 'moved');
+    }
+  }
+}
+
+/** A deletion that was kept does not come back either. */
+async function staysAway(run: ReviewContext, plan: Plan, path: string): Promise<boolean> {
+  if (plan.undos.has(path)) return false;
+  if (plan.left.has(path)) return true;
+  const { version, hunks } = await traceFile(run, path);
+  return version === null && hunks.some(isPresent);
+}
+
+function leave(plan: Plan, path: string, reason: LeftFile['reason']): void {
+  plan.undos.delete(path);
+  plan.left.set(path, reason);
+}
+
+function describe({ undos, left }: Plan): UndoResult {
+  return resultOf(
+    [...undos.keys()].sort(),
+    [...left].sort(([a], [b]) => (a < b ? -1 : 1)).map(([path, reason]) => ({ path, reason })),
+    [...undos.values()].flatMap(({ taken }) => taken),
+  );
 }

@@ -1,7 +1,7 @@
 import type { Stop } from '../domain/events';
 import type { RunOptions } from '../domain/options';
 import type { JudgingRequest, RunRequest, VerifyRequest } from '../domain/session';
-import { observe, type RunContext } from '../evidence';
+import { chooseSandbox, observe, type RunContext } from '../evidence';
 import { runLoop } from '../loop';
 import { applyEarlierDecisions, verify } from '../verdict';
 import { brief } from './briefing';
@@ -44,9 +44,11 @@ async function recordAttempt(
   const { log } = run;
   const earlierOptions = log.state.options;
   const options = mergeOptions(earlierOptions, request.options);
+  const sandbox = await chooseSandbox(options.sandbox, log.state.sandbox);
   const optionsChanged = JSON.stringify(options) !== JSON.stringify(earlierOptions);
   if (optionsChanged) log.record({ type: 'configured', options });
   log.record({ type: 'resumed' });
+  log.record({ type: 'sandboxed', sandbox });
   await applyEarlierDecisions(run, request.decisions ?? {});
 
   const stop = await work(earlierOptions);

@@ -1,16 +1,23 @@
+import { UsageError } from '../domain/errors';
 import type { Explanation } from '../domain/explanation';
-import type { ExplainRequest, UnneededHunks } from '../domain/session';
+import type { FileUnderReview } from '../domain/review';
+import type { ExplainRequest } from '../domain/session';
 import type { RunContext } from '../evidence';
 import { explain } from '../strength/explain';
-import { removeUnneeded } from '../strength/remove-unneeded';
+import { planRemoval, type Removal } from '../strength/remove-unneeded';
 import { isLocked } from '../journal';
-import { applyUndo } from '../review/undo';
+import { listed } from '../util/wording';
 
 interface Labelling {
   interruption: AbortController;
   ended: Promise<unknown>;
 }
-type OnUpdate = (explanation: Explanation) => void;
+
+interface Watcher {
+  onUpdate: (explanation: Explanation) => void;
+  /** Whether the lock is held only to note a decision, which changes no file. */
+  isNoting: () => boolean;
+}
 
 const DEFAULT_BUDGET_SECONDS = 300;
 const POLL_MS = 250;
@@ -29,12 +36,12 @@ export async function interruptExplaining(root: string): Promise<void> {
 export function explainWhileIdle(
   run: RunContext,
   request: ExplainRequest,
-  onUpdate: OnUpdate,
+  watcher: Watcher,
 ): Promise<Explanation> {
   const { root } = run.workspace;
   const interruption = new AbortController();
   const explaining = interruptExplaining(root).then(() =>
-    explainUntilInterrupted(run, request, interruption, onUpdate),
+    explainUntilInterrupted(run, request, interruption, watcher),
   );
   underWay.set(root, { interruption, ended: explaining.catch(() => undefined) });
   return explaining;
@@ -44,10 +51,11 @@ async function explainUntilInterrupted(
   run: RunContext,
   { signal, budgetSeconds = DEFAULT_BUDGET_SECONDS }: ExplainRequest,
   interruption: AbortController,
-  onUpdate: OnUpdate,
+  { onUpdate, isNoting }: Watcher,
 ): Promise<Explanation> {
   async function interruptIfLocked(): Promise<void> {
-    if (await isLocked(run.store.lockPath)) interruption.abort();
+    if (isNoting()) return;
+    if ((await isLocked(run.store.lockPath)) && !isNoting()) interruption.abort();
   }
 
   await interruptIfLocked();
@@ -72,18 +80,26 @@ async function explainUntilInterrupted(
   }
 }
 
-/** Takes back the hunks that the proof does not need. To be called under the lock. */
-export async function undoUnneededHunks(
+/** The proof is about the saved files, and saving would make it stale. */
+export async function refuseUnsaved(run: RunContext): Promise<void> {
+  const unsaved = await run.unsavedFiles();
+  if (unsaved.length === 0) return;
+  throw new UsageError(
+    `Nothing was undone, because of unsaved edits in ${listed(unsaved, 5)}. Save, and verify again.`,
+  );
+}
+
+/** The pending hunks of the run that can go together. To be called under the lock. */
+export async function findUnneededHunks(
   run: RunContext,
   explanation: Explanation,
+  review: FileUnderReview[],
   signal: AbortSignal,
-): Promise<UnneededHunks> {
+): Promise<Removal> {
   try {
-    const { changes, undone, kept } = await removeUnneeded(run, explanation, signal);
-    if (changes.length > 0) await applyUndo(run, changes, []);
-    return { undone, kept };
+    return await planRemoval(run, explanation, review, signal);
   } catch (error) {
-    if (signal.aborted) return { undone: 0, kept: 0 };
+    if (signal.aborted) return { files: [], needed: 0 };
     throw error;
   } finally {
     await run.workspace.dropScratch();

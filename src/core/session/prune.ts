@@ -1,10 +1,10 @@
 import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sameVersion } from '../domain/files';
 import { LIMITS } from '../domain/limits';
 import type { RunState } from '../domain/state';
 import type { RunContext } from '../evidence';
 import { Journal } from '../journal';
+import { hasPendingHunks } from '../review';
 import { changedFiles, reduce } from '../state';
 
 interface StoreLimits {
@@ -15,6 +15,7 @@ interface StoreLimits {
 /** Pruning goes this far below a limit, so that it is seldom needed. */
 const SLACK = 0.8;
 const MEASURE_EVERY_MS = 3_600_000;
+const KEEP_UNKNOWN_WORK_MS = 30 * 24 * 3_600_000;
 const CACHED_EVIDENCE = 300;
 
 /** Keeps a workspace's store within its limits, oldest run first. To be called under the lock. */
@@ -77,16 +78,22 @@ async function readState({ store }: RunContext, id: string): Promise<RunState | 
 async function awaitsReview({ workspace }: RunContext, state: RunState): Promise<boolean> {
   if (state.mode === 'check') return false;
   const wasInterrupted = [...state.actions.values()].some(({ status }) => status === 'pending');
-  if (wasInterrupted) return true;
+  if (wasInterrupted || state.restoring || holdsUnknownWork(state)) return true;
 
   const undecided: string[] = [];
   for (const path of changedFiles(state)) {
-    if (state.reviews.get(path)?.done) continue;
-    const original = state.edits.get(path)?.[0]?.before ?? null;
-    const onDisk = await workspace.versionOnDisk(path).catch(() => null);
-    if (!sameVersion(onDisk, original)) undecided.push(path);
+    if (await hasPendingHunks(workspace, state, path)) undecided.push(path);
   }
   return undecided.length > 0 && !(await workspace.isCommitted(undecided));
+}
+
+/** A recent undo took something that may be the user's, and only this run can bring it back. */
+function holdsUnknownWork({ redoStack, histories }: RunState): boolean {
+  const recent = redoStack.filter(({ at }) => Date.now() - at < KEEP_UNKNOWN_WORK_MS);
+  return recent
+    .flatMap(({ changes }) => changes)
+    .flatMap(({ path }) => histories.get(path) ?? [])
+    .some((entry) => entry.type === 'changed' && entry.owner === 'unknown');
 }
 
 function snapshotsNeededBy(state: RunState): string[] {
@@ -104,19 +111,18 @@ function snapshotsNeededBy(state: RunState): string[] {
 }
 
 function hashesNeededBy(state: RunState): string[] {
-  const { lastUndo } = state;
+  const entries = [...state.histories.values()].flat();
   const actions = [...state.actions.values()];
   const changes = [
-    ...state.edits.values(),
-    ...(lastUndo?.edits.values() ?? []),
-    lastUndo?.changes ?? [],
+    entries.flatMap((entry) => ('change' in entry ? entry.change : [])),
+    state.restoring?.changes ?? [],
     state.comparisons.get(state.snapshot)?.changes ?? [],
     ...actions.map((action) => action.intent?.planned ?? action.changes),
   ].flat();
   const versions = [
     ...changes.flatMap(({ before, after }) => [before, after]),
     ...state.ignoredBefore.values(),
-    ...[...state.reviews.values()].map(({ baseline }) => baseline),
+    ...entries.map((entry) => (entry.type === 'kept-as-in' ? entry.version : null)),
     ...actions.map(({ result }) => result?.raw),
   ];
   return versions.flatMap((version) => version?.hash ?? []);

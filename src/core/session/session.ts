@@ -14,20 +14,28 @@ import type {
   UnneededHunks,
   VerifyRequest,
 } from '../domain/session';
-import type { FileUnderReview, ReviewHunk, UndoRequest } from '../domain/review';
+import type {
+  FileUnderReview,
+  KeepRequest,
+  ReviewHunk,
+  UndoRequest,
+  UndoUnneededRequest,
+} from '../domain/review';
 import type { RunState } from '../domain/state';
 import type { RunContext } from '../evidence';
 import type { Lock } from '../journal';
 import { directExecutor } from '../process';
-import { advanceReview, patchesOfRun, reviewFiles } from '../review/review';
-import { redo, undo } from '../review/undo';
+import { hunksInBuffer, listFiles, patchesOfRun, previewUndo } from '../review';
+import { advanceReview, reviewFiles } from '../review/review';
+import { namedEncoding } from '../tools';
 import { attemptWithModel, attemptWithoutModel, sendMessage } from './attempt';
-import { explainWhileIdle, undoUnneededHunks } from './explaining';
+import { explainWhileIdle, findUnneededHunks, refuseUnsaved } from './explaining';
 import { markdownOf } from './markdown';
 import { Operations } from './operations';
 import { refuseOversizeText } from './options';
 import { Refresher } from './refresher';
 import { resultOf } from './result';
+import { Reviewing } from './reviewing';
 import type { RunLog } from './run-log';
 import { turnRecord } from './turn-record';
 import { UnsavedFiles } from './unsaved-files';
@@ -38,6 +46,7 @@ export class RunSession implements Session {
   readonly #run: RunContext;
   readonly #operations: Operations;
   readonly #refresher: Refresher;
+  readonly #reviewing: Reviewing;
   /** By snapshot. */
   readonly #explanations = new Map<string, Explanation>();
   #latestExplanation: Explanation | undefined;
@@ -59,6 +68,7 @@ export class RunSession implements Session {
     };
     this.#operations = new Operations(this.#run, log, lock);
     this.#refresher = new Refresher(this.#run, log, this.#operations, unsaved);
+    this.#reviewing = new Reviewing(this.#run, this.#operations, this.#refresher);
   }
 
   get state(): RunState {
@@ -100,28 +110,29 @@ export class RunSession implements Session {
   }
 
   review(): Promise<FileUnderReview[]> {
-    throw new UsageError('The review is not available.');
+    return listFiles(this.#run, (path) => namedEncoding(this.#run, path));
   }
 
-  hunksIn(): Promise<ReviewHunk[]> {
-    throw new UsageError('The review is not available.');
+  hunksIn(path: string, text: string): Promise<ReviewHunk[]> {
+    return hunksInBuffer(this.#run, path, text, namedEncoding(this.#run, path));
   }
 
-  keep(): Promise<number> {
-    throw new UsageError('The review is not available.');
+  keep(request: KeepRequest = {}): Promise<number> {
+    return this.#reviewing.keep(request);
   }
 
-  previewUndo(): Promise<UndoResult> {
-    throw new UsageError('The review is not available.');
+  async previewUndo(request: UndoRequest = {}): Promise<UndoResult> {
+    await this.#reviewing.settled();
+    return previewUndo(this.#run, request);
   }
 
   undo(request: UndoRequest | string[] = {}): Promise<UndoResult> {
-    const paths = Array.isArray(request) ? request : request.files?.map(({ path }) => path);
-    return this.#operations.perform(() => undo(this.#run, paths));
+    if (Array.isArray(request)) return this.undo({ files: request.map((path) => ({ path })) });
+    return this.#reviewing.undo(request);
   }
 
   redo(): Promise<UndoResult> {
-    return this.#operations.perform(() => redo(this.#run));
+    return this.#reviewing.redo();
   }
 
   reviewFiles(): Promise<ReviewFile[]> {
@@ -136,23 +147,30 @@ export class RunSession implements Session {
 
   async explain(request: ExplainRequest): Promise<Explanation> {
     await this.refresh();
-    return explainWhileIdle(this.#run, request, (explanation) => {
-      this.#explanations.set(explanation.snapshot, explanation);
-      this.#latestExplanation = explanation;
-      this.#run.host.onProgress?.({ type: 'refreshed' });
+    return explainWhileIdle(this.#run, request, {
+      isNoting: () => this.#operations.isNoting,
+      onUpdate: (explanation) => {
+        this.#explanations.set(explanation.snapshot, explanation);
+        this.#latestExplanation = explanation;
+        this.#run.host.onProgress?.({ type: 'refreshed' });
+      },
     });
   }
 
-  async undoUnneeded(request: {
-    signal: AbortSignal;
-  }): Promise<UnneededHunks & { result: RunResult }> {
-    const { signal } = request;
+  async undoUnneeded(request: UndoUnneededRequest): Promise<UnneededHunks & { result: RunResult }> {
+    const { signal, confirm } = request;
+    await refuseUnsaved(this.#run);
     const explanation = await this.explain({ signal });
-    const hunks = await this.#operations.perform(() =>
-      undoUnneededHunks(this.#run, explanation, signal),
+    await this.#reviewing.settled();
+    const { files, needed } = await this.#operations.perform(async () =>
+      findUnneededHunks(this.#run, explanation, await this.review(), signal),
     );
-    const result = hunks.undone > 0 ? await this.verify({ signal }) : this.result();
-    return { ...hunks, result };
+    const preview = await this.previewUndo({ files });
+    const isWanted = preview.taken.length > 0 && (!confirm || (await confirm(preview)));
+    if (!isWanted) return { undone: 0, kept: needed, result: this.result() };
+
+    const { taken } = await this.undo({ files });
+    return { undone: taken.length, kept: needed, result: await this.verify({ signal }) };
   }
 
   patches(actionId?: string): Promise<FilePatch[]> {

@@ -5,7 +5,7 @@ import type { RunOptions } from '../domain/options';
 import type { Host } from '../domain/ports';
 import { type Prompt, typedText } from '../domain/prompts';
 import type { Session } from '../domain/session';
-import { environmentOf } from '../evidence';
+import { chooseSandbox, environmentOf } from '../evidence';
 import { Journal } from '../journal';
 import { kindOf } from '../kinds';
 import { findTestCommand } from '../runners';
@@ -62,6 +62,8 @@ export function startCheck(host: Host, request: CheckRequest): Promise<Session> 
 
 async function start(host: Host, request: NewRun): Promise<Session> {
   const options = mergeOptions({}, request.options);
+  // Refused before a run is stored.
+  if (options.sandbox === 'strict') await chooseSandbox(options.sandbox);
   const handle = await openHandle(host, request.root);
   const lock = await lockWorkspace(handle);
   try {

@@ -71,6 +71,9 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       state.totalsAtResume = { ...state.totals };
       endRequests(state);
       break;
+    case 'sandboxed':
+      state.sandbox = event.sandbox;
+      break;
     case 'briefed': {
       const thread = ensureThread(state, event.thread);
       thread.instructions = event.instructions;

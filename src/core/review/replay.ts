@@ -1,0 +1,106 @@
+// Finds a file's hunks by replaying its history up to what is on disk. Nothing else is remembered.
+import { type FileVersion, sameVersion } from '../domain/files';
+import type { HistoryEntry, RunState } from '../domain/state';
+import { addChange } from './add-change';
+import type { ReviewContext, ReviewWorkspace } from './context';
+import { loadDocument, readDocument } from './document';
+import { followEdit } from './follow-edit';
+import { isPresent, type Trace, type TracedHunk } from './trace';
+
+export interface TracedFile extends Trace {
+  path: string;
+  version: FileVersion | null;
+}
+
+interface Replay {
+  /** How many entries of the history it has taken in. */
+  entries: number;
+  /** Undefined before the first change. */
+  version?: FileVersion | null;
+  trace: Trace;
+}
+
+type History = readonly HistoryEntry[];
+
+const START: Replay = { entries: 0, trace: { document: [], hunks: [] } };
+
+/** A history only grows, so a replay can go on where the last one ended. */
+const replays = new WeakMap<History, Replay>();
+
+export async function hasPendingHunks(
+  workspace: ReviewWorkspace,
+  state: RunState,
+  path: string,
+): Promise<boolean> {
+  const { hunks } = await traceHistory(workspace, path, state.histories.get(path) ?? [], false);
+  return hunks.some((hunk) => isPresent(hunk) && !hunk.kept);
+}
+
+/** With `throughKept`, hunks reach back past what was kept, to the file without the run. */
+export function traceFile(
+  { log, workspace }: ReviewContext,
+  path: string,
+  throughKept = false,
+): Promise<TracedFile> {
+  return traceHistory(workspace, path, log.state.histories.get(path) ?? [], throughKept);
+}
+
+async function traceHistory(
+  workspace: ReviewWorkspace,
+  path: string,
+  history: History,
+  throughKept: boolean,
+): Promise<TracedFile> {
+  let replay = throughKept ? START : (replays.get(history) ?? START);
+  for (const entry of history.slice(replay.entries)) {
+    const next = await applyEntry(workspace, replay, entry, throughKept);
+    replay = { ...next, entries: replay.entries + 1 };
+  }
+  if (!throughKept) replays.set(history, replay);
+  const { version, document } = await readDocument(workspace, path);
+  return { path, version, ...followEdit(replay.trace, document) };
+}
+
+async function applyEntry(
+  workspace: ReviewWorkspace,
+  replay: Replay,
+  entry: HistoryEntry,
+  throughKept: boolean,
+): Promise<Omit<Replay, 'entries'>> {
+  async function traceAt(version: FileVersion | null): Promise<Trace> {
+    if (replay.version !== undefined && sameVersion(replay.version, version)) return replay.trace;
+    const document = await loadDocument(workspace, version);
+    return replay.trace.hunks.length > 0
+      ? followEdit(replay.trace, document)
+      : { document, hunks: [] };
+  }
+
+  if (entry.type === 'kept') return { ...replay, trace: withKept(replay.trace, entry.hunks) };
+  if (entry.type === 'kept-as-in') {
+    const { hunks } = entry.version === undefined ? replay.trace : await traceAt(entry.version);
+    const ids = hunks.filter(isPresent).map(({ id }) => id);
+    return { ...replay, trace: withKept(replay.trace, ids) };
+  }
+
+  const before = await traceAt(entry.change.before);
+  const version = entry.change.after;
+  const document = await loadDocument(workspace, version);
+  if (entry.type === 'changed') {
+    return { version, trace: addChange(before, document, { owner: entry.owner, throughKept }) };
+  }
+  const { hunks } = followEdit(before, document);
+  // What an undo made of a hunk is no edit of the user's.
+  const restored = hunks.map((hunk, index): TracedHunk => {
+    const wasUndone = hunk.status === 'edited' && before.hunks[index]?.status === 'intact';
+    return wasUndone ? { ...hunk, status: 'gone' } : hunk;
+  });
+  return { version, trace: { document, hunks: restored } };
+}
+
+function withKept({ document, hunks }: Trace, ids: string[]): Trace {
+  const kept = new Set(ids);
+  return {
+    document,
+    hunks: hunks.map((hunk) => (kept.has(hunk.id) ? { ...hunk, kept: true } : hunk)),
+  };
+}

@@ -1,0 +1,54 @@
+import { StoreError } from '../domain/errors';
+import type { KeepRequest, UndoRequest, UndoResult } from '../domain/review';
+import { observe, type RunContext } from '../evidence';
+import { keep, redo, undo } from '../review';
+import { Queue } from '../util/concurrency';
+import type { Operations } from './operations';
+import type { Refresher } from './refresher';
+
+/** Keep, undo and redo, one after the other, so that no quick click is turned away. */
+export class Reviewing {
+  readonly #queue = new Queue();
+
+  constructor(
+    private readonly run: RunContext,
+    private readonly operations: Operations,
+    private readonly refresher: Refresher,
+  ) {}
+
+  /** Resolves once all that was asked for so far has ended. */
+  settled(): Promise<void> {
+    return this.#queue.run(() => Promise.resolve());
+  }
+
+  keep(request: KeepRequest): Promise<number> {
+    return this.#queue.run(async () => {
+      const count = await this.operations.note(() => keep(this.run, request));
+      await this.refresher.refresh();
+      return count;
+    });
+  }
+
+  undo(request: UndoRequest): Promise<UndoResult> {
+    return this.#queue.run(() => this.#restore(() => undo(this.run, request)));
+  }
+
+  redo(): Promise<UndoResult> {
+    return this.#queue.run(() => this.#restore(() => redo(this.run)));
+  }
+
+  async #restore(work: () => Promise<UndoResult>): Promise<UndoResult> {
+    let result: UndoResult | undefined;
+    try {
+      return await this.operations.perform(async () => {
+        result = await work();
+        await observe(this.run);
+        return result;
+      });
+    } catch (error) {
+      // The files are written and the intent is journalled, so the next operation records the end.
+      if (result && error instanceof StoreError) return result;
+      throw error;
+    }
+  }
+}
