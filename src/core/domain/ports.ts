@@ -14,8 +14,8 @@ export interface UserPort {
 /** One save in the editor, with the file's bytes on disk around it. */
 export interface Save {
   path: string;
-  /** `null`: the save made the file. Absent if the editor gave no warning of the save. */
-  before?: Buffer | null;
+  /** `null`: the save made the file. */
+  before: Buffer | null;
   after: Buffer;
 }
 
