@@ -14,8 +14,8 @@ export interface UserPort {
 /** One save in the editor, with the file's bytes on disk around it. */
 export interface Save {
   path: string;
-  /** `null`: the save made the file. Absent where the editor gave no notice before it saved. */
-  before?: Buffer | null;
+  /** `null`: the save made the file. */
+  before: Buffer | null;
   after: Buffer;
 }
 
@@ -26,7 +26,7 @@ export interface EditorPort {
   /**
    * Files that the user saved after this time. Such a change is theirs, even while a command runs.
    */
-  savedSince?(time: number): string[];
+  savedSince(time: number): string[];
   /** The user's saves after this time, oldest first. They are theirs, even while a command runs. */
   savesSince?(time: number): Promise<Save[]>;
   /** The encoding in which the editor would open the file, as VS Code names it. */

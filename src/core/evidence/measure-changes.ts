@@ -66,7 +66,7 @@ async function measureSnapshots(
   const differences = await differencesSince(run, since, found);
   const saves = (await host.editor?.savesSince?.(since.time)) ?? [];
   const usersPaths = new Set([
-    ...(host.editor?.savedSince?.(since.time) ?? []),
+    ...(host.editor?.savedSince(since.time) ?? []),
     ...saves.map(({ path }) => path),
   ]);
   const byGit = await writtenByGitForUser(run, survey, process);

@@ -16,10 +16,7 @@ export async function withoutSaves(
   let parts: FileChange[] = [];
   let start = change.before;
   for (const save of saves) {
-    // Where it is not known what a save replaced, all that came before it is the user's.
-    if (save.before !== undefined) {
-      parts.push({ path, before: start, after: await versionOf(save.before) });
-    }
+    parts.push({ path, before: start, after: await versionOf(save.before) });
     start = await versionOf(save.after);
     // The snapshot that the change starts from holds this save already, or an equal one.
     if (sameVersion(start, change.before)) parts = [];
