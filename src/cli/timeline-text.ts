@@ -20,7 +20,13 @@ const SUBJECT_ARGUMENTS = [
   'status',
 ];
 /** The first line of their output is worth showing even when all went well. */
-const TOOLS_WITH_NEWS = new Set(['run_tests', 'run_command', 'apply_diff', 'finish']);
+const TOOLS_WITH_NEWS = new Set([
+  'run_tests',
+  'run_command',
+  'run_sandboxed',
+  'apply_diff',
+  'finish',
+]);
 
 export function describeEntry(entry: TimelineEntry, style: Style): string[] {
   switch (entry.kind) {

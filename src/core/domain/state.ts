@@ -135,8 +135,6 @@ export interface MutableRunState {
   snapshot: SnapshotId;
   environment: Environment;
   unsaved: readonly string[];
-  /** The hash of each file as the model last read or wrote it. */
-  seen: Map<string, string>;
   /** Every step by which the run changed each file, oldest first. */
   edits: Map<string, FileChange[]>;
   /** Files whose change was approved: in person, or by the standing approval of all actions. */

@@ -18,9 +18,6 @@ export function endAction(state: MutableRunState, result: EventOf<'action-ended'
   action.status = result.status;
   action.result = result;
   action.snapshotAfter = state.snapshot;
-  if (result.read && action.thread === undefined) {
-    state.seen.set(result.read.path, result.read.hash);
-  }
   closeIfAnswered(ensureThread(state, action.thread));
 }
 
@@ -45,11 +42,9 @@ export function addChanges(state: MutableRunState, event: EventOf<'changed'>): v
 
 function notePlannedChange(
   state: MutableRunState,
-  { path, before, after }: FileChange,
+  { path }: FileChange,
   approval: EventOf<'action-started'>['approval'],
 ): void {
   const approvedInPerson = state.approvedPaths.get(path) === 'user';
   if (approval !== 'not-needed' && !approvedInPerson) state.approvedPaths.set(path, approval);
-  const knewTheFile = !before || state.seen.get(path) === before.hash;
-  if (after && knewTheFile) state.seen.set(path, after.hash);
 }

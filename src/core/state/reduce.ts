@@ -36,7 +36,6 @@ export function initialState(started: EventOf<'started'>): MutableRunState {
     totalsAtResume: noTotals(),
     snapshot: started.base,
     unsaved: [],
-    seen: new Map(),
     edits: new Map(),
     approvedPaths: new Map(),
     ignoredBefore: new Map(),

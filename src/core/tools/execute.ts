@@ -14,12 +14,15 @@ export async function executeCall(
   context: ToolContext,
 ): Promise<void> {
   const { log, workspace, host } = context.run;
-  const result = withoutSecrets(await resultOf(call, tools, context), host);
+  const uncensored = await resultOf(call, tools, context);
+  const result = withoutSecrets(uncensored, host);
   // A check may quote bytes that did not decode, and some services refuse those.
   const whole = readable(result.output);
   const output = headAndTail(whole, context.outputLimit);
   let raw: FileVersion | undefined;
   if (output !== whole) raw = { hash: await workspace.store(Buffer.from(whole)), mode: 'file' };
+  // Of a result that was cut or blanked, no line is known to have reached the model.
+  const isAltered = output !== uncensored.output;
   log.record({
     type: 'action-ended',
     id: call.id,
@@ -27,7 +30,7 @@ export async function executeCall(
     output,
     raw,
     gist: result.repeatKey,
-    read: result.read,
+    read: isAltered && result.read ? { ...result.read, shown: undefined } : result.read,
   });
 }
 

@@ -6,6 +6,7 @@ import { isSecret } from '../policy';
 import { approveSecretRead } from './approval';
 import { namedEncoding } from './named-encoding';
 import { notFound } from './nearest-paths';
+import type { LineRange, ShownLines } from './shown';
 import { defineTool } from './tool';
 
 const LINE_CHARACTERS = { least: 80, most: 2000 };
@@ -15,9 +16,9 @@ const UNDECODED_NOTE =
   '\n[Bytes that did not decode are shown as \ufffd. Only the ASCII text of this file can be ' +
   'edited, unless the user names its encoding with --encoding.]';
 
-interface LineRange {
-  first: number;
-  last: number;
+interface Page {
+  output: string;
+  shown: ShownLines;
 }
 
 export const readFile = defineTool({
@@ -44,20 +45,21 @@ export const readFile = defineTool({
       );
     }
     const read = { path, hash: file.version.hash };
-    if (text === '') return { output: `${path} is empty.`, read };
+    if (text === '') {
+      const shown: ShownLines = { ranges: [[1, 1]], lineCount: 1 };
+      return { output: `${path} is empty.`, read: { ...read, shown } };
+    }
 
-    const range = {
-      first: start_line || 1,
-      last: end_line !== undefined && end_line > 0 ? end_line : Infinity,
-    };
+    const last = end_line !== undefined && end_line > 0 ? end_line : Infinity;
     const note = hasUndecodedBytes(text) ? UNDECODED_NOTE : '';
     const limit = context.outputLimit - FRAME_CHARACTERS - path.length - note.length;
-    return { output: page(path, readable(text), range, limit) + note, read };
+    const { output, shown } = page(path, readable(text), [start_line || 1, last], limit);
+    return { output: output + note, read: { ...read, shown } };
   },
 });
 
 /** As many lines of the range as fit in `limit` characters, and at least one. */
-function page(path: string, text: string, { first, last }: LineRange, limit: number): string {
+function page(path: string, text: string, [first, last]: LineRange, limit: number): Page {
   const all = bareLines(text);
   const wanted = all.slice(first - 1, last);
   if (wanted.length === 0) {
@@ -75,7 +77,20 @@ function page(path: string, text: string, { first, last }: LineRange, limit: num
   if (shown.length < wanted.length) {
     output.push(`[There is more. Go on with start_line ${shownLast + 1}.]`);
   }
-  return output.join('\n');
+  const ranges = uncutRanges(shown, wanted, first);
+  return { output: output.join('\n'), shown: { ranges, lineCount: all.length } };
+}
+
+function uncutRanges(shown: string[], whole: string[], first: number): LineRange[] {
+  const ranges: LineRange[] = [];
+  for (const [index, line] of shown.entries()) {
+    if (line !== whole[index]) continue;
+    const number = first + index;
+    const previous = ranges.at(-1);
+    if (previous?.[1] === number - 1) previous[1] = number;
+    else ranges.push([number, number]);
+  }
+  return ranges;
 }
 
 function linesThatFit(lines: string[], limit: number): string[] {

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Stop } from '../domain/events';
 import type { Gatherer, RunContext } from '../evidence';
+import type { ShownLines } from './shown';
 
 export interface Proposal {
   status: 'done' | 'blocked';
@@ -37,7 +38,7 @@ export interface ToolResult {
   status?: 'failed' | 'unknown';
   /** Tells a repeat of this result, where the output holds times. By default the output does. */
   repeatKey?: string;
-  read?: { path: string; hash: string };
+  read?: { path: string; hash: string; shown?: ShownLines };
 }
 
 /**

@@ -84,13 +84,14 @@ describe('the file tools', () => {
   it('overwrite a file that the model read and then edited, but not one that the user changed since', async () => {
     const project = projectWith();
     const run = await project.fix([
-      [read(SOURCE_PATH), fix, write(SOURCE_PATH, 'a\n')],
+      read(SOURCE_PATH),
+      [fix, write(SOURCE_PATH, 'a\n')],
       () => (project.write({ [SOURCE_PATH]: 'mine\n' }), write(SOURCE_PATH, 'b\n')),
       blocked,
     ]);
 
     assert.deepEqual(
-      [run.requests[1].results[2], project.read(SOURCE_PATH)],
+      [run.requests[2].results[2], project.read(SOURCE_PATH)],
       ['Changed src/cart.js.', 'mine\n'],
     );
   });
