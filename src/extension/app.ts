@@ -22,6 +22,7 @@ import { Freshness } from './runs/freshness';
 import { History } from './runs/history';
 import { createHost } from './runs/host';
 import { Runs } from './runs/runs';
+import { Saves } from './runs/saves';
 import { CurrentRun } from './runs/current-run';
 import { StatusBar } from './status-bar';
 import { offerExample } from './tasks/example';
@@ -35,6 +36,7 @@ export class App extends Owner implements CommandParts {
   readonly models: ModelChoice;
   readonly panel: Panel;
   readonly currentRun: CurrentRun;
+  readonly saves: Saves;
   readonly runs: Runs;
   readonly starter: Starter;
   readonly review: Review;
@@ -56,6 +58,7 @@ export class App extends Owner implements CommandParts {
     this.panel = this.own(new Panel(this.assets, panelActionsOf(this)));
     const currentRun = this.own(new CurrentRun(this.panel));
     this.currentRun = currentRun;
+    this.saves = this.own(new Saves(currentRun));
     this.runs = new Runs({
       currentRun,
       panel: this.panel,
@@ -68,10 +71,11 @@ export class App extends Owner implements CommandParts {
     const freshness = this.own(new Freshness(currentRun, this.log));
     const review = this.own(new Review(currentRun, freshness.onDidTouchFiles, this.log));
     this.review = review;
+    this.own(review.onDidChange(() => this.panel.setReview(review.saved)));
     const removed = this.own(new RemovedLines(review));
     this.history = this.own(new History(currentRun, review, hostFor, context.workspaceState));
     this.versions = this.own(new Versions(currentRun, review, versionChanged));
-    this.decisions = new Decisions(currentRun, review, this.buffers);
+    this.decisions = new Decisions(currentRun, review);
     this.reviewCommands = new ReviewCommands({
       currentRun,
       review,
@@ -111,7 +115,7 @@ export class App extends Owner implements CommandParts {
   async restore(): Promise<void> {
     void this.showModel();
     const wasLive = await this.history.restore().catch((error: unknown) => this.log.error(error));
-    await this.review.inTurn().catch((error: unknown) => this.log.error(error));
+    await this.review.update().catch((error: unknown) => this.log.error(error));
     if (wasLive) this.runs.offerResume().catch(this.showError);
     else if (!this.currentRun.shown) offerExample().catch(this.showError);
   }

@@ -65,12 +65,9 @@ export function commandsOf(app: CommandParts): Commands {
 
     nextHunk: () => app.reviewCommands.go('next'),
     previousHunk: () => app.reviewCommands.go('previous'),
-    keepHunk: (document?: vscode.TextDocument, mark?: Mark) =>
-      app.reviewCommands.keepHunk(document, mark),
-    undoHunk: (document?: vscode.TextDocument, mark?: Mark) =>
-      app.reviewCommands.undoHunk(document, mark),
-    toggleRemovedLines: (document?: vscode.TextDocument, mark?: Mark) =>
-      app.reviewCommands.toggleRemovedLines(document, mark),
+    keepHunk: (mark?: Mark) => app.reviewCommands.keepHunk(mark),
+    undoHunk: (mark?: Mark) => app.reviewCommands.undoHunk(mark),
+    toggleRemovedLines: (mark?: Mark) => app.reviewCommands.toggleRemovedLines(mark),
     keepFile: (uri?: vscode.Uri) => app.decisions.keepFiles([app.reviewCommands.pathAt(uri)]),
     undoFile: (uri?: vscode.Uri) => app.decisions.undoFiles([app.reviewCommands.pathAt(uri)]),
     openDiff: (uri?: vscode.Uri) => app.reviewCommands.openDiff(app.reviewCommands.pathAt(uri)),

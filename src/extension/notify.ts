@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { printableText } from '../core/util/wording';
 import { withoutLinks } from './wording';
 
 const SHOW = {
@@ -15,5 +16,5 @@ export async function notify(
   message: string,
   ...buttons: string[]
 ): Promise<string | undefined> {
-  return vscode.window[SHOW[severity]](withoutLinks(message), ...buttons);
+  return vscode.window[SHOW[severity]](withoutLinks(printableText(message)), ...buttons);
 }

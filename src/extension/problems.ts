@@ -21,6 +21,7 @@ export const CHOOSE_MODEL = commandButton('Choose model', 'proofloop.chooseModel
 export const FIX_TASK = commandButton('Fix task', 'proofloop.fixTask');
 export const NEXT_CHANGE = commandButton('Go to next change', 'proofloop.nextHunk');
 export const SHOW_PANEL = { ...commandButton('Show panel', 'proofloop.showPanel'), toPanel: true };
+export const STOP = commandButton('Stop', 'proofloop.stop');
 const SHOW_LOG = commandButton('Show log', 'proofloop.showLog');
 
 /** What to tell the user about any error, and what they can do next. */

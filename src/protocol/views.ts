@@ -83,6 +83,8 @@ const reportSchema = z.object({
   notDone: z.array(z.string()),
   next: z.array(z.string()),
   modelSummary: z.string().optional(),
+  /** Whether the tests ran in a sandbox. `isLacking`: they did not, and the user had wanted one. */
+  sandbox: z.object({ text: z.string(), isLacking: z.boolean() }).optional(),
   canResume: z.boolean(),
   modelFailed: z.boolean(),
 });
@@ -94,6 +96,8 @@ const changesSchema = z.object({
       path: z.string(),
       change: z.enum(['added', 'modified', 'deleted']),
       inReview: z.boolean(),
+      /** A change that awaits review appeared while a command ran. */
+      hasUnknown: z.boolean(),
       undoable: z.boolean(),
     }),
   ),
@@ -101,13 +105,16 @@ const changesSchema = z.object({
   version: z.string(),
   canKeep: z.boolean(),
   canUndo: z.boolean(),
-  canRedo: z.boolean(),
+  /** How many undos wait to be redone. */
+  redoSteps: z.number(),
 });
 export type ChangesView = z.infer<typeof changesSchema>;
 
 const hunkLabelSchema = z.enum(['needed', 'needed-to-build', 'not-needed', 'not-examined']);
 const labelsSchema = z.object({
   state: z.enum(['offered', 'running', 'current', 'stale']),
+  /** Changes that were only verified are the user's own, and are never undone. */
+  canUndo: z.boolean(),
   counts: z.record(hunkLabelSchema, z.number()),
   hunks: sampleOf(
     z.object({

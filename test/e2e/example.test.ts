@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench } from './support/editor';
 import { step } from './support/fixture';
-import { eventually } from './support/workbench';
 
 describeInEditor('a new user with no folder and no model', () => {
   let bench;
@@ -19,12 +18,9 @@ describeInEditor('a new user with no folder and no model', () => {
   after(() => bench?.close());
 
   it('finds the walkthrough', async () => {
-    await eventually(async () => {
-      await bench.command('Agent: Get started');
-      await bench.editor
-        .getByRole('button', { name: 'Try the example' })
-        .waitFor({ timeout: 15_000 });
-    });
+    await bench.command('Agent: Get started');
+
+    await bench.editor.getByRole('button', { name: 'Try the example' }).waitFor();
   });
 
   it('gets from an empty window to a verified example', async () => {

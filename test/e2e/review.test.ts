@@ -1,8 +1,17 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFiles } from '../support/folders';
-import { FAILING, SOURCE_PATH, TASK, blocked, done, edit, write } from '../support/sample-project';
+import { git, tempFolder, writeFiles } from '../support/folders';
+import {
+  FAILING,
+  SOURCE_PATH,
+  TASK,
+  blocked,
+  done,
+  edit,
+  shell,
+  write,
+} from '../support/sample-project';
 import { call } from '../support/scripted-model';
 import { describeInEditor } from './support/editor';
 import { step, useProjectWindow } from './support/fixture';
@@ -30,15 +39,35 @@ const HELPER = [
 ];
 const FIX = ['  return sum;', '  return less(sum, discount);'];
 const TIDY_UP = ["prices.length + ' items'", '`${prices.length} items`'];
+const VERSION = ['  describe,\n', '  describe,\n  version: 2,\n'];
 const cartWith = (...changes) =>
   changes.reduce((text, [from, to]) => text.replace(from, () => to), CART);
 
 /** Mixed line ends and trailing spaces, which a save by the editor would not leave alone. */
 const NOTES = 'one \r\ntwo\nthree\r\nfour\r\nfive\r\nsix\r\nseven';
 
+/** Sixteen numbered lines. The run writes `changed` ones, and the user puts # before `typed` ones. */
+function numbered({ changed = [], typed = [] } = {}) {
+  const lines = Array.from({ length: 16 }, (_, index) => index + 1).map((number) => {
+    const line = changed.includes(number) ? `changed ${number}.` : `line ${number}.`;
+    return typed.includes(number) ? `#${line}` : line;
+  });
+  return `${lines.join('\n')}\n`;
+}
+const changeLine = (path, number) => edit(path, `line ${number}.`, `changed ${number}.`);
+
+/** Changes a line, and goes on until the file that it is given exists. */
+const SLOW_SCRIPT = `const fs = require('node:fs');
+fs.writeFileSync('tax.txt', fs.readFileSync('tax.txt', 'utf8').replace('line 12.', 'changed 12.'));
+setInterval(() => fs.existsSync(process.argv[2]) && process.exit(), 50);
+`;
+
 const FILES = {
   ...FAILING,
   [SOURCE_PATH]: CART,
+  'prices.txt': numbered(),
+  'tax.txt': numbered(),
+  'slow.js': SLOW_SCRIPT,
   'notes.txt': NOTES,
   'old.txt': 'Nobody reads this.\n',
 };
@@ -57,9 +86,12 @@ describeInEditor('inline review', () => {
     (parts) => ({ root, model, bench } = parts),
   );
 
-  it('takes a verified fix through labels, Keep, typing, a reload and Undo', async () => {
+  it('takes a verified fix through labels, Keep, typing, a reload, Undo and Redo', async () => {
     await step('labels the fix, the helper that it needs, and an unrelated change', async () => {
-      model.play([[HELPER, FIX, TIDY_UP].map((change) => edit(SOURCE_PATH, ...change)), done]);
+      model.play([
+        [HELPER, FIX, TIDY_UP, VERSION].map((change) => edit(SOURCE_PATH, ...change)),
+        done,
+      ]);
       await bench.openFile(SOURCE_PATH);
       await bench.fix(TASK);
       await bench.statusIs('Verified');
@@ -69,6 +101,7 @@ describeInEditor('inline review', () => {
           'Keep | Undo | Needed to build',
           'Keep | Undo | Show 1 removed line | Needed by “takes the discount off”',
           'Keep | Undo | Show 1 removed line | Not needed by the proof',
+          'Keep | Undo | Not needed by the proof',
         ]),
       );
     });
@@ -87,13 +120,25 @@ describeInEditor('inline review', () => {
       await bench.command('View: Close Editor');
     });
 
-    await step('undoes what the proof does not need, and stays verified', async () => {
+    await step('lists what the proof does not need, and takes nothing else', async () => {
+      await bench.decide(16, 'Keep');
+      await changesShown(3);
+      writeFiles(root, { 'old.txt': 'Mine.\n', 'notes/todo.md': 'Mine too.\n' });
+      await bench.statusIs('Stale');
+      await bench.status.click();
+      await bench.statusIs('Verified');
+
       await bench.command('Agent: Undo what the proof does not need');
+      assert.match(await bench.answerDialog('Undo'), /Undo 1 change\?\s+`src\/cart.js`, line 10\s/);
 
       await bench.notification('Undid 1 change').waitFor();
       await bench.statusIs('Verified');
       await changesShown(2);
-      assert.equal(onDisk(SOURCE_PATH), cartWith(HELPER, FIX));
+      assert.deepEqual([SOURCE_PATH, 'old.txt', 'notes/todo.md'].map(onDisk), [
+        cartWith(HELPER, FIX, VERSION),
+        'Mine.\n',
+        'Mine too.\n',
+      ]);
     });
 
     await step('keeps a hunk and leaves the verdict alone', async () => {
@@ -101,7 +146,7 @@ describeInEditor('inline review', () => {
 
       await changesShown(1);
       await bench.statusIs('Verified');
-      assert.equal(onDisk(SOURCE_PATH), cartWith(HELPER, FIX));
+      assert.equal(onDisk(SOURCE_PATH), cartWith(HELPER, FIX, VERSION));
     });
 
     await step(
@@ -126,7 +171,7 @@ describeInEditor('inline review', () => {
         await bench.statusIs('Verified');
         await bench.decide(7, 'Undo');
 
-        await diskHas(SOURCE_PATH, `\n${cartWith(HELPER)}`);
+        await diskHas(SOURCE_PATH, `\n${cartWith(HELPER, VERSION)}`);
         await changesShown(0);
         await bench.statusIs('Stale');
         await bench.button('Verify again').click();
@@ -134,6 +179,142 @@ describeInEditor('inline review', () => {
         await bench.statusIs('Not verified');
       },
     );
+
+    await step('redoes step by step, back to before the reload', async () => {
+      await bench.button('Redo (2)').click();
+      await diskHas(SOURCE_PATH, `\n${cartWith(HELPER, FIX, VERSION)}`);
+      await bench.command('Agent: Redo undone changes');
+
+      await diskHas(SOURCE_PATH, `\n${cartWith(HELPER, FIX, TIDY_UP, VERSION)}`);
+      await changesShown(2);
+    });
+
+    await step('says truly what it did with an unsaved edit in the file', async () => {
+      await bench.goToLine(1);
+      await bench.page.keyboard.type(';');
+      await bench.statusIs('Stale');
+      await bench.command('Agent: Undo what the proof does not need');
+
+      await bench.error(/Nothing was undone.*unsaved edits in .*cart.js/);
+      assert.equal(onDisk(SOURCE_PATH), `\n${cartWith(HELPER, FIX, TIDY_UP, VERSION)}`);
+    });
+  });
+
+  it('never takes what the user wrote or kept, and brings all back', async () => {
+    const gate = join(tempFolder(), 'go');
+    const typeOn = async (line) => {
+      await bench.goToLine(line);
+      await bench.page.keyboard.type('#');
+    };
+    let typed = [5, 14];
+    const filesHave = async (prices, tax) => {
+      await diskHas('prices.txt', numbered({ changed: prices, typed }));
+      await diskHas('tax.txt', numbered({ changed: tax }));
+    };
+    const redo = () => bench.command('Agent: Redo undone changes');
+
+    await step('keeps a hunk while a command runs, and undoes nothing then', async () => {
+      model.play([
+        [2, 6, 10].map((line) => changeLine('prices.txt', line)),
+        [4, 8].map((line) => changeLine('tax.txt', line)),
+        shell(`node slow.js ${JSON.stringify(gate)}`),
+        blocked,
+      ]);
+      await bench.fix('Change the prices and the tax.');
+      await diskHas('tax.txt', numbered({ changed: [4, 8, 12] }));
+      await bench.openFile('prices.txt');
+      await changesShown(3);
+      for (const line of typed) await typeOn(line);
+      await bench.save();
+      await bench.decide(2, 'Keep');
+      await changesShown(2);
+
+      await bench.command('Agent: Undo all changes');
+
+      await bench.error('Nothing was undone, because proofloop is still working');
+      await filesHave([2, 6, 10], [4, 8, 12]);
+    });
+
+    await step("marks the command's change as unknown, and not the user's saves", async () => {
+      writeFileSync(gate, '');
+      await bench.reportSays('Blocked');
+      await bench.openFile('tax.txt');
+
+      await bench.lensAbove(12, 'Owner unknown');
+      assert.equal(await bench.lens('Owner unknown').count(), 1);
+      const flagged = bench.panel.locator('[data-file]:has([aria-label*="unknown owner"])');
+      assert.equal(await flagged.getAttribute('data-file'), 'tax.txt');
+    });
+
+    await step('asks before it takes the unknown change, and redoes every file', async () => {
+      await bench.openFile('prices.txt');
+      await changesShown(2);
+      await typeOn(16);
+      typed = [5, 14, 16];
+
+      await bench.command('Agent: Undo all changes');
+      const question = await bench.answerDialog('Undo');
+      assert.match(question, /Undo 5 changes\?\s+`tax.txt`, line 12: .*may be yours/);
+      await filesHave([2], []);
+      await changesShown(0);
+
+      await redo();
+      await filesHave([2, 6, 10], [4, 8, 12]);
+      await changesShown(2);
+    });
+
+    await step('serves a click that comes while the last is being served', async () => {
+      await bench.decideAtOnce([6, 10], 'Undo');
+      await filesHave([2], [4, 8, 12]);
+
+      await redo();
+      await redo();
+      await filesHave([2, 6, 10], [4, 8, 12]);
+      await changesShown(2);
+    });
+
+    await step("marks hunks again that come back from git's stash", async () => {
+      git(root, 'stash');
+      await changesShown(0);
+      git(root, 'stash', 'pop');
+      await changesShown(2);
+    });
+
+    await step('keeps a file through a double click on Undo all', async () => {
+      await bench.button('Keep tax.txt').click();
+      await bench.button('Keep tax.txt').waitFor({ state: 'detached' });
+
+      await bench.button('Undo all').dblclick();
+      await filesHave([2], [4, 8, 12]);
+      await changesShown(0);
+
+      await bench.command('Agent: Undo all changes');
+      const question = await bench.answerDialog('Cancel');
+      assert.match(question, /Undo 4 changes\?\s+`prices.txt`, line 2: you kept it/);
+      await redo();
+      await filesHave([2, 6, 10], [4, 8, 12]);
+      await changesShown(2);
+    });
+
+    await step('serves a click on a lens whose lines have just moved', async () => {
+      await bench.goToLine(1);
+      await bench.page.keyboard.press('Enter');
+      await bench.decide(11, 'Undo');
+
+      await diskHas('prices.txt', `\n${numbered({ changed: [2, 6], typed })}`);
+      await changesShown(1);
+    });
+
+    await step("marks a hunk again that the editor's own undo brings back", async () => {
+      await bench.editor.locator('.view-line', { hasText: /line\s10/ }).click();
+      await bench.page.keyboard.press('ControlOrMeta+z');
+      await changesShown(2);
+
+      await bench.command('Agent: Undo all changes');
+
+      await diskHas('prices.txt', `\n${numbered({ changed: [2], typed })}`);
+      await changesShown(0);
+    });
   });
 
   it('takes edited, new and deleted files back to what was kept', async () => {
@@ -170,20 +351,8 @@ describeInEditor('inline review', () => {
       assert.equal(onDisk('new.txt'), 'New.\n');
     });
 
-    await step('undoes a hunk only in the buffer while the file has unsaved edits', async () => {
-      await changesShown(1);
-      await bench.goToLine(1);
-      await bench.page.keyboard.type('#');
-      await bench.decide(5, 'Undo');
-
-      await bench.editor.locator('.view-line', { hasText: 'five' }).waitFor();
-      await changesShown(0);
-      assert.equal(onDisk('notes.txt'), NOTES.replace('five\r\n', ''));
-      await bench.command('File: Revert File');
-      await changesShown(1);
-    });
-
     await step('undoes all that is left, and not what was kept', async () => {
+      await changesShown(1);
       await bench.command('Agent: Undo all changes');
 
       await diskHas('notes.txt', NOTES);

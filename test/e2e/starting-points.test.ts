@@ -93,6 +93,13 @@ describeInEditor('starting points', () => {
       assert.equal(model.requests.length, 0);
     });
 
+    await step("takes none of the user's own change back", async () => {
+      await bench.command('Agent: Undo what the proof does not need');
+
+      await bench.error('These changes are your own');
+      assert.equal(readFileSync(join(shop, SOURCE_PATH), 'utf8'), FIXED_SOURCE);
+    });
+
     await step('starts from a failing test in the checklist', async () => {
       git(shop, 'checkout', SOURCE_PATH);
       await bench.statusIs('Stale');

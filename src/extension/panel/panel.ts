@@ -3,6 +3,7 @@ import { messageOf } from '../../core/domain/errors';
 import type { RunEvent } from '../../core/domain/events';
 import type { Progress, UserPort } from '../../core/domain/ports';
 import type { Answer, Prompt } from '../../core/domain/prompts';
+import type { FileUnderReview } from '../../core/domain/review';
 import type { Session } from '../../core/domain/session';
 import type { HostMessage } from '../../protocol';
 import { notify, type Severity } from '../notify';
@@ -45,6 +46,10 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
 
   setModel(name: string | undefined): void {
     this.presenter.setModel(name ?? null);
+  }
+
+  setReview(files: readonly FileUnderReview[]): void {
+    this.presenter.setReview(files);
   }
 
   onEvent(event: RunEvent): void {

@@ -1,5 +1,6 @@
 import type { RunEvent } from '../../core/domain/events';
 import type { Progress } from '../../core/domain/ports';
+import type { FileUnderReview } from '../../core/domain/review';
 import type { Session } from '../../core/domain/session';
 import { DEFAULT_KIND } from '../../core/session';
 import { isBusy, NO_PARTS, NOTHING_LIVE, type Update } from '../../protocol';
@@ -19,6 +20,7 @@ export class Presenter {
   private shown?: { session: Session; folder?: string };
   private operation: Operation | null = null;
   private model: string | null = null;
+  private review: readonly FileUnderReview[] = [];
   private errors: { id: number; message: string; buttons: ErrorButton[] }[] = [];
   private lastErrorId = 0;
   private windowStart?: number;
@@ -48,6 +50,11 @@ export class Presenter {
 
   setModel(model: string | null): void {
     this.model = model;
+    this.feed.touch();
+  }
+
+  setReview(files: readonly FileUnderReview[]): void {
+    this.review = files;
     this.feed.touch();
   }
 
@@ -97,7 +104,7 @@ export class Presenter {
   }
 
   private describe(): PanelContents {
-    const { shown, operation, model } = this;
+    const { shown, operation, model, review } = this;
     const card = this.cards.view;
     const errors = this.errors.map(({ id, message, buttons }) => ({
       id,
@@ -107,7 +114,8 @@ export class Presenter {
     const timeline = shown?.session.state.timeline ?? [];
     const window = windowOn(timeline, this.windowStart);
     const run =
-      shown && runParts(shown.session, { folder: shown.folder, operation, waiting: card !== null });
+      shown &&
+      runParts(shown.session, { folder: shown.folder, operation, review, waiting: card !== null });
     const proof = DEFAULT_KIND.wording.proofPromise;
     return {
       parts: { ...NO_PARTS, ...run, model, proof, operation, card, errors, window },

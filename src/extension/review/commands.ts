@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { Queue } from '../../core/util/concurrency';
 import { exists } from '../exists';
 import { NEXT_CHANGE, Problem, SHOW_PANEL, commandButton } from '../problems';
 import type { CurrentRun } from '../runs/current-run';
@@ -18,41 +19,34 @@ export interface ReviewParts {
   versions: Versions;
 }
 
-type HunkWork = (document: vscode.TextDocument, mark: Mark) => Promise<void> | void;
-
 /** What lenses, keys and the editor's title bar ask of the review. */
 export class ReviewCommands {
+  /** Each key acts where the last one left the cursor. */
+  private readonly keys = new Queue();
+
   constructor(private readonly parts: ReviewParts) {}
 
   async go(direction: 'next' | 'previous'): Promise<void> {
     const { review } = this.parts;
     // A key can be quicker than the review of a change that has just been made.
-    await review.inTurn();
+    await review.update();
     if (await goToChange(review, direction)) return;
     if (review.files.length > 0) await SHOW_PANEL.run();
     else vscode.window.setStatusBarMessage('$(check) Nothing is left to review.', 5000);
   }
 
-  keepHunk(document?: vscode.TextDocument, mark?: Mark): Promise<void> {
-    return this.onHunk(
-      document,
-      mark,
-      (...at) => this.parts.decisions.keepMark(...at),
-      () => this.go('next'),
-    );
+  keepHunk(mark?: Mark): Promise<void> {
+    return this.decide(mark, (chosen) => this.parts.decisions.keepMark(chosen));
   }
 
-  undoHunk(document?: vscode.TextDocument, mark?: Mark): Promise<void> {
-    return this.onHunk(
-      document,
-      mark,
-      (...at) => this.parts.decisions.undoMark(...at),
-      () => this.go('next'),
-    );
+  undoHunk(mark?: Mark): Promise<void> {
+    return this.decide(mark, (chosen) => this.parts.decisions.undoMark(chosen));
   }
 
-  toggleRemovedLines(document?: vscode.TextDocument, mark?: Mark): Promise<void> {
-    return this.onHunk(document, mark, (...at) => this.parts.removed.toggle(...at));
+  async toggleRemovedLines(clicked?: Mark): Promise<void> {
+    const mark = clicked ?? (await markAtCursor(this.parts.review));
+    if (mark) this.parts.removed.toggle(mark);
+    else await this.go('next');
   }
 
   /** The path of the file that a title-bar button, or else the active editor, is about. */
@@ -83,21 +77,13 @@ export class ReviewCommands {
     return this.parts.versions.openDiff(this.parts.currentRun.requireShown().folder.uriOf(path));
   }
 
-  /**
-   * A lens names its change. A key means the one at the cursor, and away from any, only goes to the
-   * next.
-   */
-  private async onHunk(
-    document: vscode.TextDocument | undefined,
-    mark: Mark | undefined,
-    work: HunkWork,
-    afterKey?: () => Promise<void>,
-  ): Promise<void> {
-    if (document && mark) return work(document, mark);
-    const editor = vscode.window.activeTextEditor;
-    const atCursor = editor && markAtCursor(this.parts.review, editor);
-    if (!editor || !atCursor) return this.go('next');
-    await work(editor.document, atCursor);
-    await afterKey?.();
+  /** A lens names its change. A key means the one at the cursor, if any, and goes to the next. */
+  private decide(clicked: Mark | undefined, work: (mark: Mark) => Promise<void>): Promise<void> {
+    if (clicked) return work(clicked);
+    return this.keys.run(async () => {
+      const mark = await markAtCursor(this.parts.review);
+      if (mark) await work(mark);
+      await this.go('next');
+    });
   }
 }

@@ -1,144 +1,144 @@
 import * as vscode from 'vscode';
-import type { UndoResult } from '../../core/domain/session';
-import { revertHunks } from '../../core/session';
+import type { FileSelection, TakenHunk, UndoRequest, UndoResult } from '../../core/domain/review';
+import { Queue } from '../../core/util/concurrency';
+import { listedNames } from '../../core/util/wording';
 import { requireTrust } from '../folders';
-import { openDocument } from '../open-documents';
-import { NEXT_CHANGE, Problem, commandButton } from '../problems';
-import type { Buffers } from '../runs/buffers';
-import type { CurrentRun } from '../runs/current-run';
-import { replaceOnDisk } from './disk';
-import type { FileReview } from './file-review';
-import { isSameChange } from './marks';
+import { notify } from '../notify';
+import { Problem, SHOW_PANEL, STOP } from '../problems';
+import { unsavedFiles } from '../runs/buffers';
+import type { CurrentRun, ShownRun } from '../runs/current-run';
+import { withoutIcons } from '../wording';
+import { confirmUndo } from './confirm';
 import type { Mark } from './marks';
+import { needsConsent, redoNotice, undoNotice } from './notices';
+import { redoSteps } from './redo-steps';
 import type { Review } from './review';
 
-/** Keep and Undo, for a hunk, for files, and for everything. */
+const NOTICE_MS = 8000;
+
+const selectionOf = ({ path, id }: Mark): FileSelection[] => [{ path, hunks: [id] }];
+const wholeFiles = (paths?: string[]): FileSelection[] | undefined =>
+  paths?.map((path) => ({ path }));
+
+/** Sends Keep, Undo and Redo to the core in the order of the clicks, and says what came of them. */
 export class Decisions {
+  private readonly queue = new Queue();
+  private readonly unserved = new Set<string>();
+
   constructor(
     private readonly currentRun: CurrentRun,
     private readonly review: Review,
-    private readonly buffers: Buffers,
   ) {}
 
-  keepMark(document: vscode.TextDocument, seen: Mark): Promise<void> {
-    return this.withMark(document, seen, async (file, mark) => {
-      const left = file.hunks.filter((hunk) => !mark.sources.includes(hunk));
-      await this.advance(
-        file,
-        left.length > 0 ? revertHunks(file.text ?? '', left) : file.text,
-        left.length === 0,
-      );
-    });
-  }
-
-  undoMark(document: vscode.TextDocument, seen: Mark): Promise<void> {
-    return this.withMark(document, seen, (file, mark) =>
-      file.kind === 'edited' ? this.revert(file, [mark]) : this.undoWhole([file.path]),
-    );
+  keepMark(mark: Mark): Promise<void> {
+    return this.keep(selectionOf(mark));
   }
 
   /** With no paths, every file. */
   keepFiles(paths?: string[]): Promise<void> {
-    return this.review.inTurn(async () => {
-      for (const file of this.among(paths)) await this.advance(file, file.text, true);
-    });
+    return this.keep(wholeFiles(paths));
   }
 
-  /** What the user kept stays, unless nothing that they name is left to review. */
+  /** The lens has said whose the hunk is, so nothing is asked. */
+  undoMark(mark: Mark): Promise<void> {
+    const files = selectionOf(mark);
+    return this.serveOnce(['undo', files], (shown) => this.undo(shown, { files }));
+  }
+
+  /** What the user kept is offered only when nothing in these files is left to review. */
   undoFiles(paths?: string[]): Promise<void> {
-    return this.review.inTurn(async () => {
-      const { state } = this.currentRun.requireShown().session;
-      const files = this.among(paths);
-      if (files.length === 0) return this.undoWhole(paths);
-      const isBegun = (file: FileReview): boolean =>
-        file.kind === 'edited' &&
-        (state.reviews.has(file.path) || openDocument(file.uri)?.isDirty === true);
-      const untouched = files.filter((file) => !isBegun(file)).map(({ path }) => path);
-      for (const file of files.filter(isBegun)) await this.revert(file);
-      if (untouched.length > 0) await this.undoWhole(untouched);
+    return this.serveOnce(['undo', paths], async (shown) => {
+      this.requireWritable('undone');
+      await this.review.reload();
+      const marked = this.review.files.filter(({ path }) => paths?.includes(path) ?? true);
+      const request = { files: wholeFiles(paths), includeKept: marked.length === 0 };
+      const marks = marked.flatMap((file) => file.marks);
+      const preview = withUnsaved(await shown.session.previewUndo(request), marks);
+      if (preview.taken.some(needsConsent) && !(await confirmUndo(preview))) return;
+      await this.undo(shown, request);
     });
   }
 
-  async redo(): Promise<void> {
-    const { session } = this.currentRun.requireShown();
-    if (!session.state.lastUndo) {
-      throw new Problem(
-        'No undone files are waiting to be redone. For a single change, use Undo in its editor.',
-        NEXT_CHANGE,
-      );
-    }
-    await this.throughSession(() => session.redo());
-  }
-
-  private among(paths: string[] | undefined): FileReview[] {
-    return this.review.files.filter(({ path }) => paths?.includes(path) ?? true);
-  }
-
-  /**
-   * A click can arrive after its lens is out of date. It then does nothing, rather than hit another
-   * change.
-   */
-  private withMark(
-    document: vscode.TextDocument,
-    seen: Mark,
-    work: (file: FileReview, mark: Mark) => Promise<void>,
-  ): Promise<void> {
-    return this.review.inTurn(async () => {
-      const file = this.review.fileAt(document.uri);
-      const mark = file
-        ?.marksIn(document)
-        .find((present) => present.newStart === seen.newStart && isSameChange(present, seen));
-      if (file && mark) await work(file, mark);
+  redo(): Promise<void> {
+    return this.serve(async (shown) => {
+      this.requireWritable('redone');
+      if (redoSteps(shown.session.state) === 0) {
+        throw new Problem('Nothing of this run is waiting to be redone.');
+      }
+      await restore(shown, () => shown.session.redo(), redoNotice);
     });
   }
 
-  private advance({ path, encoding }: FileReview, baseline: string | null, done: boolean): Promise<void> {
-    return this.currentRun.requireShown().session.advanceReview(path, { baseline, done, encoding });
+  private keep(files: FileSelection[] | undefined): Promise<void> {
+    return this.serve(({ session }) => session.keep({ files }));
   }
 
-  /**
-   * Takes back these marks, or all. A file with unsaved edits changes only in the editor, and stays
-   * unsaved.
-   */
-  private async revert(file: FileReview, marks?: Mark[]): Promise<void> {
-    const document = openDocument(file.uri);
-    if (document?.isDirty) return revertInEditor(document, marks ?? file.marksIn(document));
-    const text = revertHunks(
-      file.text ?? '',
-      marks?.flatMap(({ sources }) => sources) ?? file.hunks,
-    );
-    await replaceOnDisk(file, text);
-    this.buffers.noteSave(file.uri);
-    if (text === file.baseline) await this.advance(file, text, true);
-    await this.currentRun.shown?.session.refresh();
+  private async undo(shown: ShownRun, request: UndoRequest): Promise<void> {
+    this.requireWritable('undone');
+    await restore(shown, () => shown.session.undo(request), undoNotice);
   }
 
-  private undoWhole(paths: string[] | undefined): Promise<void> {
-    const { session } = this.currentRun.requireShown();
-    return this.throughSession(() => session.undo(paths));
-  }
-
-  private async throughSession(work: () => Promise<UndoResult>): Promise<void> {
+  private requireWritable(outcome: 'undone' | 'redone'): void {
     requireTrust();
-    const { folder } = this.currentRun.requireShown();
-    const conflicts = (await this.currentRun.perform('undo', work))?.conflicts ?? [];
-    const [first] = conflicts;
-    if (first === undefined) return;
+    if (!this.currentRun.isBusy) return;
     throw new Problem(
-      `You changed the same lines, so these were left as they are: ${conflicts.join(', ')}.`,
-      commandButton('Open the file', 'vscode.open', folder.uriOf(first)),
+      `Nothing was ${outcome}, because proofloop is still working. Wait for it, or stop it first.`,
+      SHOW_PANEL,
+      STOP,
     );
+  }
+
+  /** A click is about the run that was on show when it was made. */
+  private async serve(work: (shown: ShownRun) => Promise<unknown>): Promise<void> {
+    const shown = this.currentRun.requireShown();
+    await this.queue.run(() => work(shown).finally(() => this.review.reload()));
+  }
+
+  /** The second half of a double click finds the same request still waiting, and is dropped. */
+  private async serveOnce(
+    request: unknown,
+    work: (shown: ShownRun) => Promise<unknown>,
+  ): Promise<void> {
+    const key = JSON.stringify(request);
+    if (this.unserved.has(key)) return;
+    this.unserved.add(key);
+    await this.serve(work).finally(() => this.unserved.delete(key));
   }
 }
 
-async function revertInEditor(document: vscode.TextDocument, marks: Mark[]): Promise<void> {
-  const edit = new vscode.WorkspaceEdit();
-  for (const { newStart, newLines, oldLines } of marks) {
-    edit.replace(
-      document.uri,
-      document.validateRange(new vscode.Range(newStart - 1, 0, newStart - 1 + newLines.length, 0)),
-      oldLines.join(''),
-    );
-  }
-  await vscode.workspace.applyEdit(edit);
+/** A preview is of the saved files, and a buffer can hold hunks that have come back since. */
+function withUnsaved(preview: UndoResult, marks: Mark[]): UndoResult {
+  const isForeseen = (mark: Mark): boolean =>
+    preview.conflicts.includes(mark.path) ||
+    preview.taken.some(({ path, id }) => path === mark.path && id === mark.id);
+  const further = marks
+    .filter((mark) => !mark.conflict && !isForeseen(mark))
+    .map(({ path, id, newStart, owner }): TakenHunk => ({
+      path,
+      id,
+      line: newStart,
+      owner,
+      kept: false,
+    }));
+  return { ...preview, taken: [...preview.taken, ...further] };
+}
+
+/** What went as asked gets a line in the status bar, and all else a notification. */
+async function restore(
+  { folder }: ShownRun,
+  work: () => Promise<UndoResult>,
+  describe: (result: UndoResult) => string,
+): Promise<void> {
+  const unsavedBefore = unsavedFiles(folder);
+  const result = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Window, title: 'Restoring files' },
+    work,
+  );
+  const unsavedNow = unsavedFiles(folder);
+  const saved = unsavedBefore.filter((path) => !unsavedNow.includes(path));
+  const saving = saved.length > 0 ? `Saved your edits in ${listedNames(saved)} first. ` : '';
+  const notice = saving + describe(result);
+
+  if (result.left.length > 0 || result.restored.length === 0) void notify('warning', notice);
+  else vscode.window.setStatusBarMessage(withoutIcons(notice), NOTICE_MS);
 }

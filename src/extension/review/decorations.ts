@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { Coalesced, Owner } from '../lifetime';
 import { codeBlock, oneLine } from '../wording';
-import type { FileReview } from './file-review';
+import type { MarkedFile } from './marked-file';
 import { extentOf } from './marks';
 import type { Mark } from './marks';
 import { removedText } from './removed-lines';
@@ -64,6 +64,16 @@ export class Decorations extends Owner {
   private readonly added = this.own(
     lineStyle('added', '0 0 0 2px', 'diffEditor.insertedLineBackground'),
   );
+  private readonly unknown = this.own(
+    vscode.window.createTextEditorDecorationType({
+      isWholeLine: true,
+      borderColor: color('editorWarning.foreground'),
+      borderStyle: 'dashed',
+      borderWidth: '0 0 0 2px',
+      overviewRulerColor: color('editorOverviewRuler.warningForeground'),
+      overviewRulerLane: vscode.OverviewRulerLane.Left,
+    }),
+  );
   private readonly deleted = this.own(
     lineStyle('deleted', '0 0 0 2px', 'diffEditor.removedLineBackground'),
   );
@@ -85,9 +95,9 @@ export class Decorations extends Owner {
     this.own(review.onDidChange(request));
     this.own(vscode.window.onDidChangeVisibleTextEditors(request));
     this.own(
-      vscode.workspace.onDidChangeTextDocument(
-        ({ document }) => review.fileAt(document.uri) && request(),
-      ),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (review.fileAt(document.uri) && !document.isDirty) request();
+      }),
     );
   }
 
@@ -101,20 +111,22 @@ export class Decorations extends Owner {
     }
   }
 
-  private decorate(editor: vscode.TextEditor, file: FileReview | undefined): void {
+  private styleOf(mark: Mark, file: MarkedFile | undefined): vscode.TextEditorDecorationType {
+    if (file?.kind === 'deleted') return this.deleted;
+    if (mark.newLines.length === 0) return this.gap;
+    return mark.owner === 'unknown' ? this.unknown : this.added;
+  }
+
+  private decorate(editor: vscode.TextEditor, file: MarkedFile | undefined): void {
     const { document } = editor;
-    const marks = file?.marksIn(document) ?? [];
-    const present = marks
-      .filter(({ newLines }) => newLines.length > 0)
-      .map((mark) => wholeLines(document, mark));
-    editor.setDecorations(this.added, file?.kind === 'deleted' ? [] : present);
-    editor.setDecorations(this.deleted, file?.kind === 'deleted' ? present : []);
-    editor.setDecorations(
-      this.gap,
-      marks
-        .filter(({ newLines }) => newLines.length === 0)
-        .map((mark) => wholeLines(document, mark)),
-    );
+    const marks = file?.marks ?? [];
+    for (const style of [this.added, this.unknown, this.deleted, this.gap]) {
+      const styled = marks.filter((mark) => this.styleOf(mark, file) === style);
+      editor.setDecorations(
+        style,
+        styled.map((mark) => wholeLines(document, mark)),
+      );
+    }
     editor.setDecorations(
       this.ghost,
       marks.flatMap((mark) => ghosts(document, mark)),

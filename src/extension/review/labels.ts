@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { LabelledHunk, SpecialCaseHint } from '../../core/domain/explanation';
+import { printableName } from '../../core/util/wording';
 import type { ShownRun } from '../runs/current-run';
 import { lensTitle, oneLine, withoutIcons } from '../wording';
 
@@ -11,7 +12,7 @@ export interface Label {
   tooltip: string;
 }
 
-const quoted = (text: string): string => `“${withoutIcons(oneLine(text, 50))}”`;
+const quoted = (text: string): string => `“${withoutIcons(printableName(oneLine(text, 50)))}”`;
 
 function wordingOf({ label, tests, note }: LabelledHunk): Pick<Label, 'title' | 'tooltip'> {
   const why = note ? ` (${withoutIcons(note)})` : '';
@@ -20,7 +21,7 @@ function wordingOf({ label, tests, note }: LabelledHunk): Pick<Label, 'title' | 
       const more = tests.length > 1 ? ` and ${tests.length - 1} more` : '';
       return {
         title: lensTitle('beaker', `Needed by ${quoted(tests[0] ?? 'the proof')}${more}`),
-        tooltip: ['Without this change, these tests fail:', ...tests].join('\n'),
+        tooltip: ['Without this change, these tests fail:', ...tests.map(printableName)].join('\n'),
       };
     }
     case 'needed-to-build':
@@ -43,7 +44,7 @@ function wordingOf({ label, tests, note }: LabelledHunk): Pick<Label, 'title' | 
 }
 
 function hintLabel({ line, literal, testFile }: SpecialCaseHint): Label {
-  const tooltip = `A value from ${testFile} now appears in a condition here. This is only a hint: check that the fix is general.`;
+  const tooltip = `A value from ${printableName(testFile)} now appears in a condition here. This is only a hint: check that the fix is general.`;
   return {
     first: line - 1,
     last: line - 1,

@@ -4,7 +4,7 @@ import { Coalesced, Owner } from '../lifetime';
 import { VERSION_SCHEME } from '../names';
 import type { CurrentRun } from '../runs/current-run';
 import { lensTitle } from '../wording';
-import type { FileReview } from './file-review';
+import type { MarkedFile } from './marked-file';
 import { labelsFor } from './labels';
 import type { Label } from './labels';
 import { extentOf } from './marks';
@@ -12,10 +12,22 @@ import type { Mark } from './marks';
 import type { RemovedLines } from './removed-lines';
 import type { Review } from './review';
 
-const TITLES = {
-  edited: { keep: 'Keep', undo: 'Undo' },
+const HUNK_TITLES = { keep: 'Keep', undo: 'Undo' };
+const WHOLE_FILE_TITLES = {
+  edited: { keep: 'Keep file mode', undo: 'Undo' },
   created: { keep: 'Keep new file', undo: 'Undo' },
   deleted: { keep: 'Keep deletion', undo: 'Restore file' },
+  opaque: { keep: 'Keep file', undo: 'Undo' },
+};
+const UNKNOWN_OWNER = {
+  title: lensTitle('question', 'Owner unknown'),
+  tooltip: 'This appeared while a test or a command ran. It may be your own change.',
+  command: 'proofloop.showPanel',
+};
+const CONFLICT = {
+  title: lensTitle('edit', 'Edited by you'),
+  tooltip: 'An undo would take your edit with it. Click to compare with the old lines.',
+  command: 'proofloop.openDiff',
 };
 
 const lensAt = (line: number, command: vscode.Command): vscode.CodeLens =>
@@ -47,10 +59,11 @@ export class Lenses extends Owner implements vscode.CodeLensProvider {
     );
   }
 
-  provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
+  async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+    await this.review.update();
     const { shown } = this.currentRun;
     const file = this.review.fileAt(document.uri);
-    const marks = file?.marksIn(document) ?? [];
+    const marks = file?.marks ?? [];
     const isUnderReview = (label: Label): boolean =>
       marks
         .map((mark) => extentOf(mark, document.lineCount))
@@ -60,7 +73,7 @@ export class Lenses extends Owner implements vscode.CodeLensProvider {
       (label) => shown?.session.state.mode === 'check' || isUnderReview(label),
     );
     return [
-      ...marks.flatMap((mark) => (file ? this.controls(document, file.kind, mark) : [])),
+      ...marks.flatMap((mark) => (file ? this.controls(document, file, mark) : [])),
       ...labels.map(({ first, title, tooltip }) =>
         lensAt(Math.min(first, document.lineCount - 1), {
           title,
@@ -71,27 +84,24 @@ export class Lenses extends Owner implements vscode.CodeLensProvider {
     ];
   }
 
-  private controls(
-    document: vscode.TextDocument,
-    kind: FileReview['kind'],
-    mark: Mark,
-  ): vscode.CodeLens[] {
-    if (kind === 'opaque') return [];
+  private controls(document: vscode.TextDocument, file: MarkedFile, mark: Mark): vscode.CodeLens[] {
+    const control = (title: string, command: string): vscode.Command => ({
+      title,
+      command: `proofloop.${command}`,
+      arguments: [mark],
+    });
+    const titles = mark.whole ? WHOLE_FILE_TITLES[file.kind] : HUNK_TITLES;
+    const commands = [control(lensTitle('check', titles.keep), 'keepHunk')];
+    if (mark.conflict) commands.push(CONFLICT);
+    else commands.push(control(lensTitle('discard', titles.undo), 'undoHunk'));
+    if (mark.oldLines.length > 0) {
+      const verb = this.removed.areShown(mark) ? 'Hide' : 'Show';
+      const lines = counted(mark.oldLines.length, 'removed line');
+      commands.push(control(`${verb} ${lines}`, 'toggleRemovedLines'));
+    }
+    if (mark.owner === 'unknown') commands.push(UNKNOWN_OWNER);
     const { first } = extentOf(mark, document.lineCount);
-    const control = (title: string, command: string): vscode.CodeLens =>
-      lensAt(first, { title, command: `proofloop.${command}`, arguments: [document, mark] });
-    const decide = [
-      control(lensTitle('check', TITLES[kind].keep), 'keepHunk'),
-      control(lensTitle('discard', TITLES[kind].undo), 'undoHunk'),
-    ];
-    if (mark.oldLines.length === 0) return decide;
-    return [
-      ...decide,
-      control(
-        `${this.removed.areShown(document.uri, mark) ? 'Hide' : 'Show'} ${counted(mark.oldLines.length, 'removed line')}`,
-        'toggleRemovedLines',
-      ),
-    ];
+    return commands.map((command) => lensAt(first, command));
   }
 
   /**

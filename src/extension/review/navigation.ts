@@ -1,27 +1,25 @@
 import * as vscode from 'vscode';
-import type { FileReview } from './file-review';
+import type { MarkedFile } from './marked-file';
 import { extentOf } from './marks';
 import type { Mark } from './marks';
 import type { Review } from './review';
 
-export function markAtCursor(
-  review: Review,
-  { document, selection }: vscode.TextEditor,
-): Mark | undefined {
-  return review
-    .fileAt(document.uri)
-    ?.marksIn(document)
-    .find((mark) => {
-      const { first, last } = extentOf(mark, document.lineCount);
-      return first <= selection.active.line && selection.active.line <= last;
-    });
+export async function markAtCursor(review: Review): Promise<Mark | undefined> {
+  await review.update();
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) return undefined;
+  const { document, selection } = editor;
+  return review.fileAt(document.uri)?.marks.find((mark) => {
+    const { first, last } = extentOf(mark, document.lineCount);
+    return first <= selection.active.line && selection.active.line <= last;
+  });
 }
 
 /** Where each change of the file starts. */
-export async function startsIn(file: FileReview): Promise<number[]> {
+export async function startsIn(file: MarkedFile): Promise<number[]> {
   if (file.kind === 'opaque') return [];
   const document = await vscode.workspace.openTextDocument(file.uri);
-  return file.marksIn(document).map((mark) => extentOf(mark, document.lineCount).first);
+  return file.marks.map((mark) => extentOf(mark, document.lineCount).first);
 }
 
 export async function showLine(uri: vscode.Uri, line: number): Promise<void> {

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import { counted } from '../../core/util/wording';
+import { counted, printableText } from '../../core/util/wording';
 import { Owner } from '../lifetime';
 import { codeBlock } from '../wording';
-import { extentOf } from './marks';
 import type { Mark } from './marks';
 import type { Review } from './review';
 
@@ -14,12 +13,13 @@ export function removedText({ oldLines }: Mark): string {
     oldLines.length > MOST_LINES
       ? [`… and ${counted(oldLines.length - MOST_LINES, 'line')} more`]
       : [];
-  return [...oldLines.slice(0, MOST_LINES).map((line) => `-${line.trimEnd()}`), ...more].join('\n');
+  return [
+    ...oldLines.slice(0, MOST_LINES).map((line) => `-${printableText(line.trimEnd())}`),
+    ...more,
+  ].join('\n');
 }
 
-/** Typing moves a mark and changes its new lines, but not what it removed or where that was. */
-const keyOf = (uri: vscode.Uri, { sources: [source] }: Mark): string =>
-  JSON.stringify([uri.toString(), source?.newStart, source?.oldLines]);
+const keyOf = ({ path, id }: Mark): string => `${id} ${path}`;
 
 /**
  * Shows removed lines between the lines of the file. A comment thread is the one stable API that
@@ -27,10 +27,7 @@ const keyOf = (uri: vscode.Uri, { sources: [source] }: Mark): string =>
  */
 export class RemovedLines extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
-  private readonly threads = new Map<
-    string,
-    { thread: vscode.CommentThread; document: vscode.TextDocument }
-  >();
+  private readonly threads = new Map<string, vscode.CommentThread>();
   private controller?: vscode.CommentController;
 
   readonly onDidChange = this.changed.event;
@@ -38,31 +35,29 @@ export class RemovedLines extends Owner {
   constructor(private readonly review: Review) {
     super();
     this.own(review.onDidChange(() => this.closeOrphans()));
-    this.own(vscode.workspace.onDidChangeTextDocument(() => this.closeOrphans()));
   }
 
-  areShown(uri: vscode.Uri, mark: Mark): boolean {
-    return this.threads.has(keyOf(uri, mark));
+  areShown(mark: Mark): boolean {
+    return this.threads.has(keyOf(mark));
   }
 
-  toggle(document: vscode.TextDocument, mark: Mark): void {
-    const key = keyOf(document.uri, mark);
+  toggle(clicked: Mark): void {
+    const key = keyOf(clicked);
+    // The lines may have moved since the lens was drawn.
+    const file = this.review.files.find(({ path }) => path === clicked.path);
+    const mark = file?.marks.find(({ id }) => id === clicked.id);
     if (this.threads.has(key)) this.close(key);
-    else if (mark.oldLines.length > 0) {
-      this.threads.set(key, { thread: this.open(document, mark), document });
-    }
+    else if (file && mark?.oldLines.length) this.threads.set(key, this.open(file.uri, mark));
     this.changed.fire();
   }
 
-  private open(document: vscode.TextDocument, mark: Mark): vscode.CommentThread {
+  private open(uri: vscode.Uri, mark: Mark): vscode.CommentThread {
     this.controller ??= this.own(vscode.comments.createCommentController('proofloop', 'proofloop'));
-    const above = Math.max(extentOf(mark, document.lineCount).first - 1, 0);
+    const above = Math.max(mark.newStart - 2, 0);
     const body = new vscode.MarkdownString(codeBlock(removedText(mark), 'diff'));
-    const thread = this.controller.createCommentThread(
-      document.uri,
-      new vscode.Range(above, 0, above, 0),
-      [{ body, mode: vscode.CommentMode.Preview, author: { name: '' } }],
-    );
+    const thread = this.controller.createCommentThread(uri, new vscode.Range(above, 0, above, 0), [
+      { body, mode: vscode.CommentMode.Preview, author: { name: '' } },
+    ]);
     thread.label = `${counted(mark.oldLines.length, 'line')} removed`;
     thread.canReply = false;
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
@@ -70,16 +65,14 @@ export class RemovedLines extends Owner {
   }
 
   private close(key: string): void {
-    this.threads.get(key)?.thread.dispose();
+    this.threads.get(key)?.dispose();
     this.threads.delete(key);
   }
 
   private closeOrphans(): void {
-    for (const [key, { document }] of this.threads) {
-      const marks = document.isClosed
-        ? []
-        : (this.review.fileAt(document.uri)?.marksIn(document) ?? []);
-      if (!marks.some((mark) => keyOf(document.uri, mark) === key)) this.close(key);
+    const marked = new Set(this.review.files.flatMap(({ marks }) => marks.map(keyOf)));
+    for (const key of this.threads.keys()) {
+      if (!marked.has(key)) this.close(key);
     }
   }
 }

@@ -1,24 +1,29 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { ReviewFile } from '../../core/domain/session';
+import type { RunEvent } from '../../core/domain/events';
+import type { FileUnderReview } from '../../core/domain/review';
 import { Queue } from '../../core/util/concurrency';
 import { Coalesced, Owner } from '../lifetime';
 import type { Log } from '../log';
-import type { ShownRun, CurrentRun } from '../runs/current-run';
-import { readText } from './disk';
-import { FileReview } from './file-review';
+import type { CurrentRun, ShownRun } from '../runs/current-run';
+import { type MarkedFile, markedFile } from './marked-file';
 
-/** The files of the run on show that await Keep or Undo, kept in step with the run and the disk. */
+const REVIEW_EVENTS: RunEvent['type'][] = ['changed', 'kept', 'restore-ended', 'stopped'];
+
+const withoutUris = (files: MarkedFile[]): object[] =>
+  files.map((file) => ({ ...file, uri: file.uri.toString() }));
+
+/** The core's review of the run on show, kept in step with the run, the disk and the buffers. */
 export class Review extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
-  private readonly reloading = this.own(
-    new Coalesced(30, () => this.inTurn().catch((error: unknown) => this.log.error(error))),
+  private readonly updating = this.own(
+    new Coalesced(30, () => this.update().catch((error: unknown) => this.log.error(error))),
   );
   private readonly queue = new Queue();
   private shown?: ShownRun;
-  private current: FileReview[] = [];
-  /** Since the last load: whether the run has written files, and which ones the user has saved. */
-  private runWrote = false;
-  private readonly saved = new Set<string>();
+  private savedFiles: FileUnderReview[] = [];
+  private markedFiles: MarkedFile[] = [];
+  private readonly outdated = new Set<'disk' | 'buffers'>();
 
   readonly onDidChange = this.changed.event;
 
@@ -28,119 +33,85 @@ export class Review extends Owner {
     private readonly log: Log,
   ) {
     super();
+    const { workspace } = vscode;
+    this.own(onDidTouchFiles(() => this.outdate('disk')));
     this.own(
-      currentRun.onDidChange(() => currentRun.shown !== this.shown && this.reloading.request()),
-    );
-    this.own(onDidTouchFiles(this.reloading.request));
-// A document can open, or be opened again, in an encoding of its own.
-const followEncoding = ({ uri, isDirty }: vscode.TextDocument): void => {
-if (!isDirty && this.fileAt(uri)) this.reloading.request();
-};
-this.own(vscode.workspace.onDidOpenTextDocument(followEncoding));
-this.own(vscode.workspace.onDidChangeTextDocument(({ document }) => followEncoding(document)));
-    this.own(
-      vscode.workspace.onDidSaveTextDocument(
-        ({ uri }) => this.fileAt(uri) && this.saved.add(uri.toString()),
-      ),
+      currentRun.onDidChange(() => {
+        if (currentRun.shown !== this.shown) this.outdate('disk');
+      }),
     );
     this.own(
       currentRun.onDidRecord(({ type }) => {
-        if (type !== 'changed' && type !== 'undone' && type !== 'redone') return;
-        this.runWrote = true;
-        this.reloading.request();
+        if (REVIEW_EVENTS.includes(type)) this.outdate('disk');
       }),
     );
+    this.own(workspace.onDidOpenTextDocument((document) => this.follow(document)));
+    this.own(workspace.onDidCloseTextDocument((document) => this.follow(document)));
+    this.own(workspace.onDidChangeTextDocument(({ document }) => this.follow(document)));
   }
 
-  /** Sorted by path. */
-  get files(): readonly FileReview[] {
-    return this.current;
+  /** Those with changes that await Keep or Undo, sorted by path. */
+  get files(): readonly MarkedFile[] {
+    return this.markedFiles;
   }
 
-  fileAt(uri: vscode.Uri): FileReview | undefined {
+  /** All that hold changes of the run on disk, kept ones too. */
+  get saved(): readonly FileUnderReview[] {
+    return this.savedFiles;
+  }
+
+  fileAt(uri: vscode.Uri): MarkedFile | undefined {
     const wanted = uri.toString();
-    return this.current.find((file) => file.uri.toString() === wanted);
+    return this.markedFiles.find((file) => file.uri.toString() === wanted);
   }
 
-  /**
-   * Runs `work` on freshly loaded files, with no other work in between, and loads what it leaves.
-   */
-  inTurn(work?: () => Promise<void>): Promise<void> {
-    return this.queue.run(async () => {
-      await this.load();
-      if (!work) return;
-      try {
-        await work();
-      } finally {
-        await this.load();
-      }
-    });
+  /** Resolves once `files` reflects all that has happened so far. */
+  update(): Promise<void> {
+    return this.queue.run(() => this.load());
+  }
+
+  /** As `update`, after a change to the files or the decisions that no event has told of yet. */
+  reload(): Promise<void> {
+    this.outdated.add('disk');
+    return this.update();
+  }
+
+  private outdate(part: 'disk' | 'buffers'): void {
+    this.outdated.add(part);
+    this.updating.request();
+  }
+
+  private follow({ uri, isDirty }: vscode.TextDocument): void {
+    const { shown } = this.currentRun;
+    const path = shown?.folder.pathOf(uri);
+    if (path === undefined || !shown?.session.state.histories.has(path)) return;
+    // A saved document changes with the disk, or with the encoding in which it is open.
+    this.outdate(isDirty ? 'buffers' : 'disk');
   }
 
   private async load(): Promise<void> {
     const { shown } = this.currentRun;
-    const known = new Map(
-      shown === this.shown && !this.runWrote ? this.current.map((file) => [file.path, file]) : [],
-    );
-    const saved = new Set(this.saved);
+    const readsDisk = this.outdated.has('disk') || shown !== this.shown;
+    if (!readsDisk && !this.outdated.has('buffers')) return;
+    this.outdated.clear();
     this.shown = shown;
-    this.runWrote = false;
-    this.saved.clear();
 
-    const files: FileReview[] = [];
-    // Changes that were only verified are the user's own work, and must not be one click from being
-    // lost.
-    for (const file of shown?.session.state.mode === 'fix'
-      ? await shown.session.reviewFiles()
-      : []) {
-      const review = shown && (await this.loadFile(shown, file, known.get(file.path), saved));
-      if (review) files.push(review);
-    }
-    files.sort((a, b) => a.path.localeCompare(b.path));
-    if (
-      files.length === this.current.length &&
-      files.every((file, index) => file === this.current[index])
-    ) {
-      return;
-    }
-    this.current = files;
-    this.changed.fire();
+    const saved = readsDisk ? ((await shown?.session.review()) ?? []) : this.savedFiles;
+    const marked = shown ? await markedFilesOf(shown, saved) : [];
+    const isSame =
+      isDeepStrictEqual(saved, this.savedFiles) &&
+      isDeepStrictEqual(withoutUris(marked), withoutUris(this.markedFiles));
+    this.savedFiles = saved;
+    this.markedFiles = marked;
+    if (!isSame) this.changed.fire();
   }
+}
 
-  private async loadFile(
-    { session, folder }: ShownRun,
-    file: ReviewFile,
-    known: FileReview | undefined,
-    saved: Set<string>,
-  ): Promise<FileReview | undefined> {
-    const uri = folder.uriOf(file.path);
-    const text = file.opaque ? null : await readText(uri, file.encoding);
-// In another encoding, the same bytes would look like an edit of the user's.
-if (known?.encoding !== file.encoding) return new FileReview(file, uri, text);
-    if (known?.text === text && known.baseline === file.baseline) return known;
-    const editedByUser =
-      known?.kind === 'edited' &&
-      text !== null &&
-      text !== known.text &&
-      this.isUsersChange(saved.has(uri.toString()));
-    if (!editedByUser) return new FileReview(file, uri, text);
-
-    const baseline = known.baselineFor(text);
-    const done = baseline === text;
-    if (done || baseline !== file.baseline) {
-      await session.advanceReview(file.path, { baseline, done, encoding: file.encoding });
-    }
-    return done ? undefined : new FileReview({ ...file, baseline }, uri, text);
-  }
-
-  /**
-   * In doubt a change stays marked: to hide one of the run's would be worse than to mark one of the
-   * user's.
-   */
-  private isUsersChange(savedInEditor: boolean): boolean {
-    if (this.runWrote) return false;
-    if (!this.currentRun.isBusy) return true;
-    const actions = [...(this.shown?.session.state.actions.values() ?? [])];
-    return savedInEditor && !actions.some(({ status }) => status === 'pending');
-  }
+async function markedFilesOf(shown: ShownRun, saved: FileUnderReview[]): Promise<MarkedFile[]> {
+  const savedByPath = new Map(saved.map((file) => [file.path, file]));
+  const paths = [...shown.session.state.histories.keys()].sort((a, b) => a.localeCompare(b));
+  const files = await Promise.all(
+    paths.map((path) => markedFile(shown, path, savedByPath.get(path))),
+  );
+  return files.filter((file) => file !== undefined);
 }

@@ -2,13 +2,14 @@ import { posix } from 'node:path';
 import { applyPatch, parsePatch, reversePatch } from 'diff';
 import * as vscode from 'vscode';
 import type { FilePatch } from '../../core/domain/files';
+import { revertHunks } from '../../core/session';
 import { exists } from '../exists';
 import type { Folder } from '../folders';
 import { Coalesced, Owner } from '../lifetime';
 import { VERSION_SCHEME } from '../names';
-import { encodingOf, openDocument } from '../open-documents';
+import { openDocument } from '../open-documents';
 import type { CurrentRun } from '../runs/current-run';
-import { readText } from './disk';
+import { readText } from './read-text';
 import { asShown } from './marks';
 import type { Review } from './review';
 import { fileUriOf, versionUri } from './version-uris';
@@ -64,10 +65,9 @@ export class Versions extends Owner {
     const { request } = this.own(new Coalesced(100, () => this.follow()));
     this.own(review.onDidChange(request));
     this.own(
-      vscode.workspace.onDidChangeTextDocument(
-        ({ document }) =>
-          document.uri.scheme === 'file' && review.fileAt(document.uri) && request(),
-      ),
+      vscode.workspace.onDidChangeTextDocument(({ document: { uri } }) => {
+        if (uri.scheme === 'file' && review.fileAt(uri)) request();
+      }),
     );
   }
 
@@ -76,12 +76,15 @@ export class Versions extends Owner {
       return this.proposed.get(uri.toString()) ?? '';
     }
     const fileUri = fileUriOf(uri);
-    const file = this.review.files.find(
-      (candidate) => candidate.fileUri.toString() === fileUri.toString(),
-    );
+    const path = this.currentRun.shown?.folder.pathOf(fileUri);
+    const file = this.review.files.find((candidate) => candidate.path === path);
     if (!file) return this.beforeTheRun(fileUri);
     const document = openDocument(fileUri);
-    return (document ? file.baselineFor(document.getText()) : file.baseline) ?? '';
+    if (!document || file.kind !== 'edited') return file.baseline ?? '';
+    return revertHunks(
+      document.getText(),
+      file.marks.filter(({ whole }) => !whole),
+    );
   }
 
   /** The changes under review, or for any other file, all that the run changed in it. */
@@ -89,7 +92,7 @@ export class Versions extends Owner {
     const before = versionUri(fileUri, 'before');
     this.changed.fire(before);
     const isThere = await exists(fileUri);
-    if (isThere && (await readText(fileUri, encodingOf(fileUri))) === null) {
+    if (isThere && (await readText(fileUri)) === null) {
       await vscode.commands.executeCommand('vscode.open', fileUri);
     } else {
       await vscode.commands.executeCommand(
@@ -105,7 +108,7 @@ export class Versions extends Owner {
   async showProposal(folder: Folder, patches: FilePatch[]): Promise<void> {
     for (const { path, patch } of patches.slice(0, MOST_PROPOSED_TABS).reverse()) {
       const fileUri = folder.uriOf(path);
-      const present = await readText(fileUri, encodingOf(fileUri));
+      const present = await readText(fileUri);
       const text = patched(present ?? '', patch, 'forward');
       if (text === undefined) continue;
       const proposed = versionUri(fileUri, 'proposed');
@@ -132,7 +135,7 @@ export class Versions extends Owner {
 
   private async beforeTheRun(fileUri: vscode.Uri): Promise<string> {
     const { shown } = this.currentRun;
-    const present = (await readText(fileUri, encodingOf(fileUri))) ?? '';
+    const present = (await readText(fileUri)) ?? '';
     const change = (await shown?.session.patches())?.find(
       ({ path }) => path === shown?.folder.pathOf(fileUri),
     );

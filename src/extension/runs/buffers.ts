@@ -25,8 +25,7 @@ export class Buffers extends Owner {
     this.own(vscode.workspace.onDidSaveNotebookDocument(({ uri }) => this.noteSave(uri)));
   }
 
-  /** Marks the file's latest change as the user's. */
-  noteSave(uri: vscode.Uri): void {
+  private noteSave(uri: vscode.Uri): void {
     this.saves.set(uri.toString(), { uri, at: Date.now() });
   }
 

@@ -6,7 +6,7 @@ import type { Session } from '../../core/domain/session';
 import type { Folder } from '../folders';
 import { Owner } from '../lifetime';
 import type { Operation, Panel } from '../panel';
-import { FIX_TASK, Problem, SHOW_PANEL, commandButton } from '../problems';
+import { FIX_TASK, Problem, SHOW_PANEL, STOP, commandButton } from '../problems';
 
 export interface ShownRun {
   session: Session;
@@ -73,7 +73,7 @@ export class CurrentRun extends Owner {
       throw new Problem(
         'proofloop is still working. Wait for it, or stop it first.',
         SHOW_PANEL,
-        commandButton('Stop', 'proofloop.stop'),
+        STOP,
       );
     }
   }

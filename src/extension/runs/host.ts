@@ -8,11 +8,13 @@ import type { Versions } from '../review/versions';
 import { allowedCommands } from '../settings';
 import type { Buffers } from './buffers';
 import type { CurrentRun } from './current-run';
+import type { Saves } from './saves';
 
 export interface HostParts {
   assets: vscode.Uri;
   currentRun: CurrentRun;
   buffers: Buffers;
+  saves: Saves;
   versions: Versions;
   keys: Keys;
   log: Log;
@@ -20,14 +22,14 @@ export interface HostParts {
 
 /** The editor, as the core sees it from one folder. */
 export function createHost(
-  { assets, currentRun, buffers, versions, keys, log }: HostParts,
+  { assets, currentRun, buffers, saves, versions, keys, log }: HostParts,
   folder: Folder,
 ): Host {
   return {
     home: defaultHome(),
     assetsDir: assets.fsPath,
     appRoot: vscode.env.appRoot,
-    editor: buffers.portFor(folder),
+    editor: { ...buffers.portFor(folder), savesSince: (time) => saves.since(time, folder) },
     user: {
       async ask(prompt, signal) {
         const asksBeforeEdits = currentRun.shown?.session.state.options.askBeforeEdits;

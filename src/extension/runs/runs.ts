@@ -1,14 +1,17 @@
 import * as vscode from 'vscode';
 import type { Host } from '../../core/domain/ports';
+import type { UndoResult } from '../../core/domain/review';
 import type { RunResult, Session, UserDecisions } from '../../core/domain/session';
-import { counted } from '../../core/util/wording';
 import { startCheck, startFix } from '../../core/session';
 import { requireTrust } from '../folders';
 import type { Folder } from '../folders';
 import type { ModelChoice } from '../models/choice';
+import { notify } from '../notify';
 import type { Panel } from '../panel';
 import { FIX_TASK, Problem } from '../problems';
 import { isProven } from '../proven';
+import { confirmUndo } from '../review/confirm';
+import { unneededNotice } from '../review/notices';
 import { checkOptions, labelSettings, runOptions } from '../settings';
 import type { Task } from '../tasks/task';
 import type { ShownRun, CurrentRun } from './current-run';
@@ -20,15 +23,6 @@ export interface RunsParts {
   hostFor: (folder: Folder) => Host;
   /** For errors of work that nobody waits for. */
   showError: (error: unknown) => void;
-}
-
-function describeUndo({ undone, kept }: { undone: number; kept: number }): string {
-  const summary =
-    undone > 0
-      ? `Undid ${counted(undone, 'change')} that the proof does not need.`
-      : 'Nothing was undone.';
-  if (kept === 0) return summary;
-  return `${summary} Kept ${counted(kept, 'change')} that could not go with the rest.`;
 }
 
 /** Starts, resumes, verifies and labels runs. */
@@ -117,12 +111,20 @@ export class Runs {
 
   async undoUnneeded(): Promise<void> {
     const { session } = this.requireIdleRun();
+    if (session.state.mode === 'check') {
+      throw new Problem('Nothing was undone. These changes are your own, and were only verified.');
+    }
+    let wasDeclined = false;
+    const confirm = async (preview: UndoResult): Promise<boolean> => {
+      wasDeclined = !(await confirmUndo(preview));
+      return !wasDeclined;
+    };
     const outcome = await this.parts.currentRun.perform('undo', (signal) =>
-      session.undoUnneeded({ signal }),
+      session.undoUnneeded({ signal, confirm }),
     );
-    if (!outcome) return;
+    if (!outcome || wasDeclined) return;
     this.labelIfProven(outcome.result);
-    void vscode.window.showInformationMessage(describeUndo(outcome));
+    void notify('information', unneededNotice(outcome));
   }
 
   private requireIdleRun(): ShownRun {

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CardView } from '../../protocol';
 import { send } from '../host';
-import { Button, Icon } from '../kit/controls';
+import { Button, Icon, once } from '../kit/controls';
 import { Patches } from '../kit/patches';
 import { revealed, Sentence } from '../kit/text';
 import { useSeenAt } from './seen';
@@ -38,10 +38,6 @@ export function Card({ card }: CardProps): VNode {
     event.preventDefault();
     choose(choice.id, event);
   };
-  const onClick = (event: MouseEvent, choice: string): void => {
-    // The second half of a double click would land on the next card, unread.
-    if (event.detail < 2) choose(choice, event);
-  };
   return (
     <section
       class="card"
@@ -76,7 +72,7 @@ export function Card({ card }: CardProps): VNode {
             class={`button ${index === 0 && kind === 'approval' ? 'primary' : 'secondary'}`}
             aria-keyshortcuts={index < NUMBER_KEYS ? String(index + 1) : undefined}
             aria-disabled={seenAt === undefined}
-            onClick={(event) => onClick(event, choice.id)}
+            onClick={once((event) => choose(choice.id, event))}
           >
             {index < NUMBER_KEYS && <kbd aria-hidden="true" data-key={index + 1} />}
             {choice.label}

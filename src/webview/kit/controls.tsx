@@ -21,6 +21,13 @@ export function Icon({ name, tone = '', label }: IconProps): VNode {
   );
 }
 
+/** A click handler that ignores the second half of a double click, which may land on any button. */
+export function once(act: (event: MouseEvent) => void): (event: MouseEvent) => void {
+  return (event) => {
+    if (event.detail < 2) act(event);
+  };
+}
+
 interface ButtonProps {
   onClick: (event: MouseEvent) => void;
   look?: 'primary' | 'secondary' | 'link' | 'icon';

@@ -1,27 +1,27 @@
 import type { VNode } from 'preact';
 import type { ChangesView, Reply } from '../../protocol';
 import { doing, send } from '../host';
-import { Button, Fold, Icon, More } from '../kit/controls';
+import { Button, Fold, Icon, More, once } from '../kit/controls';
 import { useReply } from '../kit/fetched';
 import { revealed } from '../kit/text';
 
 export function Changes({ changes, busy }: { changes: ChangesView; busy: boolean }): VNode {
-  const { files, canKeep, canUndo, canRedo } = changes;
+  const { files, canKeep, canUndo, redoSteps } = changes;
   const tools = !busy && (
     <div class="tools">
       {canKeep && (
-        <Button look="link" onClick={() => send({ type: 'keep' })}>
+        <Button look="link" onClick={once(() => send({ type: 'keep' }))}>
           Keep all
         </Button>
       )}
       {canUndo && (
-        <Button look="link" onClick={() => send({ type: 'undo' })}>
+        <Button look="link" onClick={once(() => send({ type: 'undo' }))}>
           Undo all
         </Button>
       )}
-      {canRedo && (
-        <Button look="link" onClick={doing('redo')}>
-          Redo
+      {redoSteps > 0 && (
+        <Button look="link" onClick={once(doing('redo'))}>
+          {redoSteps > 1 ? `Redo (${redoSteps})` : 'Redo'}
         </Button>
       )}
     </div>
@@ -74,7 +74,11 @@ interface FileProps {
   busy: boolean;
 }
 
-function File({ file: { path, change, inReview, undoable }, counts, busy }: FileProps): VNode {
+function File({
+  file: { path, change, inReview, hasUnknown, undoable },
+  counts,
+  busy,
+}: FileProps): VNode {
   const folderEnd = path.lastIndexOf('/');
   return (
     <li class="row" data-file={path}>
@@ -93,6 +97,9 @@ function File({ file: { path, change, inReview, undoable }, counts, busy }: File
           {revealed(path.slice(folderEnd + 1))}{' '}
           <span class="muted">{revealed(path.slice(0, Math.max(folderEnd, 0)))}</span>
         </span>
+        {hasUnknown && (
+          <Icon name="question" tone="warning" label="Holds a change of unknown owner" />
+        )}
         {counts && (
           <span class="status muted">
             +{counts.added} −{counts.removed}
@@ -104,8 +111,7 @@ function File({ file: { path, change, inReview, undoable }, counts, busy }: File
           look="icon"
           icon="check"
           label={`Keep ${path}`}
-          disabled={busy}
-          onClick={() => send({ type: 'keep', paths: [path] })}
+          onClick={once(() => send({ type: 'keep', paths: [path] }))}
         />
       )}
       {undoable && (
@@ -114,7 +120,7 @@ function File({ file: { path, change, inReview, undoable }, counts, busy }: File
           icon="discard"
           label={`Undo ${path}`}
           disabled={busy}
-          onClick={() => send({ type: 'undo', paths: [path] })}
+          onClick={once(() => send({ type: 'undo', paths: [path] }))}
         />
       )}
     </li>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { LabelsView } from '../../protocol';
 import { doing } from '../host';
-import { Button, FileLink, Fold, Icon, More } from '../kit/controls';
+import { Button, FileLink, Fold, Icon, More, once } from '../kit/controls';
 
 type Hunk = LabelsView['hunks']['items'][number];
 
@@ -12,7 +12,11 @@ const LABELS: Record<Hunk['label'], { icon: string; tone: string; words: string 
   'not-examined': { icon: 'circle-outline', tone: 'muted', words: 'not examined' },
 };
 
-export function Labels({ labels: { state, counts, hunks, hints } }: { labels: LabelsView }): VNode {
+export function Labels({
+  labels: { state, canUndo, counts, hunks, hints },
+}: {
+  labels: LabelsView;
+}): VNode {
   const vouched = counts.needed + counts['needed-to-build'];
   const brief = {
     offered: '',
@@ -68,8 +72,8 @@ export function Labels({ labels: { state, counts, hunks, hints } }: { labels: La
         </p>
       )}
       <div class="buttons">
-        {state === 'current' && counts['not-needed'] > 0 && (
-          <Button onClick={doing('undoUnneeded')}>Undo what the proof does not need</Button>
+        {state === 'current' && canUndo && counts['not-needed'] > 0 && (
+          <Button onClick={once(doing('undoUnneeded'))}>Undo what the proof does not need</Button>
         )}
         {state === 'offered' && <Button onClick={doing('explain')}>Label the changes</Button>}
         {state === 'current' && counts['not-examined'] > 0 && (

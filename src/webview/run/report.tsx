@@ -1,9 +1,20 @@
 import type { VNode } from 'preact';
 import type { ReportView } from '../../protocol';
 import { doing } from '../host';
-import { Button, Fold } from '../kit/controls';
+import { Button, Fold, Icon } from '../kit/controls';
 import { Markdown } from '../kit/markdown';
 import { Bullets, Points, Sentence } from '../kit/text';
+
+function Sandbox({ text, isLacking }: NonNullable<ReportView['sandbox']>): VNode {
+  return (
+    <p class="flagged muted" data-testid="sandbox">
+      <Icon name={isLacking ? 'info' : 'shield'} tone={isLacking ? 'info' : 'muted'} />
+      <span>
+        <Sentence text={text} />
+      </span>
+    </p>
+  );
+}
 
 export function Report({ report }: { report: ReportView }): VNode {
   const { title, why, confirmed, notDone, next, modelSummary, canResume, modelFailed } = report;
@@ -13,6 +24,7 @@ export function Report({ report }: { report: ReportView }): VNode {
       <p class="plain">
         <Sentence text={why} />
       </p>
+      {report.sandbox && <Sandbox {...report.sandbox} />}
       {(canResume || modelFailed) && (
         <div class="buttons">
           {canResume && (

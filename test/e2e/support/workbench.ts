@@ -284,19 +284,32 @@ export class Workbench {
     });
   }
 
-  /**
-   * Clicks Keep or Undo above this line. The editor drops a click that falls while it redraws its
-   * lenses.
-   */
+  /** Clicks Keep or Undo above this line. */
   async decide(line, choice) {
-    const changes = () => this.lens('Keep').count();
-    await this.lensAbove(line, choice);
-    const before = await changes();
-    await eventually(async () => {
-      if ((await changes()) < before) return;
-      await (await this.lensAbove(line, choice)).click();
-      await eventually(async () => assert.ok((await changes()) < before), 10_000);
-    });
+    const lens = await this.lensAbove(line, choice);
+    await lens.click();
+  }
+
+  /** Clicks Keep or Undo above each of these lines, faster than any lens can be drawn again. */
+  async decideAtOnce(lines, choice) {
+    const links = [];
+    for (const line of lines)
+      links.push(await (await this.lensAbove(line, choice)).elementHandle());
+    await this.page.evaluate((all) => {
+      for (const link of all) {
+        const { x, y } = link.getBoundingClientRect();
+        const place = { bubbles: true, clientX: x + 2, clientY: y + 2 };
+        link.dispatchEvent(new MouseEvent('mouseup', place));
+      }
+    }, links);
+  }
+
+  /** Answers the dialog that asks before an undo, and gives what it said. */
+  async answerDialog(button) {
+    const text = await this.dialog.innerText();
+    await this.dialog.getByRole('button', { name: button, exact: true }).click();
+    await this.dialog.waitFor({ state: 'detached' });
+    return text;
   }
 
   /** Each row of lenses as text, from the top. */

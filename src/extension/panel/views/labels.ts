@@ -34,6 +34,7 @@ export function labelsOf(
   };
   return {
     state: stateOfLabels(),
+    canUndo: state.mode === 'fix',
     counts: Object.fromEntries(
       LABEL_ORDER.map((label) => [label, labelled(label).length]),
     ) as LabelsView['counts'],

@@ -16,6 +16,7 @@ export function reportOf(state: RunState, result: RunResult): ReportView {
   const common = {
     title: titleOf(state),
     modelSummary: report.modelSummary && clip(report.modelSummary),
+    sandbox: sandboxOf(result),
     canResume: nextSteps.some(({ type }) => type === 'resume'),
     modelFailed: result.stopReason === 'model-error',
   };
@@ -30,6 +31,12 @@ export function reportOf(state: RunState, result: RunResult): ReportView {
     notDone: notDoneLines(report),
     next: bounded(nextSteps.flatMap(({ text }) => text ?? [])),
   };
+}
+
+function sandboxOf({ sandbox, checks }: RunResult): ReportView['sandbox'] {
+  const testsRan = checks.some(({ evidence = [] }) => evidence.length > 0);
+  if (!sandbox || !testsRan) return undefined;
+  return { text: clip(sandbox.reason), isLacking: !sandbox.active && sandbox.mode !== 'off' };
 }
 
 function titleOf({ mode, stop }: RunState): string {

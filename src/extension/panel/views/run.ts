@@ -1,3 +1,4 @@
+import type { FileUnderReview } from '../../../core/domain/review';
 import type { RunListing, RunResult, Session } from '../../../core/domain/session';
 import type { RunState } from '../../../core/domain/state';
 import { counted } from '../../../core/util/wording';
@@ -30,6 +31,7 @@ const OPERATION_WORDS = { run: 'working', verify: 'verifying', undo: 'undoing' }
 export interface PanelStatus {
   folder?: string;
   operation: Operation | null;
+  review: readonly FileUnderReview[];
   waiting: boolean;
 }
 
@@ -51,7 +53,7 @@ export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
     notes: state.notes ?? null,
     unread: state.unread && now.operation === 'run',
     report: busy ? null : reportOf(state, result),
-    changes: changesOf(state, result),
+    changes: changesOf(state, result, now.review),
     labels: busy ? null : labelsOf(state, result, session.explanation, now.operation === 'explain'),
   };
 }
