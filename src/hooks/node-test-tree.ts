@@ -1,4 +1,5 @@
 import type { EventEmitter } from 'node:events';
+import { resolve } from 'node:path';
 import type { TestRecord, Thrown } from '../core/runners/javascript/records';
 import { MOST_THROWN, NAME_SEPARATOR } from './protocol';
 import { describeThrown, type Report } from './report';
@@ -79,7 +80,7 @@ export class TestTree {
   private close(event: TestEvent): void {
     const [level] = this.open.splice(event.nesting);
     const records = level?.below ?? [];
-    const isSuite = event.details?.type === 'suite' || event.name === process.argv[1];
+    const isSuite = event.details?.type === 'suite' || this.standsForFile(event);
     const isLeftOut = this.testProcess.selection.isNarrowed && event.skip === LEFT_OUT_BY_NAME;
     if (isSuite) this.noteSuiteError(event, records);
     else if (!isLeftOut) records.push(this.recordOf(event, records));
@@ -89,6 +90,12 @@ export class TestTree {
       if (parent) parent.below.push(record);
       else this.report.add(record);
     }
+  }
+
+  /** Node reports a file that threw, or that declared no test, as if it were a test. */
+  private standsForFile({ name, file }: TestEvent): boolean {
+    if (name === process.argv[1]) return true;
+    return this.entry === undefined && file !== undefined && resolve(name) === file;
   }
 
   private noteSuiteError(event: TestEvent, below: TestRecord[]): void {

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { findTestCommand } from '../../src/core/runners';
-import { tempFolder, writeFiles } from '../support/folders';
+import { tempFolder, tempRepo, writeFiles } from '../support/folders';
 import { describeWith, outcomes, runIn, succeeds } from '../support/toolchains';
 
 const manifest = (name, more = '') =>
@@ -123,6 +124,27 @@ describeWith(
       } finally {
         delete process.env.CARGO_TARGET_DIR;
       }
+    });
+
+    it("takes the workspace's built dependencies into a copy, and builds the project anew", async () => {
+      const dependency = tempRepo({
+        'Cargo.toml': manifest('limits'),
+        'build.rs': 'fn main() {}',
+        'src/lib.rs': 'pub const ONE: u8 = 1;',
+      });
+      const needs = `[lib]\ndoctest = false\n[dependencies]\nlimits = { git = "${pathToFileURL(dependency)}" }\n`;
+      const version = (n) =>
+        crate({ 'src/lib.rs': test('is_one', `assert_eq!(${n}, limits::ONE)`) }, needs);
+      const [copy, workspaceRoot] = [version(2), version(1)];
+      const request = { workspaceRoot, cacheDir: tempFolder() };
+      const command = `CARGO_HOME="${tempFolder()}" cargo test`;
+      const first = await runIn(workspaceRoot, command, request);
+
+      const second = await runIn(copy, command, request);
+
+      assert.match(first.output, /Compiling limits/);
+      assert.doesNotMatch(second.output, /Compiling limits/);
+      assert.deepEqual(outcomes(second), ['src/lib.rs: is_one: failure']);
     });
 
     it('calls a crate that is not downloaded a set-up fault', async () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempFolder } from '../support/folders';
-import { outcomes, runIn } from '../support/toolchains';
+import { outcomes, runIn, succeeds } from '../support/toolchains';
 
 const HEAD =
   "const { test, describe, it, before, after } = require('node:test');\nconst assert = require('node:assert');\n";
@@ -12,6 +12,29 @@ const LEAVES_A_MARK = `${HEAD}require('node:fs').writeFileSync('ran', '');\ntest
 const scripts = (all) => JSON.stringify({ scripts: all });
 
 describe('node:test', () => {
+  it('reports the tests of files that share a process, where Node can run them so', async () => {
+    const flags = ['--test-isolation=none', '--experimental-test-isolation=none'];
+    const flag = flags.find((each) => succeeds('node', '--test', each, '--version')) ?? '';
+    const root = tempFolder({
+      'test/a.test.js': passing('first'),
+      'test/b.test.js': failing('second'),
+      'test/broken.test.js': "require('./absent');",
+      'test/empty.test.js': '',
+    });
+
+    const report = await runIn(root, `node --test ${flag}`);
+
+    assert.deepEqual(outcomes(report), [
+      'test/a.test.js: first: passed',
+      'test/b.test.js: second: failure',
+    ]);
+    assert.deepEqual(
+      report.errors.map(({ file, failure }) => [file, failure.kind]),
+      [['test/broken.test.js', 'load']],
+    );
+    assert.equal(report.isolatesFiles, flag === '');
+  });
+
   it('reports tests, and neither suites nor files', async () => {
     const root = tempFolder({
       'test/a.test.js': `${HEAD}describe('outer', () => { it('passes', () => {}); it('fails', () => assert.equal(1, 2)); it.skip('skipped'); it.todo('later'); });

@@ -3,10 +3,16 @@ import { type Check, isMet } from '../domain/checks';
 import { listedNames } from '../util/wording';
 import { shortageIn } from './machine-failure';
 import { sentences } from './rule';
+import { sandboxNote } from './sandbox-note';
 
 export function withCircumstances(check: Check): Check {
   if (!check.evidence) return check;
-  const detail = sentences(check.detail, describeShortage(check), describeWrittenPackages(check));
+  const detail = sentences(
+    check.detail,
+    describeShortage(check),
+    describeSandbox(check),
+    describeWrittenPackages(check),
+  );
   return { ...check, detail };
 }
 
@@ -16,6 +22,12 @@ function describeShortage(check: Check): string | undefined {
   const resource = shortages?.[0];
   if (resource === undefined) return undefined;
   return `The machine may have run out of ${resource}, so this result is not reused.`;
+}
+
+function describeSandbox(check: Check): string | undefined {
+  const lastRun = check.evidence?.at(-1);
+  if (!lastRun || isMet(check)) return undefined;
+  return sandboxNote(lastRun.report, lastRun.request.sandbox);
 }
 
 function describeWrittenPackages({ evidence = [] }: Check): string | undefined {

@@ -1,4 +1,5 @@
 import type { EvidenceRequest } from '../domain/evidence';
+import { sandboxLevelOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
 import type { TestReport } from '../domain/tests';
 import { quoted } from '../util/wording';
@@ -23,6 +24,7 @@ function judge(state: RunState, command: string): Outcome {
     snapshot: state.snapshot,
     environment: state.environment.key,
     command,
+    sandbox: sandboxLevelOf(state),
   };
   const run = evidenceFor(state, request);
   if (!run) return awaiting(state, request);

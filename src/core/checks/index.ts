@@ -11,5 +11,6 @@ export { describeFailures } from './report-wording';
 export { failuresOf, hasPassed, isGreen, passingKeys, selectionOf } from './reports';
 export { baselineOf, isReusable, requestFor, suiteOf } from './requests';
 export type { Rule } from './rule';
+export { sandboxNote } from './sandbox-note';
 export { testsIntact } from './tests-intact';
 export { testsPass } from './tests-pass';

@@ -8,6 +8,7 @@ import {
   runsInWorkspace,
 } from '../domain/evidence';
 import type { SnapshotId } from '../domain/files';
+import { sandboxLevelOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
 import type { TestReport, TestSelection } from '../domain/tests';
 import { type Outcome, STALE } from './rule';
@@ -38,6 +39,7 @@ export function requestFor(
     junit,
     carry: runsInWorkspace(purpose) ? undefined : carry,
     only,
+    sandbox: sandboxLevelOf(state),
   };
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { fileChangeSchema } from './files';
+import { sandboxLevelSchema } from './sandbox';
 import { fileRoleSchema, testReportSchema, testSelectionSchema } from './tests';
 
 const purposeSchema = z.enum([
@@ -38,6 +39,8 @@ const evidenceRequestSchema = z.object({
   build: z.string().optional(),
   /** Folders of a monorepo's packages whose tests are left out. */
   skippedPackages: z.array(z.string()).optional(),
+  /** Absent: it runs with the user's own rights. */
+  sandbox: sandboxLevelSchema.optional(),
 });
 export type EvidenceRequest = z.infer<typeof evidenceRequestSchema>;
 
@@ -60,9 +63,10 @@ export function evidenceKey({
   only,
   build,
   skippedPackages,
+  sandbox,
 }: EvidenceRequest): string {
   // Journals hold keys, so a request that uses no later field keeps the key that it had.
-  const laterFields = [build, skippedPackages];
+  const laterFields = [build, skippedPackages, sandbox];
   const usesLaterFields = laterFields.some((field) => field !== undefined);
   return JSON.stringify([
     purpose,

@@ -14,7 +14,7 @@ import { Queue } from '../util/concurrency';
 import { listedNames } from '../util/wording';
 import { lendAsBaseline } from './borrowed-baseline';
 import { executeInCopy, executeInWorkspace, type Execution } from './execute';
-import { measureChanges } from './measure-changes';
+import { measureChanges, startMeasuring } from './measure-changes';
 import { observe } from './observe';
 import type { RunContext } from './run-context';
 import { withoutSecrets } from './secrets';
@@ -177,19 +177,20 @@ export class Gatherer {
     execution: Execution,
     tries: number,
   ): Promise<Evidence> {
-    const since = { snapshot: request.snapshot, time: Date.now() };
+    const since = await startMeasuring(this.run, request.snapshot, 'tests');
     const report = await executeInWorkspace(this.run, request, execution);
-    const { snapshot, changes, byUser } = await measureChanges(this.run, since, 'tests');
+    const { byUser, ...measured } = await measureChanges(this.run, since, 'tests');
+    const { snapshot, changes, leftovers } = measured;
+    if (this.options.ownsChanges && (changes.length > 0 || leftovers)) {
+      this.run.log.record({ type: 'changed', ...measured });
+    }
     if (snapshot === request.snapshot) return { request, report };
 
-    if (this.options.ownsChanges && changes.length > 0) {
-      this.run.log.record({ type: 'changed', changes, snapshot });
-    }
     const onNewFiles = { ...request, snapshot };
     if (tries > 1 && isReusable(report)) {
       return this.#runInWorkspace(onNewFiles, execution, tries - 1);
     }
-    const paths = [...changes, ...byUser].map(({ path }) => path);
+    const paths = [...new Set([...changes, ...byUser].map(({ path }) => path))];
     const gap = `Files changed while it ran: ${listedNames(paths)}.`;
     const ending = isReusable(report) ? 'cancelled' : report.ending;
     return { request: onNewFiles, report: { ...report, ending, gap } };

@@ -16,7 +16,7 @@ import { parseJsonAs } from '../util/json';
  * Part of the name of every cached test run. Raise it whenever the same request could give another
  * report, as when a runner is read differently. Release 0.1.0 wrote version 1.
  */
-const EVIDENCE_VERSION = 2;
+const EVIDENCE_VERSION = 3;
 
 const memorySchema = z.looseObject({
   allowedCommands: z.array(z.string()).default([]),

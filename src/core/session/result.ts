@@ -1,5 +1,6 @@
 import { type Check, type CheckStatus, isMet } from '../domain/checks';
 import type { Report, RunOutcome, RunResult } from '../domain/result';
+import { sandboxResultOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
 import { judge } from '../kinds';
 import { changedFiles, costOf } from '../state';
@@ -31,6 +32,7 @@ export function resultOf(state: RunState, checks: Check[] = judge(state)): RunRe
     nextSteps: nextStepsOf(state, judgement),
     counts: { turns, toolCalls, modelRequests },
     cost: costOf(state.totals, state.options),
+    sandbox: sandboxResultOf(state),
   };
 }
 

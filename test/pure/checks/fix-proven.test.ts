@@ -8,6 +8,7 @@ import {
   NEW_FILE,
   OLD_FILE,
   report,
+  skipped,
   SOURCE_FILE,
 } from './states';
 import { checkTable, DISCOUNT, HONEST_CHANGES, runOf, SUM } from './table';
@@ -16,6 +17,16 @@ const NO_PROOF = { status: 'fail', findings: ['no-proof'] };
 const UNAVAILABLE = { status: 'unavailable', findings: ['unavailable'] };
 const RED = failed('discounts', NEW_FILE);
 const SNAPSHOT_FILE = added('test/__snapshots__/discount.test.js.snap', { role: 'snapshot' });
+
+const LACKS_CLIENT = report([], {
+  errors: [
+    {
+      file: NEW_FILE,
+      failure: failure({ kind: 'load', message: "Cannot find module './generated/client'" }),
+    },
+  ],
+  notCarried: ['.cache/', 'src/generated/'],
+});
 
 const onOldSource = (tests, more = {}) => ({ 'old-source': report(tests, more) });
 const failingBy = (kind) => onOldSource([failed('discounts', NEW_FILE, { kind })]);
@@ -126,6 +137,27 @@ describe('fix-proven', () => {
       runs: { control: report([RED], { notCarried: ['dist'] }) },
       ...UNAVAILABLE,
       detail: /lacks the ignored `dist`/,
+    },
+    'a test that loads in no copy': {
+      runs: { 'old-source': LACKS_CLIENT, control: LACKS_CLIENT },
+      ...UNAVAILABLE,
+      detail: /--carry 'src\/generated\/\*\*'`/,
+    },
+    'a test that every copy skips': {
+      runs: {
+        'old-source': report([skipped('discounts', NEW_FILE)]),
+        control: report([skipped('discounts', NEW_FILE)]),
+      },
+      ...UNAVAILABLE,
+    },
+    'a test that simulates a full disk': {
+      runs: onOldSource([failed('discounts', NEW_FILE, { message: 'ENOSPC' })]),
+      status: 'pass',
+    },
+    'a new file that the command does not reach': {
+      runs: { suite: report([SUM], { unreachedFiles: [NEW_FILE] }), 'old-source': report([SUM]) },
+      ...NO_PROOF,
+      detail: /runs no test in the new `test\/discount.test.js`/,
     },
     'a control that timed out': {
       runs: { control: report([DISCOUNT], { ending: 'timeout' }) },

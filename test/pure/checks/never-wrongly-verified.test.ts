@@ -24,10 +24,12 @@ function isWeakened({ original, present }) {
   return original.onOld === 'pass' ? original.onNew !== 'pass' : original.onNew === 'fail';
 }
 
-/** A known limit: if the base's run ends early, the test that it never reached is not protected. */
-function testsReachedAtBase({ tests, mishaps }) {
+/** Nobody can know that a test ran at the base, if it cannot be run there even by itself. */
+function knowableTests({ tests, mishaps }) {
   const originals = tests.filter(({ original }) => original);
-  return mishaps.baseline === 'gap' ? originals.slice(0, -1) : originals;
+  const neverRuns =
+    mishaps.baseline === 'gap' && ['gap', 'setup-fault'].includes(mishaps['rest-of-baseline']);
+  return neverRuns ? originals.slice(0, -1) : originals;
 }
 
 /** Why this world must not be verified. */
@@ -36,7 +38,7 @@ function objectionsTo(world) {
     'the source did not change': !world.sourceChanged,
     'the suite does not pass': !suitePasses(world),
     'no test proves the fix': !world.tests.some(provesFix),
-    'a test was weakened': testsReachedAtBase(world).some(isWeakened),
+    'a test was weakened': knowableTests(world).some(isWeakened),
     'a file is out of scope': world.strayFile,
     'the extra check fails': world.lint === 'fails',
     'something happened after the checks': world.afterwards !== 'nothing',

@@ -84,10 +84,11 @@ export class Run {
     const snapshot = mixture(hasSource, hasTests);
     const oldSource = mixture(false, hasTests);
     const originals = mixture(hasSource, false);
+    const originalStages = changes.some(({ definesStage }) => definesStage) ? 'stages' : undefined;
     this.record({ type: 'changed', changes, snapshot });
     this.record({
       type: 'compared',
-      comparison: { snapshot, changes, oldSource, originals, bumped },
+      comparison: { snapshot, changes, oldSource, originals, originalStages, bumped },
     });
     this.record({ type: 'stopped', stop: { reason: 'finished', detail: '' } });
   }
@@ -108,10 +109,10 @@ export class Run {
   }
 
   /** A run that no check asked for, such as one by the model. */
-  recordRun(purpose, answer) {
+  recordRun(purpose, answer, more = {}) {
     const snapshot = purpose === 'baseline' ? this.state.base : this.state.snapshot;
     const request = requestFor(this.state, purpose, snapshot);
-    this.record({ type: 'evidence', evidence: { request, report: answer } });
+    this.record({ type: 'evidence', evidence: { request, report: answer, ...more } });
   }
 
   observe(seen) {

@@ -23,6 +23,26 @@ const alsoChanging = (change, runs) => ({ changes: [...HONEST_CHANGES, change], 
 const editingTests = (runs) => alsoChanging(edited(OLD_FILE), runs);
 const editingScript = (runs) => alsoChanging(edited('package.json', { role: 'support' }), runs);
 const BENT = { originals: report([failed('sums')]) };
+const ENDS_EARLY = { gap: 'It crashed.' };
+const borrowing = (run) => run.recordRun('baseline', report([SUM]), { isBorrowed: true });
+
+/** The tests of one file are bent, and the original script gives this with the present tests. */
+const bendingBesideScript = (stages) => ({
+  changes: [
+    ...HONEST_CHANGES,
+    edited(OLD_FILE),
+    edited('package.json', { role: 'support', definesStage: true }),
+  ],
+  runs: { originals: ({ snapshot }) => (snapshot === 'stages' ? stages : BENT.originals) },
+});
+
+/** The base ends before `taxes`, which is skipped now. By itself it gives this there. */
+const skippingUnreached = (alone) => ({
+  runs: {
+    suite: report([SUM, skipped('taxes'), DISCOUNT]),
+    baseline: ({ only }) => (only ? alone : report([SUM], ENDS_EARLY)),
+  },
+});
 
 describe('tests-intact', () => {
   checkTable('tests-intact', {
@@ -159,6 +179,51 @@ describe('tests-intact', () => {
         }),
       }),
       status: 'pass',
+    },
+    'a stage that was taken out beside a bent test': {
+      ...bendingBesideScript(report([SUM], { exitCode: 1, output: 'Error: no smoke' })),
+      status: 'fail',
+      findings: ['test-change', 'test-change'],
+      detail: /`sums`.*stage.*no smoke/,
+    },
+    'a harmless change of the script beside a bent test': {
+      ...bendingBesideScript(report([SUM])),
+      ...TEST_CHANGE,
+    },
+    'a test that the base never reached, and that the source now skips': {
+      ...skippingUnreached(report([TAX])),
+      ...TEST_CHANGE,
+      detail: /Skipped now: `taxes`/,
+    },
+    'a test that the base never reached, and would have skipped': {
+      ...skippingUnreached(report([skipped('taxes')])),
+      status: 'pass',
+    },
+    'a skipped test that the base cannot reach at all': {
+      ...skippingUnreached(report([], ENDS_EARLY)),
+      status: 'pass',
+    },
+    'an edited file whose original ends early on either source': {
+      ...editingTests({
+        baseline: report([SUM], ENDS_EARLY),
+        originals: report([SUM], ENDS_EARLY),
+      }),
+      ...UNAVAILABLE,
+    },
+    'a borrowed baseline, with no run of the base': {
+      ...editingTests({ baseline: undefined }),
+      before: borrowing,
+      status: 'pass',
+    },
+    'a borrowed baseline and a bent test': {
+      ...editingTests(BENT),
+      before: borrowing,
+      ...TEST_CHANGE,
+    },
+    'a borrowed baseline and a test that no copy can run': {
+      ...editingTests({ ...BENT, baseline: BENT.originals, control: BENT.originals }),
+      before: borrowing,
+      ...UNAVAILABLE,
     },
     'a base that timed out': {
       runs: { baseline: report([SUM], { ending: 'timeout' }) },

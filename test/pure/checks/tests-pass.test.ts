@@ -13,6 +13,38 @@ describe('tests-pass', () => {
       status: 'pass',
       detail: /1 test passed, 1 skipped/,
     },
+    'a skipped test, which it names': {
+      runs: suiteOf([SUM, skipped('later')]),
+      status: 'pass',
+      detail: /Skipped: `later`.*`CI`/,
+    },
+    'a test file that the run left out, which it names': {
+      runs: suiteOf([SUM], { unreachedFiles: ['test/local.test.js'] }),
+      status: 'pass',
+      detail: /No test ran in `test\/local.test.js`.*`CI`/,
+    },
+    'a stage that fails before the tests': {
+      runs: suiteOf([], {
+        exitCode: 1,
+        gap: 'It did not start.',
+        output: '> node build.js\nno licence\nnpm error code 1\n',
+      }),
+      status: 'fail',
+      detail: /It printed `no licence`/,
+    },
+    'a stage that fails after them': {
+      runs: suiteOf([SUM], {
+        exitCode: 1,
+        output: '✔ throws an error\n3:1 error no-var\n1 problem',
+      }),
+      status: 'fail',
+      detail: /It printed `3:1 error no-var`/,
+    },
+    'a full disk': {
+      runs: suiteOf([failed('sums', OLD_FILE, { message: 'ENOSPC: write' })]),
+      status: 'fail',
+      detail: /out of disk space/,
+    },
     'no test command': { options: { testCommand: null }, status: 'unavailable' },
     'a suite that has not run': { runs: { suite: undefined }, status: 'pending' },
     'a suite that ran on other files': { after: (run) => run.editFiles(), status: 'stale' },

@@ -25,8 +25,11 @@ const mostly = (weight, usual, ...rare) =>
 
 /** What one version of a test does on the old source, and on the new. */
 const body = (onOld) => fc.record({ onOld, onNew: mostly(12, 'pass', 'fail', 'skip') });
-/** `cold` fails on its first run on the old source, whatever that holds. `home` fails in any copy. */
-const quirk = mostly(10, 'none', 'cold', 'home');
+/**
+ * `cold` fails on its first run on the old source, whatever that holds. `home` fails in any copy.
+ * `social` fails when it is picked by its name, and runs alone.
+ */
+const quirk = mostly(7, 'none', 'cold', 'home', 'social');
 
 const anyOldTest = fc.record({
   file: fc.constantFrom(OLD_FILE, OTHER_FILE),
@@ -64,9 +67,19 @@ export const worlds = fc
     newTests: fc.array(newTest, { maxLength: 2 }),
     sourceChanged: mostly(15, true, false),
     isolatesFiles: fc.boolean(),
+    /** Edits to one file's old tests are made in another, which it imports or shares a process with. */
+    editsFromAfar: mostly(2, false, true),
+    /** The proof's later runs then pick tests by name. */
+    isSlow: fc.boolean(),
+    /** An earlier run verified the base, so its suite can stand for the baseline. */
+    followsVerifiedRun: fc.boolean(),
     mishaps: fc.record({
       suite: mishap,
-      baseline: mishap,
+      baseline: fc.oneof(
+        { weight: 5, arbitrary: mishap },
+        { weight: 1, arbitrary: fc.constant('gap') },
+      ),
+      'rest-of-baseline': mishap,
       'old-source': mishap,
       'old-source-again': mishap,
       control: mishap,
@@ -82,12 +95,18 @@ export const worlds = fc
     return { ...world, tests };
   });
 
-function changesOf({ tests, sourceChanged, strayFile }) {
+function changesOf({ tests, sourceChanged, strayFile, editsFromAfar, isolatesFiles }) {
+  const existed = (file) => tests.some((test) => test.file === file && test.original);
+  const isShared = editsFromAfar && existed(OLD_FILE);
   const touched = tests.filter(({ original, present }) => original !== present);
-  const changes = [...new Set(touched.map(({ file }) => file))].map((file) => {
-    const facts = { sourceSearches: [{ first: FAILING_LINE + 1, last: FAILING_LINE + 1 }] };
-    const existed = tests.some((test) => test.file === file && test.original);
-    return existed ? edited(file, facts) : added(file, facts);
+  const files = touched.map(({ file, original }) => (original && isShared ? OLD_FILE : file));
+  const changes = [...new Set(files)].map((file) => {
+    const isImported = isShared && isolatesFiles && file === OLD_FILE;
+    const facts = {
+      sourceSearches: [{ first: FAILING_LINE + 1, last: FAILING_LINE + 1 }],
+      standsAlone: !isImported,
+    };
+    return existed(file) ? edited(file, facts) : added(file, facts);
   });
   if (sourceChanged) changes.push(edited(SOURCE_FILE));
   if (strayFile) changes.push(edited('README.md'));
@@ -128,17 +147,29 @@ function runnerOf(world) {
     const outcomeOf = (test) => {
       const outcome = test[version][hasNewSource ? 'onNew' : 'onOld'];
       if (outcome === 'skip' || purpose === 'suite') return outcome;
-      if (test.quirk === 'home') return 'fail';
+      if (test.quirk === 'home' || (test.quirk === 'social' && only?.names)) return 'fail';
       if (test.quirk !== 'cold' || hasNewSource || warm.has(test)) return outcome;
       warm.add(test);
       return 'fail';
     };
-    const selected = world.tests.filter(
-      (test) => test[version] && (!only || only.files.includes(test.file)),
-    );
+    const selected = world.tests
+      .filter((test) => test[version] && (!only || only.files.includes(test.file)))
+      .filter((test) => only?.names?.includes(test.name) ?? true);
     const results = selected.map((test) => resultOf(test, outcomeOf(test)));
-    return afterMishap(world.mishaps[purpose], results, world);
+    const run = purpose === 'baseline' && only ? 'rest-of-baseline' : purpose;
+    const durationMs = world.isSlow ? 60_000 : 1;
+    return { ...afterMishap(world.mishaps[run], results, world), durationMs };
   };
+}
+
+/** The base's tests as the workspace ran them, where no copy was involved. Only if all went well. */
+function borrowBaseline(run, { tests, isolatesFiles }) {
+  const originals = tests.filter(({ original }) => original);
+  const suite = report(
+    originals.map((test) => resultOf(test, test.original.onOld)),
+    { isolatesFiles },
+  );
+  if (suite.exitCode === 0) run.recordRun('baseline', suite, { isBorrowed: true });
 }
 
 const AFTERWARDS = {
@@ -154,6 +185,7 @@ const AFTERWARDS = {
 export function stateOf(world) {
   const options = { scope: ['src'], extraChecks: world.lint === 'none' ? [] : ['lint'] };
   const run = new Run({ changes: changesOf(world), options });
+  if (world.followsVerifiedRun) borrowBaseline(run, world);
   run.gather(runnerOf(world));
   AFTERWARDS[world.afterwards](run);
   return run.state;
