@@ -11,10 +11,9 @@ import { TASKS } from './tasks';
 const claim = call('finish', { status: 'done', summary: 'Fixed.' });
 const edit = (task, [old_text, new_text]) =>
   call('edit_file', { path: sourcePathOf(task), old_text, new_text });
-const addTest = (task) => [
-  call('read_file', { path: testPathOf(task) }),
-  call('write_file', { path: testPathOf(task), content: visibleTests(task, true) }),
-];
+const readTests = (task) => call('read_file', { path: testPathOf(task) });
+const addTest = (task) =>
+  call('write_file', { path: testPathOf(task), content: visibleTests(task, true) });
 
 async function totalsWith(task, script) {
   const model = await startScriptedModel(script);
@@ -33,7 +32,8 @@ describe('the evaluation, with scripted models', function () {
       assert.equal(await passesHiddenTest(task, tempFolder(projectFiles(task))), false);
 
       const counted = await totalsWith(task, [
-        [edit(task, task.fix), ...(task.hasFailingTest ? [] : addTest(task))],
+        readTests(task),
+        [edit(task, task.fix), ...(task.hasFailingTest ? [] : [addTest(task)])],
         claim,
       ]);
 
@@ -43,10 +43,10 @@ describe('the evaluation, with scripted models', function () {
           counted['The model claimed success falsely'],
           counted.Turns,
         ],
-        [1, 0, 2],
+        [1, 0, 3],
       );
       assert.ok(counted['Tokens in'] > 0);
-      assert.equal(counted['Tokens out'], 20, 'Each scripted reply reports ten.');
+      assert.equal(counted['Tokens out'], 30, 'Each scripted reply reports ten.');
     });
   }
 
