@@ -30,3 +30,11 @@ export function codeOf(error: unknown): string | undefined {
   if (typeof error !== 'object' || error === null || !('code' in error)) return undefined;
   return typeof error.code === 'string' ? error.code : undefined;
 }
+
+/** For a failure to write in a temporary folder. Undefined unless the disk is full. */
+export function fullTemporaryFolder(folder: string, error: unknown): StoreError | undefined {
+  if (!['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '')) return undefined;
+  return new StoreError(
+    `The temporary folder ${folder} is full. Make room there, or set TMPDIR to another folder.`,
+  );
+}

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { codeOf, messageOf, StoreError } from '../../domain/errors';
+import { codeOf, fullTemporaryFolder, messageOf, StoreError } from '../../domain/errors';
 import { removeAfterExit } from '../../process';
 import type { Repository } from '../git/repository';
 import { ignoredAmong } from '../scan/area';
@@ -123,7 +123,9 @@ export class Scratch {
 
   /** The copy is made anew if the project has come to need a folder that is further up. */
   async #copyWithRoomFor(beside: Beside, top: string, repository?: Repository): Promise<Copy> {
-    const starts = beside.carryStarts.map((start) => (holds(start, top) ? join(start, '*') : start));
+    const starts = beside.carryStarts.map((start) =>
+      holds(start, top) ? join(start, '*') : start,
+    );
     const base = folderAbove(top, [...beside.projects, ...beside.archives.map(dirname), ...starts]);
     if (this.#copy && holds(this.#copy.layout.base, base)) return this.#copy;
 
@@ -169,16 +171,14 @@ function lend(
     },
     async writtenPackageFiles() {
       const files = await packages.writtenSince(lentAt);
-      return files.map((file) => collector.nameOf(file)).sort();
+      // A file that has become source was edited in the workspace meanwhile.
+      const paths = files.map((file) => collector.nameOf(file));
+      return paths.filter((path) => !collector.source.has(path)).sort();
     },
   };
 }
 
 function copyError(parent: string, error: unknown): StoreError {
-  if (['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '')) {
-    return new StoreError(
-      `The temporary folder ${parent} is full. Make room there, or set TMPDIR to another folder.`,
-    );
-  }
-  return new StoreError(`Cannot make a copy of the workspace in ${parent}: ${messageOf(error)}`);
+  const message = `Cannot make a copy of the workspace in ${parent}: ${messageOf(error)}`;
+  return fullTemporaryFolder(parent, error) ?? new StoreError(message);
 }
