@@ -16,7 +16,6 @@ import type {
 import type { RunState } from './state';
 
 export type { NextStep, Report, RunOutcome, RunResult } from './result';
-export type { UndoResult } from './review';
 
 export interface RunListing {
   id: string;
@@ -51,29 +50,6 @@ export interface UserDecisions {
   /** Finding ids. */
   waive?: string[];
   settle?: 'done' | 'failed';
-}
-
-/** A changed file whose changes await Keep or Undo. */
-export interface ReviewFile {
-  path: string;
-  /**
-   * The file without the changes under review, decoded and with no BOM. `null`: it did not exist.
-   */
-  baseline: string | null;
-  /** The legacy encoding in which `baseline` was decoded, if it was. */
-  encoding?: string;
-  deleted: boolean;
-  /** Not text, or too large: it can be kept or undone only as a whole. */
-  opaque: boolean;
-}
-
-/** A file's new baseline, after a hunk was kept or the user typed. */
-export interface ReviewProgress {
-  baseline: string | null;
-  /** That of the `ReviewFile`. */
-  encoding?: string;
-  /** No hunk is left. */
-  done: boolean;
 }
 
 /** How many of the hunks that the proof does not need were taken back, and how many had to stay. */
@@ -148,19 +124,17 @@ export interface Session {
    * Takes pending hunks back, and never what the user changed. Unsaved files that it concerns are
    * saved first. Keeps, undos and redos wait for each other.
    */
-  undo(request?: UndoRequest | string[]): Promise<UndoResult>;
+  undo(request?: UndoRequest): Promise<UndoResult>;
   /** Reverses the last undo, file by file. UsageError if `state.redoStack` is empty. */
   redo(): Promise<UndoResult>;
-  reviewFiles(): Promise<ReviewFile[]>;
-  advanceReview(path: string, progress: ReviewProgress): Promise<void>;
 
   /**
    * Labels the source hunks, reporting `refreshed` as it goes. It gives way to any other operation.
    */
   explain(request: ExplainRequest): Promise<Explanation>;
   /**
-   * Takes back the hunks that the proof does not need, as far as they can go together, and verifies
-   * again.
+   * Takes back the run's pending hunks that the proof does not need, as far as they can go together,
+   * and verifies again. UsageError while a file is unsaved.
    */
   undoUnneeded(request: UndoUnneededRequest): Promise<UnneededHunks & { result: RunResult }>;
 

@@ -148,8 +148,6 @@ export interface MutableRunState {
   undoCount: number;
   /** An undo or a redo that has begun and not ended. */
   restoring?: EventOf<'restore-started'>;
-  reviews: Map<string, { baseline: FileVersion | null; done: boolean }>;
-  lastUndo?: { changes: FileChange[]; edits: Map<string, FileChange[]> };
 
   comparisons: Map<SnapshotId, Comparison>;
   /** The newest evidence for each `evidenceKey`. */

@@ -3,7 +3,7 @@ import { type FileVersion, sameVersion } from '../domain/files';
 import type { HistoryEntry, RunState } from '../domain/state';
 import { addChange } from './add-change';
 import type { ReviewContext, ReviewWorkspace } from './context';
-import { loadDocument, readDocument } from './document';
+import { type Document, loadDocument, readDocument } from './document';
 import { followEdit } from './follow-edit';
 import { isPresent, type Trace, type TracedHunk } from './trace';
 
@@ -88,13 +88,21 @@ async function applyEntry(
   if (entry.type === 'changed') {
     return { version, trace: addChange(before, document, { owner: entry.owner, throughKept }) };
   }
+  return { version, trace: followRestore(before, document, throughKept) };
+}
+
+/** An undo can cut across a hunk where the run changed kept lines again. That is no user's edit. */
+function followRestore(before: Trace, document: Document, throughKept: boolean): Trace {
   const { hunks } = followEdit(before, document);
-  // What an undo made of a hunk is no edit of the user's.
-  const restored = hunks.map((hunk, index): TracedHunk => {
-    const wasUndone = hunk.status === 'edited' && before.hunks[index]?.status === 'intact';
-    return wasUndone ? { ...hunk, status: 'gone' } : hunk;
-  });
-  return { version, trace: { document, hunks: restored } };
+  const wasCut = (hunk: TracedHunk, index: number): boolean =>
+    hunk.status === 'edited' && before.hunks[index]?.status === 'intact';
+  if (throughKept && hunks.some(wasCut)) {
+    return addChange(before, document, { owner: 'run', throughKept });
+  }
+  return {
+    document,
+    hunks: hunks.map((hunk, index) => (wasCut(hunk, index) ? { ...hunk, status: 'gone' } : hunk)),
+  };
 }
 
 function withKept({ document, hunks }: Trace, ids: string[]): Trace {

@@ -51,15 +51,19 @@ async function storeWanted(
   present: FileVersion | null,
 ): Promise<FileVersion | null> {
   if (wanted.type === 'missing') return null;
+  if (wanted.type === 'opaque' && wanted.version.permissions !== undefined) return wanted.version;
   const { hash, mode } =
     wanted.type === 'opaque'
       ? wanted.version
       : { hash: await workspace.store(wanted.bytes), mode: wanted.mode };
-  // The permissions stay as they are, or else are those that the file last had with this mode.
+  // A file that was ever private comes back private.
   const history = log.state.histories.get(path) ?? [];
   const earlier = history.map((entry) => ('change' in entry ? entry.change.before : null));
-  const like = [...earlier, present].findLast((version) => version?.mode === mode);
-  return { ...like, hash, mode };
+  const known = [...earlier, present]
+    .filter((version) => version?.mode === mode)
+    .flatMap((version) => version?.permissions ?? []);
+  if (known.length === 0) return { hash, mode };
+  return { hash, mode, permissions: known.reduce((shared, bits) => shared & bits) };
 }
 
 export async function restore(run: ReviewContext, intent: Intent): Promise<void> {

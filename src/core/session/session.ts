@@ -5,12 +5,9 @@ import type { Host } from '../domain/ports';
 import type { RunResult } from '../domain/result';
 import type {
   ExplainRequest,
-  ReviewFile,
-  ReviewProgress,
   RunRequest,
   Session,
   TurnRecord,
-  UndoResult,
   UnneededHunks,
   VerifyRequest,
 } from '../domain/session';
@@ -19,6 +16,7 @@ import type {
   KeepRequest,
   ReviewHunk,
   UndoRequest,
+  UndoResult,
   UndoUnneededRequest,
 } from '../domain/review';
 import type { RunState } from '../domain/state';
@@ -26,7 +24,6 @@ import type { RunContext } from '../evidence';
 import type { Lock } from '../journal';
 import { directExecutor } from '../process';
 import { hunksInBuffer, listFiles, patchesOfRun, previewUndo } from '../review';
-import { advanceReview, reviewFiles } from '../review/review';
 import { namedEncoding } from '../tools';
 import { attemptWithModel, attemptWithoutModel, sendMessage } from './attempt';
 import { explainWhileIdle, findUnneededHunks, refuseUnsaved } from './explaining';
@@ -126,23 +123,12 @@ export class RunSession implements Session {
     return previewUndo(this.#run, request);
   }
 
-  undo(request: UndoRequest | string[] = {}): Promise<UndoResult> {
-    if (Array.isArray(request)) return this.undo({ files: request.map((path) => ({ path })) });
+  undo(request: UndoRequest = {}): Promise<UndoResult> {
     return this.#reviewing.undo(request);
   }
 
   redo(): Promise<UndoResult> {
     return this.#reviewing.redo();
-  }
-
-  reviewFiles(): Promise<ReviewFile[]> {
-    return reviewFiles(this.#run);
-  }
-
-  async advanceReview(path: string, progress: ReviewProgress): Promise<void> {
-    await advanceReview(this.#run, path, progress);
-    // An operation closes the journal when it ends.
-    if (!this.#operations.isBusy) await this.log.close();
   }
 
   async explain(request: ExplainRequest): Promise<Explanation> {

@@ -31,10 +31,9 @@ export function addChanges(state: MutableRunState, event: EventOf<'changed'>): v
     addToHistory(state, change.path, { type: 'changed', change, owner, event });
   }
   for (const change of changes) {
-    const { path, before } = change;
+    const { path } = change;
     const earlierSteps = state.edits.get(path) ?? [];
     state.edits.set(path, [...earlierSteps, change]);
-    if (state.reviews.get(path)?.done) state.reviews.set(path, { baseline: before, done: false });
     // What a command did to a file, neither the model nor the user has seen.
     if (action?.intent?.planned) notePlannedChange(state, change, action.intent.approval);
   }

@@ -42,7 +42,6 @@ export function initialState(started: EventOf<'started'>): MutableRunState {
     histories: new Map(),
     redoStack: [],
     undoCount: 0,
-    reviews: new Map(),
     comparisons: new Map(),
     evidence: new Map(),
     flaky: new Map(),
@@ -167,7 +166,6 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
     case 'reviewed': {
       const version = event.done ? undefined : event.baseline;
       addToHistory(state, event.path, { type: 'kept-as-in', version });
-      state.reviews.set(event.path, { baseline: event.baseline, done: event.done });
       break;
     }
     case 'undone':

@@ -76,7 +76,7 @@ describe('the store', () => {
     const whole = readFileSync(path, 'utf8');
 
     for (const [text, cause] of [
-      [whole.replace('"format":1', '"format":99'), /newer proofloop \(format 99/],
+      [whole.replace(/"format":\d+/, '"format":99'), /newer proofloop \(format 99/],
       [whole.replace('"type":"replied"', '"type":"rep'), /Line \d+ .* is damaged/],
     ] as const) {
       writeFileSync(path, text);

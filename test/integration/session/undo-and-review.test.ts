@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { BusyError } from '../../../src/core/domain/errors';
 import { git } from '../../support/folders';
 import { Project } from '../../support/project';
 import {
@@ -58,7 +59,7 @@ describe('undo', () => {
     const { session } = await project.fix([fix, between, blocked], { testCommand: null });
     project.write({ [SOURCE_PATH]: `${project.read(SOURCE_PATH)}// last\n` });
 
-    assert.deepEqual(await session.undo(), { restored: [SOURCE_PATH], conflicts: [] });
+    assert.deepEqual((await session.undo()).restored, [SOURCE_PATH]);
     assert.equal(project.read(SOURCE_PATH), `// first\n${SOURCE}// last\n`);
   });
 
@@ -66,10 +67,8 @@ describe('undo', () => {
     const { project, session } = await afterRun([fix, write('a.js', 'a\n'), write('b.js', 'b\n')]);
     project.write({ [SOURCE_PATH]: FIXED_SOURCE.replace('- discount', '- 1'), 'b.js': 'mine\n' });
 
-    assert.deepEqual(await session.undo(), {
-      restored: ['a.js'],
-      conflicts: ['b.js', SOURCE_PATH],
-    });
+    const { restored, conflicts } = await session.undo();
+    assert.deepEqual([restored, conflicts], [['a.js'], ['b.js', SOURCE_PATH]]);
     assert.equal(project.read('b.js'), 'mine\n');
   });
 
@@ -120,33 +119,81 @@ describe('undo', () => {
 });
 
 describe('review', () => {
-  it("compares a file with itself less the run's changes, so the user's edits are not in it", async () => {
-    const { project, session } = await afterRun([fix]);
-    project.write({ [SOURCE_PATH]: `// mine\n${FIXED_SOURCE}` });
-
-    assert.deepEqual(await session.reviewFiles(), [
-      { path: SOURCE_PATH, baseline: `// mine\n${SOURCE}`, deleted: false, opaque: false },
-    ]);
-  });
-
-  it('reads and stores a baseline in the encoding that the user named', async () => {
-    const project = new Project({ 'note.txt': Buffer.from('caf\xe9\nMARK\n', 'latin1') });
+  it('decodes hunks in the encoding that the user named', async () => {
+    const project = new Project({ 'note.txt': Buffer.from('caf\xe9 MARK\n', 'latin1') });
     const options = { testCommand: null, encoding: 'windows1252' };
     const { session } = await project.fix([edit('note.txt', 'MARK', 'one'), blocked], options);
 
-    const [file] = await session.reviewFiles();
-    assert.equal(file.baseline, 'café\nMARK\n');
+    const [{ baseline, hunks }] = await session.review();
 
-    await session.advanceReview(file.path, { ...file, baseline: 'thé\n', done: false });
-    assert.equal((await session.reviewFiles())[0].baseline, 'thé\n');
+    assert.deepEqual([baseline, hunks[0].newLines], ['café MARK\n', ['café one\n']]);
   });
 
-  it('stays done after a reload, until the run changes the file again', async () => {
-    const { project, session } = await afterRun([fix]);
-    await session.advanceReview(SOURCE_PATH, { baseline: FIXED_SOURCE, done: true });
-    assert.deepEqual(await (await project.open()).reviewFiles(), []);
+  it('keeps during a live run, and refuses to undo', async () => {
+    const project = new Project(UNCOVERED);
+    const session = await project.start({ testCommand: null });
+    let refusal;
+    const decide = async () => {
+      await session.keep();
+      refusal = await session.undo().catch((error) => error);
+      return edit(SOURCE_PATH, 'sum -', 'sum +');
+    };
+    await project.play(session, [fix, decide, blocked]);
 
-    await project.play(session, [edit(SOURCE_PATH, 'sum -', 'sum +'), blocked]);
-    assert.equal((await session.reviewFiles())[0].baseline, FIXED_SOURCE);
+    await (await project.open()).undo();
+
+    assert.ok(refusal instanceof BusyError);
+    assert.equal(project.read(SOURCE_PATH), FIXED_SOURCE);
+  });
+
+  it('takes quick clicks in their order', async () => {
+    const { project, session } = await afterRun([fix, write('a.js', 'a\n')]);
+
+    await Promise.all([
+      session.keep({ files: [{ path: 'a.js' }] }),
+      session.undo(),
+      session.undo(),
+    ]);
+
+    assert.deepEqual([project.read('a.js'), project.read(SOURCE_PATH)], ['a\n', SOURCE]);
+  });
+
+  it('loses nothing in random sequences on a real disk, with git stash and restarts', async () => {
+    const numbered = Array.from({ length: 9 }, (_, index) => `line ${index}.\n`).join('');
+    const edits = [1, 4, 7].map((line) => edit('a.txt', `line ${line}.`, `run ${line}.`));
+    const { project } = await afterRun(edits, { 'a.txt': numbered });
+    const hunksNow = async () => (await (await project.open()).review())[0]?.hunks ?? [];
+    const moves = fc.constantFrom('type', 'stash', 'keep', 'undo', 'undo', 'redo');
+    const mine = [];
+
+    for (const [move, pick] of fc.sample(fc.tuple(moves, fc.nat(99)), { seed: 3, numRuns: 14 })) {
+      const session = await project.open();
+      const before = project.read('a.txt');
+      const hunks = await hunksNow();
+      const chosen = hunks.slice(pick % 2).map(({ id }) => id);
+      const files = [{ path: 'a.txt', hunks: chosen.slice(0, 1 + (pick % 3)) }];
+      if (move === 'type') {
+        mine.push(`mine ${mine.length}.\n`);
+        const lines = before.split(/(?<=\n)/);
+        project.write({ 'a.txt': lines.toSpliced(pick % lines.length, 0, mine.at(-1)).join('') });
+      } else if (move === 'stash' && before !== numbered) {
+        git(project.root, 'stash');
+        assert.deepEqual(await hunksNow(), []);
+        git(project.root, 'stash', 'pop');
+        assert.deepEqual(await hunksNow(), hunks);
+      } else if (move === 'keep') {
+        await session.keep({ files });
+      } else if (move === 'undo' && (await session.undo({ files })).restored.length > 0) {
+        await (await project.open()).redo();
+        assert.equal(project.read('a.txt'), before);
+        await session.undo({ files });
+      } else if (move === 'redo' && session.state.redoStack.length > 0) {
+        await session.redo();
+      }
+      for (const line of mine) assert.ok(project.read('a.txt').includes(line), line);
+    }
+
+    await (await project.open()).undo({ includeKept: true });
+    assert.equal(project.read('a.txt').replace(/^mine.*\n/gm, ''), numbered);
   });
 });
