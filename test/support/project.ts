@@ -87,6 +87,11 @@ export class Project {
     return { home: this.home, assetsDir: DIST, ...this.host };
   }
 
+  /** Without a sandbox, unless a test asks for one, the core acts alike on every machine. */
+  #optionsWith(options) {
+    return { sandbox: 'off', ...this.options, ...options };
+  }
+
   open(runId = undefined) {
     return openRun(this.fullHost, { root: this.root, runId });
   }
@@ -95,7 +100,7 @@ export class Project {
     return startFix(this.fullHost, {
       root: this.root,
       goal,
-      options: { ...this.options, ...options },
+      options: this.#optionsWith(options),
       signal: NEVER,
     });
   }
@@ -130,7 +135,7 @@ export class Project {
   async check(options = {}, request = {}) {
     const session = await startCheck(this.fullHost, {
       root: this.root,
-      options: { ...this.options, ...options },
+      options: this.#optionsWith(options),
       signal: NEVER,
     });
     return { ...(await session.verify({ signal: NEVER, ...request })), session };

@@ -55,7 +55,7 @@ export interface RunResult {
   nextSteps: NextStep[];
   checks: Check[];
   changedFiles: string[];
-  sandbox?: SandboxResult;
+  sandbox: SandboxResult;
   counts: { turns: number; toolCalls: number; modelRequests: number };
   /** Present where prices are set. */
   cost?: number;

@@ -17,6 +17,7 @@ import { executeInCopy, executeInWorkspace, type Execution } from './execute';
 import { measureChanges, startMeasuring } from './measure-changes';
 import { observe } from './observe';
 import type { RunContext } from './run-context';
+import { liftSandboxIfNeeded } from './sandbox/fallback';
 import { withoutSecrets } from './secrets';
 import { unreachedFiles } from './unreached-files';
 
@@ -71,7 +72,10 @@ export class Gatherer {
     const obtained = this.#queue.run(async () => {
       if (baselineOf(state)) return;
       await this.#obtain(requestFor(state, 'baseline', state.base), { signal });
-      this.#tellWhatCopyLacks();
+      const sandboxBefore = state.sandbox;
+      await liftSandboxIfNeeded(this.run, { signal, fresh: this.options.fresh });
+      if (state.sandbox === sandboxBefore) this.#tellWhatCopyLacks();
+      else this.startBaseline();
     });
     // A failure here comes again, and is reported, when a check needs the baseline.
     obtained.catch(() => undefined);
@@ -85,6 +89,7 @@ export class Gatherer {
       for (let runs = 0; ; runs++) {
         await observe(this.run);
         this.#signal.throwIfAborted();
+        await liftSandboxIfNeeded(this.run, { signal: this.#signal, fresh: this.options.fresh });
         const checks = judge(this.run.log.state);
         const request = checks.find(({ needs }) => needs)?.needs;
         if (!request || runs === MAX_RUNS) return checks;

@@ -10,6 +10,7 @@ import { finish } from './finish';
 import { listFiles } from './list-files';
 import { readFile } from './read-file';
 import { runCommand } from './run-command';
+import { runSandboxed } from './run-sandboxed';
 import { runTestsTool } from './run-tests';
 import { search } from './search';
 import { specOf } from './spec';
@@ -73,6 +74,7 @@ function builtInTools(): Tool[] {
     writeFile,
     deleteFile,
     runTestsTool,
+    runSandboxed,
     runCommand,
     updateNotes,
     askUserTool,

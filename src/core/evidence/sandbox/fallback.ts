@@ -1,0 +1,156 @@
+// A project that verified without a sandbox must still verify. So what fails at the base is tried
+// outside, and if it passes only there, the run goes on without the sandbox.
+import { lstat } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  baselineOf,
+  failuresOf,
+  isCacheable,
+  passingKeys,
+  requestFor,
+  selectionOf,
+  suiteOf,
+} from '../../checks';
+import type { Evidence, EvidenceRequest } from '../../domain/evidence';
+import { sandboxLevelOf } from '../../domain/sandbox';
+import type { RunState } from '../../domain/state';
+import { testKey, type TestReport, type TestSelection } from '../../domain/tests';
+import { filesBelow } from '../../project';
+import { listedNames } from '../../util/wording';
+import { environmentOf } from '../environment';
+import { executeInCopy } from '../execute';
+import type { RunContext } from '../run-context';
+import { withoutSecrets } from '../secrets';
+
+interface RetryOptions {
+  signal: AbortSignal;
+  /** No earlier evidence is reused. */
+  fresh?: boolean;
+}
+
+/** Beyond this, a list of names is too long for a command line, and whole files are run. */
+const MOST_NAMES = 50;
+
+const retried = new WeakSet<Evidence>();
+
+/** It may run in the scratch copy. Lifting the sandbox changes the key of every later request. */
+export async function liftSandboxIfNeeded(run: RunContext, options: RetryOptions): Promise<void> {
+  const { log } = run;
+  if (sandboxLevelOf(log.state) !== 'auto') return;
+
+  for (const failed of failedRuns(log.state).filter((evidence) => !retried.has(evidence))) {
+    const names = await retryAtBase(run, failed, options);
+    options.signal.throwIfAborted();
+    retried.add(failed);
+    if (names.length === 0) continue;
+
+    const reason = `At the base, ${listedNames(names)} passed only outside the sandbox, so tests and checks run with your own rights. The option \`--sandbox strict\` forbids that.`;
+    log.record({ type: 'sandboxed', sandbox: { status: 'lifted', reason } });
+    log.record({ type: 'notice', text: reason });
+    return;
+  }
+}
+
+function failedRuns(state: RunState): Evidence[] {
+  const runs = [...state.evidence.values()].filter(
+    ({ request }) => request.purpose === 'extra' && request.snapshot === state.snapshot,
+  );
+  const tests = baselineOf(state) ?? brokenSuite(state);
+  if (tests) runs.unshift(tests);
+  return runs.filter(({ request, report }) => request.sandbox === 'auto' && hasFailed(report));
+}
+
+/** A suite that stopped early or failed in no test. No check need ask for the baseline then. */
+function brokenSuite(state: RunState): Evidence | undefined {
+  const suite = suiteOf(state);
+  if (!suite) return undefined;
+  const isBroken = suite.report.gap !== undefined || failuresOf(suite.report).length === 0;
+  return isBroken ? suite : undefined;
+}
+
+/** A timeout is not tried again: it would take the whole time limit once more. */
+function hasFailed(report: TestReport): boolean {
+  if (report.ending === 'setup-fault') return true;
+  return report.ending === 'exited' && (report.exitCode !== 0 || failuresOf(report).length > 0);
+}
+
+/** The names of the tests, or of the command, that pass at the base only outside the sandbox. */
+async function retryAtBase(
+  run: RunContext,
+  failed: Evidence,
+  options: RetryOptions,
+): Promise<string[]> {
+  const whole = requestAtBase(run.log.state, failed.request);
+  const isBaseline = failed.request.purpose === 'baseline';
+  const inside = isBaseline ? failed.report : await cachedRun(run, whole, options);
+  if (!hasFailed(inside) || !(await isUsersOwnCode(run, inside))) return [];
+
+  const request = { ...whole, only: selectionOfFailures(inside) };
+  const outside = await cachedRun(run, { ...request, sandbox: undefined }, options);
+  if (passedOnlyOutside(request.command, { inside, outside }).length === 0) return [];
+  // A flaky test, or one that fails only beside others, says nothing about the sandbox.
+  const again = await executeInCopy(run, request, options);
+  return passedOnlyOutside(request.command, { inside: again, outside });
+}
+
+function requestAtBase(state: RunState, { purpose, command }: EvidenceRequest): EvidenceRequest {
+  const baseline = requestFor(state, 'baseline', state.base);
+  return purpose === 'extra' ? { ...baseline, purpose, command } : baseline;
+}
+
+/** Undefined, for the whole command, where it failed in no known test. */
+function selectionOfFailures(report: TestReport): TestSelection | undefined {
+  const failures = failuresOf(report);
+  const selection = selectionOf(failures);
+  if (!selection || report.errors.length > 0 || failures.length > MOST_NAMES) return selection;
+  return { ...selection, names: failures.map(({ name }) => name).sort() };
+}
+
+function passedOnlyOutside(
+  command: string,
+  { inside, outside }: { inside: TestReport; outside: TestReport },
+): string[] {
+  if (outside.ending !== 'exited' || !hasFailed(inside)) return [];
+  const [passedInside, passedOutside] = [passingKeys(inside), passingKeys(outside)];
+  const gained = outside.tests.filter(
+    (test) => passedOutside.has(testKey(test)) && !passedInside.has(testKey(test)),
+  );
+  if (gained.length > 0) return gained.map(({ name }) => name);
+  return hasFailed(outside) ? [] : [command];
+}
+
+/**
+ * A copy of the base also takes the installed packages and some ignored files from the workspace,
+ * where a model or its tests may have changed them.
+ */
+async function isUsersOwnCode({ log, workspace }: RunContext, base: TestReport): Promise<boolean> {
+  const { totals, ignoredBefore, baseEnvironment, startedAt } = log.state;
+  if (totals.toolCalls === 0) return true;
+  if (ignoredBefore.size > 0) return false;
+  if ((await environmentOf(workspace)).key !== baseEnvironment.key) return false;
+  for (const path of base.carried ?? []) {
+    if (await hasChangedSince(join(workspace.root, path), startedAt)) return false;
+  }
+  return true;
+}
+
+async function hasChangedSince(path: string, time: number): Promise<boolean> {
+  for (const name of ['', ...(await filesBelow(path, () => true))]) {
+    const stats = await lstat(join(path, name)).catch(() => undefined);
+    if (stats && stats.mtimeMs > time) return true;
+  }
+  return false;
+}
+
+async function cachedRun(
+  run: RunContext,
+  request: EvidenceRequest,
+  { signal, fresh }: RetryOptions,
+): Promise<TestReport> {
+  const { store, host } = run;
+  const cached = fresh ? undefined : await store.cachedEvidence(request);
+  if (cached) return cached.report;
+  const report = await executeInCopy(run, request, { signal });
+  if (isCacheable(report)) await store.cacheEvidence(withoutSecrets({ request, report }, host));
+  return report;
+}

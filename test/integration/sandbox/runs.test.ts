@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { commitAll, tempFolder } from '../../support/folders';
+import { assertUnverified, assertVerified, checkOf, Project } from '../../support/project';
+import {
+  blocked,
+  done,
+  FAILING,
+  fix,
+  FIXED_SOURCE,
+  SOURCE_PATH,
+  testFile,
+  UNCOVERED,
+  write,
+} from '../../support/sample-project';
+import { describeWithSandbox, useOwnHome } from '../../support/sandbox';
+import { call } from '../../support/scripted-model';
+
+const AUTO = { sandbox: 'auto' };
+const inHome = (name) => `require('node:os').homedir() + '/${name}'`;
+const READS_KEY = `require('node:fs').readFileSync(${inHome('.ssh/id_ed25519')})`;
+const WRITES_HOME = `require('node:fs').writeFileSync(${inHome('thesis.txt')}, '')`;
+const testThat = (name, body) => testFile(`test('${name}', () => { ${body} });`);
+const sandboxed = (command, more = {}) => call('run_sandboxed', { command, ...more });
+const outputsOf = ({ session }) =>
+  [...session.state.actions.values()].map(({ result }) => result.output);
+
+describeWithSandbox('a run in the sandbox', () => {
+  const home = useOwnHome();
+
+  it('tries only what fails at the base outside, and stays inside for an honest bug', async () => {
+    const project = new Project(FAILING);
+    const seesKey = `String(require('node:fs').existsSync(${inHome('.ssh/id_ed25519')}))`;
+    project.write({ 'test/other.test.js': testThat('passes', project.tracing('key', seesKey)) });
+    commitAll(project.root);
+
+    const run = await project.fix([fix, done], AUTO);
+
+    assertVerified(run);
+    assert.equal(run.sandbox.active, true);
+    assert.match(project.trace('key'), /^(false)+$/);
+  });
+
+  it('goes on outside if a test of the base needs that, but not under strict', async () => {
+    const project = new Project({ ...FAILING, 'test/key.test.js': testThat('signs', READS_KEY) });
+    project.write({ [SOURCE_PATH]: FIXED_SOURCE });
+
+    const auto = await project.check(AUTO);
+    const strict = await project.verify({ options: { sandbox: 'strict' } });
+
+    assertVerified(auto);
+    assert.equal(auto.sandbox.active, false);
+    assert.match(auto.sandbox.reason, /`signs` passed only outside/);
+    assertUnverified(strict, { 'tests-pass': 'fail' });
+    assert.equal(strict.sandbox.active, true);
+  });
+
+  it('goes on outside if a check of the base needs that', async () => {
+    const project = new Project(UNCOVERED);
+    project.write({ [SOURCE_PATH]: FIXED_SOURCE });
+    const command = 'test -f ~/.ssh/id_ed25519';
+
+    const run = await project.check({ ...AUTO, testCommand: null, extraChecks: [command] });
+
+    assert.equal(checkOf(run, `check:${command}`).status, 'pass');
+    assert.equal(run.sandbox.active, false);
+  });
+
+  it('goes on outside if a stage of the base needs that', async () => {
+    const project = new Project(FAILING);
+    project.write({ [SOURCE_PATH]: FIXED_SOURCE });
+
+    const run = await project.check({ ...AUTO, testCommand: 'touch ~/stamp && node --test' });
+
+    assertVerified(run);
+    assert.equal(run.sandbox.active, false);
+  });
+
+  it('never lets a new test out, and names the option that would', async () => {
+    const project = new Project(FAILING);
+    const addTest = write('test/home.test.js', testThat('saves', WRITES_HOME));
+
+    const run = await project.fix([fix, addTest, done, blocked], AUTO);
+
+    assert.equal(run.sandbox.active, true);
+    assert.match(checkOf(run, 'tests-pass').detail, /--sandbox off/);
+    assert.equal(readFileSync(join(home.path, 'thesis.txt'), 'utf8'), 'mine');
+  });
+
+  it('runs a command unasked, filters its output, and knows how a cut-off one ended', async () => {
+    const project = new Project({ 'app.key': 'committed-marker\n', 'a.txt': 'value-4-marker' });
+    process.env.SERVICE_TOKEN = 'value-4-marker';
+    const script = [sandboxed('git show'), sandboxed('sleep 600', { timeout_s: 0.2 }), blocked];
+
+    const run = await project.fix(script, { ...AUTO, testCommand: null, approve: 'none' });
+
+    const [shown, cutOff] = outputsOf(run);
+    assert.match(shown, /\+\[redacted\]/);
+    assert.doesNotMatch(shown, /marker/);
+    assert.match(cutOff, /Timed out/);
+    assert.equal(checkOf(run, 'no-unknown-actions').status, 'pass');
+    assert.ok(JSON.stringify(run.requests[0].body).length < 8000);
+  });
+
+  it('offers no such command where there is no sandbox, and refuses strict', async () => {
+    const project = new Project(UNCOVERED, { git: false });
+    const start = async (mode) => {
+      const args = ['fix', 'Task', '--json', '--sandbox', mode, '--test-command', ':'];
+      const started = await project.spawnWithModel([blocked], args, {
+        env: { PATH: tempFolder() },
+      });
+      return { ended: await started.ended, requests: started.requests };
+    };
+
+    const auto = await start('auto');
+    const strict = await start('strict');
+
+    assert.equal(auto.ended.result.sandbox.active, false);
+    assert.match(auto.ended.result.sandbox.reason, /install the package `bubblewrap`/);
+    assert.doesNotMatch(JSON.stringify(auto.requests[0].body), /run_sandboxed/);
+    assert.deepEqual([strict.ended.status, strict.requests.length], [2, 0]);
+  });
+});
