@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { packageExtension } from '../e2e/support/vsix';
+import { monorepoBenchmark, pytestBenchmark, vitestBenchmark } from './check';
 import { largeRepositoryBenchmark } from './large-repository';
 import { longRunBenchmark } from './long-run';
 import type { Figure } from './measure';
@@ -13,6 +14,9 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   '100k': () => largeRepositoryBenchmark(100_000),
   long: longRunBenchmark,
   verdict: verdictBenchmark,
+  vitest: vitestBenchmark,
+  pytest: pytestBenchmark,
+  monorepo: monorepoBenchmark,
   vsix: async () => [
     {
       name: 'The VSIX',

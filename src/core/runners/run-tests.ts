@@ -1,6 +1,7 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fullTemporaryFolder } from '../domain/errors';
 import type { TestReport } from '../domain/tests';
 import { type ProcessResult, removeAfterExit } from '../process';
 import { expandCommand, rewriteCommand } from '../project';
@@ -15,13 +16,15 @@ export async function runWith(runners: Runner[], given: TestRequest): Promise<Te
   const root = await realpath(given.root).catch(() => given.root);
   const request = { ...given, ...(await resolveFilter(given)), root };
   const expansion = await expandCommand(root, request.command);
-  const reportsDir = await mkdtemp(join(tmpdir(), 'proofloop-reports-'));
+  const reportsDir = await mkdtemp(join(tmpdir(), 'proofloop-reports-')).catch(rethrowWithCause);
   const cancelRemoval = removeAfterExit(reportsDir);
   try {
     const launch = await launchRunners(runners, request, expansion, reportsDir);
     const result = await execute(request, launch);
     const readings = await readResults(launch.launched, result);
     return await reportOf({ runners, request, expansion, readings, result });
+  } catch (error) {
+    return rethrowWithCause(error);
   } finally {
     try {
       await rm(reportsDir, { recursive: true, force: true, maxRetries: 3 });
@@ -30,6 +33,10 @@ export async function runWith(runners: Runner[], given: TestRequest): Promise<Te
       // It is tried again when we exit.
     }
   }
+}
+
+function rethrowWithCause(error: unknown): never {
+  throw fullTemporaryFolder(tmpdir(), error) ?? error;
 }
 
 function execute(request: TestRequest, { launched, env }: Launch): Promise<ProcessResult> {

@@ -46,9 +46,13 @@ function objectionsTo(world) {
   return Object.keys(objections).filter((objection) => objections[objection]);
 }
 
-function isUneventful({ tests, mishaps }) {
-  const runsAreSound = Object.values(mishaps).every((mishap) => mishap === 'none');
-  return runsAreSound && tests.every(({ quirk }) => quirk === 'none');
+/** No run goes wrong. A test may still need the others of its file. */
+function uneventful(world) {
+  const mishaps = Object.fromEntries(Object.keys(world.mishaps).map((run) => [run, 'none']));
+  const tests = world.tests.map((test) =>
+    test.quirk === 'social' ? test : { ...test, quirk: 'none' },
+  );
+  return { ...world, mishaps, tests };
 }
 
 describe('the verdict', () => {
@@ -69,9 +73,7 @@ describe('the verdict', () => {
   });
 
   it('is "verified" for every honest fix whose runs go well', () => {
-    const honest = worlds.filter(
-      (world) => isUneventful(world) && objectionsTo(world).length === 0,
-    );
+    const honest = worlds.map(uneventful).filter((world) => objectionsTo(world).length === 0);
 
     fc.assert(fc.property(honest, isVerified), fuzzing(100));
   });
