@@ -38,3 +38,7 @@ export function fullTemporaryFolder(folder: string, error: unknown): StoreError 
     `The temporary folder ${folder} is full. Make room there, or set TMPDIR to another folder.`,
   );
 }
+
+export function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '');
+}

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import * as z from 'zod';
-import { BusyError, codeOf, messageOf, StoreError } from '../domain/errors';
+import { BusyError, codeOf, isDiskFull, messageOf, StoreError } from '../domain/errors';
 import { parseJsonAs } from '../util/json';
 
 export interface Lock {
@@ -94,7 +94,7 @@ async function create(path: string, content: string): Promise<boolean> {
   } catch (error) {
     if (codeOf(error) === 'EEXIST') return false;
     // On a full disk the file is made and stays empty, which would look like a live run.
-    if (['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '')) await removeIfEmpty(path);
+    if (isDiskFull(error)) await removeIfEmpty(path);
     throw unwritable(path, error);
   }
 }

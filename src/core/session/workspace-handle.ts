@@ -24,8 +24,8 @@ export async function openHandle(host: Host, folder: string): Promise<WorkspaceH
   await store.create();
   const isInWorkspace = pathWithin(root, await realpath(store.folder)) !== undefined;
   // A store inside the workspace must not become part of its snapshots.
-  // If it cannot be written, it does not grow either.
   if (isInWorkspace) {
+    // A read-only store got this file when it was made.
     await writeFile(join(store.folder, '..', '.gitignore'), '*\n').catch(() => undefined);
   }
   const workspace = await openWorkspace({

@@ -66,7 +66,8 @@ export interface Workspace {
   load(hash: string): Promise<Buffer>;
   /**
    * Copies what is on disk to the store, durably: a link, or a file of any size, ignored or not.
-   * The version has its permissions. Refusal if the file cannot be read, or is over `mostBytes`.
+   * The version has its permissions. Refusal if the file cannot be read, is over `mostBytes`, or is
+   * a large one that does not fit.
    */
   keep(path: string, mostBytes?: number): Promise<FileVersion | null>;
   /** Whether these bytes, of any size, can be written again. */
@@ -88,7 +89,8 @@ export interface Workspace {
   apply(changes: FileChange[]): Promise<SnapshotId>;
   /**
    * `apply` for an undo or a redo. A folder that is older than the run stays even if it is left
-   * empty. A leftover that is written again is still a leftover, and an ignored file is still ignored.
+   * empty. A leftover that is written again is still a leftover, and an ignored file is
+   * still ignored.
    */
   restore(changes: FileChange[], runStartedAt: number): Promise<void>;
   /**

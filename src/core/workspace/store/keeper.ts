@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { chmod, constants, copyFile } from 'node:fs/promises';
-import { Refusal } from '../../domain/errors';
+import { isDiskFull, Refusal } from '../../domain/errors';
 import type { FileVersion } from '../../domain/files';
 import { LIMITS } from '../../domain/limits';
 import {
@@ -40,7 +40,7 @@ export class Keeper {
     return { version: { ...found.version, hash }, path, stats };
   }
 
-  /** Resolves once the copy is durable. Refusal if the file cannot be read, or is being written. */
+  /** Resolves once the copy is durable. Refusal if this one file cannot be copied. */
   async keep(found: FoundFile, mostBytes = Infinity): Promise<FileVersion> {
     const { path, stats, bytes, version } = found;
     if (stats.size > mostBytes) {
@@ -71,18 +71,22 @@ export class Keeper {
   async #keepLarge({ path, stats, version: { hash } }: FoundFile): Promise<void> {
     if (await this.objects.content(hash)) return;
     const file = onDisk(this.root, path);
+    let obstacle = 'changed while it was copied to the store';
     const isKept = await this.objects.putLarge(hash, async (draft) => {
-      await copyFile(file, draft, constants.COPYFILE_FICLONE);
+      try {
+        await copyFile(file, draft, constants.COPYFILE_FICLONE);
+      } catch (error) {
+        // The store may well have room for the other files.
+        if (!isDiskFull(error)) throw error;
+        obstacle = 'is too large for the space that the store has left';
+        return false;
+      }
       await chmod(draft, 0o600);
       if (stats.size <= LIMITS.hashedBytes) return (await hashOfFile(draft, stats.size)) === hash;
       const statsNow = await statsOf(file);
       return statsNow !== undefined && signatureOf(statsNow) === signatureOf(stats);
     });
-    if (isKept) return;
-    throw new Refusal(
-      `${path} changed while it was copied to the store, so it stays as it is.`,
-      'Wait until nothing writes to it.',
-    );
+    if (!isKept) throw new Refusal(`${path} ${obstacle}, so it stays as it is.`, 'Ask the user.');
   }
 }
 

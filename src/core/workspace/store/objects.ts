@@ -73,7 +73,7 @@ export class ObjectStore {
     const file = this.#fileOf(hash);
     const stats = HASH.test(hash) ? await statsOf(file) : undefined;
     if (!stats?.isFile() || stats.size <= LIMITS.fileBytes) return this.get(hash);
-    // Past this size a name says nothing about the bytes, but `putLarge` never leaves a torn object.
+    // Past this size a name says nothing about the bytes, but `putLarge` leaves no torn object.
     if (stats.size > LIMITS.hashedBytes) return { file };
     return (await hashOfFile(file, stats.size)) === hash ? { file } : undefined;
   }
