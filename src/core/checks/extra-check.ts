@@ -3,6 +3,7 @@ import { sandboxLevelOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
 import type { TestReport } from '../domain/tests';
 import { quoted } from '../util/wording';
+import { copyAndBuildFor } from './build-need';
 import { describeFailures } from './report-wording';
 import { awaiting, evidenceFor } from './requests';
 import type { Outcome, Rule } from './rule';
@@ -24,6 +25,7 @@ function judge(state: RunState, command: string): Outcome {
     snapshot: state.snapshot,
     environment: state.environment.key,
     command,
+    ...copyAndBuildFor(state, 'extra'),
     sandbox: sandboxLevelOf(state),
   };
   const run = evidenceFor(state, request);

@@ -1,10 +1,10 @@
 import type { Finding } from '../domain/checks';
 import type { RunState } from '../domain/state';
-import { testKey, type TestReport, type TestResult } from '../domain/tests';
+import type { TestReport, TestResult } from '../domain/tests';
 import { counted, quoted } from '../util/wording';
 import { finding, unlessWaived } from './findings';
 import { describeFailures, firstLine, namesOf } from './report-wording';
-import { failuresOf, hasPassed, without } from './reports';
+import { failureKey, failuresOf, hasPassed, without } from './reports';
 import { baselineOf, requestFor } from './requests';
 import type { Outcome } from './rule';
 
@@ -42,11 +42,6 @@ export function judgeFailingTests(state: RunState, report: TestReport): Outcome 
   const userDecidesIf = 'these failures are no part of the task';
   const findings = oldFailures.map((test) => preexistingFailure(state, test));
   return unlessWaived({ ...outcome, detail, remedy: { ...remedy, userDecidesIf } }, findings);
-}
-
-/** Equal for the same test failing in the same way. */
-function failureKey(test: TestResult): string {
-  return `${testKey(test)}\0${test.failure?.signature ?? ''}`;
 }
 
 function preexistingFailure(state: RunState, test: TestResult): Finding {

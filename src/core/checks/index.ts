@@ -1,3 +1,6 @@
+export { affectedOf } from './affected';
+export { optionsAskForOutput } from './build-need';
+export { baselineBeforeSuite } from './builds';
 export { withCircumstances } from './circumstances';
 export { diffInScope, isInScope } from './diff-in-scope';
 export { evidenceCurrent } from './evidence-current';
@@ -5,11 +8,19 @@ export { extraChecks } from './extra-check';
 export { acceptedByFile, openFindings } from './findings';
 export { fixProven } from './fix-proven';
 export { isCacheable } from './machine-failure';
-export { describeMissingInputs } from './missing-inputs';
+export { complaintsOf, describeMissingInputs } from './missing-inputs';
 export { noUnknownActions, unknownActions } from './no-unknown-actions';
-export { describeFailures } from './report-wording';
-export { failuresOf, hasPassed, isGreen, passingKeys, selectionOf } from './reports';
-export { baselineOf, isReusable, requestFor, suiteOf } from './requests';
+export { describeFailures, quotedError } from './report-wording';
+export {
+  failureKey,
+  failuresOf,
+  hasPassed,
+  hasRun,
+  isGreen,
+  passingKeys,
+  selectionOf,
+} from './reports';
+export { baselineOf, comparisonOf, isReusable, requestFor, suiteOf } from './requests';
 export type { Rule } from './rule';
 export { sandboxNote } from './sandbox-note';
 export { testsIntact } from './tests-intact';

@@ -53,6 +53,11 @@ export function isGreen(report: TestReport): boolean {
   return endedWell && failuresOf(report).length === 0;
 }
 
+/** Equal for the same test failing in the same way. */
+export function failureKey(test: TestResult): string {
+  return `${testKey(test)}\0${test.failure?.signature ?? ''}`;
+}
+
 /** One test for each key. */
 export function distinct<Test extends TestRef>(tests: readonly Test[]): Test[] {
   const byKey = new Map(tests.map((test) => [testKey(test), test]));

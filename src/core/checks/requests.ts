@@ -11,6 +11,8 @@ import type { SnapshotId } from '../domain/files';
 import { sandboxLevelOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
 import type { TestReport, TestSelection } from '../domain/tests';
+import { testCommandFor } from './affected';
+import { copyAndBuildFor, dependsOnBuild } from './build-need';
 import { type Outcome, STALE } from './rule';
 
 const NOT_RUN_YET: Record<Purpose, string> = {
@@ -30,21 +32,24 @@ export function requestFor(
   snapshot: SnapshotId,
   only?: TestSelection,
 ): EvidenceRequest {
-  const { testCommand, junit, carry } = state.options;
   return {
     purpose,
     snapshot,
     environment: state.environment.key,
-    command: testCommand ?? '',
-    junit,
-    carry: runsInWorkspace(purpose) ? undefined : carry,
+    ...testCommandFor(state),
+    junit: state.options.junit,
+    ...copyAndBuildFor(state, purpose),
     only,
     sandbox: sandboxLevelOf(state),
   };
 }
 
 export function evidenceFor(state: RunState, request: EvidenceRequest): Evidence | undefined {
-  return state.evidence.get(evidenceKey(request));
+  const evidence = state.evidence.get(evidenceKey(request));
+  if (evidence || !request.needsBuild) return evidence;
+  // The run that showed the need has made its build.
+  const earlier = state.evidence.get(evidenceKey({ ...request, needsBuild: undefined }));
+  return earlier && dependsOnBuild(earlier.report) ? earlier : undefined;
 }
 
 /** The present files against the base. */

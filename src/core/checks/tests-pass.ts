@@ -2,6 +2,8 @@ import type { Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestReport } from '../domain/tests';
 import { counted, listedNames, quoted } from '../util/wording';
+import { describeAffected } from './affected';
+import { baselineBeforeSuite, describeBuild, judgeBuild } from './builds';
 import { judgeFailingTests } from './failing-tests';
 import { describeFailures, describeStageError, namesOf, quotedError } from './report-wording';
 import { distinct, failuresOf, hasPassed } from './reports';
@@ -14,11 +16,14 @@ export const testsPass: Rule = { id: 'tests-pass', title: 'Tests pass', judge };
 
 function judge(state: RunState): Outcome {
   if (!state.options.testCommand) return NO_TEST_COMMAND;
+  const baseline = baselineBeforeSuite(state);
+  if (baseline) return awaiting(state, baseline);
   const suite = suiteOf(state);
   if (!suite) return awaiting(state, requestFor(state, 'suite', state.snapshot));
 
-  const outcome = judgeUnfinished(suite) ?? judgeFinished(state, suite);
-  return { ...outcome, evidence: [suite] };
+  const outcome = judgeBuild(state, suite) ?? judgeUnfinished(suite) ?? judgeFinished(state, suite);
+  const detail = sentences(outcome.detail, describeAffected(state), describeBuild(suite));
+  return { ...outcome, detail, evidence: [suite] };
 }
 
 /** A run that stopped early can never be waived: nobody knows what the rest would have said. */

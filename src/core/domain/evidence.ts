@@ -35,8 +35,10 @@ const evidenceRequestSchema = z.object({
   junit: z.string().optional(),
   carry: z.array(z.string()).optional(),
   only: testSelectionSchema.optional(),
-  /** Makes the ignored output, if the tests need any. With it, even the suite runs in a copy. */
+  /** Makes the ignored output in a copy, if the tests turn out to need any. */
   build: z.string().optional(),
+  /** They are known to: the build comes first, and even the suite runs in a copy. */
+  needsBuild: z.boolean().optional(),
   /** Folders of a monorepo's packages whose tests are left out. */
   skippedPackages: z.array(z.string()).optional(),
   /** Absent: it runs with the user's own rights. */
@@ -62,11 +64,12 @@ export function evidenceKey({
   carry,
   only,
   build,
+  needsBuild,
   skippedPackages,
   sandbox,
 }: EvidenceRequest): string {
   // Journals hold keys, so a request that uses no later field keeps the key that it had.
-  const laterFields = [build, skippedPackages, sandbox];
+  const laterFields = [build, skippedPackages, sandbox, needsBuild];
   const usesLaterFields = laterFields.some((field) => field !== undefined);
   return JSON.stringify([
     purpose,

@@ -8,8 +8,10 @@ export const runOptionsSchema = z.object({
   scope: z.array(z.string()).default([]),
   /** Absent: find it in the repository. `null`: the project has no tests. */
   testCommand: z.string().nullable().optional(),
-  /** Makes the ignored output that the tests need. Absent: the project's own build script. */
+  /** Makes the ignored output that the tests need. Empty: nothing is built. */
   buildCommand: z.string().optional(),
+  /** The project's own build, as found when the run began. It runs only if the tests need it. */
+  projectBuild: z.string().optional(),
   /** In a monorepo, test only the changed packages and those that depend on them. */
   affected: z.boolean().optional(),
   sandbox: sandboxModeSchema.default('auto'),

@@ -1,5 +1,5 @@
 // The files that one run verifies are often the base of the next, and their suite has just run.
-import { isGreen, requestFor, suiteOf, testsIntact } from '../checks';
+import { isGreen, optionsAskForOutput, requestFor, suiteOf, testsIntact } from '../checks';
 import { isMet } from '../domain/checks';
 import { judge } from '../kinds';
 import type { RunContext } from './run-context';
@@ -12,7 +12,9 @@ export async function lendAsBaseline({ log: { state }, store, host }: RunContext
   const isIntact = judge(state).some((check) => check.id === testsIntact.id && isMet(check));
   if (!isIntact) return;
 
-  const request = requestFor(state, 'baseline', state.snapshot);
+  // The next run asks for its baseline before any evidence has shown it a need to build.
+  const needsBuild = optionsAskForOutput(state.options) || undefined;
+  const request = { ...requestFor(state, 'baseline', state.snapshot), needsBuild };
   const coversTheSame =
     request.command === suite.request.command && suite.request.skippedPackages === undefined;
   if (!coversTheSame || (await store.cachedEvidence(request))) return;

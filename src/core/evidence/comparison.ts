@@ -13,6 +13,7 @@ import {
 } from '../project';
 import { harnessFiles } from '../runners';
 import type { Workspace } from '../workspace';
+import { selectAffected } from './affected';
 import { type Harness, isReachedByName } from './harness-reach';
 import type { RunContext } from './run-context';
 import { findSourceSearches } from './source-text';
@@ -54,10 +55,9 @@ interface PartedFile extends Mixtures {
 }
 
 /** Parts the change since the base into source and tests, and makes the two mixtures of them. */
-export async function compare(
-  { log: { state }, workspace }: RunContext,
-  snapshot: SnapshotId,
-): Promise<Comparison> {
+export async function compare(run: RunContext, snapshot: SnapshotId): Promise<Comparison> {
+  const { workspace } = run;
+  const { state } = run.log;
   const changes = await changesSinceBase(state, workspace, snapshot);
   const files: PartedFile[] = [];
   if (changes.length > 0) {
@@ -78,6 +78,7 @@ export async function compare(
     originalStages:
       stageFiles.length > 0 ? await workspace.derive(snapshot, stagesAsWritten) : undefined,
     bumped: files.flatMap(({ bumped }) => bumped),
+    affected: await selectAffected(run, changes),
   };
 }
 

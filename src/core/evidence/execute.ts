@@ -1,34 +1,52 @@
 // Makes one run, and reports what happened. What that means is for the checks to say.
+import {
+  baselineOf,
+  comparisonOf,
+  failureKey,
+  failuresOf,
+  hasPassed,
+  hasRun,
+  passingKeys,
+  quotedError,
+  suiteOf,
+} from '../checks';
 import { messageOf } from '../domain/errors';
-import type { EvidenceRequest } from '../domain/evidence';
-import type { TestReport } from '../domain/tests';
-import type { Executor } from '../process';
-import { runTests } from '../runners';
-import { headAndTail, quoted } from '../util/wording';
+import { type EvidenceRequest, runsInWorkspace } from '../domain/evidence';
+import { testKey, type TestReport } from '../domain/tests';
+import type { ProcessResult } from '../process';
+import { quoted } from '../util/wording';
+import type { ScratchCopy } from '../workspace';
+import { buildInCopy, outputKeyOf } from './build';
+import { lacksOutput } from './missing-output';
+import {
+  type Execution,
+  type Job,
+  reportWithoutTests,
+  runBuildCommand,
+  runCommand,
+} from './run-command';
 import type { RunContext } from './run-context';
 
-/** What a journal keeps of one run's output, in characters. */
-const KEPT_OUTPUT = 64_000;
-const KEPT_NAMES_NOT_CARRIED = 20;
-/** A shell's exit status for a command that does not exist. */
-const COMMAND_NOT_FOUND = 127;
+export type { Execution } from './run-command';
 
-export interface Execution {
-  signal: AbortSignal;
-  onOutput?: (delta: string) => void;
-  filter?: string;
-  /** Counts where it is shorter than the run's own limit. */
-  timeoutMs?: number;
+const KEPT_NAMES = 20;
+const MEND_THE_BUILD =
+  "Name one that works with `--build-command COMMAND` or the setting `proofloop.buildCommand`, or build nothing with `--build-command ''`.";
+
+interface Attempt {
+  report: TestReport;
+  /** It failed for want of a file that a build may make. */
+  lacksOutput: boolean;
 }
 
-type ExtraCommand = Omit<Execution, 'filter'> & { command: string; cwd: string; timeoutMs: number };
-
+/** The output in the workspace may be from any version, so a run that needs some gets a copy. */
 export function executeInWorkspace(
   run: RunContext,
   request: EvidenceRequest,
   execution: Execution,
 ): Promise<TestReport> {
-  return executeIn(run.workspace.root, run, request, execution);
+  if (request.needsBuild) return executeInCopy(run, request, execution);
+  return runCommand({ run, request, execution });
 }
 
 /** A copy that cannot be made is a fault of the set-up, and says nothing about the code. */
@@ -37,72 +55,136 @@ export async function executeInCopy(
   request: EvidenceRequest,
   execution: Execution,
 ): Promise<TestReport> {
-  const { signal } = execution;
-  const { snapshot, carry = [] } = request;
+  const job = { run, request, execution };
   try {
-    signal.throwIfAborted();
-    return await run.workspace.withScratch(snapshot, { carry, signal }, async (copy) => {
-      const report = await executeIn(copy.root, run, request, execution);
-      return { ...report, notCarried: copy.notCarried.slice(0, KEPT_NAMES_NOT_CARRIED) };
-    });
+    execution.signal.throwIfAborted();
+    const report = request.needsBuild ? (await runBuilt(job)).report : await buildIfNeeded(job);
+    return report.build?.outcome === 'failed' ? await withBlame(job, report) : report;
   } catch (error) {
-    if (signal.aborted) return reportWithoutTests({ ending: 'cancelled' });
+    if (execution.signal.aborted) return reportWithoutTests({ ending: 'cancelled' });
     const gap = `The scratch copy could not be made: ${messageOf(error)}`;
     return reportWithoutTests({ ending: 'setup-fault', gap });
   }
 }
 
-async function executeIn(
-  root: string,
-  { log, workspace, host, store, executor }: RunContext,
-  { purpose, command, junit, only, snapshot }: EvidenceRequest,
-  execution: Execution,
-): Promise<TestReport> {
-  const { signal, onOutput, filter } = execution;
-  const limitMs = log.state.options.commandTimeoutSeconds * 1000;
-  const timeoutMs = Math.min(execution.timeoutMs ?? limitMs, limitMs);
-  const common = { command, timeoutMs, signal, onOutput };
+/** Builds only after a run without output went wrong, and goes by the build only if that helps. */
+async function buildIfNeeded(job: Job): Promise<TestReport> {
+  const plain = await withCopy(job, undefined, (copy) => attempt(job, copy));
+  if (!isWorthBuilding(job, plain)) return plain.report;
 
-  let report: TestReport;
-  if (purpose === 'extra') {
-    report = await runExtraCommand(executor, { ...common, cwd: root });
-  } else {
-    report = await runTests({
-      ...common,
-      root,
-      workspaceRoot: workspace.root,
-      assetsDir: host.assetsDir,
-      cacheDir: store.buildCacheFolder,
-      executor,
-      junit,
-      only,
-      filter,
-      snapshot,
-    });
-  }
-  return { ...report, output: headAndTail(report.output, KEPT_OUTPUT) };
+  const built = await runBuilt(job);
+  const { outcome, durationMs = 0 } = built.report.build ?? {};
+  const suppliesOutput = plain.lacksOutput && (outcome === 'failed' || !built.lacksOutput);
+  if (suppliesOutput || gainsTests(plain.report, built.report)) return built.report;
+  return { ...plain.report, build: { outcome: 'unneeded', durationMs } };
 }
 
-async function runExtraCommand(executor: Executor, extra: ExtraCommand): Promise<TestReport> {
-  const { ending, exitCode, output, durationMs } = await executor.run(extra);
-  const facts = { exitCode, output, durationMs };
-  if (ending === 'not-started' || exitCode === COMMAND_NOT_FOUND) {
-    const lastLine = output.trim().split('\n').at(-1) ?? '';
-    const gap = `${quoted(extra.command)} could not be run: ${lastLine}`;
-    return reportWithoutTests({ ...facts, ending: 'setup-fault', gap });
-  }
-  return reportWithoutTests({ ...facts, ending });
+function isWorthBuilding({ run, request }: Job, { report, lacksOutput }: Attempt): boolean {
+  if (request.build === undefined || report.ending === 'cancelled') return false;
+  const { state } = run.log;
+  const suite = suiteOf(state)?.report;
+  if (request.purpose === 'control' && suite && differs(report, suite)) return true;
+  const didNotHelp = baselineOf(state)?.report.build?.outcome === 'unneeded';
+  return lacksOutput && (request.purpose === 'control' || !didNotHelp);
 }
 
-function reportWithoutTests(facts: Pick<TestReport, 'ending'> & Partial<TestReport>): TestReport {
+/** Whether a copy fails or skips a test in a way that the workspace does not. */
+function differs(control: TestReport, suite: TestReport): boolean {
+  const failing = new Set(failuresOf(suite).map(failureKey));
+  if (failuresOf(control).some((test) => !failing.has(failureKey(test)))) return true;
+  if (control.gap !== undefined && suite.gap === undefined) return true;
+  const passing = passingKeys(suite);
+  return control.tests.some((test) => !hasPassed(test) && passing.has(testKey(test)));
+}
+
+/** Whether a test passes that did not, or runs that did not. */
+function gainsTests(before: TestReport, after: TestReport): boolean {
+  const passed = passingKeys(before);
+  const ran = new Set(before.tests.filter(hasRun).map(testKey));
+  return after.tests
+    .filter(hasRun)
+    .some((test) => !ran.has(testKey(test)) || (hasPassed(test) && !passed.has(testKey(test))));
+}
+
+async function runBuilt(job: Job): Promise<Attempt> {
+  return withCopy(job, await outputKeyOf(job.run, job.request), async (copy) => {
+    const result = copy.hasOutput ? undefined : await build(job, copy);
+    if (result && result.exitCode !== 0) {
+      return { report: reportOfFailedBuild(job.request, result), lacksOutput: true };
+    }
+    const { report, lacksOutput } = await attempt(job, copy);
+    const outcome = result ? 'built' : 'reused';
+    const durationMs = result?.durationMs ?? 0;
+    return { report: { ...report, build: { outcome, durationMs } }, lacksOutput };
+  });
+}
+
+async function build(job: Job, copy: ScratchCopy): Promise<ProcessResult> {
+  const { run, request, execution } = job;
+  const result = await buildInCopy(run, { request, copy, start: () => runBuildCommand(job, copy) });
+  execution.signal.throwIfAborted();
+  return result;
+}
+
+async function attempt(job: Job, copy: ScratchCopy): Promise<Attempt> {
+  const { run, request } = job;
+  const report = await runCommand(job, copy);
+  const written = await copy.writtenPackageFiles();
+  const isInDoubt = request.build !== undefined && !request.needsBuild;
   return {
-    exitCode: null,
-    runners: [],
-    tests: [],
-    errors: [],
-    isolatesFiles: false,
-    output: '',
-    durationMs: 0,
-    ...facts,
+    report: {
+      ...report,
+      notCarried: copy.notCarried.slice(0, KEPT_NAMES),
+      carried: copy.carried.slice(0, KEPT_NAMES),
+      writtenPackageFiles: written.length > 0 ? written.slice(0, KEPT_NAMES) : undefined,
+    },
+    lacksOutput: isInDoubt && (await lacksOutput(report, copy, run.workspace)),
   };
+}
+
+function withCopy<Result>(
+  { run, request, execution }: Job,
+  outputKey: string | undefined,
+  use: (copy: ScratchCopy) => Promise<Result>,
+): Promise<Result> {
+  const { snapshot, carry = [] } = request;
+  const changes = comparisonOf(run.log.state)?.changes;
+  const changed = changes?.filter(({ inSource }) => inSource).map(({ path }) => path);
+  const { signal } = execution;
+  return run.workspace.withScratch(snapshot, { carry, changed, outputKey, signal }, use);
+}
+
+function reportOfFailedBuild({ build = '' }: EvidenceRequest, result: ProcessResult): TestReport {
+  const { ending, exitCode, output, durationMs } = result;
+  const report = reportWithoutTests({
+    ending: ending === 'not-started' ? 'setup-fault' : ending,
+    exitCode,
+    output,
+    build: { outcome: 'failed', durationMs },
+  });
+  const failed = `The build ${quoted(build)} ${ending === 'timeout' ? 'timed out' : 'failed'}`;
+  const error = quotedError(report);
+  return { ...report, gap: error ? `${failed}: ${error}.` : `${failed}.` };
+}
+
+/** A build that fails at the base says nothing about the change. */
+async function withBlame(job: Job, report: TestReport): Promise<TestReport> {
+  const { purpose } = job.request;
+  const isOfPresentFiles = runsInWorkspace(purpose);
+  const isSetupFault = purpose === 'baseline' || (isOfPresentFiles && !(await baseBuilds(job)));
+  if (!isSetupFault) return report;
+  const where = isOfPresentFiles ? 'It does at the base too.' : 'That is at the base.';
+  return { ...report, ending: 'setup-fault', gap: `${report.gap} ${where} ${MEND_THE_BUILD}` };
+}
+
+async function baseBuilds(job: Job): Promise<boolean> {
+  const { state } = job.run.log;
+  const outcome = baselineOf(state)?.report.build?.outcome;
+  if (outcome === 'failed') return false;
+  if (outcome === 'built' || outcome === 'reused') return true;
+
+  const atBase = { ...job, request: { ...job.request, snapshot: state.base } };
+  return withCopy(atBase, await outputKeyOf(job.run, atBase.request), async (copy) => {
+    return copy.hasOutput || (await build(atBase, copy)).exitCode === 0;
+  });
 }

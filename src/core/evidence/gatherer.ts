@@ -1,4 +1,12 @@
-import { baselineOf, describeMissingInputs, isCacheable, isReusable, requestFor } from '../checks';
+import {
+  affectedOf,
+  baselineBeforeSuite,
+  baselineOf,
+  describeMissingInputs,
+  isCacheable,
+  isReusable,
+  requestFor,
+} from '../checks';
 import type { Check } from '../domain/checks';
 import {
   type Evidence,
@@ -67,6 +75,8 @@ export class Gatherer {
   startBaseline(): void {
     const { state } = this.run.log;
     if (!state.options.testCommand || baselineOf(state)) return;
+    // Which packages it covers is not known before the change is.
+    if (state.options.affected) return;
     this.#background = new AbortController();
     const signal = AbortSignal.any([this.#signal, this.#background.signal]);
     const obtained = this.#queue.run(async () => {
@@ -130,8 +140,10 @@ export class Gatherer {
 
   async #runSuite(filter: string | undefined): Promise<TestReport> {
     await observe(this.run);
-    this.#announce(ACTIVITY.suite);
     const { state } = this.run.log;
+    const baseline = state.options.affected && baselineBeforeSuite(state);
+    if (baseline) await this.#obtain(baseline, this.#inForeground());
+    this.#announce(ACTIVITY.suite);
     const request = requestFor(state, 'suite', state.snapshot);
     const evidence = await this.#runInWorkspace(request, { ...this.#inForeground(), filter }, 1);
     if (filter === undefined) await this.#keep(await this.#withUnreachedFiles(evidence));
@@ -170,7 +182,7 @@ export class Gatherer {
 
   async #withUnreachedFiles(evidence: Evidence): Promise<Evidence> {
     const { request, report } = evidence;
-    if (request.purpose !== 'suite') return evidence;
+    if (request.purpose !== 'suite' || affectedOf(this.run.log.state)?.packages) return evidence;
     const files = unreachedFiles(report, await this.run.workspace.listFiles());
     if (files.length === 0) return evidence;
     return { request, report: { ...report, unreachedFiles: files } };

@@ -1,12 +1,18 @@
+export { findBuildCommand, NO_TASK_CACHE } from './commands/find-build';
 export { type CommandFinder, findCommand, type FoundCommand } from './commands/find-command';
 export type { Invocation } from './commands/invocation';
 export { programOf } from './commands/launchers';
-export { readManifest } from './commands/manifest';
+export { readManifest, workspacePackages } from './commands/manifest';
 export { rewriteCommand } from './commands/rewrite';
 export { expandCommand, type Expansion, type Stage } from './commands/stages';
 export { bumpedDependencies, readEnvironment } from './environment';
 export { ancestorsOf, filesBelow, findAsync, holdsOwnFiles, memoized, namesIn } from './folders';
-export { localDependencies, type ManifestText, namesLocalDependencies } from './installs/local-dependencies';
+export {
+  localDependencies,
+  type ManifestText,
+  namesLocalDependencies,
+} from './installs/local-dependencies';
+export { type Affected, findAffected, type Monorepo, readMonorepo } from './monorepo';
 export { isFile, readText } from './project-files';
 export { isPythonProject, pythonOf } from './python/interpreter';
 export { canonicalName, requirementsIn } from './python/requirements';

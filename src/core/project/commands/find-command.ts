@@ -1,8 +1,10 @@
-import { findProgram } from '../../process';
-import { findAsync } from '../folders';
+import { relative, sep } from 'node:path';
+import { quoteArgument } from '../../process';
 import { isFile, readText } from '../project-files';
 import { readMakefile } from './makefile';
 import { type Manifest, readManifest, workspaceFolders } from './manifest';
+import { monorepoAround, packageManagerOf } from './package-manager';
+import { expandCommand, type Stage } from './stages';
 
 export interface FoundCommand {
   command: string;
@@ -15,12 +17,6 @@ export interface CommandFinder {
   findCommand?(root: string): Promise<FoundCommand | undefined>;
 }
 
-const LOCKFILES: Record<string, string> = {
-  'package-lock.json': 'npm',
-  'pnpm-lock.yaml': 'pnpm',
-  'pnpm-workspace.yaml': 'pnpm',
-  'yarn.lock': 'yarn',
-};
 const IN_EVERY_PACKAGE: Record<string, string> = {
   npm: 'npm test --workspaces --if-present',
   pnpm: 'pnpm -r test',
@@ -36,8 +32,9 @@ const BY_DEPENDENCY: Record<string, string> = {
 /** A script that runs nothing, such as the one that `npm init` writes. */
 const PLACEHOLDER = /^\s*(echo\b[^&|;]*)?(&&|;)?\s*(exit \d+|true|false|:)?\s*$/;
 const TEST_SCRIPT_KEY = /"test"\s*:/;
-const PINNED_MANAGER = /^(npm|pnpm|yarn)@/;
 const OTHER_TEST_SCRIPTS = ['test:unit', 'tests', 'test:ci', 'unit'];
+/** Given a folder, these run the tests below it, with the configuration of the root. */
+const TAKE_A_FOLDER = ['vitest', 'jest'];
 
 export async function findCommand(
   root: string,
@@ -56,10 +53,12 @@ export async function findCommand(
     if (found) return found;
   }
 
-  const dependencies = manifest?.devDependencies ?? {};
-  const runner = Object.keys(BY_DEPENDENCY).find((name) => Object.hasOwn(dependencies, name));
-  if (runner === undefined) return undefined;
-  return { command: `npx ${BY_DEPENDENCY[runner]}`, foundIn: 'package.json' };
+  const ofRunner = runnerCommand(manifest);
+  if (ofRunner) return { command: ofRunner, foundIn: 'package.json' };
+  if (await isFile(root, 'nx.json')) {
+    return { command: 'npx nx run-many -t test', foundIn: 'nx.json' };
+  }
+  return commandOfMonorepo(root);
 }
 
 /** A manifest that does not parse is a fault for npm to name, not a project without tests. */
@@ -69,7 +68,7 @@ async function unreadableScript(root: string): Promise<string | undefined> {
 }
 
 async function scriptCommand(root: string, manifest: Manifest): Promise<string | undefined> {
-  const manager = await packageManagerOf(root, manifest);
+  const manager = await packageManagerOf(root);
   if (hasScript(manifest, 'test')) return `${manager} test`;
   const other = OTHER_TEST_SCRIPTS.find((name) => hasScript(manifest, name));
   if (other) return `${manager} run ${other}`;
@@ -80,13 +79,35 @@ async function scriptCommand(root: string, manifest: Manifest): Promise<string |
   return IN_EVERY_PACKAGE[manager] ?? IN_EVERY_PACKAGE.npm;
 }
 
-async function packageManagerOf(root: string, manifest: Manifest): Promise<string> {
-  const pinned = PINNED_MANAGER.exec(manifest.packageManager)?.[1];
-  const lockfile = await findAsync(Object.keys(LOCKFILES), (name) => isFile(root, name));
-  const preferred = pinned ?? LOCKFILES[lockfile ?? ''] ?? 'npm';
-  // npm runs any project's scripts, once something has installed its packages.
-  if (preferred === 'npm' || !(await findProgram(preferred))) return 'npm';
-  return preferred;
+function runnerCommand(manifest: Manifest | undefined): string | undefined {
+  const dependencies = manifest?.devDependencies ?? {};
+  const runner = Object.keys(BY_DEPENDENCY).find((name) => Object.hasOwn(dependencies, name));
+  return runner && `npx ${BY_DEPENDENCY[runner]}`;
+}
+
+/** For a package that leaves its tests to the root of its monorepo. */
+async function commandOfMonorepo(root: string): Promise<FoundCommand | undefined> {
+  const top = await monorepoAround(root);
+  if (top === undefined) return undefined;
+  const wayUp = relative(root, top).replaceAll(sep, '/');
+  const wayDown = relative(top, root).replaceAll(sep, '/');
+  const foundIn = `${wayUp}/package.json`;
+
+  const { stages } = await expandCommand(top, 'npm test');
+  const last = stages.at(-1);
+  if (last && takesFolder(last)) {
+    return { command: `npm --prefix ${wayUp} test -- ${quoteArgument(`${wayDown}/`)}`, foundIn };
+  }
+  const usesNodeTest = last?.program === 'node' && last.args.includes('--test');
+  const command = usesNodeTest ? 'node --test' : runnerCommand(await readManifest(top, ''));
+  return command ? { command, foundIn } : undefined;
+}
+
+/** A path among its arguments would add to the folder's tests. */
+function takesFolder({ program, args, folder, scriptName }: Stage): boolean {
+  const isRootScript = folder === '' && scriptName === 'test';
+  const hasOnlyOptions = args.every((word) => word === 'run' || word.startsWith('-'));
+  return isRootScript && TAKE_A_FOLDER.includes(program) && hasOnlyOptions;
 }
 
 function hasScript({ scripts }: Manifest, name: string): boolean {

@@ -9,9 +9,13 @@ const strings = z.record(z.string(), z.string().catch('')).catch({});
 const manifestSchema = z.object({
   name: z.string().catch(''),
   packageManager: z.string().catch(''),
+  main: z.string().catch(''),
+  exports: z.unknown().optional(),
   scripts: strings,
   dependencies: strings,
   devDependencies: strings,
+  peerDependencies: strings,
+  optionalDependencies: strings,
   workspaces: z
     .union([
       z.array(z.string()),
@@ -23,11 +27,28 @@ export type Manifest = z.infer<typeof manifestSchema>;
 
 const pnpmWorkspaceSchema = z.object({ packages: z.array(z.string().catch('')) });
 
+/** A folder is relative to the root. */
+export interface WorkspacePackage {
+  folder: string;
+  manifest: Manifest;
+}
+
 const DEEPEST_PACKAGE = 4;
 const LONGEST_PATTERN = 200;
 
 export async function readManifest(root: string, folder: string): Promise<Manifest | undefined> {
   return parseJsonAs(manifestSchema, await readText(root, folder, 'package.json'));
+}
+
+/** `undefined` if a manifest does not parse. */
+export async function workspacePackages(root: string): Promise<WorkspacePackage[] | undefined> {
+  const packages: WorkspacePackage[] = [];
+  for (const folder of await workspaceFolders(root, '')) {
+    const manifest = await readManifest(root, folder);
+    if (!manifest) return undefined;
+    packages.push({ folder, manifest });
+  }
+  return packages;
 }
 
 /** The folders of a monorepo's packages, relative to the root. */

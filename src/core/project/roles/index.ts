@@ -1,3 +1,3 @@
-export { blend, holdsInlineTests } from './mixed-files';
+export { blend, holdsInlineTests, isManifest } from './mixed-files';
 export { harnessWordOf, isTestPath, roleByName } from './names';
 export { roleOf } from './role';

@@ -8,8 +8,6 @@ import type { Environment, EnvironmentAdditions, TestRequest } from '../runner';
 const LONGEST_NAMES = 4000;
 /** A name with a path in it was reported without the root, and would match nothing. */
 const UNMATCHABLE = /[\\/\0]/;
-/** Task runners replay a cached log, in place of a run that our hooks could report from. */
-const NO_TASK_CACHE = { TURBO_FORCE: 'true', NX_SKIP_NX_CACHE: 'true', NX_DAEMON: 'false' };
 
 /** What puts the hooks into every Node process under the command, however deep it is started. */
 export async function preload(
@@ -35,7 +33,6 @@ export async function preload(
   await writeFile(script, `require(${hooks}).start(${JSON.stringify(settings)});\n`);
   return {
     env: {
-      ...NO_TASK_CACHE,
       NODE_OPTIONS: `${preloadOption} ${env.NODE_OPTIONS ?? ''}`.trim(),
       npm_config_update_notifier: 'false',
     },
