@@ -41,7 +41,7 @@ export function revertHunks(newText: string, hunks: Hunk[]): string {
 }
 
 /** The hunks are in order and do not overlap. */
-export function applyHunks(oldText: string, hunks: Omit<Hunk, 'newStart'>[]): string {
+function applyHunks(oldText: string, hunks: Omit<Hunk, 'newStart'>[]): string {
   const lines = splitLines(oldText);
   let next = 0;
   const parts = hunks.map(({ oldStart, oldLines, newLines }) => {

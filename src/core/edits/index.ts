@@ -10,7 +10,6 @@ export {
 export { checkEncoding, isLegacyEncoding } from './encoding-names';
 export { hunksBetween, revertHunks } from './hunks';
 export { bareLines } from './lines';
-export { mergeBytes, mergeText } from './merge';
 export { replaceText, type Replacement } from './replace-text';
 export type { FileToEdit } from './text-file';
 export { unifiedPatch } from './unified-patch';

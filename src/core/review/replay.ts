@@ -58,7 +58,16 @@ async function traceHistory(
   }
   if (!throughKept) replays.set(history, replay);
   const { version, document } = await readDocument(workspace, path);
-  return { path, version, ...followEdit(replay.trace, document) };
+  const { hunks } = followEdit(replay.trace, document);
+  if (!isOriginal(history, version)) return { path, version, document, hunks };
+  // Among lines that repeat, a diff can still find a hunk where none can be.
+  return { path, version, document, hunks: hunks.map((hunk) => ({ ...hunk, status: 'gone' })) };
+}
+
+/** Whether the file is as it was before the run first changed it. */
+function isOriginal(history: History, version: FileVersion | null): boolean {
+  const [first] = history;
+  return first?.type === 'changed' && sameVersion(first.change.before, version);
 }
 
 async function applyEntry(

@@ -1,4 +1,5 @@
 import { isAscii, isUtf8 } from 'node:buffer';
+import { isDeepStrictEqual } from 'node:util';
 import { type FileChange, sameVersion } from '../domain/files';
 import type { FileSelection, LeftFile, TakenHunk, UndoRequest, UndoResult } from '../domain/review';
 import type { HistoryEntry } from '../domain/state';
@@ -104,7 +105,9 @@ async function planFile(
   if (chosen.length === 0) return undefined;
   if (chosen.some(holdsUsersWork)) return 'conflict';
 
-  const wanted = contentsOf(linesWithout(file.document, chosen));
+  const lines = linesWithout(file.document, chosen);
+  if (isDeepStrictEqual(lines, file.document)) return undefined;
+  const wanted = contentsOf(lines);
   if (!wanted || mixesEncodings(file, wanted, history)) return 'conflict';
   const taken = chosen.map((hunk) => {
     const { id, owner, kept } = hunk;

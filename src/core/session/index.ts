@@ -1,4 +1,4 @@
-export { decodeText, encodeLike, hunksBetween, mergeText, readable, revertHunks } from '../edits';
+export { decodeText, readable, revertHunks } from '../edits';
 export { defaultHome } from '../journal';
 export { DEFAULT_KIND } from '../kinds';
 export {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { commitAll } from '../../support/folders';
 import { assertVerified, NEVER, Project, until } from '../../support/project';
-import { DISCOUNT_TEST, SUM_TEST, testFile } from '../../support/sample-project';
+import { DISCOUNT_TEST, done, read, SUM_TEST, testFile, write } from '../../support/sample-project';
 import { describeWith, succeeds } from '../../support/toolchains';
 
 /** A file of parts that lie far enough apart to be hunks of their own. */
@@ -18,7 +18,17 @@ const PROOF = { 'test/discount.test.js': testFile(DISCOUNT_TEST) };
 async function explained(base, change, options = {}) {
   const project = new Project(base);
   project.write(change);
-  const { session, ...result } = await project.check(options);
+  return explainedAfter(project, await project.check(options));
+}
+
+/** As `explained`, for a change that a model makes. */
+async function fixedAndExplained(base, change) {
+  const project = new Project(base);
+  const writes = Object.entries(change).map(([path, text]) => write(path, text));
+  return explainedAfter(project, await project.fix([read('src/cart.js'), writes, done]));
+}
+
+async function explainedAfter(project, { session, ...result }: any) {
   assertVerified(result);
   const explanation = await session.explain({ signal: NEVER });
   return { project, session, explanation, labels: explanation.hunks.map(({ label }) => label) };
@@ -27,7 +37,7 @@ async function explained(base, change, options = {}) {
 describe('hunk labels', () => {
   it('part the fix, its helper and an unrelated change, and undoing the last leaves the change verified', async () => {
     const needed = ['const less = (a, b) => a - b;', totalWith(`less(${SUM}, off)`)];
-    const { project, session, explanation } = await explained(
+    const { project, session, explanation } = await fixedAndExplained(
       { ...TESTS, ...cart('', totalWith(SUM), 'const tax = 1;') },
       { ...PROOF, ...cart(...needed, 'const tax = 2;') },
     );
@@ -52,10 +62,32 @@ describe('hunk labels', () => {
     );
   });
 
+  it("offer to undo only the run's pending hunks, and do so only once that is confirmed", async () => {
+    const fixed = totalWith(`${SUM} - off`);
+    const { project, session } = await fixedAndExplained(
+      { ...TESTS, ...cart('// old', totalWith(SUM), '// old', '// old') },
+      { ...PROOF, ...cart('// kept', fixed, '// spare', '// old') },
+    );
+    const [first] = (await session.review())[0].hunks;
+    await session.keep({ files: [{ path: 'src/cart.js', hunks: [first.id] }] });
+    project.write({ ...cart('// kept', fixed, '// spare', '// mine'), 'notes/todo.md': 'mine\n' });
+    await session.verify({ signal: NEVER });
+
+    let offered;
+    const confirm = async ({ taken }) => {
+      offered = taken.map(({ path, line }) => `${path}:${line}`);
+      return false;
+    };
+    const { undone } = await session.undoUnneeded({ signal: NEVER, confirm });
+
+    assert.deepEqual([offered, undone], [['src/cart.js:6'], 0]);
+    assert.match(project.read('src/cart.js'), /spare/);
+  });
+
   it('keep one of two hunks that are each spare alone', async () => {
     const total = totalWith(`${SUM} - (first || second ? off : 0)`);
     const flags = (value) => cart(`const first = ${value};`, `const second = ${value};`, total);
-    const { session, labels } = await explained(
+    const { session, labels } = await fixedAndExplained(
       { ...TESTS, ...flags(false) },
       { ...PROOF, ...flags(true) },
     );

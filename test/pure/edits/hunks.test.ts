@@ -1,13 +1,6 @@
 import assert from 'node:assert/strict';
-import iconv from 'iconv-lite';
-import {
-  hunksBetween,
-  mergeBytes,
-  mergeText,
-  revertHunks,
-  unifiedPatch,
-} from '../../../src/core/edits';
-import { assertBytes, bytes, text } from './support';
+import { hunksBetween, revertHunks, unifiedPatch } from '../../../src/core/edits';
+import { bytes, text } from './support';
 
 const numbered = (count, line) =>
   Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');
@@ -36,42 +29,6 @@ describe('hunksBetween', () => {
       numbered(20_000, (index) => (index * index) % 7),
     ];
     assert.equal(revertHunks(after, hunksBetween(before, after)), before);
-  });
-});
-
-describe('merging', () => {
-  const BASE = text('p', 'q', 'r');
-
-  it('takes changes that are apart, and the same change once', () => {
-    assert.equal(mergeText(BASE, text('P', 'q', 'r'), text('p', 'q', 'R')), text('P', 'q', 'R'));
-    assert.equal(mergeText(BASE, text('P', 'q', 'r'), text('P', 'q', 'R')), text('P', 'q', 'R'));
-  });
-
-  it('reports changes that overlap or touch', () => {
-    assert.equal(mergeText(BASE, text('p', '1', 'r'), text('p', '2', 'r')), undefined);
-    assert.equal(mergeText(BASE, text('P', 'q', 'r'), text('p', 'Q', 'r')), undefined);
-    assert.equal(mergeText(BASE, BASE + '1\n', BASE + '2\n'), undefined);
-  });
-
-  for (const [encoding, start] of [
-    ['utf8', '\ufeff'],
-    ['utf16le', '\ufeff'],
-    ['utf16be', '\ufeff'],
-    ['gbk', ''],
-  ]) {
-    it(`keeps the bytes of ${encoding}`, () => {
-      const file = (first, last) => iconv.encode(`${start}${first}\r\n上面\n${last}`, encoding);
-      assertBytes(mergeBytes(file('p', 'r'), file('甲', 'r'), file('p', '乙')), file('甲', '乙'));
-    });
-  }
-
-  it('reports a conflict rather than mix encodings or merge binary files', () => {
-    assert.equal(
-      mergeBytes(bytes(BASE), bytes('é\nq\nr\n'), bytes('p\nq\n', [0xe9], '\n')),
-      undefined,
-    );
-    assert.equal(mergeBytes(bytes('p\n\0\nr'), bytes('P\n\0\nr'), bytes('p\n\0\nR')), undefined);
-    assertBytes(mergeBytes(bytes('\0'), bytes('\0'), bytes('\0p')), '\0p');
   });
 });
 

@@ -3,13 +3,7 @@ import { applyPatch, createPatch } from 'diff';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { Refusal } from '../../../src/core/domain/errors';
-import {
-  applyDiff,
-  hunksBetween,
-  mergeText,
-  revertHunks,
-  unifiedPatch,
-} from '../../../src/core/edits';
+import { applyDiff, hunksBetween, revertHunks, unifiedPatch } from '../../../src/core/edits';
 import { fuzzing } from '../../support/fuzz';
 import { assertBytes, beginPatch, block, bytes, patched, reader, replaced, text } from './support';
 
@@ -155,20 +149,6 @@ describe('properties of edits', () => {
 
         assert.equal(revertHunks(after, hunks), before);
         assert.equal(revertHunks(partly, hunksBetween(before, partly)), before);
-      }),
-      fuzzing(300),
-    ));
-
-  it('merges changes on either side of an untouched line, in either order', () =>
-    fc.assert(
-      fc.property(anyText, anyText, anyText, anyText, (head, tail, newHead, newTail) => {
-        // A middle longer than either side cannot be aligned with anything but itself.
-        const file = (top, bottom) =>
-          `${top}\n${Array.from({ length: 40 }, (_, index) => `middle ${index}\n`).join('')}${bottom}`;
-        const [base, ours, theirs] = [file(head, tail), file(newHead, tail), file(head, newTail)];
-
-        assert.equal(mergeText(base, ours, theirs), file(newHead, newTail));
-        assert.equal(mergeText(base, theirs, ours), file(newHead, newTail));
       }),
       fuzzing(300),
     ));

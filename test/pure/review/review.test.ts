@@ -96,6 +96,17 @@ describe('the review', () => {
     assert.deepEqual(await world.hunks('cart'), before);
   });
 
+  it('finds nothing of the run in a file that is checked out again', async () => {
+    const world = new MemoryReview({ a: 'a\n}\n\nb\n' });
+    world.byTool({ a: 'a\n\n}\nb\n' });
+    world.write('a', 'a\n\n}\nmine\nb\n');
+    world.byTool({ a: 'a\n\n}\nrun\nb\n' });
+
+    world.write('a', 'a\n}\n\nb\n');
+
+    assert.deepEqual([await world.review(), (await world.undo()).restored], [[], []]);
+  });
+
   it('follows hunks into a buffer that has other line ends', async () => {
     const world = afterRun();
     const buffer = `typed\n${lines(CART)}`.replaceAll('\n', '\r\n');
