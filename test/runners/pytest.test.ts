@@ -185,6 +185,17 @@ def test_fixture(absent): pass
       assert.deepEqual(outcomes(await runPython(root, PYTEST)), ['test_a.py: test_n: failure']);
     });
 
+    it("caches the bytecode of libraries, and not the project's, under PYTHONDONTWRITEBYTECODE", async () => {
+      const [root, cacheDir] = [tempFolder(TWO_FILES), tempFolder()];
+      utimesSync(join(root, 'calc.py'), 1e9, 1e9);
+
+      await runPython(root, `PYTHONDONTWRITEBYTECODE=1 ${PYTEST}`, { cacheDir });
+
+      const cached = readdirSync(cacheDir, { recursive: true }).join('\n');
+      assert.match(cached, /_pytest.main\..*pyc/);
+      assert.doesNotMatch(cached, /\bcalc\./);
+    });
+
     it('narrows to files and names behind make, even where the recipe sets PYTHONPATH and swallows the status', async () => {
       const root = tempFolder({
         ...TWO_FILES,

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { access, chmod, constants, mkdir, mkdtemp, realpath, rm, rmdir, unlink } from 'node:fs/promises';
+import { chmodSync, rmdirSync, unlinkSync } from 'node:fs';
+import { access, constants, mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { codeOf } from '../../domain/errors';
 import { findAsync } from '../../project';
-import { descend } from '../../util/concurrency';
-import { entriesOf, ifReachable, statsOf } from '../disk/files';
+import { entriesOf, statsOf } from '../disk/files';
 import { childOf, onDisk } from '../disk/names';
 import { holds } from './layout';
 
@@ -80,22 +81,29 @@ async function isStale(parent: string, name: string): Promise<boolean> {
 
 /**
  * Follows no link, and gets past folders that a test made read-only. `rm` would start on every file
- * at once, and fill the memory.
+ * at once, and fill the memory. Within a folder the calls are synchronous, which is much faster.
  */
 export async function removeTree(root: string, path: string): Promise<void> {
-  const folders: string[] = [];
-  const start = (await statsOf(onDisk(root, path)))?.isDirectory() ? [path] : [];
-  await descend(start, async (folder) => {
-    folders.push(folder);
-    await ifReachable(chmod(onDisk(root, folder), 0o700));
-    const below: string[] = [];
+  const folders = (await statsOf(onDisk(root, path)))?.isDirectory() ? [path] : [];
+  for (const folder of folders) {
+    ifPossible(() => chmodSync(onDisk(root, folder), 0o700));
     for (const { name, kind } of await entriesOf(root, folder)) {
-      if (kind === 'folder') below.push(childOf(folder, name));
-      else await ifReachable(unlink(onDisk(root, childOf(folder, name))));
+      if (kind === 'folder') folders.push(childOf(folder, name));
+      else ifPossible(() => unlinkSync(onDisk(root, childOf(folder, name))));
     }
-    return below;
-  });
-  for (const folder of folders.reverse()) await rmdir(onDisk(root, folder)).catch(() => undefined);
+  }
+  for (const folder of folders.reverse()) {
+    ifPossible(() => rmdirSync(onDisk(root, folder)));
+    await setImmediate();
+  }
   // For a single file, and for what was locked or has only just been written.
   await rm(onDisk(root, path), { recursive: true, force: true, maxRetries: 3 });
+}
+
+function ifPossible(step: () => void): void {
+  try {
+    step();
+  } catch {
+    // The final `rm` tries again, and reports it.
+  }
 }
