@@ -33,7 +33,7 @@ export function codeOf(error: unknown): string | undefined {
 
 /** For a failure to write in a temporary folder. Undefined unless the disk is full. */
 export function fullTemporaryFolder(folder: string, error: unknown): StoreError | undefined {
-  if (!['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '')) return undefined;
+  if (!isDiskFull(error)) return undefined;
   return new StoreError(
     `The temporary folder ${folder} is full. Make room there, or set TMPDIR to another folder.`,
   );
