@@ -8,6 +8,7 @@ import type { Session } from '../domain/session';
 import { chooseSandbox, environmentOf } from '../evidence';
 import { Journal } from '../journal';
 import { kindOf } from '../kinds';
+import { findBuildCommand } from '../project';
 import { findTestCommand } from '../runners';
 import { headAndTail } from '../util/wording';
 import { interruptExplaining } from './explaining';
@@ -92,6 +93,9 @@ async function createLog(
     revision === undefined ? undefined : await workspace.snapshotOfRevision(revision);
   let { testCommand } = options;
   if (testCommand === undefined) testCommand = await chooseTestCommand(host, handle, signal);
+  const projectBuild = testCommand
+    ? await findBuildCommand(workspace.root, testCommand)
+    : undefined;
   // The user may have edited files while the question was up, so this snapshot comes after it.
   const [base, environment] = await Promise.all([
     revisionBase ?? workspace.snapshot(),
@@ -106,7 +110,7 @@ async function createLog(
     kind: mode,
     root: workspace.root,
     goal,
-    options: { ...options, testCommand },
+    options: { ...options, testCommand, projectBuild },
     base,
     environment,
   });
