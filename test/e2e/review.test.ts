@@ -95,6 +95,11 @@ describeInEditor('inline review', () => {
       await bench.openFile(SOURCE_PATH);
       await bench.fix(TASK);
       await bench.statusIs('Verified');
+      await bench.panel
+        .getByTestId('sandbox')
+        .getByText(/sandbox|bubblewrap/i)
+        .first()
+        .waitFor();
 
       await eventually(async () =>
         assert.deepEqual(await bench.lensRows(), [
@@ -129,7 +134,7 @@ describeInEditor('inline review', () => {
       await bench.statusIs('Verified');
 
       await bench.command('Agent: Undo what the proof does not need');
-      assert.match(await bench.answerDialog('Undo'), /Undo 1 change\?\s+`src\/cart.js`, line 10\s/);
+      assert.match(await bench.answerDialog('Undo'), /Undo 1 change\?\s+src\/cart.js, line 10\s/);
 
       await bench.notification('Undid 1 change').waitFor();
       await bench.statusIs('Verified');
@@ -156,6 +161,9 @@ describeInEditor('inline review', () => {
         await bench.page.keyboard.press('Enter');
         await bench.lensAbove(7, 'Undo');
         await bench.save();
+        await bench.statusIs('Stale');
+        await bench.status.click();
+        await bench.statusIs('Verified');
 
         await bench.reload();
 
@@ -167,7 +175,6 @@ describeInEditor('inline review', () => {
     await step(
       'undoes a hunk on disk, keeps what was kept or typed, and turns the verdict stale',
       async () => {
-        await bench.status.click();
         await bench.statusIs('Verified');
         await bench.decide(7, 'Undo');
 
@@ -254,7 +261,7 @@ describeInEditor('inline review', () => {
 
       await bench.command('Agent: Undo all changes');
       const question = await bench.answerDialog('Undo');
-      assert.match(question, /Undo 5 changes\?\s+`tax.txt`, line 12: .*may be yours/);
+      assert.match(question, /Undo 5 changes\?\s+tax.txt, line 12: .*may be yours/);
       await filesHave([2], []);
       await changesShown(0);
 
@@ -264,7 +271,7 @@ describeInEditor('inline review', () => {
     });
 
     await step('serves a click that comes while the last is being served', async () => {
-      await bench.decideAtOnce([6, 10], 'Undo');
+      await bench.decideAtOnce([10, 6], 'Undo');
       await filesHave([2], [4, 8, 12]);
 
       await redo();
@@ -290,7 +297,7 @@ describeInEditor('inline review', () => {
 
       await bench.command('Agent: Undo all changes');
       const question = await bench.answerDialog('Cancel');
-      assert.match(question, /Undo 4 changes\?\s+`prices.txt`, line 2: you kept it/);
+      assert.match(question, /Undo 4 changes\?\s+prices.txt, line 2: you kept it/);
       await redo();
       await filesHave([2, 6, 10], [4, 8, 12]);
       await changesShown(2);

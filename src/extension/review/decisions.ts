@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { FileSelection, TakenHunk, UndoRequest, UndoResult } from '../../core/domain/review';
 import { Queue } from '../../core/util/concurrency';
-import { listedNames } from '../../core/util/wording';
+import { listed } from '../../core/util/wording';
 import { requireTrust } from '../folders';
 import { notify } from '../notify';
 import { Problem, SHOW_PANEL, STOP } from '../problems';
@@ -136,7 +136,7 @@ async function restore(
   );
   const unsavedNow = unsavedFiles(folder);
   const saved = unsavedBefore.filter((path) => !unsavedNow.includes(path));
-  const saving = saved.length > 0 ? `Saved your edits in ${listedNames(saved)} first. ` : '';
+  const saving = saved.length > 0 ? `Saved your edits in ${listed(saved)} first. ` : '';
   const notice = saving + describe(result);
 
   if (result.left.length > 0 || result.restored.length === 0) void notify('warning', notice);

@@ -67,6 +67,7 @@ export class Decorations extends Owner {
   private readonly unknown = this.own(
     vscode.window.createTextEditorDecorationType({
       isWholeLine: true,
+      backgroundColor: color('diffEditor.insertedLineBackground'),
       borderColor: color('editorWarning.foreground'),
       borderStyle: 'dashed',
       borderWidth: '0 0 0 2px',

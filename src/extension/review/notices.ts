@@ -1,7 +1,7 @@
 // What the user is told before and after an undo.
 import type { LeftFile, TakenHunk, UndoResult } from '../../core/domain/review';
 import type { UnneededHunks } from '../../core/domain/session';
-import { counted, listedNames, quoted } from '../../core/util/wording';
+import { counted, listed, printableName } from '../../core/util/wording';
 
 const LISTED_LINES = 15;
 
@@ -20,7 +20,7 @@ function hunkLine({ path, line, kept, owner }: TakenHunk): string {
   const notes = [];
   if (kept) notes.push('you kept it');
   if (owner === 'unknown') notes.push('appeared while a command ran, so it may be yours');
-  const place = `${quoted(path)}, line ${line}`;
+  const place = `${printableName(path)}, line ${line}`;
   return notes.length > 0 ? `${place}: ${notes.join('; ')}` : place;
 }
 
@@ -33,7 +33,7 @@ export function hunkList(taken: TakenHunk[]): string {
     const paths = [...new Set(rest.map(({ path }) => path))];
     const doubtful = rest.filter(needsConsent).length;
     const doubt = doubtful > 0 ? `, ${doubtful} of them kept or of unknown owner` : '';
-    lines.push(`${rest.length} more in ${listedNames(paths)}${doubt}`);
+    lines.push(`${rest.length} more in ${listed(paths)}${doubt}`);
   }
   return lines.join('\n');
 }
@@ -42,21 +42,21 @@ export function hunkList(taken: TakenHunk[]): string {
 export function leftSentences(left: LeftFile[], verb: 'Left' | 'Leaves' = 'Left'): string[] {
   return Object.entries(REASONS).flatMap(([reason, words]) => {
     const paths = left.filter((file) => file.reason === reason).map(({ path }) => path);
-    return paths.length > 0 ? [`${verb} ${listedNames(paths)} alone: ${words}.`] : [];
+    return paths.length > 0 ? [`${verb} ${listed(paths)} alone: ${words}.`] : [];
   });
 }
 
 export function undoNotice({ taken, restored, left }: UndoResult): string {
   const done =
     restored.length > 0
-      ? `Undid ${counted(taken.length, 'change')} in ${listedNames(restored)}.`
+      ? `Undid ${counted(taken.length, 'change')} in ${listed(restored)}.`
       : 'Nothing was undone.';
   return [done, ...leftSentences(left)].join(' ');
 }
 
 export function redoNotice({ restored, left }: UndoResult): string {
   const done =
-    restored.length > 0 ? `Redid the changes in ${listedNames(restored)}.` : 'Nothing was redone.';
+    restored.length > 0 ? `Redid the changes in ${listed(restored)}.` : 'Nothing was redone.';
   return [done, ...leftSentences(left)].join(' ');
 }
 

@@ -16,6 +16,7 @@ const TOOL_ICONS = new Map(
     delete_file: 'trash',
     run_tests: 'beaker',
     run_command: 'terminal',
+    run_sandboxed: 'terminal',
     update_notes: 'note',
     ask_user: 'question',
     delegate: 'organization',

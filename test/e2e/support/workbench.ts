@@ -290,18 +290,13 @@ export class Workbench {
     await lens.click();
   }
 
-  /** Clicks Keep or Undo above each of these lines, faster than any lens can be drawn again. */
+  /** Clicks above each line with no wait between. Give the lowest first, so that none moves. */
   async decideAtOnce(lines, choice) {
-    const links = [];
-    for (const line of lines)
-      links.push(await (await this.lensAbove(line, choice)).elementHandle());
-    await this.page.evaluate((all) => {
-      for (const link of all) {
-        const { x, y } = link.getBoundingClientRect();
-        const place = { bubbles: true, clientX: x + 2, clientY: y + 2 };
-        link.dispatchEvent(new MouseEvent('mouseup', place));
-      }
-    }, links);
+    const boxes = [];
+    for (const line of lines) boxes.push(await (await this.lensAbove(line, choice)).boundingBox());
+    for (const { x, y, width, height } of boxes) {
+      await this.page.mouse.click(x + width / 2, y + height / 2);
+    }
   }
 
   /** Answers the dialog that asks before an undo, and gives what it said. */

@@ -26,15 +26,15 @@ describe('the list before an undo', () => {
     const lines = hunkList(taken).split('\n');
 
     assert.deepEqual(lines.slice(0, 3), [
-      '`b.js`, line 3: you kept it',
-      '`c.js`, line 4: appeared while a command ran, so it may be yours',
-      '`a.js`, line 1',
+      'b.js, line 3: you kept it',
+      'c.js, line 4: appeared while a command ran, so it may be yours',
+      'a.js, line 1',
     ]);
-    assert.equal(lines.at(-1), '7 more in `a.js`');
+    assert.equal(lines.at(-1), '7 more in a.js');
   });
 
   it('counts the kept work for which it has no room', () => {
-    assert.match(hunkList(many(17, { kept: true })), /2 more in `a.js`, 2 of them kept/);
+    assert.match(hunkList(many(17, { kept: true })), /2 more in a.js, 2 of them kept/);
   });
 
   it('gives a name no line of its own', () => {
@@ -51,7 +51,7 @@ describe('the notice after an undo or a redo', () => {
 
     assert.equal(
       undoNotice(result({ restored: ['a.js'], taken: [hunk('a.js', 1)], left })),
-      'Undid 1 change in `a.js`. Left `b.js` alone: you changed the same lines. Left `big.bin` alone: the contents could not be brought back.',
+      'Undid 1 change in a.js. Left b.js alone: you changed the same lines. Left big.bin alone: the contents could not be brought back.',
     );
   });
 

@@ -20,6 +20,7 @@ const WORDING = new Map<string, [verb: string, argument?: string]>([
   ['delete_file', ['Delete', 'path']],
   ['run_tests', ['Run tests', 'filter']],
   ['run_command', ['Run', 'command']],
+  ['run_sandboxed', ['Run in the sandbox', 'command']],
   ['update_notes', ['Update notes']],
   ['ask_user', ['Ask', 'question']],
   ['delegate', ['Delegate', 'goal']],
