@@ -57,7 +57,7 @@ function verdictText(state: RunState, result: RunResult, style: Style): string[]
     `${title} ${report.why}`,
     changedFiles.length > 0 ? `Changed: ${listed(changedFiles, 20)}` : 'No file changed.',
   ];
-  if (sandbox) lines.push(sandbox.active ? style.dim(sandbox.reason) : sandbox.reason);
+  lines.push(sandbox.active ? style.dim(sandbox.reason) : sandbox.reason);
   if (counts.modelRequests > 0) lines.push(style.dim(usageText(state, result)));
   return lines;
 }

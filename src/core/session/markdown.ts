@@ -33,7 +33,7 @@ export function markdownOf(
   const blocks = [`## proofloop: ${headline}`, `**${subject}:** ${goal}`];
   if (stopReason !== 'finished') blocks.push(inline(report.why));
   blocks.push(checks.map(checkRow).join('\n'));
-  if (sandbox) blocks.push(`**Sandbox:** ${inline(sandbox.reason)}`);
+  blocks.push(`**Sandbox:** ${inline(sandbox.reason)}`);
   if (explanation?.hunks.length) blocks.push(explanationSection(explanation));
   if (changedFiles.length > 0) blocks.push(fileList(changedFiles));
   blocks.push(

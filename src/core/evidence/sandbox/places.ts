@@ -48,7 +48,7 @@ export function isTooWide(folder: string): boolean {
   return guarded.some((each) => pathWithin(folder, each) !== undefined);
 }
 
-/** The repository that holds the workspace, or else the workspace. A home folder's does not count. */
+/** The repository that holds the workspace, unless it takes in home. Or else the workspace. */
 export async function projectFolder(root: string): Promise<string> {
   const candidates = ancestorsOf(root).filter((folder) => !isTooWide(folder));
   return (await findAsync(candidates, (folder) => exists(join(folder, '.git')))) ?? root;

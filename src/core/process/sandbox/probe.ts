@@ -3,7 +3,7 @@ import { runProcess } from '../run';
 
 const PROBE_TIMEOUT_MS = 30_000;
 
-/** What goes wrong when this launcher starts a shell that does nothing. Undefined if nothing does. */
+/** What goes wrong when this launcher starts an idle shell. Undefined if nothing does. */
 export async function faultOf(program: string, args: string[]): Promise<string | undefined> {
   const { exitCode, output } = await runProcess({
     command: { program, args: [...args, POSIX_SHELL, '-c', ':'] },
