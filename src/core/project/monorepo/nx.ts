@@ -33,9 +33,9 @@ export const readNxProjects: MonorepoReader = async ({ root, testCommand, askToo
     packages: packages.sort((a, b) => (a.name < b.name ? -1 : 1)),
     narrow(selected) {
       if (args[0] !== 'run-many' || args.some((word) => OWN_SELECTION.test(word))) return undefined;
-      const projects = `--projects=${selected.map(({ name }) => name).join(',')}`;
+      const names = selected.map(({ name }) => name).join(',');
       const others = args.filter((word) => word !== '--all');
-      return { command: call.replacedBy([call.with(withOptions(others, [projects]))]) };
+      return { command: call.replacedBy([call.with(withOptions(others, ['--projects', names]))]) };
     },
   };
 };
