@@ -204,6 +204,7 @@ class Player {
     const shown = userLinesIn(onDisk);
     const lost = [...before].filter((line) => shown.has(line) && !after.has(line));
     for (const line of lost) this.#taken.add(line);
+    for (const line of after) this.#taken.delete(line);
     return { result, lost };
   }
 
