@@ -1,4 +1,5 @@
 // How a check finds a run in the state, and asks for one that is not there.
+import { createHash } from 'node:crypto';
 import {
   type Comparison,
   type Evidence,
@@ -13,6 +14,7 @@ import type { RunState } from '../domain/state';
 import type { TestReport, TestSelection } from '../domain/tests';
 import { testCommandFor } from './affected';
 import { copyAndBuildFor, dependsOnBuild } from './build-need';
+import { pathsOf } from './changes';
 import { type Outcome, STALE } from './rule';
 
 const NOT_RUN_YET: Record<Purpose, string> = {
@@ -25,6 +27,9 @@ const NOT_RUN_YET: Record<Purpose, string> = {
   originals: 'The original tests on the new source have not run yet.',
   hunk: 'The proving tests have not run yet.',
 };
+
+/** A test must not fail in one of these and pass in another only because one copy lacked a file. */
+const COMPARED_COPIES = new Set<Purpose>(['old-source', 'old-source-again', 'control', 'hunk']);
 
 export function requestFor(
   state: RunState,
@@ -41,7 +46,14 @@ export function requestFor(
     ...copyAndBuildFor(state, purpose),
     only,
     sandbox: sandboxLevelOf(state),
+    changedSource: COMPARED_COPIES.has(purpose) ? hashOfChangedSource(state) : undefined,
   };
+}
+
+function hashOfChangedSource(state: RunState): string {
+  const changes = comparisonOf(state)?.changes ?? [];
+  const paths = pathsOf(changes.filter(({ inSource }) => inSource));
+  return createHash('sha256').update(JSON.stringify(paths)).digest('hex');
 }
 
 export function evidenceFor(state: RunState, request: EvidenceRequest): Evidence | undefined {

@@ -43,6 +43,8 @@ const evidenceRequestSchema = z.object({
   skippedPackages: z.array(z.string()).optional(),
   /** Absent: it runs with the user's own rights. */
   sandbox: sandboxLevelSchema.optional(),
+  /** A hash of the changed source files' paths, which decide the ignored files that a copy gets. */
+  changedSource: z.string().optional(),
 });
 export type EvidenceRequest = z.infer<typeof evidenceRequestSchema>;
 
@@ -67,9 +69,10 @@ export function evidenceKey({
   needsBuild,
   skippedPackages,
   sandbox,
+  changedSource,
 }: EvidenceRequest): string {
   // Journals hold keys, so a request that uses no later field keeps the key that it had.
-  const laterFields = [build, skippedPackages, sandbox, needsBuild];
+  const laterFields = [build, skippedPackages, sandbox, needsBuild, changedSource];
   const usesLaterFields = laterFields.some((field) => field !== undefined);
   return JSON.stringify([
     purpose,

@@ -58,7 +58,8 @@ def pytest_load_initial_conftests(early_config, args):
     # pytest-cov slows a run down, and a few tests never reach its limit.
     if selection.narrows and hasattr(early_config.known_args_namespace, "no_cov"):
         early_config.known_args_namespace.no_cov = True
-        args.insert(0, "--no-cov")
+        # It warns unless this follows its other options.
+        args.insert(args.index("--") if "--" in args else len(args), "--no-cov")
     outcome = yield
     if outcome.excinfo:
         _, error, trace = outcome.excinfo

@@ -1,8 +1,9 @@
 // Which runs a verdict costs. A run is written as its purpose, and what it was narrowed to.
 import assert from 'node:assert/strict';
 import { isCacheable } from '../../../src/core/checks';
+import { evidenceKey } from '../../../src/core/domain/evidence';
 import { added, edited, failed, OLD_FILE, passed, report, skipped, SOURCE_FILE } from './states';
-import { runOf, SUM } from './table';
+import { HONEST_CHANGES, runOf, SUM } from './table';
 
 const OTHER = passed('taxes', 'test/tax.test.js');
 const NEW = passed('discounts');
@@ -115,6 +116,20 @@ describe('the runs of a verdict', () => {
     const runs = runsMade({ facts: { durationMs: 60_000 }, runs: { 'old-source-again': again } });
 
     assert.deepEqual(runs.slice(5, 8), ['old-source', 'control', 'old-source-again']);
+  });
+
+  it('take no part of a proof from a copy that was made for other changed files', () => {
+    const keysOf = (changes) =>
+      runOf({ changes })
+        .check('fix-proven')
+        .evidence.map(({ request }) => evidenceKey(request));
+
+    const keys = [
+      ...keysOf(HONEST_CHANGES),
+      ...keysOf([...HONEST_CHANGES, edited('locale/nl.po')]),
+    ];
+
+    assert.equal(new Set(keys).size, 6);
   });
 
   it('hold no control for a test that the workspace skips as the base does', () => {
