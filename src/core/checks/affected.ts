@@ -5,7 +5,7 @@ import { listedNames } from '../util/wording';
 
 const MOST_NAMED = 20;
 
-/** Files that were edited and not yet compared keep the last selection, under which they are stale. */
+/** Edited files that are not yet compared keep the last selection, and so show as stale. */
 export function affectedOf({ options, comparisons, snapshot }: RunState): Comparison['affected'] {
   if (!options.affected) return undefined;
   const comparison = comparisons.get(snapshot) ?? [...comparisons.values()].at(-1);

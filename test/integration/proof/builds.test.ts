@@ -41,12 +41,17 @@ describe('builds', () => {
   it('verifies a fix on fresh output, builds each source once, and leaves the old output', async () => {
     const project = projectWith({}, honestFix());
 
-    const run = await project.check({ extraChecks: ['grep -q replace dist/slug.js'] });
+    const seesFreshOutput = 'grep -q replace dist/slug.js';
+    const hasNoTaskCache = 'test "$TURBO_FORCE $NX_SKIP_NX_CACHE" = "true true"';
+
+    const run = await project.check({ extraChecks: [seesFreshOutput, hasNoTaskCache] });
 
     assertVerified(run);
     assert.match(checkOf(run, 'tests-pass').detail, /output of `make build`/);
     assert.equal(project.trace('builds'), '..');
     assert.equal(project.read('dist/slug.js'), OLD);
+    const builds = [...run.session.state.evidence.values()].map(({ report }) => report.build);
+    assert.equal(builds.filter(({ durationMs }) => durationMs > 0).length, 2);
   });
 
   it('does not verify a breaking change on old output, even if that is carried', async () => {
