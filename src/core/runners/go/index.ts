@@ -2,7 +2,8 @@ import { parseGoTest } from './arguments';
 import { parseGoOutput } from './report';
 import { planGoRun } from './plan';
 import { launchIntercepted } from '../interception';
-import { isFile } from '../../project';
+import { packageIn } from './modules';
+import { isFile, namesIn } from '../../project';
 import type { Runner } from '../runner';
 
 /** Unsets the switches with which the usual libraries rewrite snapshots. */
@@ -18,6 +19,8 @@ export const goTest: Runner = {
   async findCommand(root) {
     if (await isFile(root, 'go.mod')) return { command: 'go test ./...', foundIn: 'go.mod' };
     if (await isFile(root, 'go.work')) return { command: 'go test work', foundIn: 'go.work' };
+    const hasTests = (await namesIn(root)).some((name) => name.endsWith('_test.go'));
+    if (hasTests && (await packageIn(root))) return { command: 'go test ./...', foundIn: 'go.mod' };
     return undefined;
   },
 
