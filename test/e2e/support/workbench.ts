@@ -216,12 +216,15 @@ export class Workbench {
    * The list is filled once for each opening, and a window that is still starting has not all its
    * commands.
    */
-  private quickOpen(text, label) {
-    return eventually(async () => {
+  private async quickOpen(text, label) {
+    await eventually(async () => {
       await this.page.keyboard.press('F1');
       await this.quickInput.locator('input[type=text]').fill(text, { timeout: 3000 });
       await this.row(label).waitFor({ timeout: 5000 });
-    }).then(() => this.row(label).click());
+    });
+    await this.row(label).click();
+    // A pointer that rests on the next input brings up a hover, which covers that input's buttons.
+    await this.page.mouse.move(0, 0);
   }
 
   row(label) {
