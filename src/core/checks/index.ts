@@ -22,6 +22,6 @@ export {
 } from './reports';
 export { baselineOf, comparisonOf, isReusable, requestFor, suiteOf } from './requests';
 export type { Rule } from './rule';
-export { sandboxNote } from './sandbox-note';
+export { sandboxNote, showsRefusedWrite } from './sandbox-note';
 export { testsIntact } from './tests-intact';
 export { testsPass } from './tests-pass';

@@ -17,7 +17,7 @@ export function describeMissingInputs(report: TestReport): string | undefined {
   const missing = missingInputs(report).slice(0, MOST_NAMED);
   if (missing.length === 0) return undefined;
   const options = missing.map((path) => `--carry ${quoteWord(asGlob(path))}`).join(' ');
-  return `The scratch copy lacks the ignored ${listedNames(missing)}. Verify with ${quoted(options)}, or add to the setting \`proofloop.carry\`. For the output of a build, name a build command.`;
+  return `The scratch copy lacks the ignored ${listedNames(missing)}. Verify with ${quoted(options)}, or add to the setting \`proofloop.carry\`. What a changed file may feed is never carried: name a build command that makes it.`;
 }
 
 /** The lines in which a failed run says that it did not find something. */

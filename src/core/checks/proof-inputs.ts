@@ -73,6 +73,7 @@ function describeUsualCauses({ notCarried = [] }: TestReport): string {
     notCarried.length > 0 ? `It lacks the ignored ${listedNames(notCarried)}.` : undefined,
     'If the tests need a build, name a build command.',
     'If they need ignored files, name them with `--carry`, or in the setting `proofloop.carry`.',
+    "That goes for a folder beside the project too: `--carry '../NAME/**'`.",
   );
 }
 

@@ -5,6 +5,8 @@ import { failuresOf } from './reports';
 
 /** As Linux and macOS word it. A file that is a mount point is "busy" when it is replaced. */
 const REFUSED_WRITE = /EROFS|read-only file system|operation not permitted|resource busy/i;
+/** Node's recursive `mkdir` reports a refusal so. A failure names the project's paths as relative. */
+const REFUSED_FOLDER = /ENOENT: no such file or directory, mkdir '\//;
 const NO_NETWORK =
   /ENETUNREACH|ECONNREFUSED|EAI_AGAIN|ENOTFOUND|fetch failed|network is unreachable|connection refused|name resolution|resolve host/i;
 
@@ -17,10 +19,8 @@ export function sandboxNote(
   level: SandboxLevel | undefined,
 ): string | undefined {
   if (!level || report.exitCode === 0) return undefined;
-  const messages = failuresOf(report).map(({ failure }) => failure?.message);
-  const text = [...messages, report.output].join('\n');
-
-  if (REFUSED_WRITE.test(text)) {
+  const text = textOf(report);
+  if (showsRefusedWrite(report)) {
     return stoppedBy(
       'allows writes only to the project, and to temporary and cache folders',
       'off',
@@ -31,6 +31,18 @@ export function sandboxNote(
   }
   if (level === 'strict' && NO_NETWORK.test(text)) return stoppedBy('has no network', 'auto');
   return undefined;
+}
+
+export function showsRefusedWrite(report: TestReport): boolean {
+  const failures = failuresOf(report);
+  const messages = failures.map(({ failure }) => failure?.message).join('\n');
+  if (REFUSED_FOLDER.test(failures.length > 0 ? messages : report.output)) return true;
+  return REFUSED_WRITE.test(textOf(report));
+}
+
+function textOf(report: TestReport): string {
+  const messages = failuresOf(report).map(({ failure }) => failure?.message);
+  return [...messages, report.output].join('\n');
 }
 
 function stoppedBy(rule: string, mode: string): string {

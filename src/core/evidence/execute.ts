@@ -150,8 +150,9 @@ function withCopy<Result>(
   const { snapshot, carry = [] } = request;
   const changes = comparisonOf(run.log.state)?.changes;
   const changed = changes?.filter(({ inSource }) => inSource).map(({ path }) => path);
-  const { signal } = execution;
-  return run.workspace.withScratch(snapshot, { carry, changed, outputKey, signal }, use);
+  const { signal, hasPrivatePackages } = execution;
+  const options = { carry, changed, outputKey, hasPrivatePackages, signal };
+  return run.workspace.withScratch(snapshot, options, use);
 }
 
 function reportOfFailedBuild({ build = '' }: EvidenceRequest, result: ProcessResult): TestReport {

@@ -21,6 +21,7 @@ import { canBeInterrupted } from '../runners';
 import { Queue } from '../util/concurrency';
 import { listedNames } from '../util/wording';
 import { lendAsBaseline } from './borrowed-baseline';
+import { environmentOf } from './environment';
 import { executeInCopy, executeInWorkspace, type Execution } from './execute';
 import { measureChanges, startMeasuring } from './measure-changes';
 import { observe } from './observe';
@@ -61,6 +62,8 @@ export class Gatherer {
   readonly #signal: AbortSignal;
   /** Stops the baseline that runs in the background. */
   #background = new AbortController();
+  /** The runs that this verdict has made in the workspace, whatever was installed. */
+  readonly #madeInWorkspace = new Set<string>();
 
   constructor(
     private readonly run: RunContext,
@@ -96,6 +99,7 @@ export class Gatherer {
     this.#announce('Checking the files');
     return this.#queue.run(async () => {
       this.#dropEvidence(isWorthRepeating);
+      this.#madeInWorkspace.clear();
       for (let runs = 0; ; runs++) {
         await observe(this.run);
         this.#signal.throwIfAborted();
@@ -174,7 +178,7 @@ export class Gatherer {
     if (isInForeground) this.#announce(ACTIVITY[request.purpose]);
     await log.flush();
     const evidence = runsInWorkspace(request.purpose)
-      ? await this.#runInWorkspace(request, execution, TRIES_TO_SETTLE)
+      ? await this.#runUntilSettled(request, execution)
       : { request, report: await executeInCopy(this.run, request, execution) };
     execution.signal.throwIfAborted();
     await this.#keep(await this.#withUnreachedFiles(evidence));
@@ -186,6 +190,20 @@ export class Gatherer {
     const files = unreachedFiles(report, await this.run.workspace.listFiles());
     if (files.length === 0) return evidence;
     return { request, report: { ...report, unreachedFiles: files } };
+  }
+
+  /**
+   * A run that changed the installed files is stale, and is made again. If they change once more, a
+   * package keeps its state among them, and the result stands for what the run left.
+   */
+  async #runUntilSettled(request: EvidenceRequest, execution: Execution): Promise<Evidence> {
+    const evidence = await this.#runInWorkspace(request, execution, TRIES_TO_SETTLE);
+    const run = evidenceKey({ ...evidence.request, environment: '' });
+    const isRepeated = this.#madeInWorkspace.has(run);
+    this.#madeInWorkspace.add(run);
+    if (!isRepeated || request.needsBuild) return evidence;
+    const { key } = await environmentOf(this.run.workspace);
+    return { ...evidence, request: { ...evidence.request, environment: key } };
   }
 
   /** If files change while the command runs, its result belongs to no version of them. */
@@ -217,7 +235,10 @@ export class Gatherer {
     this.#signal.throwIfAborted();
     const { log, store, host } = this.run;
     log.record({ type: 'evidence', evidence });
-    if (isCacheable(evidence.report)) await store.cacheEvidence(withoutSecrets(evidence, host));
+    // What a copy lacks depends on the change, which the key of a baseline does not hold.
+    const lackedInputs = describeMissingInputs(evidence.report) !== undefined;
+    if (isCacheable(evidence.report) && !lackedInputs)
+      await store.cacheEvidence(withoutSecrets(evidence, host));
     else await store.forgetEvidence(evidence.request);
   }
 

@@ -21,6 +21,8 @@ export interface Execution {
   filter?: string;
   /** Counts where it is shorter than the run's own limit. A build always has the run's. */
   timeoutMs?: number;
+  /** In a copy: no write to an installed file may reach the workspace's. */
+  hasPrivatePackages?: boolean;
 }
 
 export interface Job {

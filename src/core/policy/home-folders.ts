@@ -29,12 +29,13 @@ export const CACHE_VARIABLES = words(
   'GOCACHE GOMODCACHE GOTMPDIR CARGO_TARGET_DIR PIP_CACHE_DIR UV_CACHE_DIR POETRY_CACHE_DIR',
 );
 
+/** Any program may keep files here, and makes the folder if it is missing. */
+export const COMMON_CACHE = '.cache';
+
 /** A toolchain that has never run cannot make these in a home folder that it may not write. */
 export const FIRST_CACHES_BY_MANIFEST: Record<string, string[]> = {
-  'go.mod': ['.cache', 'go/pkg'],
-  'go.work': ['.cache', 'go/pkg'],
-  'uv.lock': ['.cache'],
-  'poetry.lock': ['.cache'],
+  'go.mod': ['go/pkg'],
+  'go.work': ['go/pkg'],
   'Cargo.toml': ['.cargo/registry', '.cargo/git'],
   'pom.xml': ['.m2/repository'],
 };

@@ -62,7 +62,8 @@ describeWithSandbox('the sandbox', () => {
       writeFiles(root, { 'node_modules/p.js': 'installed' });
       const folder = tempFolder({ 'node_modules/other.js': '' });
       linkSync(join(root, 'node_modules/p.js'), join(folder, 'node_modules/p.js'));
-      const copy = { folder, linkedPackages: [{ copy: join(folder, 'node_modules') }] };
+      const linkedPackages = [{ copy: join(folder, 'node_modules') }];
+      const copy = { folder, top: folder, linkedPackages };
 
       const command = `echo x > node_modules/p.js; echo x > '${root}/a.txt'; echo x > own`;
       await run({ ...TESTS, copy }, command, { cwd: folder });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitAll, tempFolder } from '../../support/folders';
 import { assertUnverified, assertVerified, checkOf, Project } from '../../support/project';
@@ -21,6 +21,7 @@ const AUTO = { sandbox: 'auto' };
 const inHome = (name) => `require('node:os').homedir() + '/${name}'`;
 const READS_KEY = `require('node:fs').readFileSync(${inHome('.ssh/id_ed25519')})`;
 const WRITES_HOME = `require('node:fs').writeFileSync(${inHome('thesis.txt')}, '')`;
+const MAKES_FOLDER = `require('node:fs').mkdirSync(${inHome('.app/state')}, { recursive: true })`;
 const testThat = (name, body) => testFile(`test('${name}', () => { ${body} });`);
 const sandboxed = (command, more = {}) => call('run_sandboxed', { command, ...more });
 const outputsOf = ({ session }) =>
@@ -75,6 +76,49 @@ describeWithSandbox('a run in the sandbox', () => {
 
     assertVerified(run);
     assert.equal(run.sandbox.active, false);
+  });
+
+  it('goes on outside if the test that shows the bug is refused a write', async () => {
+    const showsBug = `${MAKES_FOLDER}; assert.ok(require('../src/ready'));`;
+    const project = new Project({
+      ...UNCOVERED,
+      'src/ready.js': 'module.exports = false;',
+      'test/ready.test.js': testThat('is ready', showsBug),
+    });
+    project.write({ 'src/ready.js': 'module.exports = true;' });
+
+    const run = await project.check(AUTO);
+
+    assertVerified(run);
+    assert.equal(run.sandbox.active, false);
+  });
+
+  it("goes on outside if a stage of the base changes git's settings", async () => {
+    const project = new Project(FAILING);
+    project.write({ [SOURCE_PATH]: FIXED_SOURCE });
+
+    const run = await project.check({ ...AUTO, testCommand: 'git config a.b c && node --test' });
+
+    assertVerified(run);
+    assert.equal(run.sandbox.active, false);
+  });
+
+  it('spares the packages while it tries the base outside, and makes a missing cache', async () => {
+    rmSync(join(home.path, '.cache'), { recursive: true });
+    const saves = (path) => `require('node:fs').writeFileSync(${path}, 'new'); module.exports =`;
+    const project = new Project({
+      ...UNCOVERED,
+      '.gitignore': 'node_modules\n',
+      'node_modules/tool/index.js': 'mine',
+      'src/save.js': `${saves("'node_modules/tool/index.js'")} false;`,
+      'test/save.test.js': testThat('saves', "assert.ok(require('../src/save'));"),
+    });
+    project.write({ 'src/save.js': `${saves(inHome('.cache/saved'))} true;` });
+
+    const run = await project.check(AUTO);
+
+    assertVerified(run);
+    assert.equal(readFileSync(join(project.root, 'node_modules/tool/index.js'), 'utf8'), 'mine');
   });
 
   it('never lets a new test out, and names the option that would', async () => {

@@ -16,6 +16,11 @@ describe('whether a changed file may feed an ignored one', () => {
     ['prisma/schema.prisma', 'src/generated/client/index.js', true],
     ['scripts/generate.js', 'src/generated/table.json', true],
     ['src/parser.pegjs', 'src/parser.js', true],
+    ['packages/a/src/util/b.ts', 'packages/a/gen/util/b.js', true],
+    ['data/colors.yaml', 'src/generated/colors.js', true],
+    ['data/colors.yaml', 'data/colors.json', true],
+    ['config.example.json', 'config.json', false],
+    ['docs/index.md', 'src/generated/index.js', false],
     ['src/client.ts', 'src/generated/client.js', false],
     ['pkg/a.py', 'pkg/_speedups.so', false],
     ['pkg/a.py', 'dist/bundle.js', false],
@@ -37,6 +42,9 @@ describe('the paths that a manifest depends on', () => {
     ['Cargo.toml', '[dev-dependencies.a]\npath = "../a"\n', ['../a']],
     ['pyproject.toml', '[tool.uv.sources]\na = { path = "../a", editable = true }\n', ['../a']],
     ['requirements.txt', 'six\n-e ../a[test]\n', ['../a']],
+    ['requirements-dev.txt', '-e ../a\n', ['../a']],
+    ['pyproject.toml', '[tool.pytest.ini_options]\npythonpath = [".", "../a"]\n', ['../a']],
+    ['pytest.ini', '[pytest]\npythonpath = ../a\n  ../b\ncache_dir = ../c\n', ['../a', '../b']],
     ['Cargo.toml', 'not .. toml', []],
   ]) {
     it(`${file}: ${JSON.stringify(text)}`, () => {

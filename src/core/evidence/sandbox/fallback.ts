@@ -9,6 +9,7 @@ import {
   passingKeys,
   requestFor,
   selectionOf,
+  showsRefusedWrite,
   suiteOf,
 } from '../../checks';
 import type { Evidence, EvidenceRequest } from '../../domain/evidence';
@@ -16,7 +17,7 @@ import { sandboxLevelOf } from '../../domain/sandbox';
 import type { RunState } from '../../domain/state';
 import { testKey, type TestReport, type TestSelection } from '../../domain/tests';
 import { filesBelow } from '../../project';
-import { listedNames } from '../../util/wording';
+import { listedNames, quoted } from '../../util/wording';
 import { environmentOf } from '../environment';
 import { executeInCopy } from '../execute';
 import type { RunContext } from '../run-context';
@@ -26,6 +27,11 @@ interface RetryOptions {
   signal: AbortSignal;
   /** No earlier evidence is reused. */
   fresh?: boolean;
+}
+
+interface BothRuns {
+  inside: TestReport;
+  outside: TestReport;
 }
 
 /** Beyond this, a list of names is too long for a command line, and whole files are run. */
@@ -39,12 +45,12 @@ export async function liftSandboxIfNeeded(run: RunContext, options: RetryOptions
   if (sandboxLevelOf(log.state) !== 'auto') return;
 
   for (const failed of failedRuns(log.state).filter((evidence) => !retried.has(evidence))) {
-    const names = await retryAtBase(run, failed, options);
+    const need = await retryAtBase(run, failed, options);
     options.signal.throwIfAborted();
     retried.add(failed);
-    if (names.length === 0) continue;
+    if (need === undefined) continue;
 
-    const reason = `At the base, ${listedNames(names)} passed only outside the sandbox, so tests and checks run with your own rights. The option \`--sandbox strict\` forbids that.`;
+    const reason = `At the base, ${need}, so tests and checks run with your own rights. The option \`--sandbox strict\` forbids that.`;
     log.record({ type: 'sandboxed', sandbox: { status: 'lifted', reason } });
     log.record({ type: 'notice', text: reason });
     return;
@@ -74,23 +80,25 @@ function hasFailed(report: TestReport): boolean {
   return report.ending === 'exited' && (report.exitCode !== 0 || failuresOf(report).length > 0);
 }
 
-/** The names of the tests, or of the command, that pass at the base only outside the sandbox. */
+/** What the base does only outside the sandbox, as a clause. Undefined if nothing. */
 async function retryAtBase(
   run: RunContext,
   failed: Evidence,
   options: RetryOptions,
-): Promise<string[]> {
+): Promise<string | undefined> {
   const whole = requestAtBase(run.log.state, failed.request);
   const isBaseline = failed.request.purpose === 'baseline';
   const inside = isBaseline ? failed.report : await cachedRun(run, whole, options);
-  if (!hasFailed(inside) || !(await isUsersOwnCode(run, inside))) return [];
+  if (!hasFailed(inside) || !(await isUsersOwnCode(run, inside))) return undefined;
 
   const request = { ...whole, only: selectionOfFailures(inside) };
   const outside = await cachedRun(run, { ...request, sandbox: undefined }, options);
-  if (passedOnlyOutside(request.command, { inside, outside }).length === 0) return [];
+  const need = describeNeed(request.command, { inside, outside });
+  // What was refused may be there by now, so that a second try inside would pass.
+  if (need === undefined || showsRefusedWrite(inside)) return need;
   // A flaky test, or one that fails only beside others, says nothing about the sandbox.
   const again = await executeInCopy(run, request, options);
-  return passedOnlyOutside(request.command, { inside: again, outside });
+  return describeNeed(request.command, { inside: again, outside });
 }
 
 function requestAtBase(state: RunState, { purpose, command }: EvidenceRequest): EvidenceRequest {
@@ -106,11 +114,18 @@ function selectionOfFailures(report: TestReport): TestSelection | undefined {
   return { ...selection, names: failures.map(({ name }) => name).sort() };
 }
 
-function passedOnlyOutside(
-  command: string,
-  { inside, outside }: { inside: TestReport; outside: TestReport },
-): string[] {
-  if (outside.ending !== 'exited' || !hasFailed(inside)) return [];
+function describeNeed(command: string, runs: BothRuns): string | undefined {
+  const { inside, outside } = runs;
+  if (outside.ending !== 'exited' || !hasFailed(inside)) return undefined;
+  const names = passedOnlyOutside(command, runs);
+  if (names.length > 0) return `${listedNames(names)} passed only outside the sandbox`;
+
+  // A test that shows the bug fails outside too, but no fix could make it pass inside.
+  if (!showsRefusedWrite(inside) || showsRefusedWrite(outside)) return undefined;
+  return `${quoted(command)} could write its files only outside the sandbox`;
+}
+
+function passedOnlyOutside(command: string, { inside, outside }: BothRuns): string[] {
   const [passedInside, passedOutside] = [passingKeys(inside), passingKeys(outside)];
   const gained = outside.tests.filter(
     (test) => passedOutside.has(testKey(test)) && !passedInside.has(testKey(test)),
@@ -150,7 +165,8 @@ async function cachedRun(
   const { store, host } = run;
   const cached = fresh ? undefined : await store.cachedEvidence(request);
   if (cached) return cached.report;
-  const report = await executeInCopy(run, request, { signal });
+  const hasPrivatePackages = request.sandbox === undefined;
+  const report = await executeInCopy(run, request, { signal, hasPrivatePackages });
   if (isCacheable(report)) await store.cacheEvidence(withoutSecrets({ request, report }, host));
   return report;
 }

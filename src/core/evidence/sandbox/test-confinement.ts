@@ -1,9 +1,14 @@
 // What tests, builds and checks may reach.
 import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { SandboxLevel } from '../../domain/sandbox';
-import { CACHE_VARIABLES, CACHES, FIRST_CACHES_BY_MANIFEST } from '../../policy/home-folders';
+import {
+  CACHE_VARIABLES,
+  CACHES,
+  COMMON_CACHE,
+  FIRST_CACHES_BY_MANIFEST,
+} from '../../policy/home-folders';
 import { type Confinement, type PathRule, rulesFor } from '../../process';
 import { isFile } from '../../project';
 import { pathWithin } from '../../util/paths';
@@ -20,6 +25,8 @@ import {
 export interface CopyUnderTest {
   /** All of the copy. */
   folder: string;
+  /** The counterpart of the repository. */
+  top: string;
   /** Folders whose files are hard links to the workspace's. */
   linkedPackages: readonly { copy: string }[];
 }
@@ -42,24 +49,33 @@ export async function testConfinement(
     ...rulesFor('write', caches),
     ...rulesFor('read', homeFolders()),
     ...rulesFor('write', temporaryFolders()),
-    ...(copy ? rulesInCopy(project, copy) : await rulesInWorkspace(project)),
+    ...(copy ? await rulesInCopy(project, copy) : await rulesInRepository(project)),
     ...rulesFor('hidden', credentialPaths(store.home)),
     ...rulesFor('write', [store.buildCacheFolder]),
   ];
   return { rules, hasNetwork: level === 'auto', isIsolated: false };
 }
 
-function rulesInCopy(project: string, { folder, linkedPackages }: CopyUnderTest): PathRule[] {
+/**
+ * A copy refuses the writes that the workspace does. Only then does the base show that the user's
+ * tests need more than the sandbox gives.
+ */
+async function rulesInCopy(project: string, copy: CopyUnderTest): Promise<PathRule[]> {
+  const { folder, top, linkedPackages } = copy;
+  const mayWriteBeside = temporaryFolders().some(
+    (temporary) => pathWithin(temporary, dirname(project)) !== undefined,
+  );
   const linked = linkedPackages.map(({ copy }) => copy);
   return [
     ...rulesFor('read', [project]),
-    ...rulesFor('write', [folder]),
+    { path: folder, access: mayWriteBeside ? 'write' : 'read' },
+    ...(await rulesInRepository(top)),
     ...rulesFor('discard', linked),
   ];
 }
 
 /** `.git` has a rule of its own so that it cannot be swapped for another. */
-async function rulesInWorkspace(project: string): Promise<PathRule[]> {
+async function rulesInRepository(project: string): Promise<PathRule[]> {
   const git = join(project, '.git');
   const settings = GIT_SETTINGS.map((name) => join(project, name));
   return [
@@ -82,11 +98,12 @@ function cacheFolders(): string[] {
 }
 
 async function makeFirstCaches(root: string): Promise<void> {
-  for (const [manifest, caches] of Object.entries(FIRST_CACHES_BY_MANIFEST)) {
-    if (!(await isFile(root, manifest))) continue;
-    for (const cache of caches) {
-      // Where the user cannot make it, the toolchain could not have either.
-      await mkdir(join(homedir(), cache), { recursive: true }).catch(() => undefined);
-    }
+  const caches = [COMMON_CACHE];
+  for (const [manifest, ofToolchain] of Object.entries(FIRST_CACHES_BY_MANIFEST)) {
+    if (await isFile(root, manifest)) caches.push(...ofToolchain);
+  }
+  for (const cache of caches) {
+    // Where the user cannot make it, the toolchain could not have either.
+    await mkdir(join(homedir(), cache), { recursive: true }).catch(() => undefined);
   }
 }

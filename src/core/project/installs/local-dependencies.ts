@@ -15,6 +15,9 @@ export interface ManifestText {
 const NODE_PATH = /"(?:file|link|portal):([^"]+)"/g;
 const GO_PATH = /(?:=>|^\s*use|^)\s*"?(\.\.?\/[^\s")]*)/gm;
 const PIP_PATH = /^(?:-e\s+|--editable[\s=]+)?(\.\.\/[^\s[#]*)/gm;
+const IMPORT_PATH_SETTING = /^pythonpath\s*=.*(\r?\n[ \t]+.*)*/m;
+const PATH_UPWARDS = /(?<![\w./])\.\.\/[^\s"',\]]*/g;
+const REQUIREMENTS = /^(.*[-_])?requirements([-_].*)?\.txt$/;
 
 const matchesOf =
   (pattern: RegExp) =>
@@ -22,22 +25,34 @@ const matchesOf =
     [...text.matchAll(pattern)].map(([, path = '']) => path);
 const tomlPaths = (text: string): string[] => (text.includes('..') ? pathsIn(parseToml(text)) : []);
 
+/** pytest's setting, in TOML or INI. */
+const importPaths = (text: string): string[] =>
+  IMPORT_PATH_SETTING.exec(text)?.[0].match(PATH_UPWARDS) ?? [];
+
 const READERS = new Map([
   ['package.json', matchesOf(NODE_PATH)],
   ['go.mod', matchesOf(GO_PATH)],
   ['go.work', matchesOf(GO_PATH)],
   ['requirements.txt', matchesOf(PIP_PATH)],
   ['Cargo.toml', tomlPaths],
-  ['pyproject.toml', tomlPaths],
+  ['pyproject.toml', (text: string): string[] => [...tomlPaths(text), ...importPaths(text)]],
+  ['pytest.ini', importPaths],
+  ['setup.cfg', importPaths],
+  ['tox.ini', importPaths],
 ]);
 
 export function namesLocalDependencies(path: string): boolean {
-  return READERS.has(path.slice(path.lastIndexOf('/') + 1));
+  return readerOf(path) !== undefined;
+}
+
+function readerOf(path: string): ((text: string) => string[]) | undefined {
+  const name = basename(path);
+  return READERS.get(REQUIREMENTS.test(name) ? 'requirements.txt' : name);
 }
 
 /** The relative paths that a manifest depends on. */
 export function localPathsIn({ file, text }: ManifestText): string[] {
-  const paths = READERS.get(basename(file))?.(text) ?? [];
+  const paths = readerOf(file)?.(text) ?? [];
   return paths.filter((path) => !isAbsolute(path));
 }
 

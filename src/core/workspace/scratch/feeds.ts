@@ -35,6 +35,10 @@ const COMPILERS: Compiler[] = [
 const SCHEMA =
   /\.(proto|graphql|gql|prisma|thrift|avsc|fbs|capnp|pegjs|peggy|jison|ne|g4|y|l|pyx)$|(^|\/)(openapi|swagger)[^/]*\.(json|ya?ml)$/;
 const GENERATOR = /(^|\/)(gen|generate|codegen)([-_.][^/]*)?$/;
+const DATA = /\.(ya?ml|toml|json|[ct]sv|xml|sql)$/;
+const PROSE = /\.(md|rst|adoc)$/;
+/** The folder that holds a tree of scripts, in `src/a/b.ts` and in `gen/a/b.js`. */
+const TREE_FOLDER = /(^|\/)(src|[._]*(gen|generated|autogen|codegen)_*)\//;
 const CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kt|rb|php)$/;
 
 export function mayFeed(source: string, ignored: IgnoredFile): boolean {
@@ -49,8 +53,24 @@ export function mayFeed(source: string, ignored: IgnoredFile): boolean {
   const isNamedAlike = stemOf(path) === stemOf(source);
   if (SCHEMA.test(source)) return isNamedAlike || isGenerated(path) || isInBuildFolder;
   if (isInBuildFolder) return isNamedAlike;
-  if (isGenerated(path)) return GENERATOR.test(source) || (isNamedAlike && !CODE.test(source));
-  return scriptSourcesOf(path).includes(source);
+  if (isConvertedData(source, path)) return true;
+  if (!isGenerated(path)) return scriptSourcesOf(path).includes(source);
+  if (GENERATOR.test(source)) return true;
+  if (!isNamedAlike) return false;
+  if (CODE.test(source)) return isAtSamePlaceInTree(source, path);
+  return !(PROSE.test(source) && CODE.test(path));
+}
+
+/** Such as `colors.json` beside `colors.yaml`. */
+function isConvertedData(source: string, path: string): boolean {
+  const [from, to] = [posix.parse(source), posix.parse(path)];
+  return DATA.test(source) && from.dir === to.dir && from.name === to.name;
+}
+
+/** A compiler keeps the layout of `src`, whatever its output folder is called. */
+function isAtSamePlaceInTree(source: string, path: string): boolean {
+  const folderOf = (file: string): string => posix.dirname(file.replace(TREE_FOLDER, '$1src/'));
+  return SCRIPT_OUTPUT.test(path) && folderOf(source) === folderOf(path);
 }
 
 /** The files beside a script that a compiler would have made it from. */

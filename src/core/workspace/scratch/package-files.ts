@@ -7,6 +7,8 @@ import { MIB } from './tree';
 
 const { COPYFILE_EXCL, COPYFILE_FICLONE, COPYFILE_FICLONE_FORCE } = fs.constants;
 const LARGEST_SCRIPT_BYTES = MIB / 4;
+/** Native libraries can take gigabytes, so they are linked even where the rest is copied. */
+const LARGEST_COPY_BYTES = MIB;
 
 /** Files that tools write again in place, or that hold the project's absolute path. */
 const PRIVATE_FILES = [
@@ -24,6 +26,7 @@ export function isPrivateFile(place: string): boolean {
 
 /** Shares a file's blocks in the safest way that its file system allows. */
 export class FileSharer {
+  prefersCopies = false;
   #canClone = true;
 
   /** A clone is as private as a copy. */
@@ -36,6 +39,10 @@ export class FileSharer {
         if (codeOf(error) === 'ENOENT') throw error;
         this.#canClone = false;
       }
+    }
+    if (this.prefersCopies && fs.statSync(source).size <= LARGEST_COPY_BYTES) {
+      copyWithTimes(source, file, COPYFILE_FICLONE);
+      return 'private';
     }
     try {
       fs.linkSync(source, file);

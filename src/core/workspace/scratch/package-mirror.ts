@@ -56,6 +56,15 @@ export class PackageMirror {
     }
   }
 
+  /** From the next `sync` on, small files are copied. */
+  stopLinking(): void {
+    if (this.#sharer.prefersCopies) return;
+    this.#sharer.prefersCopies = true;
+    for (const held of this.#held.values()) {
+      if (held.hardLinks.length > 0) held.signature = undefined;
+    }
+  }
+
   hasHardLinksBelow(place: string): boolean {
     return [...this.#held.values()].some(
       ({ folder, hardLinks }) => hardLinks.length > 0 && `${folder.place}/`.startsWith(`${place}/`),
@@ -95,6 +104,7 @@ export class PackageMirror {
 
   #isIntact(held: Held): boolean {
     const signature = signatureAt(this.layout.pathOf(held.folder.place));
+    if (signature === undefined) return false;
     return signature === held.signature && this.#hasSamePrivateFiles(held);
   }
 

@@ -112,6 +112,7 @@ export class Scratch {
     const bulk = git && new BulkCheckout(layout, git.repository, git.index.manifest);
     const filler = new Filler(layout, { contents, bulk, links, carry }, signal);
     const packageFolders = collector.packageFolders.filter(({ place }) => plan.isInPackages(place));
+    if (options.hasPrivatePackages) copy.packages.stopLinking();
     const leftOut = await copy.mirror.sync(plan, signal, async (intact) => {
       await copy.packages.sync(packageFolders, collector.links, signal);
       return filler.fill(plan, intact);
@@ -173,7 +174,10 @@ function lend(
       const files = await packages.writtenSince(lentAt);
       // A file that has become source was edited in the workspace meanwhile.
       const paths = files.map((file) => collector.nameOf(file));
-      return paths.filter((path) => !collector.source.has(path)).sort();
+      const written = paths.filter((path) => !collector.source.has(path));
+      // The next run would write them again, and so make the evidence stale each time.
+      if (written.length > 0) packages.stopLinking();
+      return written.sort();
     },
   };
 }
