@@ -5,6 +5,7 @@ import { languageOf } from '../syntax';
 
 /** Other files in a test folder may well be helpers. */
 const NAMED_AS_TEST = /[._-](test|spec)\.\w+$|^test[_-]|Tests?\.\w+$/;
+const NAMED_AS_HELPER = /^test[_-](utils?|helpers?|support|common|setup)\.\w+$/;
 const MOST_FILES = 1000;
 
 /** The test files in which a run of the whole suite reported nothing, in the languages that it ran. */
@@ -14,6 +15,7 @@ export function unreachedFiles(report: TestReport, paths: string[]): string[] {
   const languages = new Set([...reached].map(languageOrEnding));
   return paths
     .filter((path) => !reached.has(path) && NAMED_AS_TEST.test(posix.basename(path)))
+    .filter((path) => !NAMED_AS_HELPER.test(posix.basename(path)))
     .filter((path) => languages.has(languageOrEnding(path)) && roleByName(path) === 'test')
     .slice(0, MOST_FILES);
 }

@@ -22,7 +22,14 @@ describe('a mention of test/cart.js', () => {
 
 describe('the test files that a run left out', () => {
   const LEFT_OUT = 'test/deep/tax.test.ts';
-  const PATHS = [OLD_FILE, LEFT_OUT, 'test/helpers.js', 'src/cart.js', 'tools/test_release.py'];
+  const PATHS = [
+    OLD_FILE,
+    LEFT_OUT,
+    'test/helpers.js',
+    'test/test-utils.js',
+    'src/cart.js',
+    'tools/test_release.py',
+  ];
 
   it('are named like tests, in a language that it ran', () => {
     assert.deepEqual(unreachedFiles(report([passed('sums')]), PATHS), [LEFT_OUT]);
