@@ -13,6 +13,11 @@ const WHY_LEFT: Record<LeftFile['reason'], string> = {
   conflict: 'It has changed since in the same lines.',
   'not-stored': 'No copy of it could be kept.',
   moved: 'A command may have moved it here, and it cannot go back.',
+  blocked: 'Another file or folder is in its way.',
+};
+const NOTHING_DONE: Record<Direction, string> = {
+  undo: 'Nothing to undo: no change of this run is left.',
+  redo: 'Nothing to redo: all that was undone is back already.',
 };
 const KEPT_HEADING = 'This also takes back changes that you kept:';
 const UNKNOWN_HEADING = 'This also takes back what appeared while a test or a command ran:';
@@ -20,22 +25,34 @@ const UNKNOWN_HEADING = 'This also takes back what appeared while a test or a co
 export async function undo(flags: Flags, runId?: string): Promise<number> {
   const session = await openUndoable(flags, runId);
   const request = { includeKept: true };
-  if (!flags.json) {
-    const { taken } = await session.previewUndo(request);
-    const kept = taken.filter((hunk) => hunk.kept);
-    const unknown = taken.filter((hunk) => !hunk.kept && hunk.owner === 'unknown');
-    printLines([...listing(KEPT_HEADING, kept), ...listing(UNKNOWN_HEADING, unknown)]);
-  }
-  return report('undo', session, await session.undo(request), flags);
+  if (flags.json) return report('undo', session, await session.undo(request), flags);
+
+  const { taken: foreseen } = await session.previewUndo(request);
+  printLines(listings(foreseen));
+  const result = await session.undo(request);
+  // What a command did before a crash is measured only under the lock.
+  const listed = new Set(foreseen.map(keyOf));
+  printLines(listings(result.taken.filter((hunk) => !listed.has(keyOf(hunk)))));
+  return report('undo', session, result, flags, runId);
 }
 
 export async function redo(flags: Flags, runId?: string): Promise<number> {
   const session = await openUndoable(flags, runId);
-  return report('redo', session, await session.redo(), flags);
+  return report('redo', session, await session.redo(), flags, runId);
 }
 
 function openUndoable(flags: Flags, runId?: string): Promise<Session> {
   return openRun(hostFor(flags), { root: flags.cwd, runId, mode: 'fix', withTurns: true });
+}
+
+function keyOf({ path, id }: TakenHunk): string {
+  return `${id} ${path}`;
+}
+
+function listings(taken: TakenHunk[]): string[] {
+  const kept = taken.filter((hunk) => hunk.kept);
+  const unknown = taken.filter((hunk) => !hunk.kept && hunk.owner === 'unknown');
+  return [...listing(KEPT_HEADING, kept), ...listing(UNKNOWN_HEADING, unknown)];
 }
 
 function listing(heading: string, hunks: TakenHunk[]): string[] {
@@ -43,7 +60,13 @@ function listing(heading: string, hunks: TakenHunk[]): string[] {
   return [heading, ...hunks.map(({ path, line }) => `  ${printableName(path)}:${line}`)];
 }
 
-function report(direction: Direction, session: Session, result: UndoResult, flags: Flags): number {
+function report(
+  direction: Direction,
+  session: Session,
+  result: UndoResult,
+  flags: Flags,
+  runId?: string,
+): number {
   const { restored, conflicts, taken } = result;
   if (flags.json) {
     const kept = pathsOf(taken.filter((hunk) => hunk.kept));
@@ -57,7 +80,7 @@ function report(direction: Direction, session: Session, result: UndoResult, flag
       ...(unknown.length > 0 && { unknown }),
     });
   } else {
-    printLines([...resultText(direction, result), ...advice(direction, session, result)]);
+    printLines([...resultText(direction, result), ...advice(direction, session, result, runId)]);
   }
   return conflicts.length > 0 ? EXIT.failure : EXIT.success;
 }
@@ -71,15 +94,20 @@ function resultText(direction: Direction, { restored, left }: UndoResult): strin
   for (const { path, reason } of left) {
     lines.push(`Conflict: ${printableName(path)} was left as it is. ${WHY_LEFT[reason]}`);
   }
-  return lines.length > 0 ? lines : [`Nothing to ${direction}: no change of this run is left.`];
+  return lines.length > 0 ? lines : [NOTHING_DONE[direction]];
 }
 
-function advice(direction: Direction, { state }: Session, result: UndoResult): string[] {
-  if (direction === 'undo') {
-    return result.restored.length > 0 ? ['"proofloop redo" reverses this.'] : [];
-  }
-  if (result.left.some(({ reason }) => reason === 'conflict')) {
+function advice(
+  direction: Direction,
+  { state }: Session,
+  result: UndoResult,
+  runId: string | undefined,
+): string[] {
+  // With no id, redo would open the latest run, which may be another.
+  const command = runId === undefined ? '"proofloop redo"' : `"proofloop redo ${state.id}"`;
+  if (direction === 'undo') return result.restored.length > 0 ? [`${command} reverses this.`] : [];
+  if (result.left.some(({ reason }) => reason === 'conflict' || reason === 'blocked')) {
     return ['To get a file back as it was before the undo, move yours aside and redo again.'];
   }
-  return state.redoStack.length > 0 ? ['"proofloop redo" again reverses the undo before.'] : [];
+  return state.redoStack.length > 0 ? [`${command} again reverses the undo before.`] : [];
 }

@@ -18,7 +18,7 @@ function describe(event: RunEvent): string | undefined {
     case 'action-started':
       return event.command && `Running: ${event.command}`;
     case 'changed':
-      return `Changed: ${event.changes.map(({ path }) => path).join(', ')}`;
+      return `Changed: ${[...event.changes, ...(event.leftovers ?? [])].map(({ path }) => path).join(', ')}`;
     case 'evidence': {
       const { request, report } = event.evidence;
       const facts = [

@@ -177,6 +177,7 @@ export class MemoryReview {
         return Buffer.from(this.stored.get(hash), 'latin1');
       },
       canRestore: async ({ hash }) => this.stored.has(hash),
+      blockedAmong: async () => [],
       store: async (bytes) => {
         this.#beforeWrite();
         return this.store(bytes.toString('latin1')).hash;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { comparisonSchema, evidenceSchema } from './evidence';
-import { fileChangeSchema, fileVersionSchema } from './files';
+import { fileChangeSchema, fileVersionSchema, folderChangeSchema } from './files';
 import {
   modelErrorKindSchema,
   opaqueSchema,
@@ -153,6 +153,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
     leftovers: z.array(fileChangeSchema).optional(),
     /** New paths of files that were moved from a place that no snapshot holds. They stay. */
     movedIn: z.array(z.string()).optional(),
+    folders: z.array(folderChangeSchema).optional(),
   }),
   /** Paths that a snapshot left out until a tool wrote them, as they were before. */
   event('tracked', { path: z.string(), before: fileVersionSchema.nullable() }),

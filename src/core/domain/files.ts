@@ -23,6 +23,25 @@ export const fileChangeSchema = z.object({
 });
 export type FileChange = z.infer<typeof fileChangeSchema>;
 
+/** Of a change, only whether the file is there before and after it. */
+export interface Presence {
+  path: string;
+  exists: boolean;
+  willExist: boolean;
+}
+
+export function presenceOf({ path, before, after }: FileChange): Presence {
+  return { path, exists: before !== null, willExist: after !== null };
+}
+
+/** A folder that a process removed, or the new name of one that it moved. */
+export const folderChangeSchema = z.object({
+  path: z.string(),
+  kind: z.enum(['removed', 'moved-in']),
+  permissions: z.number(),
+});
+export type FolderChange = z.infer<typeof folderChangeSchema>;
+
 export function sameVersion(a: FileVersion | null, b: FileVersion | null): boolean {
   return a?.hash === b?.hash && a?.mode === b?.mode;
 }

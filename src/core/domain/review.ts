@@ -58,8 +58,9 @@ export interface LeftFile {
   /**
    * `conflict`: the user changed the same lines. `not-stored`: the store lacks the old contents, or
    * cannot take the present ones. `moved`: a command moved it here, and it cannot go back.
+   * `blocked`: a folder has its name, or a file has the name of its folder.
    */
-  reason: 'conflict' | 'not-stored' | 'moved';
+  reason: 'conflict' | 'not-stored' | 'moved' | 'blocked';
 }
 
 /** What an undo or a redo did, or would do. A file is restored whole, or left as it is. */

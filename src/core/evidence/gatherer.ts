@@ -23,7 +23,7 @@ import { listedNames } from '../util/wording';
 import { lendAsBaseline } from './borrowed-baseline';
 import { environmentOf } from './environment';
 import { executeInCopy, executeInWorkspace, type Execution } from './execute';
-import { measureChanges, startMeasuring } from './measure-changes';
+import { measureChanges, type ProcessChanges, startMeasuring } from './measure-changes';
 import { observe } from './observe';
 import type { RunContext } from './run-context';
 import { liftSandboxIfNeeded } from './sandbox/fallback';
@@ -206,6 +206,20 @@ export class Gatherer {
     return { ...evidence, request: { ...evidence.request, environment: key } };
   }
 
+  /** Where the changes are not the run's, undo still brings back old logs and deleted files. */
+  #recordChanges(measured: ProcessChanges): void {
+    const { log } = this.run;
+    const { changes, leftovers = [] } = measured;
+    if (this.options.ownsChanges) {
+      if (changes.length + leftovers.length > 0) log.record({ type: 'changed', ...measured });
+      return;
+    }
+    const lost = [...changes.filter(({ after }) => !after), ...leftovers];
+    if (log.state.mode === 'fix' && lost.length > 0) {
+      log.record({ type: 'changed', ...measured, changes: [], leftovers: lost });
+    }
+  }
+
   /** If files change while the command runs, its result belongs to no version of them. */
   async #runInWorkspace(
     request: EvidenceRequest,
@@ -215,10 +229,8 @@ export class Gatherer {
     const since = await startMeasuring(this.run, request.snapshot, 'tests');
     const report = await executeInWorkspace(this.run, request, execution);
     const { byUser, ...measured } = await measureChanges(this.run, since, 'tests');
-    const { snapshot, changes, leftovers } = measured;
-    if (this.options.ownsChanges && (changes.length > 0 || leftovers)) {
-      this.run.log.record({ type: 'changed', ...measured });
-    }
+    const { snapshot, changes } = measured;
+    this.#recordChanges(measured);
     if (snapshot === request.snapshot) return { request, report };
 
     const onNewFiles = { ...request, snapshot };

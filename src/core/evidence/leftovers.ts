@@ -15,9 +15,12 @@ const REPORTS = [
   /(^|\/)(junit|coverage|lcov|test-results?|test-report)[^/]*\.(xml|json|info|out|txt|html|tap)$/,
   /(^|\/)(test-results|test-reports|surefire-reports|coverage)\/[^]*\.(xml|json|info|txt|html|css|png)$/,
 ];
+const BUILD_OUTPUT = /(^|\/)(dist|build|out|target|node_modules|[^/]+\.egg-info)\//;
+/** Such as `.eslintcache` and `.parcel-cache/`. */
+const CACHE_BY_NAME = /cache(\/|$)/;
 /** Made by a build, or by a test for its own use, so even new code there is nobody's change. */
 const GENERATED = [
-  /(^|\/)(dist|build|out|target|node_modules|[^/]+\.egg-info)\//,
+  BUILD_OUTPUT,
   /(^|\/)(\.?tmp[^/]*|\.?temp([-_.\d][^/]*)?)\//,
   /(^|\/)(Cargo\.lock|go\.sum|uv\.lock|package-lock\.json)$/,
 ];
@@ -25,7 +28,16 @@ const CODE =
   /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kts?|scala|groovy|c|cc|cpp|h|hpp|cs|rb|php|swift|sh|snap|ambr)$/;
 const DATA_AMONG_SOURCE = /^(src|app)\/.*\.(json|ya?ml|toml|html|s?css|sql|graphql)$/;
 
-export function isToolCache(path: string): boolean {
+export function isReport(path: string): boolean {
+  return isAmong(REPORTS, path);
+}
+
+/** Of an ignored path: a tool makes it again. A folder's path ends in a slash. */
+export function isDisposable(path: string): boolean {
+  return isToolCache(path) || BUILD_OUTPUT.test(path) || CACHE_BY_NAME.test(path);
+}
+
+function isToolCache(path: string): boolean {
   return isAmong(TOOL_CACHES, path);
 }
 

@@ -1,7 +1,11 @@
 // What a process did to the workspace, apart from what the user did meanwhile.
-import type { FileChange, SnapshotId } from '../domain/files';
+import { realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { FileChange, FolderChange, SnapshotId } from '../domain/files';
+import { pathWithin } from '../util/paths';
 import type { Survey } from '../workspace';
-import { isCommandLeftover, isTestLeftover, isToolCache } from './leftovers';
+import { changesOfIgnoredFiles } from './ignored-changes';
+import { isCommandLeftover, isDisposable, isTestLeftover } from './leftovers';
 import { findMoves } from './moved-files';
 import type { RunContext } from './run-context';
 import { withoutSaves } from './saves';
@@ -20,10 +24,11 @@ export interface ProcessChanges {
   snapshot: SnapshotId;
   /** In order. A file has several where the user saved it in between. */
   changes: FileChange[];
-  /** What undo restores though no snapshot shows it: old logs, and deleted ignored files. */
+  /** What undo restores though no snapshot shows it: old logs, and ignored files. */
   leftovers?: FileChange[];
   /** New paths of files that were moved and cannot go back. */
   movedIn?: string[];
+  folders?: FolderChange[];
 }
 
 export interface MeasuredChanges extends ProcessChanges {
@@ -33,11 +38,18 @@ export interface MeasuredChanges extends ProcessChanges {
 
 /** To be called between the snapshot and the start of the process. */
 export async function startMeasuring(
-  { workspace }: RunContext,
+  { workspace, store }: RunContext,
   snapshot: SnapshotId,
   process: Process,
 ): Promise<MeasuringStart> {
-  const survey = await workspace.survey({ isThorough: process === 'command' });
+  // The stores may lie in the workspace, as an ignored folder.
+  const stores = await realpath(dirname(store.folder)).catch(() => dirname(store.folder));
+  const isInStore = (path: string): boolean =>
+    pathWithin(stores, join(workspace.root, path)) !== undefined;
+  const survey = await workspace.survey({
+    isThorough: process === 'command',
+    isDisposable: (path) => isDisposable(path) || isInStore(path),
+  });
   return { snapshot, time: survey.time, survey };
 }
 
@@ -48,9 +60,26 @@ export async function measureChanges(
   process: Process,
 ): Promise<MeasuredChanges> {
   const measured = await measureSnapshots(run, since, process);
-  const deleted = await deletedIgnoredFiles(run, since.survey, measured.changes);
-  const leftovers = [...(measured.leftovers ?? []), ...deleted];
-  return { ...measured, leftovers: leftovers.length > 0 ? leftovers : undefined };
+  const { survey } = since;
+  const leftovers = [...(measured.leftovers ?? [])];
+  if (!survey) return { ...measured, leftovers: unlessEmpty(leftovers) };
+
+  const settled = new Set([
+    ...pathsOf([...measured.changes, ...measured.byUser, ...leftovers]),
+    ...(run.host.editor?.savedSince(since.time) ?? []),
+  ]);
+  const onlyOlderThanRun = process === 'tests';
+  leftovers.push(...(await changesOfIgnoredFiles(run, { survey, settled, onlyOlderThanRun })));
+  const folders = await survey.folderChanges(pathsOf([...measured.changes, ...leftovers]));
+  return { ...measured, leftovers: unlessEmpty(leftovers), folders: unlessEmpty(folders) };
+}
+
+function pathsOf(changes: FileChange[]): string[] {
+  return changes.map(({ path }) => path);
+}
+
+function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
+  return items.length > 0 ? items : undefined;
 }
 
 async function measureSnapshots(
@@ -108,27 +137,8 @@ async function measureSnapshots(
     changes,
     byUser,
     leftovers: toRestore,
-    movedIn: movedIn.length > 0 ? movedIn : undefined,
+    movedIn: unlessEmpty(movedIn),
   };
-}
-
-/**
- * Only deletions: an ignored file that changed may be the database of a server that the user runs,
- * and undo must not turn that back.
- */
-async function deletedIgnoredFiles(
-  { workspace }: RunContext,
-  survey: Survey | undefined,
-  known: FileChange[],
-): Promise<FileChange[]> {
-  const knownPaths = new Set(known.map(({ path }) => path));
-  const deletions: FileChange[] = [];
-  for (const { path, version, bytes } of (await survey?.deletedIgnoredFiles()) ?? []) {
-    if (knownPaths.has(path) || isToolCache(path)) continue;
-    await workspace.store(bytes);
-    deletions.push({ path, before: version, after: null });
-  }
-  return deletions;
 }
 
 async function differencesSince(

@@ -39,8 +39,8 @@ export async function findMoves(context: MoveContext, changes: FileChange[]): Pr
     } else if (origin) {
       const original = changesByPath.get(origin.path)?.before;
       if (!original || !(await workspace.canRestore(original))) moves.movedIn.push(path);
-    } else if (!before && (await workspace.wasMadeBefore(path, runStartedAt))) {
-      moves.movedIn.push(path);
+    } else if (!before || (await survey?.wasReplaced(path))) {
+      if (await workspace.wasMadeBefore(path, runStartedAt)) moves.movedIn.push(path);
     }
   }
   return moves;
@@ -64,7 +64,7 @@ async function secure(workspace: Workspace, path: string, version: FileVersion):
 }
 
 /** A file that cannot be kept stays where it is, which is no reason to end the run. */
-async function tryToKeep(
+export async function tryToKeep(
   workspace: Workspace,
   path: string,
 ): Promise<FileVersion | null | undefined> {

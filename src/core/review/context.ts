@@ -3,7 +3,7 @@ import type { Workspace } from '../workspace';
 
 export type ReviewWorkspace = Pick<
   Workspace,
-  'read' | 'versionOnDisk' | 'load' | 'store' | 'keep' | 'canRestore' | 'restore'
+  'read' | 'versionOnDisk' | 'load' | 'store' | 'keep' | 'canRestore' | 'blockedAmong' | 'restore'
 >;
 
 /** The part of a run that its review needs. */

@@ -1,5 +1,5 @@
 import { UsageError } from '../domain/errors';
-import { type FileChange, sameVersion } from '../domain/files';
+import { type FileChange, presenceOf, sameVersion } from '../domain/files';
 import type { LeftFile, UndoResult } from '../domain/review';
 import type { UndoStep } from '../domain/state';
 import { addChange } from './add-change';
@@ -35,18 +35,20 @@ async function redoStep(run: ReviewContext, step: UndoStep, left: LeftFile[]): P
     undone.map(({ path }) => path),
   );
 
-  const changes: FileChange[] = [];
-  const paths: string[] = [];
+  const reversals = new Map<string, FileChange | undefined>();
   for (const change of undone) {
-    const { path } = change;
     const reversal = await reverse(run, change);
-    if (typeof reversal === 'string') {
-      left.push({ path, reason: reversal });
-      continue;
-    }
-    paths.push(path);
-    if (reversal) changes.push(reversal);
+    if (typeof reversal === 'string') left.push({ path: change.path, reason: reversal });
+    else reversals.set(change.path, reversal);
   }
+  const findChanges = (): FileChange[] => [...reversals.values()].flatMap((change) => change ?? []);
+  for (const path of await run.workspace.blockedAmong(findChanges().map(presenceOf))) {
+    left.push({ path, reason: 'blocked' });
+    reversals.delete(path);
+  }
+
+  const changes = findChanges();
+  const paths = [...reversals.keys()];
   if (paths.length > 0) await restore(run, { changes, redoes: { undo: step.number, paths } });
   return changes.map(({ path }) => path).sort();
 }

@@ -1,8 +1,9 @@
 // The one place where an undo or a redo touches files: store, journal, and only then write.
 import { Refusal, UsageError } from '../domain/errors';
 import type { EventOf } from '../domain/events';
-import { type FileChange, type FileVersion, sameVersion } from '../domain/files';
+import { type FileChange, type FileVersion, type FolderChange, sameVersion } from '../domain/files';
 import type { LeftFile, TakenHunk, UndoResult } from '../domain/review';
+import type { RunState } from '../domain/state';
 import { listed } from '../util/wording';
 import type { ReviewContext } from './context';
 import { type Contents, undefinedIfRefused } from './document';
@@ -71,12 +72,19 @@ export async function restore(run: ReviewContext, intent: Intent): Promise<void>
   log.record({ type: 'restore-started', ...intent });
   await log.flush();
   try {
-    await workspace.restore(intent.changes, log.state.startedAt);
+    await workspace.restore(intent.changes, log.state.startedAt, folderChangesOf(log.state));
   } catch (error) {
     await settleRestore(run);
     throw error instanceof Refusal ? new UsageError(`${error.message} Try again.`) : error;
   }
   log.record({ type: 'restore-ended' });
+}
+
+/** Oldest first. */
+function folderChangesOf({ histories }: RunState): FolderChange[] {
+  const entries = [...histories.values()].flat();
+  const events = new Set(entries.flatMap((entry) => (entry.type === 'changed' ? entry.event : [])));
+  return [...events].sort((one, other) => one.at - other.at).flatMap(({ folders = [] }) => folders);
 }
 
 /** Ends an undo or a redo that was cut off. The disk says how far it came. */

@@ -132,13 +132,36 @@ function mixesEncodings(
   return isUtf8(present.bytes) && !isAscii(present.bytes);
 }
 
+/** A file that stays can be in the way of another, or be the one that another came from. */
 async function leaveWhatCannotGoBack(run: ReviewContext, plan: Plan): Promise<void> {
+  await leaveUnstored(run, plan);
+  let planned: number;
+  do {
+    planned = plan.undos.size;
+    await leaveBlocked(run, plan);
+    await leaveMoved(run, plan);
+  } while (plan.undos.size < planned);
+}
+
+async function leaveUnstored(run: ReviewContext, plan: Plan): Promise<void> {
   // A moved file is its own old version.
   const onDisk = new Set([...plan.undos.values()].map(({ present }) => present?.hash));
   for (const { path, wanted } of plan.undos.values()) {
     if (wanted.type !== 'opaque' || onDisk.has(wanted.version.hash)) continue;
     if (!(await run.workspace.canRestore(wanted.version))) leave(plan, path, 'not-stored');
   }
+}
+
+async function leaveBlocked({ workspace }: ReviewContext, plan: Plan): Promise<void> {
+  const steps = [...plan.undos.values()].map(({ path, present, wanted }) => ({
+    path,
+    exists: present !== null,
+    willExist: wanted.type !== 'missing',
+  }));
+  for (const path of await workspace.blockedAmong(steps)) leave(plan, path, 'blocked');
+}
+
+async function leaveMoved(run: ReviewContext, plan: Plan): Promise<void> {
   for (const [path, origins] of plan.origins) {
     if (!plan.undos.has(path)) continue;
     for (const origin of origins) {

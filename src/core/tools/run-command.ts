@@ -68,9 +68,21 @@ export const runCommand = defineTool({
         onOutput,
       }),
     );
-    const { changes, snapshot, leftovers, movedIn } = await measureChanges(run, since, 'command');
+    const { changes, snapshot, leftovers, movedIn, folders } = await measureChanges(
+      run,
+      since,
+      'command',
+    );
     if (snapshot !== since.snapshot || leftovers) {
-      log.record({ type: 'changed', action: callId, changes, snapshot, leftovers, movedIn });
+      log.record({
+        type: 'changed',
+        action: callId,
+        changes,
+        snapshot,
+        leftovers,
+        movedIn,
+        folders,
+      });
     }
 
     const changedPaths = [...new Set(changes.map(({ path }) => path))];

@@ -1,10 +1,17 @@
 import type { Stats } from 'node:fs';
 import { codeOf, messageOf, Refusal, StoreError } from '../domain/errors';
-import { sameVersion, type FileChange, type FileVersion } from '../domain/files';
-import { entriesOf, isOlderThan, signatureOf, statsBelow } from './disk/files';
-import { childOf, parentsOf } from './disk/names';
+import {
+  presenceOf,
+  sameVersion,
+  type FileChange,
+  type FileVersion,
+  type FolderChange,
+} from '../domain/files';
+import { madeAt, signatureOf, statsBelow } from './disk/files';
+import { parentsOf } from './disk/names';
 import { refuseUnsafe } from './disk/resolve';
-import { putFile, removeEmptyParents, removeFile } from './disk/write';
+import { makeParents, putFile, removeEmptyParents, removeFile } from './disk/write';
+import { Room } from './room';
 import type { Contents } from './store/contents';
 import type { Keeper } from './store/keeper';
 import type { Temporaries } from './store/temporaries';
@@ -14,6 +21,13 @@ export interface TransactionParts {
   contents: Contents;
   keeper: Keeper;
   temporaries: Temporaries;
+}
+
+/** What an undo or a redo knows of folders. */
+export interface FolderRules {
+  /** A folder that the changes leave empty stays if it had its name before this time. */
+  sparedBefore: number;
+  changes: FolderChange[];
 }
 
 /** A file as it was when the store took its copy. */
@@ -28,21 +42,22 @@ interface KeptFile {
  */
 export class Transaction {
   readonly #statsOf: (path: string) => Promise<Stats | undefined>;
-  readonly #removed: Set<string>;
+  readonly #room: Room;
+  readonly #folderPermissions: Map<string, number>;
   /** Folders that were there before, and so outlast a rollback. */
   readonly #oldFolders = new Set<string>();
   readonly #kept = new Map<string, KeptFile>();
   readonly #started: FileChange[] = [];
 
-  /** A folder that the changes leave empty goes, unless it is older than `sparesFoldersBefore`. */
   constructor(
     private readonly parts: TransactionParts,
     private readonly changes: FileChange[],
-    private readonly sparesFoldersBefore = 0,
+    private readonly folders?: FolderRules,
   ) {
     this.#statsOf = statsBelow(parts.root);
-    this.#removed = new Set(
-      changes.filter(({ before, after }) => before && !after).map(({ path }) => path),
+    this.#room = new Room(parts.root, changes.map(presenceOf));
+    this.#folderPermissions = new Map(
+      folders?.changes.map(({ path, permissions }) => [path, permissions]),
     );
   }
 
@@ -70,11 +85,17 @@ export class Transaction {
     await temporaries.during(paths, (name) => this.#writeAll([...removals, ...writes], name));
 
     for (const { path } of removals) {
-      await removeEmptyParents(root, path, (_, stats) =>
-        isOlderThan(stats, this.sparesFoldersBefore),
-      );
+      await removeEmptyParents(root, path, (folder, stats) => this.#isSpared(folder, stats));
     }
     return recorded;
+  }
+
+  #isSpared(folder: string, stats: Stats): boolean {
+    // An undo would make a private folder again, and not know that it was private.
+    if (!this.folders) return (stats.mode & 0o077) === 0;
+    const { sparedBefore, changes } = this.folders;
+    const firstChange = changes.find(({ path }) => path === folder);
+    return madeAt(stats) < sparedBefore && firstChange?.kind !== 'moved-in';
   }
 
   #checkPaths(): void {
@@ -103,36 +124,16 @@ export class Transaction {
       const version = await keeper.keep(found);
       this.#kept.set(path, { version, signature: signatureOf(found.stats) });
     } else if (after) {
-      await this.#checkRoom(path, stats);
+      await this.#checkRoom(path);
     }
   }
 
-  async #checkRoom(path: string, stats: Stats | undefined): Promise<void> {
-    if (stats && !(stats.isDirectory() && (await this.#willBeEmpty(path)))) {
-      throw new Refusal(`${path} exists and is not a file.`, 'Choose another path.');
-    }
+  async #checkRoom(path: string): Promise<void> {
+    const obstacle = await this.#room.obstacleTo(path);
+    if (obstacle) throw obstacle;
     for (const parent of parentsOf(path)) {
-      const found = await this.#statsOf(parent);
-      if (found?.isDirectory()) this.#oldFolders.add(parent);
-      else if (found && !this.#removed.has(parent)) {
-        throw new Refusal(`${parent} is not a folder.`, `Choose another path for ${path}.`);
-      }
+      if ((await this.#statsOf(parent))?.isDirectory()) this.#oldFolders.add(parent);
     }
-  }
-
-  async #willBeEmpty(folder: string): Promise<boolean> {
-    if (![...this.#removed].some((path) => path.startsWith(`${folder}/`))) return false;
-    return this.#holdsOnlyRemovedFiles(folder);
-  }
-
-  async #holdsOnlyRemovedFiles(folder: string): Promise<boolean> {
-    for (const { name, kind } of await entriesOf(this.parts.root, folder)) {
-      const path = childOf(folder, name);
-      const goes =
-        kind === 'folder' ? await this.#holdsOnlyRemovedFiles(path) : this.#removed.has(path);
-      if (!goes) return false;
-    }
-    return true;
   }
 
   async #writeAll(changes: FileChange[], temporaryName: string): Promise<void> {
@@ -162,6 +163,7 @@ export class Transaction {
     const { root, contents, keeper } = this.parts;
     if (!version) return removeFile(root, path);
     const content = await contents.require(version.hash, path);
+    await makeParents(root, path, this.#folderPermissions);
     await putFile(root, path, { ...version, content }, temporaryName);
     if (!Buffer.isBuffer(content)) await keeper.noteRestored(path, version);
   }

@@ -1,3 +1,3 @@
-export type { Survey } from './survey';
+export type { HeldFile, Survey } from './survey';
 export type * from './types';
 export { openWorkspace } from './workspace';

@@ -1,31 +1,42 @@
 // What snapshots do not hold, noted before a process runs in the workspace.
 import type { Stats } from 'node:fs';
-import type { FileChange, FileVersion } from '../domain/files';
+import { type FileChange, type FileVersion, type FolderChange, sameVersion } from '../domain/files';
 import { forEachLimited } from '../util/concurrency';
-import { inspect, statsBelow, withPermissions } from './disk/files';
-import { onDisk } from './disk/names';
+import { inspect, madeAt, signatureOf, statsBelow, withPermissions } from './disk/files';
+import { onDisk, parentsOf } from './disk/names';
 import { type GitMove, type GitPosition, movesSince, positionOf } from './git/moves';
 import type { Repository } from './git/repository';
-import type { Area } from './scan/area';
+import { type IgnoredFile, ignoredFilesOf, type PathTest } from './ignored-files';
 import { isAlwaysIgnored } from './scan/ignore-rules';
 import type { Scan } from './scan/scanner';
 
 /** Some 0.2 s of `lstat`. In a larger project, files that git holds unchanged are passed over. */
 const MOST_FILES = 20_000;
-const MOST_IGNORED_FILES = 1000;
 /** Room in memory for ignored files, such as `.env`, which reach the store only if they are lost. */
 const HELD_BYTES = { each: 1024 * 1024, inAll: 16 * 1024 * 1024 };
-const IGNORED_FILES = ['--others', '--ignored', '--exclude-standard', '--directory'];
 
 export interface SurveyRequest {
   /** Also looks at the files that git holds unchanged. */
   isThorough: boolean;
+  /** Ignored files and folders that can be made again, and so are not held. */
+  isDisposable: PathTest;
 }
 
-export interface HeldFile {
-  path: string;
+export interface HeldFile extends IgnoredFile {
   version: FileVersion;
   bytes: Buffer;
+  madeAt: number;
+  signature: string;
+}
+
+export interface AlteredFile {
+  file: HeldFile;
+  isDeleted: boolean;
+}
+
+interface SurveyedFolder {
+  identity: string;
+  permissions: number;
 }
 
 interface SurveyedRepository {
@@ -37,6 +48,7 @@ interface SurveyedRepository {
 export class Survey {
   readonly #permissions = new Map<string, number>();
   readonly #pathsByIdentity = new Map<string, string>();
+  readonly #folders = new Map<string, SurveyedFolder>();
   readonly #held: HeldFile[] = [];
   readonly #repositories: SurveyedRepository[] = [];
 
@@ -57,8 +69,9 @@ export class Survey {
     await Promise.all([
       survey.#notePositions(),
       survey.#noteFiles(request),
-      survey.#noteIgnoredFiles(),
+      survey.#noteIgnoredFiles(request),
     ]);
+    await survey.#noteFolders();
     return survey;
   }
 
@@ -89,14 +102,41 @@ export class Survey {
     return { path: former, wasIgnored: !this.scan.manifest.get(former) };
   }
 
-  /** Small ignored files, outside ignored folders, that are there no more. */
-  async deletedIgnoredFiles(): Promise<HeldFile[]> {
+  /** Whether a file that the survey did not see has taken the place of one that it saw. */
+  async wasReplaced(path: string): Promise<boolean> {
+    const stats = await statsBelow(this.root)(path);
+    if (!stats || !this.#permissions.has(path)) return false;
+    return !this.#pathsByIdentity.has(identityOf(stats));
+  }
+
+  /** The small ignored files that are not as they were. */
+  async alteredIgnoredFiles(): Promise<AlteredFile[]> {
     const statsOf = statsBelow(this.root);
-    const deleted: HeldFile[] = [];
+    const altered: AlteredFile[] = [];
     for (const file of this.#held) {
-      if (!(await statsOf(file.path))) deleted.push(file);
+      const stats = await statsOf(file.path);
+      if (stats && signatureOf(stats) === file.signature) continue;
+      const version = (await inspect(onDisk(this.root, file.path), stats))?.version ?? null;
+      if (!sameVersion(version, file.version)) altered.push({ file, isDeleted: !version });
     }
-    return deleted;
+    return altered;
+  }
+
+  /** What became of the folders that hold these paths. */
+  async folderChanges(paths: string[]): Promise<FolderChange[]> {
+    const statsOf = statsBelow(this.root);
+    const identities = new Set([...this.#folders.values()].map(({ identity }) => identity));
+    const changes: FolderChange[] = [];
+    for (const path of new Set(paths.flatMap(parentsOf))) {
+      const earlier = this.#folders.get(path);
+      const stats = await statsOf(path);
+      if (!stats?.isDirectory()) {
+        if (earlier) changes.push({ path, kind: 'removed', permissions: earlier.permissions });
+      } else if (!earlier && identities.has(identityOf(stats))) {
+        changes.push({ path, kind: 'moved-in', permissions: stats.mode & 0o777 });
+      }
+    }
+    return changes;
   }
 
   /** How HEAD and the stash have moved since, in any repository of the workspace. */
@@ -132,21 +172,40 @@ export class Survey {
     });
   }
 
-  async #noteIgnoredFiles(): Promise<void> {
-    const paths: string[] = [];
-    for (const area of this.scan.areas) paths.push(...(await ignoredFilesOf(area)));
+  async #noteIgnoredFiles({ isDisposable }: SurveyRequest): Promise<void> {
+    const files: IgnoredFile[] = [];
+    for (const area of this.scan.areas) {
+      files.push(...(await ignoredFilesOf(this.root, area, isDisposable)));
+    }
     const statsOf = statsBelow(this.root);
     let room = HELD_BYTES.inAll;
-    await forEachLimited(paths, async (path) => {
+    await forEachLimited(files, async (file) => {
+      const { path } = file;
       const stats = await statsOf(path);
       if (!stats || this.scan.manifest.get(path)) return;
       this.#note(path, stats);
-      if (isAlwaysIgnored(path) || stats.size > Math.min(HELD_BYTES.each, room)) return;
+      if (isAlwaysIgnored(path) || isDisposable(path)) return;
+      if (stats.size > Math.min(HELD_BYTES.each, room)) return;
       room -= stats.size;
       const { version, bytes } = (await inspect(onDisk(this.root, path), stats)) ?? {};
-      if (version && bytes) {
-        this.#held.push({ path, version: withPermissions(version, stats), bytes });
-      }
+      if (!version || !bytes) return;
+      this.#held.push({
+        ...file,
+        version: withPermissions(version, stats),
+        bytes,
+        madeAt: madeAt(stats),
+        signature: signatureOf(stats),
+      });
+    });
+  }
+
+  async #noteFolders(): Promise<void> {
+    const statsOf = statsBelow(this.root);
+    const folders = new Set([...this.#pathsByIdentity.values()].flatMap(parentsOf));
+    await forEachLimited(folders, async (path) => {
+      const stats = await statsOf(path);
+      if (!stats) return;
+      this.#folders.set(path, { identity: identityOf(stats), permissions: stats.mode & 0o777 });
     });
   }
 
@@ -159,10 +218,4 @@ export class Survey {
 /** A rename keeps all three. The time tells a new file that was given a freed inode. */
 function identityOf({ dev, ino, birthtimeMs }: Stats): string {
   return `${dev}:${ino}:${birthtimeMs}`;
-}
-
-async function ignoredFilesOf({ git, base }: Area): Promise<string[]> {
-  const names = (await git?.repository.list(['ls-files', '-z', ...IGNORED_FILES])) ?? [];
-  const files = names.filter((name) => !name.endsWith('/'));
-  return files.slice(0, MOST_IGNORED_FILES).map((name) => base + name);
 }

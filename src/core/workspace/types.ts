@@ -1,4 +1,4 @@
-import type { FileChange, FileVersion, SnapshotId } from '../domain/files';
+import type { FileChange, FileVersion, FolderChange, Presence, SnapshotId } from '../domain/files';
 import type { ScratchCopy, ScratchOptions } from './scratch/types';
 
 export type * from './scratch/types';
@@ -89,10 +89,12 @@ export interface Workspace {
   apply(changes: FileChange[]): Promise<SnapshotId>;
   /**
    * `apply` for an undo or a redo. A folder that is older than the run stays even if it is left
-   * empty. A leftover that is written again is still a leftover, and an ignored file is
-   * still ignored.
+   * empty, unless the run moved it there. A leftover that is written again is still a leftover, and
+   * an ignored file is still ignored.
    */
-  restore(changes: FileChange[], runStartedAt: number): Promise<void>;
+  restore(changes: FileChange[], runStartedAt: number, folders?: FolderChange[]): Promise<void>;
+  /** The new files among these that a folder, or a file in place of a folder, is in the way of. */
+  blockedAmong(changes: Presence[]): Promise<string[]>;
   /**
    * To be called once the workspace's lock is held. Removes what a killed write left behind.
    * StoreError if the store is read-only.

@@ -1,13 +1,14 @@
-import type { FileChange, FileVersion, SnapshotId } from '../domain/files';
+import type { FileChange, FileVersion, FolderChange, Presence, SnapshotId } from '../domain/files';
 import { LIMITS } from '../domain/limits';
-import { Transaction, type TransactionParts } from './apply';
+import { type FolderRules, Transaction, type TransactionParts } from './apply';
 import { Queue } from '../util/concurrency';
-import { isOlderThan, statsBelow } from './disk/files';
+import { madeAt, statsBelow } from './disk/files';
 import { readWhole } from './disk/read';
 import { resolveWithin } from './disk/resolve';
 import { findGit, type GitProgram } from './git/repository';
 import { surroundingsOf } from './git/surroundings';
 import { isCommitted, manifestOfRevision, type Present } from './history';
+import { Room } from './room';
 import { committedHash, ignoredAmong } from './scan/area';
 import { Hasher } from './scan/hasher';
 import { Scanner, type Scan } from './scan/scanner';
@@ -162,8 +163,21 @@ class LocalWorkspace implements Workspace {
     return snapshot;
   }
 
-  async restore(changes: FileChange[], runStartedAt: number): Promise<void> {
-    await this.#write(changes, runStartedAt);
+  async restore(
+    changes: FileChange[],
+    runStartedAt: number,
+    folders: FolderChange[] = [],
+  ): Promise<void> {
+    await this.#write(changes, { sparedBefore: runStartedAt, changes: folders });
+  }
+
+  async blockedAmong(changes: Presence[]): Promise<string[]> {
+    const room = new Room(this.root, changes);
+    const blocked: string[] = [];
+    for (const { path, exists, willExist } of changes) {
+      if (!exists && willExist && (await room.obstacleTo(path))) blocked.push(path);
+    }
+    return blocked;
   }
 
   async prepareToWrite(): Promise<void> {
@@ -179,7 +193,7 @@ class LocalWorkspace implements Workspace {
 
   async wasMadeBefore(path: string, time: number): Promise<boolean> {
     const stats = await statsBelow(this.root)(path);
-    return stats !== undefined && isOlderThan(stats, time);
+    return stats !== undefined && madeAt(stats) < time;
   }
 
   async isIgnored(path: string): Promise<boolean> {
@@ -260,13 +274,13 @@ class LocalWorkspace implements Workspace {
     };
   }
 
-  async #write(changes: FileChange[], sparesFoldersBefore?: number): Promise<SnapshotId> {
+  async #write(changes: FileChange[], folders?: FolderRules): Promise<SnapshotId> {
     if (this.folder.isReadOnly) await this.prepareToWrite();
     const first = await this.#lastSeen();
     return this.#queue.run(async () => {
       const { scan, snapshot: last } = this.#seen ?? first;
       const files = new Map(changes.map(({ path, after }) => [path, after]));
-      const transaction = new Transaction(this.#parts, changes, sparesFoldersBefore);
+      const transaction = new Transaction(this.#parts, changes, folders);
       const snapshot = await transaction.run(() =>
         this.#snapshots.save(last.manifest.with(files), last),
       );

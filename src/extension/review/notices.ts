@@ -7,6 +7,7 @@ const LISTED_LINES = 15;
 
 const REASONS: Record<LeftFile['reason'], string> = {
   conflict: 'you changed the same lines',
+  blocked: 'another file or folder is in the way',
   'not-stored': 'the contents could not be brought back',
   moved: 'a command moved it there, and it cannot go back',
 };

@@ -153,6 +153,18 @@ describe('permissions', () => {
     assert.deepEqual([bitsOf(root, 'key.pem'), await workspace.snapshot()], [0o600, base]);
   });
 
+  onPosix('stay on a private folder that loses its last file', async () => {
+    const root = tempFolder({ 'private/a': 'a' });
+    chmodSync(join(root, 'private'), 0o700);
+    const workspace = await open(root);
+    const changes = await changesFor(workspace, { 'private/a': null });
+
+    await workspace.apply(changes);
+    await workspace.restore(reversed(changes), 0);
+
+    assert.equal(bitsOf(root, 'private'), 0o700);
+  });
+
   onPosix('are never widened by a restore over a file', async () => {
     for (const [then, now] of [
       [0o600, 0o644],

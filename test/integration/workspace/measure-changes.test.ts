@@ -10,11 +10,17 @@ import { onPosix, open, pathsOf, repoWith, reversed, SIZES, textAt } from './sup
 /** A run that starts now, with a real workspace and no more of a journal than measuring needs. */
 async function startRun(root, editor = undefined) {
   const events = [];
-  const state = { startedAt: Date.now() + 1, edits: new Map() };
+  const state = { startedAt: Date.now() + 1, edits: new Map(), histories: new Map() };
   // The file system's clock lags by a tick.
   await sleep(30);
   const workspace = await open(root);
-  const run: any = { workspace, host: { editor }, log: { state, record: (e) => events.push(e) } };
+  const store = { folder: join(tempFolder(), 'store') };
+  const run: any = {
+    workspace,
+    store,
+    host: { editor },
+    log: { state, record: (e) => events.push(e) },
+  };
   const measure = async (process, action) => {
     const since = await startMeasuring(run, await workspace.snapshot(), process);
     await action();
@@ -44,18 +50,19 @@ describe('a file that a command moved', () => {
     assert.deepEqual([textAt(root, '.env'), git(root, 'status', '--short')], ['only copy', '']);
   });
 
-  it('stays if it came from an ignored folder or from outside', async () => {
-    const [root, outside] = [repoWith({ '.gitignore': 'data\n' }), tempFolder({ 'b.csv': 'b' })];
-    writeFiles(root, { 'data/a.csv': 'a' });
+  it('stays if it came from a build or from outside, even onto another file', async () => {
+    const root = repoWith({ '.gitignore': 'dist\n', 'c.csv': 'old', 'edited.csv': 'old' });
+    const outside = tempFolder({ 'b.csv': 'b', 'c.csv': 'c' });
+    writeFiles(root, { 'dist/a.csv': 'a' });
     const { measure } = await startRun(root);
 
     const { movedIn } = await measure('command', () => {
-      move(root, 'data/a.csv', 'a.csv');
-      renameSync(join(outside, 'b.csv'), join(root, 'b.csv'));
-      writeFiles(root, { 'made.csv': 'c' });
+      move(root, 'dist/a.csv', 'a.csv');
+      for (const name of ['b.csv', 'c.csv']) renameSync(join(outside, name), join(root, name));
+      writeFiles(root, { 'made.csv': 'new', 'edited.csv': 'new' });
     });
 
-    assert.deepEqual(movedIn, ['a.csv', 'b.csv']);
+    assert.deepEqual(movedIn, ['a.csv', 'b.csv', 'c.csv']);
   });
 
   it('goes back if it is large, and stays if it is past the hashing limit', async () => {
@@ -89,18 +96,49 @@ describe('a file that a command moved', () => {
 });
 
 describe('an ignored file', () => {
-  it('comes back if it was deleted, and is left alone if it was changed', async () => {
+  it('comes back if it was deleted, and is left alone if it is a database that changed', async () => {
     const root = repoWith({ '.gitignore': '.env\n*.db\n*.pyc\n' });
-    writeFiles(root, { '.env': 'only copy', 'dev.db': '1', 'a.pyc': '' });
+    writeFiles(root, { '.env': 'only copy', 'dev.db': '\0one', 'a.pyc': '' });
     const { workspace, measure } = await startRun(root);
 
     const { changes, leftovers, start } = await measure('command', () =>
-      writeFiles(root, { '.env': null, '.env.bak': 'only copy', 'dev.db': '2', 'a.pyc': null }),
+      writeFiles(root, { '.env': null, '.env.bak': 'only copy', 'dev.db': '\0two', 'a.pyc': null }),
     );
     await workspace.restore(reversed([...changes, ...leftovers]), 0);
 
     assert.deepEqual([pathsOf(changes), pathsOf(leftovers)], [['.env.bak'], ['.env']]);
     assert.deepEqual([textAt(root, '.env'), await workspace.snapshot()], ['only copy', start]);
+  });
+
+  for (const [where, makeRoot] of Object.entries({ with: repoWith, without: tempFolder })) {
+    it(`comes back if it was overwritten, or was in a small folder, ${where} git`, async () => {
+      const root = makeRoot({ '.gitignore': '.env\ndata/\ndist/\n' });
+      const mine = { '.env': 'only copy', 'data/a.csv': 'a', 'data/runs.log': 'days' };
+      writeFiles(root, { ...mine, 'data/state.json': '1', 'dist/a.js': 'built' });
+      const { workspace, measure } = await startRun(root);
+
+      const { leftovers } = await measure('command', () => {
+        writeFiles(root, { '.env': 'example', 'data/a.csv': null, 'data/runs.log': '' });
+        writeFiles(root, { 'data/state.json': '2', 'dist/a.js': null });
+      });
+      await workspace.restore(reversed(leftovers), 0);
+
+      assert.deepEqual(pathsOf(leftovers).sort(), Object.keys(mine));
+      for (const [path, text] of Object.entries(mine)) assert.equal(textAt(root, path), text);
+    });
+  }
+
+  it('is left alone if the user saved it, or an earlier test run made it', async () => {
+    const root = repoWith({ '.gitignore': '.env\n*.log\n' });
+    writeFiles(root, { '.env': 'old', 'old.log': 'mine' });
+    const { measure } = await startRun(root, { savedSince: () => ['.env'] });
+    writeFiles(root, { 'new.log': 'first' });
+
+    const { leftovers } = await measure('tests', () =>
+      writeFiles(root, { '.env': 'saved', 'old.log': '', 'new.log': 'second' }),
+    );
+
+    assert.deepEqual(pathsOf(leftovers), ['old.log']);
   });
 });
 

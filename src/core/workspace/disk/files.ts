@@ -31,12 +31,9 @@ export function hashOfFile(file: DiskPath, size: number): Promise<string> {
   return digestOf(file, 'sha1', `blob ${size}\0`);
 }
 
-/**
- * Whether it was made before that time. A rename keeps the time of birth, and a copy does not. Some
- * file systems have none, and give 0.
- */
-export function isOlderThan({ birthtimeMs, mtimeMs }: Stats, time: number): boolean {
-  return (birthtimeMs || mtimeMs) < time;
+/** A rename keeps the time of birth, and a copy does not. Some file systems have none, and give 0. */
+export function madeAt({ birthtimeMs, mtimeMs }: Stats): number {
+  return birthtimeMs || mtimeMs;
 }
 
 export function withPermissions(version: FileVersion, stats: Stats): FileVersion {

@@ -55,6 +55,21 @@ export async function putFile(
   }
 }
 
+/** Makes those folders of the path that are missing, each with its permissions if they are given. */
+export async function makeParents(
+  root: string,
+  path: string,
+  permissions: ReadonlyMap<string, number>,
+): Promise<void> {
+  for (const folder of parentsOf(path).toReversed()) {
+    const bits = permissions.get(folder);
+    if (bits === undefined) continue;
+    await mkdir(onDisk(root, parentOf(folder)), { recursive: true });
+    // The owner has to be able to fill it.
+    await mkdir(onDisk(root, folder), { recursive: true, mode: bits | 0o700 });
+  }
+}
+
 export function removeFile(root: string, path: string): Promise<void> {
   return despiteLocks(() => unlink(onDisk(root, path)));
 }

@@ -13,6 +13,8 @@ export interface Area {
   uncertain: Set<string>;
   /** Folders in it that are areas themselves. */
   nested: string[];
+  /** Where there is no git to ask: what is ignored. A folder's path ends in a slash. */
+  ignored?: string[];
   git?: {
     repository: Repository;
     index: IndexListing;

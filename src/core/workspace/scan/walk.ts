@@ -10,7 +10,8 @@ export async function walkArea(
   base: string,
   checkCount: (count: number) => void,
 ): Promise<Area> {
-  const area: Area = { base, uncertain: new Set(), nested: [] };
+  const ignored: string[] = [];
+  const area: Area = { base, uncertain: new Set(), nested: [], ignored };
   const start = base.slice(0, -1);
   await descend(
     [{ folder: start, inherited: new IgnoreRules(root) }],
@@ -23,20 +24,17 @@ export async function walkArea(
         return [];
       }
       const rules = holds('.gitignore') ? await inherited.enter(folder) : inherited;
-      const kept = entries
-        .map(({ name, kind }) => ({
-          name,
-          path: childOf(folder, name),
-          isFolder: kind === 'folder',
-        }))
-        .filter(
-          ({ name, path, isFolder }) => !isAlwaysIgnored(name) && !rules.excludes(path, isFolder),
-        );
-      for (const { path, isFolder } of kept) if (!isFolder) area.uncertain.add(path);
+      const subfolders: string[] = [];
+      for (const { name, kind } of entries) {
+        const path = childOf(folder, name);
+        const isFolder = kind === 'folder';
+        if (isAlwaysIgnored(name)) continue;
+        if (rules.excludes(path, isFolder)) ignored.push(isFolder ? `${path}/` : path);
+        else if (isFolder) subfolders.push(path);
+        else area.uncertain.add(path);
+      }
       checkCount(area.uncertain.size);
-      return kept
-        .filter(({ isFolder }) => isFolder)
-        .map(({ path }) => ({ folder: path, inherited: rules }));
+      return subfolders.map((path) => ({ folder: path, inherited: rules }));
     },
   );
   return area;
