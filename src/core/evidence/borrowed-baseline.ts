@@ -9,6 +9,8 @@ import { withoutSecrets } from './secrets';
 export async function lendAsBaseline({ log: { state }, store, host }: RunContext): Promise<void> {
   const suite = suiteOf(state);
   if (!suite || !isGreen(suite.report) || state.snapshot === state.base) return;
+  // With no proof, no copy may have run the new tests, and they may need the build.
+  if (state.options.noProof && state.options.projectBuild !== undefined) return;
   const isIntact = judge(state).some((check) => check.id === testsIntact.id && isMet(check));
   if (!isIntact) return;
 

@@ -1,5 +1,5 @@
 // Makes the ignored output of one version in a scratch copy.
-import { lstat, readFile, rm, writeFile } from 'node:fs/promises';
+import { lstat, readFile, rm, utimes, writeFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { comparisonOf } from '../checks';
 import type { EvidenceRequest } from '../domain/evidence';
@@ -11,6 +11,7 @@ import type { ScratchCopy, Workspace } from '../workspace';
 import type { RunContext } from './run-context';
 
 const NOT_WALKED = /(^|\/)(node_modules|\.venv|\.yarn)$/;
+const LONG_AGO = new Date('2000-01-01');
 const FROM_FIRST_WILDCARD = /[*?[{].*/;
 
 /** The workspaces whose build has been seen to compile the tests. */
@@ -44,6 +45,10 @@ interface BuildJob {
 export async function buildInCopy(run: RunContext, job: BuildJob): Promise<ProcessResult> {
   const { workspace } = run;
   const { request, copy } = job;
+  // `make` and its kin must not take a carried file for up to date.
+  await forEachLimited(copy.possibleOutput, (path) =>
+    utimes(join(copy.root, path), LONG_AGO, LONG_AGO).catch(() => undefined),
+  );
   const before = await stampsBelow(copy.root);
   const result = await job.start();
   if (result.exitCode !== 0) return result;
@@ -71,6 +76,18 @@ export async function buildInCopy(run: RunContext, job: BuildJob): Promise<Proce
     await copy.keepOutput();
   }
   return result;
+}
+
+/** After a build: whether it wrote a file that the copy had taken from the workspace. */
+export async function hasRemadeCarriedFile({
+  root,
+  possibleOutput,
+}: ScratchCopy): Promise<boolean> {
+  for (const path of possibleOutput) {
+    const stats = await lstat(join(root, path)).catch(() => undefined);
+    if (stats && stats.mtimeMs !== LONG_AGO.getTime()) return true;
+  }
+  return false;
 }
 
 /** The build is on the source's side of a change, so it has no say in what the tests are. */

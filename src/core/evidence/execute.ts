@@ -16,7 +16,7 @@ import { testKey, type TestReport } from '../domain/tests';
 import type { ProcessResult } from '../process';
 import { quoted } from '../util/wording';
 import type { ScratchCopy } from '../workspace';
-import { buildInCopy, outputKeyOf } from './build';
+import { buildInCopy, hasRemadeCarriedFile, outputKeyOf } from './build';
 import { lacksOutput } from './missing-output';
 import {
   type Execution,
@@ -37,6 +37,8 @@ interface Attempt {
   report: TestReport;
   /** It failed for want of a file that a build may make. */
   lacksOutput: boolean;
+  /** The copy took code from the workspace that a build may have made. */
+  mayHaveOutput?: boolean;
 }
 
 /** The output in the workspace may be from any version, so a run that needs some gets a copy. */
@@ -70,6 +72,7 @@ export async function executeInCopy(
 /** Builds only after a run without output went wrong, and goes by the build only if that helps. */
 async function buildIfNeeded(job: Job): Promise<TestReport> {
   const plain = await withCopy(job, undefined, (copy) => attempt(job, copy));
+  if (await hasCarriedOutput(job, plain)) return (await runBuilt(job)).report;
   if (!isWorthBuilding(job, plain)) return plain.report;
 
   const built = await runBuilt(job);
@@ -77,6 +80,17 @@ async function buildIfNeeded(job: Job): Promise<TestReport> {
   const suppliesOutput = plain.lacksOutput && (outcome === 'failed' || !built.lacksOutput);
   if (suppliesOutput || gainsTests(plain.report, built.report)) return built.report;
   return { ...plain.report, build: { outcome: 'unneeded', durationMs } };
+}
+
+/** A name cannot tell generated code from stale output, so the build is asked, once, at the base. */
+async function hasCarriedOutput(job: Job, { report, mayHaveOutput }: Attempt): Promise<boolean> {
+  const { run, request } = job;
+  const isWholeBaseline = request.purpose === 'baseline' && !request.only;
+  if (!mayHaveOutput || !isWholeBaseline || report.ending !== 'exited') return false;
+  return withCopy(job, await outputKeyOf(run, request), async (copy) => {
+    const { exitCode } = await build(job, copy);
+    return exitCode === 0 && hasRemadeCarriedFile(copy);
+  });
 }
 
 function isWorthBuilding({ run, request }: Job, { report, lacksOutput }: Attempt): boolean {
@@ -138,6 +152,7 @@ async function attempt(job: Job, copy: ScratchCopy): Promise<Attempt> {
       carried: copy.carried.slice(0, KEPT_NAMES),
       writtenPackageFiles: written.length > 0 ? written.slice(0, KEPT_NAMES) : undefined,
     },
+    mayHaveOutput: isInDoubt && copy.possibleOutput.length > 0,
     lacksOutput: isInDoubt && (await lacksOutput(report, copy, run.workspace)),
   };
 }

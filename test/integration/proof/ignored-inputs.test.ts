@@ -14,6 +14,23 @@ describe('evidence and the files that no snapshot holds', () => {
     assertVerified(await project.check());
   });
 
+  it('builds each version if the build makes a file that a copy would take', async () => {
+    const project = new Project({
+      ...FAILING,
+      '.gitignore': 'src/bundle.js\n',
+      Makefile:
+        'build: src/bundle.js\nsrc/bundle.js: src/limit.js\n\tcp src/limit.js src/bundle.js\n',
+      'src/limit.js': 'module.exports = 1;',
+      'src/bundle.js': 'module.exports = 1;',
+      'test/limit.test.js': testFile(
+        "test('limit', () => { assert.ok(require('../src/bundle')); });",
+      ),
+    });
+    project.write({ [SOURCE_PATH]: FIXED_SOURCE, 'src/limit.js': 'module.exports = 0;' });
+
+    assertUnverified(await project.check(), { 'tests-pass': 'fail' });
+  });
+
   it('does not reuse a baseline that lacked generated code, and so hid a weakened test', async () => {
     const expects = (limit) =>
       testFile(`test('limit', () => { assert.equal(require('../src/limit'), ${limit}); });`);

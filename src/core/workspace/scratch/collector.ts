@@ -22,10 +22,11 @@ export class Collector {
   /** The outermost folders of installed packages, and every folder in them. */
   readonly installs: Counterpart[] = [];
   readonly packageFolders: PackageFolder[] = [];
-  /** These three are relative to the workspace. */
+  /** These four are relative to the workspace. */
   readonly carried: string[] = [];
   readonly notCarried: string[] = [];
   readonly outputLeftOut: string[] = [];
+  readonly possibleOutput: string[] = [];
 
   constructor(
     readonly layout: Layout,

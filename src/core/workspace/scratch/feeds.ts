@@ -1,6 +1,6 @@
 // Whether an ignored file may have been made from a source file, going by their names.
 import { posix } from 'node:path';
-import { isGenerated } from './kinds';
+import { isCode, isGenerated } from './kinds';
 
 export interface IgnoredFile {
   path: string;
@@ -39,7 +39,6 @@ const DATA = /\.(ya?ml|toml|json|[ct]sv|xml|sql)$/;
 const PROSE = /\.(md|rst|adoc)$/;
 /** The folder that holds a tree of scripts, in `src/a/b.ts` and in `gen/a/b.js`. */
 const TREE_FOLDER = /(^|\/)(src|[._]*(gen|generated|autogen|codegen)_*)\//;
-const CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kt|rb|php)$/;
 
 export function mayFeed(source: string, ignored: IgnoredFile): boolean {
   const { path, isInBuildFolder } = ignored;
@@ -57,8 +56,8 @@ export function mayFeed(source: string, ignored: IgnoredFile): boolean {
   if (!isGenerated(path)) return scriptSourcesOf(path).includes(source);
   if (GENERATOR.test(source)) return true;
   if (!isNamedAlike) return false;
-  if (CODE.test(source)) return isAtSamePlaceInTree(source, path);
-  return !(PROSE.test(source) && CODE.test(path));
+  if (isCode(source)) return isAtSamePlaceInTree(source, path);
+  return !(PROSE.test(source) && isCode(path));
 }
 
 /** Such as `colors.json` beside `colors.yaml`. */

@@ -12,6 +12,7 @@ import {
   isBuildFolder,
   isBuiltFile,
   isCacheOrLog,
+  isCode,
   isGenerated,
   isInstalledFolder,
   isInstallRecord,
@@ -150,6 +151,10 @@ export class IgnoredInputs {
     const taken = inputsFit ? [...byRole.needed, ...byRole.input] : byRole.needed;
     await forEachLimited(taken, ({ path, kind }) => collector.add(this.#counterpartOf(path), kind));
 
+    for (const { path, kind } of taken) {
+      if (kind === 'file' && this.#mayBeOutput(path)) collector.possibleOutput.push(path);
+    }
+
     const label = labelOf(entry);
     if (taken.length > 0) collector.carried.push(label);
     if (taken.length < Object.values(byRole).flat().length) collector.notCarried.push(label);
@@ -167,6 +172,15 @@ export class IgnoredInputs {
     if (isInBuildFolder || scriptSourcesOf(path).some(this.collector.source.has)) return 'output';
     if (isGenerated(path) || isScriptAmongSource(path)) return 'input';
     return isBuiltFile(name) ? 'output' : 'input';
+  }
+
+  /** Compiled or generated code, or code that is named like a file of the source. */
+  #mayBeOutput(path: string): boolean {
+    const name = posix.basename(path);
+    if (isBuiltFile(name)) return true;
+    if (!isCode(name) || name === '__init__.py') return false;
+    const { folders, has } = this.collector.source;
+    return isGenerated(path) || [...folders].some((folder) => has(childOf(folder, name)));
   }
 
   async #leadsToSource(link: string): Promise<boolean> {

@@ -22,6 +22,7 @@ const INSTALLED =
   /^(vendor|\.yarn|bower_components|jspm_packages|__pypackages__|\.pixi|\.bundle|Pods)$/;
 const INSTALL_RECORDS = /(^|\/)(\.pnp\.[\w.]+|\.yarn\/install-state\.gz)$/;
 const GENERATED = /(^|[/._-])(gen|generated|autogen|codegen|pb2?|pb2_grpc)[/._-]/i;
+const CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kt|rb|php)$/;
 const IN_SOURCE_FOLDER = /(^|\/)src\//;
 
 /** Caches and logs: neither shared nor missed. */
@@ -49,6 +50,10 @@ export function isTestHook(name: string): boolean {
 /** By a word in its path. That of a folder ends in a slash. */
 export function isGenerated(path: string): boolean {
   return GENERATED.test(path);
+}
+
+export function isCode(path: string): boolean {
+  return CODE.test(path);
 }
 
 /** Bundlers do not write to `src`, but generators do. */

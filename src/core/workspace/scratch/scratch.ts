@@ -164,6 +164,7 @@ function lend(
     notCarried: collector.notCarried.sort(),
     outputLeftOut: collector.outputLeftOut.sort(),
     carried: collector.carried.sort(),
+    possibleOutput: collector.possibleOutput.sort(),
     async keepOutput() {
       if (outputKey === undefined) return;
       // A build that changes the snapshot's files or the packages has to run each time.

@@ -35,6 +35,8 @@ export interface ScratchCopy {
   outputLeftOut: string[];
   /** The ignored files and folders that were taken from the workspace, packages aside. */
   carried: string[];
+  /** The carried files that a build may have made from the project's source. */
+  possibleOutput: string[];
   /** Whether the output that was kept under `outputKey` is in place. */
   hasOutput: boolean;
   /** To be called after a build: keeps what it wrote under `outputKey`, until the copy is dropped. */
