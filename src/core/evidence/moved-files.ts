@@ -27,7 +27,7 @@ export async function findMoves(context: MoveContext, changes: FileChange[]): Pr
     if (!after) continue;
     const origin = await survey?.formerPathOf(path);
     if (origin?.wasIgnored) {
-      const change = await changeOfIgnoredOrigin(workspace, origin.path, path);
+      const change = await changeOfIgnoredOrigin(context, origin.path, path);
       if (change) moves.ignoredOrigins.push(change);
       else moves.movedIn.push(path);
       continue;
@@ -48,11 +48,14 @@ export async function findMoves(context: MoveContext, changes: FileChange[]): Pr
 
 /** Undefined if the bytes on either side cannot be kept. */
 async function changeOfIgnoredOrigin(
-  workspace: Workspace,
+  { workspace, survey }: MoveContext,
   origin: string,
   destination: string,
 ): Promise<FileChange | undefined> {
-  const before = await tryToKeep(workspace, destination);
+  // The process may have gone on to change the file under its new name.
+  const held = survey?.heldFile(origin);
+  if (held) await workspace.store(held.bytes);
+  const before = held?.version ?? (await tryToKeep(workspace, destination));
   const after = await tryToKeep(workspace, origin);
   return before && after !== undefined ? { path: origin, before, after } : undefined;
 }

@@ -13,6 +13,8 @@ export interface Origins {
 /** The files that went during one command. */
 interface Removals {
   byHash: Map<string, string[]>;
+  /** Those whose names other contents took. */
+  replacedByHash: Map<string, string[]>;
   /** Those of which the store has no copy. */
   lost: string[];
 }
@@ -40,16 +42,20 @@ export class Moves {
   /** A new file may also be the packed or converted form of one that is lost. */
   async #sourcesOf({ change, event }: ChangeEntry): Promise<string[]> {
     if (!change.after) return [];
-    const { byHash, lost } = this.#removals.get(event) ?? (await this.#findRemovals(event));
-    return byHash.get(change.after.hash) ?? (change.before ? [] : lost);
+    const { byHash, replacedByHash, lost } =
+      this.#removals.get(event) ?? (await this.#findRemovals(event));
+    const { hash } = change.after;
+    if (change.before) return byHash.get(hash) ?? [];
+    return byHash.get(hash) ?? replacedByHash.get(hash) ?? lost;
   }
 
   async #findRemovals(event: EventOf<'changed'>): Promise<Removals> {
-    const removals: Removals = { byHash: new Map(), lost: [] };
+    const removals: Removals = { byHash: new Map(), replacedByHash: new Map(), lost: [] };
     for (const { path, before, after } of [...event.changes, ...(event.leftovers ?? [])]) {
-      if (after || !before) continue;
-      removals.byHash.set(before.hash, [...(removals.byHash.get(before.hash) ?? []), path]);
-      if (!(await this.run.workspace.canRestore(before))) removals.lost.push(path);
+      if (!before) continue;
+      const paths = after ? removals.replacedByHash : removals.byHash;
+      paths.set(before.hash, [...(paths.get(before.hash) ?? []), path]);
+      if (!after && !(await this.run.workspace.canRestore(before))) removals.lost.push(path);
     }
     this.#removals.set(event, removals);
     return removals;

@@ -82,10 +82,16 @@ async function planUndo(
     if (!takesUnknown) continue;
     plan.origins.set(path, origins.paths);
     for (const origin of origins.paths) {
-      if (!selections.has(origin)) selections.set(origin, { path: origin });
+      if (!selections.has(origin) && wasRemoved(run, origin))
+        selections.set(origin, { path: origin });
     }
   }
   return plan;
+}
+
+function wasRemoved({ log }: ReviewContext, path: string): boolean {
+  const history = log.state.histories.get(path) ?? [];
+  return history.some((entry) => entry.type === 'changed' && entry.change.after === null);
 }
 
 /** Undefined if there is nothing to take. */

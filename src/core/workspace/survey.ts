@@ -47,6 +47,7 @@ interface SurveyedRepository {
 
 export class Survey {
   readonly #permissions = new Map<string, number>();
+  readonly #identities = new Map<string, string>();
   readonly #pathsByIdentity = new Map<string, string>();
   readonly #folders = new Map<string, SurveyedFolder>();
   readonly #held: HeldFile[] = [];
@@ -102,11 +103,15 @@ export class Survey {
     return { path: former, wasIgnored: !this.scan.manifest.get(former) };
   }
 
-  /** Whether a file that the survey did not see has taken the place of one that it saw. */
+  /** Whether another file has taken the place of the one that was there, by a move or a link. */
   async wasReplaced(path: string): Promise<boolean> {
     const stats = await statsBelow(this.root)(path);
-    if (!stats || !this.#permissions.has(path)) return false;
-    return !this.#pathsByIdentity.has(identityOf(stats));
+    const earlier = this.#identities.get(path);
+    return stats !== undefined && earlier !== undefined && earlier !== identityOf(stats);
+  }
+
+  heldFile(path: string): HeldFile | undefined {
+    return this.#held.find((file) => file.path === path);
   }
 
   /** The small ignored files that are not as they were. */
@@ -201,7 +206,7 @@ export class Survey {
 
   async #noteFolders(): Promise<void> {
     const statsOf = statsBelow(this.root);
-    const folders = new Set([...this.#pathsByIdentity.values()].flatMap(parentsOf));
+    const folders = new Set([...this.#identities.keys()].flatMap(parentsOf));
     await forEachLimited(folders, async (path) => {
       const stats = await statsOf(path);
       if (!stats) return;
@@ -210,6 +215,7 @@ export class Survey {
   }
 
   #note(path: string, stats: Stats): void {
+    this.#identities.set(path, identityOf(stats));
     this.#pathsByIdentity.set(identityOf(stats), path);
     if (stats.isFile()) this.#permissions.set(path, stats.mode & 0o777);
   }

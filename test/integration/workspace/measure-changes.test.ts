@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, mkdirSync, renameSync, truncateSync } from 'node:fs';
+import { chmodSync, linkSync, mkdirSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../../src/core/domain/limits';
@@ -35,14 +35,14 @@ function move(root, from, to) {
 }
 
 describe('a file that a command moved', () => {
-  it('goes back to its ignored name, even if another file took that', async () => {
+  it('goes back to its ignored name, as it was, even if another file took that', async () => {
     const root = repoWith({ '.gitignore': '.env\n' });
     writeFiles(root, { '.env': 'only copy' });
     const { workspace, events, measure } = await startRun(root);
 
     const { changes, movedIn } = await measure('command', () => {
       move(root, '.env', '.env.bak');
-      writeFiles(root, { '.env': 'example' });
+      writeFiles(root, { '.env': 'example', '.env.bak': 'edited' });
     });
     await workspace.restore(reversed(changes), 0);
 
@@ -63,6 +63,18 @@ describe('a file that a command moved', () => {
     });
 
     assert.deepEqual(movedIn, ['a.csv', 'b.csv', 'c.csv']);
+  });
+
+  it('stays if it is a hard link, since a write to it would change its twin', async () => {
+    const root = tempFolder({ a: 'a', b: 'b' });
+    const { measure } = await startRun(root);
+
+    const { movedIn } = await measure('command', () => {
+      rmSync(join(root, 'b'));
+      linkSync(join(root, 'a'), join(root, 'b'));
+    });
+
+    assert.deepEqual(movedIn, ['b']);
   });
 
   it('goes back if it is large, and stays if it is past the hashing limit', async () => {

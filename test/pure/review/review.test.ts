@@ -204,6 +204,17 @@ describe('the review', () => {
 });
 
 describe('a file that a command moved', () => {
+  it('stays if another took its old name, and the user has changed that one', async () => {
+    const world = new MemoryReview({ config: 'only copy\n' });
+    world.byCommand({ backup: 'only copy\n', config: 'example\n' });
+    world.write('config', 'example, edited\n');
+
+    assert.deepEqual((await world.undo()).left, [
+      { path: 'backup', reason: 'moved' },
+      { path: 'config', reason: 'conflict' },
+    ]);
+  });
+
   it('goes back to its old name, even if only the new one is undone', async () => {
     const world = new MemoryReview({ old: 'data\n' });
     world.byCommand({ old: undefined, between: 'data\n' });
