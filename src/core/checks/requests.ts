@@ -58,7 +58,12 @@ function hashOfChangedSource(state: RunState): string {
 
 export function evidenceFor(state: RunState, request: EvidenceRequest): Evidence | undefined {
   const evidence = state.evidence.get(evidenceKey(request));
-  if (evidence || !request.needsBuild) return evidence;
+  if (evidence) return evidence;
+  // A run of release 0.1.0 keeps its verdict until a new attempt, which records a sandbox.
+  if (!state.sandbox && request.changedSource !== undefined) {
+    return evidenceFor(state, { ...request, changedSource: undefined });
+  }
+  if (!request.needsBuild) return undefined;
   // The run that showed the need has made its build.
   const earlier = state.evidence.get(evidenceKey({ ...request, needsBuild: undefined }));
   return earlier && dependsOnBuild(earlier.report) ? earlier : undefined;
