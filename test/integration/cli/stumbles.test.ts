@@ -80,6 +80,15 @@ describe('a user of the command line', () => {
     assert.equal(project.read(SOURCE_PATH), SOURCE);
   });
 
+  it('names the run to redo, if the undo named one', async () => {
+    const project = new Project(FAILING);
+    const { result } = await fixing(project, [fix, blocked]);
+
+    const { stdout } = await project.cli('undo', result.runId);
+
+    assert.ok(stdout.includes(`"proofloop redo ${result.runId}"`), stdout);
+  });
+
   it('keeps an ignored file through an undo, after a command stopped ignoring it', async () => {
     const project = new Project(FAILING);
     project.write({ '.env': 'mine' });
