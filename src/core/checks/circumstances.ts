@@ -1,5 +1,6 @@
 // What the user should know of the runs behind a row, whatever the row checks.
 import { type Check, isMet } from '../domain/checks';
+import type { TestReport } from '../domain/tests';
 import { listedNames } from '../util/wording';
 import { shortageIn } from './machine-failure';
 import { sentences } from './rule';
@@ -11,7 +12,7 @@ export function withCircumstances(check: Check): Check {
     check.detail,
     describeShortage(check),
     describeSandbox(check),
-    describeWrittenPackages(check),
+    describeWrittenPackages(check.evidence.map(({ report }) => report)),
   );
   return { ...check, detail };
 }
@@ -30,8 +31,8 @@ function describeSandbox(check: Check): string | undefined {
   return sandboxNote(lastRun.report, lastRun.request.sandbox);
 }
 
-function describeWrittenPackages({ evidence = [] }: Check): string | undefined {
-  const files = new Set(evidence.flatMap(({ report }) => report.writtenPackageFiles ?? []));
+export function describeWrittenPackages(reports: TestReport[]): string | undefined {
+  const files = new Set(reports.flatMap((report) => report.writtenPackageFiles ?? []));
   if (files.size === 0) return undefined;
   return sentences(
     `A test in a scratch copy wrote to the installed ${listedNames([...files], 3)}, which the copy shares with the workspace.`,

@@ -22,6 +22,7 @@ export {
 } from './reports';
 export { baselineOf, comparisonOf, isReusable, requestFor, suiteOf } from './requests';
 export type { Rule } from './rule';
+export { describeWrittenPackages } from './circumstances';
 export { sandboxNote, showsRefusedWrite } from './sandbox-note';
 export { testsIntact } from './tests-intact';
 export { testsPass } from './tests-pass';

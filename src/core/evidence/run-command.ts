@@ -21,7 +21,7 @@ export interface Execution {
   filter?: string;
   /** Counts where it is shorter than the run's own limit. A build always has the run's. */
   timeoutMs?: number;
-  /** In a copy: no write to an installed file may reach the workspace's. */
+  /** In a copy: the installed files are its own, where that is cheap. */
   hasPrivatePackages?: boolean;
 }
 

@@ -1,3 +1,4 @@
+import { commitAll } from '../../support/folders';
 import { assertUnverified, assertVerified, Project } from '../../support/project';
 import { FAILING, FIXED_SOURCE, SOURCE_PATH, testFile } from '../../support/sample-project';
 
@@ -29,6 +30,23 @@ describe('evidence and the files that no snapshot holds', () => {
     project.write({ [SOURCE_PATH]: FIXED_SOURCE, 'src/limit.js': 'module.exports = 0;' });
 
     assertUnverified(await project.check(), { 'tests-pass': 'fail' });
+  });
+
+  it('learns of a test that needs the build, although it was added with no proof', async () => {
+    const project = new Project({
+      ...FAILING,
+      '.gitignore': 'dist\n',
+      Makefile: 'build:\n\tmkdir -p dist && cp src/limit.js dist\n',
+      'src/limit.js': 'module.exports = 1;',
+      'dist/limit.js': 'module.exports = 1;',
+    });
+    const usesOutput = testFile("test('limit', () => { assert.ok(require('../dist/limit')); });");
+    project.write({ [SOURCE_PATH]: FIXED_SOURCE, 'test/limit.test.js': usesOutput });
+    assertVerified(await project.check({ noProof: true }));
+    commitAll(project.root);
+    project.write({ 'src/limit.js': 'module.exports = 0;' });
+
+    assertUnverified(await project.check({ noProof: true }), { 'tests-pass': 'fail' });
   });
 
   it('does not reuse a baseline that lacked generated code, and so hid a weakened test', async () => {

@@ -121,6 +121,30 @@ describeWithSandbox('a run in the sandbox', () => {
     assert.equal(readFileSync(join(project.root, 'node_modules/tool/index.js'), 'utf8'), 'mine');
   });
 
+  it('names the file that the base wrote outside, in packages too many to copy', async () => {
+    const many = Array.from({ length: 2000 }, (_, at) => [`node_modules/tool/${at}.js`, '']);
+    const writes = "require('node:fs').writeFileSync('node_modules/tool/index.js', 'new');";
+    const project = new Project({
+      ...UNCOVERED,
+      ...Object.fromEntries(many),
+      '.gitignore': 'node_modules\n',
+      'node_modules/tool/index.js': 'mine',
+      'src/save.js': `${writes} module.exports = false;`,
+      'test/save.test.js': testThat('saves', "assert.ok(require('../src/save'));"),
+    });
+    project.write({ 'src/save.js': 'module.exports = true;' });
+
+    const run = await project.check(AUTO);
+
+    // Where the file system can clone, nothing is shared.
+    const wasWritten =
+      readFileSync(join(project.root, 'node_modules/tool/index.js'), 'utf8') === 'new';
+    const isTold = JSON.stringify(run.session.state.timeline).includes(
+      'tool/index.js`, which the copy',
+    );
+    assert.equal(isTold, wasWritten);
+  });
+
   it('never lets a new test out, and names the option that would', async () => {
     const project = new Project(FAILING);
     const addTest = write('test/home.test.js', testThat('saves', WRITES_HOME));

@@ -4,6 +4,7 @@ import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   baselineOf,
+  describeWrittenPackages,
   failuresOf,
   isCacheable,
   passingKeys,
@@ -167,6 +168,8 @@ async function cachedRun(
   if (cached) return cached.report;
   const hasPrivatePackages = request.sandbox === undefined;
   const report = await executeInCopy(run, request, { signal, hasPrivatePackages });
+  const harm = describeWrittenPackages([report]);
+  if (harm) run.log.record({ type: 'notice', text: harm });
   if (isCacheable(report)) await store.cacheEvidence(withoutSecrets({ request, report }, host));
   return report;
 }

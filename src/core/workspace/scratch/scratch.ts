@@ -24,6 +24,9 @@ import { readSnapshotFiles } from './snapshot-files';
 import { makeTemporary, parentForCopy, removeTree } from './temporary';
 import type { ScratchCopy, ScratchOptions } from './types';
 
+/** Copying takes about a second for each 1,500 files. */
+const MOST_PRIVATE_FILES = 2000;
+
 /** What lasts from one test run to the next. */
 interface Copy {
   layout: Layout;
@@ -112,7 +115,10 @@ export class Scratch {
     const bulk = git && new BulkCheckout(layout, git.repository, git.index.manifest);
     const filler = new Filler(layout, { contents, bulk, links, carry }, signal);
     const packageFolders = collector.packageFolders.filter(({ place }) => plan.isInPackages(place));
-    if (options.hasPrivatePackages) copy.packages.stopLinking();
+    const packageFiles = packageFolders.reduce((sum, { files }) => sum + files.length, 0);
+    if (options.hasPrivatePackages && packageFiles <= MOST_PRIVATE_FILES) {
+      copy.packages.stopLinking();
+    }
     const leftOut = await copy.mirror.sync(plan, signal, async (intact) => {
       await copy.packages.sync(packageFolders, collector.links, signal);
       return filler.fill(plan, intact);

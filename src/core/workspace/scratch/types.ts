@@ -8,7 +8,7 @@ export interface ScratchOptions {
   changed?: string[];
   /** Names what a build depends on. Output that was kept under this key is put back. */
   outputKey?: string;
-  /** For a run that no sandbox guards: packages are copied, where they would be hard-linked. */
+  /** For a run that no sandbox guards: packages are copied, not hard-linked, if they are few. */
   hasPrivatePackages?: boolean;
   signal: AbortSignal;
 }
