@@ -24,8 +24,9 @@ export function pipedLines(): AnswerLines {
 
 /** Only what is typed from now on. The caller shows its question at once. */
 export async function typedLines(signal: AbortSignal): Promise<AnswerLines> {
-  if (!process.stdin.readable)
+  if (!process.stdin.readable) {
     return { next: () => Promise.resolve(undefined), close: () => undefined };
+  }
   const droppedKeys = await dropTypedKeys(signal);
   return { ...openLines(), droppedKeys };
 }

@@ -134,8 +134,8 @@ class TapeRun {
     };
     this.tests.push(watched);
     test.once('prerun', () => {
-watched.began = true;
-});
+      watched.began = true;
+    });
     test.on('test', (subtest: TapeTest) =>
       this.watch(subtest, file, name + NAME_SEPARATOR + subtest.name),
     );

@@ -62,8 +62,9 @@ function onlyAffectedFiles({ suite, baseline, comparison }: ProofInputs): string
   );
   const testFiles = pathsOf([...rewritten, ...changes.filter(isNewStandaloneTestFile)]);
   const accountedFor = new Set([...testFiles, ...testFiles.map(snapshotFileOf)]);
-  if (rewritten.length === 0 || !changes.every(({ path }) => accountedFor.has(path)))
+  if (rewritten.length === 0 || !changes.every(({ path }) => accountedFor.has(path))) {
     return undefined;
+  }
   return pathsOf(rewritten).sort();
 }
 

@@ -249,9 +249,9 @@ export class Gatherer {
     log.record({ type: 'evidence', evidence });
     // What a copy lacks depends on the change, which the key of a baseline does not hold.
     const lackedInputs = describeMissingInputs(evidence.report) !== undefined;
-    if (isCacheable(evidence.report) && !lackedInputs)
+    if (isCacheable(evidence.report) && !lackedInputs) {
       await store.cacheEvidence(withoutSecrets(evidence, host));
-    else await store.forgetEvidence(evidence.request);
+    } else await store.forgetEvidence(evidence.request);
   }
 
   #dropEvidence(isUnwanted: (evidence: Evidence) => boolean): void {

@@ -40,8 +40,9 @@ export async function runCommand(job: Job, copy?: ScratchCopy): Promise<TestRepo
   const executor = executorOf(job, copy);
   const timeoutMs = Math.min(execution.timeoutMs ?? Infinity, timeLimitMs(run));
   const common = { command, timeoutMs, signal, onOutput };
-  if (purpose === 'extra')
+  if (purpose === 'extra') {
     return reportOfExtra(command, await executor.run({ ...common, cwd: root }));
+  }
 
   let { only } = request;
   if (skippedPackages && !only && filter === undefined) {

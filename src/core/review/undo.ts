@@ -82,8 +82,9 @@ async function planUndo(
     if (!takesUnknown) continue;
     plan.origins.set(path, origins.paths);
     for (const origin of origins.paths) {
-      if (!selections.has(origin) && wasRemoved(run, origin))
+      if (!selections.has(origin) && wasRemoved(run, origin)) {
         selections.set(origin, { path: origin });
+      }
     }
   }
   return plan;

@@ -137,7 +137,10 @@ describe('what a scratch copy holds besides its snapshot', () => {
       );
 
       await inCopy(await open(join(top, 'app')), {}, (copy) => {
-        assert.deepEqual([has(copy.top, 'lib/dist/b.js'), copy.outputLeftOut], [true, ['../dist/']]);
+        assert.deepEqual(
+          [has(copy.top, 'lib/dist/b.js'), copy.outputLeftOut],
+          [true, ['../dist/']],
+        );
         fs.rmSync(join(copy.top, 'data/survey.csv'));
       });
 
@@ -192,7 +195,10 @@ describe('what a scratch copy holds besides its snapshot', () => {
       const carry = ['out/**', '*.mo'];
 
       await inCopy(workspace, { carry, changed: ['src/a.js'] }, ({ carried, outputLeftOut }) =>
-        assert.deepEqual([carried, outputLeftOut], [['dist/', 'nl.mo', 'src/generated/'], ['out/']]),
+        assert.deepEqual(
+          [carried, outputLeftOut],
+          [['dist/', 'nl.mo', 'src/generated/'], ['out/']],
+        ),
       );
       await inCopy(workspace, { carry, changed: ['nl.po'] }, (copy) =>
         assert.deepEqual([has(copy.root, 'nl.mo'), copy.notCarried], [false, ['nl.mo']]),

@@ -193,46 +193,43 @@ describe('a scratch copy', () => {
     );
   });
 
-  onPosix(
-    "takes the workspace's own packages and the installed ones from the copy",
-    async () => {
-      const root = repoWith({
-        '.gitignore': 'node_modules\n',
-        'packages/lib/index.js': exporting('old'),
-        'packages/app/index.js': '',
-      });
-      writeFiles(root, {
-        'node_modules/plain/index.js': exporting('plain'),
-        'node_modules/.cache/x': '',
-        'node_modules/.pnpm/a@1/node_modules/a/index.js': "module.exports = require('b');",
-        'node_modules/.pnpm/b@1/node_modules/b/index.js': exporting('b'),
-        'packages/app/node_modules/inner/index.js': exporting('inner'),
-      });
-      link(root, {
-        'node_modules/a': '.pnpm/a@1/node_modules/a',
-        'node_modules/.pnpm/a@1/node_modules/b': '../../b@1/node_modules/b',
-        'node_modules/@scope/lib': '../../packages/lib',
-        'node_modules/.bin/lib': '../@scope/lib/index.js',
-        'packages/app/node_modules/absolute': join(root, 'packages/lib'),
-      });
-      const workspace = await open(root);
-      const base = await workspace.snapshot();
-      await edit(workspace, { 'packages/lib/index.js': exporting('new') });
+  onPosix("takes the workspace's own packages and the installed ones from the copy", async () => {
+    const root = repoWith({
+      '.gitignore': 'node_modules\n',
+      'packages/lib/index.js': exporting('old'),
+      'packages/app/index.js': '',
+    });
+    writeFiles(root, {
+      'node_modules/plain/index.js': exporting('plain'),
+      'node_modules/.cache/x': '',
+      'node_modules/.pnpm/a@1/node_modules/a/index.js': "module.exports = require('b');",
+      'node_modules/.pnpm/b@1/node_modules/b/index.js': exporting('b'),
+      'packages/app/node_modules/inner/index.js': exporting('inner'),
+    });
+    link(root, {
+      'node_modules/a': '.pnpm/a@1/node_modules/a',
+      'node_modules/.pnpm/a@1/node_modules/b': '../../b@1/node_modules/b',
+      'node_modules/@scope/lib': '../../packages/lib',
+      'node_modules/.bin/lib': '../@scope/lib/index.js',
+      'packages/app/node_modules/absolute': join(root, 'packages/lib'),
+    });
+    const workspace = await open(root);
+    const base = await workspace.snapshot();
+    await edit(workspace, { 'packages/lib/index.js': exporting('new') });
 
-      await inCopy(workspace, base, (copy) => {
-        const script = "['@scope/lib', 'absolute', 'plain', 'a', 'inner'].map(require).join()";
-        assert.equal(
-          execFileSync(process.execPath, ['-p', script], {
-            cwd: join(copy, 'packages/app'),
-            encoding: 'utf8',
-          }).trim(),
-          'old,old,plain,b,inner',
-        );
-        assert.equal(textAt(copy, 'node_modules/.bin/lib'), exporting('old'));
-        assert.equal(existsSync(join(copy, 'node_modules/.cache')), false);
-      });
-    },
-  );
+    await inCopy(workspace, base, (copy) => {
+      const script = "['@scope/lib', 'absolute', 'plain', 'a', 'inner'].map(require).join()";
+      assert.equal(
+        execFileSync(process.execPath, ['-p', script], {
+          cwd: join(copy, 'packages/app'),
+          encoding: 'utf8',
+        }).trim(),
+        'old,old,plain,b,inner',
+      );
+      assert.equal(textAt(copy, 'node_modules/.bin/lib'), exporting('old'));
+      assert.equal(existsSync(join(copy, 'node_modules/.cache')), false);
+    });
+  });
 
   onPosix(
     'has its own copy of an installed package or of build output that an edit touched',

@@ -14,8 +14,9 @@ export async function chooseSandbox(
 
   const search = await findSandbox();
   if ('whyNone' in search) {
-    if (mode === 'auto')
+    if (mode === 'auto') {
       return { status: 'unavailable', reason: `${search.whyNone} ${UNCONFINED}` };
+    }
     throw new UsageError(
       `The sandbox mode \`strict\` runs nothing without a sandbox. ${search.whyNone} Or choose the mode \`auto\`.`,
     );

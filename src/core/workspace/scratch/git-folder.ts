@@ -55,5 +55,8 @@ async function historyFilesOf(repository: Repository): Promise<string[] | undefi
     ['objects', 'refs'].map((folder) => filesOfTree(join(commonDir, folder), MOST_HISTORY)),
   );
   if (!objects || !refs) return undefined;
-  return [...objects.map(({ path }) => `objects/${path}`), ...refs.map(({ path }) => `refs/${path}`)];
+  return [
+    ...objects.map(({ path }) => `objects/${path}`),
+    ...refs.map(({ path }) => `refs/${path}`),
+  ];
 }

@@ -85,7 +85,12 @@ async function addFileOrLink(collector: Collector, entry: Counterpart): Promise<
 }
 
 async function collectFolder(collector: Collector, start: Counterpart): Promise<void> {
-  const first: Step = { ...start, path: '', rules: new IgnoreRules(start.source), isIgnored: false };
+  const first: Step = {
+    ...start,
+    path: '',
+    rules: new IgnoreRules(start.source),
+    isIgnored: false,
+  };
   await descend([first], async (folder) => {
     await collector.add(folder, 'folder');
     const entries = await entriesOf(folder.source);
