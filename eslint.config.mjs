@@ -91,6 +91,14 @@ export default defineConfig(
       ],
     },
   },
+  {
+    // These touch every installed file. Synchronous calls take a fraction of the time, and the walks yield after each folder.
+    files: [
+      'src/core/project/installs/files-mark.ts',
+      'src/core/workspace/scratch/{package-files,package-lister,package-mirror,temporary}.ts',
+    ],
+    rules: { 'no-restricted-syntax': 'off' },
+  },
   coreLayers,
   forbid(
     'src/cli/**',

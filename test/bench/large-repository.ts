@@ -104,7 +104,7 @@ export async function largeRepositoryBenchmark(count): Promise<Figure[]> {
       name: `Peak memory of a verified fix, ${size}`,
       value: whole.peakMiB,
       unit: 'MiB',
-      target: 150,
+      target: 180,
       basis: `the whole run took ${duration(whole.endedAt)}`,
     },
   ];

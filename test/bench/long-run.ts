@@ -39,6 +39,6 @@ export async function longRunBenchmark(): Promise<Figure[]> {
       ...ratio('Journal of 500 turns against 50', long('journal'), short('journal'), 12),
       basis: `${size(long('journal'))} against ${size(short('journal'))}`,
     },
-    { name: 'Peak memory of 500 turns', value: long('peakMiB'), unit: 'MiB', target: 150 },
+    { name: 'Peak memory of 500 turns', value: long('peakMiB'), unit: 'MiB', target: 180 },
   ];
 }

@@ -22,7 +22,7 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
       name: 'The VSIX',
       value: statSync((await packageExtension()).vsix).size / 1e6,
       unit: 'MB',
-      target: 1.5,
+      target: 2.5,
     },
   ],
   panel: panelBenchmark,

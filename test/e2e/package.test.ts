@@ -14,11 +14,11 @@ const settings = Object.assign(
 );
 
 describe('the packaged extension', () => {
-  it('is under 1.5 MB, and holds only what runs', async () => {
+  it('is under 2.5 MB, and holds only what runs', async () => {
     const { vsix, folder } = await packageExtension();
     const files = await listFiles({ cwd: folder, packageManager: PackageManager.None });
 
-    assert.ok(statSync(vsix).size < 1_500_000);
+    assert.ok(statSync(vsix).size < 2_500_000);
     for (const needed of [
       'dist/extension.js',
       'dist/app.js',

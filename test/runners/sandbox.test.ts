@@ -34,7 +34,7 @@ describeWithSandbox('in the sandbox', () => {
           cpSync(join(PROJECT_ROOT, 'test/fixtures/warm-up'), root, { recursive: true });
           const store = new Store(tempFolder(), root);
           await store.create();
-          const run: any = { workspace: { root }, store };
+          const run = { workspace: { root }, store };
           const executor = executorFor(run, { kind: 'tests', sandbox: 'auto' });
 
           const report = await runIn(root, command, { executor, cacheDir: store.buildCacheFolder });

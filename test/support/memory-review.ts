@@ -145,7 +145,7 @@ export class MemoryReview {
     if (this.#isDead) throw this.fault.error === 'kill' ? new Killed() : new StoreError('Full.');
   }
 
-  run: any = {
+  run = {
     host: {
       editor: {
         unsavedFiles: () => [...this.buffers.keys()],

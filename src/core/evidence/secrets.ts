@@ -1,3 +1,4 @@
+// eslint-disable-next-line no-restricted-syntax -- see namesFile
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Host } from '../domain/ports';
@@ -45,6 +46,7 @@ export function withoutSecrets<Data>(data: Data, host: Host): Data {
 }
 
 function namesFile(value: string): boolean {
+  // eslint-disable-next-line no-restricted-syntax -- few variables get this far, and output is blanked as it streams
   return isAbsolute(value) && existsSync(value);
 }
 

@@ -108,6 +108,7 @@ describe('a hostile name', () => {
 
     for (const output of outputs) {
       assert.match(output, /FORGED/);
+      // eslint-disable-next-line no-control-regex -- they are what must not get through
       assert.doesNotMatch(output, /[\x1b\x9b\r\u202e\uffff]|^\s*FORGED/m);
     }
   });

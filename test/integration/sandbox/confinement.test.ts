@@ -26,7 +26,7 @@ describeWithSandbox('the sandbox', () => {
   });
 
   function run(workload, command, request = {}) {
-    const context: any = { workspace: { root }, store, log: { state: { id: 'run' } } };
+    const context = { workspace: { root }, store, log: { state: { id: 'run' } } };
     const executor = executorFor(context, workload);
     return executor.run({ command, cwd: root, timeoutMs: 30_000, ...request });
   }
@@ -171,8 +171,7 @@ describeWithSandbox('the sandbox', () => {
     const broken = tempFolder({ bwrap: '#!/bin/sh\necho "bwrap: No permissions" >&2; exit 1' });
     chmodSync(join(broken, 'bwrap'), 0o755);
 
-    const whyNone = async (platform, PATH) =>
-      ((await searchForSandbox(platform, { PATH })) as any).whyNone;
+    const whyNone = async (platform, PATH) => (await searchForSandbox(platform, { PATH })).whyNone;
 
     assert.match(await whyNone('linux', tempFolder()), /install the package `bubblewrap`/);
     assert.match(await whyNone('linux', broken), /No permissions.*user namespaces/);

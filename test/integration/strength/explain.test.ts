@@ -28,7 +28,7 @@ async function fixedAndExplained(base, change) {
   return explainedAfter(project, await project.fix([read('src/cart.js'), writes, done]));
 }
 
-async function explainedAfter(project, { session, ...result }: any) {
+async function explainedAfter(project, { session, ...result }) {
   assertVerified(result);
   const explanation = await session.explain({ signal: NEVER });
   return { project, session, explanation, labels: explanation.hunks.map(({ label }) => label) };

@@ -15,7 +15,7 @@ async function startRun(root, editor = undefined) {
   await sleep(30);
   const workspace = await open(root);
   const store = { folder: join(tempFolder(), 'store') };
-  const run: any = {
+  const run = {
     workspace,
     store,
     host: { editor },

@@ -56,7 +56,7 @@ describe("the sandbox's rules", () => {
 
 describe('sandboxNote', () => {
   const optionFor = (output, level) => {
-    const report: any = { exitCode: 1, tests: [], errors: [], output };
+    const report = { exitCode: 1, tests: [], errors: [], output };
     return /--sandbox \w+/.exec(sandboxNote(report, level) ?? '')?.[0];
   };
 
