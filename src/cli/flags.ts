@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { PROOF_CHECK } from '../core/domain/checks';
-import { type RunOptions, sandboxModeSchema } from '../core/domain/options';
+import { kindNameSchema, type RunOptions, sandboxModeSchema } from '../core/domain/options';
 import type { UserDecisions } from '../core/domain/session';
 import { PROTOCOL_NAMES } from '../core/session';
 import {
@@ -93,6 +93,13 @@ export function addModelFlags(command: Command): void {
 export function addCheckFlags(command: Command): void {
   command
     .optionsGroup('The checks:')
+    .addOption(
+      oneOf(
+        kindNameSchema.options,
+        '--kind <kind>',
+        'what the change claims to be (default: fix, and for check the first that is proven)',
+      ),
+    )
     .option('--test-command <command>', 'default: found in the repository', nonEmpty)
     .option(
       '--build-command <command>',

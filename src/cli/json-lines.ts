@@ -42,6 +42,7 @@ export function resultLine(state: RunState, result: RunResult, explanation?: Exp
     type: 'result',
     runId,
     verdict,
+    kind: result.kind,
     stopReason,
     headline,
     summary: summaryOf(result),

@@ -30,7 +30,7 @@ function progressText({ operation }: CurrentRun, result: RunResult | undefined):
 }
 
 function verdictLook(result: RunResult): Look {
-  const text = result.headline.charAt(0).toUpperCase() + result.headline.slice(1);
+  const text = result.label.charAt(0).toUpperCase() + result.label.slice(1);
   const canResume = result.nextSteps.some(({ type }) => type === 'resume');
   if (result.verdict === 'verified') return { icon: 'pass-filled', text, command: 'showPanel' };
   if (canResume && !result.stopReason) {
@@ -40,7 +40,7 @@ function verdictLook(result: RunResult): Look {
     return { icon: 'history', text, command: 'verifyAgain', warning: true };
   }
   if (result.stopReason === 'cancelled') {
-    return { icon: 'debug-stop', text: `Stopped, ${result.headline}`, command: 'showPanel' };
+    return { icon: 'debug-stop', text: `Stopped, ${result.label}`, command: 'showPanel' };
   }
   return {
     icon: result.stopReason === 'finished' ? 'circle-large' : 'error',

@@ -62,7 +62,7 @@ async function assertDoesTheJob(source, { global }) {
   const temporary = { TMPDIR: project.traces, TEMP: project.traces };
   assert.match(
     (await project.spawn(['demo'], { cli, env: temporary }).ended).stdout,
-    /scripted[^]*the checks reject this[^]*^Verified\./m,
+    /scripted[^]*the checks reject this[^]*^Verified as a fix/m,
   );
 }
 

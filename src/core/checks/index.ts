@@ -1,7 +1,9 @@
 export { affectedOf } from './affected';
 export { optionsAskForOutput } from './build-need';
 export { baselineBeforeSuite } from './builds';
+export { changesSource } from './changes';
 export { withCircumstances } from './circumstances';
+export { proofOfChange } from './claim';
 export { diffInScope, isInScope } from './diff-in-scope';
 export { evidenceCurrent } from './evidence-current';
 export { extraChecks } from './extra-check';

@@ -3,8 +3,22 @@ import * as z from 'zod';
 export const sandboxModeSchema = z.enum(['auto', 'strict', 'off']);
 export type SandboxMode = z.infer<typeof sandboxModeSchema>;
 
+/** What a change can claim to be. */
+export const kindNameSchema = z.enum([
+  'fix',
+  'feature',
+  'refactor',
+  'repair',
+  'tests',
+  'docs',
+  'dependencies',
+]);
+export type KindName = z.infer<typeof kindNameSchema>;
+
 /** What a run was asked to do it with. `resume` and `verify` start from the run's own. */
 export const runOptionsSchema = z.object({
+  /** Only the user sets it. Absent: a task is a fix, and a `check` takes what the evidence proves. */
+  kind: kindNameSchema.optional(),
   scope: z.array(z.string()).default([]),
   /** Absent: find it in the repository. `null`: the project has no tests. */
   testCommand: z.string().nullable().optional(),

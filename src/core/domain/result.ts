@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Check, Finding } from './checks';
 import type { StopReason } from './events';
+import type { KindName } from './options';
 import type { SandboxResult } from './sandbox';
 
 /**
@@ -46,7 +47,11 @@ export interface RunResult {
   runId: string;
   verdict: 'verified' | 'unverified';
   outcome: RunOutcome;
-  /** The outcome in a few words, for people. */
+  /** What the change was judged as. */
+  kind: KindName;
+  /** The outcome in a word or two, for a list or a status bar. */
+  label: string;
+  /** The outcome, the kind and what was measured, in one line for people. */
   headline: string;
   /** Absent while the run is live, and after a crash. */
   stopReason?: StopReason;

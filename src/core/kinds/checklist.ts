@@ -2,6 +2,7 @@ import {
   diffInScope,
   evidenceCurrent,
   noUnknownActions,
+  proofOfChange,
   type Rule,
   testsIntact,
   testsPass,
@@ -12,7 +13,7 @@ import { PROOF_CHECK } from '../domain/checks';
 export function checklistWith(proof: Pick<Rule, 'title' | 'judge'>): Rule[] {
   return [
     testsPass,
-    { id: PROOF_CHECK, ...proof },
+    { id: PROOF_CHECK, title: proof.title, judge: proofOfChange(proof.judge) },
     testsIntact,
     diffInScope,
     evidenceCurrent,

@@ -1,4 +1,4 @@
-import { fixProven } from '../checks';
+import { changesSource, fixProven } from '../checks';
 import { checklistWith } from './checklist';
 import type { ChangeKind } from './kind';
 
@@ -12,7 +12,13 @@ How to work:
 3. Make the smallest fix, at the cause. Never special-case a test's input. Tidy nothing else.
 4. Run the tests, then call finish.`,
   checks: checklistWith({ title: 'A test proves the fix', judge: fixProven }),
+  fits: changesSource,
+  measured: ({ tests = [] }) =>
+    tests.length === 1
+      ? '1 test fails on the old source and passes now'
+      : `${tests.length} tests fail on the old source and pass now`,
   wording: {
+    noun: 'a fix',
     proof: 'some test fails on the old source and passes now',
     noProofAsked: 'The user asks for no test that proves the fix.',
     proofRequired: 'A test must prove the fix.',

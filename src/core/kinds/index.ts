@@ -1,3 +1,3 @@
-export { judge } from './judge';
+export { judge, type Judgement, judgementOf, kindOf } from './judge';
 export type { ChangeKind } from './kind';
-export { DEFAULT_KIND, kindOf, KINDS } from './kinds';
+export { DEFAULT_KIND, kindNamed, KINDS } from './kinds';

@@ -1,14 +1,57 @@
-import { extraChecks, withCircumstances } from '../checks';
-import type { Check } from '../domain/checks';
+import { comparisonOf, extraChecks, withCircumstances } from '../checks';
+import { type Check, PROOF_CHECK } from '../domain/checks';
 import type { RunState } from '../domain/state';
-import { kindOf } from './kinds';
+import type { ChangeKind } from './kind';
+import { DEFAULT_KIND, kindNamed, KINDS } from './kinds';
+
+export interface Judgement {
+  kind: ChangeKind;
+  checks: Check[];
+}
 
 /** The checklist, as a pure function of the state. A check that lacks a run says which it `needs`. */
 export function judge(state: RunState): Check[] {
-  const rules = [...kindOf(state).checks, ...extraChecks(state)];
+  return judgementOf(state).checks;
+}
+
+/** The kind that the user named, or that stands in for it. */
+export function kindOf(state: RunState): ChangeKind {
+  return isKindOpen(state) ? firstProven(state).kind : kindNamed(state.options.kind);
+}
+
+export function judgementOf(state: RunState): Judgement {
+  return isKindOpen(state) ? firstProven(state) : judgeAs(kindNamed(state.options.kind), state);
+}
+
+/** A task claims to be a fix unless the user says otherwise. A `check` claims nothing. */
+function isKindOpen({ mode, options }: RunState): boolean {
+  return mode === 'check' && options.kind === undefined;
+}
+
+/** A later kind is judged only once an earlier one has failed, so no run is made for it before. */
+function firstProven(state: RunState): Judgement {
+  let firstRefused: Judgement | undefined;
+  for (const kind of kindsToTry(state)) {
+    const judgement = judgeAs(kind, state);
+    const status = judgement.checks.find(({ id }) => id === PROOF_CHECK)?.status;
+    if (status !== 'fail' && status !== 'unavailable') return judgement;
+    firstRefused ??= judgement;
+  }
+  return firstRefused ?? judgeAs(DEFAULT_KIND, state);
+}
+
+/** A refactoring looks the same as an untested change of behaviour, so it is never guessed. */
+function kindsToTry(state: RunState): ChangeKind[] {
+  const comparison = comparisonOf(state);
+  if (!comparison) return [];
+  return KINDS.filter((kind) => kind.name !== 'refactor' && kind.fits(comparison, state));
+}
+
+function judgeAs(kind: ChangeKind, state: RunState): Judgement {
+  const rules = [...kind.checks, ...extraChecks(state)];
   const checks: Check[] = [];
   for (const { judge: outcomeOf, ...name } of rules) {
     checks.push(withCircumstances({ ...name, ...outcomeOf(state, checks) }));
   }
-  return checks;
+  return { kind, checks };
 }

@@ -1,12 +1,13 @@
-import type { RunState } from '../domain/state';
+import type { KindName } from '../domain/options';
 import { fix } from './fix';
 import type { ChangeKind } from './kind';
 
+/** In the order in which `check` tries them. */
 export const KINDS: readonly ChangeKind[] = [fix];
 
-/** For a new task, and for a run that names no kind, such as a `check`. */
+/** For a task that names no kind. */
 export const DEFAULT_KIND: ChangeKind = fix;
 
-export function kindOf({ mode }: RunState): ChangeKind {
-  return KINDS.find(({ name }) => name === mode) ?? DEFAULT_KIND;
+export function kindNamed(name: KindName | undefined): ChangeKind {
+  return KINDS.find((kind) => kind.name === name) ?? DEFAULT_KIND;
 }

@@ -95,7 +95,7 @@ async function listingOf(store: Store, { id, journalBytes }: StoredRun): Promise
 
 async function readListing(store: Store, id: string): Promise<RunListing> {
   const state = reduce(await new Journal(store.journalPath(id)).read());
-  const { outcome, headline, stopReason, counts, changedFiles } = resultOf(state);
+  const { outcome, label, stopReason, counts, changedFiles } = resultOf(state);
   const { mode, goal, startedAt } = state;
   return {
     id,
@@ -103,7 +103,7 @@ async function readListing(store: Store, id: string): Promise<RunListing> {
     goal,
     startedAt,
     outcome,
-    headline,
+    headline: label,
     stopReason,
     turns: counts.turns,
     changedFiles,

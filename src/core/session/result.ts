@@ -2,31 +2,27 @@ import { type Check, type CheckStatus, isMet } from '../domain/checks';
 import type { Report, RunOutcome, RunResult } from '../domain/result';
 import { sandboxResultOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
-import { judge } from '../kinds';
+import { judgementOf } from '../kinds';
 import { changedFiles, costOf } from '../state';
+import { headlineOf, LABELS } from './headline';
 import { nextStepsOf } from './next-steps';
 
-const HEADLINES: Record<RunOutcome, string> = {
-  verified: 'verified',
-  'verified-with-waiver': 'verified, with a waiver',
-  stale: 'stale',
-  untested: 'done, untested',
-  unverified: 'not verified',
-};
-
-export function resultOf(state: RunState, checks: Check[] = judge(state)): RunResult {
+export function resultOf(state: RunState): RunResult {
+  const { kind, checks } = judgementOf(state);
   const { turns, toolCalls, modelRequests } = state.totals;
   const outcome = outcomeOf(state, checks);
   const judgement = {
     verdict: isVerified(outcome) ? 'verified' : 'unverified',
     outcome,
+    kind: kind.name,
     checks,
     changedFiles: filesStillChanged(state),
   } as const;
   return {
     ...judgement,
     runId: state.id,
-    headline: HEADLINES[outcome],
+    label: LABELS[outcome],
+    headline: headlineOf(state, outcome, { kind, checks }),
     stopReason: state.stop?.reason,
     report: reportOf(state, outcome, checks),
     nextSteps: nextStepsOf(state, judgement),

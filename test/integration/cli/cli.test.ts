@@ -210,7 +210,9 @@ describe('the stop hook', () => {
     assert.match((await hook(project, true)).systemMessage, /not verified/);
 
     project.write({ [SOURCE_PATH]: FIXED_SOURCE });
-    assert.deepEqual(await hook(project, true), { systemMessage: 'proofloop: verified.' });
+    assert.deepEqual(await hook(project, true), {
+      systemMessage: 'proofloop: verified as a fix: 1 test fails on the old source and passes now.',
+    });
   });
 
   it('does not block the agent on a fault of its own', async () => {

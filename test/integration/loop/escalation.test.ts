@@ -125,7 +125,7 @@ describe('escalation', () => {
     const project = new Project(UNCOVERED);
     const user = scriptedUser('accept');
     project.host = { user };
-    assert.equal((await project.fix([fix, plea])).headline, 'verified, with a waiver');
+    assert.equal((await project.fix([fix, plea])).label, 'verified, with a waiver');
     assert.match(user.prompts[0].detail, /The model says: .*It needs a till/);
   });
 });

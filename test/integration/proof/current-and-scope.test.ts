@@ -35,10 +35,7 @@ describe('evidence-current', () => {
 
     project.write({ [SOURCE_PATH]: `${FIXED_SOURCE} ` });
     await session.refresh();
-    assert.deepEqual(
-      [session.result().headline, session.result().verdict],
-      ['stale', 'unverified'],
-    );
+    assert.deepEqual([session.result().label, session.result().verdict], ['stale', 'unverified']);
 
     project.write({ [SOURCE_PATH]: FIXED_SOURCE });
     await session.refresh();
@@ -56,7 +53,7 @@ describe('evidence-current', () => {
     session.refreshUnsaved();
 
     assert.deepEqual(
-      [verdict, user.prompts[0].kind, session.result().headline],
+      [verdict, user.prompts[0].kind, session.result().label],
       ['verified', 'save', 'stale'],
     );
   });

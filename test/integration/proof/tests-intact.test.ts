@@ -89,7 +89,7 @@ describe('tests-intact', () => {
       const run = await project.fix([fix, updateExpectation, done]);
 
       assert.deepEqual(
-        [run.headline, run.requests.length, user.prompts.length],
+        [run.label, run.requests.length, user.prompts.length],
         ['verified, with a waiver', 3, 1],
       );
       assert.match(user.prompts[0].patches[0].patch, /^-.*10\)\);\n\+.*6\)\);/m);

@@ -96,7 +96,7 @@ describe('tests-pass', () => {
     });
 
     assert.deepEqual(
-      [run.stopReason, run.verdict, run.headline],
+      [run.stopReason, run.verdict, run.label],
       ['finished', 'unverified', 'done, untested'],
     );
   });
@@ -119,7 +119,7 @@ describe('tests-pass', () => {
 
       assertUnverified(await project.check(), { 'tests-pass': 'fail', 'fix-proven': 'pass' });
       assert.equal(
-        (await project.verify({ options: { allowPreexisting: true } })).headline,
+        (await project.verify({ options: { allowPreexisting: true } })).label,
         'verified, with a waiver',
       );
       assertVerified(await project.check());

@@ -70,7 +70,7 @@ export function listingView(run: RunListing): Reply<'runs'>[number] {
 }
 
 function verdictOf(
-  { outcome, headline, checks }: RunResult,
+  { outcome, label, checks }: RunResult,
   { operation, waiting }: PanelStatus,
 ): Verdict {
   if (waiting) return { text: 'waiting for you', tone: 'waiting' };
@@ -79,7 +79,7 @@ function verdictOf(
   }
   const hasWaiver = checks.some(({ status }) => status === 'waived');
   const addsWaiver = hasWaiver && outcome !== 'verified-with-waiver';
-  return { text: addsWaiver ? `${headline}, with a waiver` : headline, tone: TONES[outcome] };
+  return { text: addsWaiver ? `${label}, with a waiver` : label, tone: TONES[outcome] };
 }
 
 function countersOf({ totals, options }: RunState, { cost }: RunResult): RunView['counters'] {
