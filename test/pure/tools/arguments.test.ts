@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import * as z from 'zod';
-import type { RunContext } from '../../../src/core/evidence';
 import { type Tool, toolboxFor } from '../../../src/core/tools';
 import { parseArguments } from '../../../src/core/tools/arguments';
+import { startedState } from '../../support/run-state';
 
-const { tools } = toolboxFor({} as RunContext);
+const { tools } = toolboxFor({ log: { state: startedState() }, host: {} });
 const finish = tools.find(({ name }) => name === 'finish');
 
 describe('parseArguments', () => {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import * as z from 'zod';
-import type { RunContext } from '../../../src/core/evidence';
 import { type Tool, Toolbox, toolboxFor } from '../../../src/core/tools';
+import { startedState } from '../../support/run-state';
 
-const builtIn = () => toolboxFor({} as RunContext);
+const builtIn = () => toolboxFor({ log: { state: startedState() }, host: {} });
 const callOf = (name, json = '{}') => ({ id: 'call', name, arguments: json });
 
 describe('a toolbox', () => {
