@@ -9,6 +9,7 @@ export { evidenceCurrent } from './evidence-current';
 export { extraChecks } from './extra-check';
 export { acceptedByFile, openFindings } from './findings';
 export { fixProven } from './fix-proven';
+export { changedCodeOf, type LinesRun, linesRun, type MeasuredLines } from './lines-run';
 export { isCacheable } from './machine-failure';
 export { complaintsOf, describeMissingInputs } from './missing-inputs';
 export { noUnknownActions, unknownActions } from './no-unknown-actions';

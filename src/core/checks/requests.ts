@@ -26,10 +26,21 @@ const NOT_RUN_YET: Record<Purpose, string> = {
   control: 'The control run has not run yet.',
   originals: 'The original tests on the new source have not run yet.',
   hunk: 'The proving tests have not run yet.',
+  lines: 'The lines that the tests run have not been measured yet.',
+  emptied: 'The tests have not run with the new functions emptied yet.',
+  'old-data': 'The proving tests have not run with the old data yet.',
 };
 
 /** A test must not fail in one of these and pass in another only because one copy lacked a file. */
-const COMPARED_COPIES = new Set<Purpose>(['old-source', 'old-source-again', 'control', 'hunk']);
+const COMPARED_COPIES = new Set<Purpose>([
+  'old-source',
+  'old-source-again',
+  'control',
+  'hunk',
+  'lines',
+  'emptied',
+  'old-data',
+]);
 
 export function requestFor(
   state: RunState,

@@ -1,7 +1,18 @@
 import * as z from 'zod';
+import { changedFileSchema } from './changed-code';
 import { fileChangeSchema } from './files';
 import { sandboxLevelSchema } from './sandbox';
 import { fileRoleSchema, testReportSchema, testSelectionSchema } from './tests';
+
+const REWRITING_PURPOSES = [
+  // The present files, with marks that tell which statements run:
+  'lines',
+  // With their new functions emptied:
+  'emptied',
+  // With the changed files that take no marks as the old source has them:
+  'old-data',
+] as const;
+export type RewritingPurpose = (typeof REWRITING_PURPOSES)[number];
 
 const purposeSchema = z.enum([
   // The present files, in the workspace.
@@ -19,11 +30,16 @@ const purposeSchema = z.enum([
   'originals',
   // The present files with some hunks taken back:
   'hunk',
+  ...REWRITING_PURPOSES,
 ]);
 export type Purpose = z.infer<typeof purposeSchema>;
 
 export function runsInWorkspace(purpose: Purpose): boolean {
   return purpose === 'suite' || purpose === 'extra';
+}
+
+export function rewritesSource(purpose: Purpose): purpose is RewritingPurpose {
+  return REWRITING_PURPOSES.some((rewriting) => rewriting === purpose);
 }
 
 /** One run that a check needs. Equal requests give the same evidence, whoever asks. */
@@ -45,6 +61,10 @@ const evidenceRequestSchema = z.object({
   sandbox: sandboxLevelSchema.optional(),
   /** A hash of the changed source files' paths, which decide the ignored files that a copy gets. */
   changedSource: z.string().optional(),
+  /** For a run that rewrites what has changed: the snapshot against which that is told. */
+  changedSince: z.string().optional(),
+  /** Statements that get the marks, in place of the changed ones. A mark is an index into this. */
+  watched: z.array(z.object({ file: z.string(), line: z.number() })).optional(),
 });
 export type EvidenceRequest = z.infer<typeof evidenceRequestSchema>;
 
@@ -70,6 +90,8 @@ export function evidenceKey({
   skippedPackages,
   sandbox,
   changedSource,
+  changedSince,
+  watched,
 }: EvidenceRequest): string {
   // Journals hold keys, so a request that uses no later field keeps the key that it had.
   const laterFields = [build, skippedPackages, sandbox, needsBuild, changedSource];
@@ -84,6 +106,7 @@ export function evidenceKey({
     only?.files,
     only?.names,
     ...(usesLaterFields ? laterFields : []),
+    ...(rewritesSource(purpose) ? [changedSince, watched] : []),
   ]);
 }
 
@@ -105,6 +128,8 @@ export const comparisonSchema = z.object({
       definesStage: z.boolean().optional(),
     }),
   ),
+  /** What changed in each file of the source. Release 0.1.0 did not record it. */
+  code: z.array(changedFileSchema).optional(),
   oldSource: z.string(),
   originals: z.string(),
   /** The present files, with each that defines a stage as the base has it. Absent if none changed. */

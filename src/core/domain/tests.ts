@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { markRunSchema } from './changed-code';
 
 const testFailureSchema = z.object({
   /**
@@ -65,6 +66,8 @@ export const testReportSchema = z.object({
   writtenPackageFiles: z.array(z.string()).optional(),
   /** Files that are named like tests, and in which a run of the whole suite reported none. */
   unreachedFiles: z.array(z.string()).optional(),
+  /** In a marked copy: the marks that were reached. */
+  marksRun: z.array(markRunSchema).optional(),
   /** The build that came before the tests. Its time is no part of `durationMs`. */
   build: z
     .object({ outcome: z.enum(['built', 'reused', 'failed', 'unneeded']), durationMs: z.number() })

@@ -39,6 +39,9 @@ const ACTIVITY: Record<Purpose, string> = {
   control: 'Running the control',
   originals: 'Running the original tests on the new source',
   hunk: 'Running the proving tests without a hunk',
+  lines: 'Measuring which lines the tests run',
+  emptied: 'Running the new tests with the new functions emptied',
+  'old-data': 'Running the proving tests with the old data',
 };
 
 /** A formatter or a build may rewrite files once. A run that always does is never current. */

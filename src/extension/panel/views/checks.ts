@@ -16,6 +16,9 @@ const RUN_TITLES: Record<EvidenceRequest['purpose'], string> = {
   control: 'On the new source',
   originals: 'Original tests on the new source',
   hunk: 'With a change taken back',
+  lines: 'With marks on the lines',
+  emptied: 'With the new functions emptied',
+  'old-data': 'With the old data',
 };
 const ENDINGS = { timeout: 'timed out', cancelled: 'cancelled', 'setup-fault': 'could not start' };
 const WORST_FIRST: TestResult['status'][] = ['failed', 'skipped', 'todo', 'passed'];
