@@ -1,0 +1,137 @@
+// An old test that still runs may demand less than it did. No run can show that: both versions pass.
+import { shortened } from '../util/wording';
+import { isDisarmed, STRENGTH, strengthOf } from './assertion-strength';
+import type { Assertion } from './assertions';
+import { callOf } from './calls';
+import {
+  assertionCode,
+  calledNames,
+  type ChangedText,
+  codeOf,
+  holdsValues,
+  literalsOf,
+  type PairedTests,
+  pairTests,
+  subtract,
+  type TestPair,
+  type TestUnit,
+} from './test-pairs';
+
+export interface LoosenedTest {
+  file: string;
+  /** In the present file: of what took the assertion's place, or else of the test. */
+  line: number;
+  name: string;
+  how: 'lost' | 'loosened' | 'disarmed';
+  /** The first assertion that it concerns, as it was written. */
+  assertion: string;
+}
+
+const QUOTED_LENGTH = 100;
+/** A function from another file that may do the asserting now. */
+const CHECKING_NAME = /^_*(check|verify|test|run|ensure|validate|compare|must|require)/i;
+
+export async function findLoosenedTests(files: ChangedText[]): Promise<LoosenedTest[]> {
+  return loosenedAmong(await pairTests(files));
+}
+
+export function loosenedAmong(paired: PairedTests): LoosenedTest[] {
+  const edited = paired.pairs.filter(({ before, after }) => {
+    const isReadable = !before.node.hasError && !after.node.hasError;
+    return isReadable && codeOf(before.body) !== codeOf(after.body);
+  });
+  if (edited.length === 0) return [];
+  const successors = new Set(paired.pairs.map(({ after }) => after));
+  const arrivals = [
+    ...paired.after.filter((unit) => !successors.has(unit)).flatMap(armedIn),
+    ...edited.flatMap(gainedIn),
+  ];
+  return edited.flatMap((pair) => judgePair(pair, paired, arrivals) ?? []);
+}
+
+/** `arrivals` are the assertions that are new to their place, anywhere in the change. */
+function judgePair(
+  pair: TestPair,
+  paired: PairedTests,
+  arrivals: Assertion[],
+): LoosenedTest | undefined {
+  const { before, after } = pair;
+  const report = (how: LoosenedTest['how'], old: Assertion, now?: Assertion): LoosenedTest => ({
+    file: after.file,
+    line: (now ?? after).node.startLine,
+    name: after.name,
+    how,
+    assertion: shortened(old.node.text.replace(/\s+/g, ' '), QUOTED_LENGTH),
+  });
+
+  const gained = gainedIn(pair);
+  const stillThere = new Set([...armedIn(after), ...arrivals].map(assertionCode));
+  const lost = armedIn(before).filter((assertion) => !stillThere.has(assertionCode(assertion)));
+  for (const old of lost) {
+    const written = after.assertions.find((now) => assertionCode(now) === assertionCode(old));
+    if (written) return report('disarmed', old, written);
+  }
+  if (handsOverToHelper(pair)) return undefined;
+
+  const spare = gained.toSorted((one, other) => strength(one) - strength(other));
+  const unanswered = lost.filter((old) => {
+    const at = spare.findIndex((now) => strength(now) >= strength(old));
+    if (at !== -1) spare.splice(at, 1);
+    return at === -1 && !isStillChecked(old, { pair, paired, gained, arrivals });
+  });
+  const [first] = unanswered;
+  if (!first) return undefined;
+  return report(spare.length > 0 ? 'loosened' : 'lost', first, spare[0]);
+}
+
+interface Surroundings {
+  pair: TestPair;
+  paired: PairedTests;
+  gained: Assertion[];
+  arrivals: Assertion[];
+}
+
+/** Several assertions may become one, or rows of a table, or move to another test and be reworded. */
+function isStillChecked(old: Assertion, { pair, paired, gained, arrivals }: Surroundings): boolean {
+  const isAsStrong = (now: Assertion): boolean => strength(now) >= strength(old);
+  const operands = old.operands.slice(0, 2).flat();
+  const values = operands.flatMap(literalsOf);
+  if (gained.some(isAsStrong) && holdsValues(pair.after, values, paired)) return true;
+
+  const subject = old.operands.map(codeOfOperand).find((code) => /^[\w$]/.test(code));
+  return arrivals.some(
+    (now) => isAsStrong(now) && now.operands.map(codeOfOperand).includes(subject ?? ''),
+  );
+}
+
+function codeOfOperand(operand: Assertion['operands'][number]): string {
+  return operand.map(codeOf).join(' ');
+}
+
+/** Nobody knows how much a function from another file asserts. */
+function handsOverToHelper({ before, after }: TestPair): boolean {
+  const calledBefore = calledNames(before.body);
+  return after.body.descendants().some((node) => {
+    const call = callOf(node);
+    if (!call || calledBefore.has(call.name) || call.args.length === 0) return false;
+    const isStatement = node.parent?.type === 'expression_statement';
+    const isAssertion = after.assertions.some((assertion) => assertion.node === node);
+    const takesTheTest = /^(t|self)$/.test(call.args[0]?.text ?? '');
+    return isStatement && !isAssertion && (takesTheTest || CHECKING_NAME.test(call.name));
+  });
+}
+
+function gainedIn({ before, after }: TestPair): Assertion[] {
+  return subtract(armedIn(after), armedIn(before), assertionCode);
+}
+
+function armedIn({ assertions, body, language }: TestUnit): Assertion[] {
+  return assertions.filter(
+    (assertion) => strength(assertion) > STRENGTH.none && !isDisarmed(assertion, body, language),
+  );
+}
+
+/** A helper may demand anything. */
+function strength(assertion: Assertion): number {
+  return assertion.matcher.endsWith('()') ? STRENGTH.exact : strengthOf(assertion);
+}
