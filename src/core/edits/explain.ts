@@ -1,6 +1,8 @@
 import type { Refusal } from '../domain/errors';
 import type { Document } from './document';
 import { type Edit, newSide, oldSide, sameLines } from './edit';
+import { hasLineNumber, LEAVE_NUMBERS_OUT, numberedLine } from './line-numbers';
+import { describeLookAlike } from './look-alikes';
 import { occurrences } from './occurrences';
 import { refusal, shorten } from './refuse';
 
@@ -46,8 +48,13 @@ export function notFound(document: Document, edit: Edit): Refusal {
     const reason = `${edit.label} matches ${document.path} at line ${elsewhere + 1}, which is before its @@ line.`;
     return refusal(reason, 'Correct the @@ line, or write nothing after @@.');
   }
+  let missed = `${edit.label} was not found in ${document.path}.`;
+  if (wanted.some(hasLineNumber) && !document.texts.some(hasLineNumber)) {
+    return refusal(`${missed} It has line numbers.`, LEAVE_NUMBERS_OUT);
+  }
+  const lookAlike = describeLookAlike(document, wanted);
+  if (lookAlike) missed += ` ${lookAlike}`;
   const appliedAt = findNewText(document, edit);
-  const missed = `${edit.label} was not found in ${document.path}.`;
   const nearest = describeNearest(document, wanted, appliedAt);
   if (appliedAt === undefined) return refusal(`${missed}\n${nearest}`, COPY_EXACTLY);
   return refusal(
@@ -83,7 +90,7 @@ function describeNearest(
   const from = Math.max(0, centre - SHOWN_AROUND);
   const shown = document.texts
     .slice(from, centre + SHOWN_AROUND + 1)
-    .map((line, index) => `${from + index + 1}: ${shorten(line)}`);
+    .map((line, index) => numberedLine(from + index + 1, shorten(line)));
   const expected = shorten(wanted[offset] ?? '') || '(a blank line)';
   return [
     'The nearest lines are:',

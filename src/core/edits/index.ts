@@ -9,7 +9,9 @@ export {
 } from './encoding';
 export { checkEncoding, isLegacyEncoding } from './encoding-names';
 export { hunksBetween, revertHunks } from './hunks';
+export { numberedLine } from './line-numbers';
 export { bareLines } from './lines';
+export { firstDifference, lookOf } from './look-alikes';
 export { replaceText, type Replacement } from './replace-text';
 export type { FileToEdit } from './text-file';
 export { unifiedPatch } from './unified-patch';

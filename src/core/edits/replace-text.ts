@@ -18,25 +18,36 @@ export interface Replacement {
   replaceAll?: boolean;
 }
 
+interface Replaced {
+  text: string;
+  places: number;
+}
+
 /**
  * Replaces text that matches exactly but for its line ends, or else whole lines that match but for
  * the whitespace around them.
  */
-export function replaceText(file: FileToEdit, replacement: Replacement): Buffer {
+export function replaceText(
+  file: FileToEdit,
+  replacement: Replacement,
+): { bytes: Buffer; places: number } {
   const { path } = file;
   const size = Buffer.byteLength(replacement.oldText) + Buffer.byteLength(replacement.newText);
   checkLimit('The edit', size, 'diffBytes');
-  return editText(file, (text) => {
+  let places = 0;
+  const bytes = editText(file, (text) => {
     const wanted = normalised(replacement, text);
     checkIsChange(wanted);
     const result =
       replaceExactly(path, text, wanted) ?? replaceLines(new Document(path, text), wanted);
-    if (result !== text) return result;
+    places = result.places;
+    if (result.text !== text) return result.text;
     throw refusal(
       `The new text is already in ${path}, so the edit changes nothing.`,
       'Go on to the next step.',
     );
   });
+  return { bytes, places };
 }
 
 /** With LF line ends, and without a BOM that the decoded text does not show. */
@@ -65,7 +76,7 @@ function replaceExactly(
   path: string,
   text: string,
   { oldText, newText, replaceAll }: Required<Replacement>,
-): string | undefined {
+): Replaced | undefined {
   const plain = withLf(text);
   const starts = replaceAll
     ? withoutOverlaps(occurrences(plain, oldText), oldText.length)
@@ -88,13 +99,13 @@ function replaceExactly(
     if (!spansLines) return kept + newText;
     return kept + withEndsOf(text.slice(from, next), newText, endAt(from));
   });
-  return parts.join('') + text.slice(next);
+  return { text: parts.join('') + text.slice(next), places: starts.length };
 }
 
 function replaceLines(
   document: Document,
   { oldText, newText, replaceAll }: Required<Replacement>,
-): string {
+): Replaced {
   const written = editBetween(LABEL, bareLines(oldText), bareLines(newText));
   if (isBlank(oldText)) throw notFound(document, written);
   const found = matchesOf(document, written);
@@ -105,7 +116,7 @@ function replaceLines(
   }
   const placed = withoutOverlaps(starts, oldSide(edit).length).map((start) => ({ edit, start }));
   checkLimit(`The new ${document.path}`, placed.length * newText.length, 'fileBytes');
-  return spliced(document, placed);
+  return { text: spliced(document, placed), places: placed.length };
 }
 
 function lineNumbersAt(text: string, offsets: number[]): number[] {

@@ -7,6 +7,7 @@ import {
   hasUndecodedBytes,
   readable,
 } from './encoding';
+import { checkNoLineNumbers } from './line-numbers';
 import { withoutBom } from './lines';
 import { occurrences } from './occurrences';
 import { findPlaceholder } from './placeholders';
@@ -39,6 +40,7 @@ export function editText(file: FileToEdit, edit: (text: string) => string): Buff
   // The encoder puts the BOM back, so one that the edit brings would be a second.
   if (encoding.bom.length > 0 && shown === withoutBom(shown)) edited = withoutBom(edited);
   checkLimit(`The new ${path}`, edited.length, 'fileBytes');
+  checkNoLineNumbers(path, shown, edited);
   const after = hasUndecodedBytes(before) ? spliceAscii(path, before, edited) : edited;
   checkCharacters(path, shown, edited);
   checkNoPlaceholder(path, shown, edited);

@@ -5,8 +5,8 @@ type Matcher = (path: string) => boolean;
 const MOST_CACHED = 500;
 /** Matching takes exponential time in the stars of one name. With more, a glob is a plain path. */
 const MOST_STARS = 6;
-/** Web frameworks give files and folders names such as `[id].tsx` and `(shop)`. */
-const ROUTE_NAME = /^(\[{1,2}(\.\.\.)?\w+\]{1,2}|\([\w-]+\))(\.|$)/;
+/** Web frameworks give files and folders names such as `[user-id].tsx` and `(shop)`. `[a-z]` is none. */
+const ROUTE_NAME = /^(\[{1,2}(\.\.\.)?(?!(\w-\w)+[_-]*\])[\w=-]+\]{1,2}|\([\w-]+\))(\.|$)/;
 const matchers = new Map<string, Matcher>();
 
 /**

@@ -8,6 +8,7 @@ import { saveFirst } from './ask';
 import { brokenSyntax } from './broken-syntax';
 import { approveEdit } from './edit-approval';
 import { findLookAlike } from './look-alikes';
+import { movesAmong } from './moves';
 import { namedEncoding } from './named-encoding';
 import type { ToolContext, ToolResult } from './tool';
 
@@ -24,7 +25,7 @@ export interface OpenedFile extends FileToEdit {
 export class ChangeSet {
   readonly #opened = new Map<string, OpenedFile>();
   readonly #changes = new Map<string, FileChange>();
-  readonly #warnings: string[] = [];
+  readonly #notes: string[] = [];
 
   constructor(private readonly context: ToolContext) {}
 
@@ -65,7 +66,7 @@ export class ChangeSet {
     if (!before || typeof after !== 'string') return;
     // A parser that fails, on a text that is nested too deeply say, must not stop the edit.
     const warning = await brokenSyntax(path, before, after).catch(() => undefined);
-    if (warning) this.#warnings.push(warning);
+    if (warning) this.#notes.push(warning);
   }
 
   /** A link goes itself, and its target stays. Says whether there was such a file. */
@@ -85,6 +86,28 @@ export class ChangeSet {
     await workspace.store(file.bytes);
     this.#add({ path, before: this.#opened.get(path)?.version ?? file.version, after: null });
     return true;
+  }
+
+  /** With its bytes and permissions. A link goes itself. Says whether there was such a file. */
+  async move(given: string, newPath: string): Promise<boolean> {
+    const link = await this.#linkAt(given);
+    const { path, version } = link ?? (await this.open(given));
+    if (!version) return false;
+    const target = (await this.#linkAt(newPath)) ?? (await this.open(newPath));
+    if (target.version) {
+      throw new Refusal(
+        `${target.path} exists already. Nothing was moved.`,
+        'Choose another name, or delete that file first.',
+      );
+    }
+    await this.remove(given);
+    this.#add({ path: target.path, before: null, after: version });
+    return true;
+  }
+
+  /** Adds a line to the result. */
+  note(text: string): void {
+    this.#notes.push(text);
   }
 
   async apply(): Promise<ToolResult> {
@@ -111,7 +134,7 @@ export class ChangeSet {
     await log.flush();
     const errors = await this.#writeToDisk(changes);
 
-    const lines = [...changes.map(describeChange), ...this.#warnings];
+    const lines = [...describeChanges(changes), ...this.#notes];
     if (errors.length > 0) {
       lines.push('New errors from the language server:', ...errors.slice(0, LISTED_ERRORS));
     }
@@ -186,6 +209,15 @@ export class ChangeSet {
       );
     }
   }
+}
+
+function describeChanges(changes: FileChange[]): string[] {
+  const moves = movesAmong(changes);
+  const moved = new Set(moves.flatMap(({ from, to }) => [from, to]));
+  return [
+    ...moves.map(({ from, to }) => `Moved ${from} to ${to}.`),
+    ...changes.filter(({ path }) => !moved.has(path)).map(describeChange),
+  ];
 }
 
 function describeChange({ path, before, after }: FileChange): string {

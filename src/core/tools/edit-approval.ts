@@ -5,6 +5,7 @@ import { isProtected, isSecret } from '../policy';
 import { isTestPath } from '../project';
 import { listed } from '../util/wording';
 import { type Approval, approve } from './approval';
+import { firstNameOf, movesAmong } from './moves';
 import { namedEncoding } from './named-encoding';
 import { patchesOf } from './patches';
 import type { ToolContext } from './tool';
@@ -22,7 +23,8 @@ export async function approveEdit(
   const { run } = context;
   const { state } = run.log;
   const { scope, askBeforeEdits } = state.options;
-  const risks = changes.flatMap((change) => riskOf(change, state) ?? []);
+  const moved = new Set(movesAmong(changes).map(({ from }) => from));
+  const risks = changes.flatMap((change) => riskOf(change, moved.has(change.path), state) ?? []);
   const risky = risks.length > 0;
   if (!risky && !askBeforeEdits) return { approval: 'not-needed', risky };
 
@@ -39,7 +41,7 @@ export async function approveEdit(
 }
 
 /** Why the change needs approval, as a sentence. */
-function riskOf(change: FileChange, state: RunState): string | undefined {
+function riskOf(change: FileChange, isMoved: boolean, state: RunState): string | undefined {
   const { path } = change;
   const { scope } = state.options;
   const isDeletion = change.after === null;
@@ -47,14 +49,15 @@ function riskOf(change: FileChange, state: RunState): string | undefined {
   if (widensScope(path, scope)) return `${path} is outside the scope (${listed(scope)}).`;
   if (isSecret(path)) return `${path} may hold secrets.`;
   if (isProtected(path)) return `${path} is a protected file.`;
-  if (isDeletion) return `${path} would be deleted, and this run did not create it.`;
+  if (isDeletion && !isMoved) return `${path} would be deleted, and this run did not create it.`;
   return undefined;
 }
 
 /** The run created the file, and it is still as the run left it. */
 function isRunsOwnFile({ path, before }: FileChange, state: RunState): boolean {
   const edits = state.edits.get(path) ?? [];
-  return edits[0]?.before === null && sameVersion(edits.at(-1)?.after ?? null, before);
+  const isAsLeft = sameVersion(edits.at(-1)?.after ?? null, before);
+  return isAsLeft && state.edits.get(firstNameOf(path, state))?.[0]?.before === null;
 }
 
 function widensScope(path: string, scope: string[]): boolean {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { replaceText } from '../edits';
+import { counted } from '../util/wording';
 import { ChangeSet } from './change-set';
 import { notFound } from './nearest-paths';
 import { defineTool } from './tool';
@@ -21,7 +22,9 @@ export const editFile = defineTool({
     const file = await changes.open(path);
     if (!file.bytes) throw await notFound(context.run.workspace, file.path);
     const replacement = { oldText: old_text, newText: new_text, replaceAll: replace_all };
-    await changes.write(file, replaceText(file, replacement));
+    const { bytes, places } = replaceText(file, replacement);
+    await changes.write(file, bytes);
+    if (replace_all) changes.note(`Replaced in ${counted(places, 'place')}.`);
     return changes.apply();
   },
 });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Refusal } from '../domain/errors';
-import { matchesAny } from '../policy';
+import { selectFiles } from './select-files';
 import { defineTool } from './tool';
 
 const MAX_FILES = 300;
@@ -8,14 +8,14 @@ const MAX_FILES = 300;
 export const listFiles = defineTool({
   name: 'list_files',
   description:
-    'List the project files, or those that match a glob such as src/**/*.ts. Ignored files are left out.',
+    'List the project files, or those that match a glob such as src/**/*.ts. Ignored files are left out, unless it starts in an ignored folder.',
   input: z.object({ glob: z.string().max(500).optional() }),
   effect: 'read',
   timing: 'parallel',
   async run({ glob }, { run: { workspace } }) {
     await workspace.snapshot();
     const all = await workspace.listFiles();
-    const files = matching(all, glob);
+    const files = await selectFiles(workspace, { glob });
     if (files.length === 0) {
       throw new Refusal(
         glob ? `No file matches ${glob}.` : 'The project is empty.',
@@ -26,13 +26,6 @@ export const listFiles = defineTool({
     return { output: `${files.length} files. Narrow the glob to see more.\n${overview(files)}` };
   },
 });
-
-/** A glob that names no folder matches in any. */
-function matching(paths: string[], glob: string | undefined): string[] {
-  if (!glob || glob === '.') return paths;
-  const globs = glob.includes('/') ? [glob] : [glob, `**/${glob}`];
-  return paths.filter((path) => matchesAny(path, globs));
-}
 
 /** The level below the folder that all the paths share, with a count for each folder. */
 function overview(paths: string[]): string {

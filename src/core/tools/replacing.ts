@@ -6,7 +6,7 @@ import { type Knowledge, knowledgeOf } from './shown';
 import type { ToolContext } from './tool';
 
 const EDIT_OR_READ =
-  'Change a part with edit_file. To replace the whole, first read all of it, uncut, in an earlier reply.';
+  'Change a part with edit_file. To replace the whole, first read all of it, uncut, in an earlier reply: a long line alone, with start_column 1.';
 
 /** Refuses new content for a whole file, unless the model was shown all that it takes the place of. */
 export async function checkReplacement(context: ToolContext, file: OpenedFile): Promise<void> {

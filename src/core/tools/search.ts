@@ -1,32 +1,53 @@
 import * as z from 'zod';
 import { Refusal } from '../domain/errors';
+import { bareLines, decodeText, readable } from '../edits';
+import { type RunContext, secretsOf } from '../evidence';
+import { describeMatches } from './matches';
+import { namedEncoding } from './named-encoding';
+import { selectFiles } from './select-files';
 import { defineTool } from './tool';
 
-const MAX_MATCHES = 100;
+const COUNTED_MATCHES = 5000;
+const MOST_CONTEXT = 50;
 
 export const search = defineTool({
   name: 'search',
   description:
-    'Find the lines that match a regular expression, in all files or those that match a glob.',
-  input: z.object({ pattern: z.string().min(1).max(2000), glob: z.string().max(500).optional() }),
+    'Find the lines that match a regular expression, with context lines around each. path (a file or folder) and glob narrow it. An ignored path, such as node_modules/x, is searched if named.',
+  input: z.object({
+    pattern: z.string().min(1).max(2000),
+    path: z.string().optional(),
+    glob: z.string().max(500).optional(),
+    context: z.int().min(0).optional(),
+  }),
   effect: 'read',
   timing: 'parallel',
-  async run({ pattern, glob }, { run: { workspace }, signal }) {
+  async run({ pattern, path, glob, context = 0 }, { run, signal, outputLimit }) {
+    const { workspace, host } = run;
     await workspace.snapshot();
-    const { matches, more } = await workspace.search({
-      pattern,
-      glob: glob || undefined,
-      limit: MAX_MATCHES,
-      signal,
-    });
-    if (matches.length === 0) {
-      throw new Refusal(
-        `No line matches${glob ? ` in ${glob}` : ''}. Ignored and secret files are not searched.`,
-        `Try a shorter pattern${glob ? ', no glob' : ''}, or list_files.`,
-      );
+    const files = await selectFiles(workspace, { path, glob });
+    if (files.length === 0 && glob) {
+      throw new Refusal(`No file matches ${glob}.`, 'Try no glob, or list_files.');
     }
-    const lines = matches.map(({ path, line, text }) => `${path}:${line}: ${text}`);
-    if (more) lines.push('[There are more matches. Narrow the pattern or the glob.]');
-    return { output: lines.join('\n') };
+    const encodingOf = (file: string): string | undefined => namedEncoding(run, file);
+    const limit = COUNTED_MATCHES;
+    const found = await workspace.search({ pattern, files, encodingOf, limit, signal });
+    if (found.matches.length === 0) {
+      const leftOut = 'Secret files are not searched, nor ignored ones unless path names them.';
+      return { output: `No line matches. ${leftOut}\nTry a shorter pattern, or list_files.` };
+    }
+    const output = await describeMatches(found, {
+      linesOf: (file) => linesOf(run, file),
+      context: Math.min(context, MOST_CONTEXT),
+      limit: outputLimit,
+      secrets: secretsOf(host),
+    });
+    return { output };
   },
 });
+
+async function linesOf(run: RunContext, path: string): Promise<string[]> {
+  const file = await run.workspace.read(path);
+  const text = file && decodeText(file.bytes, namedEncoding(run, path));
+  return bareLines(readable(text ?? ''));
+}

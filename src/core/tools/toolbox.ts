@@ -8,6 +8,7 @@ import { editFile } from './edit-file';
 import { executeCall } from './execute';
 import { finish } from './finish';
 import { listFiles } from './list-files';
+import { moveFile } from './move-file';
 import { readFile } from './read-file';
 import { runCommand } from './run-command';
 import { runSandboxed } from './run-sandboxed';
@@ -72,6 +73,7 @@ function builtInTools(): Tool[] {
     editFile,
     applyDiffTool,
     writeFile,
+    moveFile,
     deleteFile,
     runTestsTool,
     runSandboxed,

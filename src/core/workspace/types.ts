@@ -17,7 +17,10 @@ export interface WorkspaceOptions {
 
 export interface SearchRequest {
   pattern: string;
-  glob?: string;
+  /** In place of the snapshot's. */
+  files?: string[];
+  /** The encoding that the user names for a file. */
+  encodingOf?: (path: string) => string | undefined;
   limit: number;
   signal: AbortSignal;
 }
@@ -25,7 +28,8 @@ export interface SearchRequest {
 export interface SearchMatch {
   path: string;
   line: number;
-  text: string;
+  /** Where the line's first match starts, in bytes of UTF-8. */
+  offset: number;
 }
 
 export interface SearchResult {
@@ -59,6 +63,11 @@ export interface Workspace {
   surroundings(): Promise<string>;
   /** As last seen, sorted. */
   listFiles(): Promise<string[]>;
+  /**
+   * The files at or below a resolved path, sorted. Where the last snapshot has none, the ignored
+   * ones there, such as an installed package's.
+   */
+  filesAt(path: string): Promise<string[]>;
 
   /** Resolves to the hash once the bytes are durable. */
   store(bytes: Buffer): Promise<string>;

@@ -3,6 +3,7 @@ import { LIMITS } from '../domain/limits';
 import { type FolderRules, Transaction, type TransactionParts } from './apply';
 import { Queue } from '../util/concurrency';
 import { madeAt, statsBelow } from './disk/files';
+import { regularFilesAt } from './disk/list';
 import { readWhole } from './disk/read';
 import { resolveWithin } from './disk/resolve';
 import { findGit, type GitProgram } from './git/repository';
@@ -126,6 +127,13 @@ class LocalWorkspace implements Workspace {
     return (await this.#lastSeen()).snapshot.manifest.paths();
   }
 
+  async filesAt(path: string): Promise<string[]> {
+    const all = await this.listFiles();
+    if (path === '') return all;
+    const known = all.filter((file) => file === path || file.startsWith(`${path}/`));
+    return known.length > 0 ? known : regularFilesAt(this.root, path);
+  }
+
   store(bytes: Buffer): Promise<string> {
     return this.#objects.putDurably(bytes);
   }
@@ -244,7 +252,9 @@ class LocalWorkspace implements Workspace {
   }
 
   async search(request: SearchRequest): Promise<SearchResult> {
-    const files = (await this.#lastSeen()).snapshot.manifest.paths(({ mode }) => mode !== 'link');
+    const { manifest } = (await this.#lastSeen()).snapshot;
+    const asked = request.files ?? manifest.paths();
+    const files = asked.filter((path) => manifest.get(path)?.mode !== 'link');
     this.#ripgrep ??= findRipgrep(this.options.appRoot);
     return searchFiles(this.root, files, request, await this.#ripgrep);
   }

@@ -13,6 +13,7 @@ const TOOL_ICONS = new Map(
     edit_file: 'edit',
     apply_diff: 'edit',
     write_file: 'new-file',
+    move_file: 'edit',
     delete_file: 'trash',
     run_tests: 'beaker',
     run_command: 'terminal',

@@ -67,6 +67,17 @@ describe('a whole file', () => {
     });
   }
 
+  it('is replaced once its long line was read alone, but not in pieces', async () => {
+    const setting = { files: { [PATH]: `one\n${'x'.repeat(3000)}\n` } };
+    const from = (column) => read(PATH, { start_line: 2, start_column: column });
+
+    const { told } = await play([read(PATH), from(2001), replace], setting);
+    const { project } = await play([read(PATH), from(1), replace], setting);
+
+    assert.match(told, /not shown line 2/);
+    assert.equal(project.read(PATH), 'new\n');
+  });
+
   it('is not known for a line that the model edited unseen', async () => {
     const { told } = await play([
       lines(1, 3),

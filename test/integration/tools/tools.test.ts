@@ -67,7 +67,7 @@ describe('the file tools', () => {
         read(SOURCE_PATH, { start_line: '3', end_line: '3' }),
         call('list_files', { glob: null }),
       ]),
-      ['src/cart.js, lines 3-3 of 6:\n  return sum;', Object.keys(UNCOVERED).sort().join('\n')],
+      ['src/cart.js, lines 3-3 of 6:\n3→  return sum;', Object.keys(UNCOVERED).sort().join('\n')],
     );
   });
 

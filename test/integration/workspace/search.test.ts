@@ -19,6 +19,7 @@ const FILES = {
   'src/wide.txt': Buffer.from('\ufeffx\r\nneedle\r\n', 'utf16le'),
   'image.png': 'needle\n\0',
   'min.js': `${'x'.repeat(300_000)}haystack\n`,
+  'polish.txt': Buffer.from('b\xb3\xb9d\n', 'latin1'),
   'slow.txt': `${'a'.repeat(60)}!\n`,
 };
 
@@ -48,7 +49,7 @@ for (const engine of ['ripgrep', 'the fallback']) {
         ['src/wide.txt', 2],
       ];
       assert.deepEqual(await search({ pattern: '^needle$' }), {
-        matches: expected.map(([path, line]) => ({ path, line, text: 'needle' })),
+        matches: expected.map(([path, line]) => ({ path, line, offset: 0 })),
         more: false,
       });
     });
@@ -63,10 +64,19 @@ for (const engine of ['ripgrep', 'the fallback']) {
       );
     });
 
-    it('narrows by a folder, or by a name at any depth', async () => {
-      assert.deepEqual(await places({ pattern: 'needle', glob: '*.js' }), ['src/[id] é.js:3']);
-      assert.deepEqual(await places({ pattern: 'needle', glob: '.hidden' }), ['.hidden/a.txt:1']);
-      assert.deepEqual(await places({ pattern: 'needle', glob: '.env' }), []);
+    it('searches no secret file and no link, even when asked to', async () => {
+      const files = ['.env', 'ignored.txt', 'innocent.txt'];
+
+      assert.deepEqual(await places({ pattern: 'needle', files }), ['ignored.txt:1']);
+    });
+
+    it('reads a file in the encoding that the user names', async () => {
+      const encodingOf = (path) => (path === 'polish.txt' ? 'windows1250' : undefined);
+
+      assert.deepEqual((await places({ pattern: 'błąd|größe', encodingOf })).sort(), [
+        'polish.txt:1',
+        'src/[id] é.js:2',
+      ]);
     });
 
     it('takes the spellings of both dialects', async () => {
@@ -83,10 +93,11 @@ for (const engine of ['ripgrep', 'the fallback']) {
       }
     });
 
-    it('cuts a long line short', async () => {
+    it('tells where in its line a match is', async () => {
       assert.deepEqual((await search({ pattern: 'haystack' })).matches, [
-        { path: 'min.js', line: 1, text: `${'x'.repeat(300)}…` },
+        { path: 'min.js', line: 1, offset: 300_000 },
       ]);
+      assert.equal((await search({ pattern: '" \\{' })).matches[0].offset, 17);
     });
 
     it('refuses a bad pattern, and takes none for an option', async () => {
@@ -96,7 +107,7 @@ for (const engine of ['ripgrep', 'the fallback']) {
     });
 
     it('does not hang on a pattern that backtracks', async () => {
-      const result = places({ pattern: '^(a+)+$', glob: 'slow.txt' });
+      const result = places({ pattern: '^(a+)+$', files: ['slow.txt'] });
       if (engine === 'ripgrep') assert.deepEqual(await result, []);
       else await assert.rejects(result, /takes too long/);
     });

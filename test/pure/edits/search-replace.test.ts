@@ -46,7 +46,7 @@ describe('SEARCH/REPLACE blocks', () => {
     'are refused for part of a line': [
       'wait = 250\n',
       block('wait = 25\n', 'wait = 1\n'),
-      /1: wait = 250/,
+      /1→wait = 250/,
     ],
     'are refused for several matches, whatever their order': [
       text('p', 'q', 'p'),

@@ -9,7 +9,8 @@ export const block = (search, replace) =>
 export const beginPatch = (...lines) => text('*** Begin Patch', ...lines, '*** End Patch');
 
 export const replaced = (before, oldText, newText, replaceAll = false, encoding?) =>
-  replaceText({ path: 'f.txt', bytes: bytes(before), encoding }, { oldText, newText, replaceAll });
+  replaceText({ path: 'f.txt', bytes: bytes(before), encoding }, { oldText, newText, replaceAll })
+    .bytes;
 
 export const reader = (files) => async (path) =>
   Object.hasOwn(files, path) ? bytes(files[path]) : null;

@@ -253,7 +253,7 @@ describe('a unified diff', () => {
       'is refused for a wrong context line': [
         PQR,
         text('@@ -1,2 +1,2 @@', ' o', '-q', '+Q'),
-        /1: p[^]*expects: o/,
+        /1→p[^]*expects: o/,
       ],
       'is refused as a whole, naming the hunk': [
         PQR,

@@ -68,6 +68,8 @@ describe('matchesAny', () => {
     [['src/*'], 'src/a.js', 'src/deep/a.js'],
     [['src/*.js', 'lib/*.{ts,tsx}'], 'src/a.js lib/a.tsx', 'src/a.ts src/deep/a.js'],
     [['packages/*/src'], 'packages/a/src/deep/b.js', 'packages/a/test/b.js'],
+    [['app/[user-id]/[[...sign-in]]/*'], 'app/[user-id]/[[...sign-in]]/a.js', 'app/u/s/a.js'],
+    [['v/[a-z0-9].js'], 'v/b.js v/7.js', 'v/_.js'],
     [['app/[id]/page.tsx'], 'app/[id]/page.tsx', 'app/i/page.tsx'],
     [['app/(shop)/[...slug]/*.tsx'], 'app/(shop)/[...slug]/page.tsx', 'app/shop/s/page.tsx'],
     [['src/file[12].js'], 'src/file1.js src/file[12].js', 'src/file3.js'],

@@ -1,10 +1,10 @@
 import { createContext, Script } from 'node:vm';
 import { codeOf, Refusal } from '../../domain/errors';
 import { LIMITS } from '../../domain/limits';
+import { decodeText } from '../../edits';
 import { ifReachable, readStart, statsOf } from '../disk/files';
 import { onDisk } from '../disk/names';
-import type { SearchMatch } from '../types';
-import { encodingOf, shorten } from './text';
+import type { SearchMatch, SearchRequest } from '../types';
 
 const FILES_AT_ONCE = 32;
 /**
@@ -14,15 +14,21 @@ const FILES_AT_ONCE = 32;
 const SLICE_CHARACTERS = 128 * 1024;
 const SLICE_MS = 1000;
 
+interface Line {
+  path: string;
+  line: number;
+  text: string;
+}
+
 /** The matches in exactly these files, in their order. */
 export async function* fallbackMatches(
   root: string,
   regex: RegExp,
   paths: string[],
-  signal: AbortSignal,
+  { signal, encodingOf }: SearchRequest,
 ): AsyncGenerator<SearchMatch> {
   const matching = withDeadline(regex);
-  let slice: SearchMatch[] = [];
+  let slice: Line[] = [];
   let characters = 0;
   for (let start = 0; start < paths.length; start += FILES_AT_ONCE) {
     const batch = paths.slice(start, start + FILES_AT_ONCE);
@@ -30,7 +36,7 @@ export async function* fallbackMatches(
     for (const [index, path] of batch.entries()) {
       signal.throwIfAborted();
       let line = 0;
-      for (const text of linesOf(await readers[index]?.())) {
+      for (const text of linesOf(await readers[index]?.(), encodingOf?.(path))) {
         line++;
         slice.push({ path, line, text });
         characters += text.length + 1;
@@ -56,9 +62,8 @@ async function readerOf(root: string, path: string): Promise<() => Promise<Buffe
   return early ? () => Promise.resolve(early) : read;
 }
 
-function* linesOf(bytes: Buffer | undefined): Generator<string> {
-  const encoding = bytes ? encodingOf(bytes) : 'binary';
-  const text = encoding === 'binary' ? '' : new TextDecoder(encoding).decode(bytes);
+function* linesOf(bytes: Buffer | undefined, encoding: string | undefined): Generator<string> {
+  const text = (bytes && decodeText(bytes, encoding)) ?? '';
   for (let start = 0; start < text.length;) {
     const found = text.indexOf('\n', start);
     const end = found < 0 ? text.length : found;
@@ -67,15 +72,18 @@ function* linesOf(bytes: Buffer | undefined): Generator<string> {
   }
 }
 
-function withDeadline(regex: RegExp): (lines: SearchMatch[]) => SearchMatch[] {
+function matchIn({ path, line, text }: Line, regex: RegExp): SearchMatch[] {
+  const index = text.search(regex);
+  return index < 0 ? [] : [{ path, line, offset: Buffer.byteLength(text.slice(0, index)) }];
+}
+
+function withDeadline(regex: RegExp): (lines: Line[]) => SearchMatch[] {
   const context = createContext();
   const script = new Script('work()');
   return (lines) => {
-    context.work = (): SearchMatch[] => lines.filter(({ text }) => regex.test(text));
+    context.work = (): SearchMatch[] => lines.flatMap((line) => matchIn(line, regex));
     try {
-      return (script.runInContext(context, { timeout: SLICE_MS }) as SearchMatch[]).map(
-        (match) => ({ ...match, text: shorten(match.text) }),
-      );
+      return script.runInContext(context, { timeout: SLICE_MS }) as SearchMatch[];
     } catch (error) {
       if (codeOf(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) {
         throw error;

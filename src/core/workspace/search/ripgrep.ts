@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { childEnvironment, findProgram } from '../../process';
 import { statsOf } from '../disk/files';
 import type { SearchMatch } from '../types';
-import { LONGEST_LINE, shorten } from './text';
 
 /** Windows allows a command line of 32,767 characters. */
 const ARGUMENT_CHARACTERS = process.platform === 'win32' ? 24_000 : 96_000;
@@ -18,11 +17,12 @@ const OPTIONS = [
   '--no-heading',
   '--null',
   '--line-number',
-  `--max-columns=${LONGEST_LINE * 4}`,
-  '--max-columns-preview',
+  '--column',
+  // Only the place is wanted, and a line can have megabytes.
+  '--max-columns=1',
 ];
-/** The path, a NUL, the line's number, a colon, and the line. */
-const MATCH = /\.[/\\]([^\0]+)\0(\d+):([^\n]*?)\r?\n/gy;
+/** The path, a NUL, then the line's number and the column, each with a colon. */
+const MATCH = /\.[/\\]([^\0]+)\0(\d+):(?:(\d+):)?[^\n]*\n/gy;
 
 /** Ripgrep could not start, or does not take the pattern. */
 export class RipgrepFailure extends Error {}
@@ -94,9 +94,9 @@ async function* parseMatches(output: AsyncIterable<string>): AsyncGenerator<Sear
   for await (const chunk of output) {
     const text = rest + chunk;
     let parsed = 0;
-    for (const [record, path = '', line, content = ''] of text.matchAll(MATCH)) {
+    for (const [record, path = '', line, column = '1'] of text.matchAll(MATCH)) {
       parsed += record.length;
-      yield { path, line: Number(line), text: shorten(content) };
+      yield { path, line: Number(line), offset: Number(column) - 1 };
     }
     rest = text.slice(parsed);
   }

@@ -1,14 +1,16 @@
 import { Refusal } from '../../domain/errors';
 import { LIMITS } from '../../domain/limits';
-import { isSecret, matchesAny } from '../../policy';
+import { encodingOf } from '../../edits';
+import { isSecret } from '../../policy';
 import { ifReachable, readStart, statsOf } from '../disk/files';
 import { isPlainName, onDisk } from '../disk/names';
 import type { SearchMatch, SearchRequest, SearchResult } from '../types';
 import { fallbackMatches } from './fallback';
 import { compilePattern } from './pattern';
 import { RipgrepFailure, ripgrepMatches } from './ripgrep';
-import { encodingOf, SNIFFED_BYTES } from './text';
 
+/** As far as git looks for a NUL to call a file binary. */
+const SNIFFED_BYTES = 8000;
 const DEADLINE_SECONDS = 60;
 const LONGEST_PATTERN = 4000;
 
@@ -19,7 +21,7 @@ export async function searchFiles(
   request: SearchRequest,
   ripgrep: string | undefined,
 ): Promise<SearchResult> {
-  const { pattern, glob, limit } = request;
+  const { pattern, limit } = request;
   if (pattern.length > LONGEST_PATTERN) {
     throw new Refusal(`A pattern can have at most ${LONGEST_PATTERN} characters.`, 'Shorten it.');
   }
@@ -29,37 +31,41 @@ export async function searchFiles(
       'Search for one of its lines.',
     );
   }
-  const globs = glob ? inAnyFolder(glob) : undefined;
-  const paths = files.filter(
-    (path) => (!globs || matchesAny(path, globs)) && isPlainName(path) && !isSecret(path),
-  );
+  const paths = files.filter((path) => isPlainName(path) && !isSecret(path));
   const deadline = AbortSignal.timeout(DEADLINE_SECONDS * 1000);
-  const signal = AbortSignal.any([request.signal, deadline]);
+  const timed = { ...request, signal: AbortSignal.any([request.signal, deadline]) };
   const withFallback = (): Promise<SearchResult> =>
-    firstMatches(root, fallbackMatches(root, compilePattern(pattern), paths, signal), limit);
+    firstMatches(root, fallbackMatches(root, compilePattern(pattern), paths, timed), limit);
   try {
     if (!ripgrep || paths.length === 0) return await withFallback();
     // JavaScript takes some patterns that ripgrep does not, such as those that look ahead.
-    return await firstMatches(
-      root,
-      ripgrepMatches(ripgrep, root, pattern, paths, signal),
-      limit,
-    ).catch((error: unknown) => {
-      if (error instanceof RipgrepFailure) return withFallback();
-      throw error;
-    });
+    return await firstMatches(root, mixedMatches(ripgrep, root, paths, timed), limit).catch(
+      (error: unknown) => {
+        if (error instanceof RipgrepFailure) return withFallback();
+        throw error;
+      },
+    );
   } catch (error) {
     if (!deadline.aborted) throw error;
     throw new Refusal(
       `The search did not end within ${DEADLINE_SECONDS} seconds.`,
-      'Narrow it with a glob.',
+      'Narrow it with a path or a glob.',
     );
   }
 }
 
-/** A glob with no slash matches in every folder. */
-function inAnyFolder(glob: string): string[] {
-  return glob.includes('/') ? [glob] : [glob, glob.replace(/^!?/, '$&**/')];
+/** Ripgrep would read a file as UTF-8 whatever encoding the user named, so it gets only the rest. */
+async function* mixedMatches(
+  ripgrep: string,
+  root: string,
+  paths: string[],
+  request: SearchRequest,
+): AsyncGenerator<SearchMatch> {
+  const { pattern, signal, encodingOf: namedEncoding } = request;
+  const named = new Set(paths.filter((path) => namedEncoding?.(path)));
+  const others = paths.filter((path) => !named.has(path));
+  yield* ripgrepMatches(ripgrep, root, pattern, others, signal);
+  if (named.size > 0) yield* fallbackMatches(root, compilePattern(pattern), [...named], request);
 }
 
 async function firstMatches(
@@ -88,5 +94,5 @@ async function isTextFile(root: string, path: string): Promise<boolean> {
     stats?.isFile() && stats.size <= LIMITS.fileBytes
       ? await ifReachable(readStart(file, SNIFFED_BYTES))
       : undefined;
-  return start !== undefined && encodingOf(start) !== 'binary';
+  return start !== undefined && encodingOf(start) !== undefined;
 }

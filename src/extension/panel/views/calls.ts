@@ -17,6 +17,7 @@ const WORDING = new Map<string, [verb: string, argument?: string]>([
   ['edit_file', ['Edit', 'path']],
   ['apply_diff', ['Patch', 'path']],
   ['write_file', ['Write', 'path']],
+  ['move_file', ['Move', 'path']],
   ['delete_file', ['Delete', 'path']],
   ['run_tests', ['Run tests', 'filter']],
   ['run_command', ['Run', 'command']],
