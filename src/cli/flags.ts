@@ -36,6 +36,12 @@ export interface Flags extends Partial<RunOptions> {
   base?: string;
   stopHook?: boolean;
   turn?: number;
+  /** False under --no-follow-up. */
+  followUp?: boolean;
+  /** False under --no-config. */
+  config?: boolean;
+  /** The user's usual options, for a command that goes on with a run's own. */
+  usual?: Partial<Flags>;
 }
 
 export function addCommonFlags(command: Command): void {
@@ -44,6 +50,13 @@ export function addCommonFlags(command: Command): void {
 
 export function addMessageFlag(command: Command): void {
   command.option('--message <text>', 'an answer or a correction for the model');
+}
+
+export function addConversationFlags(command: Command): void {
+  command
+    .optionsGroup('While the model works:')
+    .option('--allow <command>', 'let it run without asking, in this run (repeatable)', repeated)
+    .option('--no-follow-up', 'on a terminal, leave once the run has ended');
 }
 
 export function addTurnFlag(command: Command): void {

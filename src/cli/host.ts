@@ -2,8 +2,10 @@ import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Host } from '../core/domain/ports';
 import { defaultHome } from '../core/session';
+import type { Conversation } from './conversation';
 import { EXIT } from './exit-status';
 import type { Flags } from './flags';
+import { keysInEnvironment } from './keys';
 import type { Reporter } from './reporter';
 import { terminalUser } from './terminal-user';
 
@@ -12,15 +14,16 @@ export function assetsDir(): string {
   return dirname(realpathSync(__filename));
 }
 
-export function hostFor(flags: Flags, reporter?: Reporter): Host {
-  const { PROOFLOOP_API_KEY = '', OPENAI_API_KEY = '' } = process.env;
-  const secrets = [PROOFLOOP_API_KEY, OPENAI_API_KEY].filter((key) => key !== '');
+export function hostFor(flags: Flags, reporter?: Reporter, conversation?: Conversation): Host {
   return {
     home: defaultHome(),
     assetsDir: assetsDir(),
-    user: canAsk(flags) ? terminalUser(() => reporter?.pause?.()) : undefined,
-    secrets: () => secrets,
-    onEvent: (event) => reporter?.event(event),
+    user: canAsk(flags) ? terminalUser(reporter, conversation?.keyboard) : undefined,
+    secrets: keysInEnvironment,
+    onEvent: (event) => {
+      reporter?.event(event);
+      conversation?.event(event);
+    },
     onProgress: (progress) => reporter?.progress?.(progress),
   };
 }

@@ -1,10 +1,12 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { printableText } from '../core/util/wording';
+import { diff } from './diff-command';
 import {
   addBaseFlag,
   addCheckFlags,
   addCommonFlags,
+  addConversationFlags,
   addMessageFlag,
   addModelFlags,
   addStopHookFlag,
@@ -14,6 +16,8 @@ import {
 import { runs, show } from './history-commands';
 import { check, demo, fix, resume, verify } from './run-commands';
 import { redo, undo } from './undo-commands';
+import { withUserOptions } from './user-options';
+import { readUserOptions } from './user-options-file';
 
 const EXAMPLES = `
 Examples:
@@ -23,6 +27,7 @@ Examples:
   proofloop resume --message "Look at the time zone"
   proofloop check --explain                  judge your uncommitted change; needs no model
   proofloop check --base main --markdown     a report for a pull request
+  proofloop diff > fix.patch                 the latest fix's changes alone
   proofloop show --turn 3                    what the model saw, and got back
 
 RUN defaults to the workspace's latest. "proofloop help <command>" lists a command's options.
@@ -33,6 +38,8 @@ interface CommandSpec {
   description: string;
   /** Besides those that every command takes. */
   flags?: ((command: Command) => void)[];
+  /** It starts from a run's own options, which come before the user's usual ones. */
+  continuesRun?: boolean;
   /** Resolves to the exit status. */
   run: (flags: Flags, argument?: string) => Promise<number>;
 }
@@ -41,19 +48,21 @@ const COMMANDS: CommandSpec[] = [
   {
     usage: 'fix <task>',
     description: 'make the change that the task asks for, and prove it',
-    flags: [addModelFlags, addCheckFlags],
+    flags: [addModelFlags, addConversationFlags, addCheckFlags],
     run: fix,
   },
   {
     usage: 'resume [run]',
     description: 'go on with a stopped or crashed run, on a fresh budget',
-    flags: [addMessageFlag, addModelFlags, addCheckFlags],
+    flags: [addMessageFlag, addModelFlags, addConversationFlags, addCheckFlags],
+    continuesRun: true,
     run: resume,
   },
   {
     usage: 'verify [run]',
     description: "judge a run's changes on today's files, with no model",
     flags: [addCheckFlags],
+    continuesRun: true,
     run: verify,
   },
   {
@@ -62,6 +71,7 @@ const COMMANDS: CommandSpec[] = [
     flags: [addBaseFlag, addStopHookFlag, addCheckFlags],
     run: check,
   },
+  { usage: 'diff [run]', description: "print a run's changes alone, for git apply", run: diff },
   { usage: 'undo [run]', description: "take a run's changes back, and keep your own", run: undo },
   { usage: 'redo [run]', description: 'reverse the last undo', run: redo },
   { usage: 'runs', description: "list the workspace's runs", run: runs },
@@ -74,7 +84,7 @@ const COMMANDS: CommandSpec[] = [
   {
     usage: 'demo',
     description: 'fix a temporary copy of a small example, with a scripted model if none is set',
-    flags: [addModelFlags, addCheckFlags],
+    flags: [addModelFlags, addConversationFlags, addCheckFlags],
     run: demo,
   },
 ];
@@ -87,14 +97,30 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     .showHelpAfterError('Run "proofloop help" for the usage.')
     .configureOutput({ outputError: (text, write) => write(printableText(text)) })
     .exitOverride();
-  for (const { usage, description, flags = [], run } of COMMANDS) {
+  for (const spec of COMMANDS) {
+    const { usage, description, flags = [], run } = spec;
     const command = program.command(usage).description(description);
     addCommonFlags(command);
+    const takesUserOptions = flags.includes(addCheckFlags);
+    if (takesUserOptions) command.option('--no-config', 'ignore the file of your usual options');
     for (const addFlags of flags) addFlags(command);
     command.action(async () => {
-      const status = await run(command.opts<Flags>(), command.args[0]);
+      const given = takesUserOptions ? await flagsOf(command, spec) : command.opts<Flags>();
+      const status = await run(given, command.args[0]);
       onStatus(status);
     });
   }
   return program;
+}
+
+async function flagsOf(command: Command, { continuesRun }: CommandSpec): Promise<Flags> {
+  const given = command.opts<Flags>();
+  if (given.config === false) return given;
+  const allOptions = command.parent?.commands.flatMap(({ options }) => options) ?? [];
+  const fromFile = await readUserOptions(given.cwd, allOptions);
+  const usual: Flags = { ...given, ...withUserOptions(command, fromFile, process.env) };
+  if (!continuesRun) return usual;
+  // No run stores these.
+  const { explain, explainSeconds, followUp } = usual;
+  return { ...given, explain, explainSeconds, followUp, usual };
 }

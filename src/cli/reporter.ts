@@ -3,27 +3,30 @@ import type { Explanation } from '../core/domain/explanation';
 import type { Progress } from '../core/domain/ports';
 import type { RunResult } from '../core/domain/result';
 import type { Session } from '../core/domain/session';
-import type { RunState } from '../core/domain/state';
+import type { Action, RunState } from '../core/domain/state';
+import { Queue } from '../core/util/concurrency';
 import { shortened } from '../core/util/wording';
+import type { Conversation } from './conversation';
 import type { Flags } from './flags';
 import { resultLine, startLine } from './json-lines';
+import { editText } from './patch-text';
 import { resultText } from './result-text';
 import { StatusLine } from './status-line';
 import { linesOf, printJson, printLines, stderrStyle, stdoutStyle, type Style } from './terminal';
-import { describeAction, describeEntry } from './timeline-text';
+import { describeAction, describeEntry, subjectOf } from './timeline-text';
 
 /** Prints a run while it goes on. Events that come before `begin` are left out. */
 export interface Reporter {
   begin(session: Session): void;
   event(event: RunEvent): void;
   progress?(progress: Progress): void;
-  /** Called before the user is asked a question. */
-  pause?(): void;
+  /** Resolves once all so far is printed. Called before a question, and before `end`. */
+  pause?(): Promise<void>;
   end(session: Session, result: RunResult, explanation?: Explanation): void;
 }
 
-export function reporterFor(flags: Flags): Reporter {
-  return flags.json ? new JsonReporter() : new TextReporter(flags);
+export function reporterFor(flags: Flags, conversation?: Conversation): Reporter {
+  return flags.json ? new JsonReporter() : new TextReporter(flags, conversation);
 }
 
 class JsonReporter implements Reporter {
@@ -44,13 +47,19 @@ class JsonReporter implements Reporter {
 }
 
 class TextReporter implements Reporter {
-  private readonly status = new StatusLine();
+  private readonly status: StatusLine;
+  /** A diff has to be loaded, and what follows it waits. */
+  private readonly output = new Queue();
   private readonly stream: NodeJS.WriteStream;
   private readonly style: Style;
   private session?: Session;
   private shownEntries = 0;
 
-  constructor(private readonly flags: Flags) {
+  constructor(
+    private readonly flags: Flags,
+    private readonly conversation?: Conversation,
+  ) {
+    this.status = new StatusLine(conversation?.keyboard);
     // Under --markdown, standard output holds the report alone.
     this.stream = flags.markdown ? process.stderr : process.stdout;
     this.style = flags.markdown ? stderrStyle : stdoutStyle;
@@ -73,11 +82,11 @@ class TextReporter implements Reporter {
     this.printNewEntries(state);
     if (event.type === 'action-ended') {
       const action = state.actions.get(event.id);
-      if (action) this.print(describeAction(action, this.session, this.style));
+      if (action) this.printAction(action, this.session);
     }
     if (event.type === 'request-failed') {
       const text = `The request failed (${event.kind}): ${shortened(event.message, 300)}`;
-      this.print([this.style.yellow(text)]);
+      this.printInTurn([this.style.yellow(text)]);
     }
   }
 
@@ -85,7 +94,8 @@ class TextReporter implements Reporter {
     if (progress.type === 'activity') this.status.show(progress.text);
   }
 
-  pause(): void {
+  async pause(): Promise<void> {
+    await this.output.run(() => Promise.resolve());
     this.status.stop();
   }
 
@@ -99,9 +109,25 @@ class TextReporter implements Reporter {
     for (const entry of timeline.slice(this.shownEntries)) {
       // The result tells of the stop, and a question is on the screen already.
       if (entry.kind === 'stop' || entry.kind === 'asked') continue;
-      this.print(describeEntry(entry, this.style));
+      if (entry.kind === 'message' && this.conversation?.wasTyped(entry.text)) continue;
+      this.printInTurn(describeEntry(entry, this.style));
     }
     this.shownEntries = timeline.length;
+  }
+
+  private printAction(action: Action, session: Session): void {
+    this.printInTurn(describeAction(action, session, this.style));
+    if (action.changes.length === 0) return;
+    // An edit that the user approved was shown in the question.
+    if (action.intent?.planned && action.intent.approval === 'user') return;
+    // A diff that cannot be loaded is no reason to stop a run.
+    const patches = session.patches(action.call.id).catch(() => []);
+    const namedPath = subjectOf(action.call.arguments);
+    this.printInTurn(patches.then((loaded) => editText(loaded, this.style, namedPath)));
+  }
+
+  private printInTurn(lines: string[] | Promise<string[]>): void {
+    void this.output.run(async () => this.print(await lines));
   }
 
   private print(lines: string[]): void {

@@ -1,7 +1,8 @@
 import type { Host, Models } from '../core/domain/ports';
 import type { RunResult } from '../core/domain/result';
-import type { Session } from '../core/domain/session';
+import type { RunRequest, Session } from '../core/domain/session';
 import { DEMO_TASK, demoModel, openRun, startCheck, startFix } from '../core/session';
+import { type Conversation, conversationFor } from './conversation';
 import { copyExample } from './example';
 import { exitStatusOf } from './exit-status';
 import { decisionsOf, type Flags, optionsOf } from './flags';
@@ -17,6 +18,7 @@ interface Invocation {
   host: Host;
   reporter: Reporter;
   signal: AbortSignal;
+  conversation?: Conversation;
 }
 
 export function fix(flags: Flags, task = ''): Promise<number> {
@@ -30,26 +32,28 @@ export async function demo(given: Flags): Promise<number> {
   const hasModel = chooseModel(optionsOf(flags)).model !== undefined;
   if (hasModel) return fix(flags, DEMO_TASK);
   const primary = demoModel();
-  return runTask({ ...flags, model: primary.name }, DEMO_TASK, { primary });
+  return runTask({ ...flags, model: primary.name, followUp: false }, DEMO_TASK, { primary });
 }
 
 async function runTask(flags: Flags, goal: string, models: Models): Promise<number> {
   const invocation = invocationOf(flags);
-  const { host, reporter, signal } = invocation;
+  const { host, signal } = invocation;
   const options = optionsOf(flags);
   const session = await startFix(host, { root: flags.cwd, goal, options, signal });
-  reporter.begin(session);
   const decisions = decisionsOf(flags);
-  const result = await session.run({ models, signal, fresh: flags.fresh, decisions });
-  return reportResult(invocation, session, result);
+  return converse(invocation, session, { models, signal, fresh: flags.fresh, decisions });
 }
 
 export async function resume(flags: Flags, runId?: string): Promise<number> {
   const invocation = invocationOf(flags);
-  const { host, reporter, signal } = invocation;
+  const { host, signal } = invocation;
   const session = await openRun(host, { root: flags.cwd, runId, mode: 'fix' });
   const options = optionsOf(flags);
-  const choice = chooseModel(options, session.state.options);
+  // A run with one of VS Code's models has no endpoint to go on with.
+  const hasEndpoint = session.state.options.baseUrl !== undefined;
+  const choice = hasEndpoint
+    ? chooseModel(options, session.state.options)
+    : chooseModel(optionsOf({ ...flags, ...flags.usual }), session.state.options);
   const request = {
     models: modelsOf(choice),
     signal,
@@ -58,9 +62,26 @@ export async function resume(flags: Flags, runId?: string): Promise<number> {
     options: { ...options, ...choice },
     decisions: decisionsOf(flags),
   };
+  return converse(invocation, session, request);
+}
+
+/** Lets the model work, and again for each follow-up. Resolves to the last exit status. */
+async function converse(
+  invocation: Invocation,
+  session: Session,
+  first: RunRequest,
+): Promise<number> {
+  const { flags, reporter, signal, conversation } = invocation;
   reporter.begin(session);
-  const result = await session.run(request);
-  return reportResult(invocation, session, result);
+  conversation?.begin(session);
+  let request = first;
+  for (;;) {
+    const result = await session.run(request).finally(() => conversation?.stop());
+    const status = await reportResult(invocation, session, result);
+    const message = flags.followUp ? await conversation?.followUp(result, signal) : undefined;
+    if (message === undefined) return status;
+    request = { models: first.models, signal, message };
+  }
 }
 
 export async function verify(flags: Flags, runId?: string): Promise<number> {
@@ -79,8 +100,10 @@ export async function check(flags: Flags): Promise<number> {
 }
 
 function invocationOf(flags: Flags): Invocation {
-  const reporter = reporterFor(flags);
-  return { flags, host: hostFor(flags, reporter), reporter, signal: cancellation() };
+  const conversation = conversationFor(flags);
+  const reporter = reporterFor(flags, conversation);
+  const host = hostFor(flags, reporter, conversation);
+  return { flags, host, reporter, conversation, signal: cancellation() };
 }
 
 async function judge(invocation: Invocation, session: Session): Promise<number> {
@@ -101,6 +124,7 @@ async function reportResult(
   session: Session,
   result: RunResult,
 ): Promise<number> {
+  await reporter.pause?.();
   if (flags.explain && result.stopReason !== 'journal-error') {
     reporter.progress?.({ type: 'activity', text: 'Taking each hunk back' });
     const explanation = await session.explain({ signal, budgetSeconds: flags.explainSeconds });

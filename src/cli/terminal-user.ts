@@ -1,25 +1,33 @@
 import type { UserPort } from '../core/domain/ports';
 import type { Answer, Prompt } from '../core/domain/prompts';
 import { type AnswerLines, pipedLines, typedLines } from './input';
-import { indented, linesOf, printLines, stderrStyle as style } from './terminal';
+import type { Keyboard } from './keyboard';
+import { colouredPatch } from './patch-text';
+import type { Reporter } from './reporter';
+import { indented, printLines, stderrStyle as style } from './terminal';
 
 const TYPED_TOO_EARLY = 'What you typed before this question is ignored.';
 
-/** Asks on standard error, and reads standard input only from the first question on. */
-export function terminalUser(beforeAsking: () => void): UserPort {
+/** Asks on standard error. */
+export function terminalUser(reporter?: Reporter, keyboard?: Keyboard): UserPort {
   return {
     async ask(prompt, signal) {
-      beforeAsking();
-      const lines = process.stdin.isTTY ? await typedLines(signal) : pipedLines();
-      try {
-        printLines(promptText(prompt), process.stderr);
-        if (lines.droppedKeys) printLines([style.dim(TYPED_TOO_EARLY)], process.stderr);
-        return await readAnswer(prompt, lines, signal);
-      } finally {
-        lines.close();
-      }
+      await reporter?.pause?.();
+      if (!keyboard) return putQuestion(prompt, signal);
+      return keyboard.lend(signal, () => putQuestion(prompt, signal));
     },
   };
+}
+
+async function putQuestion(prompt: Prompt, signal: AbortSignal): Promise<Answer | undefined> {
+  const lines = process.stdin.isTTY ? await typedLines(signal) : pipedLines();
+  try {
+    printLines(promptText(prompt), process.stderr);
+    if (lines.droppedKeys) printLines([style.dim(TYPED_TOO_EARLY)], process.stderr);
+    return await readAnswer(prompt, lines, signal);
+  } finally {
+    lines.close();
+  }
 }
 
 async function readAnswer(
@@ -64,18 +72,12 @@ function idsMeantBy(word: string): string[] {
 function promptText({ title, detail, command, patches = [], choices, textHint }: Prompt): string[] {
   const lines = ['', style.bold(title), detail];
   if (command !== undefined) lines.push(...indented(command, '  $ '));
-  const patchLines = patches.flatMap(({ patch }) => linesOf(patch));
-  for (const line of patchLines) lines.push(`  ${colouredPatchLine(line)}`);
+  const patchLines = patches.flatMap(({ patch }) => colouredPatch(patch, style));
+  for (const line of patchLines) lines.push(`  ${line}`);
   lines.push(...choices.map(({ label }, index) => `${index + 1}. ${label}`));
   if (textHint !== undefined) {
     const lead = choices.length > 0 ? 'Or type' : 'Type';
     lines.push(style.dim(`${lead}: ${textHint}`));
   }
   return lines;
-}
-
-function colouredPatchLine(line: string): string {
-  if (line.startsWith('+')) return style.green(line);
-  if (line.startsWith('-')) return style.red(line);
-  return line;
 }

@@ -78,7 +78,7 @@ function markFor(status: Action['status'], style: Style): string {
   return style.yellow('?');
 }
 
-function subjectOf(json: string): string {
+export function subjectOf(json: string): string {
   const input = parseJsonAs(argumentsSchema, json) ?? {};
   const values = SUBJECT_ARGUMENTS.map((name) => input[name]);
   return values.find((value) => typeof value === 'string') ?? '';

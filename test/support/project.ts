@@ -165,6 +165,7 @@ export class Project {
       env: {
         ...Object.fromEntries(inherited),
         PROOFLOOP_HOME: this.home,
+        PROOFLOOP_CONFIG: '',
         PROOFLOOP_API_KEY: API_KEY,
         ...env,
       },

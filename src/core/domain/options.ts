@@ -42,6 +42,8 @@ export const runOptionsSchema = z.object({
   allowPreexisting: z.boolean().default(false),
   acceptTestChanges: z.array(z.string()).default([]),
   approve: z.enum(['ask', 'none', 'all']).default('ask'),
+  /** Entries of the allow-list, for this run alone. */
+  allow: z.array(z.string()).optional(),
   askBeforeEdits: z.boolean().default(false),
 
   maxTurns: z.number().positive().default(50),

@@ -78,3 +78,10 @@ export interface UndoUnneededRequest {
   /** Is shown what would be taken, before any file changes. */
   confirm?: (preview: UndoResult) => Promise<boolean>;
 }
+
+export interface WholePatch {
+  /** For `git apply`. Its paths start at the top of the repository. */
+  patch: string;
+  /** Changed files whose contents the store cannot give. */
+  omitted: string[];
+}

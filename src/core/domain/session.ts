@@ -12,6 +12,7 @@ import type {
   UndoRequest,
   UndoResult,
   UndoUnneededRequest,
+  WholePatch,
 } from './review';
 import type { RunState } from './state';
 
@@ -140,6 +141,8 @@ export interface Session {
 
   /** The diffs of one action, or with no id, of the whole run. */
   patches(actionId?: string): Promise<FilePatch[]>;
+  /** The run's changes alone, exactly, less those that were undone. */
+  wholePatch(): Promise<WholePatch>;
   turn(number: number): Promise<TurnRecord>;
   markdown(): string;
 }

@@ -24,11 +24,14 @@ export function unifiedPatch(
   }
   const oldName = before ? quoted(`a/${path}`) : NO_FILE;
   const newName = after ? quoted(`b/${path}`) : NO_FILE;
+  return readable(`--- ${oldName}\n+++ ${newName}\n${formatHunks(oldText, newText)}`);
+}
+
+export function formatHunks(oldText: string, newText: string): string {
   const oldLines = splitLines(oldText);
   const newLines = splitLines(newText);
   const groups = groupNearby(differences(oldLines, newLines));
-  const hunks = groups.map((group) => formatHunk(group, oldLines, newLines));
-  return readable(`--- ${oldName}\n+++ ${newName}\n${hunks.join('')}`);
+  return groups.map((group) => formatHunk(group, oldLines, newLines)).join('');
 }
 
 function whatHappened(before: Buffer | null, after: Buffer | null): string {

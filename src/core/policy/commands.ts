@@ -3,7 +3,8 @@ import { objectToGit, parseGitCall } from './git-command';
 import { READ_ONLY_GIT } from './git-options';
 import { expandGlob, objectToPaths } from './paths';
 import { optionName } from './option-name';
-import { objectToArguments, objectToExtraWords, ruleFor, wordsCovered } from './rules';
+import { ruleFor } from './rule-offer';
+import { objectToArguments, objectToExtraWords, wordsCovered } from './rules';
 
 export type CommandJudgement =
   | { allowed: true }

@@ -1,10 +1,10 @@
 // The user's own entries on the allow-list. A rule is the first words of a command.
-import { quoteWord, splitCommand } from '../util/shell-words';
+import { splitCommand } from '../util/shell-words';
 import { optionName } from './option-name';
 import { objectToPaths } from './paths';
 
 /** Each list has names with spaces between. */
-function programs(...lists: string[]): Set<string> {
+export function programs(...lists: string[]): Set<string> {
   return new Set(lists.flatMap((list) => list.split(' ')));
 }
 
@@ -13,22 +13,12 @@ const CHANGE_SHELL_STATE = programs(
   'cd chdir command builtin pushd popd export set unset alias eval source . trap hash',
   'read readonly declare typeset',
 );
-/** With more arguments, which a rule admits, these would run or destroy anything. */
-const OPEN_ENDED = programs(
-  'sh bash zsh dash cmd powershell pwsh env exec sudo doas xargs find time timeout nice nohup',
-  'watch ssh rm rmdir del mv cp dd tee chmod chown kill sed awk curl wget',
-);
-/** Alone, or with options only, these take the program to run from their next argument. */
-const LAUNCHERS = programs(
-  'git node deno bun bunx npx npm pnpm yarn py uv uvx ruby perl php java go cargo docker',
-);
-const PYTHON = /^python[\d.]*$/;
-const LAUNCHING_SUBCOMMANDS = ['run', 'exec', 'x', 'dlx'];
 
 const WRITING_OPTION = /^-o$|^--?(out|write|fix|in-place|delete|fprint|fls)/;
 const RUNNING_OPTION = /^--?(exec|ok|eval|pre(=|$)|script-shell|toolexec|upload-pack)/;
 const CODE_LOADING_OPTION = /^--?(require|import|loader|node-options|config)/;
-const RISKY_OPTIONS = [WRITING_OPTION, RUNNING_OPTION, CODE_LOADING_OPTION];
+const FORCING_OPTION = /^--?(force(=|$)|unsafe|basetemp|cache-?clear|update-?snapshot)/i;
+const RISKY_OPTIONS = [WRITING_OPTION, RUNNING_OPTION, CODE_LOADING_OPTION, FORCING_OPTION];
 
 /** How many of the words the longest matching rule covers; 0 if none matches. */
 export function wordsCovered(words: string[], rules: string[]): number {
@@ -38,6 +28,11 @@ export function wordsCovered(words: string[], rules: string[]): number {
   return Math.max(0, ...matching.map((rule) => rule.length));
 }
 
+/** Whether the text can be a rule: one command, with no redirection and no variable set. */
+export function isRule(text: string): boolean {
+  return wordsOfRule(text).length > 0;
+}
+
 function wordsOfRule(rule: string): string[] {
   const [segment, ...others] = splitCommand(rule) ?? [];
   if (!segment || others.length > 0) return [];
@@ -45,25 +40,9 @@ function wordsOfRule(rule: string): string[] {
   return segment.words.map(({ text }) => text);
 }
 
-/** What "Always allow here" would store, where a rule would mean what the user saw. */
-export function ruleFor(words: string[]): string | undefined {
-  const [path = '', ...args] = words;
-  const program = programName(path);
-  if (OPEN_ENDED.has(program) || isBareLauncher(program, args)) return undefined;
-  return words.map(quoteWord).join(' ');
-}
-
-function programName(path: string): string {
+export function programName(path: string): string {
   const fileName = path.split(/[\\/]/).at(-1) ?? '';
   return fileName.replace(/\.(exe|cmd|bat)$/i, '');
-}
-
-/** Whether it has yet to be told what to run, as `node` and `npm run` have. */
-function isBareLauncher(program: string, args: string[]): boolean {
-  if (!LAUNCHERS.has(program) && !PYTHON.test(program)) return false;
-  const [first, ...rest] = args.filter((word) => !word.startsWith('-') || word === '--version');
-  if (first === undefined) return true;
-  return rest.length === 0 && LAUNCHING_SUBCOMMANDS.includes(first);
 }
 
 /** Why these words, which follow those that a rule spells out, need approval. */

@@ -5,3 +5,4 @@ export { redo } from './redo';
 export { hasPendingHunks } from './replay';
 export { settleRestore } from './restore';
 export { previewUndo, undo } from './undo';
+export { wholePatch } from './whole-patch';

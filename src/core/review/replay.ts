@@ -45,20 +45,34 @@ export function traceFile(
   return traceHistory(workspace, path, log.state.histories.get(path) ?? [], throughKept);
 }
 
-async function traceHistory(
+/** The file as the run last left it, with all of its hunks, whatever is on disk now. */
+export function traceAsLeft({ log, workspace }: ReviewContext, path: string): Promise<Trace> {
+  return replayHistory(workspace, log.state.histories.get(path) ?? [], true);
+}
+
+async function replayHistory(
   workspace: ReviewWorkspace,
-  path: string,
   history: History,
   throughKept: boolean,
-): Promise<TracedFile> {
+): Promise<Trace> {
   let replay = throughKept ? START : (replays.get(history) ?? START);
   for (const entry of history.slice(replay.entries)) {
     const next = await applyEntry(workspace, replay, entry, throughKept);
     replay = { ...next, entries: replay.entries + 1 };
   }
   if (!throughKept) replays.set(history, replay);
+  return replay.trace;
+}
+
+async function traceHistory(
+  workspace: ReviewWorkspace,
+  path: string,
+  history: History,
+  throughKept: boolean,
+): Promise<TracedFile> {
+  const trace = await replayHistory(workspace, history, throughKept);
   const { version, document } = await readDocument(workspace, path);
-  const { hunks } = followEdit(replay.trace, document);
+  const { hunks } = followEdit(trace, document);
   if (!isOriginal(history, version)) return { path, version, document, hunks };
   // Among lines that repeat, a diff can still find a hunk where none can be.
   return { path, version, document, hunks: hunks.map((hunk) => ({ ...hunk, status: 'gone' })) };

@@ -9,7 +9,7 @@ export {
   PROTOCOL_NAMES,
   tryModel,
 } from '../models';
-export { redact } from '../policy';
+export { isSecret, redact } from '../policy';
 export { DEMO_TASK, demoModel } from './demo-model';
 export { listRuns, openRun } from './history';
 export { describeHint, describeLabel } from './labels';

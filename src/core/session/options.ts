@@ -2,6 +2,8 @@ import { UsageError } from '../domain/errors';
 import { LIMITS } from '../domain/limits';
 import { type RunOptions, runOptionsSchema } from '../domain/options';
 import { checkEncoding } from '../edits';
+import { isRule } from '../policy';
+import { quoted } from '../util/wording';
 
 /** What is given replaces what the run had. */
 export function mergeOptions(
@@ -18,6 +20,12 @@ export function mergeOptions(
   }
   const { encoding, maxCost, inputPrice, outputPrice } = parsed.data;
   if (encoding !== undefined) checkEncoding(encoding);
+  const faultyRule = parsed.data.allow?.find((rule) => !isRule(rule));
+  if (faultyRule !== undefined) {
+    throw new UsageError(
+      `${quoted(faultyRule)} cannot be allowed. Give the first words of one command, such as "npm run lint", with no operator, redirection or variable.`,
+    );
+  }
   if (maxCost !== undefined && inputPrice === undefined && outputPrice === undefined) {
     throw new UsageError(
       'A limit on cost needs prices. Set the input price and the output price, each for a million tokens.',

@@ -18,12 +18,13 @@ import type {
   UndoRequest,
   UndoResult,
   UndoUnneededRequest,
+  WholePatch,
 } from '../domain/review';
 import type { RunState } from '../domain/state';
 import type { RunContext } from '../evidence';
 import type { Lock } from '../journal';
 import { directExecutor } from '../process';
-import { hunksInBuffer, listFiles, patchesOfRun, previewUndo } from '../review';
+import { hunksInBuffer, listFiles, patchesOfRun, previewUndo, wholePatch } from '../review';
 import { namedEncoding } from '../tools';
 import { attemptWithModel, attemptWithoutModel, sendMessage } from './attempt';
 import { explainWhileIdle, findUnneededHunks, refuseUnsaved } from './explaining';
@@ -161,6 +162,10 @@ export class RunSession implements Session {
 
   patches(actionId?: string): Promise<FilePatch[]> {
     return patchesOfRun(this.#run, actionId);
+  }
+
+  wholePatch(): Promise<WholePatch> {
+    return wholePatch(this.#run);
   }
 
   async turn(number: number): Promise<TurnRecord> {

@@ -2,6 +2,7 @@ import { Refusal } from '../domain/errors';
 import type { FilePatch } from '../domain/files';
 import type { Prompt } from '../domain/prompts';
 import { spentSinceResume } from '../state';
+import { shortened } from '../util/wording';
 import { askUser } from './ask';
 import type { ToolContext } from './tool';
 
@@ -22,7 +23,7 @@ export interface ApprovalRequest {
   risky: boolean;
 }
 
-const LONGEST_QUOTED_RULE = 40;
+const LONGEST_QUOTED_RULE = 80;
 const AFTER_DENIAL =
   'Nothing was done. Do not try to get round this: find a way that needs no approval (run_tests needs none), or use ask_user, or finish as blocked.';
 
@@ -74,8 +75,8 @@ function promptFor({ title, reason, command, patches, rule }: ApprovalRequest): 
   let detail = reason;
   const choices = [{ id: 'allow', label: 'Allow' }];
   if (rule) {
-    const allowed = rule.length > LONGEST_QUOTED_RULE ? 'this command' : `"${rule}"`;
-    detail += ` "Always allow here" allows ${allowed} in this folder.`;
+    const allowed = `"${shortened(rule, LONGEST_QUOTED_RULE)}"`;
+    detail += ` "Always allow here" allows ${allowed} in this folder, with any harmless options.`;
     choices.push({ id: 'always', label: 'Always allow here' });
   }
   choices.push({ id: 'deny', label: 'Deny' });

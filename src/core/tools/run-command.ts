@@ -106,7 +106,11 @@ async function approvalFor(command: string, context: ToolContext): Promise<Appro
     });
   }
   const { allowedCommands: remembered } = await store.memory();
-  const allowed = [...(host.allowedCommands?.() ?? []), ...remembered];
+  const allowed = [
+    ...(host.allowedCommands?.() ?? []),
+    ...remembered,
+    ...(log.state.options.allow ?? []),
+  ];
   const judgement = await judgeCommand(command, { root: workspace.root, allowed });
   if (judgement.allowed) return 'not-needed';
   const { reason, rule } = judgement;

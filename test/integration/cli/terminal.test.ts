@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { DIST } from '../../support/folders';
 import { Project, until } from '../../support/project';
 import { blocked, shell, TASK, UNCOVERED } from '../../support/sample-project';
-import { startScriptedModel } from '../../support/scripted-model';
+import { call, startScriptedModel } from '../../support/scripted-model';
 
 const IN_PSEUDO_TERMINAL = 'import pty, sys; pty.spawn(sys.argv[1:])';
 
 /** A fix in a real terminal. `steps` gets the terminal, so that the user can type during a turn. */
-async function fixInTerminal(steps) {
-  const project = new Project({ 'README.md': '' }, { git: false });
+async function fixInTerminal(steps, flags = ['--no-follow-up']) {
+  const project = new Project({ 'README.md': 'old\n' }, { git: false });
   let screen = '';
   const terminal = {
     project,
@@ -27,11 +27,22 @@ async function fixInTerminal(steps) {
     model.url,
     '--model',
     'scripted',
+    ...flags,
   ];
   const child = spawn(
     'python3',
     ['-c', IN_PSEUDO_TERMINAL, process.execPath, join(DIST, 'cli.js'), ...args],
-    { cwd: project.root, env: { ...process.env, CI: '', PROOFLOOP_HOME: project.home } },
+    {
+      cwd: project.root,
+      env: {
+        ...process.env,
+        CI: '',
+        NO_COLOR: '',
+        TERM: 'xterm',
+        PROOFLOOP_CONFIG: '',
+        PROOFLOOP_HOME: project.home,
+      },
+    },
   );
   child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
   const ended = new Promise((resolve) => child.on('close', resolve)).finally(() => model.close());
@@ -47,8 +58,9 @@ describe('a question in a terminal', () => {
     const { project, type, shows, ended, requests } = await fixInTerminal((terminal) => [
       async () => {
         // A whole line, and one that lacks its Enter.
-        terminal.type('1\n1');
-        await terminal.shows(/1\r\n1/);
+        await terminal.shows(/type to steer/);
+        terminal.type('1\r1');
+        await terminal.shows(/You: [^]*\n[^]*You: \S*1/);
         return shell('echo 1> first.txt');
       },
       shell('echo 2> second.txt'),
@@ -80,6 +92,34 @@ describe('a question in a terminal', () => {
     await ended;
 
     assert.equal(project.read('first.txt'), null);
+  });
+});
+
+describe('a run in a terminal', () => {
+  it('shows each edit, is steered by a typed line, and takes a follow-up', async function () {
+    if (process.platform === 'win32') this.skip();
+    const { type, shows, ended, requests } = await fixInTerminal(
+      (terminal) => [
+        async () => {
+          await terminal.shows(/type to steer/);
+          terminal.type('be brieg\x7ff\r');
+          await terminal.shows(/f\r+\n/);
+          return call('edit_file', { path: 'README.md', old_text: 'old', new_text: 'new' });
+        },
+        blocked,
+      ],
+      [],
+    );
+
+    await shows(/-old[^]*\+new[^]*Type a follow-up[^]*You: /);
+    type('first line\rsecond line\r');
+    await shows(/Type a follow-up[^]*Type a follow-up[^]*You: /);
+    type('\r');
+    await ended;
+
+    assert.match(requests[1].news, /be brief/);
+    assert.match(requests[2].news, /first line\nsecond line/);
+    assert.equal(requests.length, 3);
   });
 });
 

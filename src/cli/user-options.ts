@@ -1,0 +1,94 @@
+// The user's usual options, from a file of their own. The flags themselves check its values.
+import type { Command, Option } from 'commander';
+import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import * as z from 'zod';
+import { messageOf, UsageError } from '../core/domain/errors';
+import { quoted } from '../core/util/wording';
+
+/** By the names under which commander hands them to a command. */
+export type OptionValues = Record<string, unknown>;
+
+/** These belong to one command. A waiver, above all, is never a habit. */
+const ONE_TIME_OPTIONS = new Set([
+  ...['cwd', 'json', 'markdown', 'stop-hook', 'config', 'base', 'turn', 'message'],
+  ...['kind', 'target', 'proof', 'allow-preexisting', 'accept-test-change', 'waive', 'settle'],
+]);
+const VARIABLES_THAT_WIN: Record<string, string> = {
+  model: 'PROOFLOOP_MODEL',
+  baseUrl: 'PROOFLOOP_BASE_URL',
+};
+const objectSchema = z.record(z.string(), z.unknown());
+const scalarSchema = z.union([z.string(), z.number()]);
+
+/** `options` are those of all commands. `path` is for messages. */
+export function parseUserOptions(text: string, options: Option[], path: string): OptionValues {
+  try {
+    const entries = Object.entries(parseObject(text));
+    return Object.fromEntries(entries.map(([key, value]) => parseEntry(key, value, options)));
+  } catch (error) {
+    throw new UsageError(`${path}: ${messageOf(error)} Mend the file, or give --no-config.`);
+  }
+}
+
+/** The command's options, with the usual ones where neither a flag nor a variable says otherwise. */
+export function withUserOptions(
+  command: Command,
+  usual: OptionValues,
+  env: NodeJS.ProcessEnv,
+): OptionValues {
+  const values: OptionValues = { ...command.opts() };
+  for (const option of command.options) {
+    const name = option.attributeName();
+    if (usual[name] === undefined || env[VARIABLES_THAT_WIN[name] ?? '']) continue;
+    if (command.getOptionValueSource(name) !== 'cli') values[name] = usual[name];
+    else if (name === 'allow') values[name] = [usual[name], values[name]].flat();
+  }
+  return values;
+}
+
+function parseObject(text: string): OptionValues {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [fault] = errors;
+  if (fault) {
+    const line = text.slice(0, fault.offset).split('\n').length;
+    throw new Error(`Line ${line} is not valid JSON (${printParseErrorCode(fault.error)}).`);
+  }
+  const object = objectSchema.safeParse(value === undefined ? {} : value).data;
+  if (!object) throw new Error('It must hold one object, such as {"model": "gpt-5"}.');
+  return object;
+}
+
+function parseEntry(key: string, value: unknown, options: Option[]): [string, unknown] {
+  const written = key.replace(/^--/, '').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const name = written.replace(/^no-/, '');
+  if (ONE_TIME_OPTIONS.has(name)) {
+    throw new Error(`${quoted(key)} is for one command, so it can only be a flag.`);
+  }
+  const option = options.find(({ long }) => long === `--${written}` || long === `--no-${name}`);
+  if (!option) {
+    const hint = name.endsWith('key') ? ' A key belongs in PROOFLOOP_API_KEY.' : '';
+    throw new Error(`There is no option ${quoted(key)}.${hint}`);
+  }
+  try {
+    const parsed = parseValue(option, value);
+    return [option.attributeName(), name === written ? parsed : !parsed];
+  } catch (error) {
+    throw new Error(`The value of ${quoted(key)} is wrong. ${messageOf(error)}`, { cause: error });
+  }
+}
+
+function parseValue(option: Option, value: unknown): unknown {
+  if (!option.required) {
+    if (typeof value !== 'boolean') throw new Error('It must be true or false.');
+    return value;
+  }
+  let parsed: unknown;
+  for (const item of [value].flat()) {
+    const scalar = scalarSchema.safeParse(item).data;
+    if (scalar === undefined) throw new Error('It must be a text or a number.');
+    parsed = option.parseArg ? option.parseArg(String(scalar), parsed) : String(scalar);
+    if (Array.isArray(value) && !Array.isArray(parsed)) throw new Error('It takes no list.');
+  }
+  return parsed;
+}
