@@ -63,7 +63,7 @@ describe('a proof under node:test', () => {
       'node --test',
     );
 
-    assert.match(checkOf(await project.check(), 'fix-proven').remedy, /a file of its own/);
+    assert.match(checkOf(await project.check(), 'fix-proven').remedy.action, /a file of its own/);
 
     project.write({ 'discount.test.mjs': module('total', DISCOUNT_TEST) });
     assertVerified(await project.check());
