@@ -14,7 +14,7 @@ import {
   type Flags,
 } from './flags';
 import { runs, show } from './history-commands';
-import { check, demo, fix, resume, verify } from './run-commands';
+import { ask, check, demo, fix, resume, verify } from './run-commands';
 import { redo, undo } from './undo-commands';
 import { withUserOptions } from './user-options';
 import { readUserOptions } from './user-options-file';
@@ -24,6 +24,7 @@ Examples:
   proofloop demo                             see a run; needs no model
   proofloop fix "The exclude option has no effect" --model gpt-5
   proofloop fix "Dates are a day off" --base-url http://localhost:11434/v1 --model qwen3-coder
+  proofloop ask "Where is the exclude option read?"
   proofloop resume --message "Look at the time zone"
   proofloop check --explain                  judge your uncommitted change; needs no model
   proofloop check --base main --markdown     a report for a pull request
@@ -31,7 +32,7 @@ Examples:
   proofloop show --turn 3                    what the model saw, and got back
 
 RUN defaults to the workspace's latest. "proofloop help <command>" lists a command's options.
-Exit status: 0 verified, 1 not verified, 2 wrong usage or a busy workspace, 130 cancelled.`;
+Exit status: 0 verified (ask: answered), 1 not verified, 2 wrong usage or a busy workspace, 130 cancelled.`;
 
 interface CommandSpec {
   usage: string;
@@ -50,6 +51,12 @@ const COMMANDS: CommandSpec[] = [
     description: 'make the change that the task asks for, and prove it',
     flags: [addModelFlags, addConversationFlags, addCheckFlags],
     run: fix,
+  },
+  {
+    usage: 'ask <question>',
+    description: 'answer a question about the project; changes nothing, and runs no test',
+    flags: [addModelFlags],
+    run: ask,
   },
   {
     usage: 'resume [run]',

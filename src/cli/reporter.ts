@@ -71,8 +71,9 @@ class TextReporter implements Reporter {
     this.shownEntries = timeline.length;
 
     const facts = [`Run ${id}`];
-    if (mode === 'fix' && !stop && options.model) facts.push(`Model: ${options.model}`);
-    facts.push(`Tests: ${this.flags.testCommand ?? options.testCommand ?? 'none found'}`);
+    if (mode !== 'check' && !stop && options.model) facts.push(`Model: ${options.model}`);
+    if (mode !== 'ask')
+      facts.push(`Tests: ${this.flags.testCommand ?? options.testCommand ?? 'none found'}`);
     this.print([this.style.bold(shortened(goal, 300)), this.style.dim(facts.join(' · '))]);
   }
 

@@ -6,6 +6,7 @@ import { describeHint, describeLabel } from '../core/session';
 import { counted, listed, printableName } from '../core/util/wording';
 import { adviceFor, commandsFor } from './next-steps';
 import { capitalised, indented, QUOTE_MARGIN, type Style } from './terminal';
+import { TURN_CHARACTERS } from './timeline-text';
 
 const MARKS: Record<CheckStatus, { symbol: string; colour: keyof Style }> = {
   pass: { symbol: '✓', colour: 'green' },
@@ -27,9 +28,18 @@ export function resultText(
   const { modelSummary } = result.report;
   const paragraphs = [checkRows(result.checks, style)];
   if (explanation) paragraphs.push(explanationText(explanation));
-  if (modelSummary) paragraphs.push(['The model says:', ...indented(modelSummary, QUOTE_MARGIN)]);
+  if (modelSummary && !repeatsLastTurn(state))
+    paragraphs.push(['The model says:', ...indented(modelSummary, QUOTE_MARGIN)]);
   paragraphs.push(verdictText(state, result, style), nextStepsText(result));
   return paragraphs.filter((lines) => lines.length > 0).flatMap((lines) => ['', ...lines]);
+}
+
+/** An answer in plain text stands right above the result, unless it was too long to print there. */
+function repeatsLastTurn({ stop, turns }: RunState): boolean {
+  const text = turns.at(-1)?.text;
+  return (
+    stop?.answered === true && text === stop.modelSummary && (text?.length ?? 0) <= TURN_CHARACTERS
+  );
 }
 
 function checkRows(checks: Check[], style: Style): string[] {
@@ -52,12 +62,14 @@ function explanationText({ hunks, hints }: Explanation): string[] {
 function verdictText(state: RunState, result: RunResult, style: Style): string[] {
   const { verdict, headline, report, changedFiles, counts, sandbox } = result;
   const colour = verdict === 'verified' ? style.green : style.yellow;
-  const title = style.bold(colour(`${capitalised(headline)}.`));
+  const ending = `${capitalised(headline)}.`;
+  const title = style.bold(result.outcome === 'answered' ? ending : colour(ending));
   const lines = [
     `${title} ${report.why}`,
     changedFiles.length > 0 ? `Changed: ${listed(changedFiles, 20)}` : 'No file changed.',
   ];
-  lines.push(sandbox.active ? style.dim(sandbox.reason) : sandbox.reason);
+  if (result.checks.length > 0)
+    lines.push(sandbox.active ? style.dim(sandbox.reason) : sandbox.reason);
   if (counts.modelRequests > 0) lines.push(style.dim(usageText(state, result)));
   return lines;
 }

@@ -1,10 +1,17 @@
 import type { Host, Models } from '../core/domain/ports';
 import type { RunResult } from '../core/domain/result';
-import type { RunRequest, Session } from '../core/domain/session';
-import { DEMO_TASK, demoModel, openRun, startCheck, startFix } from '../core/session';
+import type { RunListing, RunRequest, Session } from '../core/domain/session';
+import {
+  DEMO_TASK,
+  demoModel,
+  openRun,
+  startCheck,
+  startFix,
+  startQuestion,
+} from '../core/session';
 import { type Conversation, conversationFor } from './conversation';
 import { copyExample } from './example';
-import { exitStatusOf } from './exit-status';
+import { EXIT, exitStatusOf } from './exit-status';
 import { decisionsOf, type Flags, optionsOf } from './flags';
 import { cancellation, hostFor } from './host';
 import { chooseModel, modelsOf } from './models';
@@ -26,6 +33,11 @@ export function fix(flags: Flags, task = ''): Promise<number> {
   return runTask({ ...flags, ...choice }, task, modelsOf(choice));
 }
 
+export function ask(flags: Flags, question = ''): Promise<number> {
+  const choice = chooseModel(optionsOf(flags));
+  return runTask({ ...flags, ...choice }, question, modelsOf(choice), startQuestion);
+}
+
 export async function demo(given: Flags): Promise<number> {
   const flags = { ...given, cwd: await copyExample() };
   if (!flags.json) printLines([`The example is in ${flags.cwd}`]);
@@ -35,11 +47,16 @@ export async function demo(given: Flags): Promise<number> {
   return runTask({ ...flags, model: primary.name, followUp: false }, DEMO_TASK, { primary });
 }
 
-async function runTask(flags: Flags, goal: string, models: Models): Promise<number> {
+async function runTask(
+  flags: Flags,
+  goal: string,
+  models: Models,
+  start: typeof startFix = startFix,
+): Promise<number> {
   const invocation = invocationOf(flags);
   const { host, signal } = invocation;
   const options = optionsOf(flags);
-  const session = await startFix(host, { root: flags.cwd, goal, options, signal });
+  const session = await start(host, { root: flags.cwd, goal, options, signal });
   const decisions = decisionsOf(flags);
   return converse(invocation, session, { models, signal, fresh: flags.fresh, decisions });
 }
@@ -47,7 +64,10 @@ async function runTask(flags: Flags, goal: string, models: Models): Promise<numb
 export async function resume(flags: Flags, runId?: string): Promise<number> {
   const invocation = invocationOf(flags);
   const { host, signal } = invocation;
-  const session = await openRun(host, { root: flags.cwd, runId, mode: 'fix' });
+  // A question that has its answer goes on only with a further one.
+  const fits = ({ kind, outcome }: RunListing): boolean =>
+    kind === 'fix' || (kind === 'ask' && (outcome !== 'answered' || flags.message !== undefined));
+  const session = await openRun(host, { root: flags.cwd, runId, fits });
   const options = optionsOf(flags);
   // A run with one of VS Code's models has no endpoint to go on with.
   const hasEndpoint = session.state.options.baseUrl !== undefined;
@@ -86,7 +106,8 @@ async function converse(
 
 export async function verify(flags: Flags, runId?: string): Promise<number> {
   const invocation = invocationOf(flags);
-  const session = await openRun(invocation.host, { root: flags.cwd, runId });
+  const fits = ({ kind }: RunListing): boolean => kind !== 'ask';
+  const session = await openRun(invocation.host, { root: flags.cwd, runId, fits });
   return judge(invocation, session);
 }
 
@@ -132,5 +153,6 @@ async function reportResult(
   } else {
     reporter.end(session, result);
   }
-  return exitStatusOf(result);
+  const wasAskedFor = session.state.mode === 'ask' && result.outcome === 'answered';
+  return wasAskedFor ? EXIT.success : exitStatusOf(result);
 }

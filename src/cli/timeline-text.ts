@@ -7,6 +7,7 @@ import { parseJsonAs } from '../core/util/json';
 import { shortened } from '../core/util/wording';
 import { indented, oneLine, QUOTE_MARGIN, type Style } from './terminal';
 
+export const TURN_CHARACTERS = 2000;
 const argumentsSchema = z.record(z.string(), z.unknown());
 /** The first of these arguments that a call has is shown beside the tool's name. */
 const SUBJECT_ARGUMENTS = [
@@ -48,7 +49,7 @@ export function describeEntry(entry: TimelineEntry, style: Style): string[] {
 function describeTurn({ number, text }: Turn, style: Style): string[] {
   const lines = [style.bold(`Turn ${number}`)];
   const said = text.trim();
-  if (said) lines.push(...indented(shortened(said, 2000), QUOTE_MARGIN));
+  if (said) lines.push(...indented(shortened(said, TURN_CHARACTERS), QUOTE_MARGIN));
   return lines;
 }
 

@@ -16,6 +16,7 @@ import type { Runs } from './runs/runs';
 import type { CurrentRun } from './runs/current-run';
 import { modelSettings } from './settings';
 import { openExample } from './tasks/example';
+import { askQuestion } from './tasks/question';
 import type { Starter } from './tasks/starter';
 import { fromFailingTest, fromPalette, fromProblems, fromSelection } from './tasks/starting-points';
 import { verifyChanges, verifySince, verifyUncommitted } from './tasks/verify-changes';
@@ -53,6 +54,7 @@ export function commandsOf(app: CommandParts): Commands {
     fixSelection: () => app.starter.fixFrom(fromSelection),
     fixProblem: (document: vscode.TextDocument, diagnostics: vscode.Diagnostic[]) =>
       app.starter.fixFrom(() => fromProblems(document, diagnostics)),
+    ask: () => askQuestion(app.runs, app.currentRun),
     verify: () => verifyChanges(app.runs, app.currentRun, app.review),
     verifySince: () => verifySince(app.runs, app.currentRun),
     verifyAgain: () => app.runs.verifyAgain(),

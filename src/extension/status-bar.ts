@@ -26,6 +26,7 @@ function progressText({ operation }: CurrentRun, result: RunResult | undefined):
   const met = result.checks.filter(isMet).length;
   const turn = Math.max(result.counts.turns, 1);
   const activity = operation === 'run' ? `Turn ${turn}` : 'Verifying';
+  if (result.checks.length === 0) return activity;
   return `${activity} · ${met}/${result.checks.length} checks`;
 }
 
@@ -36,6 +37,7 @@ function verdictLook(result: RunResult): Look {
   if (canResume && !result.stopReason) {
     return { icon: 'debug-pause', text: 'Interrupted', command: 'resume', warning: true };
   }
+  if (result.outcome === 'answered') return { icon: 'comment', text, command: 'showPanel' };
   if (result.outcome === 'stale') {
     return { icon: 'history', text, command: 'verifyAgain', warning: true };
   }

@@ -1,6 +1,6 @@
 // What the panel draws. The host has worded and bounded all of it, so the page decides nothing.
 import * as z from 'zod';
-import { notesSchema } from '../core/domain/events';
+import { notesSchema, runModeSchema } from '../core/domain/events';
 import { promptSchema } from '../core/domain/prompts';
 import { testResultSchema } from '../core/domain/tests';
 
@@ -27,7 +27,7 @@ export type Verdict = z.infer<typeof verdictSchema>;
 
 const runSchema = z.object({
   id: z.string(),
-  mode: z.enum(['fix', 'check']),
+  mode: runModeSchema,
   goal: z.string(),
   folder: z.string().optional(),
   verdict: verdictSchema,

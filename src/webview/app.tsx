@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useCallback, useEffect, useReducer } from 'preact/hooks';
-import { isBusy, type Parts } from '../protocol';
+import { isBusy, type Parts, type RunView } from '../protocol';
 import { Checklist } from './checklist/checklist';
 import { Header } from './checklist/header';
 import { Card } from './dock/card';
@@ -68,7 +68,9 @@ function Content({ state, go }: { state: PanelState; go: (page: Page) => void })
       {page.name === 'turn' && <TurnPage number={page.number} turns={run.turns} go={go} />}
       <div class="run" key={run.id} hidden={page.name === 'turn'}>
         <Header run={run} parts={parts} />
-        <Checklist checks={parts.checks} busy={isBusy(parts.operation)} />
+        {parts.checks.length > 0 && (
+          <Checklist checks={parts.checks} busy={isBusy(parts.operation)} />
+        )}
         <Flow state={state} go={go} />
       </div>
     </>
@@ -78,8 +80,12 @@ function Content({ state, go }: { state: PanelState; go: (page: Page) => void })
 function composerMode({ run, operation }: Parts, page: Page): ComposerMode | undefined {
   if (page.name === 'history' || page.name === 'turn') return undefined;
   const isForNewTask = !run || run.mode === 'check' || page.name === 'new-task';
-  if (!isBusy(operation)) return isForNewTask ? 'start' : 'follow-up';
+  if (!isBusy(operation)) return isForNewTask ? 'start' : followUpMode(run);
   return operation === 'run' && !isForNewTask ? 'steer' : 'wait';
+}
+
+function followUpMode({ mode }: RunView): ComposerMode {
+  return mode === 'ask' ? 'question' : 'follow-up';
 }
 
 /** For a screen reader: the verdict and what awaits an answer, but not each turn. */

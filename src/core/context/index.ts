@@ -2,6 +2,8 @@ export { ContextWindow, type Summarise } from './window';
 export {
   describeTerms,
   instructionsFor,
+  instructionsForQuestion,
+  questionMessage,
   SUB_AGENT_INSTRUCTIONS,
   taskMessage,
 } from './instructions';

@@ -15,6 +15,10 @@ export function restate(state: RunState): string {
     ...taskAndTerms(state),
     'Earlier turns were removed to save room. This is where the run stands.',
     ...section('The user has said', timeline.flatMap(whatUserSaid)),
+    ...section(
+      'The present task, judged on its own',
+      state.followUps.slice(-1).map(({ text }) => text),
+    ),
     ...section('Your notes, confirmed', notes?.confirmed),
     ...section('Your notes, open', notes?.open),
     ...section('Your notes, next', notes?.next),
@@ -27,6 +31,7 @@ export function restate(state: RunState): string {
 /** The task ends with the terms that the run began with. */
 function taskAndTerms(state: RunState): string[] {
   const { task } = state.main;
+  if (state.mode === 'ask') return [task];
   const terms = describeTerms(state.options, kindOf(state));
   return task.endsWith(terms) ? [task] : [task, `The terms now:\n${terms}`];
 }

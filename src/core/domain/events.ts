@@ -16,8 +16,11 @@ import { environmentSchema } from './tests';
 /** Raise this, with a migration, whenever an older release could misread a new journal. */
 export const JOURNAL_FORMAT = 2;
 
-/** `fix`: a model works on a task. `check`: a change that is already there is judged. */
-export const runModeSchema = z.enum(['fix', 'check']);
+/**
+ * `fix`: a model works on a task. `check`: a change that is already there is judged. `ask`: a model
+ * answers a question, and can only read.
+ */
+export const runModeSchema = z.enum(['fix', 'check', 'ask']);
 export type RunMode = z.infer<typeof runModeSchema>;
 
 export const stopReasonSchema = z.enum([
@@ -39,6 +42,8 @@ const stopSchema = z.object({
   /** The model's own account, which is shown as the model's. */
   modelSummary: z.string().optional(),
   modelError: modelErrorKindSchema.optional(),
+  /** The run finished with an answer, which is `modelSummary`. Nothing was judged. */
+  answered: z.boolean().optional(),
 });
 export type Stop = z.infer<typeof stopSchema>;
 
@@ -69,8 +74,16 @@ export const runEventSchema = z.discriminatedUnion('type', [
     goal: z.string(),
     options: runOptionsSchema,
     base: z.string(),
+    /** For a `check`: the name that the base was given by. */
+    revision: z.string().optional(),
     environment: environmentSchema,
   }),
+  /** A new claim begins, which is measured against these files. */
+  event('followed-up', { text: z.string(), base: z.string(), environment: environmentSchema }),
+  /** The latest follow-up was only a question. */
+  event('follow-up-dropped', {}),
+  /** The revision of a `check` names another commit by now. */
+  event('rebased', { base: z.string(), goal: z.string() }),
   event('configured', { options: runOptionsSchema }),
   /** The loop starts or goes on, with a fresh budget. */
   event('resumed', {}),
@@ -170,7 +183,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('evidence-dropped', { keys: z.array(z.string()) }),
   event('waived', { findings: z.array(z.string()) }),
   event('rejected', {}),
-  event('stopped', { stop: stopSchema }),
+  event('stopped', { stop: stopSchema, verified: z.boolean().optional() }),
 
   event('kept', { path: z.string(), hunks: z.array(z.string()) }),
   /** The intent of an undo or a redo. Both sides of each change are in the store by now. */

@@ -6,13 +6,14 @@ import type { SandboxResult } from './sandbox';
 
 /**
  * `stale`: the run finished, and the files have changed since. `untested`: it finished, and nothing
- * fails, but the project has no tests.
+ * fails, but the project has no tests. `answered`: it ended with an answer, and claims nothing.
  */
 export const runOutcomeSchema = z.enum([
   'verified',
   'verified-with-waiver',
   'stale',
   'untested',
+  'answered',
   'unverified',
 ]);
 export type RunOutcome = z.infer<typeof runOutcomeSchema>;

@@ -96,6 +96,7 @@ export interface Session {
 
   /**
    * Runs the loop until it stops. On a stopped or crashed run, this resumes it with a fresh budget.
+   * A message to a verified run is a new claim, judged against the files as they were verified.
    */
   run(request: RunRequest): Promise<RunResult>;
   /** Gives a live run a message, which the model sees in its next turn. */
@@ -113,6 +114,8 @@ export interface Session {
   /** As `refresh`, for unsaved files alone: instant, so it can follow typing. */
   refreshUnsaved(): void;
 
+  /** The run changed files, and the last commit holds each of them as it is now. */
+  isCommitted(): Promise<boolean>;
   /** Sorted by path. It takes no lock, and is safe at any time. */
   review(): Promise<FileUnderReview[]>;
   /** As `review`, for the text of one file's unsaved buffer. */

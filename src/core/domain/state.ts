@@ -90,6 +90,28 @@ export interface UndoStep {
   partial: boolean;
 }
 
+export interface VersionOfProject {
+  snapshot: SnapshotId;
+  environment: Environment;
+}
+
+export interface VerifiedVersion extends VersionOfProject {
+  /** How many undos the run had had by then. */
+  undoCount: number;
+}
+
+/** A message to a verified run, and how the run stood when it came. */
+export interface FollowUp {
+  text: string;
+  earlierBase: VersionOfProject;
+  earlierVerified?: VerifiedVersion;
+  /** What the run had changed. */
+  earlierFiles: string[];
+  /** The ignored files that a tool had written, and that the follow-up's base therefore holds. */
+  earlierIgnored: string[];
+  editCount: number;
+}
+
 /** `reduce(events)`, as all but the reducer see it. To change it, record an event. */
 export type RunState = {
   readonly [Field in keyof MutableRunState]: ReadOnly<MutableRunState[Field]>;
@@ -112,8 +134,15 @@ export interface MutableRunState {
   goal: string;
   startedAt: number;
   options: RunOptions;
+  /** What the present claim is measured against. A follow-up moves it to files that a model wrote. */
   base: SnapshotId;
   baseEnvironment: Environment;
+  /** For a `check`: the name that the base was given by. */
+  revision?: string;
+  /** Oldest first. The last one is the present claim. */
+  followUps: FollowUp[];
+  /** The files on which the present claim was last verified. */
+  verified?: VerifiedVersion;
   /** Absent before the first attempt, and in a run of release 0.1.0. */
   sandbox?: SandboxState;
 

@@ -121,11 +121,13 @@ async function pathsInCommand({ root }: Workspace, { options }: RunState): Promi
 
 /** The base holds no ignored file, so one that a tool edited would look new. */
 async function changesSinceBase(
-  { base, ignoredBefore }: RunState,
+  { base, ignoredBefore, followUps }: RunState,
   workspace: Workspace,
   snapshot: SnapshotId,
 ): Promise<FileChange[]> {
-  const fullBase = ignoredBefore.size > 0 ? await workspace.derive(base, ignoredBefore) : base;
+  const held = followUps.at(-1)?.earlierIgnored ?? [];
+  const lacking = new Map([...ignoredBefore].filter(([path]) => !held.includes(path)));
+  const fullBase = lacking.size > 0 ? await workspace.derive(base, lacking) : base;
   return workspace.diff(fullBase, snapshot);
 }
 

@@ -80,7 +80,7 @@ export class Gatherer {
   /** In the background: neither the model nor its edits wait for it. */
   startBaseline(): void {
     const { state } = this.run.log;
-    if (!state.options.testCommand || baselineOf(state)) return;
+    if (state.mode === 'ask' || !state.options.testCommand || baselineOf(state)) return;
     // Which packages it covers is not known before the change is.
     if (state.options.affected) return;
     this.#background = new AbortController();

@@ -20,6 +20,7 @@ export function kindOf(state: RunState): ChangeKind {
 }
 
 export function judgementOf(state: RunState): Judgement {
+  if (state.mode === 'ask') return { kind: DEFAULT_KIND, checks: [] };
   return isKindOpen(state) ? firstProven(state) : judgeAs(kindNamed(state.options.kind), state);
 }
 

@@ -11,6 +11,7 @@ import type { Consequence } from './calls';
 
 const MAX_REJECTIONS = 3;
 const LOW_CONFIDENCE = 0.5;
+const ANSWERED = "The answer is the model's own, and nothing has checked it.";
 const USER_SPOKE = notFinished('Not finished: the user has sent a message. Act on it first.');
 
 /** The model says that it is done. This puts the verdict into words for it, and ends the run. */
@@ -21,6 +22,10 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
   if (proposal.status === 'blocked') {
     const stop = stopFor(proposal, 'blocked', 'The model says that it cannot go on.');
     return { stop, result: { output: 'The run ends here.' } };
+  }
+  if (state.mode === 'ask' || proposal.kind === 'answer') {
+    const stop = { ...stopFor(proposal, 'finished', ANSWERED), answered: true };
+    return { stop, result: { output: 'The user has your answer.' } };
   }
 
   const verdict = await reachVerdict(run, {

@@ -5,8 +5,17 @@ import { chooseSandbox, observe, type RunContext } from '../evidence';
 import { runLoop } from '../loop';
 import { applyEarlierDecisions, verify } from '../verdict';
 import { brief } from './briefing';
+import { followHead } from './check-base';
+import { announceFollowUp, beginFollowUp, dropAnsweredFollowUp } from './follow-up';
 import { mergeOptions, refuseOversizeText } from './options';
 import { prune } from './prune';
+import { resultOf } from './result';
+
+interface Attempt {
+  /** Settles what is claimed, while the state still says how the last attempt ended. */
+  chooseBase(): Promise<void>;
+  work(earlierOptions: RunOptions): Promise<Stop>;
+}
 
 /** Lets the model work on the task until the run stops. To be called under the lock. */
 export function attemptWithModel(run: RunContext, request: RunRequest): Promise<void> {
@@ -15,19 +24,35 @@ export function attemptWithModel(run: RunContext, request: RunRequest): Promise<
   const accepted = request.decisions?.acceptTestChanges ?? [];
   if (accepted.length > 0) options.acceptTestChanges = accepted;
 
-  return recordAttempt(run, { ...request, options }, async (earlierOptions) => {
+  const { message = '' } = request;
+  let isFollowUp = false;
+
+  async function chooseBase(): Promise<void> {
+    isFollowUp = await beginFollowUp(run, message);
+  }
+
+  async function work(earlierOptions: RunOptions): Promise<Stop> {
     await brief(run, earlierOptions);
-    sendMessage(run, request.message ?? '');
+    if (isFollowUp) announceFollowUp(run);
+    sendMessage(run, message);
     const stop = await runLoop(run, request);
     // A finish has just rehashed the files, and the verdict must be for what it saw.
-    if (stop.reason !== 'finished') await observe(run);
+    if (stop.reason !== 'finished' || stop.answered) await observe(run);
     return stop;
-  });
+  }
+
+  return recordAttempt(run, { ...request, options }, { chooseBase, work });
 }
 
 /** Judges the files as they are. To be called under the lock. */
 export function attemptWithoutModel(run: RunContext, request: VerifyRequest): Promise<void> {
-  return recordAttempt(run, request, () => verify(run, request));
+  return recordAttempt(run, request, {
+    async chooseBase() {
+      dropAnsweredFollowUp(run);
+      await followHead(run);
+    },
+    work: () => verify(run, request),
+  });
 }
 
 export function sendMessage({ log }: RunContext, text: string): void {
@@ -39,25 +64,27 @@ export function sendMessage({ log }: RunContext, text: string): void {
 async function recordAttempt(
   run: RunContext,
   request: JudgingRequest,
-  work: (earlierOptions: RunOptions) => Promise<Stop>,
+  attempt: Attempt,
 ): Promise<void> {
   const { log } = run;
   const earlierOptions = log.state.options;
   const options = mergeOptions(earlierOptions, request.options);
   const sandbox = await chooseSandbox(options.sandbox, log.state.sandbox);
+  await attempt.chooseBase();
   const optionsChanged = JSON.stringify(options) !== JSON.stringify(earlierOptions);
   if (optionsChanged) log.record({ type: 'configured', options });
   log.record({ type: 'resumed' });
   log.record({ type: 'sandboxed', sandbox });
   await applyEarlierDecisions(run, request.decisions ?? {});
 
-  const stop = await work(earlierOptions);
+  const stop = await attempt.work(earlierOptions);
 
   // What was accepted in advance has become waivers, which lapse when their findings change.
-  if (stop.reason === 'finished' && options.acceptTestChanges.length > 0) {
+  if (stop.reason === 'finished' && !stop.answered && options.acceptTestChanges.length > 0) {
     log.record({ type: 'configured', options: { ...options, acceptTestChanges: [] } });
   }
-  log.record({ type: 'stopped', stop });
+  const isVerified = resultOf({ ...log.state, stop }).verdict === 'verified';
+  log.record({ type: 'stopped', stop, verified: isVerified || undefined });
   await log.flush();
   // A store that stays too large is no reason to lose a result.
   await prune(run).catch(() => undefined);

@@ -1,4 +1,10 @@
-import { describeTerms, instructionsFor, taskMessage } from '../context';
+import {
+  describeTerms,
+  instructionsFor,
+  instructionsForQuestion,
+  questionMessage,
+  taskMessage,
+} from '../context';
 import type { RunOptions } from '../domain/options';
 import { decodeText, readable } from '../edits';
 import type { RunContext } from '../evidence';
@@ -18,6 +24,19 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = {
 
 /** Gives a new run its instructions, and tells a resumed one what changed while it stood. */
 export async function brief(run: RunContext, earlierOptions: RunOptions): Promise<void> {
+  const { mode, main, goal } = run.log.state;
+  if (mode !== 'ask') {
+    stateTerms(run, earlierOptions);
+  } else if (main.task === '') {
+    run.log.record({ type: 'message', from: 'task', text: questionMessage(goal) });
+  }
+
+  const wasBriefed = main.tools.length > 0;
+  if (wasBriefed) await tellWhatChanged(run);
+  else await giveInstructions(run);
+}
+
+function stateTerms(run: RunContext, earlierOptions: RunOptions): void {
   const { main, goal, options } = run.log.state;
   const kind = kindOf(run.log.state);
   const terms = describeTerms(options, kind);
@@ -30,10 +49,6 @@ export async function brief(run: RunContext, earlierOptions: RunOptions): Promis
   } else if (terms !== describeTerms(earlierOptions, kind)) {
     tell(run, `The terms have changed.\n${terms}`);
   }
-
-  const wasBriefed = main.tools.length > 0;
-  if (wasBriefed) await tellWhatChanged(run);
-  else await giveInstructions(run);
 }
 
 async function giveInstructions(run: RunContext): Promise<void> {
@@ -42,7 +57,9 @@ async function giveInstructions(run: RunContext): Promise<void> {
     shell: shellName(),
     projectRules: await projectRules(run),
   };
-  const instructions = instructionsFor(facts, kindOf(run.log.state));
+  const { state } = run.log;
+  const instructions =
+    state.mode === 'ask' ? instructionsForQuestion(facts) : instructionsFor(facts, kindOf(state));
   run.log.record({ type: 'briefed', instructions, tools: toolboxFor(run).specs() });
 }
 

@@ -8,6 +8,7 @@ export const LABELS: Record<RunOutcome, string> = {
   'verified-with-waiver': 'verified, with a waiver',
   stale: 'stale',
   untested: 'done, untested',
+  answered: 'answered',
   unverified: 'not verified',
 };
 

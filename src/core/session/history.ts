@@ -37,6 +37,8 @@ interface RunQuery {
   mode?: 'fix';
   /** With `mode`, prefers any other run to one that never got a reply, as with a wrong key. */
   withTurns?: boolean;
+  /** Passes over the runs for which this is false. */
+  fits?: (listing: RunListing) => boolean;
 }
 
 export async function openRun(host: Host, query: RunQuery): Promise<Session> {
@@ -56,12 +58,13 @@ export async function listRuns(host: Host, folder: string): Promise<RunListing[]
   return listings;
 }
 
-async function findLatest(store: Store, { root, mode, withTurns }: RunQuery): Promise<string> {
+async function findLatest(store: Store, query: RunQuery): Promise<string> {
+  const { root, mode, withTurns, fits } = query;
   let latestUnanswered: string | undefined;
   for (const run of await store.runs()) {
-    if (!mode) return run.id;
+    if (!mode && !fits) return run.id;
     const listing = await listingOf(store, run);
-    if (listing.kind !== mode) continue;
+    if ((mode && listing.kind !== mode) || (fits && !fits(listing))) continue;
     const gotNoReply = listing.turns === 0 && listing.stopReason === 'model-error';
     if (!withTurns || !gotNoReply) return run.id;
     latestUnanswered ??= run.id;

@@ -13,4 +13,4 @@ export { isSecret, redact } from '../policy';
 export { DEMO_TASK, demoModel } from './demo-model';
 export { listRuns, openRun } from './history';
 export { describeHint, describeLabel } from './labels';
-export { startCheck, startFix } from './start';
+export { startCheck, startFix, startQuestion } from './start';

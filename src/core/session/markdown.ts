@@ -1,8 +1,10 @@
 import type { Check, CheckStatus } from '../domain/checks';
+import type { RunMode } from '../domain/events';
 import type { Explanation } from '../domain/explanation';
 import type { RunResult } from '../domain/session';
 import type { RunState } from '../domain/state';
 import { counted, printableName, quoted, shortened } from '../util/wording';
+import { isQuestion } from './answer';
 import { describeHint, describeLabel } from './labels';
 
 const MARKS: Record<CheckStatus, string> = {
@@ -13,6 +15,7 @@ const MARKS: Record<CheckStatus, string> = {
   pending: '⏳',
   unavailable: '⚠️',
 };
+const SUBJECTS: Record<RunMode, string> = { fix: 'Task', check: 'Judged', ask: 'Question' };
 const LISTED_FILES = 100;
 const CODE_SPAN = /(?<!`)(`[^`]+`)(?!`)/;
 const MARKUP_SIGN = /[\\`*_[\]|~#!$]/g;
@@ -26,11 +29,16 @@ export function markdownOf(
   { headline, checks, changedFiles, stopReason, report, sandbox }: RunResult,
   explanation: Explanation | undefined,
 ): string {
-  const subject = state.mode === 'fix' ? 'Task' : 'Judged';
   const goal = inline(shortened(state.goal, 1000));
   const version = quoted(state.snapshot.slice(0, 12));
 
-  const blocks = [`## proofloop: ${headline}`, `**${subject}:** ${goal}`];
+  const blocks = [`## proofloop: ${headline}`, `**${SUBJECTS[state.mode]}:** ${goal}`];
+  if (isQuestion(state)) {
+    blocks.push(inline(report.why));
+    if (report.modelSummary) blocks.push(`> ${inline(report.modelSummary)}`);
+    return `${blocks.join('\n\n')}\n`;
+  }
+  blocks.push(...followUpBlocks(state));
   if (stopReason !== 'finished') blocks.push(inline(report.why));
   blocks.push(checks.map(checkRow).join('\n'));
   blocks.push(`**Sandbox:** ${inline(sandbox.reason)}`);
@@ -40,6 +48,15 @@ export function markdownOf(
     `Evidence for file version ${version}. Verified does not mean correct: read the diff.`,
   );
   return `${blocks.join('\n\n')}\n`;
+}
+
+function followUpBlocks({ followUps, base }: RunState): string[] {
+  if (followUps.length === 0) return [];
+  const version = quoted(base.slice(0, 12));
+  return [
+    ...followUps.map(({ text }) => `**Follow-up:** ${inline(shortened(text, 1000))}`),
+    `The checks are for the last follow-up alone, against file version ${version}.`,
+  ];
 }
 
 function checkRow({ id, status, detail }: Check): string {

@@ -29,18 +29,20 @@ export function nextStepsOf(state: RunState, judgement: Judgement): NextStep[] {
   if (judgement.verdict === 'verified') return hasChanges ? [REVIEW] : [];
   if (state.mode === 'check' && state.snapshot === state.base) return [NAME_BASE];
 
-  const steps: NextStep[] = [];
-  // A run that crashed has no stop, and goes on like one that was cancelled.
-  const stopReason = state.stop?.reason ?? 'cancelled';
-  if (state.mode === 'fix' && stopReason !== 'finished') {
-    steps.push({ type: 'resume', text: HOW_TO_RESUME[stopReason] });
-  }
+  const steps = resumeSteps(state);
   if (unknownActions(state).length > 0) {
     steps.push({ type: 'settle', text: 'Say whether the interrupted action took effect.' });
   }
   steps.push(...waiveSteps(state, judgement), ...verifySteps(state, judgement));
   if (state.mode === 'fix' && hasChanges) steps.push({ type: 'undo', text: 'Undo the changes.' });
   return steps;
+}
+
+export function resumeSteps({ mode, stop }: RunState): NextStep[] {
+  // A run that crashed has no stop, and goes on like one that was cancelled.
+  const stopReason = stop?.reason ?? 'cancelled';
+  if (mode === 'check' || stopReason === 'finished') return [];
+  return [{ type: 'resume', text: HOW_TO_RESUME[stopReason] }];
 }
 
 function waiveSteps(state: RunState, { outcome, checks, changedFiles }: Judgement): NextStep[] {

@@ -101,6 +101,8 @@ function snapshotsNeededBy(state: RunState): string[] {
   const comparison = state.comparisons.get(state.snapshot);
   const ids = new Set([
     state.base,
+    state.verified?.snapshot,
+    ...state.followUps.map(({ earlierBase }) => earlierBase.snapshot),
     state.snapshot,
     comparison?.oldSource,
     comparison?.originals,

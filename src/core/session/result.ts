@@ -4,10 +4,16 @@ import { sandboxResultOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
 import { judgementOf } from '../kinds';
 import { changedFiles, costOf } from '../state';
+import { asAnswer, isQuestion } from './answer';
 import { headlineOf, LABELS } from './headline';
 import { nextStepsOf } from './next-steps';
 
 export function resultOf(state: RunState): RunResult {
+  const result = resultOfClaim(state);
+  return isQuestion(state) ? asAnswer(state, result) : result;
+}
+
+function resultOfClaim(state: RunState): RunResult {
   const { kind, checks } = judgementOf(state);
   const { turns, toolCalls, modelRequests } = state.totals;
   const outcome = outcomeOf(state, checks);
@@ -50,7 +56,8 @@ function filesStillChanged(state: RunState): string[] {
   const comparison = state.comparisons.get(state.snapshot);
   if (!comparison) return changedFiles(state);
   const differing = new Set(comparison.changes.map(({ path }) => path));
-  return changedFiles(state).filter((path) => differing.has(path));
+  const beforeFollowUp = new Set(state.followUps.at(-1)?.earlierFiles);
+  return changedFiles(state).filter((path) => differing.has(path) || beforeFollowUp.has(path));
 }
 
 function reportOf(state: RunState, outcome: RunOutcome, checks: Check[]): Report {

@@ -25,6 +25,7 @@ import type { RunContext } from '../evidence';
 import type { Lock } from '../journal';
 import { directExecutor } from '../process';
 import { hunksInBuffer, listFiles, patchesOfRun, previewUndo, wholePatch } from '../review';
+import { changedFiles } from '../state';
 import { namedEncoding } from '../tools';
 import { attemptWithModel, attemptWithoutModel, sendMessage } from './attempt';
 import { explainWhileIdle, findUnneededHunks, refuseUnsaved } from './explaining';
@@ -95,7 +96,10 @@ export class RunSession implements Session {
     sendMessage(this.#run, text);
   }
 
-  verify(request: VerifyRequest): Promise<RunResult> {
+  async verify(request: VerifyRequest): Promise<RunResult> {
+    if (this.state.mode === 'ask') {
+      throw new UsageError('That run was a question, so it has no change to verify.');
+    }
     return this.#resultAfter(() => attemptWithoutModel(this.#run, request));
   }
 
@@ -105,6 +109,11 @@ export class RunSession implements Session {
 
   refreshUnsaved(): void {
     this.#refresher.refreshUnsaved();
+  }
+
+  async isCommitted(): Promise<boolean> {
+    const paths = changedFiles(this.state);
+    return paths.length > 0 && this.#run.workspace.isCommitted(paths);
   }
 
   review(): Promise<FileUnderReview[]> {

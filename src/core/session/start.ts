@@ -1,16 +1,18 @@
-import { taskMessage } from '../context';
+import { questionMessage, taskMessage } from '../context';
 import { UsageError } from '../domain/errors';
 import { JOURNAL_FORMAT, type RunMode } from '../domain/events';
 import type { RunOptions } from '../domain/options';
 import type { Host } from '../domain/ports';
 import { type Prompt, typedText } from '../domain/prompts';
 import type { Session } from '../domain/session';
+import type { RunState } from '../domain/state';
 import { chooseSandbox, environmentOf } from '../evidence';
 import { Journal } from '../journal';
 import { kindOf } from '../kinds';
 import { findBuildCommand } from '../project';
 import { findTestCommand } from '../runners';
 import { headAndTail } from '../util/wording';
+import { baseNamed, DEFAULT_REVISION, keepWaivers } from './check-base';
 import { interruptExplaining } from './explaining';
 import { mergeOptions, refuseOversizeText } from './options';
 import { RunLog } from './run-log';
@@ -32,6 +34,8 @@ interface FixRequest extends StartRequest {
 interface CheckRequest extends StartRequest {
   /** A revision. */
   base?: string;
+  /** What the user waived in the latest run stands, as far as the findings are the same. */
+  keepsWaivers?: boolean;
 }
 
 interface NewRun extends FixRequest, CheckRequest {
@@ -52,13 +56,21 @@ export async function startFix(host: Host, request: FixRequest): Promise<Session
   const goal = request.goal.trim();
   if (goal === '') throw new UsageError('The task is empty. Say what should change.');
   refuseOversizeText('The task', goal);
-  const context = request.context && headAndTail(request.context, CONTEXT_CHARACTERS);
-  return start(host, { ...request, mode: 'fix', goal, context, base: undefined });
+  return start(host, { ...request, mode: 'fix', goal, base: undefined });
+}
+
+/** As `startFix`, for a run that can only read. It starts none of the project's code. */
+export async function startQuestion(host: Host, request: FixRequest): Promise<Session> {
+  const goal = request.goal.trim();
+  if (goal === '') throw new UsageError('The question is empty. Say what you want to know.');
+  refuseOversizeText('The question', goal);
+  const options = { ...request.options, testCommand: null };
+  return start(host, { ...request, mode: 'ask', goal, options, base: undefined });
 }
 
 export function startCheck(host: Host, request: CheckRequest): Promise<Session> {
-  const base = request.base ?? 'HEAD';
-  return start(host, { ...request, mode: 'check', goal: `Changes since ${base}`, base });
+  const base = request.base ?? DEFAULT_REVISION;
+  return start(host, { ...request, mode: 'check', goal: '', base });
 }
 
 async function start(host: Host, request: NewRun): Promise<Session> {
@@ -70,15 +82,21 @@ async function start(host: Host, request: NewRun): Promise<Session> {
   try {
     await interruptExplaining(handle.workspace.root);
     const log = await createLog(host, handle, request, options);
-    if (request.mode === 'fix') {
-      const text = taskMessage(request.goal, request.context, log.state.options, kindOf(log.state));
-      log.record({ type: 'message', from: 'task', text });
+    if (request.mode !== 'check') {
+      log.record({ type: 'message', from: 'task', text: firstMessage(log.state, request) });
     }
+    if (request.keepsWaivers) await keepWaivers(handle, log);
     return new RunSession(host, handle, log, lock);
   } catch (error) {
     await lock.release();
     throw error;
   }
+}
+
+function firstMessage(state: RunState, request: NewRun): string {
+  const context = request.context && headAndTail(request.context, CONTEXT_CHARACTERS);
+  if (state.mode === 'ask') return questionMessage(request.goal, context);
+  return taskMessage(request.goal, context, state.options, kindOf(state));
 }
 
 async function createLog(
@@ -89,8 +107,7 @@ async function createLog(
 ): Promise<RunLog> {
   const { store, workspace } = handle;
   // A wrong revision is refused before the user is asked anything.
-  const revisionBase =
-    revision === undefined ? undefined : await workspace.snapshotOfRevision(revision);
+  const since = revision === undefined ? undefined : await baseNamed(workspace, revision);
   let { testCommand } = options;
   if (testCommand === undefined) testCommand = await chooseTestCommand(host, handle, signal);
   const projectBuild = testCommand
@@ -98,7 +115,7 @@ async function createLog(
     : undefined;
   // The user may have edited files while the question was up, so this snapshot comes after it.
   const [base, environment] = await Promise.all([
-    revisionBase ?? workspace.snapshot(),
+    since?.base ?? workspace.snapshot(),
     environmentOf(workspace),
   ]);
 
@@ -109,7 +126,8 @@ async function createLog(
     id,
     kind: mode,
     root: workspace.root,
-    goal,
+    goal: since?.goal ?? goal,
+    revision,
     options: { ...options, testCommand, projectBuild },
     base,
     environment,

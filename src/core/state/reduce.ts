@@ -12,6 +12,7 @@ import {
   endRequest,
   ensureThread,
 } from './conversation';
+import { addFollowUp, dropFollowUp, moveBase } from './follow-ups';
 import { addToHistory, endRestore, popUndo, pushUndo } from './history';
 import { noTotals } from './totals';
 
@@ -26,6 +27,8 @@ export function initialState(started: EventOf<'started'>): MutableRunState {
     environment: started.environment,
     startedAt: started.at,
     baseEnvironment: started.environment,
+    revision: started.revision,
+    followUps: [],
     timeline: [],
     turns: [],
     actions: new Map(),
@@ -60,6 +63,16 @@ export function reduce(journal: readonly [EventOf<'started'>, ...RunEvent[]]): M
 export function applyEvent(state: MutableRunState, event: RunEvent): void {
   switch (event.type) {
     case 'started':
+      break;
+    case 'followed-up':
+      addFollowUp(state, event);
+      break;
+    case 'follow-up-dropped':
+      dropFollowUp(state);
+      break;
+    case 'rebased':
+      state.goal = event.goal;
+      moveBase(state, { snapshot: event.base, environment: state.environment });
       break;
     case 'configured':
       state.options = event.options;
@@ -151,6 +164,7 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       break;
     case 'stopped':
       state.stop = event.stop;
+      if (event.verified) markVerified(state);
       state.timeline.push({ kind: 'stop', stop: event.stop });
       endRequests(state);
       break;
@@ -175,6 +189,11 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       popUndo(state);
       break;
   }
+}
+
+function markVerified(state: MutableRunState): void {
+  const { snapshot, environment, undoCount } = state;
+  state.verified = { snapshot, environment, undoCount };
 }
 
 function addUsage({ totals }: MutableRunState, usage: Usage | undefined): void {

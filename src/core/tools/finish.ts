@@ -5,10 +5,11 @@ import { defineTool } from './tool';
 export const finish = defineTool({
   name: 'finish',
   description:
-    'Propose that the task is done, or say that you are blocked. confidence is 0 to 1. cannot_meet names checks for the user to decide.',
+    'Propose that the task is done, or say that you are blocked. kind answer: the task was a question, and summary answers it. confidence is 0 to 1. cannot_meet names checks for the user to decide.',
   input: z.object({
     status: z.enum(['done', 'blocked']),
     summary: z.string(),
+    kind: z.enum(['answer']).optional(),
     confidence: z.number().min(0).max(1).optional(),
     cannot_meet: z.array(z.object({ check: z.string(), reason: z.string() })).optional(),
   }),

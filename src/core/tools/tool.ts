@@ -6,6 +6,8 @@ import type { ShownLines } from './shown';
 export interface Proposal {
   status: 'done' | 'blocked';
   summary: string;
+  /** `answer`: the task was a question, so there is nothing to judge. */
+  kind?: 'answer';
   confidence?: number;
   cannot_meet?: { check: string; reason: string }[];
 }

@@ -37,6 +37,13 @@ export class Toolbox {
     return new Toolbox(this.tools.filter(({ effect }) => effect === 'read'));
   }
 
+  /** For a question. A sub-agent only reads, too. */
+  forQuestion(): Toolbox {
+    const isHarmless = (tool: Tool): boolean =>
+      tool.effect === 'read' || tool === delegate || tool === finish;
+    return new Toolbox(this.tools.filter(isHarmless));
+  }
+
   /** A call of an unknown tool is only refused, so it need not wait for others. */
   timingOf(call: ToolCall): Timing {
     return this.#toolFor(call)?.timing ?? 'parallel';
@@ -62,7 +69,8 @@ export class Toolbox {
 }
 
 export function toolboxFor(run: RunContext): Toolbox {
-  return new Toolbox(builtInTools().filter((tool) => tool.isOffered?.(run) ?? true));
+  const toolbox = new Toolbox(builtInTools().filter((tool) => tool.isOffered?.(run) ?? true));
+  return run.log.state.mode === 'ask' ? toolbox.forQuestion() : toolbox;
 }
 
 function builtInTools(): Tool[] {

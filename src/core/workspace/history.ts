@@ -54,11 +54,7 @@ export async function manifestOfRevision(
   objects: ObjectStore,
 ): Promise<Manifest> {
   const { areas } = present;
-  const [top] = areas;
-  if (!top?.git) {
-    const cause = await whyNoRepository(present.root);
-    throw new UsageError(`Comparing with ${revision} needs git and ${cause}`);
-  }
+  const top = await topAreaFor(revision, present);
   const blobs = new ManifestBuilder();
   await addTree(blobs, areas, top, await commitOf(top.git.repository, revision));
 
@@ -85,6 +81,19 @@ export async function manifestOfRevision(
     }
   }
   return present.manifest.with(reverted);
+}
+
+export async function commitOfRevision(revision: string, present: Present): Promise<string> {
+  const { git } = await topAreaFor(revision, present);
+  return commitOf(git.repository, revision);
+}
+
+async function topAreaFor(
+  revision: string,
+  { root, areas: [top] }: Present,
+): Promise<Area & { git: NonNullable<Area['git']> }> {
+  if (top?.git) return { ...top, git: top.git };
+  throw new UsageError(`Comparing with ${revision} needs git and ${await whyNoRepository(root)}`);
 }
 
 async function whyNoRepository(root: string): Promise<string> {

@@ -51,6 +51,8 @@ export interface Workspace {
    * revision.
    */
   snapshotOfRevision(revision: string): Promise<SnapshotId>;
+  /** The id of the commit that a revision names now. UsageError as for `snapshotOfRevision`. */
+  commitOf(revision: string): Promise<string>;
   /** The id that a snapshot would have with these files replaced. */
   derive(from: SnapshotId, files: ReadonlyMap<string, FileVersion | null>): Promise<SnapshotId>;
   /** Sorted by path. Both sides of each change are kept in the store. */

@@ -8,7 +8,7 @@ import { readWhole } from './disk/read';
 import { resolveWithin } from './disk/resolve';
 import { findGit, type GitProgram } from './git/repository';
 import { surroundingsOf } from './git/surroundings';
-import { isCommitted, manifestOfRevision, type Present } from './history';
+import { commitOfRevision, isCommitted, manifestOfRevision, type Present } from './history';
 import { Room } from './room';
 import { committedHash, ignoredAmong } from './scan/area';
 import { Hasher } from './scan/hasher';
@@ -95,6 +95,10 @@ class LocalWorkspace implements Workspace {
     const seen = await this.#rescan();
     const manifest = await manifestOfRevision(revision, this.#present(seen), this.#objects);
     return (await this.#snapshots.save(manifest, seen.snapshot)).id;
+  }
+
+  async commitOf(revision: string): Promise<string> {
+    return commitOfRevision(revision, this.#present(await this.#lastSeen()));
   }
 
   async derive(

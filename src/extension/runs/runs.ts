@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
+import type { RunOptions } from '../../core/domain/options';
 import type { Host } from '../../core/domain/ports';
 import type { UndoResult } from '../../core/domain/review';
 import type { RunResult, Session, UserDecisions } from '../../core/domain/session';
-import { startCheck, startFix } from '../../core/session';
+import { startCheck, startFix, startQuestion } from '../../core/session';
 import { requireTrust } from '../folders';
 import type { Folder } from '../folders';
 import type { ModelChoice } from '../models/choice';
@@ -13,7 +14,7 @@ import { isProven } from '../proven';
 import { confirmUndo } from '../review/confirm';
 import { unneededNotice } from '../review/notices';
 import { checkOptions, labelSettings, runOptions } from '../settings';
-import type { Task } from '../tasks/task';
+import type { Draft, Task } from '../tasks/task';
 import type { ShownRun, CurrentRun } from './current-run';
 
 export interface RunsParts {
@@ -30,10 +31,22 @@ export class Runs {
   constructor(private readonly parts: RunsParts) {}
 
   /** Resolves as soon as the run has begun, or it is clear that it will not. */
-  async fix({ folder, goal, context, scope, noProof }: Task): Promise<boolean> {
+  fix({ scope, noProof, ...task }: Task): Promise<boolean> {
+    return this.launch(startFix, task, { scope, noProof });
+  }
+
+  ask(question: Draft): Promise<boolean> {
+    return this.launch(startQuestion, question, {});
+  }
+
+  private async launch(
+    start: typeof startFix,
+    { folder, goal, context }: Draft,
+    terms: Partial<RunOptions>,
+  ): Promise<boolean> {
     const { currentRun, models } = this.parts;
     currentRun.requireFree();
-    const options = { ...runOptions(folder.uri), scope, noProof };
+    const options = { ...runOptions(folder.uri), ...terms };
     const chosen = await models.forRun(folder);
 
     return new Promise((resolve) => {
@@ -45,7 +58,7 @@ export class Runs {
           options: { ...options, ...chosen.recorded },
           signal,
         };
-        const session = await this.begin(folder, (host) => startFix(host, request));
+        const session = await this.begin(folder, (host) => start(host, request));
         resolve(true);
         return session.run({ models: chosen.models, signal });
       })
@@ -96,7 +109,7 @@ export class Runs {
     const options = checkOptions(folder.uri);
     await this.judge('verify', async (signal) => {
       const session = await this.begin(folder, (host) =>
-        startCheck(host, { root: folder.root, base, options, signal }),
+        startCheck(host, { root: folder.root, base, options, signal, keepsWaivers: true }),
       );
       return session.verify({ signal });
     });

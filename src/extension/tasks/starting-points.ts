@@ -35,7 +35,10 @@ export async function fromPalette(): Promise<Draft | undefined> {
 export async function fromSelection(): Promise<Draft | undefined> {
   const editor = vscode.window.activeTextEditor;
   if (!editor || editor.selection.isEmpty) return fromPalette();
-  const { document, selection } = editor;
+  return selectionDraft(editor);
+}
+
+export async function selectionDraft({ document, selection }: vscode.TextEditor): Promise<Draft> {
   const { folder, path } = await locate(document);
   const first = selection.start.line + 1;
   const last = selection.end.character === 0 ? selection.end.line : selection.end.line + 1;

@@ -12,15 +12,17 @@ export async function verifyUncommitted(runs: Runs): Promise<void> {
   if (folder) await runs.check(folder);
 }
 
-/** A run under review is what the user means. Once it is reviewed, they may have moved on. */
+/** A run under review is what the user means. Once it is reviewed or committed, they may have moved on. */
 export async function verifyChanges(
   runs: Runs,
   currentRun: CurrentRun,
   review: Review,
 ): Promise<void> {
   currentRun.requireFree();
-  const run = currentRun.shown?.session.state;
+  const session = currentRun.shown?.session;
+  const run = session?.state;
   if (run?.mode !== 'fix' || run.edits.size === 0) return verifyUncommitted(runs);
+  if (await session?.isCommitted()) return verifyUncommitted(runs);
   if (review.files.length > 0) return runs.verifyAgain();
   const choice = await vscode.window.showQuickPick(
     [

@@ -12,8 +12,6 @@ interface HeaderProps {
 export function Header({ run, parts }: HeaderProps): VNode {
   const { verdict, folder, turns, goal } = run;
   const { operation, checks } = parts;
-  const met = checks.filter(({ status }) => status === 'pass').length;
-  const waived = checks.filter(({ status }) => status === 'waived').length;
   return (
     <header class={`header ${verdict.tone}`}>
       <VerdictIcon tone={verdict.tone} />
@@ -26,7 +24,7 @@ export function Header({ run, parts }: HeaderProps): VNode {
             Stop
           </Button>
         ) : (
-          <AtRest stale={verdict.tone === 'stale'} />
+          run.mode !== 'ask' && <AtRest stale={verdict.tone === 'stale'} />
         )}
       </div>
       <p class="subtitle muted">
@@ -35,12 +33,19 @@ export function Header({ run, parts }: HeaderProps): VNode {
             <Icon name="folder" label="Folder" /> {folder} ·{' '}
           </span>
         )}
-        {met} of {checks.length} checks met{waived ? `, ${waived} waived` : ''}
+        {tallyOf(checks)}
         {operation === 'run' && turns > 0 ? ` · turn ${turns}` : ''}
         <span title={goal}> · {goal.slice(0, 200)}</span>
       </p>
     </header>
   );
+}
+
+function tallyOf(checks: Parts['checks']): string {
+  if (checks.length === 0) return 'Question';
+  const met = checks.filter(({ status }) => status === 'pass').length;
+  const waived = checks.filter(({ status }) => status === 'waived').length;
+  return `${met} of ${checks.length} checks met${waived ? `, ${waived} waived` : ''}`;
 }
 
 function AtRest({ stale }: { stale: boolean }): VNode {

@@ -4,12 +4,13 @@ import { focusCard } from '../focus';
 import { doing, type Draft, request, savedDraft } from '../host';
 import { Button } from '../kit/controls';
 
-export type ComposerMode = 'start' | 'steer' | 'follow-up' | 'wait';
+export type ComposerMode = 'start' | 'steer' | 'follow-up' | 'question' | 'wait';
 
 const PROMPTS: Record<ComposerMode, string> = {
   start: 'Describe a bug to fix',
   steer: 'Steer the run',
   'follow-up': 'Follow up on this run',
+  question: 'Ask a further question',
   wait: 'You can send once this has ended',
 };
 

@@ -26,6 +26,7 @@ export function Flow({ state, go }: FlowProps): VNode {
   const { parts, entries, live } = state;
   const { run, report, changes, labels, notes, unread } = parts;
   const { from, to, total } = parts.window;
+  const hasModel = run !== null && run.mode !== 'check';
   const busy = isBusy(parts.operation);
   const { scroller, hasNews, setFollowing, onScroll } = useFollowing(`${total} ${busy}`);
   const toLatest = (): void => {
@@ -53,7 +54,7 @@ export function Flow({ state, go }: FlowProps): VNode {
       onScroll={onScroll}
       onClickCapture={stopFollowing}
     >
-      {run?.mode === 'fix' && (
+      {hasModel && (
         <p class="bubble plain">
           <Sentence text={run.goal} />
         </p>
@@ -84,7 +85,7 @@ export function Flow({ state, go }: FlowProps): VNode {
         {changes && <Changes changes={changes} busy={busy} />}
         {labels && <Labels labels={labels} />}
         {notes && <Notes notes={notes} />}
-        {run?.mode === 'fix' && <Counters run={run} />}
+        {hasModel && <Counters run={run} />}
       </div>
       {(hasNews || to < total) && (
         <p class="to-latest">

@@ -21,6 +21,19 @@ import { TestPanel } from '../../support/panel';
 const callsOf = (panel) =>
   [...panel.page.entries.values()].flatMap((entry) => entry.calls?.items ?? []);
 
+describe('the panel on an answer', () => {
+  it('shows it with no checklist, and with nothing left undone', async () => {
+    const panel = new TestPanel();
+    const answer = call('finish', { status: 'done', summary: 'In `total`.', kind: 'answer' });
+    await panel.fix(UNCOVERED, [answer], { testCommand: null });
+
+    const { run, checks, report } = panel.page.parts;
+
+    assert.deepEqual([run.verdict, checks], [{ text: 'answered', tone: 'neutral' }, []]);
+    assert.deepEqual([report.modelSummary, report.notDone, report.next], ['In `total`.', [], []]);
+  });
+});
+
 describe('the panel on a verified fix', () => {
   const panel = new TestPanel();
   let run;

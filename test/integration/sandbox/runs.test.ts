@@ -156,6 +156,22 @@ describeWithSandbox('a run in the sandbox', () => {
     assert.equal(readFileSync(join(home.path, 'thesis.txt'), 'utf8'), 'mine');
   });
 
+  it("never tries a follow-up's base outside, since a model wrote it", async () => {
+    const project = new Project(FAILING);
+    const seesKey = `String(require('node:fs').existsSync(${inHome('.ssh/id_ed25519')}))`;
+    const script = write('check.js', `${project.tracing('key', seesKey)} ${READS_KEY};`);
+    assertVerified(await project.fix([fix, script, done], AUTO));
+
+    const options = { extraChecks: ['node check.js'] };
+    const run = await project.resume([write('notes.txt', ''), done], {
+      message: 'Go on.',
+      options,
+    });
+
+    assert.equal(run.sandbox.active, true);
+    assert.match(project.trace('key'), /^(false)+$/);
+  });
+
   it('runs a command unasked, filters its output, and knows how a cut-off one ended', async () => {
     const project = new Project({ 'app.key': 'committed-marker\n', 'a.txt': 'value-4-marker' });
     process.env.SERVICE_TOKEN = 'value-4-marker';

@@ -18,6 +18,7 @@ import { sandboxLevelOf } from '../../domain/sandbox';
 import type { RunState } from '../../domain/state';
 import { testKey, type TestReport, type TestSelection } from '../../domain/tests';
 import { filesBelow } from '../../project';
+import { originOf } from '../../state';
 import { listedNames, quoted } from '../../util/wording';
 import { environmentOf } from '../environment';
 import { executeInCopy } from '../execute';
@@ -88,7 +89,8 @@ async function retryAtBase(
   options: RetryOptions,
 ): Promise<string | undefined> {
   const whole = requestAtBase(run.log.state, failed.request);
-  const isBaseline = failed.request.purpose === 'baseline';
+  const isBaseline =
+    failed.request.purpose === 'baseline' && failed.request.snapshot === whole.snapshot;
   const inside = isBaseline ? failed.report : await cachedRun(run, whole, options);
   if (!hasFailed(inside) || !(await isUsersOwnCode(run, inside))) return undefined;
 
@@ -102,8 +104,9 @@ async function retryAtBase(
   return describeNeed(request.command, { inside: again, outside });
 }
 
+/** The run's first base. That of a follow-up holds a model's code, which must stay inside. */
 function requestAtBase(state: RunState, { purpose, command }: EvidenceRequest): EvidenceRequest {
-  const baseline = requestFor(state, 'baseline', state.base);
+  const baseline = requestFor(state, 'baseline', originOf(state).snapshot);
   return purpose === 'extra' ? { ...baseline, purpose, command } : baseline;
 }
 
@@ -140,10 +143,10 @@ function passedOnlyOutside(command: string, { inside, outside }: BothRuns): stri
  * where a model or its tests may have changed them.
  */
 async function isUsersOwnCode({ log, workspace }: RunContext, base: TestReport): Promise<boolean> {
-  const { totals, ignoredBefore, baseEnvironment, startedAt } = log.state;
+  const { totals, ignoredBefore, startedAt } = log.state;
   if (totals.toolCalls === 0) return true;
   if (ignoredBefore.size > 0) return false;
-  if ((await environmentOf(workspace)).key !== baseEnvironment.key) return false;
+  if ((await environmentOf(workspace)).key !== originOf(log.state).environment.key) return false;
   for (const path of base.carried ?? []) {
     if (await hasChangedSince(join(workspace.root, path), startedAt)) return false;
   }

@@ -8,6 +8,7 @@ import { STOP_TITLES } from './timeline';
 
 const LISTED_LINES = 50;
 const LISTED_FILES = 20;
+const ANSWER_CHARACTERS = 20_000;
 const WENT_STALE =
   'Something has changed since the checks ran. Verify again, or take that change back.';
 
@@ -15,7 +16,7 @@ export function reportOf(state: RunState, result: RunResult): ReportView {
   const { report, nextSteps } = result;
   const common = {
     title: titleOf(state),
-    modelSummary: report.modelSummary && clip(report.modelSummary),
+    modelSummary: summaryOf(state, report),
     sandbox: sandboxOf(result),
     canResume: nextSteps.some(({ type }) => type === 'resume'),
     modelFailed: result.stopReason === 'model-error',
@@ -33,6 +34,12 @@ export function reportOf(state: RunState, result: RunResult): ReportView {
   };
 }
 
+/** An answer in plain text is on show already, as the last turn. */
+function summaryOf({ stop, turns }: RunState, { modelSummary }: Report): string | undefined {
+  if (!modelSummary || !stop?.answered) return modelSummary && clip(modelSummary);
+  return turns.at(-1)?.text === modelSummary ? undefined : clip(modelSummary, ANSWER_CHARACTERS);
+}
+
 function sandboxOf({ sandbox, checks }: RunResult): ReportView['sandbox'] {
   const testsRan = checks.some(({ evidence = [] }) => evidence.length > 0);
   if (!sandbox || !testsRan) return undefined;
@@ -41,6 +48,7 @@ function sandboxOf({ sandbox, checks }: RunResult): ReportView['sandbox'] {
 
 function titleOf({ mode, stop }: RunState): string {
   if (mode === 'check') return 'Result';
+  if (stop?.answered) return 'Answered';
   return stop ? STOP_TITLES[stop.reason] : 'Interrupted';
 }
 

@@ -23,6 +23,7 @@ const TONES: Record<RunListing['outcome'], Tone> = {
   'verified-with-waiver': 'waived',
   stale: 'stale',
   untested: 'neutral',
+  answered: 'neutral',
   unverified: 'unverified',
   unreadable: 'neutral',
 };
@@ -65,7 +66,7 @@ export function listingView(run: RunListing): Reply<'runs'>[number] {
     goal: oneLine(run.goal),
     startedAt: run.startedAt,
     verdict: { text: run.headline, tone: TONES[run.outcome] },
-    facts: run.kind === 'fix' ? `${counted(run.turns, 'turn')} · ${files}` : files,
+    facts: run.kind === 'check' ? files : `${counted(run.turns, 'turn')} · ${files}`,
   };
 }
 
