@@ -217,6 +217,17 @@ def test_fixture(absent): pass
       assert.deepEqual(outcomes(byName), [ALL[1]]);
     });
 
+    it('shows what a passing test printed, for an id as the filter', async () => {
+      const root = tempFolder({
+        'test_a.py': 'def test_one():\n    print(6 * 7 + 1000)\ndef test_two():\n    pass\n',
+      });
+
+      const { tests, output } = await runPython(root, PYTEST, { filter: 'test_a.py::test_one' });
+
+      assert.equal(tests.length, 1);
+      assert.match(output, /1042/);
+    });
+
     it('takes a filter as text', async () => {
       const root = tempFolder(TWO_FILES);
 

@@ -42,23 +42,44 @@ export function describeStageError(report: TestReport): string | undefined {
   return error && `It printed ${error}.`;
 }
 
-/** For an agent: each failure with its place and message, and the output if they do not tell all. */
+/**
+ * For an agent: each failure with its place and message, and the output if they do not tell all.
+ * Tests that fail with the same message share it.
+ */
 export function describeFailures(
   report: TestReport,
   failures: readonly TestResult[] = failuresOf(report),
+  failsAtBase: (test: TestResult) => boolean = () => false,
 ): string {
-  const length = failures.length > FEW_FAILURES ? MESSAGE_LENGTH.short : MESSAGE_LENGTH.long;
-  const parts = failures.slice(0, FAILURES_SHOWN).map((test) => describeFailure(test, length));
-  const hidden = failures.length - parts.length;
-  if (hidden > 0) parts.push(`${hidden} more failed.`);
+  const groups = new Map<string, TestResult[]>();
+  for (const test of failures) {
+    const key = JSON.stringify([test.failure?.message, failsAtBase(test)]);
+    const group = groups.get(key) ?? [];
+    group.push(test);
+    groups.set(key, group);
+  }
+  const length = groups.size > FEW_FAILURES ? MESSAGE_LENGTH.short : MESSAGE_LENGTH.long;
+  const parts = [...groups.values()].slice(0, FAILURES_SHOWN).map((tests) => {
+    const headings = tests
+      .slice(0, FAILURES_SHOWN)
+      .map((test) => headingOf(test, failsAtBase(test)));
+    if (tests.length > FAILURES_SHOWN)
+      headings.push(`and ${tests.length - FAILURES_SHOWN} more, all with:`);
+    return [...headings, headAndTail(tests[0]?.failure?.message ?? '', length)].join('\n');
+  });
+
+  const hidden = [...groups.values()].slice(FAILURES_SHOWN).flat();
+  const old = hidden.filter(failsAtBase).length;
+  const ofThem = old > 0 ? `, ${old} of them at the base too` : '';
+  if (hidden.length > 0) parts.push(`${hidden.length} more failed${ofThem}.`);
   if (failures.length === 0 || report.gap !== undefined) parts.push(describeOutput(report));
   return parts.join('\n\n');
 }
 
-function describeFailure({ name, file, failure }: TestResult, length: number): string {
+function headingOf({ name, file, failure }: TestResult, failsAtBase: boolean): string {
   const place = failure?.location ? `${failure.location.file}:${failure.location.line}` : file;
   const heading = place ? `FAILED ${quoted(name)} (${place})` : `FAILED ${quoted(name)}`;
-  return `${heading}\n${headAndTail(failure?.message ?? '', length)}`;
+  return failsAtBase ? `${heading} [fails at the base too, before any change]` : heading;
 }
 
 function describeOutput({ output }: TestReport): string {

@@ -8,3 +8,5 @@ export {
   taskMessage,
 } from './instructions';
 export { estimateTokens, tokensIn } from './tokens';
+export { describeProject } from './orientation';
+export { readRules, type Rules } from './rules';

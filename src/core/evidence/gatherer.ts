@@ -3,6 +3,7 @@ import {
   baselineBeforeSuite,
   baselineOf,
   describeMissingInputs,
+  failuresOf,
   isCacheable,
   isReusable,
   requestFor,
@@ -153,7 +154,13 @@ export class Gatherer {
     this.#announce(ACTIVITY.suite);
     const request = requestFor(state, 'suite', state.snapshot);
     const evidence = await this.#runInWorkspace(request, { ...this.#inForeground(), filter }, 1);
-    if (filter === undefined) await this.#keep(await this.#withUnreachedFiles(evidence));
+    if (filter !== undefined) return evidence.report;
+
+    await this.#keep(await this.#withUnreachedFiles(evidence));
+    // The model is told which failures are old, and the baseline may not have begun yet.
+    if (failuresOf(evidence.report).length > 0 && !baselineOf(state)) {
+      await this.#obtain(requestFor(state, 'baseline', state.base), this.#inForeground());
+    }
     return evidence.report;
   }
 

@@ -1,2 +1,3 @@
 export { runLoop } from './loop';
 export { recover } from './recovery';
+export { workspaceRules } from './project-rules';

@@ -7,6 +7,7 @@ import { type Escalations, runCalls } from './calls';
 import { delegateTo } from './delegation';
 import { Halt } from './halt';
 import { Nudges } from './nudges';
+import { tellFolderRules } from './project-rules';
 import { judgeProposal } from './proposal';
 import { StallDetector } from './stall';
 import { withWrapUp } from './wrap-up';
@@ -69,6 +70,7 @@ async function takeTurns(agent: Agent): Promise<Stop> {
       const stop = await runCalls(agent, reply.actions, toolbox, ESCALATIONS);
       if (stop) return stop;
       signal.throwIfAborted();
+      await tellFolderRules(run, reply.actions);
       const warning = stall.after(reply.actions);
       if (warning) tell(warning);
     }

@@ -1,3 +1,4 @@
+export { projectVariables } from './command-environment';
 export { findBuildCommand, NO_TASK_CACHE } from './commands/find-build';
 export { type CommandFinder, findCommand, type FoundCommand } from './commands/find-command';
 export type { Invocation } from './commands/invocation';
@@ -13,6 +14,7 @@ export {
   namesLocalDependencies,
 } from './installs/local-dependencies';
 export { type Affected, findAffected, type Monorepo, readMonorepo } from './monorepo';
+export { type Outline, type OutlinedPackage, readOutline } from './outline';
 export { isFile, readText } from './project-files';
 export { isPythonProject, pythonOf } from './python/interpreter';
 export { canonicalName, requirementsIn } from './python/requirements';

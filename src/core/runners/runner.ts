@@ -16,6 +16,8 @@ export interface TestRequest {
   only?: TestSelection;
   /** Free text, a test's name or a file. It never reaches a shell unquoted. */
   filter?: string;
+  /** A runner that keeps back what passing tests print is to show it. */
+  showsOutput?: boolean;
   executor: Executor;
   timeoutMs: number;
   signal: AbortSignal;

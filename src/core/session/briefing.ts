@@ -1,4 +1,5 @@
 import {
+  describeProject,
   describeTerms,
   instructionsFor,
   instructionsForQuestion,
@@ -6,16 +7,14 @@ import {
   taskMessage,
 } from '../context';
 import type { RunOptions } from '../domain/options';
-import { decodeText, readable } from '../edits';
 import type { RunContext } from '../evidence';
 import { kindOf } from '../kinds';
-import { isSecret } from '../policy';
+import { workspaceRules } from '../loop';
 import { shellName } from '../process';
-import { namedEncoding, toolboxFor } from '../tools';
-import { headAndTail, listed } from '../util/wording';
+import { readOutline } from '../project';
+import { toolboxFor } from '../tools';
+import { listed } from '../util/wording';
 
-const RULE_FILES = ['AGENTS.md', 'CLAUDE.md'];
-const RULES_CHARACTERS = 32_000;
 const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'Windows',
   darwin: 'macOS',
@@ -55,7 +54,8 @@ async function giveInstructions(run: RunContext): Promise<void> {
   const facts = {
     platform: PLATFORMS[process.platform] ?? process.platform,
     shell: shellName(),
-    projectRules: await projectRules(run),
+    orientation: await orientation(run),
+    projectRules: await workspaceRules(run),
   };
   const { state } = run.log;
   const instructions =
@@ -85,26 +85,11 @@ function tell({ log }: RunContext, text: string): void {
   log.record({ type: 'message', from: 'harness', text });
 }
 
-async function projectRules(run: RunContext): Promise<{ file: string; text: string } | undefined> {
-  const limit = Math.min(RULES_CHARACTERS, run.log.state.options.contextWindow ?? Infinity);
-  for (const file of RULE_FILES) {
-    const text = await readRules(run, file).catch(() => undefined);
-    if (!text) continue;
-    if (text.length > limit) {
-      const notice = `${file} is longer than ${limit} characters, so the model sees only its start and its end.`;
-      run.log.record({ type: 'notice', text: notice });
-    }
-    return { file, text: headAndTail(text, limit) };
-  }
-  return undefined;
-}
-
-async function readRules(run: RunContext, file: string): Promise<string | undefined> {
-  // A link could lead to a secret, or out of the workspace.
-  const path = await run.workspace.resolve(file);
-  if (isSecret(path)) return undefined;
-  const found = await run.workspace.read(path);
-  if (!found) return undefined;
-  const text = decodeText(found.bytes, namedEncoding(run, path)) ?? '';
-  return readable(text).replaceAll('\r\n', '\n').trim();
+async function orientation({ log, workspace }: RunContext): Promise<string> {
+  const files = await workspace.listFiles();
+  const [outline, git] = await Promise.all([
+    readOutline(workspace.root, files, log.state.options.testCommand ?? ''),
+    workspace.gitState(),
+  ]);
+  return describeProject(outline, git);
 }

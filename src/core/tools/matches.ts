@@ -1,4 +1,4 @@
-// What a search found, laid out as grep does it.
+// What a search found, laid out as grep does it. Only a matching line names its file.
 import { redact } from '../policy';
 import { counted, listed, shortened } from '../util/wording';
 import type { SearchMatch, SearchResult } from '../workspace';
@@ -50,7 +50,7 @@ async function* blocksOf(matches: SearchMatch[], layout: Layout): AsyncGenerator
     const rows = context > 0 && index > 0 && hasGap ? ['--'] : [];
     for (let number = first; number <= last; number++) {
       const text = excerptOf(lines[number - 1] ?? '', number === line ? offset : 0, secrets);
-      rows.push(number === line ? `${path}:${number}: ${text}` : `${path}-${number}- ${text}`);
+      rows.push(number === line ? `${path}:${number}: ${text}` : `${number}- ${text}`);
     }
     shownUpTo = last;
     yield rows.join('\n');

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { unknownActions } from '../checks';
+import { sandboxLevelOf } from '../domain/sandbox';
 import { listed } from '../util/wording';
-import { measureChanges, startMeasuring } from '../evidence';
+import { executorFor, measureChanges, type RunContext, startMeasuring } from '../evidence';
 import { withHeartbeat } from '../journal';
 import { judgeCommand, onlyReads, withoutSecretHunks } from '../policy';
 import { type ProcessResult, readOnlyEnvironment } from '../process';
+import { NO_TASK_CACHE, projectVariables } from '../project';
 import { type Approval, approve } from './approval';
 import { defineTool, type ToolContext, type ToolResult } from './tool';
 
@@ -28,7 +30,7 @@ interface Outcome {
 export const runCommand = defineTool({
   name: 'run_command',
   description:
-    'Run a shell command. All but read-only git, ls and pwd needs approval, so use the other tools where they can do the job.',
+    'Run a shell command. All but read-only git, ls, pwd and the commands that must exit 0 needs approval, so use the other tools where they can do the job.',
   input: z.object({
     command: z.string().trim().min(1).max(100_000),
     timeout_s: z.number().nonnegative().optional(),
@@ -38,7 +40,8 @@ export const runCommand = defineTool({
   async run({ command, timeout_s }, context) {
     const { run, callId, signal } = context;
     const { log, workspace, host } = run;
-    const approval = await approvalFor(command, context);
+    const isCheck = log.state.options.extraChecks.some((check) => check.trim() === command);
+    const approval = isCheck ? 'not-needed' : await approvalFor(command, context);
     const risky = approval !== 'not-needed';
     // Models send 0 for "no limit of my own".
     const seconds = Math.min(timeout_s || Infinity, log.state.options.commandTimeoutSeconds);
@@ -57,9 +60,12 @@ export const runCommand = defineTool({
     await log.flush();
     host.onProgress?.({ type: 'activity', text: 'Running a command' });
     const onOutput = (delta: string): void => host.onProgress?.({ type: 'output', delta });
-    const env = risky ? undefined : readOnlyEnvironment();
+    // A check runs code that the model can edit, so it is confined as when the harness runs it.
+    const asCheck = { kind: 'tests', sandbox: sandboxLevelOf(log.state) } as const;
+    const executor = isCheck ? executorFor(run, asCheck) : run.executor;
+    const env = isCheck ? NO_TASK_CACHE : await variablesFor(command, risky, run);
     const result = await withHeartbeat(run.store.heartbeatPath(log.state.id), () =>
-      run.executor.run({
+      executor.run({
         command,
         cwd: workspace.root,
         env,
@@ -86,10 +92,21 @@ export const runCommand = defineTool({
     }
 
     const changedPaths = [...new Set(changes.map(({ path }) => path))];
-    const mayWrite = risky || !onlyReads(command);
+    const mayWrite = risky || !(isCheck || onlyReads(command));
     return commandResult({ result, seconds, risky, mayWrite, changedPaths });
   },
 });
+
+/** A command that runs unasked because it only reads must not get its `git` from the project. */
+async function variablesFor(
+  command: string,
+  risky: boolean,
+  { workspace, log }: RunContext,
+): Promise<Record<string, string>> {
+  if (!risky && onlyReads(command)) return readOnlyEnvironment();
+  const own = await projectVariables(workspace.root, log.state.options.testCommand ?? '');
+  return risky ? own : { ...readOnlyEnvironment(), ...own };
+}
 
 async function approvalFor(command: string, context: ToolContext): Promise<Approval> {
   const { log, workspace, store, host } = context.run;

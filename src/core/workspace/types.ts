@@ -37,6 +37,16 @@ export interface SearchResult {
   more: boolean;
 }
 
+export interface GitState {
+  /** The way from the repository's top to the workspace: empty, or ending in a slash. */
+  prefix: string;
+  branch?: string;
+  /** Its subject. */
+  lastCommit?: string;
+  /** Within the workspace. A new folder stands for its files. */
+  uncommitted: string[];
+}
+
 /**
  * The user's files. Paths are relative to the root, with forward slashes. A failure to write the
  * store is a StoreError.
@@ -63,6 +73,10 @@ export interface Workspace {
    * repository.
    */
   surroundings(): Promise<string>;
+  /** The top of the repository that the workspace is in, or else the root. */
+  top(): Promise<string>;
+  /** Undefined outside a repository. */
+  gitState(): Promise<GitState | undefined>;
   /** As last seen, sorted. */
   listFiles(): Promise<string[]>;
   /**

@@ -6,7 +6,8 @@ import { madeAt, statsBelow } from './disk/files';
 import { regularFilesAt } from './disk/list';
 import { readWhole } from './disk/read';
 import { resolveWithin } from './disk/resolve';
-import { findGit, type GitProgram } from './git/repository';
+import { findGit, type GitProgram, type Repository } from './git/repository';
+import { gitStateOf } from './git/state';
 import { surroundingsOf } from './git/surroundings';
 import { commitOfRevision, isCommitted, manifestOfRevision, type Present } from './history';
 import { Room } from './room';
@@ -27,6 +28,7 @@ import { SnapshotStore, type Snapshot } from './store/snapshots';
 import { Temporaries } from './store/temporaries';
 import { Survey, type SurveyRequest } from './survey';
 import type {
+  GitState,
   ScratchCopy,
   ScratchOptions,
   SearchRequest,
@@ -124,7 +126,16 @@ class LocalWorkspace implements Workspace {
   }
 
   async surroundings(): Promise<string> {
-    return surroundingsOf((await this.#lastSeen()).scan.areas[0]?.git?.repository);
+    return surroundingsOf(await this.#repository());
+  }
+
+  async top(): Promise<string> {
+    return (await this.#repository())?.top ?? this.root;
+  }
+
+  async gitState(): Promise<GitState | undefined> {
+    const repository = await this.#repository();
+    return repository && gitStateOf(repository);
   }
 
   async listFiles(): Promise<string[]> {
@@ -301,6 +312,10 @@ class LocalWorkspace implements Workspace {
       this.#seen = { scan: { ...scan, manifest: scan.manifest.with(files) }, snapshot };
       return snapshot.id;
     });
+  }
+
+  async #repository(): Promise<Repository | undefined> {
+    return (await this.#lastSeen()).scan.areas[0]?.git?.repository;
   }
 
   #lastSeen(): Promise<Seen> {

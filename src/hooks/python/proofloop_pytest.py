@@ -79,6 +79,10 @@ def pytest_configure(config):
             setattr(config.option, option, False)
     if selection.files is not None:
         config.option.maxfail = 0
+    if selection.shows_output:
+        # As `-rP --tb=short`: what passing tests printed, and little of what we report ourselves.
+        config.option.reportchars = "P"
+        config.option.tbstyle = "short"
 
 
 @pytest.hookimpl(hookwrapper=True)

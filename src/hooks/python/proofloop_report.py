@@ -36,6 +36,7 @@ class Selection:
         self.files = {realpath(path) for path in wanted["files"]} if "files" in wanted else None
         self.names = set(wanted["names"]) if "names" in wanted else None
         self.text = wanted.get("filter", "").lower()
+        self.shows_output = wanted.get("showsOutput", False)
         self.narrows = self.files is not None or bool(self.text)
 
     def wants_file(self, path):

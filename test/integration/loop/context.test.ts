@@ -17,6 +17,9 @@ const page = (index) =>
   read('long.txt', { start_line: index * 100 + 1, end_line: index * 100 + 100 });
 const tokensOf = ({ body }) => JSON.stringify(body).length / 4;
 
+/** Beyond that of the sample project. test/pure/context holds it to its bound. */
+const LONGEST_ORIENTATION = 2200;
+
 function assertPaired({ body: { messages } }) {
   const calls = messages.flatMap((message) => message.tool_calls ?? []).map(({ id }) => id);
   assert.deepEqual(
@@ -26,18 +29,22 @@ function assertPaired({ body: { messages } }) {
 }
 
 describe('the input', () => {
-  it('is worded as recorded, in under 8 KB (PROOFLOOP_UPDATE=1 records it anew)', async () => {
+  it('is worded as recorded, in under 10,000 bytes with the longest orientation (PROOFLOOP_UPDATE=1 records it anew)', async () => {
     const [{ body }] = (await new Project(FAILING).fix([blocked], { scope: ['src/**'] })).requests;
     const tools = body.tools.map(
       ({ function: { name, description, parameters } }) =>
         `${name}: ${description}\n  ${JSON.stringify(parameters)}`,
     );
-    const prompt = `${[...body.messages.map(({ content }) => content), ...tools].join('\n\n').replace(/in \S+ on \w+,/, 'in SHELL on PLATFORM,')}\n`;
+    const prompt = `${[...body.messages.map(({ content }) => content), ...tools]
+      .join('\n\n')
+      .replace(/in \S+ on \w+,/, 'in SHELL on PLATFORM,')
+      .replace(/node \(.*\)/, 'node (VERSION)')
+      .replace(/branch \S+;/, 'branch BRANCH;')}\n`;
     const recorded = join(PROJECT_ROOT, 'test/fixtures/first-request.txt');
     if (process.env.PROOFLOOP_UPDATE) writeFileSync(recorded, prompt);
 
     assert.equal(prompt, readFileSync(recorded, 'utf8'));
-    assert.ok(JSON.stringify(body).length < 8000);
+    assert.ok(JSON.stringify(body).length < 10_000 - LONGEST_ORIENTATION);
   });
 
   it('only grows at its end, across a rejection and a resume', async () => {
@@ -64,7 +71,7 @@ describe('the input', () => {
 
     assert.equal(
       await instructions({ 'AGENTS.md': '\ufeffUse\r\ntabs.\r\n', 'CLAUDE.md': 'No.' }),
-      await instructions({ 'AGENTS.md': 'Use\ntabs.\n' }),
+      await instructions({ 'AGENTS.md': 'Use\ntabs.\n', 'CLAUDE.md': '' }),
     );
     assert.match(await instructions({ 'CLAUDE.md': 'Use spaces.' }), /Use spaces/);
   });

@@ -9,6 +9,8 @@ import {
   FAILING,
   fix,
   FIXED_SOURCE,
+  read,
+  shell,
   SOURCE_PATH,
   testFile,
   UNCOVERED,
@@ -170,6 +172,15 @@ describeWithSandbox('a run in the sandbox', () => {
 
     assert.equal(run.sandbox.active, true);
     assert.match(project.trace('key'), /^(false)+$/);
+  });
+
+  it('confines a check that the model runs, as it needs no approval', async () => {
+    const project = new Project({ ...UNCOVERED, 'lint.js': '' });
+    const steps = [read('lint.js'), write('lint.js', READS_KEY), shell('node lint.js'), blocked];
+
+    const run = await project.fix(steps, { ...AUTO, extraChecks: ['node lint.js'] });
+
+    assert.match(outputsOf(run)[2], /^Exit status 1[^]*id_ed25519/);
   });
 
   it('runs a command unasked, filters its output, and knows how a cut-off one ended', async () => {

@@ -50,7 +50,7 @@ describe('the matches of a search', () => {
       context: 1,
     });
 
-    assert.equal(text, 'f:1: a\nf:2: b\nf-3- c\n--\nf-5- e\nf:6: f\n[3 matching lines in 1 file.]');
+    assert.equal(text, 'f:1: a\nf:2: b\n3- c\n--\n5- e\nf:6: f\n[3 matching lines in 1 file.]');
   });
 
   it('show the text around a match in a long line', async () => {

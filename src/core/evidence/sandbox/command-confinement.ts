@@ -4,7 +4,7 @@ import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { isSecret } from '../../policy';
 import { BESIDE_PROGRAMS, TOOLCHAIN_VARIABLES, TOOLCHAINS } from '../../policy/home-folders';
 import { type Confinement, rulesFor } from '../../process';
-import { filesBelow, findVirtualEnvironment, programsFolder, readText } from '../../project';
+import { filesBelow, projectVariables, readText } from '../../project';
 import { pathWithin } from '../../util/paths';
 import type { RunContext } from '../run-context';
 import { secretVariables } from '../secrets';
@@ -27,17 +27,15 @@ const GIT_FOLDER_LINE = /^gitdir: (.+)$/m;
 type Variables = Record<string, string | undefined>;
 
 /** The project's own programs come first, as for its tests, and secret variables are removed. */
-export async function commandEnvironment(root: string): Promise<Variables> {
+export async function commandEnvironment({ workspace, log }: RunContext): Promise<Variables> {
   const env: Variables = {};
   for (const name of secretVariables().keys()) env[name] = undefined;
 
-  const folders = [join(root, 'node_modules/.bin'), ...(await programFolders())];
-  const virtualEnvironment = await findVirtualEnvironment(root, process.env);
-  if (virtualEnvironment) {
-    env.VIRTUAL_ENV = virtualEnvironment;
-    folders.unshift(programsFolder(virtualEnvironment));
-  }
-  return { ...env, PATH: folders.join(delimiter) };
+  const path = (await programFolders()).join(delimiter);
+  return {
+    ...env,
+    ...(await projectVariables(workspace.root, log.state.options.testCommand ?? '', path)),
+  };
 }
 
 export async function commandConfinement(run: RunContext, env: Variables): Promise<Confinement> {

@@ -21,7 +21,7 @@ export function executorFor(run: RunContext, workload: Workload): Executor {
 function commandExecutor(run: RunContext): Executor {
   return {
     async run(request) {
-      const env = await commandEnvironment(run.workspace.root);
+      const env = await commandEnvironment(run);
       const executor = sandboxExecutor(() => commandConfinement(run, env));
       return executor.run({ ...request, env: { ...env, ...request.env } });
     },

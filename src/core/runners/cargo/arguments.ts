@@ -10,8 +10,10 @@ export interface CargoTarget {
 export interface CargoPlan {
   targets?: CargoTarget[];
   filter?: string;
+  showsOutput?: boolean;
 }
 
+const SHOW_OUTPUT = '--show-output';
 const TAKES_VALUE =
   /^(-[pjFZC]|--(package|exclude|bin|example|test|bench|features|jobs|profile|target|target-dir|manifest-path|message-format|color|config|skip|test-threads|format|logfile))$/;
 const PICKS_TARGETS = /^--(lib|doc|bins?|examples?|tests?|bench(es)?|all-targets)$/;
@@ -50,15 +52,18 @@ export function parseCargoTest(args: string[]): CargoTestCommand | undefined {
 }
 
 /** A narrowed run builds each target apart, so that a file that does not compile hides no other. */
-export function cargoSteps(args: string[], { targets, filter }: CargoPlan): string[][] | undefined {
+export function cargoSteps(args: string[], plan: CargoPlan): string[][] | undefined {
+  const { targets, filter, showsOutput } = plan;
   const command = parseCargoTest(args);
   if (!command) return undefined;
   const { head, options, harness } = command;
   // The harness runs what matches any filter, so one more would widen the user's.
   const hasOwnFilter =
     [...options, ...harness].some(isOperand) || harness.flat().includes('--exact');
+  // The harness refuses an option that is given twice.
+  const shown = showsOutput && !harness.flat().includes(SHOW_OUTPUT) ? [SHOW_OUTPUT] : [];
   const step = (chosen: Argument[], filters: string[]): string[] =>
-    [...head, OUR_OPTIONS, ...chosen, '--', ...harness, hasOwnFilter ? [] : filters].flat();
+    [...head, OUR_OPTIONS, ...chosen, '--', ...harness, shown, hasOwnFilter ? [] : filters].flat();
   if (!targets) return [step(options, filter ? [filter] : [])];
 
   const picks = options.filter((option) => PICKS_TARGETS.test(optionOf(option)));

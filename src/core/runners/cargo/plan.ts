@@ -26,6 +26,11 @@ const LEADING_DASHES = /^[-\s]+/;
 const MAY_HOLD_DOCTEST = /```|~~~|^[ \t]*\/\/[/!] {5}/m;
 
 export async function planCargoRun(request: RunnerRequest): Promise<CargoPlan> {
+  const plan = await planNarrowing(request);
+  return request.showsOutput ? { ...plan, showsOutput: true } : plan;
+}
+
+async function planNarrowing(request: RunnerRequest): Promise<CargoPlan> {
   const { root, only, filter } = request;
   if (only) return planSelection(request, only);
   if (filter === undefined) return {};

@@ -24,11 +24,11 @@ export async function launchPython(
   request: RunnerRequest,
   runner: PythonRunner,
 ): Promise<RunnerSetup | undefined> {
-  const { root, reportDir, only, filter, invocations } = request;
+  const { root, reportDir, only, filter, showsOutput, invocations } = request;
   if (invocations.length === 0 && !(await isPythonProject(root))) return undefined;
   const { env, path } = await preparePython(request);
   const files = only?.files.map((file) => join(root, file));
-  const selection = { root, files, names: only?.names, filter };
+  const selection = { root, files, names: only?.names, filter, showsOutput };
   await writeFile(join(reportDir, 'selection.json'), JSON.stringify(selection));
   return {
     env: { ...env, [runner.variable]: reportDir },
