@@ -7,7 +7,7 @@ import type { Outcome } from './rule';
 
 const ID_LENGTH = 12;
 
-interface NewFinding extends Pick<Finding, 'kind' | 'summary' | 'files'> {
+interface NewFinding extends Pick<Finding, 'kind' | 'summary' | 'files' | 'location'> {
   /**
    * What a waiver is given for: when this changes, the waiver lapses. Waivers are stored by its
    * hash, so its shape must stay the same from one release to the next.
@@ -15,10 +15,10 @@ interface NewFinding extends Pick<Finding, 'kind' | 'summary' | 'files'> {
   identity: unknown;
 }
 
-export function finding(state: RunState, { kind, summary, files, identity }: NewFinding): Finding {
+export function finding(state: RunState, { kind, identity, ...facts }: NewFinding): Finding {
   const hash = createHash('sha256').update(JSON.stringify([kind, identity]));
   const id = hash.digest('hex').slice(0, ID_LENGTH);
-  return { id, kind, summary, files, waived: state.waivers.has(id) };
+  return { id, kind, ...facts, waived: state.waivers.has(id) };
 }
 
 /** An outcome that has findings is met once all of them are waived. */

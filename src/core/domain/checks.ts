@@ -14,6 +14,8 @@ export interface Finding {
   summary: string;
   /** The changed files that it is about. */
   files: string[];
+  /** The line that it points at, in the present files. */
+  location?: { file: string; line: number };
   waived: boolean;
 }
 
