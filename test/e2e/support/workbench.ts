@@ -266,8 +266,9 @@ export class Workbench {
     return this.status.filter({ hasText: pattern }).waitFor();
   }
 
+  /** Only links: a tab that is shown again first draws its remembered lenses as plain text. */
   lens(text) {
-    return this.editor.locator('.codelens-decoration > *', { hasText: text });
+    return this.editor.locator('.codelens-decoration > a', { hasText: text });
   }
 
   /** A lens in the row right above this line of the file. */
