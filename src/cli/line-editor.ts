@@ -21,6 +21,7 @@ export class LineEditor {
   #entered: string[] = [];
   /** The row of the cursor within the line, while the line is off the screen. */
   #hiddenRow: number | undefined;
+  #row = 0;
   #isClosed = false;
 
   constructor(
@@ -69,7 +70,13 @@ export class LineEditor {
     this.#reader.close();
   }
 
-  readonly #onKey = (): void => this.listener.onKey();
+  readonly #onKey = (): void => {
+    // In a paste, readline does not note that the line has wrapped until it draws it anew.
+    const { rows } = this.#reader.getCursorPos();
+    if (rows > this.#row) this.#reader.prompt(true);
+    this.#row = rows;
+    this.listener.onKey();
+  };
 
   #enter(line: string): void {
     this.#entered.push(line);

@@ -15,6 +15,16 @@ export function quoteArgument(text: string, platform: Platform = process.platfor
   return platform === 'win32' ? quoteForCmd(text) : quoteWord(text);
 }
 
+const BACKSLASH_IN_PATH = /\\(?=[\p{L}\p{N}_.@])/gu;
+
+/**
+ * The command as a reader of POSIX words needs it: in cmd.exe, the backslashes of `.\mvnw.cmd` part
+ * folders and escape nothing. Each character keeps its position.
+ */
+export function withForwardSlashes(command: string, platform: Platform = process.platform): string {
+  return platform === 'win32' ? command.replace(BACKSLASH_IN_PATH, '/') : command;
+}
+
 const NEEDS_NO_QUOTES_IN_CMD = /^[\w@+:./\\-]+$/;
 
 function quoteForCmd(text: string): string {
@@ -56,9 +66,42 @@ export function treeKillCommand(
   pid: number,
   env: NodeJS.ProcessEnv,
 ): { program: string; args: string[] } {
-  const windows = readVariable(env, 'SYSTEMROOT', 'win32') ?? 'C:\\Windows';
   return {
-    program: win32.join(windows, 'System32', 'taskkill.exe'),
+    program: systemProgram('taskkill.exe', env),
     args: ['/pid', String(pid), '/t', '/f'],
   };
+}
+
+/** A process that we started, and a time just before that. */
+export interface StartedProcess {
+  id: number;
+  since: number;
+}
+
+/**
+ * Ends the trees that these processes leave behind on Windows. They die with us, so `taskkill` can no
+ * longer start from them. An id may be used again, so only a child counts that was made in our time:
+ * before `PROOFLOOP_DIED_AT`, which the caller sets.
+ */
+export function orphanKillCommand(
+  parents: StartedProcess[],
+  env: NodeJS.ProcessEnv,
+): { program: string; args: string[] } {
+  const taskkill = systemProgram('taskkill.exe', env).replaceAll("'", "''");
+  const pipelines = parents.map(({ id, since }) =>
+    [
+      `Get-CimInstance Win32_Process -Filter 'ParentProcessId=${id}'`,
+      `Where-Object { $made = ([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds(); $made -ge ${since} -and $made -le [long]$env:PROOFLOOP_DIED_AT }`,
+      `ForEach-Object { & '${taskkill}' /pid $_.ProcessId /t /f }`,
+    ].join(' | '),
+  );
+  return {
+    program: systemProgram('WindowsPowerShell/v1.0/powershell.exe', env),
+    args: ['-NoProfile', '-NonInteractive', '-Command', pipelines.join('; ')],
+  };
+}
+
+function systemProgram(path: string, env: NodeJS.ProcessEnv): string {
+  const windows = readVariable(env, 'SYSTEMROOT', 'win32') ?? 'C:\\Windows';
+  return win32.join(windows, 'System32', path);
 }

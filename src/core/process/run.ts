@@ -47,13 +47,14 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
 
 async function startAndWatch(request: ProcessRequest): Promise<Outcome> {
   if (request.signal?.aborted) return { ending: 'cancelled', exitCode: null, output: '' };
+  const since = Date.now();
   let started: Started;
   try {
     started = await start(request);
   } catch (error) {
     return { ending: 'not-started', exitCode: null, output: await whyNotStarted(request, error) };
   }
-  const release = killAfterExit(started.pid);
+  const release = killAfterExit(started.pid, since);
   const outcome = await watch(started, request);
   release();
   return outcome;

@@ -5,14 +5,14 @@ import type { Socket } from 'node:net';
 import { isAbsolute, parse, resolve } from 'node:path';
 import { quoteWord } from '../util/shell-words';
 import { childEnvironment } from './environment';
-import { POSIX_SHELL, type Platform } from './platform';
+import { orphanKillCommand, POSIX_SHELL, type Platform, type StartedProcess } from './platform';
 
 export interface WatchdogProgram {
   program: string;
   args: string[];
   env?: Record<string, string>;
   /** Each message replaces the one before. One that a kill cuts short has no effect. */
-  message(groups: number[], paths: string[]): string;
+  message(groups: StartedProcess[], paths: string[]): string;
 }
 
 const SHELL_CLEAN_UP = `clean_up() {
@@ -30,17 +30,20 @@ const SHELL_CLEAN_UP = `clean_up() {
 trap 'eval "clean_up $paths"' EXIT
 `;
 
-const NODE_CLEAN_UP = `let last = '[]', rest = '';
+const NODE_CLEAN_UP = `let last = '{"paths":[]}', rest = '';
 process.stdin.setEncoding('utf8').on('data', (text) => {
   const lines = (rest + text).split('\\n');
   rest = lines.pop();
   last = lines.pop() ?? last;
 }).on('error', () => {}).on('close', () => {
+  const { kill, paths } = JSON.parse(last);
+  const env = { ...process.env, PROOFLOOP_DIED_AT: String(Date.now()) };
+  if (kill) require('child_process').spawnSync(kill.program, kill.args, { env, windowsHide: true, timeout: 30000 });
   const options = { recursive: true, force: true, maxRetries: 10 };
-  for (const path of JSON.parse(last)) require('fs').rm(path, options, () => {});
+  for (const path of paths) require('fs').rm(path, options, () => {});
 });`;
 
-/** Windows has no sh and no process groups, but there Node ends our direct children with us. */
+/** Windows has no sh and no process groups. There Node ends our children with us, but not theirs. */
 export function watchdogProgram(platform: Platform): WatchdogProgram {
   if (platform === 'win32') {
     const env = { ELECTRON_RUN_AS_NODE: '1' };
@@ -48,26 +51,32 @@ export function watchdogProgram(platform: Platform): WatchdogProgram {
       program: process.execPath,
       args: ['-e', NODE_CLEAN_UP],
       env,
-      message: (_, paths) => `${JSON.stringify(paths)}\n`,
+      message: windowsMessage,
     };
   }
   return { program: POSIX_SHELL, args: ['-s'], message: shellMessage };
 }
 
+function windowsMessage(groups: StartedProcess[], paths: string[]): string {
+  const kill = groups.length > 0 ? orphanKillCommand(groups, process.env) : undefined;
+  return `${JSON.stringify({ kill, paths })}\n`;
+}
+
 /** The shell runs nothing in the braces until it has read the closing one. */
-function shellMessage(groups: number[], paths: string[]): string {
+function shellMessage(groups: StartedProcess[], paths: string[]): string {
+  const ids = groups.map(({ id }) => id).join(' ');
   const pathWords = paths.map(quoteWord).join(' ');
-  return `{ groups='${groups.join(' ')}'; paths=${quoteWord(pathWords)}; ${SHELL_CLEAN_UP}}\n`;
+  return `{ groups='${ids}'; paths=${quoteWord(pathWords)}; ${SHELL_CLEAN_UP}}\n`;
 }
 
 // Each entry is an object of its own, so that the same id or path can be registered twice.
-const groups = new Set<{ id: number }>();
+const groups = new Set<StartedProcess>();
 const paths = new Set<{ path: string }>();
 let pipe: Socket | undefined;
 
 /** Ends that process group if we die first. The function that it returns cancels this. */
-export function killAfterExit(id: number): () => void {
-  return process.platform === 'win32' ? () => undefined : register(groups, { id });
+export function killAfterExit(id: number, since: number): () => void {
+  return register(groups, { id, since });
 }
 
 /** Removes that path once we have exited, even by SIGKILL. The function it returns cancels this. */
@@ -81,7 +90,7 @@ export function removeAfterExit(absolutePath: string): () => void {
 
 /** Call it before starting a child, which would be unguarded while the watchdog starts. */
 export function prepareWatchdog(): void {
-  if (process.platform !== 'win32') pipe ??= start();
+  pipe ??= start();
 }
 
 function register<T>(entries: Set<T>, entry: T): () => void {
@@ -94,9 +103,8 @@ function register<T>(entries: Set<T>, entry: T): () => void {
 
 function update(): void {
   pipe ??= start();
-  const groupIds = [...groups].map(({ id }) => id);
   const pathNames = [...paths].map(({ path }) => path);
-  pipe?.write(watchdogProgram(process.platform).message(groupIds, pathNames));
+  pipe?.write(watchdogProgram(process.platform).message([...groups], pathNames));
 }
 
 /** If it cannot start, or dies, commands still run, and the next change starts another. */

@@ -49,8 +49,9 @@ export async function launchIntercepted(
   const hook = join(assetsDir, `hooks/${program}.cjs`);
   // In the editor, our own executable is Electron.
   const variables = { ELECTRON_RUN_AS_NODE: '1' };
-  await writeShim(shims, program, [process.execPath, hook, reportDir, realProgram], variables);
-  return { path: [shims], read: () => readStarts(reportDir, interception) };
+  const command = [process.execPath, hook, reportDir, realProgram];
+  const shimEnv = await writeShim(shims, program, command, variables);
+  return { path: [shims], env: shimEnv, read: () => readStarts(reportDir, interception) };
 }
 
 async function readStarts(reportDir: string, interception: Interception): Promise<RunnerResult> {

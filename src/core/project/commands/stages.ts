@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { withForwardSlashes } from '../../process';
 import { type ShellSegment, type ShellWord, splitCommand } from '../../util/shell-words';
 import { isInside } from '../../util/paths';
 import { readText } from '../project-files';
@@ -46,17 +47,22 @@ const CONCURRENT_COMMAND = /[ :]/;
 const SCRIPT_SHORTHAND = /^(npm|pnpm|yarn):/;
 
 /** Follows a command through package scripts, make and shell scripts, by reading alone. */
-export async function expandCommand(root: string, command: string): Promise<Expansion> {
+export async function expandCommand(
+  root: string,
+  command: string,
+  platform = process.platform,
+): Promise<Expansion> {
   const expansion: Expansion = { stages: [], programs: new Set(), files: new Set() };
   let segmentsLeft = MOST_SEGMENTS;
 
   /** `callers` are the stages on the way here, so a script that calls itself is followed once. */
   async function expand(script: Script, callers: string[]): Promise<void> {
-    const segments = splitCommand(script.command);
+    const text = withForwardSlashes(script.command, platform);
+    const segments = splitCommand(text);
     const isPlain = segments !== undefined;
     let { folder } = script;
     let operatorBefore: ShellSegment['operator'];
-    for (const segment of segments ?? splitLoosely(script.command)) {
+    for (const segment of segments ?? splitLoosely(text)) {
       if (segmentsLeft === 0) return;
       segmentsLeft -= 1;
       const stage = stageOf(segment, {

@@ -1,5 +1,5 @@
 // A test command can be narrowed if it comes down to one call of a tool that takes packages.
-import { quoteArgument } from '../../process';
+import { quoteArgument, withForwardSlashes } from '../../process';
 import { splitCommand } from '../../util/shell-words';
 import type { Invocation } from '../commands/invocation';
 import { programIndex, programOf } from '../commands/launchers';
@@ -44,7 +44,7 @@ function rootScriptOf(invocation: Invocation): string | undefined {
 
 /** `launcher` is given for the text of a package script. */
 function parseCall(command: string, launcher?: string): SingleCall | undefined {
-  const [segment, ...others] = splitCommand(command) ?? [];
+  const [segment, ...others] = splitCommand(withForwardSlashes(command)) ?? [];
   if (!segment || others.length > 0 || segment.redirections.length > 0) return undefined;
   const { words } = segment;
   if (words.some(({ expands }) => expands)) return undefined;
