@@ -26,13 +26,28 @@ const shared = {
 };
 const GRAMMARS_FOLDER = 'grammars';
 const GRAMMARS = ['javascript', 'typescript', 'tsx', 'python', 'go', 'rust', 'java'];
+/** Anthropic's SDK is a file of its own, which only those who use it pay to parse. */
+const ANTHROPIC_SDK = { module: '@anthropic-ai/sdk/client', file: 'anthropic-sdk.js' };
+const separateSdk = {
+  name: 'separate-sdk',
+  setup(bundler) {
+    const filter = new RegExp(`^${ANTHROPIC_SDK.module}$`);
+    const namespace = 'separate-sdk';
+    const path = `./${ANTHROPIC_SDK.file}`;
+    // Through `require`, so that Node's loader of ES modules need not start.
+    const contents = `module.exports = require('${path}');`;
+    bundler.onResolve({ filter }, () => ({ path, namespace }));
+    bundler.onLoad({ filter: /./, namespace }, () => ({ contents }));
+    bundler.onResolve({ filter: /./, namespace }, () => ({ path, external: true }));
+  },
+};
 const forNode = {
   ...shared,
   platform: 'node',
   target: 'node20',
   format: 'cjs',
   mainFields: ['module', 'main'],
-  plugins: [packedTables],
+  plugins: [packedTables, separateSdk],
   define: { BUNDLED_GRAMMARS: JSON.stringify(GRAMMARS_FOLDER) },
 };
 const HOOKS = 'src/hooks';
@@ -110,9 +125,23 @@ async function copyGrammars() {
   await copyFile('src/core/syntax/NOTICE.txt', join(to, 'NOTICE.txt'));
 }
 
+function buildAnthropicSdk() {
+  const contents = `export { BaseAnthropic } from '${ANTHROPIC_SDK.module}';`;
+  return build({
+    ...forNode,
+    stdin: { contents, resolveDir: '.' },
+    outfile: join(outdir, ANTHROPIC_SDK.file),
+    plugins: [],
+    define: { navigator: 'undefined' },
+  });
+}
+
 const chosen = positionals.length > 0 ? positionals : Object.keys(targets);
 const results = await Promise.all(chosen.map((name) => targets[name]()));
-if (chosen.includes('cli') || chosen.includes('extension')) await copyGrammars();
+if (chosen.includes('cli') || chosen.includes('extension')) {
+  results.push(await buildAnthropicSdk());
+  await copyGrammars();
+}
 if (positionals.length === 0) {
   await writeFile(join(outdir, 'THIRD-PARTY-NOTICES.txt'), await noticesOf(results));
 }

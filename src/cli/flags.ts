@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { PROOF_CHECK } from '../core/domain/checks';
+import { reasoningLevelSchema } from '../core/domain/model';
 import { kindNameSchema, type RunOptions, sandboxModeSchema } from '../core/domain/options';
 import type { UserDecisions } from '../core/domain/session';
 import { PROTOCOL_NAMES } from '../core/session';
@@ -75,11 +76,7 @@ export function addStopHookFlag(command: Command): void {
 export function addModelFlags(command: Command): void {
   command
     .optionsGroup('The model:')
-    .option(
-      '--base-url <url>',
-      'an OpenAI-compatible endpoint (or PROOFLOOP_BASE_URL; default: OpenAI)',
-      nonEmpty,
-    )
+    .option('--base-url <url>', 'the endpoint (or PROOFLOOP_BASE_URL; default: OpenAI)', nonEmpty)
     .option(
       '--model <name>',
       'the model (or PROOFLOOP_MODEL); its key is PROOFLOOP_API_KEY',
@@ -87,19 +84,25 @@ export function addModelFlags(command: Command): void {
     )
     .option('--fallback-model <name>', 'takes over if the first keeps failing', nonEmpty)
     .addOption(
-      oneOf(PROTOCOL_NAMES, '--api <api>', "default: chat, except on OpenAI's own endpoint"),
+      oneOf(PROTOCOL_NAMES, '--api <api>', 'default: chat, except at OpenAI and Anthropic'),
     )
+    .addOption(oneOf(reasoningLevelSchema.options, '--reasoning <level>', "default: the service's"))
     .option('--context-window <tokens>', 'default: what the service says, or 128000', count)
     .option('--temperature <number>', "default: the service's", temperature)
     .option('--idle-timeout <seconds>', 'give up on a silent reply', seconds)
     .optionsGroup('Budgets:')
     .option('--max-turns <n>', 'default: 50', count)
     .option('--max-tool-calls <n>', 'default: 200', count)
-    .option('--max-tokens <n>', 'default: 2000000', count)
+    .option('--max-tokens <n>', 'a cached one counts a tenth (default: 2000000)', count)
     .option('--max-minutes <n>', 'not counting waits for you or the tests (default: 30)', amount)
     .option('--max-risky <n>', 'approved risky actions (default: 20)', countOrNone)
-    .option('--max-cost <amount>', 'needs the two prices', amount)
+    .option('--max-cost <amount>', 'needs the input and output prices', amount)
     .option('--input-price <amount>', 'for a million input tokens', price)
+    .option(
+      '--cached-price <amount>',
+      'for a million cached ones (default: a tenth of that)',
+      price,
+    )
     .option('--output-price <amount>', 'for a million output tokens', price);
 }
 

@@ -51,7 +51,11 @@ export function resultLine(state: RunState, result: RunResult, explanation?: Exp
     counts,
     cost,
     sandbox: result.sandbox,
-    usage: { inputTokens: state.totals.inputTokens, outputTokens: state.totals.outputTokens },
+    usage: {
+      inputTokens: state.totals.inputTokens,
+      outputTokens: state.totals.outputTokens,
+      cachedTokens: state.totals.cachedTokens,
+    },
     hunks: explanation?.hunks.map(({ file, line, label, tests }) => ({ file, line, label, tests })),
     hints: explanation?.hints,
   };

@@ -1,4 +1,5 @@
+import { KEY_VARIABLES } from '../core/session';
+
 export function keysInEnvironment(): string[] {
-  const { PROOFLOOP_API_KEY = '', OPENAI_API_KEY = '' } = process.env;
-  return [PROOFLOOP_API_KEY, OPENAI_API_KEY].filter((key) => key !== '');
+  return KEY_VARIABLES.flatMap((name) => process.env[name] || []);
 }

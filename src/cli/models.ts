@@ -2,12 +2,18 @@ import { UsageError } from '../core/domain/errors';
 import type { RunOptions } from '../core/domain/options';
 import type { Model } from '../core/domain/model';
 import type { Models } from '../core/domain/ports';
-import { createModel, keyFromEnvironment, OPENAI_BASE_URL } from '../core/session';
+import {
+  ANTHROPIC_BASE_URL,
+  createModel,
+  keyFromEnvironment,
+  keyVariableFor,
+  OPENAI_BASE_URL,
+} from '../core/session';
 import { commandLineFetch } from './fetch';
 
 type ModelChoice = Pick<
   RunOptions,
-  'baseUrl' | 'model' | 'fallbackModel' | 'api' | 'temperature' | 'idleTimeoutSeconds'
+  'baseUrl' | 'model' | 'fallbackModel' | 'api' | 'temperature' | 'reasoning' | 'idleTimeoutSeconds'
 >;
 
 /** Flags come first, then what the run had, then the environment. */
@@ -15,12 +21,14 @@ export function chooseModel(given: ModelChoice, earlier: ModelChoice = {}): Mode
   const { PROOFLOOP_BASE_URL, PROOFLOOP_MODEL } = process.env;
   // A run from the editor may have used one of VS Code's models, which has no endpoint.
   const earlierModel = earlier.baseUrl === undefined ? undefined : earlier.model;
+  const usualUrl = given.api === 'anthropic' ? ANTHROPIC_BASE_URL : OPENAI_BASE_URL;
   return {
-    baseUrl: given.baseUrl ?? earlier.baseUrl ?? (PROOFLOOP_BASE_URL || OPENAI_BASE_URL),
+    baseUrl: given.baseUrl ?? earlier.baseUrl ?? (PROOFLOOP_BASE_URL || usualUrl),
     model: given.model ?? earlierModel ?? (PROOFLOOP_MODEL || undefined),
     fallbackModel: given.fallbackModel ?? earlier.fallbackModel,
     api: given.api ?? earlier.api,
     temperature: given.temperature ?? earlier.temperature,
+    reasoning: given.reasoning ?? earlier.reasoning,
     idleTimeoutSeconds: given.idleTimeoutSeconds ?? earlier.idleTimeoutSeconds,
   };
 }
@@ -34,10 +42,11 @@ export function modelsOf(choice: ModelChoice): Models {
     );
   }
   const apiKey = keyFromEnvironment(baseUrl, process.env);
-  if (!apiKey && baseUrl === OPENAI_BASE_URL) {
+  const keyVariable = keyVariableFor(baseUrl);
+  if (!apiKey && keyVariable) {
     throw new UsageError(
-      'There is no key for OpenAI. ' +
-        'Set PROOFLOOP_API_KEY or OPENAI_API_KEY, or give another --base-url.',
+      `There is no key for ${new URL(baseUrl).host}. ` +
+        `Set PROOFLOOP_API_KEY or ${keyVariable}, or give another --base-url.`,
     );
   }
   const create = (name: string): Model =>

@@ -81,6 +81,7 @@ function usageText({ totals }: RunState, { counts, cost }: RunResult): string {
     counted(counts.modelRequests, 'request'),
     counted(totals.inputTokens + totals.outputTokens, 'token'),
   ];
+  if (totals.cachedTokens > 0) parts.push(`${totals.cachedTokens} of them cached`);
   if (cost !== undefined) parts.push(`cost ${cost.toFixed(4)}`);
   return parts.join(', ');
 }

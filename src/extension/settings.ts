@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { reasoningLevelSchema } from '../core/domain/model';
 import { runOptionsSchema } from '../core/domain/options';
 import type { RunOptions } from '../core/domain/options';
 import { PROTOCOL_NAMES } from '../core/session';
@@ -28,6 +29,7 @@ const loopSchema = runOptionsSchema.pick({
   maxRisky: true,
   maxCost: true,
   inputPrice: true,
+  cachedPrice: true,
   outputPrice: true,
 });
 const modelSchema = runOptionsSchema.pick({ temperature: true, idleTimeoutSeconds: true }).extend({
@@ -36,6 +38,9 @@ const modelSchema = runOptionsSchema.pick({ temperature: true, idleTimeoutSecond
   model: z.string().trim().optional(),
   fallbackModel: z.string().trim().optional(),
   api: z.enum(['auto', ...PROTOCOL_NAMES]).transform((api) => (api === 'auto' ? undefined : api)),
+  reasoning: z
+    .enum(['auto', ...reasoningLevelSchema.options])
+    .transform((level) => (level === 'auto' ? undefined : level)),
 });
 const labelSchema = z.object({ labelHunks: z.boolean(), labelSeconds: z.number().positive() });
 const allowListSchema = z.object({ allowedCommands: z.array(z.string()).default([]) });

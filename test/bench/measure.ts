@@ -8,12 +8,13 @@ import { pathToFileURL } from 'node:url';
 import { tempFolder } from '../support/folders';
 import { TASK } from '../support/sample-project';
 
-/** `target` is the most that `value` may be. `basis` gives the times behind a ratio. */
+/** `value` should be at most `target`, and at least `least`. `basis` gives the times behind a ratio. */
 export interface Figure {
   name: string;
   value: number;
   unit: string;
   target?: number;
+  least?: number;
   basis?: string;
 }
 

@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { packageExtension } from '../e2e/support/vsix';
+import { cacheBenchmark } from './cache';
 import { monorepoBenchmark, pytestBenchmark, vitestBenchmark } from './check';
 import { largeRepositoryBenchmark } from './large-repository';
 import { longRunBenchmark } from './long-run';
@@ -13,6 +14,7 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   '10k': () => largeRepositoryBenchmark(10_000),
   '100k': () => largeRepositoryBenchmark(100_000),
   long: longRunBenchmark,
+  cache: cacheBenchmark,
   verdict: verdictBenchmark,
   vitest: vitestBenchmark,
   pytest: pytestBenchmark,
@@ -28,9 +30,14 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   panel: panelBenchmark,
 };
 
-function row({ name, value, unit, target, basis = '' }: Figure) {
-  const limit = target === undefined ? '' : `${target} ${unit}${value > target ? ' (missed)' : ''}`;
-  return `| ${name} | ${value.toFixed(value < 20 ? 2 : 0)} ${unit} | ${limit} | ${basis} |`;
+function goalOf({ value, unit, target, least }: Figure) {
+  if (least !== undefined) return `at least ${least} ${unit}${value < least ? ' (missed)' : ''}`;
+  return target === undefined ? '' : `${target} ${unit}${value > target ? ' (missed)' : ''}`;
+}
+
+function row(figure: Figure) {
+  const { name, value, unit, basis = '' } = figure;
+  return `| ${name} | ${value.toFixed(value < 20 ? 2 : 0)} ${unit} | ${goalOf(figure)} | ${basis} |`;
 }
 
 async function main(names) {

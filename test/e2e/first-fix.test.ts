@@ -87,11 +87,13 @@ describeInEditor('a first fix', () => {
         await bench.dialog.getByRole('button', { name: 'Try again' }).click();
         await bench.answer('Address', model.url);
         await bench.answer('API key', KEY);
-        await bench.pick('scripted');
+        await bench.row('scripted').waitFor();
+        await bench.answer('Model', 'scrip');
 
         await bench.statusIs('Verified');
         await bench.panel.locator('[data-check="fix-proven"][data-status="pass"]').waitFor();
         assert.equal(onDisk(SOURCE_PATH), FIXED_SOURCE);
+        assert.equal(model.requests[0].body.model, 'scripted', 'part of a name picks its match');
         assert.ok(
           model.requests.some(({ news }) => news.includes('takes the discount off')),
           'the model is told why it was rejected',

@@ -22,6 +22,7 @@ describe('the packaged extension', () => {
     for (const needed of [
       'dist/extension.js',
       'dist/app.js',
+      'dist/anthropic-sdk.js',
       'dist/webview.js',
       'dist/webview.css',
       'dist/grammars/tree-sitter.wasm',

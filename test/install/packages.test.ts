@@ -43,6 +43,7 @@ async function assertDoesTheJob(source, { global }) {
   ]);
   assert.deepEqual(readdirSync(join(installed, 'dist')).sort(), [
     'THIRD-PARTY-NOTICES.txt',
+    'anthropic-sdk.js',
     'cli.js',
     'grammars',
     'hooks',

@@ -1,6 +1,7 @@
 // What goes to a model service, and the events that come back.
 import assert from 'node:assert/strict';
 import { ModelError } from '../../src/core/domain/model';
+import { createModel } from '../../src/core/models';
 
 export const TOOL = { name: 'read_file', description: 'Reads.', parameters: { type: 'object' } };
 export const user = (text) => ({ role: 'user', text });
@@ -52,3 +53,60 @@ export function after(reply) {
     ],
   };
 }
+
+/** The events in which the Messages API streams these blocks. */
+export function messageEvents(blocks, stop_reason = 'tool_use', counts = {}) {
+  return [
+    { type: 'message_start', message: { content: [], usage: { input_tokens: 10, ...counts } } },
+    { type: 'ping' },
+    ...blocks.flatMap((block, index) => {
+      const { start, deltas } = inDeltas(block);
+      return [
+        { type: 'content_block_start', index, content_block: { ...block, ...start } },
+        ...deltas.map((piece) => ({ type: 'content_block_delta', index, delta: piece })),
+        { type: 'content_block_stop', index },
+      ];
+    }),
+    { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: 20 } },
+    { type: 'message_stop' },
+  ];
+}
+
+function inDeltas({ type, text, thinking, signature, input }) {
+  if (type === 'text') return { start: { text: '' }, deltas: [{ type: 'text_delta', text }] };
+  if (type === 'thinking') {
+    const deltas = [
+      { type: 'thinking_delta', thinking },
+      { type: 'signature_delta', signature },
+    ];
+    return { start: { thinking: '', signature: '' }, deltas };
+  }
+  if (type !== 'tool_use') return { start: {}, deltas: [] };
+  const json = JSON.stringify(input);
+  const pieces = [json.slice(0, 3), json.slice(3)];
+  const deltas = pieces.map((partial_json) => ({ type: 'input_json_delta', partial_json }));
+  return { start: { input: {} }, deltas };
+}
+
+/** A model that takes its answers in turn, and the last again. Nothing leaves the process. */
+export function modelAnswering(answers, settings = {}) {
+  const requests = [];
+  const fetch = async (url, { headers, body }) => {
+    const sent = body && JSON.parse(body);
+    requests.push({
+      url: String(url),
+      headers: Object.fromEntries(new Headers(headers)),
+      body: sent,
+    });
+    const answer = answers[requests.length - 1] ?? answers.at(-1);
+    if (Array.isArray(answer)) return new Response(sse(...answer));
+    return Response.json(answer.body, { status: answer.status });
+  };
+  const endpoint = { baseUrl: 'http://model.test/v1', fetch, ...settings };
+  return { model: createModel({ model: 'm', ...endpoint }), endpoint, requests };
+}
+
+export const refused = (message, status = 400, more = {}) => ({
+  status,
+  body: { error: { message, ...more } },
+});

@@ -157,7 +157,7 @@ export class Project {
     } = {},
   ) {
     const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(PROOFLOOP_|OPENAI_)/.test(name),
+      ([name]) => !/^(PROOFLOOP|OPENAI|ANTHROPIC|GEMINI|OPENROUTER)_/.test(name),
     );
     const launchedAt = performance.now();
     const child = spawn(process.execPath, [...nodeArgs, cli, ...args], {

@@ -16,7 +16,7 @@ function describeRequest(body, headers) {
   return {
     body,
     headers,
-    hasTools: Boolean(body.tools?.length),
+    hasTools: Boolean(body.tools?.length) && body.tool_choice !== 'none',
     text: contents(body.messages).join('\n'),
     results: contents(body.messages.filter((message) => message.role === 'tool')),
     /** What the model was told since its last reply. */
@@ -47,11 +47,18 @@ function stream(response, parts, promptTokens) {
 
 /**
  * A step is a call, say(), raw(), a list of calls and say(), or a function from the request to a step.
- * A request without tools gets SUMMARY and uses no step. With `apiKey`, any other key is refused.
+ * A request that allows no call gets SUMMARY. It uses no step, and nor does the picker's trial.
+ * With `apiKey`, any other key is refused.
  */
 export async function startScriptedModel(script, { apiKey = undefined } = {}) {
   const requests = [];
   let steps = [...script];
+  function nextStep({ hasTools, body, results }) {
+    if (!hasTools) return say(SUMMARY);
+    const isTrial = body.tools[0].function.name === 'get_status';
+    if (isTrial) return results.length > 0 ? say('Ready.') : call('get_status');
+    return steps.length > 1 ? steps.shift() : steps[0];
+  }
   const server = createServer(async (request, response) => {
     const json = (status, body) =>
       void response
@@ -71,7 +78,7 @@ export async function startScriptedModel(script, { apiKey = undefined } = {}) {
 
     const seen = describeRequest(JSON.parse(text), request.headers);
     requests.push(seen);
-    const next = !seen.hasTools ? say(SUMMARY) : steps.length > 1 ? steps.shift() : steps[0];
+    const next = nextStep(seen);
     const step = typeof next === 'function' ? await next(seen) : next;
     if (step.respond) step.respond(response, seen);
     else stream(response, [step].flat(), Math.ceil(text.length / 4));

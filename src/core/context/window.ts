@@ -1,5 +1,6 @@
 import type { Recorder } from '../domain/ports';
 import type { Thread } from '../domain/state';
+import { withOutputCleared } from '../state';
 import { shortened } from '../util/wording';
 import { restate } from './restatement';
 import { estimateTokens, tokensOf } from './tokens';
@@ -16,16 +17,18 @@ const SHARE = {
   /** The latest turns, which are kept as they are. */
   recent: 0.2,
   summary: 0.06,
+  reasoning: 0.1,
   /** All the tool results of one turn. */
   output: 0.3,
 };
 const MOST_SUMMARY_TOKENS = 2000;
+const MOST_REASONING_TOKENS = 16_000;
 const MOST_RATIO = 3;
 const OUTPUT_CHARACTERS = { least: 1500, most: 30_000 };
 const CHARACTERS_PER_TOKEN = { output: 3.5, summary: 4 };
 
 /** Asks the model about the thread's first `items` items. Undefined if it gave no summary. */
-export type Summarise = (items: number, maxOutputTokens: number) => Promise<string | undefined>;
+export type Summarise = (items: number, tokens: number) => Promise<string | undefined>;
 
 /** Keeps a conversation inside the model's context window. */
 export class ContextWindow {
@@ -39,6 +42,11 @@ export class ContextWindow {
   get tokens(): number {
     const stated = this.log.state.options.contextWindow ?? this.#reported ?? DEFAULT_TOKENS;
     return Math.min(stated, this.#refusedAt);
+  }
+
+  /** A model's reasoning counts against any limit on its output, so this much is added to one. */
+  get reasoningRoom(): number {
+    return Math.min(MOST_REASONING_TOKENS, Math.floor(this.tokens * SHARE.reasoning));
   }
 
   /** What the service says of its model. */
@@ -79,10 +87,18 @@ export class ContextWindow {
     const old = this.#oldItems(thread);
     // The first item is the task.
     const hasOldTurns = old > 1;
+    const cleared = { ...thread, items: withOutputCleared(thread.items, old) };
+    const isClearingEnough = !this.#exceeds(cleared, SHARE.goal);
+    const wantsSummary = hasOldTurns && !isClearingEnough;
+    // Until their output is cleared, the old turns are in the service's cache, and say more.
+    const summarisesFirst = wantsSummary && this.#canSummarise(thread, old);
+    let summary = summarisesFirst ? await this.#summaryOf(old, summarise) : undefined;
     if (hasOldTurns) this.log.record({ type: 'output-cleared', thread: id, items: old });
-    if (!this.#exceeds(thread, SHARE.goal)) return;
+    if (isClearingEnough) return;
 
-    const summary = hasOldTurns ? await this.#summaryOf(thread, old, summarise) : undefined;
+    if (wantsSummary && !summarisesFirst && this.#canSummarise(thread, old)) {
+      summary = await this.#summaryOf(old, summarise);
+    }
     const replaceFirst = (items: number): void => {
       let text = id === undefined ? restate(this.log.state) : thread.task;
       if (summary) text += `\n\nYour own summary of the removed turns:\n${summary}`;
@@ -97,15 +113,18 @@ export class ContextWindow {
     return this.sizeOf(thread) > this.tokens * share;
   }
 
-  /** Undefined if the model gave none, or if even the request for one would not fit. */
-  async #summaryOf(
-    thread: Thread,
-    items: number,
-    summarise: Summarise,
-  ): Promise<string | undefined> {
-    const tokens = Math.min(MOST_SUMMARY_TOKENS, Math.floor(this.tokens * SHARE.summary));
-    const inputSize = this.sizeOf({ ...thread, tools: [], items: thread.items.slice(0, items) });
-    if (inputSize + tokens >= this.tokens * SHARE.full) return undefined;
+  get #summaryTokens(): number {
+    return Math.min(MOST_SUMMARY_TOKENS, Math.floor(this.tokens * SHARE.summary));
+  }
+
+  /** Whether the request for a summary of the first `items` items would itself fit. */
+  #canSummarise(thread: Thread, items: number): boolean {
+    const inputSize = this.sizeOf({ ...thread, items: thread.items.slice(0, items) });
+    return inputSize + this.#summaryTokens < this.tokens * SHARE.full;
+  }
+
+  async #summaryOf(items: number, summarise: Summarise): Promise<string | undefined> {
+    const tokens = this.#summaryTokens;
     const summary = await summarise(items, tokens);
     return summary && shortened(summary, tokens * CHARACTERS_PER_TOKEN.summary);
   }

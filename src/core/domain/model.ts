@@ -4,7 +4,12 @@ import * as z from 'zod';
  * What a provider wants back unchanged (reasoning, signatures). It is replayed only to the model
  * that `issuer` names.
  */
-export const opaqueSchema = z.object({ issuer: z.string(), data: z.unknown() });
+export const opaqueSchema = z.object({
+  issuer: z.string(),
+  data: z.unknown(),
+  /** A digest of the input that it answered, if it is valid after no other. */
+  boundTo: z.string().optional(),
+});
 export type Opaque = z.infer<typeof opaqueSchema>;
 
 export const toolCallSchema = z.object({
@@ -37,12 +42,33 @@ export type ToolSpec = z.infer<typeof toolSpecSchema>;
 export interface ModelRequest {
   instructions: string;
   items: readonly ConversationItem[];
-  /** Empty for a summary. */
   tools: readonly ToolSpec[];
+  /** No call is wanted. The tools are there because the cached input starts with them. */
+  textOnly?: boolean;
   maxOutputTokens?: number;
 }
 
-export const usageSchema = z.object({ inputTokens: z.number(), outputTokens: z.number() });
+export const reasoningLevelSchema = z.enum([
+  'none',
+  'minimal',
+  'low',
+  'medium',
+  'high',
+  'xhigh',
+  'max',
+]);
+export type ReasoningLevel = z.infer<typeof reasoningLevelSchema>;
+
+export const usageSchema = z.object({
+  /** All of the input, cached or not. */
+  inputTokens: z.number(),
+  /** With the reasoning. */
+  outputTokens: z.number(),
+  /** The part of the input that was read from the service's cache. */
+  cachedTokens: z.number().optional(),
+  /** The part that was written to it, where the service charges for that. */
+  cacheWriteTokens: z.number().optional(),
+});
 export type Usage = z.infer<typeof usageSchema>;
 
 export interface ModelReply {

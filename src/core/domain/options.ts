@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { reasoningLevelSchema } from './model';
 
 export const sandboxModeSchema = z.enum(['auto', 'strict', 'off']);
 export type SandboxMode = z.infer<typeof sandboxModeSchema>;
@@ -54,6 +55,8 @@ export const runOptionsSchema = z.object({
   maxCost: z.number().positive().optional(),
   /** Prices for a million tokens, in the currency of `maxCost`. */
   inputPrice: z.number().nonnegative().optional(),
+  /** For input that is read from the cache. Absent: a tenth of `inputPrice`. */
+  cachedPrice: z.number().nonnegative().optional(),
   outputPrice: z.number().nonnegative().optional(),
 
   contextWindow: z.number().positive().optional(),
@@ -65,6 +68,7 @@ export const runOptionsSchema = z.object({
   fallbackModel: z.string().optional(),
   api: z.string().optional(),
   temperature: z.number().min(0).max(2).optional(),
+  reasoning: reasoningLevelSchema.optional(),
   idleTimeoutSeconds: z.number().positive().optional(),
 });
 export type RunOptions = z.infer<typeof runOptionsSchema>;

@@ -57,6 +57,8 @@ export interface Totals {
   modelRequests: number;
   inputTokens: number;
   outputTokens: number;
+  cachedTokens: number;
+  cacheWriteTokens: number;
   risky: number;
   rejections: number;
 }

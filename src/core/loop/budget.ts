@@ -1,6 +1,6 @@
 import type { Stop } from '../domain/events';
 import type { Recorder } from '../domain/ports';
-import { costOf, spentSinceResume } from '../state';
+import { costOf, spentSinceResume, weightOf } from '../state';
 import { counted } from '../util/wording';
 import { Halt } from './halt';
 
@@ -47,7 +47,7 @@ export class Budget {
     const { options } = this.log.state;
     const { maxTokens, maxCost = Infinity } = options;
     const used = spentSinceResume(this.log.state);
-    const tokens = used.inputTokens + used.outputTokens;
+    const tokens = weightOf(used);
     const cost = costOf(used, options) ?? 0;
     if (tokens >= maxTokens) throw new Halt(budgetSpent(counted(maxTokens, 'token')));
     if (cost >= maxCost) throw new Halt(budgetSpent(`${maxCost} in cost`));

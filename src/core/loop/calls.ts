@@ -29,7 +29,11 @@ export async function runCalls(
 ): Promise<Stop | undefined> {
   const { run, gatherer, signal, budget, window } = agent;
   const calls = actions.map(({ call }) => call);
-  const affordable = new Set(calls.slice(0, calls.length - budget.callsTooMany));
+  // A sub-agent's calls are not counted: the call that started it has paid for them.
+  const isSubAgent = actions.some(({ thread }) => thread !== undefined);
+  const affordable = new Set(
+    isSubAgent ? calls : calls.slice(0, calls.length - budget.callsTooMany),
+  );
   const lastFinish = calls.findLast((call) => toolbox.timingOf(call) === 'last');
   let stop: Stop | undefined;
 

@@ -5,6 +5,7 @@ import type { EventOf } from '../domain/events';
 import {
   type Model,
   ModelError,
+  type ModelErrorKind,
   type ModelReply,
   type ModelRequest,
   type Usage,
@@ -12,12 +13,13 @@ import {
 import type { Host, Models, Recorder } from '../domain/ports';
 import type { Action, Thread } from '../domain/state';
 import type { RunContext } from '../evidence';
-import { recoveryFor } from '../models';
+import { recoveryFor, withoutThoughts } from '../models';
 import { threadOf } from '../state';
 import type { Budget } from './budget';
 import { Halt } from './halt';
 
 export interface Reply {
+  /** Without any thoughts that the model wrote into it. */
   text: string;
   cutOff: boolean;
   actions: Action[];
@@ -33,10 +35,19 @@ interface ClientParts {
 
 /** How the journal describes a request. */
 type RequestRecord = Omit<EventOf<'request-sent'>, 'type' | 'at' | 'model'>;
+type AsideRecord = RequestRecord & { suffix: string };
 type MeteredReply = ModelReply & { usage: Usage };
+
+interface Aside {
+  text?: string;
+  /** Not every service can be told to call no tool: it may call one, or refuse the request. */
+  blamesTools: boolean;
+}
 
 const SUMMARY_REQUEST =
   'Summarise your work so far for yourself: what you found, what you changed, what failed and why, and what is left. Be brief and exact. Call no tool.';
+const NO_SUMMARY =
+  'The model gave no summary of its earlier turns, so they were removed without one.';
 
 /** Every request to a model goes through here, to be recorded and to have its failures handled. */
 export class ModelClient {
@@ -62,7 +73,7 @@ export class ModelClient {
   /** One reply of the main agent or a sub-agent. A failing service costs requests, but no turn. */
   async takeTurn(threadId?: string): Promise<Reply> {
     const thread = threadOf(this.#log.state, threadId);
-    let failures = 0;
+    const failures = new Map<ModelErrorKind, number>();
     for (;;) {
       await this.#makeRoom(thread, threadId);
       this.#budget.checkBeforeRequest();
@@ -72,39 +83,49 @@ export class ModelClient {
       } catch (error) {
         if (!(error instanceof ModelError)) throw error;
         const failedModel = this.#model;
-        failures++;
-        await this.#recover(error, failures, thread);
-        if (this.#model !== failedModel) failures = 0;
+        const ofThisKind = (failures.get(error.kind) ?? 0) + 1;
+        failures.set(error.kind, ofThisKind);
+        await this.#recover(error, ofThisKind, thread);
+        if (this.#model !== failedModel) failures.clear();
       }
     }
   }
 
-  /**
-   * Asks for a text about the thread's first items, without tools. The run can do without it, so a
-   * failing service is not retried.
-   */
+  /** Asks for a text of about that many tokens on the thread's first items. */
   async aside(
-    record: RequestRecord & { suffix: string },
-    maxOutputTokens: number,
+    record: AsideRecord,
+    tokens: number,
     signal: AbortSignal,
   ): Promise<string | undefined> {
-    const { instructions, items } = threadOf(this.#log.state, record.thread);
+    const { instructions, tools, items } = threadOf(this.#log.state, record.thread);
     const request: ModelRequest = {
       instructions,
-      tools: [],
+      tools,
+      textOnly: true,
       items: [...items.slice(0, record.items), { role: 'user', text: record.suffix }],
-      maxOutputTokens,
+      maxOutputTokens: tokens + this.#window.reasoningRoom,
     };
+    const first = await this.#requestAside(record, request, signal);
+    if (first.text || !first.blamesTools) return first.text;
+    return (await this.#requestAside(record, { ...request, tools: [] }, signal)).text;
+  }
+
+  /** The run can do without the text, so a failing service is not retried. */
+  async #requestAside(
+    record: AsideRecord,
+    request: ModelRequest,
+    signal: AbortSignal,
+  ): Promise<Aside> {
     for (let failures = 1; ; failures++) {
       try {
-        const { text, usage } = await this.#send(record, request, signal);
+        const { text, calls, usage } = await this.#send(record, request, signal);
         this.#log.record({ type: 'aside-replied', text, usage });
-        return text.trim() || undefined;
+        return { text: withoutThoughts(text).trim() || undefined, blamesTools: calls.length > 0 };
       } catch (error) {
         if (!(error instanceof ModelError)) throw error;
         const goesAgain =
           error.kind === 'adjusted' && recoveryFor(error, failures).step === 'retry';
-        if (!goesAgain) return undefined;
+        if (!goesAgain) return { blamesTools: error.kind === 'bad-request' };
       }
     }
   }
@@ -112,7 +133,7 @@ export class ModelClient {
   async #makeRoom(thread: Thread, threadId: string | undefined): Promise<void> {
     // A summary is a request too.
     this.#budget.checkBeforeRequest();
-    await this.#window.fit(thread, threadId, (items, maxOutputTokens) => {
+    await this.#window.fit(thread, threadId, async (items, tokens) => {
       this.#announce('Summarising earlier turns');
       const record = {
         thread: threadId,
@@ -120,7 +141,9 @@ export class ModelClient {
         items,
         suffix: SUMMARY_REQUEST,
       } as const;
-      return this.aside(record, maxOutputTokens, this.#signal);
+      const summary = await this.aside(record, tokens, this.#signal);
+      if (!summary) this.#log.record({ type: 'notice', text: NO_SUMMARY });
+      return summary;
     });
 
     const { contextWindow = Infinity } = this.#log.state.options;
@@ -146,7 +169,7 @@ export class ModelClient {
     const firstNumber = this.#log.state.actions.size + 1;
     const calls = usableCalls.map((call, index) => ({ ...call, id: callId(firstNumber + index) }));
     this.#log.record({ type: 'replied', thread: threadId, text, calls, cutOff, usage, opaque });
-    return { text, cutOff, actions: thread.open };
+    return { text: withoutThoughts(text), cutOff, actions: thread.open };
   }
 
   async #send(
@@ -232,6 +255,7 @@ function callId(number: number): string {
 /** Estimates what the service does not report, or reports as zero. */
 function usageOf({ usage, text, calls }: ModelReply, inputEstimate: number): Usage {
   return {
+    ...usage,
     inputTokens: usage?.inputTokens || inputEstimate,
     outputTokens: usage?.outputTokens || tokensIn(text + JSON.stringify(calls)),
   };

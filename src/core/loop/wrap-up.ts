@@ -1,5 +1,6 @@
 import { StoreError } from '../domain/errors';
 import type { Stop } from '../domain/events';
+import { withoutThoughts } from '../models';
 import type { Agent } from './agent';
 
 const LIMIT_MS = 15_000;
@@ -17,13 +18,14 @@ function summaryOfLastTurn({ run, toolbox }: Agent): string | undefined {
   const { turns, totalsAtResume } = run.log.state;
   const last = turns.at(-1);
   if (!last || last.number <= totalsAtResume.turns) return undefined;
-  const isPlainAnswer = last.actions.length === 0 && last.text.trim() !== '' && !last.cutOff;
-  if (isPlainAnswer) return last.text;
+  const said = withoutThoughts(last.text);
+  const isPlainAnswer = last.actions.length === 0 && said.trim() !== '' && !last.cutOff;
+  if (isPlainAnswer) return said;
   const summaries = last.actions.flatMap(({ call }) => toolbox.summaryIn(call) ?? []);
   return summaries.at(-1);
 }
 
-/** One last request, without tools. The run ends as well without its answer. */
+/** One last request, for a text alone. The run ends as well without its answer. */
 async function askForSummary(agent: Agent, cancel: AbortSignal): Promise<string | undefined> {
   const { run, model, window } = agent;
   const { main } = run.log.state;

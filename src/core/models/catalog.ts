@@ -3,7 +3,9 @@ import { ModelError } from '../domain/model';
 import { classify, ServiceFailure } from './classify';
 import { type Endpoint, type Service, serviceAt } from './endpoint';
 import { Exchange } from './exchange';
-import { openAiClient } from './openai-client';
+import { openAiGet } from './openai-client';
+import type { Protocol } from './protocol-types';
+import { protocolFor } from './protocols';
 import { ifValid, parseServiceJson } from './service-json';
 
 const LIST_IDLE_SECONDS = 15;
@@ -17,6 +19,7 @@ const entrySchema = z.object({
   context_window: size, // Groq
   max_context_length: size, // Mistral
   max_model_len: size, // vLLM, SGLang
+  max_input_tokens: size, // Anthropic
 });
 type ModelEntry = z.infer<typeof entrySchema>;
 const listSchema = z.union([
@@ -32,9 +35,11 @@ const lmStudioListSchema = z.object({
   data: z.array(z.object({ id: z.string(), loaded_context_length: size })),
 });
 
+type Send = (fetch: typeof globalThis.fetch) => Promise<unknown>;
+
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<string[]> {
   const service = serviceAt(endpoint);
-  const entries = await get(service, '/models', listSchema, signal);
+  const entries = await modelsAt(service, protocolFor(undefined, service.vendor), signal);
   if (!entries) {
     throw new ModelError(
       'not-found',
@@ -49,15 +54,16 @@ export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promi
 /** The window that the model runs with. A local server often gives far less than it could take. */
 export async function findContextWindow(
   service: Service,
+  protocol: Protocol,
   model: string,
 ): Promise<number | undefined> {
   if (service.vendor === 'openai') return undefined;
   const signal = AbortSignal.timeout(PROBE_MS);
   const ask = <T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> =>
-    get(service, path, schema, signal).catch(() => undefined);
+    get(service, (fetch) => openAiGet(service, path, fetch), schema, signal).catch(() => undefined);
   const isOurs = (name: string): boolean => name === model || name === `${model}:latest`;
 
-  const entries = (await ask('/models', listSchema)) ?? [];
+  const entries = (await modelsAt(service, protocol, signal).catch(() => undefined)) ?? [];
   const entry = entries.find(({ id }) => isOurs(id));
   const listed = entry && listedWindow(entry);
   if (listed || service.vendor) return listed;
@@ -80,22 +86,31 @@ export async function findContextWindow(
 
 function listedWindow(entry: ModelEntry): number | undefined {
   return (
-    entry.max_model_len ?? entry.context_length ?? entry.context_window ?? entry.max_context_length
+    entry.max_model_len ??
+    entry.context_length ??
+    entry.context_window ??
+    entry.max_context_length ??
+    entry.max_input_tokens
   );
+}
+
+function modelsAt(
+  service: Service,
+  protocol: Protocol,
+  signal: AbortSignal,
+): Promise<ModelEntry[] | undefined> {
+  return get(service, (fetch) => protocol.requestModels(service, fetch), listSchema, signal);
 }
 
 async function get<T>(
   service: Service,
-  path: string,
+  send: Send,
   schema: z.ZodType<T>,
   signal: AbortSignal,
 ): Promise<T | undefined> {
   const exchange = new Exchange(service, signal, LIST_IDLE_SECONDS);
   try {
-    await exchange.send(async (fetch) => {
-      const client = await openAiClient(service, fetch);
-      return client.get(path).asResponse();
-    });
+    await exchange.send(send);
     const json = parseServiceJson(await exchange.text());
     return schema.safeParse(json).data;
   } catch (error) {

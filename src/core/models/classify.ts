@@ -1,4 +1,4 @@
-import { ModelError, type ModelErrorKind } from '../domain/model';
+import { ModelError, type ModelErrorKind, type ReasoningLevel } from '../domain/model';
 import type { Service } from './endpoint';
 import { isObject, parseServiceJson } from './service-json';
 
@@ -40,7 +40,7 @@ const OVERFLOW = anyOf(
   'context (length|size|window) (has been )?exceeded',
   'context length of only',
   'exceeds the maximum number of tokens',
-  'greater than the context length',
+  '(greater|longer) than the (model.s )?context length',
   'reduce the length of the messages',
 );
 const NO_CREDIT = anyOf(
@@ -49,6 +49,7 @@ const NO_CREDIT = anyOf(
   '_spend_limit_exceeded',
   'billing_hard_limit',
   'credit balance is too low',
+  'reached your specified (workspace )?API usage limits',
 );
 const WRONG_KEY = anyOf(
   'invalid_api_key',
@@ -63,9 +64,11 @@ const SIGNS: Sign[] = [
   { kind: 'quota', body: NO_CREDIT },
   // Gemini says the same of a limit for the minute, and adds its status.
   { kind: 'quota', body: /^(?!.*RESOURCE_EXHAUSTED).*exceeded your current quota/s },
+  // No wait that a run could afford renews a quota for the day, or one of nothing.
+  { kind: 'quota', body: /PerDayPer|free-models-per-day|Quota exceeded.*\blimit: 0\b/s },
   { kind: 'context-overflow', body: OVERFLOW },
   { kind: 'auth', body: WRONG_KEY },
-  { kind: 'not-found', body: /model_not_found|model_not_supported/i },
+  { kind: 'not-found', body: /model_not_found|model_not_supported|not a valid model ID/i },
   { kind: 'rate-limit', body: /rate_limit_(exceeded|error)/i },
   // The model wrote a call that the server could not parse, and may do better next time.
   {
@@ -88,10 +91,7 @@ const WORDING: Partial<Record<ModelErrorKind, { cause: string; advice?: string }
     cause: 'says that the quota or credit is used up',
     advice: 'Add credit, or choose another model.',
   },
-  'not-found': {
-    cause: 'has no such model or path',
-    advice: 'Check the model name and the base URL, which usually ends in /v1.',
-  },
+  'not-found': { cause: 'has no such model or path' },
   'context-overflow': { cause: 'says that the input is too long for the model' },
   'rate-limit': { cause: 'is limiting the rate of requests' },
   'bad-request': { cause: 'rejected the request' },
@@ -101,6 +101,7 @@ const WORDING: Partial<Record<ModelErrorKind, { cause: string; advice?: string }
 const WINDOW_SIZES = [
   /"n_ctx": ?(\d+)/,
   /(?:context|prompt|model) (?:length|window|size) (?:is|of)(?: only)? (\d+)/i,
+  /context length \((\d+) tokens\)/,
   /(\d+) maximum context length/i,
   /tokens > (\d+) maximum/,
   /context limit: \d+ \+ \d+ > (\d+)/,
@@ -112,11 +113,21 @@ const WINDOW_SIZES = [
 const SHORTEST_KEY = 8;
 const LONGEST_DETAIL = 600;
 
+/** What the user chose, for a message to name. */
+interface Choice {
+  model?: string;
+  level?: ReasoningLevel;
+}
+
 /** Names what went wrong at the service. What follows from it is for `recoveryFor` to say. */
-export function classify(failure: ServiceFailure, { baseUrl, apiKey }: Service): ModelError {
+export function classify(
+  failure: ServiceFailure,
+  { baseUrl, apiKey }: Service,
+  choice: Choice = {},
+): ModelError {
   const refusal = readRefusal(failure);
   const kind = kindOf(refusal);
-  const { cause, advice } = WORDING[kind] ?? { cause: 'failed' };
+  const { cause, advice = adviceOn(choice, kind, refusal) } = WORDING[kind] ?? { cause: 'failed' };
   const status = refusal.status ? ` (HTTP ${refusal.status})` : '';
   const detail = asSentence(withoutKey(redirectIn(failure) ?? refusal.message, apiKey));
 
@@ -127,6 +138,21 @@ export function classify(failure: ServiceFailure, { baseUrl, apiKey }: Service):
     retryAfterMs: retryAfterMs(failure),
     contextWindow: kind === 'context-overflow' ? windowNamedIn(failure.body) : undefined,
   });
+}
+
+function adviceOn(
+  { model, level }: Choice,
+  kind: ModelErrorKind,
+  { complaint }: Refusal,
+): string | undefined {
+  if (kind === 'not-found') {
+    const name = model ? `the model name "${model}"` : 'the model name';
+    return `Check ${name} and the base URL, which usually ends in /v1.`;
+  }
+  if (kind === 'bad-request' && level && /effort|reasoning|thinking/i.test(complaint)) {
+    return `The reasoning level is "${level}": choose another, or leave it unset.`;
+  }
+  return undefined;
 }
 
 /** What the service said, without the parts that echo our own request. */
@@ -151,7 +177,17 @@ function kindOf({ complaint, status = 0 }: Refusal): ModelErrorKind {
 }
 
 const MESSAGE_KEYS = ['error', 'message', 'detail', 'msg', 'metadata', 'raw'];
-const LABEL_KEYS = ['type', 'code', 'status', 'param', 'loc', 'reason', 'details'];
+const LABEL_KEYS = [
+  'type',
+  'code',
+  'status',
+  'param',
+  'loc',
+  'reason',
+  'details',
+  'violations',
+  'quotaId',
+];
 const DEEPEST_FIELD = 8;
 const MOST_ARRAY_MEMBERS = 16;
 

@@ -1,6 +1,7 @@
 import { UsageError } from '../domain/errors';
 
 export const OPENAI_BASE_URL = 'https://api.openai.com/v1';
+export const ANTHROPIC_BASE_URL = 'https://api.anthropic.com/v1';
 
 export interface Endpoint {
   baseUrl: string;
@@ -21,6 +22,17 @@ const VENDORS = {
 } as const;
 export type Vendor = (typeof VENDORS)[keyof typeof VENDORS];
 
+/** The variables in which users keep a service's key. Each goes to that service alone. */
+const VENDOR_KEYS: Partial<Record<Vendor, string>> = {
+  openai: 'OPENAI_API_KEY',
+  anthropic: 'ANTHROPIC_API_KEY',
+  gemini: 'GEMINI_API_KEY',
+  openrouter: 'OPENROUTER_API_KEY',
+};
+
+/** Every variable that a key may be taken from. */
+export const KEY_VARIABLES: string[] = ['PROOFLOOP_API_KEY', ...Object.values(VENDOR_KEYS)];
+
 /** An endpoint that has been checked. */
 export interface Service {
   /** With no query and no closing slash, so it is safe to show and to append to. */
@@ -33,7 +45,7 @@ export interface Service {
 }
 
 /** People paste the whole address of a request. */
-const REQUEST_PATH = /(\/chat\/completions|\/responses)?\/*$/;
+const REQUEST_PATH = /(\/chat\/completions|\/responses|\/messages)?\/*$/;
 const NOT_PRINTABLE_ASCII = /[^ -~]/;
 
 export function serviceAt(endpoint: Endpoint): Service {
@@ -59,9 +71,15 @@ export function keyFromEnvironment(
 ): string | undefined {
   const ownKey = env.PROOFLOOP_API_KEY?.trim();
   if (ownKey) return ownKey;
-  const isOpenAi = URL.canParse(baseUrl) && vendorOf(new URL(baseUrl)) === 'openai';
-  if (!isOpenAi) return undefined;
-  return env.OPENAI_API_KEY?.trim() || undefined;
+  const variable = keyVariableFor(baseUrl);
+  if (!variable) return undefined;
+  return env[variable]?.trim() || undefined;
+}
+
+/** The service's own variable for its key, if it has one. */
+export function keyVariableFor(baseUrl: string): string | undefined {
+  const vendor = URL.canParse(baseUrl) ? vendorOf(new URL(baseUrl)) : undefined;
+  return vendor && VENDOR_KEYS[vendor];
 }
 
 function vendorOf(url: URL): Vendor | undefined {

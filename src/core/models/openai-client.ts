@@ -1,4 +1,5 @@
 import type { ClientOptions, OpenAI } from 'openai/client';
+import { customHeadersRemoved } from './custom-headers';
 import type { Service } from './endpoint';
 
 /** The SDK with its retries off. The user's OpenAI account is named to OpenAI alone. */
@@ -26,15 +27,15 @@ export async function openAiClient(
     ...options,
     organization: null,
     project: null,
-    defaultHeaders: { ...customHeadersRemoved(), ...headers },
+    defaultHeaders: { ...customHeadersRemoved('OPENAI_CUSTOM_HEADERS'), ...headers },
   });
 }
 
-/** The SDK reads OPENAI_CUSTOM_HEADERS by itself, and drops a header that is set to null. */
-function customHeadersRemoved(): Record<string, null> {
-  const lines = (process.env.OPENAI_CUSTOM_HEADERS ?? '').split('\n');
-  const names = lines
-    .filter((line) => line.includes(':'))
-    .map((line) => line.slice(0, line.indexOf(':')).trim());
-  return Object.fromEntries(names.map((name) => [name, null]));
+export async function openAiGet(
+  service: Service,
+  path: string,
+  fetch: typeof globalThis.fetch,
+): Promise<Response> {
+  const client = await openAiClient(service, fetch);
+  return client.get(path).asResponse();
 }

@@ -10,6 +10,8 @@ export interface Protocol {
   defaultFor?: Vendor;
   newSender(target: Target): Sender;
   newReader(target: Target, onText: (delta: string) => void): ReplyReader;
+  /** Asks for the list of models, with that `fetch`. */
+  requestModels(service: Service, fetch: typeof globalThis.fetch): Promise<unknown>;
 }
 
 /** The model that a protocol talks to. */

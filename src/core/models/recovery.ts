@@ -24,7 +24,7 @@ const RULES: Record<ModelErrorKind, Rule> = {
   adjusted: { step: 'retry', attempts: 8, firstWaitMs: 0 },
 };
 
-/** `failuresSoFar` counts the failures of this request on this model, this one included. */
+/** `failuresSoFar` counts this request's failures of that kind on this model, this one included. */
 export function recoveryFor(error: ModelError, failuresSoFar: number): Recovery {
   const rule = RULES[error.kind];
   if ('attempts' in rule && failuresSoFar >= rule.attempts) return { step: 'fallback' };

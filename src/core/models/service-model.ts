@@ -7,14 +7,17 @@ import {
   type ModelErrorKind,
   type ModelReply,
   type ModelRequest,
+  type ReasoningLevel,
 } from '../domain/model';
+import { adjustmentFor } from './adjustments';
+import { isClaude, withBoundReasoning } from './binding';
 import { findContextWindow } from './catalog';
 import { classify, complaintIn, ServiceFailure } from './classify';
-import { adjustmentFor, type Dialect, knownDialect } from './dialect';
+import { type Dialect, knownDialect } from './dialect';
 import { type Endpoint, type Service, serviceAt } from './endpoint';
 import { Exchange } from './exchange';
 import type { Protocol, Sender, Target } from './protocol-types';
-import { defaultProtocol, protocolNamed } from './protocols';
+import { protocolFor, protocolNamed } from './protocols';
 import { EmptyAnswer, readReply } from './read-reply';
 import { emptyAnswerError, truncationWarning } from './silent-overflow';
 
@@ -23,6 +26,7 @@ export interface ModelSettings extends Endpoint {
   /** One of `PROTOCOL_NAMES`. Absent: the one that suits the service. */
   api?: string;
   temperature?: number;
+  reasoning?: ReasoningLevel;
   idleTimeoutSeconds?: number;
 }
 
@@ -33,11 +37,11 @@ const ADJUSTABLE: ModelErrorKind[] = ['bad-request', 'not-found', 'context-overf
 
 /** A model behind an HTTP endpoint, in any protocol. Both hosts get theirs here. */
 export function createModel(settings: ModelSettings): Model {
-  const { model, temperature, idleTimeoutSeconds = DEFAULT_IDLE_SECONDS } = settings;
+  const { model, temperature, reasoning, idleTimeoutSeconds = DEFAULT_IDLE_SECONDS } = settings;
   if (!model.trim()) throw new UsageError('The model has no name.');
   const service = serviceAt(settings);
-  const api = settings.api ?? defaultProtocol(service.vendor).name;
-  const dialect = { ...knownDialect(service.vendor), api, temperature };
+  const api = protocolFor(settings.api, service.vendor).name;
+  const dialect = { ...knownDialect(service.vendor, api, model), temperature, level: reasoning };
   return new ServiceModel(model, service, dialect, idleTimeoutSeconds);
 }
 
@@ -75,12 +79,15 @@ class ServiceModel implements Model {
     // A request that is about to start goes first, since it makes a local server load the model.
     if (!this.latestAttempt) await delay(PROBE_DELAY_MS);
     await this.latestAttempt;
-    this.window ??= await findContextWindow(this.service, this.name);
+    this.window ??= await findContextWindow(this.service, this.route.protocol, this.name);
     return this.window;
   }
 
   complete(request: ModelRequest, options: ModelCallOptions): Promise<ModelReply> {
-    const attempt = this.attempt(request, options);
+    const bindsReasoning = this.route.protocol.name === 'anthropic' || isClaude(this.name);
+    const attempt = bindsReasoning
+      ? withBoundReasoning(request, (bound) => this.attempt(bound, options))
+      : this.attempt(request, options);
     this.latestAttempt = attempt.catch(() => undefined);
     return attempt;
   }
@@ -125,9 +132,9 @@ class ServiceModel implements Model {
   }
 
   private adjustTo(failure: ServiceFailure, request: ModelRequest): ModelError {
-    const error = classify(failure, this.service);
-    if (!ADJUSTABLE.includes(error.kind)) return error;
     const { dialect } = this.route.target;
+    const error = classify(failure, this.service, { model: this.name, level: dialect.level });
+    if (!ADJUSTABLE.includes(error.kind)) return error;
     const adjustment = adjustmentFor(complaintIn(failure), request, dialect);
     if (!adjustment) return error;
     this.route = routeTo(this.service, this.name, { ...dialect, ...adjustment.change });

@@ -68,8 +68,8 @@ export function demoModel(): Model {
   return {
     name: 'scripted demo model',
     contextWindow: () => Promise.resolve(undefined),
-    complete({ items, tools }, { onText }) {
-      if (tools.length === 0) return Promise.resolve(NO_SUMMARY);
+    complete({ items, textOnly }, { onText }) {
+      if (textOnly) return Promise.resolve(NO_SUMMARY);
       const repliesSoFar = items.filter(({ role }) => role === 'assistant').length;
       const step = STEPS[repliesSoFar] ?? OUT_OF_SCRIPT;
       onText(step.text);

@@ -2,12 +2,17 @@ export { decodeText, readable, revertHunks } from '../edits';
 export { defaultHome } from '../journal';
 export { DEFAULT_KIND } from '../kinds';
 export {
+  ANTHROPIC_BASE_URL,
   createModel,
+  isClaude,
+  KEY_VARIABLES,
   keyFromEnvironment,
+  keyVariableFor,
   listModels,
   OPENAI_BASE_URL,
   PROTOCOL_NAMES,
   tryModel,
+  withBoundReasoning,
 } from '../models';
 export { isSecret, redact } from '../policy';
 export { DEMO_TASK, demoModel } from './demo-model';

@@ -2,6 +2,7 @@ import { UsageError } from '../domain/errors';
 import { LIMITS } from '../domain/limits';
 import { type RunOptions, runOptionsSchema } from '../domain/options';
 import { checkEncoding } from '../edits';
+import { checkPrices } from './prices';
 import { isRule } from '../policy';
 import { quoted } from '../util/wording';
 
@@ -18,7 +19,7 @@ export function mergeOptions(
     );
     throw new UsageError(faults.join(' '));
   }
-  const { encoding, maxCost, inputPrice, outputPrice } = parsed.data;
+  const { encoding } = parsed.data;
   if (encoding !== undefined) checkEncoding(encoding);
   const faultyRule = parsed.data.allow?.find((rule) => !isRule(rule));
   if (faultyRule !== undefined) {
@@ -26,11 +27,7 @@ export function mergeOptions(
       `${quoted(faultyRule)} cannot be allowed. Give the first words of one command, such as "npm run lint", with no operator, redirection or variable.`,
     );
   }
-  if (maxCost !== undefined && inputPrice === undefined && outputPrice === undefined) {
-    throw new UsageError(
-      'A limit on cost needs prices. Set the input price and the output price, each for a million tokens.',
-    );
-  }
+  checkPrices(parsed.data, given);
   return parsed.data;
 }
 

@@ -81,11 +81,13 @@ export function closeIfAnswered(thread: Thread): void {
 }
 
 export function clearOutput(thread: Thread, count: number): void {
+  thread.items = withOutputCleared(thread.items, count);
+}
+
+export function withOutputCleared(items: ConversationItem[], count: number): ConversationItem[] {
   const clears = (item: ConversationItem, index: number): boolean =>
     index < count && item.role === 'tool' && item.text.length > CLEARED.length;
-  thread.items = thread.items.map((item, index) =>
-    clears(item, index) ? { ...item, text: CLEARED } : item,
-  );
+  return items.map((item, index) => (clears(item, index) ? { ...item, text: CLEARED } : item));
 }
 
 /** No message may come between a request and its reply, or between a call and its result. */

@@ -1,5 +1,5 @@
 export { changedFiles, judgedChanges, netSteps } from './changed-files';
-export { threadOf } from './conversation';
+export { threadOf, withOutputCleared } from './conversation';
 export { editCount, originOf } from './follow-ups';
 export { applyEvent, initialState, reduce } from './reduce';
-export { costOf, spentSinceResume } from './totals';
+export { costOf, spentSinceResume, weightOf } from './totals';

@@ -199,6 +199,8 @@ function markVerified(state: MutableRunState): void {
 function addUsage({ totals }: MutableRunState, usage: Usage | undefined): void {
   totals.inputTokens += usage?.inputTokens ?? 0;
   totals.outputTokens += usage?.outputTokens ?? 0;
+  totals.cachedTokens += usage?.cachedTokens ?? 0;
+  totals.cacheWriteTokens += usage?.cacheWriteTokens ?? 0;
 }
 
 /** Only one request is ever under way. */

@@ -39,8 +39,8 @@ export class ModelChoice {
       await pickModel(this.keys);
     }
     const settings = modelSettings();
-    const { provider, baseUrl, model, fallbackModel, api, temperature, idleTimeoutSeconds } =
-      settings;
+    const { provider, ...recorded } = settings;
+    const { model, fallbackModel } = recorded;
     if (!model) throw new Problem('No model is chosen, so nothing was started.', CHOOSE_MODEL);
     const open = (name: string): Promise<Model> =>
       provider === 'vscode' ? this.fromEditor(name, settings) : this.fromEndpoint(name, settings);
@@ -49,20 +49,17 @@ export class ModelChoice {
       fallback: fallbackModel ? await open(fallbackModel) : undefined,
     };
     if (provider === 'vscode') return { models, recorded: { model } };
-    return {
-      models,
-      recorded: { baseUrl, model, fallbackModel, api, temperature, idleTimeoutSeconds },
-    };
+    return { models, recorded };
   }
 
   private async fromEndpoint(
     model: string,
-    { baseUrl = OPENAI_BASE_URL, api, temperature, idleTimeoutSeconds }: ModelSettings,
+    { baseUrl = OPENAI_BASE_URL, ...settings }: ModelSettings,
   ): Promise<Model> {
     const apiKey = await this.keys.for(baseUrl);
     try {
       // The model uses the global fetch, which VS Code patches for proxies and certificates.
-      return createModel({ baseUrl, apiKey, model, api, temperature, idleTimeoutSeconds });
+      return createModel({ ...settings, baseUrl, apiKey, model });
     } catch (error) {
       throw badSetting('baseUrl', messageOf(error));
     }

@@ -8,9 +8,11 @@ import type {
   ModelRequest,
   Usage,
 } from '../../core/domain/model';
+import { isClaude, withBoundReasoning } from '../../core/session';
 import { textOf } from '../wording';
-import { classifyEditorError } from './editor-errors';
+import { classifyEditorError, isCutOffReply } from './editor-errors';
 import { toEditorMessages } from './editor-messages';
+import { collectThought, type Thought } from './editor-thinking';
 
 const IDLE_SECONDS = 300;
 const JUSTIFICATION =
@@ -21,6 +23,7 @@ export const nameOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${v
 /** A model that VS Code provides, through vscode.lm. */
 export class EditorModel implements Model {
   readonly name: string;
+  private readonly issuer: string;
   private readonly itemTokens = new WeakMap<ConversationItem, number>();
 
   constructor(
@@ -28,13 +31,24 @@ export class EditorModel implements Model {
     private readonly idleSeconds = IDLE_SECONDS,
   ) {
     this.name = nameOf(chat);
+    this.issuer = `vscode ${this.name}`;
   }
 
   contextWindow(): Promise<number | undefined> {
     return Promise.resolve(this.chat.maxInputTokens || undefined);
   }
 
-  async complete(request: ModelRequest, { signal, onText }: ModelCallOptions): Promise<ModelReply> {
+  complete(request: ModelRequest, options: ModelCallOptions): Promise<ModelReply> {
+    // vscode.lm cannot offer tools and forbid their use.
+    const sent = request.textOnly ? { ...request, tools: [] } : request;
+    if (!isClaude(this.name)) return this.attempt(sent, options);
+    return withBoundReasoning(sent, (bound) => this.attempt(bound, options));
+  }
+
+  private async attempt(
+    request: ModelRequest,
+    { signal, onText }: ModelCallOptions,
+  ): Promise<ModelReply> {
     signal.throwIfAborted();
     const cancellation = new vscode.CancellationTokenSource();
     // A provider may ignore its token, so the wait ends here whatever it does.
@@ -44,8 +58,10 @@ export class EditorModel implements Model {
     const giveUp = (): void => cancellation.cancel();
     const idle = setTimeout(giveUp, this.idleSeconds * 1000);
     signal.addEventListener('abort', giveUp);
+    let streamed = '';
     const onPart = (text: string): void => {
       idle.refresh();
+      streamed += text;
       if (text) onText(text);
     };
     try {
@@ -58,6 +74,7 @@ export class EditorModel implements Model {
           `${this.name} sent nothing for ${this.idleSeconds} seconds.`,
         );
       }
+      if (isCutOffReply(error)) return { text: streamed, calls: [], cutOff: true };
       throw classifyEditorError(error, this.name);
     } finally {
       clearTimeout(idle);
@@ -77,12 +94,13 @@ export class EditorModel implements Model {
       inputSchema: parameters,
     }));
     const response = await this.chat.sendRequest(
-      toEditorMessages(request),
+      toEditorMessages(request, this.issuer),
       { justification: JUSTIFICATION, tools: tools.length > 0 ? tools : undefined },
       token,
     );
     // There is no finish reason. A call that was cut off never becomes a part.
     const reply: ModelReply = { text: '', calls: [], cutOff: false };
+    const thoughts: Thought[] = [];
     for await (const part of response.stream) {
       if (token.isCancellationRequested) return reply;
       const text = part instanceof vscode.LanguageModelTextPart ? part.value : '';
@@ -90,8 +108,10 @@ export class EditorModel implements Model {
       if (part instanceof vscode.LanguageModelToolCallPart) {
         reply.calls.push({ name: part.name, arguments: JSON.stringify(part.input ?? {}) });
       }
+      collectThought(thoughts, part, reply.calls.length);
       onPart(text);
     }
+    if (thoughts.length > 0) reply.opaque = { issuer: this.issuer, data: thoughts };
     return { ...reply, usage: await this.usage(request, reply).catch(() => undefined) };
   }
 

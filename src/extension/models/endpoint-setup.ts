@@ -4,30 +4,49 @@ import { createModel, keyFromEnvironment, listModels, tryModel } from '../../cor
 import { showUntilSettled, whileCancellable } from '../inputs';
 import { modelSettings, saveModelSettings } from '../settings';
 import type { Keys } from './keys';
+import { azureBaseUrl, type OfferedService } from './services';
 
 const WEB_ADDRESS = /^https?:\/\//i;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
+type NamedItem = vscode.QuickPickItem & { name: string };
 
 interface KeyAnswer {
   apiKey?: string;
   fromEnvironment: boolean;
 }
 
-function meaningOfNoKey(stored: string | undefined, inherited: string | undefined): string {
-  if (stored) return 'to keep the stored key';
-  if (inherited) return 'to use the key in the environment';
-  return 'if none is needed';
+/** The key that an empty answer stands for. */
+interface KeyAtHand extends KeyAnswer {
+  /** Completes "Leave it empty". */
+  meaning: string;
 }
+
+const ADDRESS_HELP = {
+  usual: {
+    prompt: 'The base URL, which usually ends in /v1.',
+    placeHolder: 'https://example.com/v1',
+  },
+  azure: {
+    prompt: "The resource's endpoint, as Azure's portal shows it.",
+    placeHolder: 'https://RESOURCE.openai.azure.com',
+  },
+};
 
 function addressFault(text: string): string | undefined {
   if (WEB_ADDRESS.test(text.trim()) && URL.canParse(text)) return undefined;
   return 'Give a whole address that starts with http:// or https://.';
 }
 
+/** Its label is not the name, or it would be the best match, and Enter would take a fragment. */
+function asTyped(name: string): NamedItem {
+  return { label: 'Use this name', description: name, name, alwaysShow: true };
+}
+
 /** A name that the endpoint does not list can be typed. */
 function pickName(names: string[]): Promise<string | undefined> {
-  const list = vscode.window.createQuickPick();
-  const listed = names.map((label) => ({ label }));
+  const list = vscode.window.createQuickPick<NamedItem>();
+  const listed = names.map((name) => ({ label: name, name }));
   list.title = 'Model';
   list.placeholder =
     names.length > 0
@@ -37,23 +56,35 @@ function pickName(names: string[]): Promise<string | undefined> {
   list.onDidChangeValue((value) => {
     const typed = value.trim();
     const isNew = typed !== '' && !names.includes(typed);
-    list.items = isNew ? [...listed, { label: typed, description: 'Use this name' }] : listed;
+    list.items = isNew ? [...listed, asTyped(typed)] : listed;
   });
   return showUntilSettled(list, (settle) =>
     list.onDidAccept(() => {
       const [picked] = list.selectedItems;
-      if (picked) settle(picked.label);
+      if (picked) settle(picked.name);
     }),
   );
+}
+
+/** Azure lists the models that could be deployed, and a request must name a deployment. */
+async function askDeployment(): Promise<string | undefined> {
+  const answer = await vscode.window.showInputBox({
+    title: 'Deployment',
+    prompt: 'The name that you gave the deployment.',
+    ignoreFocusOut: true,
+  });
+  return answer?.trim();
 }
 
 /** The questions that lead to a working endpoint. A second attempt keeps the first's answers. */
 export class EndpointSetup {
   private wantsKey: boolean;
+  /** Not stored until the model has answered. */
+  private typedKey?: { origin: string; apiKey: string };
 
   constructor(
     private readonly keys: Keys,
-    readonly kind: 'local' | 'openai' | 'custom',
+    private readonly kind: OfferedService['kind'],
     private baseUrl: string,
   ) {
     this.wantsKey = kind !== 'local';
@@ -61,7 +92,7 @@ export class EndpointSetup {
 
   /** Resolves to false if the user backs out. Nothing is saved unless the model has answered. */
   async attempt(): Promise<boolean> {
-    if (this.kind !== 'openai' && !(await this.askAddress())) return false;
+    if (this.kind !== 'hosted' && !(await this.askAddress())) return false;
     const key = this.wantsKey ? await this.askKey() : await this.storedKey();
     if (!key) return false;
     const model = await this.findModel(key.apiKey).catch((error: unknown) => {
@@ -85,14 +116,14 @@ export class EndpointSetup {
   private async askAddress(): Promise<boolean> {
     const answer = await vscode.window.showInputBox({
       title: 'Address',
-      prompt: 'The base URL, which usually ends in /v1.',
-      placeHolder: 'https://example.com/v1',
+      ...ADDRESS_HELP[this.kind === 'azure' ? 'azure' : 'usual'],
       value: this.baseUrl,
       validateInput: addressFault,
       ignoreFocusOut: true,
     });
-    this.baseUrl = answer?.trim() ?? this.baseUrl;
-    return answer !== undefined;
+    if (answer === undefined) return false;
+    this.baseUrl = this.kind === 'azure' ? azureBaseUrl(answer) : answer.trim();
+    return true;
   }
 
   private async storedKey(): Promise<KeyAnswer> {
@@ -101,26 +132,36 @@ export class EndpointSetup {
 
   private async askKey(): Promise<KeyAnswer | undefined> {
     const { origin, protocol, hostname } = new URL(this.baseUrl);
-    const stored = await this.keys.stored(this.baseUrl);
-    const inherited = stored ? undefined : keyFromEnvironment(this.baseUrl, process.env);
-    const ifEmpty = meaningOfNoKey(stored, inherited);
+    const atHand = await this.keyAtHand(origin);
     const isUnencrypted = protocol === 'http:' && !LOOPBACK.test(hostname);
     const warning = isUnencrypted ? ' This address is not encrypted.' : '';
     const answer = await vscode.window.showInputBox({
       title: 'API key',
-      prompt: `It is sent to ${origin} alone.${warning} Leave it empty ${ifEmpty}.`,
+      prompt: `It is sent to ${origin} alone.${warning} Leave it empty ${atHand.meaning}.`,
       password: true,
       ignoreFocusOut: true,
     });
     if (answer === undefined) return undefined;
-    const typed = answer.trim();
-    return {
-      apiKey: this.keys.note(typed || stored || inherited),
-      fromEnvironment: !typed && inherited !== undefined,
-    };
+    const apiKey = this.keys.note(answer.trim());
+    if (!apiKey) return atHand;
+    this.typedKey = { origin, apiKey };
+    return { apiKey, fromEnvironment: false };
   }
 
-  private async findModel(apiKey: string | undefined): Promise<string | undefined> {
+  private async keyAtHand(origin: string): Promise<KeyAtHand> {
+    if (this.typedKey?.origin === origin) {
+      const { apiKey } = this.typedKey;
+      return { apiKey, fromEnvironment: false, meaning: 'to keep the key that you entered' };
+    }
+    const stored = await this.storedKey();
+    if (stored.apiKey) return { ...stored, meaning: 'to keep the stored key' };
+    const apiKey = this.keys.note(keyFromEnvironment(this.baseUrl, process.env));
+    if (apiKey)
+      return { apiKey, fromEnvironment: true, meaning: 'to use the key in the environment' };
+    return { fromEnvironment: false, meaning: 'if none is needed' };
+  }
+
+  private async pickListed(apiKey: string | undefined): Promise<string | undefined> {
     const endpoint = { baseUrl: this.baseUrl, apiKey };
     const names = await whileCancellable('Listing the models', (signal) =>
       listModels(endpoint, signal),
@@ -131,11 +172,14 @@ export class EndpointSetup {
       }
       throw error;
     });
-    if (!names) return undefined;
-    const model = await pickName(names);
+    return names && pickName(names);
+  }
+
+  private async findModel(apiKey: string | undefined): Promise<string | undefined> {
+    const model = this.kind === 'azure' ? await askDeployment() : await this.pickListed(apiKey);
     if (!model) return undefined;
     return whileCancellable('Trying the model', async (signal) => {
-      await tryModel(createModel({ ...endpoint, model }), signal);
+      await tryModel(createModel({ baseUrl: this.baseUrl, apiKey, model }), signal);
       return model;
     });
   }

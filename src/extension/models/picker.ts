@@ -1,21 +1,17 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../core/domain/errors';
-import { OPENAI_BASE_URL, redact, tryModel } from '../../core/session';
+import { redact, tryModel } from '../../core/session';
 import { separator, showUntilSettled, whileCancellable } from '../inputs';
 import { modelSettings, saveModelSettings } from '../settings';
 import { EditorModel, nameOf } from './editor-model';
 import { EndpointSetup } from './endpoint-setup';
 import type { Keys } from './keys';
+import { LOCAL_SERVICES, type OfferedService, servicesWithKey } from './services';
 
 /** `use` resolves to whether the user saw it through, and rejects if the model does not work. */
 type Source = vscode.QuickPickItem & { use?: () => Promise<boolean> };
 
 const CHOOSE_ANOTHER = 'Choose another';
-const LOCAL_SERVERS = {
-  Ollama: 'http://localhost:11434/v1',
-  'LM Studio': 'http://localhost:1234/v1',
-  'llama.cpp': 'http://localhost:8080/v1',
-};
 
 function editorSource(chat: vscode.LanguageModelChat): Source {
   const use = async (): Promise<boolean> => {
@@ -33,29 +29,15 @@ function editorSource(chat: vscode.LanguageModelChat): Source {
 
 /** No server is contacted until the user has picked it and confirmed its address. */
 function endpointSources(keys: Keys): Source[] {
-  const source = (
-    label: string,
-    description: string,
-    kind: EndpointSetup['kind'],
-    baseUrl: string,
-  ): Source => {
-    const setup = new EndpointSetup(keys, kind, baseUrl);
-    return { label, description, use: () => setup.attempt() };
+  const source = (service: OfferedService): Source => {
+    const setup = new EndpointSetup(keys, service.kind, service.baseUrl);
+    return { label: service.label, description: service.description, use: () => setup.attempt() };
   };
-  const present = modelSettings().baseUrl;
   return [
     separator('on this machine'),
-    ...Object.entries(LOCAL_SERVERS).map(([name, baseUrl]) =>
-      source(name, new URL(baseUrl).host, 'local', baseUrl),
-    ),
+    ...LOCAL_SERVICES.map(source),
     separator('with a key'),
-    source('OpenAI', new URL(OPENAI_BASE_URL).host, 'openai', OPENAI_BASE_URL),
-    source(
-      'Another endpoint',
-      'Any that is compatible with OpenAI',
-      'custom',
-      present && present !== OPENAI_BASE_URL ? present : '',
-    ),
+    ...servicesWithKey(modelSettings().baseUrl).map(source),
   ];
 }
 
@@ -71,7 +53,7 @@ async function pickSource(endpoints: Source[]): Promise<Source | undefined> {
     const chats = await Promise.resolve(vscode.lm.selectChatModels()).catch(() => []);
     if (chats.length > 0 || list.items.length > endpoints.length) {
       list.items = [
-        separator('from VS Code, with no key'),
+        separator('from VS Code: each turn may be billed as a request'),
         ...chats.map(editorSource),
         ...endpoints,
       ];
@@ -89,7 +71,7 @@ async function pickSource(endpoints: Source[]): Promise<Source | undefined> {
   }
 }
 
-/** Asks for a model, tries it once, and saves it only if it answers. */
+/** Asks for a model, tries it, and saves it only if it calls a tool. */
 export async function pickModel(keys: Keys): Promise<void> {
   const endpoints = endpointSources(keys);
   let source = await pickSource(endpoints);

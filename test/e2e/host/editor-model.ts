@@ -5,6 +5,7 @@ import { EditorModel } from '../../../src/extension/models/editor-model';
 const {
   LanguageModelError,
   LanguageModelTextPart,
+  LanguageModelThinkingPart,
   LanguageModelToolCallPart,
   LanguageModelToolResultPart,
 } = vscode;
@@ -28,6 +29,7 @@ const HISTORY = [
 ];
 
 function describePart(part) {
+  if (part instanceof LanguageModelThinkingPart) return `signed ${part.metadata.signature}`;
   if (part instanceof LanguageModelToolCallPart)
     return `call ${part.callId} ${JSON.stringify(part.input)}`;
   return part instanceof LanguageModelToolResultPart
@@ -48,6 +50,8 @@ describe('a model from vscode.lm', () => {
     respond,
     {
       tools = [READ],
+      items = HISTORY,
+      textOnly = false,
       signal = new AbortController().signal,
       onText = () => {},
       idleSeconds = undefined,
@@ -55,7 +59,7 @@ describe('a model from vscode.lm', () => {
   ) {
     script.respond = respond;
     return new EditorModel(chat, idleSeconds).complete(
-      { instructions: 'Be brief.', items: HISTORY, tools },
+      { instructions: 'Be brief.', items, tools, textOnly },
       { signal, onText },
     );
   }
@@ -86,8 +90,8 @@ describe('a model from vscode.lm', () => {
     ]);
   });
 
-  it('sends calls as text in a request without tools', async () => {
-    const { messages } = await sent({ tools: [] });
+  it('sends calls as text in a request for a text alone', async () => {
+    const { messages } = await sent({ textOnly: true });
 
     assert.deepEqual(messages[2], ['Assistant', 'read_file {"path":"a.js"}\nread_file {"pa']);
   });
@@ -110,6 +114,38 @@ describe('a model from vscode.lm', () => {
     assert.deepEqual(reply.calls, [{ name: 'read_file', arguments: '{"path":"b.js"}' }]);
   });
 
+  it('gives each signature back before the call that it came with', async () => {
+    const signed = (signature) => new LanguageModelThinkingPart('', undefined, { signature });
+    const read = (id) => new LanguageModelToolCallPart(id, 'read_file', {});
+    const parts = [
+      new LanguageModelThinkingPart('Hm.'),
+      signed('a'),
+      read('x'),
+      signed('b'),
+      read('y'),
+    ];
+    const { opaque } = await complete(({ report }) => parts.forEach(report));
+
+    const { messages } = await sent({ items: HISTORY.with(1, { ...HISTORY[1], opaque }) });
+
+    assert.deepEqual(messages[2], [
+      'Assistant',
+      'signed a',
+      'call call00001 {"path":"a.js"}',
+      'signed b',
+      'call call00002 {}',
+    ]);
+  });
+
+  it('takes an error that ends a reply early as a cut, which is not sent again', async () => {
+    const { text, calls, cutOff } = await complete(({ report }) => {
+      report(new LanguageModelToolCallPart('x', 'read_file', {}));
+      throw new Error('Response too long.');
+    });
+
+    assert.deepEqual([text, calls, cutOff], ['', [], true]);
+  });
+
   it('takes its window from the provider, and counts the tokens of strings', async () => {
     const { usage } = await complete(({ report }) =>
       report(new LanguageModelTextPart('x'.repeat(500))),
@@ -125,6 +161,11 @@ describe('a model from vscode.lm', () => {
   for (const [what, error, kind] of [
     ['refused consent', () => LanguageModelError.NoPermissions('The user said no'), 'auth'],
     ['a spent quota', () => LanguageModelError.Blocked('No requests are left'), 'quota'],
+    [
+      'a quota that only its name shows',
+      () => Object.assign(new LanguageModelError('Upgrade'), { name: 'ChatQuotaExceeded' }),
+      'quota',
+    ],
     ['a model that is gone', () => LanguageModelError.NotFound('Gone'), 'not-found'],
     [
       'a listed model that is not supported',

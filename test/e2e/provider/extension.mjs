@@ -25,7 +25,9 @@ function playSteps({ messages, tools, report }) {
   const results = messages
     .flatMap(({ content }) => content)
     .filter((part) => part instanceof vscode.LanguageModelToolResultPart);
-  const [name, input] = STEPS[Math.min(results.length, STEPS.length - 1)];
+  const isTrial = tools?.[0]?.name === 'get_status';
+  const steps = isTrial ? [['get_status', {}]] : STEPS;
+  const [name, input] = steps[Math.min(results.length, steps.length - 1)];
   report(
     tools?.some((tool) => tool.name === name)
       ? new vscode.LanguageModelToolCallPart(`call-${results.length}`, name, input)

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { listModels, tryModel } from '../../../src/core/models';
 import { failureOf } from '../../support/model-wire';
-import { closeServers, json, OK, refusal, startService } from './service';
+import { CALL, closeServers, OK, json, OK, refusal, startService } from './service';
 
 const { signal } = new AbortController();
 const listing = (fields) =>
@@ -32,14 +32,29 @@ describe('what a service tells about its models', () => {
     }
   });
 
-  it('tries a model with one small request', async () => {
+  it('tries a model once, and says why it failed', async () => {
     const service = await startService([refusal(503, 'Busy.')]);
 
     assert.equal((await failureOf(tryModel(service.model, signal))).kind, 'server');
-    assert.deepEqual(
-      service.requests.map(({ body }) => body.max_tokens),
-      [16],
-    );
+    assert.equal(service.requests.length, 1);
+  });
+
+  it('tries a model with a tool call, and gives it the result', async () => {
+    const service = await startService([CALL, OK]);
+
+    await tryModel(service.model, signal);
+
+    const [call, result] = service.requests[1].body.messages.slice(-2);
+    assert.equal(result.tool_call_id, call.tool_calls[0].id);
+  });
+
+  it('turns down a model that calls no tool, or whose service refuses the result', async () => {
+    for (const [answers, message] of [
+      [[OK], /scripted answered, but did not call the tool/],
+      [[CALL, refusal(400, 'Unknown role: tool')], /Unknown role: tool/],
+    ]) {
+      await assert.rejects(tryModel((await startService(answers)).model, signal), message);
+    }
   });
 
   const windows = {

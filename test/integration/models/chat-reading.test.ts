@@ -188,7 +188,11 @@ describe('streams recorded from llama.cpp', () => {
       const { calls, cutOff, usage: counted } = await replay(api, 'call');
 
       assert.deepEqual(calls, [{ name: 'read_file', arguments: '{"path": "src/a.js"}' }]);
-      assert.deepEqual([cutOff, counted], [false, { inputTokens: 140, outputTokens: 35 }]);
+      const cached = api === 'responses' && { cachedTokens: 139 };
+      assert.deepEqual(
+        [cutOff, counted],
+        [false, { inputTokens: 140, outputTokens: 35, ...cached }],
+      );
     });
 
     it(`sees that the output limit cut a call (${api})`, async () => {

@@ -255,14 +255,14 @@ describe('learning a dialect from a refusal', () => {
     it(`moves to the Responses API when a ${status} names it`, async () => {
       const service = await startService([
         refusal(status, 'This model is only supported in v1/responses.'),
-        stream(completed([])),
+        stream(completed([{ type: 'function_call', name: 'get_status', arguments: '{}' }])),
       ]);
 
       await tryModel(service.model, new AbortController().signal);
 
       assert.deepEqual(
         service.requests.map(({ path }) => path),
-        ['/v1/chat/completions', '/v1/responses'],
+        ['/v1/chat/completions', '/v1/responses', '/v1/responses'],
       );
     });
   }

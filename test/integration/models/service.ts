@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { commandLineFetch } from '../../../src/cli/fetch';
 import { createModel } from '../../../src/core/models';
-import { ask, delta, finish, sse } from '../../support/model-wire';
+import { ask, delta, finish, fragment, sse } from '../../support/model-wire';
 
 // Answers: each is a function of the server's response.
 export const leftOpen = (text) => (response) =>
@@ -20,6 +20,10 @@ export const json =
 export const refusal = (status, message, more = {}) =>
   json(status, { error: { message, ...more } });
 export const OK = stream(delta({ content: 'ok' }), finish());
+export const CALL = stream(
+  fragment({ index: 0, id: 'a' }, 'get_status', '{}'),
+  finish('tool_calls'),
+);
 
 const servers = [];
 

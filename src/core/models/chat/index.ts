@@ -1,3 +1,4 @@
+import { openAiGet } from '../openai-client';
 import type { Protocol } from '../protocol-types';
 import { ChatReplyReader } from './reply';
 import { chatSender } from './request';
@@ -7,4 +8,5 @@ export const chat: Protocol = {
   name: 'chat',
   newSender: chatSender,
   newReader: ({ issuer }, onText) => new ChatReplyReader(issuer, onText),
+  requestModels: (service, fetch) => openAiGet(service, '/models', fetch),
 };

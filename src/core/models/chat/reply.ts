@@ -4,6 +4,7 @@ import { ServiceFailure } from '../classify';
 import type { ReplyReader } from '../protocol-types';
 import { checkCallCount } from '../read-reply';
 import { ifValid, tokenCountSchema } from '../service-json';
+import { inputDetailsSchema, usageFrom } from '../usage';
 import { CallAccumulator, callFragmentSchema, type StreamedCall } from './calls';
 
 const reasoningDetailSchema = z.record(z.string(), z.unknown());
@@ -12,6 +13,7 @@ type ReasoningDetail = z.infer<typeof reasoningDetailSchema>;
 /** What a Chat Completions service wants back with its own message. */
 export const chatOpaqueSchema = z.object({
   reasoningContent: z.string().optional(),
+  reasoning: z.string().optional(),
   reasoningDetails: z.array(reasoningDetailSchema).optional(),
   /** One for each call. */
   extraContent: z.array(z.unknown()).optional(),
@@ -23,9 +25,18 @@ const deltaSchema = z.object({
   refusal: ifValid(z.string()),
   tool_calls: z.array(callFragmentSchema).nullish(),
   reasoning_content: z.string().nullish(),
+  reasoning: ifValid(z.string()),
   reasoning_details: ifValid(z.array(reasoningDetailSchema)),
 });
 type Delta = z.infer<typeof deltaSchema>;
+
+const countsSchema = z.object({
+  prompt_tokens: tokenCountSchema,
+  completion_tokens: tokenCountSchema,
+  total_tokens: ifValid(tokenCountSchema),
+  prompt_tokens_details: inputDetailsSchema,
+  prompt_cache_hit_tokens: ifValid(tokenCountSchema), // DeepSeek
+});
 
 const chunkSchema = z.object({
   choices: z
@@ -38,9 +49,7 @@ const chunkSchema = z.object({
       }),
     )
     .nullish(),
-  usage: ifValid(
-    z.object({ prompt_tokens: tokenCountSchema, completion_tokens: tokenCountSchema }),
-  ),
+  usage: ifValid(countsSchema),
 });
 
 // Finish reasons, in each service's own spelling.
@@ -63,9 +72,7 @@ export class ChatReplyReader implements ReplyReader {
   take(event: Record<string, unknown>): void {
     const { choices, usage } = chunkSchema.parse(event);
     // Some servers repeat a running total, and some send zeros until the end.
-    if (usage?.prompt_tokens) {
-      this.usage = { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
-    }
+    if (usage?.prompt_tokens) this.usage = usageOf(usage);
     const { delta, message, finish_reason: reason, error } = choices?.[0] ?? {};
     if (error || GAVE_UP.test(reason ?? '')) {
       const cause = error ?? `The reply ended with "${reason}".`;
@@ -91,6 +98,8 @@ export class ChatReplyReader implements ReplyReader {
 
   private opaqueWith(calls: StreamedCall[]): Opaque | undefined {
     const data = { ...this.opaque };
+    // OpenRouter's details hold the same text, with its signature.
+    if (data.reasoningDetails) delete data.reasoning;
     if (calls.some((call) => call.extraContent)) {
       data.extraContent = calls.map((call) => call.extraContent ?? null);
     }
@@ -122,11 +131,23 @@ export class ChatReplyReader implements ReplyReader {
     if (typeof delta.reasoning_content === 'string') {
       this.opaque.reasoningContent = (this.opaque.reasoningContent ?? '') + delta.reasoning_content;
     }
+    if (delta.reasoning) this.opaque.reasoning = (this.opaque.reasoning ?? '') + delta.reasoning;
     for (const detail of delta.reasoning_details ?? []) {
       this.opaque.reasoningDetails ??= [];
       addDetail(this.opaque.reasoningDetails, detail);
     }
   }
+}
+
+function usageOf(counts: z.infer<typeof countsSchema>): Usage {
+  const details = counts.prompt_tokens_details;
+  return usageFrom({
+    input: counts.prompt_tokens,
+    output: counts.completion_tokens,
+    total: counts.total_tokens,
+    cached: details?.cached_tokens ?? counts.prompt_cache_hit_tokens,
+    written: details?.cache_write_tokens,
+  });
 }
 
 function contentOf({ content }: Delta): string {

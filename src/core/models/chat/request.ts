@@ -3,6 +3,7 @@ import type {
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
 import type { ConversationItem, ModelRequest } from '../../domain/model';
+import { cacheRequest, canForbidCalls } from '../caching';
 import type { Dialect } from '../dialect';
 import {
   type AssistantItem,
@@ -32,7 +33,7 @@ export function chatSender(target: Target): Sender {
 }
 
 function bodyFor(
-  { instructions, tools, maxOutputTokens }: ModelRequest,
+  { instructions, tools, textOnly, maxOutputTokens }: ModelRequest,
   history: Message[],
   { model, dialect }: Target,
 ): ChatCompletionCreateParamsStreaming {
@@ -42,12 +43,14 @@ function bodyFor(
     model,
     stream: true,
     temperature: dialect.temperature,
+    reasoning_effort: dialect.level,
     messages: [system, ...conversation],
   };
   if (dialect.asksForUsage) body.stream_options = { include_usage: true };
   if (dialect.outputLimit !== 'none') body[dialect.outputLimit] = maxOutputTokens;
   if (tools.length > 0) body.tools = tools.map((tool) => ({ type: 'function', function: tool }));
-  return body;
+  if (textOnly && canForbidCalls(tools, dialect)) body.tool_choice = 'none';
+  return { ...body, ...cacheRequest(dialect) };
 }
 
 function messageFor(item: ConversationItem, target: Target): Message {
@@ -82,6 +85,7 @@ function reasoningFields(opaque: ChatOpaque, { reasoning }: Dialect): object {
   const ifAbsent = reasoning === 'always' ? '' : undefined;
   return {
     reasoning_content: opaque.reasoningContent ?? ifAbsent,
+    reasoning: opaque.reasoning,
     reasoning_details: opaque.reasoningDetails,
   };
 }

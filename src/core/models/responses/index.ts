@@ -1,3 +1,4 @@
+import { openAiGet } from '../openai-client';
 import type { Protocol } from '../protocol-types';
 import { ResponsesReplyReader } from './reply';
 import { responsesSender } from './request';
@@ -8,4 +9,5 @@ export const responses: Protocol = {
   defaultFor: 'openai',
   newSender: responsesSender,
   newReader: ({ issuer }, onText) => new ResponsesReplyReader(issuer, onText),
+  requestModels: (service, fetch) => openAiGet(service, '/models', fetch),
 };

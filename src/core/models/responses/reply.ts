@@ -4,6 +4,7 @@ import { ServiceFailure } from '../classify';
 import type { ReplyReader } from '../protocol-types';
 import { checkCallCount } from '../read-reply';
 import { argumentsText, ifValid, isUnclosedJson, tokenCountSchema } from '../service-json';
+import { inputDetailsSchema, usageFrom } from '../usage';
 
 /** A reply's output items. Its calls are in the conversation, so only their places are kept. */
 export const responsesOpaqueSchema = z.array(
@@ -37,11 +38,18 @@ const itemSchema = z.object({
 });
 type Item = z.infer<typeof itemSchema>;
 
+const countsSchema = z.object({
+  input_tokens: tokenCountSchema,
+  output_tokens: tokenCountSchema,
+  total_tokens: ifValid(tokenCountSchema),
+  input_tokens_details: inputDetailsSchema,
+});
+
 const responseSchema = z.object({
   status: ifValid(z.string()),
   error: z.unknown().optional(),
   output: z.array(itemSchema).nullish(),
-  usage: ifValid(z.object({ input_tokens: tokenCountSchema, output_tokens: tokenCountSchema })),
+  usage: ifValid(countsSchema),
 });
 
 export class ResponsesReplyReader implements ReplyReader {
@@ -110,9 +118,19 @@ export class ResponsesReplyReader implements ReplyReader {
     checkCallCount(this.items.length);
     if (!this.streamedText) this.show(textOf(this.items.flatMap(keptForReplay)));
     this.incomplete ||= statuses.includes('incomplete');
-    this.usage = usage && { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens };
+    this.usage = usage && usageOf(usage);
     this.ended = true;
   }
+}
+
+function usageOf(counts: z.infer<typeof countsSchema>): Usage {
+  return usageFrom({
+    input: counts.input_tokens,
+    output: counts.output_tokens,
+    total: counts.total_tokens,
+    cached: counts.input_tokens_details?.cached_tokens,
+    written: counts.input_tokens_details?.cache_write_tokens,
+  });
 }
 
 export function textOf(output: ResponsesOpaque): string {

@@ -3,6 +3,7 @@ import type {
   ResponseInputItem,
 } from 'openai/resources/responses/responses';
 import type { ConversationItem, ModelRequest, ToolCall } from '../../domain/model';
+import { cacheRequest, canForbidCalls } from '../caching';
 import {
   type AssistantItem,
   oncePerItem,
@@ -26,7 +27,7 @@ export function responsesSender(target: Target): Sender {
 }
 
 function bodyFor(
-  { instructions, tools, maxOutputTokens }: ModelRequest,
+  { instructions, tools, textOnly, maxOutputTokens }: ModelRequest,
   input: ResponseInputItem[],
   { model, dialect }: Target,
 ): ResponseCreateParamsStreaming {
@@ -34,6 +35,7 @@ function bodyFor(
     model,
     stream: true,
     temperature: dialect.temperature,
+    reasoning: dialect.level && { effort: dialect.level },
     store: false,
     instructions: sendableText(instructions, ''),
     input,
@@ -44,7 +46,8 @@ function bodyFor(
     // Left unsaid, `strict` can make optional arguments mandatory.
     body.tools = tools.map((tool) => ({ type: 'function', ...tool, strict: false }));
   }
-  return body;
+  if (textOnly && canForbidCalls(tools, dialect)) body.tool_choice = 'none';
+  return { ...body, ...cacheRequest(dialect) };
 }
 
 function inputFor(item: ConversationItem, target: Target): ResponseInputItem[] {

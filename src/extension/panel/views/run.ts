@@ -89,6 +89,7 @@ function countersOf({ totals, options }: RunState, { cost }: RunResult): RunView
     'Tool calls': totals.toolCalls,
     'Model requests': totals.modelRequests,
     'Tokens in': totals.inputTokens,
+    ...(totals.cachedTokens > 0 && { 'Read from the cache': totals.cachedTokens }),
     'Tokens out': totals.outputTokens,
     'Risky actions approved': totals.risky,
     'Finishes rejected': totals.rejections,

@@ -1,0 +1,45 @@
+import assert from 'node:assert/strict';
+import { messageEvents } from '../../support/model-wire';
+import { Project } from '../../support/project';
+import { blocked, FAILING, read, TASK } from '../../support/sample-project';
+import { closeServers, startService, stream } from '../models/service';
+
+function signed({ name, args }, signature) {
+  const blocks = [
+    { type: 'thinking', thinking: 'Hm.', signature },
+    { type: 'tool_use', id: 'toolu_1', name, input: args },
+  ];
+  return stream(...messageEvents(blocks, 'tool_use', { cache_read_input_tokens: 990 }));
+}
+
+describe('the command line with --api anthropic', () => {
+  afterEach(closeServers);
+
+  it('counts cached tokens, and keeps the level and the thinking for a resumed run', async () => {
+    const project = new Project(FAILING);
+    const { endpoint, requests } = await startService([
+      signed(read('README.md'), 'a'),
+      signed(blocked, 'b'),
+    ]);
+    const model = [
+      '--api',
+      'anthropic',
+      '--base-url',
+      endpoint.baseUrl,
+      '--model',
+      'm',
+      '--reasoning',
+      'high',
+    ];
+    const prices = ['--input-price', '1000', '--cached-price', '0', '--output-price', '0'];
+
+    const { result } = await project.cli('fix', TASK, '--json', ...model, ...prices);
+    await project.cli('resume', '--message', 'Go on.');
+
+    assert.deepEqual(result.usage, { inputTokens: 2000, outputTokens: 40, cachedTokens: 1980 });
+    assert.equal(result.cost, 0.02);
+    const { body, text } = requests[2];
+    assert.equal(body.output_config.effort, 'high');
+    assert.match(text, /"signature":"a".*"signature":"b"/);
+  });
+});
