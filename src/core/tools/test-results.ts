@@ -6,14 +6,16 @@ import { headAndTail } from '../util/wording';
 import type { ToolResult } from './tool';
 
 const PRINTED_CHARACTERS = 4000;
-/** A shorter line may stand in a failure's message by chance. */
-const TELLING_LENGTH = { equal: 3, contained: 12 };
+/** A shorter text may stand in a line by chance. */
+const TELLING_LENGTH = 12;
 /** What runners put before the lines of a message. */
-const MARGIN = /^(E |#)?\s*/;
+const MARGIN = /^(E |#|→)?\s*/;
+const ERROR_TYPE = /^\w*(Error|Exception): /;
 const RUNNERS_OWN_LINES = [
   /^(ok \d+|not ok \d+|1\.\.\d+$|TAP version|# Subtest: )/,
   /^[#ℹ] (tests|suites|pass|fail|cancelled|skip|skipped|todo|duration_ms) +[\d.]+$/,
-  /^([✔✓√↓○] |test .* \.\.\. ok$|at .*:\d+:\d+\)?( \{)?$)/,
+  /^([✔✓√↓○] |test .* \.\.\. ok$)/,
+  /^(# +)?at .*(node:|node_modules[\\/]).*:\d+\)?( \{)?$/,
   /^(platform \w+ -- Python|rootdir: |configfile: |testpaths: |plugins: |cachedir: )/,
 ];
 /** TAP's details of one test. They say nothing that its result does not. */
@@ -32,17 +34,21 @@ export function describeRun(
   const failures = failuresOf(report);
   const ranNothing = report.runners.length > 0 && !report.tests.some(hasPassed);
   if (isFiltered && ranNothing && isGreen(report)) {
-    const output = `${headline} No test ran with this filter. Give test files that exist, or a part of one test's name.`;
+    const output = `${headline} No test ran with this filter. Leave it out to run them all.`;
     return { output, status: 'failed' };
   }
 
   const parts = [headline];
-  // Where the results do not tell all, `describeFailures` shows the output itself.
-  const isExplained =
-    failures.length > 0 ? !report.gap : isGreen(report) && report.tests.length > 0;
-  if (failures.length > 0 || !isExplained) parts.push(describeAgainstBase(report, baseline));
-  const printed = isFiltered && isExplained ? printedBeside(failures, report.output) : '';
-  if (printed) parts.push(`It printed:\n${printed}`);
+  if (failures.length > 0) {
+    const printed = printedBeside(failures, report.output);
+    parts.push(describeAgainstBase({ ...report, output: printed }, baseline));
+    // With a gap, the failures do not tell all, and the output has come with them.
+    if (isFiltered && printed && !report.gap) parts.push(`It printed:\n${printed}`);
+  } else if (!isGreen(report) || report.tests.length === 0) {
+    parts.push(describeFailures(report));
+  } else if (isFiltered) {
+    parts.push(`It printed:\n${printedBeside([], report.output) || '(nothing)'}`);
+  }
   const output = parts.join('\n\n');
   return isGreen(report) ? { output } : { output, status: 'failed' };
 }
@@ -52,26 +58,33 @@ function describeAgainstBase(report: TestReport, baseline: TestReport | undefine
   const atBase = new Set(baseline ? failuresOf(baseline).map(failureKey) : []);
   const isOld = (test: TestResult): boolean => atBase.has(failureKey(test));
   const failures = failuresOf(report).sort((a, b) => Number(isOld(a)) - Number(isOld(b)));
-  return describeFailures(report, failures, isOld);
+  const described = describeFailures(report, failures, isOld);
+  return baseline ? described : `${described}\n\nWhat fails at the base is not known yet.`;
 }
 
-/** The output, less the runner's bookkeeping and what the failures' messages have said. */
+/** The output, less the runner's bookkeeping and its own telling of these failures. */
 function printedBeside(failures: TestResult[], output: string): string {
-  const bare = (line: string): string => line.trim().replace(MARGIN, '');
-  const said = new Set(
-    failures.flatMap(({ failure }) => failure?.message.split('\n') ?? []).map(bare),
-  );
-  const headlines = failures
-    .map(({ failure }) => bare(failure?.message.split('\n', 1)[0] ?? ''))
-    .filter(({ length }) => length >= TELLING_LENGTH.contained);
-  const isKnown = (line: string): boolean =>
-    RUNNERS_OWN_LINES.some((pattern) => pattern.test(line.trim())) ||
-    (bare(line).length >= TELLING_LENGTH.equal && said.has(bare(line))) ||
-    headlines.some((headline) => line.includes(headline));
-
-  const lines = output.replace(TAP_DETAILS, '$1').split('\n');
-  const news = lines.filter((line) => line.trim() !== '' && !isKnown(line));
+  const messages = failures.map(({ failure }) => failure?.message.split('\n').map(bare) ?? []);
+  const news: string[] = [];
+  // A message is known from its first line on. A test may well print one of its other lines.
+  let repeated: string[] | undefined;
+  for (const line of output.replace(TAP_DETAILS, '$1').split('\n')) {
+    const text = bare(line);
+    if (text === '' || repeated?.includes(text)) continue;
+    repeated = messages.find(([first = '']) => isOpening(text, first));
+    const isRunnersOwn = RUNNERS_OWN_LINES.some((pattern) => pattern.test(line.trim()));
+    if (!repeated && !isRunnersOwn) news.push(line);
+  }
   return headAndTail(news.join('\n'), PRINTED_CHARACTERS);
+}
+
+function isOpening(text: string, firstLine: string): boolean {
+  const words = firstLine.replace(ERROR_TYPE, '');
+  return text === firstLine || (words.length >= TELLING_LENGTH && text.includes(words));
+}
+
+function bare(line: string): string {
+  return line.trim().replace(MARGIN, '');
 }
 
 export function headlineOf(report: TestReport): string {

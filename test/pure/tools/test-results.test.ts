@@ -20,7 +20,7 @@ const reportOf = (tests, output = '') =>
     output,
   });
 const told = (report, circumstances = {}) =>
-  describeRun(report, { isFiltered: false, baseline: undefined, ...circumstances }).output;
+  describeRun(report, { isFiltered: false, baseline: reportOf([]), ...circumstances }).output;
 
 describe('the results that the model is told', () => {
   const TAP = [
@@ -46,6 +46,23 @@ describe('the results that the model is told', () => {
       told(report, { isFiltered: true }),
       `${results}\n\nIt printed:\n# the total is 1042`,
     );
+  });
+
+  it('leave whole a printed value that a message has too', () => {
+    const message = 'AssertionError: the values differ\n  count: 1';
+    const report = reportOf([failed('a', message)], `{\n  count: 1\n}\n${message}`);
+
+    assert.match(told(report, { isFiltered: true }), /printed:\n\{\n {2}count: 1\n\}$/);
+  });
+
+  it('do not repeat a failure in the output that explains a gap', () => {
+    const report = { ...reportOf([failed('a')], TAP), gap: 'A process crashed.' };
+
+    assert.match(told(report), /wrong\n\nOutput:\n# the total is 1042$/);
+  });
+
+  it('say so while the base has not run', () => {
+    assert.match(told(reportOf([failed('a')]), { baseline: undefined }), /not known yet/);
   });
 
   it('show what a passing test printed only for a filtered run', () => {
