@@ -1,6 +1,7 @@
 // Which of the changed statements and functions some tests run.
 import type { ChangedFile, ChangedFunction, ChangedStatement } from '../domain/changed-code';
 import type { Evidence, EvidenceRequest, RewritingPurpose } from '../domain/evidence';
+import type { SnapshotId } from '../domain/files';
 import type { RunState } from '../domain/state';
 import { testKey, type TestResult, type TestSelection } from '../domain/tests';
 import { namesOf, whyUnusable } from './report-wording';
@@ -36,19 +37,22 @@ export function changedCodeOf(state: RunState): ChangedFile[] | undefined {
   return comparisonOf(state)?.code;
 }
 
-/** What these tests run, or without `only` the whole suite. The suite must have run before. */
-export function linesRun(state: RunState, only?: TestSelection): LinesRun {
+/**
+ * What these tests run, or without `only` the whole suite. The suite must have run before. `tested`
+ * is a run of the present source under other tests, which then stand in for the suite.
+ */
+export function linesRun(state: RunState, only?: TestSelection, tested?: Evidence): LinesRun {
   const code = changedCodeOf(state);
   if (!code) return { kind: 'unmeasured', reason: 'the source was not read' };
   const places = code.flatMap(({ statements, functions }) => [...statements, ...functions]);
   if (places.every(({ mark }) => mark === undefined)) return measured(code, []);
 
-  const request = rewritingRequest(state, 'lines', only);
+  const request = rewritingRequest(state, 'lines', only, tested?.request.snapshot);
   const evidence = evidenceFor(state, request);
   if (!evidence) return { kind: 'needs', request };
 
   const lines = measured(code, [evidence]);
-  const disturbed = disturbedBy(state, evidence);
+  const disturbed = disturbedBy(evidence, tested ?? suiteOf(state));
   const isAllRun = [...lines.statements, ...lines.functions].every(
     ({ reach }) => reach !== 'unrun',
   );
@@ -56,7 +60,7 @@ export function linesRun(state: RunState, only?: TestSelection): LinesRun {
 
   // A linter may have stopped the command, and a run of chosen files leaves linters out.
   const everyFile = !only && evidence.report.tests.length === 0 && selectionOf(disturbed);
-  if (everyFile) return linesRun(state, everyFile);
+  if (everyFile) return linesRun(state, everyFile, tested);
   const reason =
     whyUnusable(evidence.report) ?? `${namesOf(disturbed, 3)} did not pass in a marked copy`;
   return { kind: 'unmeasured', reason };
@@ -75,7 +79,7 @@ export function unrunAmong<Place extends { file: string; line: number }>(
   const request = { ...requestFor(state, 'lines', state.snapshot, only), watched };
   const evidence = evidenceFor(state, request);
   if (!evidence) return { needs: request };
-  if (disturbedBy(state, evidence).length > 0) return { unrun: [] };
+  if (disturbedBy(evidence, suiteOf(state)).length > 0) return { unrun: [] };
   const reached = new Set(evidence.report.marksRun?.map(({ mark }) => mark));
   return { unrun: places.filter((_place, index) => !reached.has(index)) };
 }
@@ -85,15 +89,19 @@ export function rewritingRequest(
   state: RunState,
   purpose: RewritingPurpose,
   only: TestSelection | undefined,
+  snapshot: SnapshotId = state.snapshot,
 ): EvidenceRequest {
-  const request = requestFor(state, purpose, state.snapshot, only);
-  return { ...request, changedSince: comparisonOf(state)?.oldSource };
+  return {
+    ...requestFor(state, purpose, snapshot, only),
+    changedSince: comparisonOf(state)?.oldSource,
+    changedUntil: snapshot === state.snapshot ? undefined : state.snapshot,
+  };
 }
 
-/** The tests of a marked run that pass in the workspace, and not there. */
-function disturbedBy(state: RunState, { request, report }: Evidence): TestResult[] {
+/** The tests of a marked run that pass without the marks, and not with them. */
+function disturbedBy({ request, report }: Evidence, unmarked: Evidence | undefined): TestResult[] {
   const passing = passingKeys(report);
-  const tests = suiteOf(state)?.report.tests ?? [];
+  const tests = unmarked?.report.tests ?? [];
   return tests
     .filter((test) => hasPassed(test) && isIn(request.only, test))
     .filter((test) => !passing.has(testKey(test)));

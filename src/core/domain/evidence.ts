@@ -63,6 +63,10 @@ const evidenceRequestSchema = z.object({
   changedSource: z.string().optional(),
   /** For a run that rewrites what has changed: the snapshot against which that is told. */
   changedSince: z.string().optional(),
+  /** And the one that has the change, where the tests are those of another. */
+  changedUntil: z.string().optional(),
+  /** The files that go back to how they were at `changedSince`. */
+  takenBack: z.array(z.string()).optional(),
   /** Statements that get the marks, in place of the changed ones. A mark is an index into this. */
   watched: z.array(z.object({ file: z.string(), line: z.number() })).optional(),
 });
@@ -91,6 +95,8 @@ export function evidenceKey({
   sandbox,
   changedSource,
   changedSince,
+  changedUntil,
+  takenBack,
   watched,
 }: EvidenceRequest): string {
   // Journals hold keys, so a request that uses no later field keeps the key that it had.
@@ -106,7 +112,7 @@ export function evidenceKey({
     only?.files,
     only?.names,
     ...(usesLaterFields ? laterFields : []),
-    ...(rewritesSource(purpose) ? [changedSince, watched] : []),
+    ...(rewritesSource(purpose) ? [changedSince, changedUntil, takenBack, watched] : []),
   ]);
 }
 

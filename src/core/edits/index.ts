@@ -8,7 +8,7 @@ export {
   readable,
 } from './encoding';
 export { checkEncoding, isLegacyEncoding } from './encoding-names';
-export { hunksBetween, revertHunks } from './hunks';
+export { differences, hunksBetween, revertHunks } from './hunks';
 export { numberedLine } from './line-numbers';
 export { bareLines } from './lines';
 export { firstDifference, lookOf } from './look-alikes';

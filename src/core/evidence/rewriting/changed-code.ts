@@ -1,0 +1,90 @@
+// Reads what a change did to each file of the source.
+import type { ChangedFile } from '../../domain/changed-code';
+import type { FileChange, SnapshotId } from '../../domain/files';
+import { languageOf } from '../../syntax';
+import { type Outline, outlineStatements } from '../../syntax/statements';
+import type { Workspace } from '../../workspace';
+import { textOf } from '../texts';
+import { type ChangedParts, changedParts, vanishedBodies } from './changed-parts';
+
+const INSTALLED = /(^|\/)(node_modules|site-packages|\.venv)\//;
+const CODE_WITHOUT_GRAMMAR =
+  /\.(vue|svelte|astro|coffee|c|cc|cpp|h|hpp|s|cs|kt|scala|swift|rb|php|pl|lua|sh|pyx)$/;
+
+export interface ReadChange {
+  change: FileChange;
+  form: ChangedFile['form'];
+  code?: ChangedParts & { outline: Outline; text: string };
+}
+
+interface Versions {
+  old: Outline;
+  present: Outline;
+  text: string;
+}
+
+/** The files are compared before every run of a verdict, and need be read only once. */
+const lastAnswers = new WeakMap<Workspace, { question: string; files: ChangedFile[] }>();
+
+export async function changedCode(
+  workspace: Workspace,
+  oldSource: SnapshotId,
+  snapshot: SnapshotId,
+): Promise<ChangedFile[]> {
+  const question = `${oldSource} ${snapshot}`;
+  const last = lastAnswers.get(workspace);
+  if (last?.question === question) return last.files;
+  const changes = await readChanges(workspace, oldSource, snapshot);
+  const files = changes.map(({ change, form, code }) => ({
+    path: change.path,
+    form,
+    statements: code?.statements ?? [],
+    functions: code?.functions ?? [],
+  }));
+  lastAnswers.set(workspace, { question, files });
+  return files;
+}
+
+export async function readChanges(
+  workspace: Workspace,
+  oldSource: SnapshotId,
+  snapshot: SnapshotId,
+): Promise<ReadChange[]> {
+  const files: { change: FileChange; versions?: Versions }[] = [];
+  for (const change of await workspace.diff(oldSource, snapshot)) {
+    files.push({ change, versions: await versionsOf(workspace, change) });
+  }
+  const vanished = new Set(
+    files.flatMap(({ versions }) =>
+      versions ? vanishedBodies(versions.old, versions.present) : [],
+    ),
+  );
+  return files.map(({ change, versions }) => {
+    if (!versions || !actsByItsCode(change, versions)) return { change, form: formOf(change.path) };
+    const { old, present, text } = versions;
+    const code = { ...changedParts(old, present, vanished), outline: present, text };
+    return { change, form: 'code', code };
+  });
+}
+
+async function versionsOf(workspace: Workspace, change: FileChange): Promise<Versions | undefined> {
+  const { path, before, after } = change;
+  if (INSTALLED.test(path) || !languageOf(path)) return undefined;
+  const oldText = await textOf(workspace, before);
+  const text = await textOf(workspace, after);
+  if (oldText === undefined || text === undefined) return undefined;
+  const old = await outlineStatements(path, oldText ?? '');
+  const present = await outlineStatements(path, text ?? '');
+  return old && present && { old, present, text: text ?? '' };
+}
+
+/** Not so a file that is gone, or has a new mode, or acts by being there, as `__init__.py` does. */
+function actsByItsCode({ before, after }: FileChange, { present }: Versions): boolean {
+  if (!after) return false;
+  return before ? before.mode === after.mode : present.parts.length > 0;
+}
+
+function formOf(path: string): ChangedFile['form'] {
+  if (INSTALLED.test(path)) return 'installed';
+  return languageOf(path) || CODE_WITHOUT_GRAMMAR.test(path) ? 'unread' : 'data';
+}
