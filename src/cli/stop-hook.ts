@@ -11,6 +11,7 @@ import { printableText } from '../core/util/wording';
 import { EXIT } from './exit-status';
 import { decisionsOf, type Flags, optionsOf } from './flags';
 import { cancellation, hostFor } from './host';
+import { adviceFor, commandsFor } from './next-steps';
 import { printJson } from './terminal';
 
 const inputSchema = z.object({ stop_hook_active: z.boolean().default(false) });
@@ -60,8 +61,10 @@ function blockingAnswer(failing: Check[]): object {
   return { decision: 'block', reason: printableText(paragraphs.join('\n\n')) };
 }
 
-function messageToUser({ headline, checks }: RunResult): object {
+function messageToUser({ headline, checks, nextSteps }: RunResult): object {
   const open = checks.filter((check) => !isMet(check) && check.status !== 'pending');
   const lines = [`proofloop: ${headline}.`, ...open.map(({ id, detail }) => `${id}: ${detail}`)];
+  const otherKind = nextSteps.filter(({ type }) => type === 'set-kind');
+  lines.push(...adviceFor(otherKind), ...commandsFor(otherKind));
   return { systemMessage: printableText(lines.join('\n')) };
 }

@@ -1,4 +1,5 @@
-import type { EvidenceRequest } from '../domain/evidence';
+import type { EvidenceRequest, Purpose } from '../domain/evidence';
+import type { SnapshotId } from '../domain/files';
 import { sandboxLevelOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
 import type { TestReport } from '../domain/tests';
@@ -19,15 +20,24 @@ export function extraChecks({ options }: RunState): Rule[] {
   }));
 }
 
-function judge(state: RunState, command: string): Outcome {
-  const request: EvidenceRequest = {
-    purpose: 'extra',
-    snapshot: state.snapshot,
+export function extraRequestFor(
+  state: RunState,
+  command: string,
+  purpose: Purpose,
+  snapshot: SnapshotId,
+): EvidenceRequest {
+  return {
+    purpose,
+    snapshot,
     environment: state.environment.key,
     command,
-    ...copyAndBuildFor(state, 'extra'),
+    ...copyAndBuildFor(state, purpose),
     sandbox: sandboxLevelOf(state),
   };
+}
+
+function judge(state: RunState, command: string): Outcome {
+  const request = extraRequestFor(state, command, 'extra', state.snapshot);
   const run = evidenceFor(state, request);
   if (!run) return awaiting(state, request);
   return { ...judgeReport(run.report, quoted(command)), evidence: [run] };

@@ -20,6 +20,9 @@ import { type Outcome, STALE } from './rule';
 const NOT_RUN_YET: Record<Purpose, string> = {
   suite: 'The tests have not run yet.',
   extra: 'The command has not run yet.',
+  'extra-base': 'The command has not run at the base yet.',
+  'extra-base-again': 'The command has not run at the base a second time yet.',
+  'extra-control': 'The control run of the command has not run yet.',
   baseline: 'The tests of the base have not run yet.',
   'old-source': 'The tests on the old source have not run yet.',
   'old-source-again': 'The second run on the old source has not run yet.',

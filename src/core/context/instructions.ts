@@ -58,6 +58,7 @@ export function describeTerms(options: RunOptions, kind: ChangeKind): string {
   const terms = [
     testCommand ? `Test command: ${testCommand}` : 'This project has no tests, so add none.',
   ];
+  if (options.kind) terms.push(`The change is judged as ${kind.wording.noun}.`);
   if (scope.length > 0) terms.push(`Scope: change only ${scope.join(', ')}, and test files.`);
   if (targets.length > 0) terms.push(`These tests must pass: ${targets.join('; ')}`);
   if (extraChecks.length > 0) terms.push(`These commands must exit 0: ${extraChecks.join('; ')}`);

@@ -8,7 +8,7 @@ import {
   toolSpecSchema,
   usageSchema,
 } from './model';
-import { runOptionsSchema } from './options';
+import { kindNameSchema, runOptionsSchema } from './options';
 import { answerSchema, promptSchema } from './prompts';
 import { sandboxStateSchema } from './sandbox';
 import { environmentSchema } from './tests';
@@ -44,6 +44,8 @@ const stopSchema = z.object({
   modelError: modelErrorKindSchema.optional(),
   /** The run finished with an answer, which is `modelSummary`. Nothing was judged. */
   answered: z.boolean().optional(),
+  /** The kind that the model proposed, with nobody there to grant it. */
+  proposedKind: kindNameSchema.optional(),
 });
 export type Stop = z.infer<typeof stopSchema>;
 

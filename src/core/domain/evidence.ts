@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { changedFileSchema } from './changed-code';
 import { fileChangeSchema } from './files';
+import { installMismatchSchema, natureFactsSchema } from './nature';
 import { sandboxLevelSchema } from './sandbox';
 import { fileRoleSchema, testReportSchema, testSelectionSchema } from './tests';
 
@@ -31,8 +32,17 @@ const purposeSchema = z.enum([
   // The present files with some hunks taken back:
   'hunk',
   ...REWRITING_PURPOSES,
+  // A command of the user's own: on the base, the same once more, and on the present files.
+  'extra-base',
+  'extra-base-again',
+  'extra-control',
 ]);
 export type Purpose = z.infer<typeof purposeSchema>;
+
+/** It runs a command that names no tests. */
+export function isExtra(purpose: Purpose): boolean {
+  return purpose.startsWith('extra');
+}
 
 export function runsInWorkspace(purpose: Purpose): boolean {
   return purpose === 'suite' || purpose === 'extra';
@@ -122,6 +132,7 @@ export const comparisonSchema = z.object({
   /** `testPath`: its name alone puts it among the tests, which are in any scope. */
   changes: z.array(
     fileChangeSchema.extend({
+      ...natureFactsSchema.shape,
       role: fileRoleSchema,
       inSource: z.boolean(),
       inTests: z.boolean(),
@@ -142,6 +153,8 @@ export const comparisonSchema = z.object({
   originalStages: z.string().optional(),
   /** Dependencies whose declared version changed. */
   bumped: z.array(z.string()),
+  /** Present where no code changed, and some list of dependencies did. */
+  installMismatches: z.array(installMismatchSchema).optional(),
   /** Under `--affected`. Without `packages` the whole suite runs, for that `reason`. */
   affected: z
     .object({

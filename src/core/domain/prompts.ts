@@ -6,7 +6,16 @@ import { filePatchSchema } from './files';
  * choice.
  */
 export const promptSchema = z.object({
-  kind: z.enum(['approval', 'question', 'waiver', 'settle', 'test-command', 'save', 'confidence']),
+  kind: z.enum([
+    'approval',
+    'question',
+    'waiver',
+    'settle',
+    'test-command',
+    'save',
+    'confidence',
+    'change-kind',
+  ]),
   title: z.string(),
   detail: z.string(),
   /** The exact command, or the exact changes, that the answer is about. */

@@ -23,6 +23,10 @@ type NextAction =
   | { type: 'name-base' }
   | { type: 'resume' }
   | { type: 'settle' }
+  /** Verify again, as a change of this kind. */
+  | { type: 'set-kind'; kind: KindName }
+  /** Do without the proof. It comes last. */
+  | { type: 'waive-proof'; findings: Finding[] }
   | { type: 'waive'; findings: Finding[] }
   /** Work for the user's own hands: on what fails, or on the set-up. */
   | { type: 'mend' }

@@ -34,6 +34,9 @@ import { unreachedFiles } from './unreached-files';
 const ACTIVITY: Record<Purpose, string> = {
   suite: 'Running the tests',
   extra: 'Running an extra check',
+  'extra-base': 'Running an extra check at the base',
+  'extra-base-again': 'Running an extra check at the base again',
+  'extra-control': 'Running the control of an extra check',
   baseline: 'Running the tests of the base',
   'old-source': 'Running the tests on the old source',
   'old-source-again': 'Running the proving tests on the old source again',

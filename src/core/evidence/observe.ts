@@ -1,5 +1,6 @@
 import { compare } from './comparison';
 import { environmentOf } from './environment';
+import { withNatures } from './nature';
 import type { RunContext } from './run-context';
 
 /** Rehashes the workspace, since a watcher is only a hint, and compares it with the base. */
@@ -9,7 +10,7 @@ export async function observe(run: RunContext): Promise<void> {
     workspace.snapshot(),
     environmentOf(workspace),
   ]);
-  const comparison = await compare(run, snapshot);
+  const comparison = await withNatures(workspace, await compare(run, snapshot));
   const unsaved = await run.unsavedFiles();
 
   // Both can be large, so the journal takes them only when they are new.

@@ -1,5 +1,5 @@
 // Runs the command of one request in a folder that is ready for it.
-import type { EvidenceRequest } from '../domain/evidence';
+import { type EvidenceRequest, isExtra } from '../domain/evidence';
 import type { TestReport } from '../domain/tests';
 import type { Executor, ProcessResult } from '../process';
 import { NO_TASK_CACHE } from '../project';
@@ -40,7 +40,7 @@ export async function runCommand(job: Job, copy?: ScratchCopy): Promise<TestRepo
   const executor = executorOf(job, copy);
   const timeoutMs = Math.min(execution.timeoutMs ?? Infinity, timeLimitMs(run));
   const common = { command, timeoutMs, signal, onOutput };
-  if (purpose === 'extra') {
+  if (isExtra(purpose)) {
     return reportOfExtra(command, await executor.run({ ...common, cwd: root }));
   }
 

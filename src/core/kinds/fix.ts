@@ -1,4 +1,5 @@
-import { changesSource, fixProven } from '../checks';
+import { fixProven } from '../checks';
+import { changesProduct } from '../checks/shapes';
 import { checklistWith } from './checklist';
 import type { ChangeKind } from './kind';
 
@@ -8,11 +9,11 @@ export const fix: ChangeKind = {
 
 How to work:
 1. Look before you edit: search, and read the code and its tests.
-2. Reproduce the bug with a test, unless one fails for it already. Use the API that exists, and prefer a new test file.
+2. Reproduce the bug with a test, unless one fails for it already. Use the API that exists.
 3. Make the smallest fix, at the cause. Never special-case a test's input. Tidy nothing else.
 4. Run the tests, then call finish.`,
   checks: checklistWith({ title: 'A test proves the fix', judge: fixProven }),
-  fits: changesSource,
+  fits: changesProduct,
   measured: ({ tests = [] }) =>
     tests.length === 1
       ? '1 test fails on the old source and passes now'

@@ -1,12 +1,22 @@
 import { comparisonOf, extraChecks, withCircumstances } from '../checks';
-import { type Check, PROOF_CHECK } from '../domain/checks';
+import type { Check } from '../domain/checks';
 import type { RunState } from '../domain/state';
 import type { ChangeKind } from './kind';
 import { DEFAULT_KIND, kindNamed, KINDS } from './kinds';
+import {
+  isKnownByFiles,
+  isRefused,
+  kindToOffer,
+  proofIn,
+  usesSomethingNew,
+  withOffer,
+} from './offer';
 
 export interface Judgement {
   kind: ChangeKind;
   checks: Check[];
+  /** Where the proof is refused: the kind that would fit the change. */
+  offer?: ChangeKind;
 }
 
 /** The checklist, as a pure function of the state. A check that lacks a run says which it `needs`. */
@@ -21,7 +31,15 @@ export function kindOf(state: RunState): ChangeKind {
 
 export function judgementOf(state: RunState): Judgement {
   if (state.mode === 'ask') return { kind: DEFAULT_KIND, checks: [] };
-  return isKindOpen(state) ? firstProven(state) : judgeAs(kindNamed(state.options.kind), state);
+  const { kind, checks } = isKindOpen(state)
+    ? firstProven(state)
+    : judgeAs(kindNamed(state.options.kind), state);
+  const offer = kindToOffer(state, {
+    kind,
+    proof: proofIn(checks),
+    proofAs: (other) => proofIn(judgeAs(other, state).checks),
+  });
+  return offer ? { kind, checks: withOffer(checks, offer), offer } : { kind, checks };
 }
 
 /** A task claims to be a fix unless the user says otherwise. A `check` claims nothing. */
@@ -31,14 +49,19 @@ function isKindOpen({ mode, options }: RunState): boolean {
 
 /** A later kind is judged only once an earlier one has failed, so no run is made for it before. */
 function firstProven(state: RunState): Judgement {
-  let firstRefused: Judgement | undefined;
+  let refused: Judgement | undefined;
   for (const kind of kindsToTry(state)) {
     const judgement = judgeAs(kind, state);
-    const status = judgement.checks.find(({ id }) => id === PROOF_CHECK)?.status;
-    if (status !== 'fail' && status !== 'unavailable') return judgement;
-    firstRefused ??= judgement;
+    if (!isRefused(proofIn(judgement.checks))) return judgement;
+    if (!refused || isNearer(kind, refused)) refused = judgement;
   }
-  return firstRefused ?? judgeAs(DEFAULT_KIND, state);
+  return refused ?? judgeAs(DEFAULT_KIND, state);
+}
+
+/** Of the kinds that are refused, the one that the change comes nearest to says what it lacks. */
+function isNearer(kind: ChangeKind, earlier: Judgement): boolean {
+  if (kind.name === 'feature') return usesSomethingNew(proofIn(earlier.checks));
+  return isKnownByFiles(kind);
 }
 
 /** A refactoring looks the same as an untested change of behaviour, so it is never guessed. */

@@ -1,9 +1,13 @@
 import type { KindName } from '../domain/options';
+import { dependencies } from './dependencies';
+import { docs } from './docs';
 import { fix } from './fix';
 import type { ChangeKind } from './kind';
+import { repair } from './repair';
+import { tests } from './tests';
 
 /** In the order in which `check` tries them. */
-export const KINDS: readonly ChangeKind[] = [fix];
+export const KINDS: readonly ChangeKind[] = [fix, repair, tests, docs, dependencies];
 
 /** For a task that names no kind. */
 export const DEFAULT_KIND: ChangeKind = fix;

@@ -1,8 +1,9 @@
 import { type Check, explainFailure } from '../domain/checks';
 import type { Stop, StopReason } from '../domain/events';
+import type { KindName } from '../domain/options';
 import { choiceOf, type Prompt, typedText } from '../domain/prompts';
 import type { RunState } from '../domain/state';
-import { kindOf } from '../kinds';
+import { kindNamed, kindOf } from '../kinds';
 import { spentSinceResume } from '../state';
 import { askUser, type Proposal } from '../tools';
 import { reachVerdict } from '../verdict';
@@ -35,6 +36,7 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
     claim: {
       cannotMeet: proposal.cannot_meet?.map(({ check }) => check) ?? [],
       plea: pleaOf(proposal),
+      proposal: proposal.kind && { kind: proposal.kind, summary: proposal.summary },
     },
   });
   switch (verdict.type) {
@@ -44,6 +46,8 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
       return reject(agent, proposal, verdict.obstacles, verdict.refusal);
     case 'unresolved':
       return leaveToUser(proposal, verdict.obstacles);
+    case 'kind-proposed':
+      return leaveKindToUser(proposal, verdict.kind);
     case 'clear':
       return acceptUnlessDoubted(agent, proposal, verdict.checks);
   }
@@ -123,6 +127,14 @@ function leaveToUser(proposal: Proposal, obstacles: Check[]): Consequence {
   return {
     stop: stopFor(proposal, 'needs-user', why),
     result: { output: ['Not verified, and left to the user.', ...rows].join('\n') },
+  };
+}
+
+function leaveKindToUser(proposal: Proposal, kind: KindName): Consequence {
+  const why = `The model proposes to judge this as ${kindNamed(kind).wording.noun}. Only you can set the kind.`;
+  return {
+    stop: { ...stopFor(proposal, 'needs-user', why), proposedKind: kind },
+    result: { output: 'Not verified yet: the kind is left to the user.' },
   };
 }
 

@@ -22,3 +22,8 @@ export { findVirtualEnvironment, programsFolder } from './python/virtual-environ
 export * from './roles';
 
 export { parseToml, textsIn } from './toml';
+export { changesOnlyDependencies, listsDependencies } from './dependencies/manifests';
+export { isNamedLikeDocument, isUsualDocument } from './documents';
+export { couldLoad, type Loader, loads } from './loading';
+export { findMismatches } from './dependencies/installed';
+export { isLockfile } from './dependencies/lockfiles';

@@ -81,7 +81,7 @@ async function recordAttempt(
 
   // What was accepted in advance has become waivers, which lapse when their findings change.
   if (stop.reason === 'finished' && !stop.answered && options.acceptTestChanges.length > 0) {
-    log.record({ type: 'configured', options: { ...options, acceptTestChanges: [] } });
+    log.record({ type: 'configured', options: { ...log.state.options, acceptTestChanges: [] } });
   }
   const isVerified = resultOf({ ...log.state, stop }).verdict === 'verified';
   log.record({ type: 'stopped', stop, verified: isVerified || undefined });

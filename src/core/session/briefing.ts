@@ -7,8 +7,9 @@ import {
   taskMessage,
 } from '../context';
 import type { RunOptions } from '../domain/options';
+import type { RunState } from '../domain/state';
 import type { RunContext } from '../evidence';
-import { kindOf } from '../kinds';
+import { kindNamed, kindOf } from '../kinds';
 import { workspaceRules } from '../loop';
 import { shellName } from '../process';
 import { readOutline } from '../project';
@@ -32,7 +33,13 @@ export async function brief(run: RunContext, earlierOptions: RunOptions): Promis
 
   const wasBriefed = main.tools.length > 0;
   if (wasBriefed) await tellWhatChanged(run);
-  else await giveInstructions(run);
+  if (!wasBriefed || hasOtherKind(run.log.state)) await giveInstructions(run);
+}
+
+/** The user has set a kind other than the one that the model was instructed in. */
+function hasOtherKind({ mode, options, main }: RunState): boolean {
+  if (mode !== 'fix' || options.kind === undefined) return false;
+  return !main.instructions.startsWith(kindNamed(options.kind).instructions);
 }
 
 function stateTerms(run: RunContext, earlierOptions: RunOptions): void {
@@ -45,7 +52,7 @@ function stateTerms(run: RunContext, earlierOptions: RunOptions): void {
       from: 'task',
       text: taskMessage(goal, undefined, options, kind),
     });
-  } else if (terms !== describeTerms(earlierOptions, kind)) {
+  } else if (terms !== describeTerms(earlierOptions, kindNamed(earlierOptions.kind))) {
     tell(run, `The terms have changed.\n${terms}`);
   }
 }

@@ -1,3 +1,4 @@
+import { suiteOf } from '../checks';
 import type { Check, CheckStatus } from '../domain/checks';
 import type { RunMode } from '../domain/events';
 import type { Explanation } from '../domain/explanation';
@@ -30,9 +31,8 @@ export function markdownOf(
   explanation: Explanation | undefined,
 ): string {
   const goal = inline(shortened(state.goal, 1000));
-  const version = quoted(state.snapshot.slice(0, 12));
 
-  const blocks = [`## proofloop: ${headline}`, `**${SUBJECTS[state.mode]}:** ${goal}`];
+  const blocks = [`## proofloop: ${inline(headline)}`, `**${SUBJECTS[state.mode]}:** ${goal}`];
   if (isQuestion(state)) {
     blocks.push(inline(report.why));
     if (report.modelSummary) blocks.push(`> ${inline(report.modelSummary)}`);
@@ -44,10 +44,17 @@ export function markdownOf(
   blocks.push(`**Sandbox:** ${inline(sandbox.reason)}`);
   if (explanation?.hunks.length) blocks.push(explanationSection(explanation));
   if (changedFiles.length > 0) blocks.push(fileList(changedFiles));
-  blocks.push(
-    `Evidence for file version ${version}. Verified does not mean correct: read the diff.`,
-  );
+  blocks.push(`${describeVersion(state)} Verified does not mean correct: read the diff.`);
   return `${blocks.join('\n\n')}\n`;
+}
+
+/** Names the files that the suite ran on, which may no longer be the present ones. */
+function describeVersion(state: RunState): string {
+  const suites = [...state.evidence.values()].filter(({ request }) => request.purpose === 'suite');
+  const tested = (suiteOf(state) ?? suites.at(-1))?.request.snapshot;
+  if (tested === undefined) return 'No test has run.';
+  const version = `Evidence for file version ${quoted(tested.slice(0, 12))}.`;
+  return tested === state.snapshot ? version : `${version} The files have changed since.`;
 }
 
 function followUpBlocks({ followUps, base }: RunState): string[] {

@@ -1,8 +1,10 @@
 import { openFindings, unknownActions } from '../checks';
-import { type Check, type CheckStatus, isMet } from '../domain/checks';
+import { type Check, type CheckStatus, type Finding, isMet, PROOF_CHECK } from '../domain/checks';
 import type { StopReason } from '../domain/events';
+import type { KindName } from '../domain/options';
 import type { NextStep, RunResult } from '../domain/result';
 import type { RunState } from '../domain/state';
+import { kindNamed } from '../kinds';
 
 type Judgement = Pick<RunResult, 'verdict' | 'outcome' | 'checks' | 'changedFiles'>;
 
@@ -15,6 +17,10 @@ const HOW_TO_RESUME: Record<Exclude<StopReason, 'finished'>, string> = {
   'model-error': 'Resume once the model service works, or with another model.',
   'journal-error': 'Free some disk space or mend the store, then resume.',
 };
+const HOW_TO_WAIVE = {
+  waive: 'Waive what you accept, and verify again.',
+  'waive-proof': 'As a last resort, accept the change without its proof.',
+};
 const REVIEW: NextStep = {
   type: 'review',
   text: 'Review the diff: verified does not mean correct.',
@@ -24,18 +30,45 @@ const NAME_BASE: NextStep = {
   text: 'No file differs from the base. To judge committed work, name an earlier revision as the base.',
 };
 
-export function nextStepsOf(state: RunState, judgement: Judgement): NextStep[] {
+/** The step that is most likely right comes first. `offer` is the kind that would fit the change. */
+export function nextStepsOf(state: RunState, judgement: Judgement, offer?: KindName): NextStep[] {
   const hasChanges = judgement.changedFiles.length > 0;
   if (judgement.verdict === 'verified') return hasChanges ? [REVIEW] : [];
   if (state.mode === 'check' && state.snapshot === state.base) return [NAME_BASE];
 
-  const steps = resumeSteps(state);
+  const otherKind = kindSteps(state, judgement, offer);
+  // Another kind brings other findings, so those of this one are not worth settling.
+  const isSurelyOtherKind = otherKind.length > 0 && (offer !== 'refactor' || hasProposal(state));
+  const steps = wasJudged(state, judgement.checks)
+    ? [...otherKind, ...resumeSteps(state)]
+    : [...resumeSteps(state), ...otherKind];
   if (unknownActions(state).length > 0) {
     steps.push({ type: 'settle', text: 'Say whether the interrupted action took effect.' });
   }
-  steps.push(...waiveSteps(state, judgement), ...verifySteps(state, judgement));
+  if (!isSurelyOtherKind) {
+    steps.push(...waiveSteps(state, judgement), ...verifySteps(state, judgement));
+  }
   if (state.mode === 'fix' && hasChanges) steps.push({ type: 'undo', text: 'Undo the changes.' });
-  return steps;
+  const isLastResort = ({ type }: NextStep): boolean => type === 'waive-proof';
+  return [...steps.filter((step) => !isLastResort(step)), ...steps.filter(isLastResort)];
+}
+
+function hasProposal({ stop }: RunState): boolean {
+  return stop?.proposedKind !== undefined;
+}
+
+function kindSteps({ stop }: RunState, { outcome }: Judgement, offer?: KindName): NextStep[] {
+  const kind = stop?.proposedKind ?? offer;
+  if (kind === undefined || outcome === 'stale') return [];
+  const { noun } = kindNamed(kind).wording;
+  if (stop?.proposedKind) {
+    return [{ type: 'set-kind', kind, text: `If you agree with the model, verify it as ${noun}.` }];
+  }
+  const text =
+    kind === 'refactor'
+      ? `If no behaviour changed, verify it as ${noun}.`
+      : `Verify it as ${noun}.`;
+  return [{ type: 'set-kind', kind, text }];
 }
 
 export function resumeSteps({ mode, stop }: RunState): NextStep[] {
@@ -47,10 +80,16 @@ export function resumeSteps({ mode, stop }: RunState): NextStep[] {
 
 function waiveSteps(state: RunState, { outcome, checks, changedFiles }: Judgement): NextStep[] {
   const findings = openFindings(checks.filter((check) => !isMet(check)));
-  if (findings.length === 0 || outcome === 'stale') return [];
+  if (outcome === 'stale') return [];
   const hasCurrentChanges = changedFiles.length > 0 && !hasStatus(checks, 'stale');
-  if (!wasJudged(state, checks) && !hasCurrentChanges) return [{ type: 'waive', findings }];
-  return [{ type: 'waive', findings, text: 'Waive what you accept, and verify again.' }];
+  const isAdvised = wasJudged(state, checks) || hasCurrentChanges;
+  const stepFor = (type: keyof typeof HOW_TO_WAIVE, covered: Finding[]): NextStep[] => {
+    const text = isAdvised ? HOW_TO_WAIVE[type] : undefined;
+    return covered.length > 0 ? [{ type, findings: covered, text }] : [];
+  };
+  const ofProof = findings.filter(({ kind }) => kind === 'no-proof');
+  const others = findings.filter(({ kind }) => kind !== 'no-proof');
+  return [...stepFor('waive', others), ...stepFor('waive-proof', ofProof)];
 }
 
 function verifySteps(state: RunState, { checks, changedFiles }: Judgement): NextStep[] {
@@ -61,8 +100,7 @@ function verifySteps(state: RunState, { checks, changedFiles }: Judgement): Next
 
   const steps: NextStep[] = [];
   if (judged && hasStatus(checks, 'fail')) {
-    const advice = 'If the cause was outside the files, ask for fresh test runs.';
-    steps.push({ type: 'mend', text: `Mend what fails, and verify again. ${advice}` });
+    steps.push({ type: 'mend', text: howToMend(checks) });
   }
   if (judged && hasStatus(checks, 'unavailable')) {
     if (state.options.testCommand) {
@@ -80,6 +118,13 @@ function verifySteps(state: RunState, { checks, changedFiles }: Judgement): Next
   const offersVerify = steps.some(({ type }) => type === 'verify');
   if (!offersVerify && (hasChanges || offerFresh)) steps.push(verify());
   return steps;
+}
+
+function howToMend(checks: Check[]): string {
+  const [first, second] = checks.filter(({ status }) => status === 'fail');
+  const action = first?.id === PROOF_CHECK && !second ? first.remedy?.action : undefined;
+  if (action) return `${action} Then verify again.`;
+  return 'Mend what fails, and verify again. If the cause was outside the files, ask for fresh test runs.';
 }
 
 /** Whether the run ended with a judgement of the files as they are now. */

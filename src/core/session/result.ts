@@ -2,19 +2,18 @@ import { type Check, type CheckStatus, isMet } from '../domain/checks';
 import type { Report, RunOutcome, RunResult } from '../domain/result';
 import { sandboxResultOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
-import { judgementOf } from '../kinds';
+import { type Judgement, judgementOf } from '../kinds';
 import { changedFiles, costOf } from '../state';
 import { asAnswer, isQuestion } from './answer';
 import { headlineOf, LABELS } from './headline';
 import { nextStepsOf } from './next-steps';
 
-export function resultOf(state: RunState): RunResult {
-  const result = resultOfClaim(state);
+export function resultOf(state: RunState, judged: Judgement = judgementOf(state)): RunResult {
+  const result = resultOfClaim(state, judged);
   return isQuestion(state) ? asAnswer(state, result) : result;
 }
 
-function resultOfClaim(state: RunState): RunResult {
-  const { kind, checks } = judgementOf(state);
+function resultOfClaim(state: RunState, { kind, checks, offer }: Judgement): RunResult {
   const { turns, toolCalls, modelRequests } = state.totals;
   const outcome = outcomeOf(state, checks);
   const judgement = {
@@ -31,7 +30,7 @@ function resultOfClaim(state: RunState): RunResult {
     headline: headlineOf(state, outcome, { kind, checks }),
     stopReason: state.stop?.reason,
     report: reportOf(state, outcome, checks),
-    nextSteps: nextStepsOf(state, judgement),
+    nextSteps: nextStepsOf(state, judgement, offer?.name),
     counts: { turns, toolCalls, modelRequests },
     cost: costOf(state.totals, state.options),
     sandbox: sandboxResultOf(state),

@@ -1,35 +1,79 @@
+import { directivesAmong } from './directives';
+import { exampleLines } from './examples';
 import type { SyntaxNode } from './node';
-import { parseSource } from './parse';
+import { type ParsedSource, parseSource } from './parse';
+import { bodiesByOwner } from './python-docstrings';
 import { isString } from './tokens';
 
-/** Comments that a compiler or a test runner reads. */
-const DIRECTIVE =
-  /^#!|coding[:=]|^\/\/(go:|export |\s*\+build)|#cgo|#include|@ts-|@jsx|<reference|@flow/;
+/** How two versions of a file differ. */
+export type CodeDifference =
+  /** In nothing but comments, docstrings and spacing. */
+  | { type: 'comments' }
+  /** The same, but examples in them that a runner executes are among what changed. */
+  | { type: 'examples' }
+  /** `line` is where the second version first differs. */
+  | { type: 'code'; line: number }
+  /** There is no grammar for it, or the grammar rejects it. */
+  | { type: 'unread' };
+
+interface Shape {
+  /** The tree in the order of the text. Line ends and indentation count as far as they change it. */
+  parts: { text: string; line: number }[];
+  examples: string;
+}
+
+export async function compareCode(
+  path: string,
+  one: string,
+  other: string,
+): Promise<CodeDifference> {
+  const before = await shapeOf(path, one);
+  const after = before && (await shapeOf(path, other));
+  if (!before || !after) return { type: 'unread' };
+  // Both end with the close of the root, so neither can be the start of the other.
+  const first = after.parts.find(({ text }, at) => text !== before.parts[at]?.text);
+  if (first) return { type: 'code', line: first.line };
+  return { type: before.examples === after.examples ? 'comments' : 'examples' };
+}
 
 /** True only if two versions of a file surely differ in nothing but comments and spacing. */
 export async function isSameCode(path: string, one: string, other: string): Promise<boolean> {
-  const shape = await shapeOf(path, one);
-  return shape !== undefined && shape === (await shapeOf(path, other));
+  return (await compareCode(path, one, other)).type === 'comments';
 }
 
-/** The tree as text. Line ends and indentation count as far as they change the tree. */
-async function shapeOf(path: string, text: string): Promise<string | undefined> {
-  const parsed = await parseSource(path, text.replaceAll('\r\n', '\n'));
+async function shapeOf(path: string, text: string): Promise<Shape | undefined> {
+  const parsed = await parseSource(path, text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));
   if (parsed.status !== 'parsed' || parsed.errors.length > 0) return undefined;
-  const parts: string[] = [];
+  const prose = proseOf(parsed);
+  const isProse = new Set(prose);
+  const directives = new Set(directivesAmong(prose, parsed));
+  const parts: Shape['parts'] = [];
 
   function visit(node: SyntaxNode): void {
-    if (node.isComment) {
-      if (DIRECTIVE.test(node.text)) parts.push(node.text);
+    const line = node.startLine;
+    if (isProse.has(node)) {
+      if (directives.has(node)) parts.push({ text: node.text, line });
     } else if (node.parent && (node.children.length === 0 || isString(node))) {
-      parts.push(node.text);
+      parts.push({ text: node.text, line });
     } else {
-      parts.push(`(${node.type}`);
+      parts.push({ text: `(${node.type}`, line });
       node.children.forEach(visit);
-      parts.push(')');
+      parts.push({ text: `${node.type})`, line: node.endLine });
     }
   }
 
   visit(parsed.root);
-  return JSON.stringify(parts);
+  return { parts, examples: exampleLines(prose, parsed.language).join('\n') };
+}
+
+/** Comments and docstrings, in the order of the text. */
+function proseOf({ language, root }: ParsedSource): SyntaxNode[] {
+  const bodies = language === 'python' ? [...bodiesByOwner(root).values()] : [];
+  const docstrings = new Set(bodies.flatMap(({ docstring }) => docstring ?? []));
+  const isProse = (node: SyntaxNode): boolean => {
+    if (node.isComment) return !node.parent?.isComment;
+    // An f-string runs code.
+    return docstrings.has(node) && node.descendants('interpolation').length === 0;
+  };
+  return root.descendants().filter(isProse);
 }

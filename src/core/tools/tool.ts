@@ -1,3 +1,4 @@
+import type { KindName } from '../domain/options';
 import type * as z from 'zod';
 import type { Stop } from '../domain/events';
 import type { Gatherer, RunContext } from '../evidence';
@@ -6,8 +7,8 @@ import type { ShownLines } from './shown';
 export interface Proposal {
   status: 'done' | 'blocked';
   summary: string;
-  /** `answer`: the task was a question, so there is nothing to judge. */
-  kind?: 'answer';
+  /** `answer`: the task was a question, so there is nothing to judge. Any other is a proposal. */
+  kind?: 'answer' | KindName;
   confidence?: number;
   cannot_meet?: { check: string; reason: string }[];
 }

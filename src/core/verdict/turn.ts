@@ -1,6 +1,7 @@
 // Who acts next on a checklist. These rules route the work; only the checks decide the verdict.
 import { openFindings } from '../checks';
 import { type Check, type Finding, isMet } from '../domain/checks';
+import type { KindName } from '../domain/options';
 
 export type Party = 'model' | 'user' | 'nobody';
 
@@ -10,6 +11,8 @@ export interface Claim {
   cannotMeet: string[];
   /** Its reasons for that, as the user is shown them. */
   plea: string;
+  /** Where it says what kind of change it made: that kind, and its account. */
+  proposal?: { kind: KindName; summary: string };
 }
 
 export interface Situation {

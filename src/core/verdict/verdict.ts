@@ -1,8 +1,10 @@
 import type { Check } from '../domain/checks';
+import type { KindName } from '../domain/options';
 import type { RunContext } from '../evidence';
 import { judge } from '../kinds';
 import { consultUser } from './consult';
 import { waiveAccepted } from './decisions';
+import { askForKind, isWorthProposing } from './proposed-kind';
 import { type Claim, obstaclesIn, type Situation, whoseTurn, whoseTurnAfterRefusal } from './turn';
 
 export interface VerdictRequest {
@@ -22,6 +24,8 @@ export type Verdict =
   | { type: 'rejected'; obstacles: Check[]; refusal?: string }
   /** Nobody who is here can remove what is left. */
   | { type: 'unresolved'; obstacles: Check[] }
+  /** The model proposes another kind, and nobody is here to grant it. */
+  | { type: 'kind-proposed'; kind: KindName }
   /** The user sent a message that the model has not seen, so its claim is out of date. */
   | { type: 'interrupted' };
 
@@ -38,6 +42,12 @@ export async function reachVerdict(run: RunContext, request: VerdictRequest): Pr
     const situation = situationOf(run, claim);
     const obstacles = obstaclesIn(checks, situation);
     if (obstacles.length === 0) return { type: 'clear', checks };
+    if (claim?.proposal && isWorthProposing(state, claim.proposal.kind, obstacles)) {
+      const answer = await askForKind(run, claim.proposal, signal);
+      if (answer.type === 'changed') continue;
+      if (answer.type === 'refused') return { type: 'rejected', obstacles, refusal: answer.text };
+      return { type: 'kind-proposed', kind: claim.proposal.kind };
+    }
     const party = whoseTurn(obstacles, situation);
     if (party === 'model') return { type: 'rejected', obstacles };
     if (party === 'nobody') return { type: 'unresolved', obstacles };

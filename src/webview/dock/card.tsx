@@ -15,6 +15,7 @@ const ICONS: Record<CardView['kind'], string> = {
   'test-command': 'beaker',
   save: 'save',
   confidence: 'eye',
+  'change-kind': 'tag',
 };
 const NUMBER_KEYS = 9;
 

@@ -69,6 +69,7 @@ describe('fix-proven', () => {
     'a control that has not run': { runs: { control: undefined }, status: 'pending' },
     'files that changed since': { after: (run) => run.editFiles(), status: 'stale' },
     'a test with no fix': {
+      options: { kind: 'fix' },
       changes: [added(NEW_FILE)],
       ...NO_PROOF,
       detail: /No source file changed/,

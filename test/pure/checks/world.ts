@@ -183,7 +183,11 @@ const AFTERWARDS = {
 
 /** The state of a run that has judged this world. */
 export function stateOf(world) {
-  const options = { scope: ['src'], extraChecks: world.lint === 'none' ? [] : ['lint'] };
+  const options = {
+    kind: 'fix',
+    scope: ['src'],
+    extraChecks: world.lint === 'none' ? [] : ['lint'],
+  };
   const run = new Run({ changes: changesOf(world), options });
   if (world.followsVerifiedRun) borrowBaseline(run, world);
   run.gather(runnerOf(world));

@@ -18,8 +18,12 @@ describe('the commands for the next steps', () => {
       ['proofloop verify --allow-preexisting'],
     ],
     'one verify for a waiver and an unknown action': [
-      [{ type: 'settle' }, waive('no-proof')],
-      ['proofloop verify --no-proof --settle done|failed'],
+      [{ type: 'settle' }, waive('preexisting-failure')],
+      ['proofloop verify --allow-preexisting --settle done|failed'],
+    ],
+    'another kind first, and no proof last': [
+      [{ type: 'set-kind', kind: 'refactor' }, verify(false), { type: 'waive-proof' }],
+      ['proofloop verify --kind refactor', 'proofloop verify', 'proofloop verify --no-proof'],
     ],
     'a changed test by its file': [
       [waive('test-change', 'test/a.test.js')],

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import { DEFAULT_KIND } from '../../../src/core/kinds';
 import { resultOf } from '../../../src/core/session/result';
 import { startedState } from '../../support/run-state';
 
+const judged = (...checks) => ({ kind: DEFAULT_KIND, checks });
 const finding = { id: 'f', kind: 'no-proof', summary: '', files: [], waived: false };
 const check = (status, more = {}) => ({ id: 'fix-proven', title: '', status, detail: '', ...more });
 const waivable = check('fail', { findings: [finding] });
@@ -48,7 +50,7 @@ describe('the result of a run', () => {
       stoppedRun('needs-user'),
       waivable,
       'unverified',
-      'resume waive mend verify undo',
+      'resume mend verify undo waive-proof',
     ],
     [
       'that did not finish',
@@ -61,7 +63,7 @@ describe('the result of a run', () => {
     ['that had no change to judge', unchangedCheck, check('fail'), 'unverified', 'name-base'],
   ]) {
     it(`${name} is ${outcome}, and offers: ${steps}`, () => {
-      const result = resultOf(state, [only]);
+      const result = resultOf(state, judged(only));
 
       assert.equal(result.outcome, outcome);
       assert.equal(result.verdict, outcome.startsWith('verified') ? 'verified' : 'unverified');
@@ -70,14 +72,14 @@ describe('the result of a run', () => {
   }
 
   it('names the findings to waive, and offers fresh runs of failing tests', () => {
-    const [waive, , verify] = resultOf(finished, [failingTests, waivable]).nextSteps;
+    const [, verify, , waive] = resultOf(finished, judged(failingTests, waivable)).nextSteps;
 
     assert.deepEqual([waive.findings, verify.offerFresh], [[finding], true]);
   });
 
   it("holds the model's notes only until it is verified", () => {
     const notes = { confirmed: ['one'], open: ['two'], next: ['three'] };
-    const notesWith = (only) => resultOf({ ...finished, notes }, [only]).report.notes;
+    const notesWith = (only) => resultOf({ ...finished, notes }, judged(only)).report.notes;
 
     assert.deepEqual(notesWith(check('fail')), { confirmed: ['one'], notDone: ['two', 'three'] });
     assert.deepEqual(notesWith(check('pass')), { confirmed: [], notDone: [] });

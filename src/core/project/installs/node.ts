@@ -75,6 +75,20 @@ async function marksOf(owner: string, outerInstallMs: number): Promise<string[]>
   return marks.filter((mark) => mark !== '');
 }
 
+/** The version that code in this folder would load. */
+export function installedNodeVersion(folder: string, name: string): Promise<string | undefined> {
+  const folders = ancestorsOf(folder).map((each) => join(each, 'node_modules'));
+  return installedVersion(folders, name);
+}
+
+/** The ranges that a package.json has installed from a registry, for its tests too. */
+export function nodeRangesIn(text: string): Map<string, string> {
+  const { dependencies, devDependencies } = manifestSchema.parse(parseJson(text));
+  const declared = Object.entries({ ...dependencies, ...devDependencies });
+  const ranges = declared.map(([name, range]) => [name, String(range)] as const);
+  return new Map(ranges.filter(([, range]) => !/^(workspace|link|file):/.test(range)));
+}
+
 /** `undefined` also for a package of the project's own, which is linked in. */
 async function installedVersion(folders: string[], name: string): Promise<string | undefined> {
   for (const folder of folders) {

@@ -57,8 +57,27 @@ export async function requirementsIn(
   text: string,
   scope: Scope,
 ): Promise<Map<string, string>> {
+  return specifiersOf(await requirementLines(path, text, scope));
+}
+
+/** With those of every extra, and of a file of constraints. Not those for some platforms only. */
+export async function everyRequirementIn(path: string, text: string): Promise<Map<string, string>> {
+  const lines = /\.(txt|in)$/.test(path)
+    ? text.split('\n')
+    : [...(await requirementLines(path, text, 'all')), ...extrasOf(text)];
+  const requirements = specifiersOf([...new Set(lines)].filter((line) => !line.includes(';')));
+  requirements.delete('python');
+  return requirements;
+}
+
+function extrasOf(pyproject: string): string[] {
+  const { project } = pyprojectSchema.parse(parseToml(pyproject) ?? {});
+  return Object.values(project['optional-dependencies']).flat();
+}
+
+function specifiersOf(lines: string[]): Map<string, string> {
   const requirements = new Map<string, string>();
-  for (const line of await requirementLines(path, text, scope)) {
+  for (const line of lines) {
     const [, written, specifier = ''] = REQUIREMENT.exec(line) ?? [];
     if (!written) continue;
     // A package may be listed once for each platform.

@@ -1,4 +1,5 @@
 // The Markdown in a run of Rust comments.
+import { RUST_FENCE_WORD } from '../../syntax/examples';
 
 interface Range {
   start: number;
@@ -8,9 +9,6 @@ interface Range {
 const DOC_LINE = /^[ \t]*\/\/([/!])(?!\/)(.*)\r?\n?/gm;
 const EMPTY_DOC_LINE = /^[ \t]*\/\/[/!][ \t]*\r?$/gm;
 const FENCE = /^\s*(`{3,}|~{3,})([^`]*)$/;
-/** The words after a fence with which rustdoc takes the example for Rust. */
-const RUST_FENCE_WORD =
-  /^(|rust|ignore.*|should_panic|no_run|compile_fail|edition\d+|E\d+|test_harness|standalone_crate)$/;
 
 /** The fenced Rust examples in a range of the text that holds comments and attributes. */
 export function doctestsIn(text: string, { start, end }: Range): Range[] {

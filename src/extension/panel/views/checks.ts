@@ -10,6 +10,9 @@ const LISTED_IN_RUN = 150;
 const RUN_TITLES: Record<EvidenceRequest['purpose'], string> = {
   suite: 'Whole suite',
   extra: 'Command',
+  'extra-base': 'Command, before the change',
+  'extra-base-again': 'Command, before the change, again',
+  'extra-control': 'Command, after the change',
   baseline: 'Before the change',
   'old-source': 'On the old source',
   'old-source-again': 'On the old source, again',
