@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { kindNameSchema } from '../core/domain/options';
 import { answerSchema } from '../core/domain/prompts';
 import { testRefSchema } from '../core/domain/tests';
 import { liveSchema } from './live';
@@ -39,6 +40,7 @@ export const intentSchema = z.discriminatedUnion('type', [
   /** With no `from`, the window follows the timeline's end. */
   z.object({ type: z.literal('move-window'), from: z.number().int().nonnegative().optional() }),
   z.object({ type: z.literal('waive'), finding: z.string() }),
+  z.object({ type: z.literal('set-kind'), kind: kindNameSchema }),
   z.object({ type: z.literal('fix-test'), test: testRefSchema }),
   z.object({ type: z.literal('open-file'), path: z.string(), line: z.number().optional() }),
   z.object({ type: z.literal('open-diff'), path: z.string() }),

@@ -1,9 +1,16 @@
 // What the page asks the host for, and waits for: detail that is drawn only once its row is opened.
 import * as z from 'zod';
+import { kindNameSchema } from '../core/domain/options';
 import { patchSchema, sampleOf, testSchema, verdictSchema } from './views';
 
 export const requestSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('start'), goal: z.string(), scope: z.string(), noProof: z.boolean() }),
+  z.object({
+    kind: z.literal('start'),
+    goal: z.string(),
+    changeKind: kindNameSchema.optional(),
+    scope: z.string(),
+    noProof: z.boolean(),
+  }),
   /** Steers a live run, or goes on with an ended one. */
   z.object({ kind: z.literal('say'), text: z.string() }),
   z.object({ kind: z.literal('runs') }),

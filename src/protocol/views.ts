@@ -1,6 +1,7 @@
 // What the panel draws. The host has worded and bounded all of it, so the page decides nothing.
 import * as z from 'zod';
 import { notesSchema, runModeSchema } from '../core/domain/events';
+import { kindNameSchema } from '../core/domain/options';
 import { promptSchema } from '../core/domain/prompts';
 import { testResultSchema } from '../core/domain/tests';
 
@@ -76,9 +77,16 @@ export const STATUS_WORDS: Record<CheckView['status'], string> = {
   waived: 'waived',
 };
 
+export const kindViewSchema = z.object({ name: kindNameSchema, promise: z.string() });
+export type KindView = z.infer<typeof kindViewSchema>;
+
 const reportSchema = z.object({
   title: z.string(),
+  /** Of a verified run: the kind, and what was measured. */
+  headline: z.string().optional(),
   why: z.string(),
+  /** The kind that would fit a change whose own was refused. */
+  otherKind: z.object({ kind: kindNameSchema, label: z.string() }).optional(),
   confirmed: z.array(z.string()),
   notDone: z.array(z.string()),
   next: z.array(z.string()),
@@ -170,8 +178,8 @@ export type EntryView = z.infer<typeof entrySchema>;
 /** The parts of the panel. Each is sent whole, and only when it has changed. */
 export const partsSchema = z.object({
   model: z.string().nullable(),
-  /** What will prove the next task. */
-  proof: z.string(),
+  /** What the next task can claim to be. The first is the default. */
+  kinds: z.array(kindViewSchema),
   operation: z.enum(['run', 'verify', 'undo', 'explain']).nullable(),
   run: runSchema.nullable(),
   checks: z.array(checkSchema),
@@ -190,7 +198,7 @@ export type Parts = z.infer<typeof partsSchema>;
 
 export const NO_PARTS: Parts = {
   model: null,
-  proof: '',
+  kinds: [],
   operation: null,
   run: null,
   checks: [],

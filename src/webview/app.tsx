@@ -36,6 +36,7 @@ export function App(): VNode | null {
             key="composer"
             mode={mode}
             model={parts.model}
+            kinds={parts.kinds}
             cardWaits={parts.card !== null}
           />
         )}

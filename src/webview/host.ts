@@ -4,6 +4,7 @@ import {
   type HostMessage,
   hostMessageSchema,
   type Intent,
+  kindViewSchema,
   parseReply,
   type PlainAction,
   type Reply,
@@ -62,6 +63,7 @@ export function connect(onMessage: (message: PushedMessage) => void): void {
 
 const draftSchema = z.object({
   text: z.string(),
+  kind: kindViewSchema.shape.name.optional(),
   options: z.object({ scope: z.string(), noProof: z.boolean() }).optional(),
 });
 export type Draft = z.infer<typeof draftSchema>;

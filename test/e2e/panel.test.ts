@@ -98,7 +98,7 @@ describeInEditor('the panel', () => {
   it('explains itself where a task begins', async () => {
     await titleButton('New task').click();
 
-    await panel.getByRole('heading', { name: 'Fix a bug, with proof' }).waitFor();
+    await panel.getByRole('heading', { name: 'Make a change, with proof' }).waitFor();
     await button('Options').click();
     await panel.getByLabel('No test can show this').waitFor();
     await assertAccessible();

@@ -1,6 +1,6 @@
 export { decodeText, readable, revertHunks } from '../edits';
 export { defaultHome } from '../journal';
-export { DEFAULT_KIND } from '../kinds';
+export { kindNamed, KINDS } from '../kinds';
 export {
   ANTHROPIC_BASE_URL,
   createModel,
@@ -15,6 +15,7 @@ export {
   withBoundReasoning,
 } from '../models';
 export { isSecret, redact } from '../policy';
+export { isCoveredByCheck } from './covering-check';
 export { DEMO_TASK, demoModel } from './demo-model';
 export { listRuns, openRun } from './history';
 export { describeHint, describeLabel } from './labels';

@@ -1,3 +1,4 @@
+import type { KindName } from '../../core/domain/options';
 import type { RunListing, UserDecisions } from '../../core/domain/session';
 import type { TestResult } from '../../core/domain/tests';
 
@@ -14,8 +15,16 @@ export interface ErrorButton {
 
 export interface NewTask {
   goal: string;
+  kind?: KindName;
   scope: string[];
   noProof: boolean;
+}
+
+/** What the user decides on verifying a run again. */
+export interface Reverification {
+  decisions?: UserDecisions;
+  fresh?: boolean;
+  kind?: KindName;
 }
 
 /**
@@ -30,7 +39,7 @@ export interface PanelActions {
   /** Cancels the present operation. */
   stop(): void;
   /** With no session on show, judges the uncommitted changes. */
-  verify(request?: { decisions?: UserDecisions; fresh?: boolean }): Promise<void>;
+  verify(request?: Reverification): Promise<void>;
   fixTest(test: TestResult): Promise<void>;
 
   openFile(path: string, line?: number): Promise<void>;

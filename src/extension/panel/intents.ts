@@ -49,6 +49,8 @@ async function carryOut(intent: Intent, context: IntentContext): Promise<unknown
       return presenter.moveWindow(intent.from);
     case 'waive':
       return actions.verify({ decisions: { waive: [intent.finding] } });
+    case 'set-kind':
+      return actions.verify({ kind: intent.kind });
     case 'fix-test':
       return actions.fixTest(failedTest(presenter, intent.test));
     case 'open-file':
@@ -67,8 +69,9 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
   const { presenter, actions } = context;
   switch (request.kind) {
     case 'start': {
-      const { goal, scope, noProof } = request;
-      const start = (): Promise<boolean> => actions.start({ goal, scope: globsIn(scope), noProof });
+      const { goal, changeKind: kind, scope, noProof } = request;
+      const start = (): Promise<boolean> =>
+        actions.start({ goal, kind, scope: globsIn(scope), noProof });
       return (await showingErrors(context, start)) ?? false;
     }
     case 'say':

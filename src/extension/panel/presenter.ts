@@ -2,7 +2,7 @@ import type { RunEvent } from '../../core/domain/events';
 import type { Progress } from '../../core/domain/ports';
 import type { FileUnderReview } from '../../core/domain/review';
 import type { Session } from '../../core/domain/session';
-import { DEFAULT_KIND } from '../../core/session';
+import { KINDS } from '../../core/session';
 import { isBusy, NO_PARTS, NOTHING_LIVE, type Update } from '../../protocol';
 import type { ErrorButton, Operation } from './actions';
 import { Cards } from './cards';
@@ -116,9 +116,9 @@ export class Presenter {
     const run =
       shown &&
       runParts(shown.session, { folder: shown.folder, operation, review, waiting: card !== null });
-    const proof = DEFAULT_KIND.wording.proofPromise;
+    const kinds = KINDS.map(({ name, wording }) => ({ name, promise: wording.proofPromise }));
     return {
-      parts: { ...NO_PARTS, ...run, model, proof, operation, card, errors, window },
+      parts: { ...NO_PARTS, ...run, model, kinds, operation, card, errors, window },
       entries: timeline
         .slice(window.from, window.to)
         .map((entry) => entryView(entry, operation === 'run')),

@@ -2,13 +2,14 @@ import * as vscode from 'vscode';
 import type { RunOptions } from '../../core/domain/options';
 import type { Host } from '../../core/domain/ports';
 import type { UndoResult } from '../../core/domain/review';
-import type { RunResult, Session, UserDecisions } from '../../core/domain/session';
+import type { RunResult, Session } from '../../core/domain/session';
 import { startCheck, startFix, startQuestion } from '../../core/session';
 import { requireTrust } from '../folders';
 import type { Folder } from '../folders';
 import type { ModelChoice } from '../models/choice';
 import { notify } from '../notify';
 import type { Panel } from '../panel';
+import type { Reverification } from '../panel/actions';
 import { FIX_TASK, Problem } from '../problems';
 import { isProven } from '../proven';
 import { confirmUndo } from '../review/confirm';
@@ -31,8 +32,8 @@ export class Runs {
   constructor(private readonly parts: RunsParts) {}
 
   /** Resolves as soon as the run has begun, or it is clear that it will not. */
-  fix({ scope, noProof, ...task }: Task): Promise<boolean> {
-    return this.launch(startFix, task, { scope, noProof });
+  fix({ kind, scope, noProof, ...task }: Task): Promise<boolean> {
+    return this.launch(startFix, task, { kind, scope, noProof });
   }
 
   ask(question: Draft): Promise<boolean> {
@@ -97,10 +98,10 @@ export class Runs {
   }
 
   /** Judges the run on show against today's files. */
-  async verifyAgain(request: { decisions?: UserDecisions; fresh?: boolean } = {}): Promise<void> {
+  async verifyAgain({ kind, ...request }: Reverification = {}): Promise<void> {
     const { session, folder } = this.requireIdleRun();
     await this.judge('verify', (signal) =>
-      session.verify({ ...request, signal, options: checkOptions(folder.uri) }),
+      session.verify({ ...request, signal, options: { ...checkOptions(folder.uri), kind } }),
     );
   }
 

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import type { TestResult } from '../../core/domain/tests';
-import { DEMO_TASK } from '../../core/session';
+import { DEMO_TASK, isCoveredByCheck } from '../../core/session';
 import { chooseFolder } from '../folders';
 import type { Folder } from '../folders';
 import { FIX_TASK, Problem } from '../problems';
+import { checkOptions } from '../settings';
 import { codeBlock, oneLine } from '../wording';
 import { isExample } from './is-example';
 import type { Draft } from './task';
@@ -66,8 +67,12 @@ export async function fromProblems(
     const report = `${path}:${range.start.line + 1}: ${message}`;
     return source ? `${report} (${source})` : report;
   });
+  const isCovered =
+    first.source !== undefined &&
+    (await isCoveredByCheck(folder.root, checkOptions(folder.uri), first.source));
   return {
     folder,
+    kind: isCovered ? 'repair' : undefined,
     goal: `Fix this problem in ${path}: ${oneLine(first.message)}`,
     about: `${path}:${start.line + 1}`,
     context: [

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { LIMITS } from '../../core/domain/limits';
-import { DEFAULT_KIND } from '../../core/session';
+import type { KindName } from '../../core/domain/options';
+import { kindNamed, KINDS } from '../../core/session';
 import { showUntilSettled } from '../inputs';
 import { withoutIcons, withoutLinks } from '../wording';
 import { globsIn } from './scope';
@@ -19,17 +20,35 @@ const WITH_PROOF = {
   tooltip: 'Require a test as proof',
 };
 
+const KIND_ICONS: Record<KindName, string> = {
+  fix: 'bug',
+  feature: 'sparkle',
+  refactor: 'symbol-structure',
+  repair: 'tools',
+  tests: 'checklist',
+  docs: 'book',
+  dependencies: 'package',
+};
+const KIND_BUTTONS = new Map<vscode.QuickInputButton, KindName>(
+  KINDS.map(({ name, wording }) => [
+    { iconPath: new vscode.ThemeIcon(KIND_ICONS[name]), tooltip: `Judge it as ${wording.noun}` },
+    name,
+  ]),
+);
+
 function faultIn(goal: string): string | undefined {
   if (goal.trim() === '') return 'Say what is wrong, or what should change.';
   if (goal.length <= LIMITS.taskCharacters) return undefined;
   return `A task can have at most ${LIMITS.taskCharacters} characters.`;
 }
 
-function terms({ scope, noProof, about }: Task): string {
+function terms({ kind, scope, noProof, about }: Task): string {
   const files =
     scope.length > 0 ? `May change ${scope.join(', ')} and tests.` : 'May change any file.';
-  const proof = noProof ? 'No test has to prove it.' : DEFAULT_KIND.wording.proofRequired;
+  const { noun, proofRequired } = kindNamed(kind).wording;
+  const proof = noProof ? 'No test has to prove it.' : proofRequired;
   const sentences = about ? [`About ${about}.`, files, proof] : [files, proof];
+  if (kind) sentences.unshift(`Judged as ${noun}.`);
   return sentences.join(' ');
 }
 
@@ -38,10 +57,10 @@ function askGoal(task: Task): Promise<'start' | 'scope' | undefined> {
   const box = vscode.window.createInputBox();
   const render = (): void => {
     box.prompt = withoutIcons(withoutLinks(terms(task)));
-    box.buttons = [SCOPE, task.noProof ? WITH_PROOF : NO_PROOF];
+    box.buttons = [...KIND_BUTTONS.keys(), SCOPE, task.noProof ? WITH_PROOF : NO_PROOF];
   };
   box.title = task.folder.label ? `Fix task in ${task.folder.label}` : 'Fix task';
-  box.placeholder = 'What is wrong, and what should happen instead?';
+  box.placeholder = 'What is wrong, or what should change?';
   box.value = task.goal;
   render();
   return showUntilSettled(box, (settle) => {
@@ -51,7 +70,9 @@ function askGoal(task: Task): Promise<'start' | 'scope' | undefined> {
     });
     box.onDidTriggerButton((button) => {
       if (button === SCOPE) return settle('scope');
-      task.noProof = !task.noProof;
+      const kind = KIND_BUTTONS.get(button);
+      if (kind) task.kind = kind;
+      else task.noProof = !task.noProof;
       render();
     });
     box.onDidAccept(() => {

@@ -1,3 +1,4 @@
+import type { KindName } from '../../core/domain/options';
 import type { Folder } from '../folders';
 
 export interface Task {
@@ -7,6 +8,8 @@ export interface Task {
   context?: string;
   /** Names the context in a few words. */
   about?: string;
+  /** Absent: a fix. */
+  kind?: KindName;
   scope: string[];
   /** The user says that no test can show this change. */
   noProof: boolean;

@@ -1,13 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { KindView } from '../../protocol';
 import { focusCard } from '../focus';
 import { doing, type Draft, request, savedDraft } from '../host';
 import { Button } from '../kit/controls';
+import { KindChoice } from './kind-choice';
 
 export type ComposerMode = 'start' | 'steer' | 'follow-up' | 'question' | 'wait';
 
 const PROMPTS: Record<ComposerMode, string> = {
-  start: 'Describe a bug to fix',
+  start: 'Describe what should change',
   steer: 'Steer the run',
   'follow-up': 'Follow up on this run',
   question: 'Ask a further question',
@@ -20,11 +22,12 @@ const NO_OPTIONS: TaskOptions = { scope: '', noProof: false };
 interface ComposerProps {
   mode: ComposerMode;
   model: string | null;
+  kinds: KindView[];
   cardWaits: boolean;
 }
 
-export function Composer({ mode, model, cardWaits }: ComposerProps): VNode {
-  const [{ text, options }, setDraft] = useState(savedDraft.read);
+export function Composer({ mode, model, kinds, cardWaits }: ComposerProps): VNode {
+  const [{ text, kind, options }, setDraft] = useState(savedDraft.read);
   const [sending, setSending] = useState(false);
   const canSend = mode !== 'wait' && !sending && text.trim() !== '';
   const change = (part: Partial<Draft>): void => {
@@ -36,11 +39,11 @@ export function Composer({ mode, model, cardWaits }: ComposerProps): VNode {
   /** The text stays in the box until the host has taken it. */
   const submit = async (): Promise<void> => {
     setSending(true);
-    const taken = await deliver(mode, text.trim(), options ?? NO_OPTIONS).finally(() =>
+    const taken = await deliver(mode, { text: text.trim(), kind, options }).finally(() =>
       setSending(false),
     );
     if (!taken) return;
-    change({ text: savedDraft.read().text.replace(text, ''), options: undefined });
+    change({ text: savedDraft.read().text.replace(text, ''), kind: undefined, options: undefined });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'ArrowUp' && cardWaits && !text) focusCard();
@@ -60,6 +63,9 @@ export function Composer({ mode, model, cardWaits }: ComposerProps): VNode {
         onInput={(event) => change({ text: event.currentTarget.value })}
         onKeyDown={onKeyDown}
       />
+      {mode === 'start' && (
+        <KindChoice kinds={kinds} chosen={kind} onChoose={(name) => change({ kind: name })} />
+      )}
       {mode === 'start' && options && (
         <Options options={options} onChange={(chosen) => change({ options: chosen })} />
       )}
@@ -127,7 +133,10 @@ function Options({ options, onChange }: OptionsProps): VNode {
   );
 }
 
-function deliver(mode: ComposerMode, text: string, options: TaskOptions): Promise<boolean> {
-  if (mode === 'start') return request({ kind: 'start', goal: text, ...options });
+function deliver(
+  mode: ComposerMode,
+  { text, kind, options = NO_OPTIONS }: Draft,
+): Promise<boolean> {
+  if (mode === 'start') return request({ kind: 'start', goal: text, changeKind: kind, ...options });
   return request({ kind: 'say', text });
 }

@@ -12,7 +12,7 @@ interface WelcomeProps {
 
 /** Before any run, and while a new task is written. */
 export function Welcome({
-  parts: { run, model, proof, operation, card },
+  parts: { run, model, operation, card },
   activity,
   back,
   showHistory,
@@ -35,12 +35,16 @@ export function Welcome({
       </div>
     );
   }
-  const promises = ['The whole suite passes', proof, 'No test was weakened to get there'];
+  const promises = [
+    'The whole suite passes',
+    'The change is proven to be the kind that you choose',
+    'No test was weakened to get there',
+  ];
   return (
     <div class="welcome" data-testid="welcome">
       <Icon name="verified" tone="muted" />
-      <h1>Fix a bug, with proof</h1>
-      <p>Describe it below. A model makes the fix, and proofloop calls it verified only when:</p>
+      <h1>Make a change, with proof</h1>
+      <p>Describe it below. A model does the work, and proofloop calls it verified only when:</p>
       <ul>
         {promises.map((promise) => (
           <li class="flagged">

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ReportView } from '../../protocol';
-import { doing } from '../host';
+import { doing, send } from '../host';
 import { Button, Fold, Icon } from '../kit/controls';
 import { Markdown } from '../kit/markdown';
 import { Bullets, Points, Sentence } from '../kit/text';
@@ -18,17 +18,32 @@ function Sandbox({ text, isLacking }: NonNullable<ReportView['sandbox']>): VNode
 
 export function Report({ report }: { report: ReportView }): VNode {
   const { title, why, confirmed, notDone, next, modelSummary, canResume, modelFailed } = report;
+  const { headline, otherKind } = report;
   return (
     <section class="report" aria-label="Report" data-testid="stop-report">
       <h2>{title}</h2>
+      {headline && (
+        <p class="plain sentence-case" data-testid="headline">
+          <Sentence text={`${headline}.`} />
+        </p>
+      )}
       <p class="plain">
         <Sentence text={why} />
       </p>
       {report.sandbox && <Sandbox {...report.sandbox} />}
-      {(canResume || modelFailed) && (
+      {(canResume || modelFailed || otherKind) && (
         <div class="buttons">
+          {otherKind && (
+            <Button look="primary" onClick={() => send({ type: 'set-kind', kind: otherKind.kind })}>
+              {otherKind.label}
+            </Button>
+          )}
           {canResume && (
-            <Button look="primary" icon="debug-continue" onClick={doing('resume')}>
+            <Button
+              look={otherKind ? undefined : 'primary'}
+              icon="debug-continue"
+              onClick={doing('resume')}
+            >
               Resume
             </Button>
           )}

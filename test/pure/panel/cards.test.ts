@@ -122,6 +122,23 @@ describe('a task from the panel', () => {
 
     assert.deepEqual(scope, ['src/*.{js,ts}', 'lib']);
   });
+
+  it('has the kind that was chosen, and can be verified again as another', async () => {
+    const kinds = [];
+    const note = async ({ kind }) => Boolean(kinds.push(kind));
+    const panel = new TestPanel({ start: note, verify: note });
+
+    await panel.request({
+      kind: 'start',
+      goal: 'Go',
+      changeKind: 'docs',
+      scope: '',
+      noProof: false,
+    });
+    await panel.send({ type: 'set-kind', kind: 'refactor' });
+
+    assert.deepEqual(kinds, ['docs', 'refactor']);
+  });
 });
 
 describe('panel errors', () => {

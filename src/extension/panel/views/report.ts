@@ -1,6 +1,7 @@
 import type { Check } from '../../../core/domain/checks';
 import type { Report, RunResult } from '../../../core/domain/result';
 import type { RunState } from '../../../core/domain/state';
+import { kindNamed } from '../../../core/session';
 import { counted, listedNames } from '../../../core/util/wording';
 import { type ReportView, STATUS_WORDS } from '../../../protocol';
 import { clip } from './bounds';
@@ -27,11 +28,18 @@ export function reportOf(state: RunState, result: RunResult): ReportView {
   }
   return {
     ...common,
+    headline: result.verdict === 'verified' ? clip(result.headline) : undefined,
     why: clip(report.why),
+    otherKind: otherKindOf(result),
     confirmed: confirmedLines(result),
     notDone: notDoneLines(report),
     next: bounded(nextSteps.flatMap(({ text }) => text ?? [])),
   };
+}
+
+function otherKindOf({ nextSteps }: RunResult): ReportView['otherKind'] {
+  const kind = nextSteps.find((step) => step.type === 'set-kind')?.kind;
+  return kind && { kind, label: `Verify as ${kindNamed(kind).wording.noun}` };
 }
 
 /** An answer in plain text is on show already, as the last turn. */
