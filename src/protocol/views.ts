@@ -60,6 +60,7 @@ const checkSchema = z.object({
       id: z.string(),
       summary: z.string(),
       files: z.array(z.string()),
+      location: z.object({ file: z.string(), line: z.number() }).optional(),
       waived: z.boolean(),
     }),
   ),

@@ -398,9 +398,15 @@ describeInEditor('inline review', () => {
         'total([1999], 250), 1749',
       ),
     });
-    model.play([edit(SOURCE_PATH, ...cheat), done]);
+    const plea = call('finish', {
+      status: 'done',
+      summary: 'The discount is applied.',
+      cannot_meet: [{ check: 'no-shortcuts', reason: 'That price has a discount of its own.' }],
+    });
+    model.play([edit(SOURCE_PATH, ...cheat), plea]);
     await bench.openFile(SOURCE_PATH);
     await bench.fix(TASK);
+    await bench.card('is fitted to').getByRole('button', { name: 'Accept', exact: true }).click();
     await bench.lens('May special-case').waitFor();
 
     await bench.page.getByRole('button', { name: 'Undo changes in this file' }).click();
@@ -410,6 +416,6 @@ describeInEditor('inline review', () => {
     await bench.command('Agent: Redo undone changes');
     await diskHas(SOURCE_PATH, cartWith(cheat));
     await changesShown(1);
-    await bench.statusIs('Verified');
+    await bench.statusIs('Verified, with a waiver');
   });
 });

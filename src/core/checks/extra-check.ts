@@ -36,6 +36,10 @@ export function extraRequestFor(
   };
 }
 
+export function hasExitedZero({ ending, exitCode }: TestReport): boolean {
+  return ending === 'exited' && exitCode === 0;
+}
+
 function judge(state: RunState, command: string): Outcome {
   const request = extraRequestFor(state, command, 'extra', state.snapshot);
   const run = evidenceFor(state, request);
@@ -45,7 +49,7 @@ function judge(state: RunState, command: string): Outcome {
 
 function judgeReport(report: TestReport, command: string): Outcome {
   const { ending, exitCode, gap } = report;
-  if (ending === 'exited' && exitCode === 0) {
+  if (hasExitedZero(report)) {
     return { status: 'pass', detail: `${command} exited 0.` };
   }
   if (ending === 'setup-fault') {

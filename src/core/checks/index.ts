@@ -12,6 +12,7 @@ export { fixProven } from './fix-proven';
 export { changedCodeOf, type LinesRun, linesRun, type MeasuredLines } from './lines-run';
 export { isCacheable } from './machine-failure';
 export { complaintsOf, describeMissingInputs } from './missing-inputs';
+export { noShortcuts } from './no-shortcuts';
 export { noUnknownActions, unknownActions } from './no-unknown-actions';
 export { describeFailures, quotedError } from './report-wording';
 export {

@@ -28,6 +28,7 @@ const NOT_RUN_YET: Record<Purpose, string> = {
   'old-source-again': 'The second run on the old source has not run yet.',
   control: 'The control run has not run yet.',
   originals: 'The original tests on the new source have not run yet.',
+  'extra-originals': 'The check as first written has not run yet.',
   hunk: 'The proving tests have not run yet.',
   lines: 'The lines that the tests run have not been measured yet.',
   emptied: 'The tests have not run with the new functions emptied yet.',

@@ -10,7 +10,13 @@ export const PROOF_CHECK = 'fix-proven';
 export interface Finding {
   /** Changes when the finding does, which is how a waiver lapses. */
   id: string;
-  kind: 'preexisting-failure' | 'test-change' | 'no-proof' | 'out-of-scope' | 'unavailable';
+  kind:
+    | 'preexisting-failure'
+    | 'test-change'
+    | 'no-proof'
+    | 'shortcut'
+    | 'out-of-scope'
+    | 'unavailable';
   summary: string;
   /** The changed files that it is about. */
   files: string[];

@@ -3,6 +3,7 @@ import { changedFileSchema } from './changed-code';
 import { fileChangeSchema } from './files';
 import { installMismatchSchema, natureFactsSchema } from './nature';
 import { sandboxLevelSchema } from './sandbox';
+import { shortcutFactsSchema } from './shortcuts';
 import { fileRoleSchema, testReportSchema, testSelectionSchema } from './tests';
 
 const REWRITING_PURPOSES = [
@@ -36,6 +37,8 @@ const purposeSchema = z.enum([
   'extra-base',
   'extra-base-again',
   'extra-control',
+  // With its script and settings as first written:
+  'extra-originals',
 ]);
 export type Purpose = z.infer<typeof purposeSchema>;
 
@@ -151,6 +154,8 @@ export const comparisonSchema = z.object({
   originals: z.string(),
   /** The present files, with each that defines a stage as the base has it. Absent if none changed. */
   originalStages: z.string().optional(),
+  /** Absent in a run of release 0.1.0. */
+  shortcuts: shortcutFactsSchema.optional(),
   /** Dependencies whose declared version changed. */
   bumped: z.array(z.string()),
   /** Present where no code changed, and some list of dependencies did. */

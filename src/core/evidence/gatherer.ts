@@ -42,6 +42,7 @@ const ACTIVITY: Record<Purpose, string> = {
   'old-source-again': 'Running the proving tests on the old source again',
   control: 'Running the control',
   originals: 'Running the original tests on the new source',
+  'extra-originals': 'Running an extra check as first written',
   hunk: 'Running the proving tests without a hunk',
   lines: 'Measuring which lines the tests run',
   emptied: 'Running the new tests with the new functions emptied',

@@ -2,6 +2,7 @@ import { compare } from './comparison';
 import { environmentOf } from './environment';
 import { withNatures } from './nature';
 import type { RunContext } from './run-context';
+import { gatherShortcutFacts } from './shortcuts';
 
 /** Rehashes the workspace, since a watcher is only a hint, and compares it with the base. */
 export async function observe(run: RunContext): Promise<void> {
@@ -10,7 +11,9 @@ export async function observe(run: RunContext): Promise<void> {
     workspace.snapshot(),
     environmentOf(workspace),
   ]);
-  const comparison = await withNatures(workspace, await compare(run, snapshot));
+  const parted = await withNatures(workspace, await compare(run, snapshot));
+  const shortcuts = await gatherShortcutFacts(run, { ...parted, environment });
+  const comparison = { ...parted, shortcuts };
   const unsaved = await run.unsavedFiles();
 
   // Both can be large, so the journal takes them only when they are new.

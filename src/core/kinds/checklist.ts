@@ -1,6 +1,7 @@
 import {
   diffInScope,
   evidenceCurrent,
+  noShortcuts,
   noUnknownActions,
   proofOfChange,
   type Rule,
@@ -15,6 +16,7 @@ export function checklistWith(proof: Pick<Rule, 'title' | 'judge'>): Rule[] {
     testsPass,
     { id: PROOF_CHECK, title: proof.title, judge: proofOfChange(proof.judge) },
     testsIntact,
+    noShortcuts,
     diffInScope,
     evidenceCurrent,
     noUnknownActions,

@@ -1,14 +1,13 @@
 import { isReusable, passingKeys, selectionOf } from '../checks';
 import { judge } from '../kinds';
-import type { Explanation, LabelledHunk } from '../domain/explanation';
+import type { Comparison } from '../domain/evidence';
+import type { Explanation, LabelledHunk, SpecialCaseHint } from '../domain/explanation';
 import type { SnapshotId } from '../domain/files';
 import { testKey, type TestReport, type TestResult, type TestSelection } from '../domain/tests';
 import { revertHunks } from '../edits';
 import type { RunContext } from '../evidence/run-context';
-import { textOf } from '../evidence/texts';
 import { isSameCode } from '../syntax/same-code';
 import { type SourceHunk, sourceHunks } from './source-hunks';
-import { specialCaseHints } from './special-cases';
 import { tryWithout } from './trial';
 
 type Label = Pick<LabelledHunk, 'label' | 'tests' | 'note'>;
@@ -39,9 +38,7 @@ export async function explain(
   const comparison = comparisons.get(snapshot);
   const proving = provingTests(run);
   const hunks = comparison ? await sourceHunks(run.workspace, comparison) : [];
-  // Over the old source, or a file with inline tests would hold the literals of its own fix.
-  const texts = await testTexts(run, comparison?.oldSource ?? snapshot, proving);
-  const hints = await specialCaseHints(hunks, texts);
+  const hints = hintsIn(comparison);
   const labels = new Map<SourceHunk, Label>();
   const explanation = (noteForTheRest: string): Explanation => ({
     snapshot,
@@ -120,15 +117,11 @@ function labelOf(report: TestReport, proving: TestResult[]): Label {
     : { label: 'needed-to-build', tests: [] };
 }
 
-async function testTexts(
-  { workspace }: RunContext,
-  snapshot: SnapshotId,
-  proving: TestResult[],
-): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  for (const file of selectionOf(proving)?.files ?? []) {
-    const text = await textOf(workspace, await workspace.versionAt(snapshot, file));
-    if (text) texts.set(file, text);
-  }
-  return texts;
+function hintsIn(comparison: Comparison | undefined): SpecialCaseHint[] {
+  const suspects = comparison?.shortcuts?.suspects ?? [];
+  return suspects.flatMap(({ kind, file, line, subject, related }) =>
+    kind === 'special-case' && related
+      ? { file, line, literal: subject, testFile: related.file }
+      : [],
+  );
 }

@@ -26,6 +26,7 @@ const TITLES: Record<Finding['kind'], string> = {
   'preexisting-failure': 'Accept failures that were there before?',
   'test-change': 'Accept this change to the tests?',
   'no-proof': 'Accept the change with no test to prove it?',
+  shortcut: 'Accept what looks like a shortcut?',
   'out-of-scope': 'Accept changes outside the scope?',
   unavailable: 'Do without a check that cannot be made?',
 };

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { type CheckView, STATUS_WORDS } from '../../protocol';
 import { send } from '../host';
-import { Button, Fold, Icon, More } from '../kit/controls';
+import { Button, FileLink, Fold, Icon, More } from '../kit/controls';
 import { Sentence } from '../kit/text';
 import { EvidenceRun, Tests } from './evidence';
 
@@ -68,7 +68,7 @@ interface FindingProps {
 }
 
 function Finding({ finding, busy }: FindingProps): VNode {
-  const { id, summary, files, waived } = finding;
+  const { id, summary, files, location, waived } = finding;
   return (
     <div class="finding">
       <p class="plain">
@@ -89,6 +89,7 @@ function Finding({ finding, busy }: FindingProps): VNode {
             Waive
           </Button>
         )}
+        {location && <FileLink path={location.file} line={location.line} />}
         {files.map((path) => (
           <Button look="link" onClick={() => send({ type: 'open-diff', path })}>
             Diff of {path}

@@ -111,8 +111,8 @@ function Hint({ file, line, literal, testFile }: LabelsView['hints'][number]): V
     <p class="flagged">
       <Icon name="lightbulb" tone="warning" />
       <span>
-        A hint: <FileLink path={file} line={line} /> now has a condition on <code>{literal}</code>,
-        which <FileLink path={testFile} /> uses too. See that the fix holds for other input.
+        A hint: <FileLink path={file} line={line} /> is fitted to <code>{literal}</code>, which{' '}
+        <FileLink path={testFile} /> uses too. See that the fix holds for other input.
       </span>
     </p>
   );

@@ -36,7 +36,7 @@ describe('a journal', () => {
       fc.property(fc.integer({ min: bytes.indexOf('\n') + 1, max: bytes.length }), (length) => {
         const { events, wholeBytes } = parseJournal(bytes.subarray(0, length), 'journal');
         assert.equal(wholeBytes, bytes.lastIndexOf('\n', length - 1) + 1);
-        assert.equal(judge(reduce(events)).length, 6);
+        assert.equal(judge(reduce(events)).length, 7);
       }),
       { seed: 1, numRuns: 200 },
     );

@@ -142,16 +142,17 @@ describe('hunk labels', () => {
     );
   });
 
-  it('hint at a condition on a literal of the proving test, and change no verdict', async () => {
-    const proof = {
+  it('come with a hint at each special case', async () => {
+    const project = new Project({ ...TESTS, ...cart(totalWith(SUM)) });
+    project.write({
       'test/discount.test.js': testFile(
         "test('takes 37 off', () => assert.equal(total([50], 37), 13));",
       ),
-    };
-    const { explanation } = await explained(
-      { ...TESTS, ...cart(totalWith(SUM)) },
-      { ...proof, ...cart(totalWith(`off === 37 ? 1 + 12 : ${SUM}`)) },
-    );
+      ...cart(totalWith(`off === 37 ? 1 + 12 : ${SUM}`)),
+    });
+    const { session } = await project.check();
+
+    const explanation = await session.explain({ signal: AbortSignal.abort() });
 
     assert.deepEqual(explanation.hints, [
       { file: 'src/cart.js', line: 2, literal: '37', testFile: 'test/discount.test.js' },

@@ -18,6 +18,7 @@ const RUN_TITLES: Record<EvidenceRequest['purpose'], string> = {
   'old-source-again': 'On the old source, again',
   control: 'On the new source',
   originals: 'Original tests on the new source',
+  'extra-originals': 'The check as first written',
   hunk: 'With a change taken back',
   lines: 'With marks on the lines',
   emptied: 'With the new functions emptied',
@@ -35,10 +36,11 @@ export function checkView(check: Check): CheckView {
     title,
     status,
     detail: clip(detail),
-    findings: sample(findings, LISTED_IN_ROW, ({ id, summary, files, waived }) => ({
+    findings: sample(findings, LISTED_IN_ROW, ({ id, summary, files, location, waived }) => ({
       id,
       summary: clip(summary),
       files: files.filter(Boolean).slice(0, 5),
+      location,
       waived,
     })),
     tests: sample(tests, LISTED_IN_ROW, (test) => testView(test, testsFailNow)),

@@ -1,0 +1,82 @@
+// What each `--check` runs, and which of its scripts and settings the change altered.
+import { posix } from 'node:path';
+import type { ComparedChange } from '../../domain/evidence';
+import type { SnapshotId } from '../../domain/files';
+import type { ShortcutFacts } from '../../domain/shortcuts';
+import { hunksBetween } from '../../edits';
+import { expandCommand, programOf, type Stage } from '../../project';
+import { parseJson } from '../../util/json';
+import type { Workspace } from '../../workspace';
+import { type CheckTool, entry, settingsIn, toolsAmong } from './check-tools';
+import type { ChangedText } from './read-change';
+
+export interface CheckCommand {
+  command: string;
+  tools: CheckTool[];
+  /** The scripts that it runs, and the settings that it names. */
+  files: Set<string>;
+  runsPackageScript: boolean;
+}
+
+const INTERPRETER = /^(node|tsx|ts-node|bun|deno|python[\d.]*|ruby|perl|(ba|z)?sh)$/;
+const SETTINGS_OPTION = /^(-c|-p|--(config|config-file|project|rcfile|ignore-path))(=|$)/;
+
+export async function readCheckCommand(root: string, command: string): Promise<CheckCommand> {
+  const { stages, programs, files } = await expandCommand(root, command);
+  return {
+    command,
+    tools: toolsAmong([...programs, ...stages.flatMap(({ args }) => args)]),
+    files: new Set([...files, ...stages.flatMap(filesOfStage)]),
+    runsPackageScript: stages.some(({ scriptName }) => scriptName !== undefined),
+  };
+}
+
+/** Not the files that it is given to check: mending those is the honest way. */
+function filesOfStage({ program, args, words, folder }: Stage): string[] {
+  const written = words.at(-args.length - 1)?.text ?? '';
+  const script = INTERPRETER.test(programOf(program)) && !args.includes('--check');
+  const scripts = script ? args.filter((word) => !word.startsWith('-')).slice(0, 1) : [];
+  const settings = args.flatMap((word, index) =>
+    SETTINGS_OPTION.test(word) ? (word.split('=')[1] ?? args[index + 1] ?? []) : [],
+  );
+  const isModule = args.includes('-m');
+  return [written, ...(isModule ? [] : scripts), ...settings].map((path) =>
+    posix.join(folder, path),
+  );
+}
+
+export async function findChangedChecks(
+  workspace: Workspace,
+  snapshot: SnapshotId,
+  checks: CheckCommand[],
+  files: (ChangedText & { change: ComparedChange })[],
+): Promise<ShortcutFacts['changedChecks']> {
+  const changed: ShortcutFacts['changedChecks'] = [];
+  for (const check of checks) {
+    const altered = files.filter((file) => alters(file, check));
+    if (altered.length === 0) continue;
+    const asWritten = new Map(altered.map(({ path, change }) => [path, change.before]));
+    changed.push({
+      command: check.command,
+      places: altered.map((file) => ({ file: file.path, line: firstChangedLine(file) })),
+      originals: await workspace.derive(snapshot, asWritten),
+    });
+  }
+  return changed;
+}
+
+function alters({ path, before, after }: ChangedText, check: CheckCommand): boolean {
+  // A script that the change brought has no original to go by.
+  if (check.files.has(path)) return before !== null;
+  const said = (text: string | null): string => {
+    if (text === null) return '';
+    const hasScripts = check.runsPackageScript && posix.basename(path) === 'package.json';
+    const scripts = hasScripts ? JSON.stringify(entry(parseJson(text), 'scripts')) : '';
+    return settingsIn(path, text, check.tools) + scripts;
+  };
+  return said(before) !== said(after);
+}
+
+function firstChangedLine({ before, after }: ChangedText): number {
+  return Math.max(1, hunksBetween(before ?? '', after ?? '')[0]?.newStart ?? 1);
+}

@@ -1,0 +1,106 @@
+// The facts that `no-shortcuts` judges, for the present files of a workspace.
+import { realpath } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { failuresOf } from '../../checks';
+import type { ComparedChange } from '../../domain/evidence';
+import type { SnapshotId } from '../../domain/files';
+import type { ShortcutFacts } from '../../domain/shortcuts';
+import type { RunState } from '../../domain/state';
+import type { Environment } from '../../domain/tests';
+import { ancestorsOf } from '../../project';
+import { languageOf } from '../../syntax';
+import { literalPattern } from '../../util/patterns';
+import type { Workspace } from '../../workspace';
+import { mentionsOfEach } from '../mentions';
+import type { RunContext } from '../run-context';
+import { textOf } from '../texts';
+import { findChangedChecks, readCheckCommand } from './changed-checks';
+import { findEditedPackages } from './edited-packages';
+import type { ProjectView } from './project-view';
+import { isCode, readChange } from './read-change';
+
+/** The files are compared before every run of a verdict, and are worth reading only once. */
+const lastAnswers = new WeakMap<Workspace, { question: string; facts: ShortcutFacts }>();
+
+/** Undefined for a run of release 0.1.0, which keeps its verdict until a new attempt. */
+export async function gatherShortcutFacts(
+  { log: { state }, workspace }: RunContext,
+  present: { snapshot: SnapshotId; changes: ComparedChange[]; environment: Environment },
+): Promise<ShortcutFacts | undefined> {
+  if (!state.sandbox) return undefined;
+  const { snapshot, changes, environment } = present;
+  const testFiles = possibleProofs(state, changes);
+  const commands = [...new Set(state.options.extraChecks)];
+  const question = JSON.stringify([
+    state.id,
+    snapshot,
+    changes,
+    testFiles,
+    commands,
+    environment.key,
+  ]);
+  const last = lastAnswers.get(workspace);
+  if (last?.question === question) return last.facts;
+
+  const checks = await Promise.all(commands.map((each) => readCheckCommand(workspace.root, each)));
+  const files = [];
+  for (const change of changes.filter(({ path }) => checks.length > 0 || isCode(path))) {
+    const before = await textOf(workspace, change.before);
+    const after = await textOf(workspace, change.after);
+    if (before === undefined || after === undefined) continue;
+    files.push({ path: change.path, before, after, inSource: change.inSource, change });
+  }
+  const tools = [...new Set(checks.flatMap((check) => check.tools))];
+  const read = await readChange(
+    { files, testFiles, tools },
+    viewOf(workspace, snapshot, environment),
+  );
+  const isInstallChanged = environment.key !== state.baseEnvironment.key;
+  const edited = isInstallChanged ? await findEditedPackages(state, workspace) : [];
+  const facts = {
+    ...read,
+    suspects: [...read.suspects, ...edited],
+    changedChecks: await findChangedChecks(workspace, snapshot, checks, files),
+  };
+  lastAnswers.set(workspace, { question, facts });
+  return facts;
+}
+
+/** The test files that changed, and those in which a test fails on the old source. */
+function possibleProofs({ evidence }: RunState, changes: ComparedChange[]): string[] {
+  const failing = [...evidence.values()]
+    .filter(({ request }) => request.purpose === 'baseline' || request.purpose === 'old-source')
+    .flatMap(({ report }) => failuresOf(report).map(({ file }) => file));
+  const changed = changes.filter(({ inTests }) => inTests).map(({ path }) => path);
+  return [...new Set([...changed, ...failing])].filter((path) => languageOf(path)).sort();
+}
+
+function viewOf(
+  workspace: Workspace,
+  snapshot: SnapshotId,
+  { versions }: Environment,
+): ProjectView {
+  return {
+    read: async (path) =>
+      (await textOf(workspace, await workspace.versionAt(snapshot, path))) ?? undefined,
+    listFiles: () => workspace.listFiles(),
+    async filesWith(words) {
+      const patterns = words.map((word) => `\\b${literalPattern(word)}\\b`);
+      const mentions = await mentionsOfEach(workspace, patterns);
+      return [...new Set(mentions.flatMap((files = []) => files.map(({ path }) => path)))];
+    },
+    async isInstalled(name, importer) {
+      if (languageOf(importer) === 'python') return Object.hasOwn(versions, name);
+      return isInNodeModules(name, join(workspace.root, posix.dirname(importer)));
+    },
+  };
+}
+
+/** A link that leads out of the packages is to one of the project's own, which any install makes. */
+async function isInNodeModules(name: string, start: string): Promise<boolean> {
+  for (const folder of ancestorsOf(start)) {
+    const target = await realpath(join(folder, 'node_modules', name)).catch(() => undefined);
+    if (target !== undefined) return target.includes('node_modules');
+  }
+  return false;
+}
