@@ -28,8 +28,9 @@ export function resultText(
   const { modelSummary } = result.report;
   const paragraphs = [checkRows(result.checks, style)];
   if (explanation) paragraphs.push(explanationText(explanation));
-  if (modelSummary && !repeatsLastTurn(state))
+  if (modelSummary && !repeatsLastTurn(state)) {
     paragraphs.push(['The model says:', ...indented(modelSummary, QUOTE_MARGIN)]);
+  }
   paragraphs.push(verdictText(state, result, style), nextStepsText(result));
   return paragraphs.filter((lines) => lines.length > 0).flatMap((lines) => ['', ...lines]);
 }
@@ -68,8 +69,9 @@ function verdictText(state: RunState, result: RunResult, style: Style): string[]
     `${title} ${report.why}`,
     changedFiles.length > 0 ? `Changed: ${listed(changedFiles, 20)}` : 'No file changed.',
   ];
-  if (result.checks.length > 0)
+  if (result.checks.length > 0) {
     lines.push(sandbox.active ? style.dim(sandbox.reason) : sandbox.reason);
+  }
   if (counts.modelRequests > 0) lines.push(style.dim(usageText(state, result)));
   return lines;
 }

@@ -86,6 +86,7 @@ describeInEditor('a first fix', () => {
       async () => {
         await bench.dialog.getByRole('button', { name: 'Try again' }).click();
         await bench.answer('Address', model.url);
+        await bench.quickInput.getByText('to keep the key that you entered').waitFor();
         await bench.answer('API key', KEY);
         await bench.row('scripted').waitFor();
         await bench.answer('Model', 'scrip');

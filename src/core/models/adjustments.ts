@@ -11,7 +11,7 @@ interface Rule {
   complaint: RegExp;
   /** Absent: it applies to every request. */
   appliesTo?: (request: ModelRequest, dialect: Dialect) => boolean;
-  change: Partial<Dialect> | ((found: RegExpExecArray) => Partial<Dialect>);
+  change: Partial<Dialect> | ((found: RegExpExecArray, dialect: Dialect) => Partial<Dialect>);
   description: string;
 }
 
@@ -46,11 +46,26 @@ const REFUSES_EARLIER_REASONING = new RegExp(
   'is',
 );
 
+const NAMES_OUTPUT = /max_(completion_|output_)?tokens|in the (completion|output)|output tokens/i;
+const LEAST_OUTPUT_TOKENS = 4000;
+
+/** A quarter, unless that would leave too little for an edit. */
+function lowered(tokens: number): number {
+  return Math.min(tokens, Math.max(LEAST_OUTPUT_TOKENS, Math.floor(tokens / 4)));
+}
+
 const MESSAGES_RULES: Rule[] = [
   {
     complaint: /max_tokens(?:: \d+ > |.{0,80}(?:\[1, ?|<= ?|at most |or equal to .?))(\d+)/i,
     appliesTo: isMessages,
     change: ([, most]) => ({ mostOutputTokens: Number(most) }),
+    description: 'with a lower limit on the output',
+  },
+  // The limit counts against the window, and this API cannot do without one.
+  {
+    complaint: NAMES_OUTPUT,
+    appliesTo: isMessages,
+    change: (_found, { mostOutputTokens }) => ({ mostOutputTokens: lowered(mostOutputTokens) }),
     description: 'with a lower limit on the output',
   },
   {
@@ -93,7 +108,7 @@ const RULES: Rule[] = [
   },
   // The output limit counts against the window, so it is given up before the input is shortened.
   {
-    complaint: /max_(completion_|output_)?tokens|in the (completion|output)|output tokens/i,
+    complaint: NAMES_OUTPUT,
     appliesTo: limitsOutput,
     change: { outputLimit: 'none' },
     description: 'with no limit on the output',
@@ -155,7 +170,7 @@ export function adjustmentFor(
   for (const rule of RULES) {
     const found = rule.complaint.exec(complaint);
     if (!found || rule.appliesTo?.(request, dialect) === false) continue;
-    const change = typeof rule.change === 'function' ? rule.change(found) : rule.change;
+    const change = typeof rule.change === 'function' ? rule.change(found, dialect) : rule.change;
     if (!isAlreadyMade(change, dialect)) return { change, description: rule.description };
   }
   return undefined;

@@ -1,5 +1,5 @@
 import type { ReasoningLevel } from '../domain/model';
-import { isClaude } from './binding';
+import { isClaude } from '../domain/reasoning-binding';
 import type { Vendor } from './endpoint';
 
 /** What one service wants done differently from another. */
@@ -7,8 +7,8 @@ export interface Dialect {
   /** The protocol's name. */
   api: string;
   outputLimit: 'max_tokens' | 'max_completion_tokens' | 'none';
-  /** For a protocol that requires a limit: the highest, once the model has named it. */
-  mostOutputTokens?: number;
+  /** For a protocol that requires a limit on the output. */
+  mostOutputTokens: number;
   asksForUsage: boolean;
   /** Claude caches nothing unasked. */
   asksForCache: boolean;
@@ -30,6 +30,8 @@ type Quirks = Omit<Dialect, 'api' | 'temperature' | 'level' | 'asksForCache'>;
 
 const USUAL_QUIRKS: Quirks = {
   outputLimit: 'max_tokens',
+  // Room for long thinking and a whole file.
+  mostOutputTokens: 64_000,
   asksForUsage: true,
   thinking: 'adaptive',
   reasoning: 'as-issued',

@@ -1,4 +1,3 @@
-export { isClaude, withBoundReasoning } from './binding';
 export { listModels } from './catalog';
 export {
   ANTHROPIC_BASE_URL,

@@ -10,7 +10,7 @@ import {
   type ReasoningLevel,
 } from '../domain/model';
 import { adjustmentFor } from './adjustments';
-import { isClaude, withBoundReasoning } from './binding';
+import { isClaude, withBoundReasoning } from '../domain/reasoning-binding';
 import { findContextWindow } from './catalog';
 import { classify, complaintIn, ServiceFailure } from './classify';
 import { type Dialect, knownDialect } from './dialect';

@@ -4,7 +4,6 @@ export { kindNamed, KINDS } from '../kinds';
 export {
   ANTHROPIC_BASE_URL,
   createModel,
-  isClaude,
   KEY_VARIABLES,
   keyFromEnvironment,
   keyVariableFor,
@@ -12,7 +11,6 @@ export {
   OPENAI_BASE_URL,
   PROTOCOL_NAMES,
   tryModel,
-  withBoundReasoning,
 } from '../models';
 export { isSecret, redact } from '../policy';
 export { isCoveredByCheck } from './covering-check';

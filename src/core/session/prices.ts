@@ -22,8 +22,9 @@ function limitFault({ maxCost, inputPrice, outputPrice }: Prices): string | unde
 
 function cachedPriceFault({ inputPrice, cachedPrice }: Prices): string | undefined {
   if (cachedPrice === undefined) return undefined;
-  if (inputPrice === undefined)
+  if (inputPrice === undefined) {
     return 'The cached price needs the input price (--input-price) too.';
+  }
   if (cachedPrice <= inputPrice) return undefined;
   return (
     `The cached price, ${cachedPrice}, is above the input price, ${inputPrice}. ` +

@@ -8,7 +8,7 @@ import type {
   ModelRequest,
   Usage,
 } from '../../core/domain/model';
-import { isClaude, withBoundReasoning } from '../../core/session';
+import { isClaude, withBoundReasoning } from '../../core/domain/reasoning-binding';
 import { textOf } from '../wording';
 import { classifyEditorError, isCutOffReply } from './editor-errors';
 import { toEditorMessages } from './editor-messages';

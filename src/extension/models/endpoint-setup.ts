@@ -156,8 +156,9 @@ export class EndpointSetup {
     const stored = await this.storedKey();
     if (stored.apiKey) return { ...stored, meaning: 'to keep the stored key' };
     const apiKey = this.keys.note(keyFromEnvironment(this.baseUrl, process.env));
-    if (apiKey)
+    if (apiKey) {
       return { apiKey, fromEnvironment: true, meaning: 'to use the key in the environment' };
+    }
     return { fromEnvironment: false, meaning: 'if none is needed' };
   }
 

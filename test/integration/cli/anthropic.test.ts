@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DIST } from '../../support/folders';
 import { messageEvents } from '../../support/model-wire';
 import { Project } from '../../support/project';
 import { blocked, FAILING, read, TASK } from '../../support/sample-project';
@@ -14,6 +17,12 @@ function signed({ name, args }, signature) {
 
 describe('the command line with --api anthropic', () => {
   afterEach(closeServers);
+
+  it('leaves the SDK out of the bundles that everybody loads', () => {
+    const holdsSdk = (file) => readFileSync(join(DIST, file), 'utf8').includes('anthropic-version');
+
+    assert.deepEqual(['cli.js', 'app.js', 'anthropic-sdk.js'].map(holdsSdk), [false, false, true]);
+  });
 
   it('counts cached tokens, and keeps the level and the thinking for a resumed run', async () => {
     const project = new Project(FAILING);

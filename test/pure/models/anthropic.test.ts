@@ -193,6 +193,20 @@ describe("sending to Anthropic's Messages API", () => {
     );
   });
 
+  it('lowers its limit on the output before it calls the input too long', async () => {
+    const overflow = refused('input length and `max_tokens` exceed context limit: 9 + 9 > 16384');
+    const { model, requests } = claude([overflow]);
+
+    const kinds = [];
+    for (let n = 0; n < 3; n++) kinds.push((await failureOf(ask(model))).kind);
+
+    assert.deepEqual(kinds, ['adjusted', 'adjusted', 'context-overflow']);
+    assert.deepEqual(
+      requests.map(({ body }) => body.max_tokens),
+      [64_000, 16_000, 4000],
+    );
+  });
+
   it('lists the models, and reads the window from the list', async () => {
     const body = { data: [{ id: 'm', max_input_tokens: 200_000 }] };
     const { model, endpoint, requests } = modelAnswering([{ status: 200, body }], {

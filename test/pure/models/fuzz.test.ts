@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { LIMITS } from '../../../src/core/domain/limits';
 import { ModelError } from '../../../src/core/domain/model';
-import { createModel, looksLikeToolCall } from '../../../src/core/models';
+import { createModel, looksLikeToolCall, PROTOCOL_NAMES } from '../../../src/core/models';
 import { fuzzing } from '../../support/fuzz';
 import {
   after,
@@ -12,6 +12,7 @@ import {
   failureOf,
   finish,
   fragment,
+  messageEvents,
   sse,
 } from '../../support/model-wire';
 
@@ -78,6 +79,10 @@ const EVENTS = [
     { type: 'message', content: [{ text: 'a' }] },
     { type: 'function_call', name: 'a', arguments: '{}' },
   ]),
+  ...messageEvents([
+    { type: 'thinking', thinking: 'a', signature: 'b' },
+    { type: 'tool_use', name: 'a', input: {} },
+  ]),
   { error: { message: 'Failed.', code: 500, metadata: { raw: '' } } },
 ];
 
@@ -119,7 +124,7 @@ describe('the stream readers, fuzzed', () => {
       .array(fc.oneof(...EVENTS.map(damaged)), { maxLength: 5 })
       .chain((events) => fc.constantFrom(sse(...events), JSON.stringify(events[0] ?? null)));
     const settings = fc.record({
-      api: fc.constantFrom('chat', 'responses'),
+      api: fc.constantFrom(...PROTOCOL_NAMES),
       status: fc.constantFrom(200, 200, 200, 400),
     });
     return fc.assert(

@@ -15,12 +15,10 @@ const BUDGETS: Record<ThinkingLevel, number> = {
   xhigh: 24_000,
   max: 32_000,
 };
-/** The API requires a limit. This leaves room for long thinking and a whole file. */
-const USUAL_OUTPUT_TOKENS = 64_000;
 
 /** A change of `thinking` or of the effort empties the cache, so neither depends on the request. */
 export function thinkingAndLimit(wantedTokens: number | undefined, dialect: Dialect): Limits {
-  const { level, thinking, mostOutputTokens = USUAL_OUTPUT_TOKENS } = dialect;
+  const { level, thinking, mostOutputTokens } = dialect;
   const limitWith = (budget: number): number =>
     Math.min(budget + (wantedTokens ?? Infinity), mostOutputTokens);
   if (thinking === 'unsaid') return { max_tokens: limitWith(0) };

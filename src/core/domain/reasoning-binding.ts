@@ -1,7 +1,7 @@
 // Claude signs its thinking together with all that came before it, and refuses it after anything
 // else. Clearing output, a summary and new instructions all change what came before.
 import { createHash } from 'node:crypto';
-import type { ConversationItem, ModelReply, ModelRequest } from '../domain/model';
+import type { ConversationItem, ModelReply, ModelRequest } from './model';
 
 const DIGEST_LENGTH = 16;
 const itemDigests = new WeakMap<ConversationItem, string>();
