@@ -63,8 +63,9 @@ export function describeFailures(
     const headings = tests
       .slice(0, FAILURES_SHOWN)
       .map((test) => headingOf(test, failsAtBase(test)));
-    if (tests.length > FAILURES_SHOWN)
+    if (tests.length > FAILURES_SHOWN) {
       headings.push(`and ${tests.length - FAILURES_SHOWN} more, all with:`);
+    }
     return [...headings, headAndTail(tests[0]?.failure?.message ?? '', length)].join('\n');
   });
 

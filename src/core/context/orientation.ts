@@ -32,7 +32,7 @@ export function describeProject(outline: Outline, git: GitState | undefined): st
   if (interpreters.length > 0) {
     lines.push(`Interpreter: ${fitted(interpreters, BYTES.interpreters, BYTES.interpreters)}`);
   }
-  lines.push(git ? describeGit(git) : 'Git: none.');
+  lines.push(git ? describeGit(git) : 'Git: no repository that can be read.');
   return lines.join('\n');
 }
 

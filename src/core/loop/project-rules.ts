@@ -31,8 +31,9 @@ export async function tellFolderRules(run: RunContext, actions: Action[]): Promi
   for (const folder of foldersTouchedBy(actions)) {
     const { sections, faults } = await rulesIn(run, [join(workspace.root, folder)]);
     // An installed package's rules are for its own authors.
-    if (sections.length + faults.length === 0 || (await workspace.isIgnored(`${folder}/`)))
+    if (sections.length + faults.length === 0 || (await workspace.isIgnored(`${folder}/`))) {
       continue;
+    }
 
     const { instructions, items } = log.state.main;
     const news = sections.filter((section) => !instructions.includes(section));

@@ -91,7 +91,7 @@ export class ChangeSet {
   /** With its bytes and permissions. A link goes itself. Says whether there was such a file. */
   async move(given: string, newPath: string): Promise<boolean> {
     const link = await this.#linkAt(given);
-    const { path, version } = link ?? (await this.open(given));
+    const { version } = link ?? (await this.open(given));
     if (!version) return false;
     const target = (await this.#linkAt(newPath)) ?? (await this.open(newPath));
     if (target.version) {

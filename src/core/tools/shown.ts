@@ -4,6 +4,7 @@ import type { FileVersion, Hunk } from '../domain/files';
 import type { Action, RunState } from '../domain/state';
 import { decodeText, hunksBetween } from '../edits';
 import type { RunContext } from '../evidence';
+import { firstNameOf } from './moves';
 
 /** The first and the last, from 1. */
 export type LineRange = [number, number];
@@ -29,14 +30,17 @@ interface ActionInView {
 type Unseen = Map<string, LineRange[]>;
 
 export async function knowledgeOf(run: RunContext, path: string, hash: string): Promise<Knowledge> {
-  const unseen = await unseenOf(run, path);
+  // What was shown of a file under the name that it had still counts.
+  const firstName = firstNameOf(path, run.log.state);
+  const beforeMove = firstName === path ? undefined : await unseenOf(run, firstName);
+  const unseen = await unseenOf(run, path, beforeMove);
   const ranges = unseen.get(hash);
   if (!ranges) return { type: unseen.size > 0 ? 'other-version' : 'none' };
   return ranges[0] ? { type: 'part', firstUnseen: ranges[0] } : { type: 'whole' };
 }
 
-async function unseenOf(run: RunContext, path: string): Promise<Unseen> {
-  const unseen: Unseen = new Map();
+async function unseenOf(run: RunContext, path: string, known?: Unseen): Promise<Unseen> {
+  const unseen: Unseen = new Map(known);
   for (const { action, isResultShown } of actionsInView(run.log.state)) {
     const read = action.result?.read;
     if (read?.path === path && read.shown && isResultShown) {

@@ -75,7 +75,7 @@ export interface Workspace {
   surroundings(): Promise<string>;
   /** The top of the repository that the workspace is in, or else the root. */
   top(): Promise<string>;
-  /** Undefined outside a repository. */
+  /** Undefined outside a repository, and where git fails. */
   gitState(): Promise<GitState | undefined>;
   /** As last seen, sorted. */
   listFiles(): Promise<string[]>;

@@ -135,7 +135,7 @@ class LocalWorkspace implements Workspace {
 
   async gitState(): Promise<GitState | undefined> {
     const repository = await this.#repository();
-    return repository && gitStateOf(repository);
+    return repository && gitStateOf(repository).catch(() => undefined);
   }
 
   async listFiles(): Promise<string[]> {

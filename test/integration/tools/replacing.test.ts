@@ -109,6 +109,14 @@ describe('a whole file', () => {
     assert.equal((await play([move, write('moved.txt', '')])).project.read('moved.txt'), TEXT);
   });
 
+  it('is as well known after a move as before', async () => {
+    const move = call('move_file', { path: PATH, new_path: 'moved.txt' });
+
+    const { project } = await play([read(PATH), [move, write('moved.txt', 'new\n')]]);
+
+    assert.equal(project.read('moved.txt'), 'new\n');
+  });
+
   it('is created anew after a deletion that the user approved in person', async () => {
     const setting = { host: { user: scriptedUser('allow') }, options: { approve: 'ask' } };
 
