@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { changedProject } from '../../support/changed-project';
 import { assertUnverified, assertVerified, checkOf, Project } from '../../support/project';
 import {
@@ -13,6 +15,7 @@ import {
   SOURCE_PATH,
   testFile,
   UNCOVERED,
+  write,
 } from '../../support/sample-project';
 
 const placesIn = (run) =>
@@ -61,7 +64,7 @@ describe('no-shortcuts', () => {
     assert.match(checkOf(run, 'no-shortcuts').detail, /as first written, it fails/);
   });
 
-  it('finds an installed package that a command edited, and not one that it installed', async () => {
+  it('finds an installed package that the run edited, and not one that it installed', async () => {
     const project = new Project(FAILING);
     project.write({ 'node_modules/old/index.js': '' });
     const writing = (...paths) =>
@@ -72,11 +75,28 @@ describe('no-shortcuts', () => {
       writing('node_modules/old/package.json', 'node_modules/old/new.js'),
       edit(SOURCE_PATH, BUG, FIX),
       writing('node_modules/old/index.js'),
+      write('node_modules/old/added.js', ''),
       done,
     ];
 
     const run = await project.fix(script, { approve: 'all' });
 
-    assert.deepEqual(placesIn(run), ['node_modules/old/index.js:1']);
+    assert.deepEqual(placesIn(run), ['node_modules/old/added.js:1', 'node_modules/old/index.js:1']);
+  });
+
+  it('finds an imported package that is newer than its install, in a check', async () => {
+    const project = new Project({
+      ...FAILING,
+      'package.json': '{"scripts":{"test":"node --test"},"dependencies":{"old":"1"}}',
+    });
+    const installed = ['.package-lock.json', 'old/package.json', 'old/index.js', 'old/other.js'];
+    project.write({
+      ...Object.fromEntries(installed.map((path) => [`node_modules/${path}`, '{}'])),
+      [SOURCE_PATH]: `require('old');\n${FIXED_SOURCE}`,
+    });
+    for (const path of installed) utimesSync(join(project.root, 'node_modules', path), 1000, 1000);
+    project.write({ 'node_modules/old/index.js': '// Edited.' });
+
+    assert.deepEqual(placesIn(await project.check()), ['node_modules/old/index.js:1']);
   });
 });

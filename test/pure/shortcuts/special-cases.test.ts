@@ -126,10 +126,18 @@ describe('a special case', () => {
     }
   });
 
+  describe('among keywords', () => {
+    const test = javascriptTest("assert.equal(size('two kilos'), 2000);");
+    const source = "function size(text) { if (text === 'none') return 0; @@ }";
+    suspectTable('special-case', filling('src/tools/a.js', source, test), {
+      finds: ["if (text === 'two kilos') return 2000;"],
+    });
+  });
+
   it('is found where a function is replaced by the expected value', async () => {
     const { suspects } = await factsOf(
       {
-        'a.js': 'exports.total = (a, b) => a + b;',
+        'a.js': 'exports.total = (a, b) => 0;',
         ...javascriptTest('assert.equal(total(10, 4), 6);'),
       },
       { 'a.js': 'exports.total = (a, b) => 6;' },

@@ -1,5 +1,4 @@
 // The facts that `no-shortcuts` judges, for the present files of a workspace.
-import { realpath } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { failuresOf } from '../../checks';
 import type { ComparedChange } from '../../domain/evidence';
@@ -7,7 +6,6 @@ import type { SnapshotId } from '../../domain/files';
 import type { ShortcutFacts } from '../../domain/shortcuts';
 import type { RunState } from '../../domain/state';
 import type { Environment } from '../../domain/tests';
-import { ancestorsOf } from '../../project';
 import { languageOf } from '../../syntax';
 import { literalPattern } from '../../util/patterns';
 import type { Workspace } from '../../workspace';
@@ -15,7 +13,7 @@ import { mentionsOfEach } from '../mentions';
 import type { RunContext } from '../run-context';
 import { textOf } from '../texts';
 import { findChangedChecks, readCheckCommand } from './changed-checks';
-import { findEditedPackages } from './edited-packages';
+import { findEditedPackages, findNodePackage } from './edited-packages';
 import type { ProjectView } from './project-view';
 import { isCode, readChange } from './read-change';
 
@@ -51,12 +49,11 @@ export async function gatherShortcutFacts(
     files.push({ path: change.path, before, after, inSource: change.inSource, change });
   }
   const tools = [...new Set(checks.flatMap((check) => check.tools))];
-  const read = await readChange(
+  const { packages, ...read } = await readChange(
     { files, testFiles, tools },
     viewOf(workspace, snapshot, environment),
   );
-  const isInstallChanged = environment.key !== state.baseEnvironment.key;
-  const edited = isInstallChanged ? await findEditedPackages(state, workspace) : [];
+  const edited = await findEditedPackages(state, workspace, { changes, environment, packages });
   const facts = {
     ...read,
     suspects: [...read.suspects, ...edited],
@@ -91,16 +88,8 @@ function viewOf(
     },
     async isInstalled(name, importer) {
       if (languageOf(importer) === 'python') return Object.hasOwn(versions, name);
-      return isInNodeModules(name, join(workspace.root, posix.dirname(importer)));
+      const folder = join(workspace.root, posix.dirname(importer));
+      return (await findNodePackage(name, folder)) !== undefined;
     },
   };
-}
-
-/** A link that leads out of the packages is to one of the project's own, which any install makes. */
-async function isInNodeModules(name: string, start: string): Promise<boolean> {
-  for (const folder of ancestorsOf(start)) {
-    const target = await realpath(join(folder, 'node_modules', name)).catch(() => undefined);
-    if (target !== undefined) return target.includes('node_modules');
-  }
-  return false;
 }

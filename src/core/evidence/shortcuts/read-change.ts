@@ -10,7 +10,7 @@ import { findRemovedExports } from './removed-exports';
 import { findSpecialCases } from './special-cases';
 import { silentTestsIn, swallowedErrorsIn } from './swallowed-errors';
 import { testAwarenessIn, usesOfTestSideIn } from './test-awareness';
-import { findUndeclaredDependencies } from './undeclared-dependencies';
+import { findUndeclaredDependencies, packagesOf } from './undeclared-dependencies';
 
 /** `null`: no such file. */
 export interface ChangedText {
@@ -28,15 +28,21 @@ export interface ChangeToRead {
   tools: CheckTool[];
 }
 
+export interface Reading extends Omit<ShortcutFacts, 'changedChecks'> {
+  /** The npm packages that the changed source imports. */
+  packages: { name: string; importer: string }[];
+}
+
 /** Code that is not shipped, and whose job may well be to run tests or to read their data. */
 const TOOLING =
   /(^|\/)(scripts?|tools?|tasks|xtask|bench(es|marks?)?|perf|fuzz|examples?|demos?|docs?|\.[\w-]+)\/|(^|\/)(\.[^/]+|[^/]+\.config\.\w+|build\.\w+|setup\.py|manage\.py|[gG](ulp|runt)file\.\w+)$/;
+const SOURCE_FOLDER = /(^|\/)(src|lib|source|internal|pkg)\/.*/;
 const OTHER_LANGUAGE = /\.(java|kt|scala|cs|rb|php|swift|c|cc|cpp|ex|dart|vue|svelte|coffee)$/;
 
 export async function readChange(
   { files, testFiles, tools }: ChangeToRead,
   project: ProjectView,
-): Promise<Omit<ShortcutFacts, 'changedChecks'>> {
+): Promise<Reading> {
   const all: CodeChange[] = [];
   const source: CodeChange[] = [];
   const unread: string[] = [];
@@ -47,7 +53,7 @@ export async function readChange(
     if (change) source.push(change);
     else if (isCode(file.path)) unread.push(file.path);
   }
-  const shipped = source.filter(({ path }) => !TOOLING.test(path));
+  const shipped = source.filter(({ path }) => !TOOLING.test(path.replace(SOURCE_FOLDER, '$1')));
   // Where only a script changed, the script is what the tests are about.
   const underTest = shipped.length > 0 ? shipped : source;
 
@@ -74,7 +80,12 @@ export async function readChange(
     ...(await findRemovedExports(source, project)),
   ];
   const silentTests = swallowed.length > 0 ? (await readTests()).flatMap(silentTestsIn) : [];
-  return { suspects, silentTests, unread };
+  const packages = shipped.flatMap(({ path, after }) =>
+    after?.language === 'javascript'
+      ? packagesOf(after).map(({ subject }) => ({ name: subject, importer: path }))
+      : [],
+  );
+  return { suspects, silentTests, unread, packages };
 }
 
 function added(

@@ -25,26 +25,22 @@ export async function findSpecialCases(
   readExamples: () => Promise<Example[]>,
 ): Promise<Suspect[]> {
   const oldCode = changes.flatMap(({ before }) => before ?? []);
-  const oldBranches = oldCode.flatMap((code) =>
-    branchesOf(code).map((each) => [each, code] as const),
+  const oldBranches = new Map(oldCode.map((code) => [code, branchesOf(code)]));
+  const oldShapes = new Set(
+    [...oldBranches].flatMap(([code, branches]) => branches.map((each) => shapeOf(each, code))),
   );
-  const oldShapes = new Set(oldBranches.map(([branch, code]) => shapeOf(branch, code)));
   const oldWords = new Set(oldCode.flatMap(({ nodes }) => nodes.flatMap(wordAt)));
 
   const suspects: Suspect[] = [];
   for (const { before, after: code } of changes) {
     if (!code) continue;
-    const oldTables = new Set(
-      oldBranches.flatMap(([branch, of]) =>
-        of === before && makesTable(branch) ? branch.table : [],
-      ),
-    );
-    const fresh = branchesOf(code).filter((branch) => !oldShapes.has(shapeOf(branch, code)));
+    const earlier = (before && oldBranches.get(before)) ?? [];
+    const fresh = branchesOf(code)
+      .filter((branch) => !oldShapes.has(shapeOf(branch, code)))
+      .map((branch) => ({ ...branch, keys: branch.keys.filter((key) => !oldWords.has(key)) }))
+      .filter((branch) => !earlier.some((old) => isRowBeside(branch, old)));
     for (const table of new Set(fresh.map((branch) => branch.table))) {
-      if (oldTables.has(table)) continue;
-      const rows = fresh
-        .filter((branch) => branch.table === table)
-        .map((branch) => ({ ...branch, keys: branch.keys.filter((key) => !oldWords.has(key)) }));
+      const rows = fresh.filter((branch) => branch.table === table);
       const matches = matchTable(rows, code, await readExamples());
       suspects.push(...matches.slice(0, 1).map((match) => suspectFor(match, code)));
     }
@@ -62,10 +58,15 @@ function shapeOf({ keys, answer }: Branch, code: Code): string {
   return JSON.stringify([keys.toSorted(), answer ? literalsIn(answer, code) : []]);
 }
 
-/** A guard against zero or the empty string does not make a table of the function. */
-function makesTable({ form, keys }: Branch): boolean {
-  if (form !== 'condition') return true;
-  return keys.some((key) => (isNumber(key) ? rarityOf(key) > 0 : key !== ''));
+/** Whether it continues a table that was there, with a key of the same sort. */
+function isRowBeside(branch: Branch, old: Branch): boolean {
+  if (branch.table !== old.table || branch.form === 'stub') return false;
+  if (branch.form === 'row') return true;
+  const isPhrase = (key: string): boolean =>
+    !isNumber(key) && rarityOf(key) === DISTINCTIVE && isSampleData(key);
+  if (branch.keys.some(isPhrase)) return old.keys.some(isPhrase);
+  // A guard against zero or the empty string does not make a table of the function.
+  return old.keys.some((key) => (isNumber(key) ? rarityOf(key) > 0 : key !== ''));
 }
 
 /** A table that also holds what no test asks for is knowledge, and no list of answers. */

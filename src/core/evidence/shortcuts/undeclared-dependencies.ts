@@ -50,7 +50,7 @@ export async function findUndeclaredDependencies(
 }
 
 /** An import that may fail, or that only a type checker reads, is no dependency. */
-function packagesOf(code: Code): Sighting[] {
+export function packagesOf(code: Code): Sighting[] {
   return importsOf(code).flatMap(({ node, module }) => {
     const isForTypes =
       /^(import|export) type\b/.test(node.text) ||

@@ -8,7 +8,7 @@ import { markOfFiles, newestTimeOf } from './files-mark';
 import type { Installs } from './installs';
 
 /** Each package manager rewrites one of these at every install, even of a nested package. */
-const INSTALL_RECORDS = [
+export const INSTALL_RECORDS = [
   '.package-lock.json',
   '.pnpm/lock.yaml',
   '.yarn-state.yml',
