@@ -37,6 +37,7 @@ export interface Flags extends Partial<RunOptions> {
   base?: string;
   stopHook?: boolean;
   turn?: number;
+  add?: boolean;
   /** False under --no-follow-up. */
   followUp?: boolean;
   /** False under --no-config. */
@@ -57,7 +58,14 @@ export function addConversationFlags(command: Command): void {
   command
     .optionsGroup('While the model works:')
     .option('--allow <command>', 'let it run without asking, in this run (repeatable)', repeated)
+    .option('--second-opinion', 'a second model writes tests from the task alone')
+    .option('--no-second-opinion', 'do without one, whatever the run or your options had')
+    .option('--second-model <name>', 'gives that opinion (default: the same model)', nonEmpty)
     .option('--no-follow-up', 'on a terminal, leave once the run has ended');
+}
+
+export function addAdoptionFlag(command: Command): void {
+  command.option('--add', 'add them to the project');
 }
 
 export function addTurnFlag(command: Command): void {

@@ -13,7 +13,7 @@ import { commandLineFetch } from './fetch';
 
 type ModelChoice = Pick<
   RunOptions,
-  'baseUrl' | 'model' | 'fallbackModel' | 'api' | 'temperature' | 'reasoning' | 'idleTimeoutSeconds'
+  'baseUrl' | 'model' | 'fallbackModel' | 'secondModel' | 'api' | 'temperature' | 'reasoning' | 'idleTimeoutSeconds'
 >;
 
 /** Flags come first, then what the run had, then the environment. */
@@ -26,6 +26,7 @@ export function chooseModel(given: ModelChoice, earlier: ModelChoice = {}): Mode
     baseUrl: given.baseUrl ?? earlier.baseUrl ?? (PROOFLOOP_BASE_URL || usualUrl),
     model: given.model ?? earlierModel ?? (PROOFLOOP_MODEL || undefined),
     fallbackModel: given.fallbackModel ?? earlier.fallbackModel,
+    secondModel: given.secondModel ?? earlier.secondModel,
     api: given.api ?? earlier.api,
     temperature: given.temperature ?? earlier.temperature,
     reasoning: given.reasoning ?? earlier.reasoning,
@@ -34,7 +35,7 @@ export function chooseModel(given: ModelChoice, earlier: ModelChoice = {}): Mode
 }
 
 export function modelsOf(choice: ModelChoice): Models {
-  const { baseUrl = OPENAI_BASE_URL, model, fallbackModel } = choice;
+  const { baseUrl = OPENAI_BASE_URL, model, fallbackModel, secondModel } = choice;
   if (model === undefined) {
     throw new UsageError(
       "No model is chosen. Give --model, and --base-url unless it is one of OpenAI's; " +
@@ -54,5 +55,6 @@ export function modelsOf(choice: ModelChoice): Models {
   return {
     primary: create(model),
     fallback: fallbackModel === undefined ? undefined : create(fallbackModel),
+    second: secondModel === undefined ? undefined : create(secondModel),
   };
 }

@@ -17,6 +17,8 @@ export function commandsFor(steps: NextStep[]): string[] {
   if (has('name-base')) commands.push('proofloop check --base REVISION');
   if (has('resume')) commands.push('proofloop resume [--message TEXT]');
   if (has('verify') || has('waive') || has('settle')) commands.push(verifyCommand(steps));
+  if (has('second-opinion')) commands.push('proofloop resume --second-opinion');
+  if (has('read-opinion')) commands.push('proofloop second-opinion');
   if (has('undo')) commands.push('proofloop undo');
   if (has('waive-proof')) commands.push(verifyCommand(steps, '--no-proof'));
   return commands;

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { printableText } from '../core/util/wording';
 import { diff } from './diff-command';
 import {
+  addAdoptionFlag,
   addBaseFlag,
   addCheckFlags,
   addCommonFlags,
@@ -14,6 +15,7 @@ import {
   type Flags,
 } from './flags';
 import { runs, show } from './history-commands';
+import { secondOpinion } from './opinion-command';
 import { ask, check, demo, fix, resume, verify } from './run-commands';
 import { redo, undo } from './undo-commands';
 import { withUserOptions } from './user-options';
@@ -79,6 +81,7 @@ const COMMANDS: CommandSpec[] = [
     run: check,
   },
   { usage: 'diff [run]', description: "print a run's changes alone, for git apply", run: diff },
+  { usage: 'second-opinion [run]', description: 'print the tests that a second opinion wrote', flags: [addAdoptionFlag], run: secondOpinion },
   { usage: 'undo [run]', description: "take a run's changes back, and keep your own", run: undo },
   { usage: 'redo [run]', description: 'reverse the last undo', run: redo },
   { usage: 'runs', description: "list the workspace's runs", run: runs },

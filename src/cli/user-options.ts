@@ -10,7 +10,7 @@ export type OptionValues = Record<string, unknown>;
 
 /** These belong to one command. A waiver, above all, is never a habit. */
 const ONE_TIME_OPTIONS = new Set([
-  ...['cwd', 'json', 'markdown', 'stop-hook', 'config', 'base', 'turn', 'message'],
+  ...['cwd', 'json', 'markdown', 'stop-hook', 'config', 'base', 'turn', 'message', 'add'],
   ...['kind', 'target', 'proof', 'allow-preexisting', 'accept-test-change', 'waive', 'settle'],
 ]);
 const VARIABLES_THAT_WIN: Record<string, string> = {

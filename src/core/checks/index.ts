@@ -28,5 +28,6 @@ export { baselineOf, comparisonOf, isReusable, requestFor, suiteOf } from './req
 export type { Rule } from './rule';
 export { describeWrittenPackages } from './circumstances';
 export { sandboxNote, showsRefusedWrite } from './sandbox-note';
+export { canHaveOpinion, hasTestFile, mayOfferOpinion, opinionOf, opinionRequest, ownFailures, secondOpinionChecks } from './second-opinion';
 export { testsIntact } from './tests-intact';
 export { testsPass } from './tests-pass';

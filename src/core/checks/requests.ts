@@ -30,6 +30,8 @@ const NOT_RUN_YET: Record<Purpose, string> = {
   originals: 'The original tests on the new source have not run yet.',
   'extra-originals': 'The check as first written has not run yet.',
   hunk: 'The proving tests have not run yet.',
+  opinion: 'The independent tests have not run yet.',
+  'opinion-again': 'The independent tests have not run a second time yet.',
   lines: 'The lines that the tests run have not been measured yet.',
   emptied: 'The tests have not run with the new functions emptied yet.',
   'old-data': 'The proving tests have not run with the old data yet.',

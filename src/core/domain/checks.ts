@@ -15,7 +15,7 @@ export interface Finding {
     | 'test-change'
     | 'no-proof'
     | 'shortcut'
-    | 'out-of-scope'
+    | 'out-of-scope' | 'second-opinion'
     | 'unavailable';
   summary: string;
   /** The changed files that it is about. */

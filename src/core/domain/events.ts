@@ -9,6 +9,7 @@ import {
   usageSchema,
 } from './model';
 import { kindNameSchema, runOptionsSchema } from './options';
+import { opinionSchema } from './opinion';
 import { answerSchema, promptSchema } from './prompts';
 import { sandboxStateSchema } from './sandbox';
 import { environmentSchema } from './tests';
@@ -42,6 +43,7 @@ const stopSchema = z.object({
   /** The model's own account, which is shown as the model's. */
   modelSummary: z.string().optional(),
   modelError: modelErrorKindSchema.optional(),
+  lowConfidence: z.boolean().optional(),
   /** The run finished with an answer, which is `modelSummary`. Nothing was judged. */
   answered: z.boolean().optional(),
   /** The kind that the model proposed, with nobody there to grant it. */
@@ -161,6 +163,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
    */
   event('changed', {
     action: z.string().optional(),
+    /** With no action: the harness wrote these itself, at the user's wish. */
+    owner: z.literal('run').optional(),
     /** In order. A file has several where the user saved it in between. */
     changes: z.array(fileChangeSchema),
     snapshot: z.string(),
@@ -184,6 +188,10 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('evidence', { evidence: evidenceSchema }),
   event('evidence-dropped', { keys: z.array(z.string()) }),
   event('waived', { findings: z.array(z.string()) }),
+  event('opinion-started', {}),
+  /** One request to the second model. Its conversation is not stored. */
+  event('opinion-spent', { usage: usageSchema.optional() }),
+  event('opinion', { opinion: opinionSchema }),
   event('rejected', {}),
   event('stopped', { stop: stopSchema, verified: z.boolean().optional() }),
 

@@ -32,6 +32,9 @@ const purposeSchema = z.enum([
   'originals',
   // The present files with some hunks taken back:
   'hunk',
+  // A second opinion's tests, on the old source or the new, and on the new once more:
+  'opinion',
+  'opinion-again',
   ...REWRITING_PURPOSES,
   // A command of the user's own: on the base, the same once more, and on the present files.
   'extra-base',
@@ -152,6 +155,8 @@ export const comparisonSchema = z.object({
   code: z.array(changedFileSchema).optional(),
   oldSource: z.string(),
   originals: z.string(),
+  /** `originals` with the tests of the second opinion, once there is one. */
+  withOpinion: z.string().optional(),
   /** The present files, with each that defines a stage as the base has it. Absent if none changed. */
   originalStages: z.string().optional(),
   /** Absent in a run of release 0.1.0. */

@@ -39,6 +39,9 @@ export const runOptionsSchema = z.object({
   encoding: z.string().optional(),
   commandTimeoutSeconds: z.number().positive().default(600),
 
+  /** A second model writes tests of its own, from the task and the old files. */
+  secondOpinion: z.boolean().optional(),
+
   noProof: z.boolean().default(false),
   allowPreexisting: z.boolean().default(false),
   acceptTestChanges: z.array(z.string()).default([]),
@@ -66,6 +69,7 @@ export const runOptionsSchema = z.object({
   baseUrl: z.string().optional(),
   model: z.string().optional(),
   fallbackModel: z.string().optional(),
+  secondModel: z.string().optional(),
   api: z.string().optional(),
   temperature: z.number().min(0).max(2).optional(),
   reasoning: reasoningLevelSchema.optional(),

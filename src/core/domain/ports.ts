@@ -67,6 +67,8 @@ export interface Host {
 export interface Models {
   primary: Model;
   fallback?: Model;
+  /** For a second opinion. By default the primary one gives it. */
+  second?: Model;
 }
 
 /** The only way to change a run's state. */

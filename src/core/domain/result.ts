@@ -20,6 +20,9 @@ export type RunOutcome = z.infer<typeof runOutcomeSchema>;
 
 type NextAction =
   | { type: 'review' }
+  /** Resume with the option `secondOpinion`. */
+  | { type: 'second-opinion' }
+  | { type: 'read-opinion' }
   | { type: 'name-base' }
   | { type: 'resume' }
   | { type: 'settle' }

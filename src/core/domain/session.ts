@@ -2,6 +2,7 @@ import type { RunMode, StopReason } from './events';
 import type { Explanation } from './explanation';
 import type { FilePatch } from './files';
 import type { ConversationItem, ToolSpec } from './model';
+import type { AddedTests } from './opinion';
 import type { RunOptions } from './options';
 import type { Models } from './ports';
 import type { RunOutcome, RunResult } from './result';
@@ -141,6 +142,14 @@ export interface Session {
    * and verifies again. UsageError while a file is unsaved.
    */
   undoUnneeded(request: UndoUnneededRequest): Promise<UnneededHunks & { result: RunResult }>;
+
+  /** The second opinion's tests, as diffs against the old files. Empty if it has none. */
+  opinionTests(): Promise<FilePatch[]>;
+  /**
+   * Adds those tests to the project, as hunks of the run that can be undone. It overwrites nothing,
+   * and leaves the verdict stale. UsageError if there are none.
+   */
+  addOpinionTests(): Promise<AddedTests>;
 
   /** The diffs of one action, or with no id, of the whole run. */
   patches(actionId?: string): Promise<FilePatch[]>;

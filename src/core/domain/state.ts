@@ -2,6 +2,7 @@ import type { EventOf, Notes, RunMode, Stop } from './events';
 import type { Comparison, Evidence } from './evidence';
 import type { FileChange, FileVersion, SnapshotId } from './files';
 import type { ConversationItem, ToolCall, ToolSpec } from './model';
+import type { Opinion } from './opinion';
 import type { RunOptions } from './options';
 import type { Answer, Prompt } from './prompts';
 import type { HunkOwner } from './review';
@@ -186,4 +187,8 @@ export interface MutableRunState {
   /** Tests, by `testKey`, that both failed and passed under one `evidenceKey`. */
   flaky: Map<string, Set<string>>;
   waivers: Set<string>;
+  /** By the base that each was written for. */
+  opinions: Map<SnapshotId, Opinion>;
+  /** The second model is at work. */
+  awaitsOpinion: boolean;
 }

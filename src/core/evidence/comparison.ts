@@ -15,6 +15,7 @@ import { harnessFiles } from '../runners';
 import type { Workspace } from '../workspace';
 import { selectAffected } from './affected';
 import { type Harness, isReachedByName } from './harness-reach';
+import { withOpinionsTests } from './opinion-mixture';
 import type { RunContext } from './run-context';
 import { findSourceSearches } from './source-text';
 import { findStandaloneTests } from './standalone-tests';
@@ -75,6 +76,7 @@ export async function compare(run: RunContext, snapshot: SnapshotId): Promise<Co
     changes: files.map(({ change }) => change),
     oldSource: await mixture('oldSource'),
     originals: await mixture('original'),
+    withOpinion: await withOpinionsTests(run, () => mixture('original')),
     originalStages:
       stageFiles.length > 0 ? await workspace.derive(snapshot, stagesAsWritten) : undefined,
     bumped: files.flatMap(({ bumped }) => bumped),

@@ -44,6 +44,8 @@ const ACTIVITY: Record<Purpose, string> = {
   originals: 'Running the original tests on the new source',
   'extra-originals': 'Running an extra check as first written',
   hunk: 'Running the proving tests without a hunk',
+  opinion: 'Running the independent tests',
+  'opinion-again': 'Running the independent tests again',
   lines: 'Measuring which lines the tests run',
   emptied: 'Running the new tests with the new functions emptied',
   'old-data': 'Running the proving tests with the old data',
@@ -140,6 +142,17 @@ export class Gatherer {
     } finally {
       if (baseline.signal.aborted) this.startBaseline();
     }
+  }
+
+  /** One run in a copy, in its turn and out of sight. The request is made when that turn comes. */
+  obtainAside(makeRequest: () => EvidenceRequest): Promise<Evidence> {
+    return this.#queue.run(async () => {
+      const request = makeRequest();
+      await this.#obtain(request, { signal: this.#signal });
+      const evidence = this.run.log.state.evidence.get(evidenceKey(request));
+      if (!evidence) throw new Error('The test run left no result.');
+      return evidence;
+    });
   }
 
   close(): Promise<void> {

@@ -1,4 +1,4 @@
-import { comparisonOf, extraChecks, withCircumstances } from '../checks';
+import { comparisonOf, extraChecks, secondOpinionChecks, withCircumstances } from '../checks';
 import type { Check } from '../domain/checks';
 import type { RunState } from '../domain/state';
 import type { ChangeKind } from './kind';
@@ -72,7 +72,7 @@ function kindsToTry(state: RunState): ChangeKind[] {
 }
 
 function judgeAs(kind: ChangeKind, state: RunState): Judgement {
-  const rules = [...kind.checks, ...extraChecks(state)];
+  const rules = [...kind.checks, ...extraChecks(state), ...secondOpinionChecks(state)];
   const checks: Check[] = [];
   for (const { judge: outcomeOf, ...name } of rules) {
     checks.push(withCircumstances({ ...name, ...outcomeOf(state, checks) }));

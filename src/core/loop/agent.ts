@@ -5,6 +5,7 @@ import { Gatherer, type RunContext } from '../evidence';
 import { type Toolbox, toolboxFor } from '../tools';
 import { Budget } from './budget';
 import { ModelClient } from './model-client';
+import { SecondOpinion } from './second-opinion/second-opinion';
 
 /** The baseline's copy is made while the model thinks, so that the first request need not wait. */
 const BASELINE_DELAY_MS = 100;
@@ -19,6 +20,7 @@ export interface Agent {
   model: ModelClient;
   gatherer: Gatherer;
   toolbox: Toolbox;
+  secondOpinion: SecondOpinion;
   close(): Promise<void>;
 }
 
@@ -29,18 +31,20 @@ export function startAgent(context: RunContext, request: RunRequest): Agent {
   const window = new ContextWindow(run.log);
   const gatherer = new Gatherer(run, signal, { ownsChanges: true, fresh: request.fresh });
   const baselineTimer = setTimeout(() => gatherer.startBaseline(), BASELINE_DELAY_MS);
+  const secondOpinion = new SecondOpinion(request.models.second ?? request.models.primary);
   return {
     run,
     signal,
     budget,
     window,
     gatherer,
+    secondOpinion,
     toolbox: toolboxFor(run),
     model: new ModelClient({ run, models: request.models, window, budget, signal }),
     async close() {
       clearTimeout(baselineTimer);
       budget.close();
-      await gatherer.close();
+      await Promise.all([secondOpinion.close(), gatherer.close()]);
     },
   };
 }

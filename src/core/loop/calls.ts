@@ -5,6 +5,7 @@ import type { Brief, Proposal, Toolbox, ToolContext, ToolResult } from '../tools
 import { counted } from '../util/wording';
 import type { Agent } from './agent';
 import { budgetSpent } from './budget';
+import { Halt } from './halt';
 
 /** A tool's result, and the end of the run if that follows from it. */
 export interface Consequence {
@@ -25,7 +26,7 @@ export async function runCalls(
   agent: Agent,
   actions: Action[],
   toolbox: Toolbox,
-  escalations?: Escalations,
+  escalations: Partial<Escalations> = {},
 ): Promise<Stop | undefined> {
   const { run, gatherer, signal, budget, window } = agent;
   const calls = actions.map(({ call }) => call);
@@ -43,7 +44,7 @@ export async function runCalls(
 
   async function escalate(work: Promise<Consequence> | undefined): Promise<ToolResult> {
     if (!work) return { status: 'failed', output: 'A sub-agent cannot do this.' };
-    const consequence = await work;
+    const consequence = await work.catch(consequenceOfHalt);
     if (consequence.stop) stopRun(consequence.stop);
     return consequence.result;
   }
@@ -57,8 +58,8 @@ export async function runCalls(
       outputLimit: window.outputLimit(calls.length),
       stop: stopRun,
       offTheClock: (work) => budget.offTheClock(work),
-      delegate: (brief) => escalate(escalations?.delegate(agent, call.id, brief)),
-      propose: (proposal) => escalate(escalations?.propose(agent, proposal)),
+      delegate: (brief) => escalate(escalations.delegate?.(agent, call.id, brief)),
+      propose: (proposal) => escalate(escalations.propose?.(agent, proposal)),
     };
   }
 
@@ -82,6 +83,11 @@ export async function runCalls(
 
   for (const batch of batchesOf(calls, toolbox)) await Promise.all(batch.map(runCall));
   return stop;
+}
+
+function consequenceOfHalt(error: unknown): Consequence {
+  if (!(error instanceof Halt)) throw error;
+  return { stop: error.stop, result: { status: 'failed', output: error.message } };
 }
 
 /** Neighbouring reads run together, the rest alone and in order, and a finish last. */

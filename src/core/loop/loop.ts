@@ -28,6 +28,7 @@ export async function runLoop(run: RunContext, request: RunRequest): Promise<Sto
 async function work(agent: Agent, request: RunRequest): Promise<Stop> {
   try {
     await waiveBeforeEdits(agent, request.decisions?.waive ?? []);
+    agent.secondOpinion.start(agent);
     return await takeTurns(agent);
   } catch (error) {
     if (request.signal.aborted) {

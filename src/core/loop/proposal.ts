@@ -1,3 +1,4 @@
+import { mayOfferOpinion } from '../checks';
 import { type Check, explainFailure } from '../domain/checks';
 import type { Stop, StopReason } from '../domain/events';
 import type { KindName } from '../domain/options';
@@ -17,7 +18,7 @@ const USER_SPOKE = notFinished('Not finished: the user has sent a message. Act o
 
 /** The model says that it is done. This puts the verdict into words for it, and ends the run. */
 export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<Consequence> {
-  const { run, gatherer, budget, signal } = agent;
+  const { run, signal } = agent;
   const { state } = run.log;
   if (state.unread) return USER_SPOKE;
   if (proposal.status === 'blocked') {
@@ -30,7 +31,7 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
   }
 
   const verdict = await reachVerdict(run, {
-    gather: () => budget.offTheClock(() => gatherer.gather()),
+    gather: () => gatherAll(agent),
     signal,
     acceptTestChanges: state.options.acceptTestChanges,
     claim: {
@@ -53,6 +54,17 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
   }
 }
 
+/** The other checks make their runs while the second model is still at work. */
+async function gatherAll(agent: Agent): Promise<void> {
+  const { run, budget, gatherer, secondOpinion } = agent;
+  const gather = (): Promise<Check[]> => budget.offTheClock(() => gatherer.gather());
+  const lacksOpinion = run.log.state.awaitsOpinion;
+  await gather();
+  if (!lacksOpinion) return;
+  await secondOpinion.wait(agent);
+  await gather();
+}
+
 /** Low confidence raises a card. It never decides the verdict. */
 async function acceptUnlessDoubted(
   agent: Agent,
@@ -66,13 +78,19 @@ async function acceptUnlessDoubted(
   };
   if (!hasLowConfidence(proposal)) return accepted;
 
-  const prompt = confidencePrompt(proposal);
+  const prompt = confidencePrompt(proposal, run.log.state);
   const answer = await askUser(run, prompt, signal);
   if (!answer) {
     run.log.record({ type: 'notice', text: `${prompt.title} Review the diff with care.` });
     return accepted;
   }
-  if (choiceOf(answer) === 'finish') {
+  const choice = choiceOf(answer);
+  if (choice === 'second-opinion') {
+    const options = { ...run.log.state.options, secondOpinion: true };
+    run.log.record({ type: 'configured', options });
+    agent.secondOpinion.start(agent);
+  }
+  if (choice === 'finish' || choice === 'second-opinion') {
     // The user may have edited files while the card was up.
     return judgeProposal(agent, { ...proposal, confidence: undefined });
   }
@@ -80,7 +98,8 @@ async function acceptUnlessDoubted(
   return notFinished(`The user asks you to keep working. ${request}`);
 }
 
-function confidencePrompt({ confidence, summary }: Proposal): Prompt {
+function confidencePrompt({ confidence, summary }: Proposal, state: RunState): Prompt {
+  const offer = { id: 'second-opinion', label: 'Get a second opinion' };
   return {
     kind: 'confidence',
     title: `The checks are met, but the model's own confidence is only ${confidence}.`,
@@ -88,6 +107,7 @@ function confidencePrompt({ confidence, summary }: Proposal): Prompt {
     choices: [
       { id: 'finish', label: 'Finish, and I will review it' },
       { id: 'continue', label: 'Keep working' },
+      ...(mayOfferOpinion(state) ? [offer] : []),
     ],
     textHint: 'Say what to look at',
   };
@@ -144,8 +164,9 @@ function notFinished(output: string): Consequence {
 
 function stopFor(proposal: Proposal, reason: StopReason, detail: string): Stop {
   const account = [proposal.summary, pleaOf(proposal)].filter((part) => part !== '');
-  if (hasLowConfidence(proposal)) account.push(`Low confidence: ${proposal.confidence}.`);
-  return { reason, detail, modelSummary: account.join('\n') };
+  const lowConfidence = hasLowConfidence(proposal) || undefined;
+  if (lowConfidence) account.push(`Low confidence: ${proposal.confidence}.`);
+  return { reason, detail, modelSummary: account.join('\n'), lowConfidence };
 }
 
 function pleaOf({ cannot_meet = [] }: Proposal): string {

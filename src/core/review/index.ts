@@ -1,3 +1,4 @@
+export { addOpinionTests, opinionPatches } from './add-tests';
 export { keep } from './keep';
 export { hunksInBuffer, listFiles } from './listing';
 export { patchesOfRun } from './patches';

@@ -77,7 +77,7 @@ function contentsAs(version: FileChange['before']): Contents {
 }
 
 /** The file without what the undo did to it. Undefined if the same lines have changed since. */
-async function merged(
+export async function merged(
   { workspace }: ReviewContext,
   { before, after }: FileChange,
   { document }: FileOnDisk,

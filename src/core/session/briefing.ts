@@ -31,6 +31,10 @@ export async function brief(run: RunContext, earlierOptions: RunOptions): Promis
     run.log.record({ type: 'message', from: 'task', text: questionMessage(goal) });
   }
 
+  if (run.log.state.options.secondOpinion && !earlierOptions.secondOpinion) {
+    tell(run, 'The user has asked for a second opinion. It is judged when you next finish.');
+  }
+
   const wasBriefed = main.tools.length > 0;
   if (wasBriefed) await tellWhatChanged(run);
   if (!wasBriefed || hasOtherKind(run.log.state)) await giveInstructions(run);

@@ -1,4 +1,4 @@
-import { openFindings, unknownActions } from '../checks';
+import { mayOfferOpinion, openFindings, unknownActions } from '../checks';
 import { type Check, type CheckStatus, type Finding, isMet, PROOF_CHECK } from '../domain/checks';
 import type { StopReason } from '../domain/events';
 import type { KindName } from '../domain/options';
@@ -33,7 +33,7 @@ const NAME_BASE: NextStep = {
 /** The step that is most likely right comes first. `offer` is the kind that would fit the change. */
 export function nextStepsOf(state: RunState, judgement: Judgement, offer?: KindName): NextStep[] {
   const hasChanges = judgement.changedFiles.length > 0;
-  if (judgement.verdict === 'verified') return hasChanges ? [REVIEW] : [];
+  if (judgement.verdict === 'verified') return hasChanges ? [REVIEW, ...opinionSteps(state)] : [];
   if (state.mode === 'check' && state.snapshot === state.base) return [NAME_BASE];
 
   const otherKind = kindSteps(state, judgement, offer);
@@ -47,6 +47,9 @@ export function nextStepsOf(state: RunState, judgement: Judgement, offer?: KindN
   }
   if (!isSurelyOtherKind) {
     steps.push(...waiveSteps(state, judgement), ...verifySteps(state, judgement));
+  }
+  if (openFindings(judgement.checks).some(({ kind }) => kind === 'second-opinion')) {
+    steps.push({ type: 'read-opinion', text: "Read the second opinion's tests: it can be wrong." });
   }
   if (state.mode === 'fix' && hasChanges) steps.push({ type: 'undo', text: 'Undo the changes.' });
   const isLastResort = ({ type }: NextStep): boolean => type === 'waive-proof';
@@ -76,6 +79,12 @@ export function resumeSteps({ mode, stop }: RunState): NextStep[] {
   const stopReason = stop?.reason ?? 'cancelled';
   if (mode === 'check' || stopReason === 'finished') return [];
   return [{ type: 'resume', text: HOW_TO_RESUME[stopReason] }];
+}
+
+function opinionSteps(state: RunState): NextStep[] {
+  if (!state.stop?.lowConfidence || !mayOfferOpinion(state)) return [];
+  const text = 'The model is unsure. A second opinion would write tests from the task alone.';
+  return [{ type: 'second-opinion', text }];
 }
 
 function waiveSteps(state: RunState, { outcome, checks, changedFiles }: Judgement): NextStep[] {

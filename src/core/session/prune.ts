@@ -106,6 +106,7 @@ function snapshotsNeededBy(state: RunState): string[] {
     state.snapshot,
     comparison?.oldSource,
     comparison?.originals,
+    ...[...state.opinions.values()].map(({ snapshot }) => snapshot),
     actions.at(-1)?.snapshotAfter,
     ...actions.map(({ intent }) => intent?.snapshot),
   ]);
@@ -118,6 +119,7 @@ function hashesNeededBy(state: RunState): string[] {
   const changes = [
     entries.flatMap((entry) => ('change' in entry ? entry.change : [])),
     state.restoring?.changes ?? [],
+    ...[...state.opinions.values()].map(({ files }) => files),
     state.comparisons.get(state.snapshot)?.changes ?? [],
     ...actions.map((action) => action.intent?.planned ?? action.changes),
   ].flat();

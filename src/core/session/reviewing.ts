@@ -1,7 +1,8 @@
 import { StoreError } from '../domain/errors';
+import type { AddedTests } from '../domain/opinion';
 import type { KeepRequest, UndoRequest, UndoResult } from '../domain/review';
 import { observe, type RunContext } from '../evidence';
-import { keep, redo, undo } from '../review';
+import { addOpinionTests, keep, redo, undo } from '../review';
 import { Queue } from '../util/concurrency';
 import type { Operations } from './operations';
 import type { Refresher } from './refresher';
@@ -35,6 +36,15 @@ export class Reviewing {
 
   redo(): Promise<UndoResult> {
     return this.#queue.run(() => this.#restore(() => redo(this.run)));
+  }
+
+  addOpinionTests(): Promise<AddedTests> {
+    const add = async (): Promise<AddedTests> => {
+      const result = await addOpinionTests(this.run);
+      await observe(this.run);
+      return result;
+    };
+    return this.#queue.run(() => this.operations.perform(add));
   }
 
   async #restore(work: () => Promise<UndoResult>): Promise<UndoResult> {

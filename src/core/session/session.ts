@@ -1,6 +1,7 @@
 import { StoreError, UsageError } from '../domain/errors';
 import type { Explanation } from '../domain/explanation';
 import type { FilePatch } from '../domain/files';
+import type { AddedTests } from '../domain/opinion';
 import type { Host } from '../domain/ports';
 import type { RunResult } from '../domain/result';
 import type {
@@ -24,7 +25,7 @@ import type { RunState } from '../domain/state';
 import type { RunContext } from '../evidence';
 import type { Lock } from '../journal';
 import { directExecutor } from '../process';
-import { hunksInBuffer, listFiles, patchesOfRun, previewUndo, wholePatch } from '../review';
+import { hunksInBuffer, listFiles, opinionPatches, patchesOfRun, previewUndo, wholePatch } from '../review';
 import { changedFiles } from '../state';
 import { namedEncoding } from '../tools';
 import { attemptWithModel, attemptWithoutModel, sendMessage } from './attempt';
@@ -167,6 +168,14 @@ export class RunSession implements Session {
 
     const { taken } = await this.undo({ files });
     return { undone: taken.length, kept: needed, result: await this.verify({ signal }) };
+  }
+
+  opinionTests(): Promise<FilePatch[]> {
+    return opinionPatches(this.#run);
+  }
+
+  addOpinionTests(): Promise<AddedTests> {
+    return this.#reviewing.addOpinionTests();
   }
 
   patches(actionId?: string): Promise<FilePatch[]> {

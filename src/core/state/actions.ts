@@ -26,7 +26,7 @@ export function addChanges(state: MutableRunState, event: EventOf<'changed'>): v
   const action = id === undefined ? undefined : state.actions.get(id);
   state.snapshot = snapshot;
   if (action) action.changes = changes;
-  const owner = action?.intent?.planned ? 'run' : 'unknown';
+  const owner = action?.intent?.planned ? 'run' : (event.owner ?? 'unknown');
   for (const change of [...changes, ...leftovers]) {
     addToHistory(state, change.path, { type: 'changed', change, owner, event });
   }

@@ -49,6 +49,8 @@ export function initialState(started: EventOf<'started'>): MutableRunState {
     evidence: new Map(),
     flaky: new Map(),
     waivers: new Set(),
+    opinions: new Map(),
+    awaitsOpinion: false,
   };
 }
 
@@ -79,6 +81,7 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       break;
     case 'resumed':
       state.stop = undefined;
+      state.awaitsOpinion = false;
       state.totalsAtResume = { ...state.totals };
       endRequests(state);
       break;
@@ -159,11 +162,25 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
     case 'waived':
       for (const id of event.findings) state.waivers.add(id);
       break;
+    case 'opinion-started':
+      state.awaitsOpinion = true;
+      // The claim is open again, so a message corrects it and begins no new one.
+      state.verified = undefined;
+      break;
+    case 'opinion-spent':
+      state.totals.modelRequests++;
+      addUsage(state, event.usage);
+      break;
+    case 'opinion':
+      state.opinions.set(event.opinion.base, event.opinion);
+      state.awaitsOpinion = false;
+      break;
     case 'rejected':
       state.totals.rejections++;
       break;
     case 'stopped':
       state.stop = event.stop;
+      state.awaitsOpinion = false;
       if (event.verified) markVerified(state);
       state.timeline.push({ kind: 'stop', stop: event.stop });
       endRequests(state);

@@ -1,4 +1,4 @@
-import { openFindings, unknownActions } from '../checks';
+import { openFindings, opinionOf, unknownActions } from '../checks';
 import type { Check, Finding } from '../domain/checks';
 import type { FileChange } from '../domain/files';
 import { choiceOf, type Prompt, typedText } from '../domain/prompts';
@@ -28,6 +28,7 @@ const TITLES: Record<Finding['kind'], string> = {
   'no-proof': 'Accept the change with no test to prove it?',
   shortcut: 'Accept what looks like a shortcut?',
   'out-of-scope': 'Accept changes outside the scope?',
+  'second-opinion': 'Accept the change, though an independent test fails?',
   unavailable: 'Do without a check that cannot be made?',
 };
 
@@ -83,7 +84,9 @@ async function askToWaive(
   const allAlike = findings.every(({ kind }) => kind === first.kind);
   const lines = findings.map(({ summary }) => summary);
   if (plea) lines.push(`The model says: ${plea}`);
-  const changes = changesBehind(run.log.state, findings).slice(0, SHOWN_PATCHES);
+  const { state } = run.log;
+  const behind = [...opinionTestsBehind(state, findings), ...changesBehind(state, findings)];
+  const changes = behind.slice(0, SHOWN_PATCHES);
   const prompt: Prompt = {
     kind: 'waiver',
     title: allAlike ? TITLES[first.kind] : 'Accept these findings?',
@@ -101,6 +104,11 @@ async function askToWaive(
   if (choiceOf(answer) !== 'accept') return { type: 'refused', text: typedText(answer) ?? '' };
   await waive(run, findings);
   return { type: 'changed' };
+}
+
+function opinionTestsBehind(state: RunState, findings: Finding[]): FileChange[] {
+  const isDisputed = findings.some(({ kind }) => kind === 'second-opinion');
+  return isDisputed ? (opinionOf(state)?.files ?? []) : [];
 }
 
 function changesBehind(state: RunState, findings: Finding[]): FileChange[] {

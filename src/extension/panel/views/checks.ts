@@ -23,6 +23,8 @@ const RUN_TITLES: Record<EvidenceRequest['purpose'], string> = {
   lines: 'With marks on the lines',
   emptied: 'With the new functions emptied',
   'old-data': 'With the old data',
+  opinion: 'The independent tests',
+  'opinion-again': 'The independent tests, again',
 };
 const ENDINGS = { timeout: 'timed out', cancelled: 'cancelled', 'setup-fault': 'could not start' };
 const WORST_FIRST: TestResult['status'][] = ['failed', 'skipped', 'todo', 'passed'];
