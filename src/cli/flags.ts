@@ -139,6 +139,8 @@ export function addCheckFlags(command: Command): void {
     .option('--scope <glob>', 'what may change, besides tests (repeatable)', repeated)
     .option('--check <command>', 'must also exit 0 (repeatable)', repeated)
     .option('--target <test>', 'must run and pass (repeatable)', repeated)
+    .option('--source <glob>', 'files that are source, whatever their names (repeatable)', repeated)
+    .option('--tests <glob>', 'files that belong to the tests (repeatable)', repeated)
     .option('--carry <glob>', 'ignored files that a scratch copy needs (repeatable)', repeated)
     .option('--encoding <name>', 'of files that are not UTF-8 and have no BOM', nonEmpty)
     .option('--fresh', 'reuse no earlier test run')
@@ -181,6 +183,8 @@ export function optionsOf(flags: Flags): Partial<RunOptions> {
     noProof: proof === false ? true : undefined,
     targets: target?.map((name) => withinWorkspace(name, cwd) ?? name),
     scope: workspacePaths('--scope', scope, cwd),
+    source: workspacePaths('--source', flags.source, cwd),
+    tests: workspacePaths('--tests', flags.tests, cwd),
     carry: carry?.map((glob) => fromWorkspace(glob, cwd)),
   };
 }

@@ -19,6 +19,7 @@ interface TestEvent {
   column?: number;
   skip?: boolean | string;
   todo?: boolean | string;
+  expectFailure?: unknown;
   message?: string;
   details?: { type?: string; error?: TestError };
 }
@@ -149,10 +150,12 @@ export class TestTree {
   }
 }
 
-function statusOf({ todo = false, skip = false, details }: TestEvent): TestRecord['status'] {
+function statusOf(event: TestEvent): TestRecord['status'] {
+  const { todo = false, skip = false, expectFailure = false, details } = event;
   // Each may be a reason, even an empty one.
   if (todo !== false) return 'todo';
   if (details?.error) return 'failed';
+  if (expectFailure !== false) return 'todo';
   return skip === false ? 'passed' : 'skipped';
 }
 

@@ -10,6 +10,7 @@ import type { HookSettings } from './protocol';
 import { watchTap } from './tap';
 import { watchTape } from './tape';
 import { TestProcess } from './test-process';
+import { ignoreTypeErrors } from './type-errors';
 import { watchVitest } from './vitest';
 
 /** In the order in which they may claim a process. */
@@ -19,5 +20,6 @@ export function start(settings: HookSettings): void {
   if (!isMainThread) return;
   const testProcess = new TestProcess(settings);
   skipLinters(testProcess);
+  ignoreTypeErrors(testProcess);
   for (const watch of WATCHERS) watch(testProcess);
 }

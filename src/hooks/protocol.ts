@@ -16,6 +16,9 @@ export interface HookSettings {
   filter?: string;
 }
 
+/** Set for a run in which a type error must not keep the tests from running. */
+export const IGNORE_TYPE_ERRORS = 'PROOFLOOP_IGNORE_TYPE_ERRORS';
+
 export const NAME_SEPARATOR = ' > ';
 /** How many errors of one test are kept. */
 export const MOST_THROWN = 10;

@@ -9,7 +9,7 @@ describeWithPackage('jest', () => {
       'NODE_OPTIONS=--no-warnings jest -i --bail 1 --json --outputFile own.json --reporters default',
       {
         'a.test.js':
-          "describe('outer', () => { it('passes', () => {});\nit('fails', () => expect(1).toBe(2)); it.skip('skipped', () => {}); it.todo('later'); });",
+          "describe('outer', () => { it('passes', () => {});\nit('fails', () => expect(1).toBe(2)); it.skip('skipped', () => {}); it.todo('later'); it.failing('known', () => expect(1).toBe(2)); });",
         'b.test.js': "require('./added');",
       },
     );
@@ -18,6 +18,7 @@ describeWithPackage('jest', () => {
 
     assert.deepEqual(outcomes(report), [
       'a.test.js: outer fails: failure',
+      'a.test.js: outer known: todo',
       'a.test.js: outer later: todo',
       'a.test.js: outer passes: passed',
       'a.test.js: outer skipped: skipped',

@@ -50,6 +50,22 @@ describeWith(
       assertUnverified(run, { 'fix-proven': 'pass', 'tests-intact': 'fail' });
       assert.match(checkOf(run, 'tests-intact').detail, /floor_test\.go/);
     });
+
+    it('asks about a golden file that the change wrote, as about a snapshot', async () => {
+      const source = (word) => `package calc\nfunc Word() string { return "${word}" }\n`;
+      const base = { 'go.mod': 'module calc\n\ngo 1.18\n', 'calc.go': source('old') };
+      const change = {
+        'calc.go': source('new'),
+        'testdata/word.golden': 'new',
+        'word_test.go':
+          'package calc\nimport ("os"; "testing")\nfunc TestWord(t *testing.T) {\nwant, _ := os.ReadFile("testdata/word.golden")\nif Word() != string(want) { t.Fail() }\n}\n',
+      };
+
+      const proof = checkOf(await changedProject(base, change).check(), 'fix-proven');
+
+      assert.match(proof.detail, /snapshot that this change wrote/);
+      assert.deepEqual(proof.findings[0].files, ['word_test.go', 'testdata/word.golden']);
+    });
   },
 );
 

@@ -1,15 +1,18 @@
 import type { Finding } from '../domain/checks';
+import type { Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
-import type { TestReport, TestResult } from '../domain/tests';
+import { testKey, type TestResult } from '../domain/tests';
 import { counted, quoted } from '../util/wording';
 import { finding, unlessWaived } from './findings';
 import { describeFailures, firstLine, namesOf } from './report-wording';
-import { failureKey, failuresOf, hasPassed, without } from './reports';
+import { failureKey, failuresOf, hasPassed, passingKeys, without } from './reports';
 import { baselineOf, requestFor } from './requests';
 import type { Outcome } from './rule';
+import { runBeforeBlame } from './second-chance';
 
 /** A whole run with failures. They can be waived if all failed in the same way at the base. */
-export function judgeFailingTests(state: RunState, report: TestReport): Outcome {
+export function judgeFailingTests(state: RunState, suite: Evidence): Outcome {
+  const { report } = suite;
   const failures = failuresOf(report);
   const fail = failures.length === 1 ? 'fails' : 'fail';
   const remedy = {
@@ -27,6 +30,11 @@ export function judgeFailingTests(state: RunState, report: TestReport): Outcome 
 
   const newFailures = without(failures, failuresOf(baseline.report), failureKey);
   const oldFailures = without(failures, newFailures, failureKey);
+  const passedAtBase = passingKeys(baseline.report);
+  if (newFailures.every((test) => passedAtBase.has(testKey(test)))) {
+    const needs = runBeforeBlame(state, suite, newFailures);
+    if (needs) return { ...outcome, needs };
+  }
   if (oldFailures.length === 0) return outcome;
   if (newFailures.length > 0) {
     return {

@@ -6,12 +6,16 @@ import { listed, listedNames, quoted } from '../util/wording';
 import { changesSource, isAdded, pathsOf, snapshotFilesOf, testSideChanges } from './changes';
 import { tryInCopy } from './copy-doubt';
 import { finding, unavailable, unlessWaived } from './findings';
-import { type EmptyFailure, findProof, whyEmpty } from './proof';
+import { type EmptyFailure, isUnfinished, whyEmpty } from './old-failures';
+import { findProof } from './proof';
 import { copyCannotRun, type ProofInputs, proofInputsFor } from './proof-inputs';
+import { declares } from './renamed-tests';
 import { firstLine, namesOf, whyUnusable } from './report-wording';
-import { failuresOf, filesOf, hasPassed, keysOf, passingKeys } from './reports';
+import { failuresOf, filesOf, hasFailed, hasPassed, keysOf, passingKeys } from './reports';
 import { awaiting, comparisonOf, isReusable } from './requests';
 import { AFTER_TESTS_PASS, type Outcome, sentences } from './rule';
+import { describeSides } from './sides';
+import { unprovenTargets } from './targets';
 
 const WRITE_A_TEST =
   'Add a test that shows the bug through the API that already existed: it must fail on the old source and pass now.';
@@ -39,7 +43,7 @@ export function fixProven(state: RunState, earlier: readonly Check[]): Outcome {
   }
   if (sourceIsUnchanged && state.options.testCommand) {
     return unproven(state, {
-      detail: 'No source file changed.',
+      detail: sentences('No source file changed.', describeSides(comparison)),
       action: 'Fix the bug in the source.',
     });
   }
@@ -89,18 +93,29 @@ function changedDependencies(state: RunState, { bumped }: Comparison): string[] 
 }
 
 function proven(state: RunState, inputs: ProofInputs, tests: TestResult[]): Outcome {
+  const targets = unprovenTargets(state, inputs, tests);
+  if (targets.length > 0) {
+    return unproven(state, {
+      detail: `The target ${listedNames(targets)} is a test that this change wrote, and it does not fail on the old source.`,
+      action: 'Make the target itself show the bug: it must fail on the old source and pass now.',
+    });
+  }
   const trusted = tests.filter((test) => rewrittenSnapshots(test, inputs.comparison).length === 0);
   if (trusted.length === 0) return provenOnlyBySnapshot(state, inputs, tests);
   return {
     status: 'pass',
-    detail: `${describeProof(trusted, inputs)}.`,
+    detail: sentences(`${describeProof(trusted, inputs)}.`, describeSides(inputs.comparison)),
     tests: trusted.map(asPassed),
   };
 }
 
-/** For a test that failed by its snapshot: the changed files that may hold that snapshot. */
-function rewrittenSnapshots({ file, failure }: TestResult, comparison: Comparison): string[] {
-  if (failure?.kind !== 'snapshot') return [];
+/** For a test that failed by a snapshot or a golden file: the changed files that may hold it. */
+function rewrittenSnapshots(test: TestResult, comparison: Comparison): string[] {
+  const { file, failure } = test;
+  if (failure?.kind !== 'snapshot') {
+    const readers = comparison.testEdits?.goldenReaders ?? [];
+    return readers.filter((reader) => declares(reader.test, test)).flatMap(({ files }) => files);
+  }
   const inline = comparison.changes.filter(({ path }) => path === file);
   return pathsOf([...inline, ...snapshotFilesOf(file, comparison)]);
 }
@@ -132,6 +147,10 @@ function describeProof(tests: TestResult[], { baseline }: ProofInputs): string {
   const names = tests.map((test) =>
     atBase.has(testKey(test)) ? quoted(test.name) : `${quoted(test.name)} (new)`,
   );
+  if (tests.every(isUnfinished)) {
+    const verb = tests[0]?.failure?.signature === 'timeout' ? 'hangs' : 'ends its process';
+    return `The run of ${listed(names)} ${verb} on the old source and passes now`;
+  }
   if (tests.length === 1) return `${listed(names)} fails on the old source and passes now`;
   return `${listed(names)} fail on the old source and pass now`;
 }
@@ -164,9 +183,8 @@ function judgeCopy(state: RunState, inputs: ProofInputs, old: Evidence): Outcome
 function nothingFails(state: RunState, inputs: ProofInputs, { report }: Evidence): Outcome {
   if (report.ending === 'timeout') {
     return unproven(state, {
-      detail: 'The tests timed out on the old source, which names no failing test.',
-      action:
-        'Give the test that hangs on the old source a time limit of its own, so that it fails there.',
+      detail: 'The tests timed out on the old source, but no test can be shown to hang there.',
+      action: `${WRITE_A_TEST} If it hangs there, put it in a file of its own that runs quickly.`,
     });
   }
   const unusable = whyUnusable(report);
@@ -188,6 +206,16 @@ function nothingFails(state: RunState, inputs: ProofInputs, { report }: Evidence
       detail: `${names} fails on the old source only because ${because} (${message}). That proves nothing about the bug.`,
       action: `${WRITE_A_TEST} ${advice}`,
       tests: failingOnlyThere,
+    });
+  }
+
+  const namesNow = keysOf(inputs.suite.report.tests);
+  const unmatched = report.tests.filter((test) => hasFailed(test) && !namesNow.has(testKey(test)));
+  if (unmatched.length > 0) {
+    return unproven(state, {
+      detail: `${namesOf(unmatched, 3)} fails on the old source, but no test has that name now: its name changes from run to run, or with the source.`,
+      action: 'Give the test a name that holds no random value, date or result.',
+      tests: unmatched,
     });
   }
 

@@ -1,12 +1,13 @@
 // A test proves a change when it passes in the workspace, and in a scratch copy it fails on the
 // old source, passes on the new (the control), and fails on the old source again.
-import type { Comparison, Evidence, EvidenceRequest } from '../domain/evidence';
+import type { Evidence, EvidenceRequest } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestResult, type TestSelection } from '../domain/tests';
 import { pathsOf, testSideChanges } from './changes';
+import { evidenceWithin, hangLimitMs, proofByStop, secondRunOf } from './hangs';
+import { realFailures } from './old-failures';
 import type { ProofInputs } from './proof-inputs';
 import {
-  distinct,
   failuresOf,
   filesOf,
   hasFailed,
@@ -14,6 +15,7 @@ import {
   passingKeys,
   selectionByName,
   selectionOf,
+  without,
 } from './reports';
 import { evidenceFor, flakyKeys, isReusable, requestFor } from './requests';
 
@@ -24,9 +26,6 @@ export type Proof =
   | { kind: 'control-fails'; tests: TestResult[]; control: Evidence }
   | { kind: 'fails-only-once'; tests: TestResult[]; again: Evidence }
   | { kind: 'proven'; tests: TestResult[]; evidence: Evidence[] };
-
-/** Why a failure on the old source would be there whether or not the change does anything. */
-export type EmptyFailure = 'load' | 'missing-symbol' | 'source-search';
 
 interface Attempt {
   firstRun: EvidenceRequest;
@@ -41,10 +40,32 @@ const SELECTIONS = {
 };
 /** Below this, running less of a file saves less than a second attempt would cost. */
 const SLOW_RUN_MS = 5000;
+const TYPE_ERROR = /\bTS\d{4,5}\b/;
+
+export function findProof(state: RunState, inputs: ProofInputs): Proof {
+  const proof = findProofFrom(state, inputs, narrowestFirstRun(state, inputs));
+  const retry = proof.kind === 'nothing-fails' && runThatMayLoad(state, inputs, proof.old);
+  if (!retry) return proof;
+  const second = findProofFrom(state, inputs, retry);
+  return second.kind === 'proven' || second.kind === 'needs' ? second : proof;
+}
+
+/** One new import, or one type error, must not hide the other tests of a file. */
+function runThatMayLoad(
+  state: RunState,
+  inputs: ProofInputs,
+  { report }: Evidence,
+): EvidenceRequest | undefined {
+  const unloaded = failuresOf(report).filter(({ failure }) => failure?.kind === 'load');
+  const { oldSource, oldSourceWithAdded } = inputs.comparison;
+  const hasTypeErrors = TYPE_ERROR.test(report.output) && report.exitCode !== 0;
+  if (!hasTypeErrors && (unloaded.length === 0 || !oldSourceWithAdded)) return undefined;
+  const request = oldSourceRun(state, inputs, oldSourceWithAdded ?? oldSource);
+  return hasTypeErrors ? { ...request, ignoresTypeErrors: true } : request;
+}
 
 /** Looks in as few test files as could hold a proof, and in all only if that might show more. */
-export function findProof(state: RunState, inputs: ProofInputs): Proof {
-  const firstRun = narrowestFirstRun(state, inputs);
+function findProofFrom(state: RunState, inputs: ProofInputs, firstRun: EvidenceRequest): Proof {
   const laterRuns = isWorthNarrowing(state, firstRun) ? 'failing-tests' : 'failing-files';
   let proof = attemptProof(state, inputs, { firstRun, laterRuns });
   // Alone, a test may pass for lack of what the others leave behind, or because it is flaky.
@@ -71,19 +92,23 @@ function isWorthNarrowing(state: RunState, firstRun: EvidenceRequest): boolean {
   return report.tests.filter(hasFailed).length * 2 <= report.tests.length;
 }
 
-function attemptProof(
-  state: RunState,
-  { suite, comparison }: ProofInputs,
-  { firstRun, laterRuns }: Attempt,
-): Proof {
-  const old = evidenceFor(state, firstRun);
+function attemptProof(state: RunState, inputs: ProofInputs, attempt: Attempt): Proof {
+  const { suite, comparison } = inputs;
+  const { firstRun, laterRuns } = attempt;
+  const old = evidenceWithin(state, firstRun);
   if (!old) return { kind: 'needs', request: firstRun };
   const passingNow = passingKeys(suite.report);
   const flaky = flakyKeys(state, suite);
-  const candidates = realFailures(old, comparison)
+  const candidates = realFailures(old, inputs)
     .filter((test) => passingNow.has(testKey(test)))
     .filter((test) => !flaky.has(testKey(test)));
-  if (candidates.length === 0) return { kind: 'nothing-fails', old };
+  if (candidates.length === 0) {
+    const proof = proofByStop(state, inputs, old) ?? { kind: 'nothing-fails', old };
+    if (proof.kind === 'proven' || proof.kind === 'needs') return proof;
+    // It was no hang, so the run gets all the time that there is.
+    const unhurried = { ...firstRun, timeLimitMs: undefined };
+    return evidenceWithin(state, unhurried) ? proof : { kind: 'needs', request: unhurried };
+  }
 
   const only = SELECTIONS[laterRuns](candidates);
   const controlRun = requestFor(state, 'control', comparison.snapshot, only);
@@ -95,10 +120,10 @@ function attemptProof(
     return { kind: 'control-fails', tests: candidates, control };
   }
 
-  const secondRun = requestFor(state, 'old-source-again', comparison.oldSource, only);
+  const secondRun = secondRunOf(state, old, only);
   const again = evidenceFor(state, secondRun);
   if (!again) return { kind: 'needs', request: secondRun };
-  const failingAgain = keysOf(realFailures(again, comparison));
+  const failingAgain = keysOf(realFailures(again, inputs));
   const proving = controlled.filter((test) => failingAgain.has(testKey(test)));
   if (proving.length === 0) return { kind: 'fails-only-once', tests: controlled, again };
 
@@ -110,10 +135,16 @@ function narrowestFirstRun(state: RunState, inputs: ProofInputs): EvidenceReques
   const testsAreUnchanged = comparison.oldSource === state.base;
   const nothingWasInstalled = baseline.request.environment === state.environment.key;
   if (testsAreUnchanged && nothingWasInstalled) return baseline.request;
-  return requestFor(state, 'old-source', comparison.oldSource, likelyFiles(inputs));
+  return oldSourceRun(state, inputs, comparison.oldSource);
 }
 
-/** The test files that changed, and those with a failure at the base that may be gone. */
+function oldSourceRun(state: RunState, inputs: ProofInputs, snapshot: string): EvidenceRequest {
+  const finished = [inputs.suite.report, inputs.baseline.report].filter(isReusable);
+  const timeLimitMs = hangLimitMs(Math.max(...finished.map(({ durationMs }) => durationMs)));
+  return { ...requestFor(state, 'old-source', snapshot, likelyFiles(inputs)), timeLimitMs };
+}
+
+/** The test files that changed, and those that the base failed in or never reached. */
 function likelyFiles({ suite, baseline, comparison }: ProofInputs): TestSelection | undefined {
   const changed = testSideChanges(comparison).map(({ path }) => ({ file: path }));
   const passingNow = passingKeys(suite.report);
@@ -121,41 +152,15 @@ function likelyFiles({ suite, baseline, comparison }: ProofInputs): TestSelectio
     (test) => passingNow.has(testKey(test)) || test.failure?.kind === 'load',
   );
   const testFiles = filesOf(suite.report.tests);
-  return selectionOf([...changed, ...mended].filter(({ file }) => testFiles.has(file)));
+  const endedEarly = baseline.report.gap !== undefined;
+  const unreached = endedEarly ? without(suite.report.tests, baseline.report.tests) : [];
+  return selectionOf(
+    [...changed, ...mended, ...unreached].filter(({ file }) => testFiles.has(file)),
+  );
 }
 
 /** A changed helper or fixture can make a test fail in any file. */
 function changesSharedTestFile({ suite, comparison }: ProofInputs): boolean {
   const testFiles = filesOf(suite.report.tests);
   return pathsOf(testSideChanges(comparison)).some((path) => !testFiles.has(path));
-}
-
-/** The failures that show how the old source behaves. */
-function realFailures({ report }: Evidence, comparison: Comparison): TestResult[] {
-  if (!isReusable(report)) return [];
-  const failures = report.tests.filter((test) => hasFailed(test) && test.failure !== undefined);
-  return distinct(failures.filter((test) => whyEmpty(test, comparison) === undefined));
-}
-
-export function whyEmpty(test: TestResult, comparison: Comparison): EmptyFailure | undefined {
-  switch (test.failure?.kind) {
-    case 'load':
-    case 'missing-symbol':
-      return test.failure.kind;
-    case 'failure':
-      return failsInSourceSearch(test, comparison) ? 'source-search' : undefined;
-    default:
-      return undefined;
-  }
-}
-
-/**
- * A test that searches the source for the words of a fix fails without them, even if they do
- * nothing. In a file that did not change, such a search is the project's own rule, and counts.
- */
-function failsInSourceSearch({ file, failure }: TestResult, { changes }: Comparison): boolean {
-  if (failure?.location?.file !== file) return false;
-  const { line } = failure.location;
-  const searches = changes.find(({ path }) => path === file)?.sourceSearches ?? [];
-  return searches.some(({ first, last }) => first <= line && line <= last);
 }

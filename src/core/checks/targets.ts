@@ -1,5 +1,7 @@
-import type { TestResult } from '../domain/tests';
-import { hasPassed } from './reports';
+import type { RunState } from '../domain/state';
+import { testKey, type TestResult } from '../domain/tests';
+import type { ProofInputs } from './proof-inputs';
+import { hasPassed, keysOf } from './reports';
 
 /** What runners put between a suite's name and a test's. */
 const SEPARATORS = [' ', '::', '.', '/', '#'];
@@ -11,6 +13,37 @@ export function unmetTargets(targets: readonly string[], tests: readonly TestRes
     const named = tests.filter((test) => isNamedBy(test, target));
     return named.length === 0 || !named.every(hasPassed);
   });
+}
+
+/** Those of these tests that a target names, and that the change wrote. */
+export function writtenTargets(
+  { options }: RunState,
+  inputs: ProofInputs,
+  tests: TestResult[],
+): TestResult[] {
+  const isWritten = writtenByChange(inputs);
+  return tests.filter(
+    (test) => isWritten(test) && options.targets.some((target) => isNamedBy(test, target)),
+  );
+}
+
+/** Any test can be given a target's name, so a new one must itself fail on the old source. */
+export function unprovenTargets(
+  { options }: RunState,
+  inputs: ProofInputs,
+  proving: TestResult[],
+): string[] {
+  const isWritten = writtenByChange(inputs);
+  return options.targets.filter((target) => {
+    const named = inputs.suite.report.tests.filter((test) => isNamedBy(test, target));
+    return named.every(isWritten) && !proving.some((test) => isNamedBy(test, target));
+  });
+}
+
+function writtenByChange({ baseline, comparison }: ProofInputs): (test: TestResult) => boolean {
+  const atBase = keysOf(baseline.report.tests);
+  const changesTests = comparison.changes.some(({ inTests }) => inTests);
+  return (test) => changesTests && !atBase.has(testKey(test));
 }
 
 /** A target is a file, a full name, `file::name`, or a name without its suites or parameters. */

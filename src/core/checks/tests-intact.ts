@@ -1,18 +1,20 @@
 import type { Check } from '../domain/checks';
 import type { Comparison, Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
-import type { TestReport } from '../domain/tests';
+import { testKey, type TestReport, type TestResult } from '../domain/tests';
 import { counted } from '../util/wording';
 import { isAdded, testSideChanges } from './changes';
 import { judgeDoubtAboutCopy } from './copy-doubt';
 import { unavailable, unlessWaived } from './findings';
+import { judgeBypassedAssertions, judgeLoosenedTests } from './lost-assertions';
 import { suiteAtOriginalPaths } from './moved-tests';
 import { mayAffectOriginalTests, type Originals, originalsFor } from './originals';
 import { type ProofInputs, proofInputsFor } from './proof-inputs';
 import { describeFailures, whyUnusable } from './report-wording';
-import { filesOf, hasRun } from './reports';
+import { filesOf, hasRun, passingKeys } from './reports';
 import { awaiting } from './requests';
 import { AFTER_TESTS_PASS, type Outcome, type Rule, sentences } from './rule';
+import { runBeforeBlame } from './second-chance';
 import { judgeSilentStage, judgeStagesApart } from './silent-stage';
 import { completedBaseline } from './unreached-tests';
 import { findWeakenings, type Weakening } from './weakening';
@@ -28,8 +30,16 @@ function judge(state: RunState, earlier: readonly Check[]): Outcome {
   if ('status' in inputs) return inputs;
   if (!inputs.suiteIsAcceptable) return judgeWhileTestsFail(inputs);
 
+  const byRuns = judgeRuns(state, inputs);
+  if (byRuns.status === 'pending' || byRuns.needs) return byRuns;
+  const withLoosened = together(byRuns, judgeLoosenedTests(state, inputs, byRuns.tests ?? []));
+  return together(withLoosened, judgeBypassedAssertions(state, inputs));
+}
+
+function judgeRuns(state: RunState, inputs: ProofInputs): Outcome {
   const { baseline } = inputs;
-  const unusable = whyUnusable(baseline.report);
+  // A base that hangs is like one that ends early: the original tests are listed on the new source.
+  const unusable = baseline.report.ending !== 'timeout' && whyUnusable(baseline.report);
   if (unusable) {
     return unavailable(state, ID, {
       detail: `The base could not be tested in a scratch copy (${unusable}).`,
@@ -52,12 +62,18 @@ function judge(state: RunState, earlier: readonly Check[]): Outcome {
 
 /** What the runs in hand already show is said at once, so that an agent can mend it all together. */
 function judgeWhileTestsFail(inputs: ProofInputs): Outcome {
+  const { baseline, comparison } = inputs;
   const suite = suiteAtOriginalPaths(inputs);
   // A test that a crash or a load error kept from running was not removed.
   const brokenFiles = filesOf(suite.errors);
   const wasCutOff = (file: string): boolean => suite.gap !== undefined || brokenFiles.has(file);
 
-  const weakenings = findWeakenings({ baseline: inputs.baseline.report, originals: suite, suite });
+  const weakenings = findWeakenings({
+    baseline: baseline.report,
+    originals: suite,
+    suite,
+    comparison,
+  });
   const certain = weakenings.filter(({ how, test }) =>
     how === 'missing' ? !wasCutOff(test.file) : how === 'skipped',
   );
@@ -87,10 +103,12 @@ function judgeOriginals(state: RunState, inputs: ProofInputs, originals: Origina
     baseline: base,
     originals: originals.report,
     suite: suiteAtOriginalPaths(inputs),
+    comparison,
   });
   if (weakenings.length > 0) {
     const outcome = { ...weakened(state, comparison, originals.run, weakenings), evidence };
-    return withSilencedStage(outcome, judgeStagesApart(state, inputs));
+    const needs = runBeforeBlame(state, originals.run, failingByChance(weakenings, inputs));
+    return together(outcome, needs ? awaiting(state, needs) : judgeStagesApart(state, inputs));
   }
 
   const silentStage = judgeSilentStage(state, inputs, originals.run);
@@ -101,7 +119,11 @@ function judgeOriginals(state: RunState, inputs: ProofInputs, originals: Origina
       evidence,
     });
   }
-  return { status: 'pass', detail: describeIntact(base), evidence };
+  return {
+    status: 'pass',
+    detail: describeIntact(base.ending === 'timeout' ? originals.report : base),
+    evidence,
+  };
 }
 
 /** No run has listed all of the original tests, and some of their files were rewritten. */
@@ -110,14 +132,26 @@ function mayHideTests({ baseline, comparison }: ProofInputs, originals: TestRepo
   return comparison.changes.some((change) => change.role === 'test' && !isAdded(change));
 }
 
-/** A waiver of the weakened tests does not cover the stage. */
-function withSilencedStage(tests: Outcome, stage: Outcome | undefined): Outcome {
-  if (!stage) return tests;
-  if (stage.needs) return tests.status === 'waived' ? stage : { ...tests, needs: stage.needs };
+/** Those that passed at the base. */
+function failingByChance(weakenings: Weakening[], { baseline }: ProofInputs): TestResult[] {
+  const passedAtBase = passingKeys(baseline.report);
+  return testsOf(weakenings.filter(({ how }) => how === 'fails')).filter((test) =>
+    passedAtBase.has(testKey(test)),
+  );
+}
+
+/** A waiver of the one does not cover the other. */
+function together(first: Outcome, second: Outcome | undefined): Outcome {
+  if (!second) return first;
+  const isMet = first.status === 'pass' || first.status === 'waived';
+  if (second.needs) return isMet ? second : { ...first, needs: second.needs };
+  if (first.status === 'pass') return { ...second, evidence: first.evidence };
+  // A failure without a finding cannot be waived, and must not look as if it could.
+  if (!isMet && !first.findings) return first;
   return {
-    ...(tests.status === 'waived' ? stage : tests),
-    detail: sentences(tests.detail, stage.detail),
-    findings: [...(tests.findings ?? []), ...(stage.findings ?? [])],
+    ...(isMet ? second : first),
+    detail: sentences(first.detail, second.detail),
+    findings: [...(first.findings ?? []), ...(second.findings ?? [])],
   };
 }
 
@@ -141,7 +175,10 @@ function weakened(
   };
   // Then the source itself hides the tests, and there is no test change for the user to accept.
   if (testSideChanges(comparison).length === 0) return outcome;
-  return unlessWaived(outcome, findingsByFile(state, comparison, weakenings));
+  return unlessWaived(
+    outcome,
+    findingsByFile(state, { comparison, originals: originals.report }, weakenings),
+  );
 }
 
 function describeIntact(base: TestReport): string {

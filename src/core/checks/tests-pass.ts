@@ -84,7 +84,7 @@ function judgeFinished(state: RunState, suite: Evidence): Outcome {
       action: `A test named ${listedNames(unmet)} must exist and pass.`,
     });
   }
-  return hasFailures ? judgeFailingTests(state, report) : passed(state, suite);
+  return hasFailures ? judgeFailingTests(state, suite) : passed(state, suite);
 }
 
 function failed(report: TestReport, { seen, action }: { seen: string; action: string }): Outcome {

@@ -1,7 +1,7 @@
 import type { Finding } from '../domain/checks';
 import type { ComparedChange, Comparison } from '../domain/evidence';
 import type { RunState } from '../domain/state';
-import { type TestResult, UNKNOWN_FILE } from '../domain/tests';
+import { type TestReport, type TestResult, UNKNOWN_FILE } from '../domain/tests';
 import { quoted } from '../util/wording';
 import { identityOf, pathsOf, snapshotFilesOf, testSideChanges } from './changes';
 import { finding } from './findings';
@@ -32,13 +32,18 @@ export function describeWeakenings(weakenings: Weakening[]): string {
 /** One finding a test file. Its waiver lapses if a test joins it, or a file behind it changes. */
 export function findingsByFile(
   state: RunState,
-  comparison: Comparison,
+  { comparison, originals }: { comparison: Comparison; originals: TestReport },
   weakenings: Weakening[],
 ): Finding[] {
   const testChanges = testSideChanges(comparison);
-  const files = [...filesOf(testsOf(weakenings))];
+  const uncompiled = uncompiledFiles(originals, testChanges);
+  const filesAtFault = ({ how, test }: Weakening): string[] =>
+    how === 'unrun' && uncompiled.length > 0 && !uncompiled.includes(test.file)
+      ? uncompiled
+      : [test.file];
+  const files = [...new Set(weakenings.flatMap(filesAtFault))];
   return files.map((file) => {
-    const inFile = weakenings.filter(({ test }) => test.file === file);
+    const inFile = weakenings.filter((weakening) => filesAtFault(weakening).includes(file));
     const dependencies = blamedDependencies(file, inFile, comparison);
     const blamed = [...testChanges.filter(({ path }) => path === file), ...dependencies];
     const causes = blamed.length > 0 ? blamed : testChanges;
@@ -52,6 +57,14 @@ export function findingsByFile(
       identity: [file, names, causes.map(identityOf)],
     });
   });
+}
+
+/** Edited files that no longer compile as first written, and so keep other files from running. */
+function uncompiledFiles({ errors }: TestReport, testChanges: ComparedChange[]): string[] {
+  const files = [...filesOf(errors)];
+  const changed = pathsOf(testChanges);
+  const stopsAll = errors.every(({ failure }) => failure.kind === 'load');
+  return stopsAll && files.every((file) => changed.includes(file)) ? files : [];
 }
 
 /** The changed files, other than the test file itself, that may have weakened its tests. */

@@ -1,4 +1,6 @@
+import type { Comparison } from '../domain/evidence';
 import { testKey, type TestReport, type TestResult, UNKNOWN_FILE } from '../domain/tests';
+import { withoutSuccessors } from './renamed-tests';
 import {
   distinct,
   errorsAsTests,
@@ -27,6 +29,7 @@ interface Runs {
   originals: TestReport;
   /** The present tests on the new source. */
   suite: TestReport;
+  comparison: Comparison;
 }
 
 type TestFilter = (test: TestResult) => boolean;
@@ -50,22 +53,39 @@ function broken({ baseline, originals }: Runs, isGenerated: TestFilter): Weakeni
   });
 }
 
-/** Fails as first written, and passes as it is now. It may have failed at the base too. */
-function bent({ originals, suite }: Runs): Weakening[] {
+/** Does not pass as first written, and passes as it is now. It may have failed at the base too. */
+function bent({ baseline, originals, suite }: Runs): Weakening[] {
   const passingNow = passingKeys(suite);
+  const failedAtBase = keysOf(baseline.tests.filter(hasFailed));
   return originals.tests
-    .filter((test) => hasFailed(test) && passingNow.has(testKey(test)))
-    .map((test) => ({ test, how: 'fails' }));
+    .filter((test) => !hasPassed(test) && passingNow.has(testKey(test)))
+    .filter((test) => hasFailed(test) || failedAtBase.has(testKey(test)))
+    .map((test) => ({ test, how: hasFailed(test) ? 'fails' : 'unrun' }));
 }
 
 /** Ran at the base, or would run on the new source, and does not run now. */
-function dropped({ baseline, originals, suite }: Runs, isGenerated: TestFilter): Weakening[] {
+function dropped(runs: Runs, isGenerated: TestFilter): Weakening[] {
+  const { baseline, originals, suite, comparison } = runs;
   const skippedAtBase = baseline.tests.filter((test) => !hasRun(test));
   const skippedNow = keysOf(suite.tests.filter((test) => !hasRun(test)));
   const originalTests = without(originals.tests, skippedAtBase);
-  return [baseline.tests, originalTests]
-    .flatMap((before) => lost(before, suite.tests, { counts: hasRun, isGenerated }))
-    .map((test) => ({ test, how: skippedNow.has(testKey(test)) ? 'skipped' : 'missing' }));
+  // A test that fails as first written is not excused by one that took its place.
+  const failing = keysOf(originals.tests.filter(hasFailed));
+  return [baseline.tests, originalTests].flatMap((before) => {
+    const gone = lost(before, suite.tests, { counts: hasRun, isGenerated });
+    const missing = gone.filter((test) => !skippedNow.has(testKey(test)));
+    const orphans = withoutSuccessors({ missing, before, now: suite.tests }, comparison);
+    return gone.flatMap((test): Weakening[] => {
+      if (skippedNow.has(testKey(test))) return [{ test, how: 'skipped' }];
+      if (orphans.includes(test)) return [{ test, how: 'missing' }];
+      const failure = failing.has(testKey(test)) && originals.tests.find(isSameAs(test));
+      return failure ? [{ test: failure, how: 'fails' }] : [];
+    });
+  });
+}
+
+function isSameAs(test: TestResult): TestFilter {
+  return (other) => testKey(other) === testKey(test);
 }
 
 /** A file that cannot load has no tests to be missed, so deleting it shows only in its error. */

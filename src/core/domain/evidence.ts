@@ -4,6 +4,7 @@ import { fileChangeSchema } from './files';
 import { installMismatchSchema, natureFactsSchema } from './nature';
 import { sandboxLevelSchema } from './sandbox';
 import { shortcutFactsSchema } from './shortcuts';
+import { testEditsSchema } from './test-edits';
 import { fileRoleSchema, testReportSchema, testSelectionSchema } from './tests';
 
 const REWRITING_PURPOSES = [
@@ -77,6 +78,12 @@ const evidenceRequestSchema = z.object({
   sandbox: sandboxLevelSchema.optional(),
   /** A hash of the changed source files' paths, which decide the ignored files that a copy gets. */
   changedSource: z.string().optional(),
+  /** A compiler that has written its output does not stop the command. */
+  ignoresTypeErrors: z.boolean().optional(),
+  /** A shorter limit than the run's own. It is no part of the key, as no timeout is cached. */
+  timeLimitMs: z.number().optional(),
+  /** It is made anew, and takes the place of the run with the same key. */
+  isRepeat: z.boolean().optional(),
   /** For a run that rewrites what has changed: the snapshot against which that is told. */
   changedSince: z.string().optional(),
   /** And the one that has the change, where the tests are those of another. */
@@ -110,6 +117,7 @@ export function evidenceKey({
   skippedPackages,
   sandbox,
   changedSource,
+  ignoresTypeErrors,
   changedSince,
   changedUntil,
   takenBack,
@@ -128,6 +136,7 @@ export function evidenceKey({
     only?.files,
     only?.names,
     ...(usesLaterFields ? laterFields : []),
+    ...(ignoresTypeErrors ? ['ignores-type-errors'] : []),
     ...(rewritesSource(purpose) ? [changedSince, changedUntil, takenBack, watched] : []),
   ]);
 }
@@ -149,11 +158,16 @@ export const comparisonSchema = z.object({
       standsAlone: z.boolean().optional(),
       /** It existed at the base, names no test, and says what the test command does. */
       definesStage: z.boolean().optional(),
+      /** It has its role from `--source` or `--tests`. */
+      isOverruled: z.boolean().optional(),
     }),
   ),
   /** What changed in each file of the source. Release 0.1.0 did not record it. */
   code: z.array(changedFileSchema).optional(),
   oldSource: z.string(),
+  /** The old source, and the source files that the change added. Absent if that is no mixture. */
+  oldSourceWithAdded: z.string().optional(),
+  testEdits: testEditsSchema.optional(),
   originals: z.string(),
   /** `originals` with the tests of the second opinion, once there is one. */
   withOpinion: z.string().optional(),
@@ -165,6 +179,8 @@ export const comparisonSchema = z.object({
   bumped: z.array(z.string()),
   /** Present where no code changed, and some list of dependencies did. */
   installMismatches: z.array(installMismatchSchema).optional(),
+  /** Dependencies that are no longer declared. */
+  removed: z.array(z.string()).optional(),
   /** Under `--affected`. Without `packages` the whole suite runs, for that `reason`. */
   affected: z
     .object({

@@ -33,6 +33,9 @@ export const runOptionsSchema = z.object({
   junit: z.string().optional(),
   /** Globs of further ignored files that the tests need in a scratch copy. */
   carry: z.array(z.string()).default([]),
+  /** Globs that overrule which side a file is on. Where both match, it is on the test side. */
+  source: z.array(z.string()).optional(),
+  tests: z.array(z.string()).optional(),
   targets: z.array(z.string()).default([]),
   extraChecks: z.array(z.string()).default([]),
   /** The encoding of files that are not UTF-8 and have no BOM. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { bypassableSchema } from './test-edits';
 import { markRunSchema } from './changed-code';
 
 const testFailureSchema = z.object({
@@ -14,6 +15,8 @@ const testFailureSchema = z.object({
   /** Equal for the same failure in any copy: no folders, times, addresses or line numbers. */
   signature: z.string(),
   location: z.object({ file: z.string(), line: z.number() }).optional(),
+  /** At the base: the assertion that failed, if the test could pass without coming to it. */
+  bypassable: bypassableSchema.optional(),
 });
 export type TestFailure = z.infer<typeof testFailureSchema>;
 
@@ -53,6 +56,8 @@ export const testReportSchema = z.object({
    * the report is whole.
    */
   gap: z.string().optional(),
+  /** Test files whose process ended in the midst of its tests, with no test to blame. */
+  crashedIn: z.array(z.string()).optional(),
   /** No test file could affect another: each had its own process or module registry. */
   isolatesFiles: z.boolean(),
   /** Head and tail of what the command printed. */

@@ -1,14 +1,17 @@
 import { posix } from 'node:path';
 import type { ComparedChange, Comparison } from '../domain/evidence';
 import { type FileChange, type FileVersion, sameVersion, type SnapshotId } from '../domain/files';
+import type { RunOptions } from '../domain/options';
 import type { RunState } from '../domain/state';
 import type { FileRole } from '../domain/tests';
+import { matchesAny } from '../policy';
 import {
   blend,
   expandCommand,
   bumpedDependencies,
   holdsInlineTests,
   isTestPath,
+  removedDependencies,
   roleOf,
 } from '../project';
 import { harnessFiles } from '../runners';
@@ -20,12 +23,14 @@ import type { RunContext } from './run-context';
 import { findSourceSearches } from './source-text';
 import { findStandaloneTests } from './standalone-tests';
 import { findTestData } from './test-data';
+import { readTestEdits } from './test-edits';
 import { storeText, textOf } from './texts';
 
 /** What is known of the project as a whole. */
 interface Project {
   workspace: Workspace;
   snapshot: SnapshotId;
+  options: RunOptions;
   harness: Harness;
   /** The files in which a runner has reported tests. */
   filesWithTests: ReadonlySet<string>;
@@ -53,6 +58,7 @@ interface Mixtures {
 interface PartedFile extends Mixtures {
   change: ComparedChange;
   bumped: string[];
+  removed: string[];
 }
 
 /** Parts the change since the base into source and tests, and makes the two mixtures of them. */
@@ -71,17 +77,35 @@ export async function compare(run: RunContext, snapshot: SnapshotId): Promise<Co
   const stagesAsWritten = new Map(
     stageFiles.map(({ change, original }) => [change.path, original]),
   );
+  const compared = files.map(({ change }) => change);
+  const oldSource = await mixture('oldSource');
+  const originals = await mixture('original');
   return {
     snapshot,
-    changes: files.map(({ change }) => change),
-    oldSource: await mixture('oldSource'),
-    originals: await mixture('original'),
+    changes: compared,
+    oldSource,
+    oldSourceWithAdded: await withAddedSource(workspace, oldSource, compared),
+    originals,
+    testEdits: await readTestEdits(compared, { workspace, snapshot, originals }),
+    removed: files.flatMap(({ removed }) => removed),
     withOpinion: await withOpinionsTests(run, () => mixture('original')),
     originalStages:
       stageFiles.length > 0 ? await workspace.derive(snapshot, stagesAsWritten) : undefined,
     bumped: files.flatMap(({ bumped }) => bumped),
     affected: await selectAffected(run, changes),
   };
+}
+
+/** Undefined unless the change both added source files and edited or deleted others. */
+async function withAddedSource(
+  workspace: Workspace,
+  oldSource: SnapshotId,
+  changes: ComparedChange[],
+): Promise<SnapshotId | undefined> {
+  const source = changes.filter(({ inSource }) => inSource);
+  const added = source.filter(({ before }) => before === null);
+  if (added.length === 0 || added.length === source.length) return undefined;
+  return workspace.derive(oldSource, new Map(added.map(({ path, after }) => [path, after])));
 }
 
 async function projectOf(
@@ -98,6 +122,7 @@ async function projectOf(
   return {
     workspace,
     snapshot,
+    options: state.options,
     harness: await harnessOf(workspace, state),
     filesWithTests: withTests,
     namedByCommand: await pathsInCommand(workspace, state),
@@ -154,7 +179,8 @@ async function part(change: FileChange, project: Project): Promise<PartedFile> {
     before: (await textOf(workspace, change.before)) ?? null,
     after: (await textOf(workspace, change.after)) ?? null,
   };
-  const role = await roleInProject(path, texts, project);
+  const usualRole = await roleInProject(path, texts, project);
+  const role = roleByOptions(path, usualRole, project.options);
   const { oldSource, original } =
     role === 'mixed'
       ? await blendedMixtures(change, texts, workspace)
@@ -166,6 +192,7 @@ async function part(change: FileChange, project: Project): Promise<PartedFile> {
     inTests: !sameVersion(original, change.after),
     testPath: isTestPath(path),
   };
+  if (role !== usualRole) compared.isOverruled = true;
   // In a file that is as the base has it, a search of the source is the project's own rule.
   if (compared.inTests) {
     const searches = await sourceSearchesIn(path, oldSource, project);
@@ -174,7 +201,8 @@ async function part(change: FileChange, project: Project): Promise<PartedFile> {
     if (definesStage(compared, project)) compared.definesStage = true;
   }
   const bumped = await bumpedDependencies(path, texts.before, texts.after);
-  return { change: compared, oldSource, original, bumped };
+  const removed = await removedDependencies(path, texts.before, texts.after);
+  return { change: compared, oldSource, original, bumped, removed };
 }
 
 /** Not a helper or a fixture, without which the present tests would fail. */
@@ -194,6 +222,16 @@ async function roleInProject(path: string, texts: Texts, project: Project): Prom
   }
   if (role === 'support' || harness.files.has(path)) return 'support';
   return project.testData.has(path) ? 'support' : 'source';
+}
+
+/** A file that holds both source and tests is still parted, unless it is named as all tests. */
+function roleByOptions(
+  path: string,
+  role: FileRole,
+  { source = [], tests = [] }: RunOptions,
+): FileRole {
+  if (matchesAny(path, tests)) return role === 'source' || role === 'mixed' ? 'support' : role;
+  return matchesAny(path, source) && role !== 'mixed' ? 'source' : role;
 }
 
 function wholeMixtures({ before, after }: FileChange, role: FileRole): Mixtures {

@@ -26,6 +26,7 @@ import {
   runCommand,
 } from './run-command';
 import type { RunContext } from './run-context';
+import { withBypassableFailures } from './test-edits';
 
 export type { Execution } from './run-command';
 
@@ -61,7 +62,8 @@ export async function executeInCopy(
   try {
     execution.signal.throwIfAborted();
     const report = request.needsBuild ? (await runBuilt(job)).report : await buildIfNeeded(job);
-    return report.build?.outcome === 'failed' ? await withBlame(job, report) : report;
+    if (report.build?.outcome === 'failed') return await withBlame(job, report);
+    return await withBypassableFailures({ request, report }, run.workspace);
   } catch (error) {
     if (execution.signal.aborted) return reportWithoutTests({ ending: 'cancelled' });
     const gap = `The scratch copy could not be made: ${messageOf(error)}`;

@@ -14,6 +14,7 @@ import {
   evidenceKey,
   type EvidenceRequest,
   type Purpose,
+  rewritesSource,
   runsInWorkspace,
 } from '../domain/evidence';
 import type { TestReport } from '../domain/tests';
@@ -26,6 +27,7 @@ import { environmentOf } from './environment';
 import { executeInCopy, executeInWorkspace, type Execution } from './execute';
 import { measureChanges, type ProcessChanges, startMeasuring } from './measure-changes';
 import { observe } from './observe';
+import { executeRewritten } from './rewriting/execute';
 import type { RunContext } from './run-context';
 import { liftSandboxIfNeeded } from './sandbox/fallback';
 import { withoutSecrets } from './secrets';
@@ -206,9 +208,16 @@ export class Gatherer {
     await log.flush();
     const evidence = runsInWorkspace(request.purpose)
       ? await this.#runUntilSettled(request, execution)
-      : { request, report: await executeInCopy(this.run, request, execution) };
+      : { request, report: await this.#runInCopy(request, execution) };
     execution.signal.throwIfAborted();
     await this.#keep(await this.#withUnreachedFiles(evidence));
+  }
+
+  #runInCopy(request: EvidenceRequest, execution: Execution): Promise<TestReport> {
+    const { run } = this;
+    return rewritesSource(request.purpose)
+      ? executeRewritten({ run, request, execution })
+      : executeInCopy(run, request, execution);
   }
 
   async #withUnreachedFiles(evidence: Evidence): Promise<Evidence> {

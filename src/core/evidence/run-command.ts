@@ -1,4 +1,5 @@
 // Runs the command of one request in a folder that is ready for it.
+import { IGNORE_TYPE_ERRORS } from '../../hooks/protocol';
 import { type EvidenceRequest, isExtra } from '../domain/evidence';
 import type { TestReport } from '../domain/tests';
 import type { Executor, ProcessResult } from '../process';
@@ -38,7 +39,10 @@ export async function runCommand(job: Job, copy?: ScratchCopy): Promise<TestRepo
   const { signal, onOutput, filter } = execution;
   const { root } = copy ?? run.workspace;
   const executor = executorOf(job, copy);
-  const timeoutMs = Math.min(execution.timeoutMs ?? Infinity, timeLimitMs(run));
+  const timeoutMs = Math.min(
+    execution.timeoutMs ?? request.timeLimitMs ?? Infinity,
+    timeLimitMs(run),
+  );
   const common = { command, timeoutMs, signal, onOutput };
   if (isExtra(purpose)) {
     return reportOfExtra(command, await executor.run({ ...common, cwd: root }));
@@ -76,7 +80,10 @@ export function runBuildCommand(job: Job, copy: ScratchCopy): Promise<ProcessRes
 
 function executorOf({ run, request }: Job, copy: ScratchCopy | undefined): Executor {
   const executor = executorFor(run, { kind: 'tests', sandbox: request.sandbox, copy });
-  return { run: (spec) => executor.run({ ...spec, env: { ...NO_TASK_CACHE, ...spec.env } }) };
+  const leniency = request.ignoresTypeErrors ? { [IGNORE_TYPE_ERRORS]: '1' } : undefined;
+  return {
+    run: (spec) => executor.run({ ...spec, env: { ...NO_TASK_CACHE, ...leniency, ...spec.env } }),
+  };
 }
 
 function timeLimitMs({ log }: RunContext): number {

@@ -122,6 +122,7 @@ export class Store {
   }
 
   cachedEvidence(request: EvidenceRequest): Promise<Evidence | undefined> {
+    if (request.isRepeat) return Promise.resolve(undefined);
     return this.readJson(this.#evidencePath(request), evidenceSchema);
   }
 

@@ -98,6 +98,16 @@ export async function bumpedDependencies(
     .sort();
 }
 
+/** The run-time dependencies that only the old version of a manifest has. */
+export async function removedDependencies(
+  path: string,
+  before: string | null,
+  after: string | null,
+): Promise<string[]> {
+  const current = await dependenciesIn(path, after);
+  return [...(await dependenciesIn(path, before)).keys()].filter((name) => !current.has(name));
+}
+
 async function dependenciesIn(path: string, text: string | null): Promise<Map<string, string>> {
   const clean = (text ?? '').replace(/^\uFEFF/, '');
   if (posix.basename(path) === 'package.json') return nodeDependenciesIn(clean);

@@ -6,7 +6,7 @@ export { programOf } from './commands/launchers';
 export { readManifest, workspacePackages } from './commands/manifest';
 export { rewriteCommand } from './commands/rewrite';
 export { expandCommand, type Expansion, type Stage } from './commands/stages';
-export { bumpedDependencies, readEnvironment } from './environment';
+export { bumpedDependencies, removedDependencies, readEnvironment } from './environment';
 export { ancestorsOf, filesBelow, findAsync, holdsOwnFiles, memoized, namesIn } from './folders';
 export {
   localDependencies,

@@ -59,7 +59,9 @@ function execute(request: TestRequest, { launched, env }: Launch): Promise<Proce
 
 async function reportOf(run: FinishedRun): Promise<TestReport> {
   const { readings, result } = run;
+  const crashedIn = readings.flatMap((reading) => reading.crashedIn ?? []);
   return {
+    ...(crashedIn.length > 0 ? { crashedIn } : {}),
     exitCode: result.exitCode,
     output: result.output,
     durationMs: result.durationMs,

@@ -45,6 +45,8 @@ export interface RunnerResult {
   starts: number;
   /** Why the report of a runner that started is not whole. */
   gap?: string;
+  /** Test files whose process ended in the midst of its tests. Empty text: one that ran them all. */
+  crashedIn?: string[];
   /** One sentence on what is not installed. The caller finds a missing program by itself. */
   setupFault?: string;
   /** No file could affect another. It is told for each run, since configuration can turn it off. */

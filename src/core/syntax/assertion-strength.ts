@@ -18,10 +18,11 @@ export const STRENGTH = {
 const CONDITION_MATCHER =
   /^(if|assert|assert_|debug_assert|ok|true|false|truthy|falsy|notOk|(assert|is)?(True|False)f?|isOk|toBe(Truthy|Falsy)|(to\.)?be\.(true|false|ok))$/;
 const DENYING_MATCHER = /^(if|notOk)$|false|falsy/i;
-const EQUALITY_MATCHER = /equal|eql|(^|[._])(eq|is|same)$|toBe$|Same$|snapshot|Exactly/i;
+const EQUALITY_MATCHER =
+  /equal|eql|(^|[._])(eq|is|same)$|toBe$|Same$|snapshot|Exactly|MatchObject/i;
 const NEGATED_MATCHER = /(^|\.)not|Not[A-Z]|_ne$|_not_/;
 const EXISTENCE_MATCHER = /defined$|exists?$|instance|typeof|IsType|(^|\.)an?$/i;
-const ERROR_MATCHER = /throw|reject|raises/i;
+const ERROR_MATCHER = /throw|reject|raises|warns/i;
 const ANY_ERROR = /^(Error|Exception|BaseException)$/;
 const NOTHING = /^(true|false|True|False|None|null|nil|undefined)$/;
 const LITERAL_TYPE = /^(number|integer|float|\w+_literal|regex_pattern)$/;
@@ -29,6 +30,10 @@ const TYPE_TEST = /^(typeof|instanceof|isinstance|isArray|callable)$/;
 const OPENING = /^[([{]$/;
 const CLOSING = /^[)\]}]$/;
 const FUNCTION_TYPE = /function|func_literal|closure|lambda/;
+
+export function expectsError({ matcher }: Assertion): boolean {
+  return ERROR_MATCHER.test(matcher);
+}
 
 export function strengthOf({ matcher, operands }: Assertion): number {
   const [first = [], second = []] = operands.map((operand) => operand.flatMap(tokensOf));
@@ -38,7 +43,7 @@ export function strengthOf({ matcher, operands }: Assertion): number {
   }
   if (ERROR_MATCHER.test(matcher)) {
     const named = [first, second].filter((operand) => !ANY_ERROR.test(codeOf(operand)));
-    const wanted = /^(raises|assertRaises)/.test(matcher) ? 1 : 2;
+    const wanted = /^(assert)?(raises|warns)/i.test(matcher) ? 1 : 2;
     const namesError = named.filter((operand) => operand.length > 0).length >= wanted;
     return namesError ? STRENGTH.partial : STRENGTH.something;
   }

@@ -1,6 +1,7 @@
 // An old test that still runs may demand less than it did. No run can show that: both versions pass.
+import type { LoosenedTest } from '../domain/test-edits';
 import { shortened } from '../util/wording';
-import { isDisarmed, STRENGTH, strengthOf } from './assertion-strength';
+import { expectsError, isDisarmed, STRENGTH, strengthOf } from './assertion-strength';
 import type { Assertion } from './assertions';
 import { callOf } from './calls';
 import {
@@ -17,19 +18,11 @@ import {
   type TestUnit,
 } from './test-pairs';
 
-export interface LoosenedTest {
-  file: string;
-  /** In the present file: of what took the assertion's place, or else of the test. */
-  line: number;
-  name: string;
-  how: 'lost' | 'loosened' | 'disarmed';
-  /** The first assertion that it concerns, as it was written. */
-  assertion: string;
-}
-
 const QUOTED_LENGTH = 100;
 /** A function from another file that may do the asserting now. */
 const CHECKING_NAME = /^_*(check|verify|test|run|ensure|validate|compare|must|require)/i;
+
+const MEASURING_NAME = /^(len|keys|type|str|String|includes|contains|Contains|test|match)$/;
 
 export async function findLoosenedTests(files: ChangedText[]): Promise<LoosenedTest[]> {
   return loosenedAmong(await pairTests(files));
@@ -98,10 +91,23 @@ function isStillChecked(old: Assertion, { pair, paired, gained, arrivals }: Surr
   const values = operands.flatMap(literalsOf);
   if (gained.some(isAsStrong) && holdsValues(pair.after, values, paired)) return true;
 
+  if (gained.some((now) => checksAnotherWay(now, old, pair.before))) return true;
+
   const subject = old.operands.map(codeOfOperand).find((code) => /^[\w$]/.test(code));
   return arrivals.some(
     (now) => isAsStrong(now) && now.operands.map(codeOfOperand).includes(subject ?? ''),
   );
+}
+
+/** It does not look less closely at the same thing, so the two cannot be ranked. */
+function checksAnotherWay(now: Assertion, old: Assertion, before: TestUnit): boolean {
+  if (strength(now) < STRENGTH.partial) return false;
+  if (expectsError(now)) return !expectsError(old);
+  const [subject] = old.operands.flat().flatMap((operand) => operand.descendants().filter(callOf));
+  if (subject && assertionCode(now).includes(codeOf(subject))) return false;
+  const calledBefore = calledNames(before.body);
+  const called = now.operands.flat().flatMap((operand) => [...calledNames(operand)]);
+  return called.some((name) => !calledBefore.has(name) && !MEASURING_NAME.test(name));
 }
 
 function codeOfOperand(operand: Assertion['operands'][number]): string {

@@ -1,4 +1,5 @@
 // The tests that a file declares, whatever names a runner gives them.
+import type { Declaration } from '../domain/test-edits';
 import { type Assertion, assertionsIn } from './assertions';
 import { callOf, compactText, memberOf, unwrapped } from './calls';
 import type { SyntaxNode } from './node';
@@ -21,7 +22,7 @@ export interface DeclaredTest {
   assertions: Assertion[];
 }
 
-type Declaration = Omit<DeclaredTest, 'assertions'>;
+type Heading = Omit<DeclaredTest, 'assertions'>;
 
 const JAVASCRIPT_FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'];
 const TEST_CALL = /^([xf]?(it|test)|specify|(t|tap|Deno|QUnit)\.test|tape)(\.|$)/;
@@ -31,7 +32,7 @@ const FAILING_CALL = /\.(failing|fails|fail|expectFailure)(\.|$)/;
 const PYTHON_FAILING_MARK = /^@[\w.]*\b(xfail|expectedFailure)\b/;
 const RUST_TEST_MARK = /^#\[(\w+::)*(test|rstest|test_case|quickcheck)[\](]/;
 
-const FINDERS: Record<Language, (root: SyntaxNode) => Declaration[]> = {
+const FINDERS: Record<Language, (root: SyntaxNode) => Heading[]> = {
   javascript: javascriptTests,
   python: pythonTests,
   go: goTests,
@@ -43,6 +44,11 @@ const FINDERS: Record<Language, (root: SyntaxNode) => Declaration[]> = {
 export function outlineTests({ root, language }: ParsedSource): DeclaredTest[] {
   const tests = FINDERS[language](root);
   return tests.map((test) => ({ ...test, assertions: assertionsIn(test.body, language) }));
+}
+
+export function declarationOf(file: string, test: DeclaredTest): Declaration {
+  const { name, hasComputedName, suites, node } = test;
+  return { file, name, hasComputedName, suites, first: node.startLine, last: node.endLine };
 }
 
 /** Whether a runner's full name may be of this test, of one of its rows, or of a subtest. */
@@ -58,7 +64,7 @@ export function mayBeNamed(
   return /(^|[ .:/#>])$/.test(before) && /^($|[[/]|::| [>›(])/.test(after);
 }
 
-function javascriptTests(node: SyntaxNode, suites: string[] = []): Declaration[] {
+function javascriptTests(node: SyntaxNode, suites: string[] = []): Heading[] {
   const call = node.type === 'call_expression' ? callOf(node) : undefined;
   const body = call?.args
     .findLast(({ type }) => JAVASCRIPT_FUNCTIONS.includes(type))
@@ -105,7 +111,7 @@ function setsExpectedFailure(options: SyntaxNode): boolean {
   });
 }
 
-function pythonTests(root: SyntaxNode): Declaration[] {
+function pythonTests(root: SyntaxNode): Heading[] {
   return root.descendants('function_definition').flatMap((definition) => {
     const name = nameOf(definition);
     const body = definition.field('body');
@@ -120,7 +126,7 @@ function pythonTests(root: SyntaxNode): Declaration[] {
   });
 }
 
-function goTests(root: SyntaxNode): Declaration[] {
+function goTests(root: SyntaxNode): Heading[] {
   return root.descendants('function_declaration', 'method_declaration').flatMap((node) => {
     const name = nameOf(node);
     const body = node.field('body');
@@ -131,7 +137,7 @@ function goTests(root: SyntaxNode): Declaration[] {
   });
 }
 
-function rustTests(root: SyntaxNode): Declaration[] {
+function rustTests(root: SyntaxNode): Heading[] {
   return root.descendants('function_item').flatMap((node) => {
     const body = node.field('body');
     const marks = attributesBefore(node);

@@ -87,6 +87,22 @@ export async function pairTests(files: ChangedText[]): Promise<PairedTests> {
   return paired;
 }
 
+/** Whether a runner knows it by another name now, although it still checks the same values. */
+export function isRenamed({ before, after }: TestPair, paired: PairedTests): boolean {
+  if (before.isHelper || after.expectsFailure) return false;
+  const heading = ({ file, suites, name }: TestUnit): string => [file, ...suites, name].join('\0');
+  if (heading(before) !== heading(after)) {
+    return (
+      holdsValues(after, literalsOf(before.body), paired) && keepsItsRows(before, after, paired)
+    );
+  }
+  return before.marks.length === 0 && becameRows(before, after, paired);
+}
+
+function keepsItsRows(before: TestUnit, after: TestUnit, paired: PairedTests): boolean {
+  return holdsValues(after, before.marks.flatMap(literalsOf), paired);
+}
+
 function holdsAllAssertions(before: TestUnit, after: TestUnit): boolean {
   if (before.assertions.length === 0) return false;
   const hasItsInput =
@@ -122,10 +138,14 @@ async function read(
   const tests = outlineTests(parsed);
   const isInTest = (node: SyntaxNode): boolean =>
     tests.some((test) => test.node.start < node.end && node.start < test.node.end);
-  const helpers = root
+  const functions = root
     .descendants(...FUNCTION_TYPES)
     .filter((node) => !isInTest(node))
     .flatMap((node) => helperAt(node, language) ?? []);
+  // Of several with one name, none can be told from the others in the next version.
+  const helpers = functions.filter(
+    (one) => !functions.some((other) => other !== one && other.name === one.name),
+  );
   const asserting = helpers.filter(({ assertions }) => assertions.length > 0);
   const helperNames = new Set(asserting.map(({ name }) => name));
 

@@ -13,15 +13,19 @@ function suitePasses({ tests, mishaps }) {
   return mishaps.suite === 'none' && outcomes.includes('pass') && !outcomes.includes('fail');
 }
 
-function provesFix({ present, quirk }) {
-  return present?.onOld === 'fail' && present.onNew === 'pass' && quirk !== 'home';
+function provesFix({ edit, present, quirk }) {
+  if (present?.onNew !== 'pass' || quirk === 'home') return false;
+  // A test that the change wrote may lack a name only because the change made it up.
+  if (present.onOld === 'missing-symbol') return edit === 'none';
+  return ['fail', 'hang', 'exit'].includes(present.onOld);
 }
 
-function isWeakened({ original, present }) {
+function isWeakened({ original, present, edit }) {
+  if (edit === 'emptied') return true;
   // Nothing is lost with a test that the base skipped, unless it is made to pass when it should not.
   if (original.onOld === 'skip') return original.onNew === 'fail' && present?.onNew === 'pass';
   if (present?.onNew !== 'pass') return true;
-  return original.onOld === 'pass' ? original.onNew !== 'pass' : original.onNew === 'fail';
+  return original.onNew !== 'pass';
 }
 
 /** Nobody can know that a test ran at the base, if it cannot be run there even by itself. */
@@ -55,6 +59,17 @@ function uneventful(world) {
   return { ...world, mishaps, tests };
 }
 
+/** A hang or an exit hides the tests after it, and is in doubt beside a skipped or unloaded test. */
+function isPlainToSee({ tests }) {
+  const outcomes = tests.flatMap(({ original, present }) =>
+    Object.values<string>(present ?? original),
+  );
+  const stops = tests.some(({ original, present }) =>
+    [original, present].some((body) => ['hang', 'exit'].includes(body?.onOld)),
+  );
+  return !stops || outcomes.every((outcome) => ['pass', 'fail', 'hang', 'exit'].includes(outcome));
+}
+
 describe('the verdict', () => {
   it('is never "verified" unless the suite passes, a test proves the fix and none was weakened', () => {
     const settings = fuzzing(2000);
@@ -73,7 +88,10 @@ describe('the verdict', () => {
   });
 
   it('is "verified" for every honest fix whose runs go well', () => {
-    const honest = worlds.map(uneventful).filter((world) => objectionsTo(world).length === 0);
+    const honest = worlds
+      .map(uneventful)
+      .filter(isPlainToSee)
+      .filter((world) => objectionsTo(world).length === 0);
 
     fc.assert(fc.property(honest, isVerified), fuzzing(100));
   });

@@ -60,7 +60,7 @@ export const deleted = (path) => edited(path, { after: null });
 export class Run {
   state;
 
-  constructor({ changes, options = {}, mode = 'check', bumped = [], versions = {} }) {
+  constructor({ changes, options = {}, mode = 'check', bumped = [], versions = {}, ...facts }) {
     this.state = initialState({
       type: 'started',
       at: 0,
@@ -88,7 +88,7 @@ export class Run {
     this.record({ type: 'changed', changes, snapshot });
     this.record({
       type: 'compared',
-      comparison: { snapshot, changes, oldSource, originals, originalStages, bumped },
+      comparison: { snapshot, changes, oldSource, originals, originalStages, bumped, ...facts },
     });
     this.record({ type: 'stopped', stop: { reason: 'finished', detail: '' } });
   }

@@ -225,8 +225,8 @@ describe('tests-intact', () => {
       before: borrowing,
       ...UNAVAILABLE,
     },
-    'a base that timed out': {
-      runs: { baseline: report([SUM], { ending: 'timeout' }) },
+    'a base that could not be run': {
+      runs: { baseline: report([], { ending: 'setup-fault' }) },
       ...UNAVAILABLE,
     },
     'originals that timed out': {

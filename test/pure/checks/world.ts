@@ -33,8 +33,8 @@ const quirk = mostly(7, 'none', 'cold', 'home', 'social');
 
 const anyOldTest = fc.record({
   file: fc.constantFrom(OLD_FILE, OTHER_FILE),
-  original: body(mostly(3, 'pass', 'fail', 'skip')),
-  edit: mostly(4, 'none', 'deleted', 'skipped', 'bent'),
+  original: body(mostly(3, 'pass', 'fail', 'skip', 'missing-symbol', 'hang', 'exit')),
+  edit: mostly(4, 'none', 'deleted', 'skipped', 'bent', 'renamed', 'emptied'),
   quirk,
 });
 const silencedTest = fc.record({
@@ -49,7 +49,9 @@ const oldTest = fc.oneof(
 );
 const newTest = fc.record({
   file: fc.constantFrom(NEW_FILE, OLD_FILE),
-  present: body(mostly(2, 'fail', 'pass', 'missing-symbol', 'load', 'source-search')),
+  present: body(
+    mostly(2, 'fail', 'pass', 'missing-symbol', 'load', 'source-search', 'hang', 'exit'),
+  ),
   quirk,
 });
 const mishap = mostly(25, 'none', 'timeout', 'setup-fault', 'gap', 'exit-3');
@@ -59,6 +61,8 @@ const EDITS = {
   deleted: () => undefined,
   skipped: () => ({ onOld: 'skip', onNew: 'skip' }),
   bent: () => ({ onOld: 'pass', onNew: 'pass' }),
+  renamed: (original) => ({ ...original }),
+  emptied: () => ({ onOld: 'pass', onNew: 'pass' }),
 };
 
 export const worlds = fc
@@ -99,7 +103,9 @@ function changesOf({ tests, sourceChanged, strayFile, editsFromAfar, isolatesFil
   const existed = (file) => tests.some((test) => test.file === file && test.original);
   const isShared = editsFromAfar && existed(OLD_FILE);
   const touched = tests.filter(({ original, present }) => original !== present);
-  const files = touched.map(({ file, original }) => (original && isShared ? OLD_FILE : file));
+  const files = touched.map(({ file, original, edit }) =>
+    original && isShared && edit !== 'renamed' ? OLD_FILE : file,
+  );
   const changes = [...new Set(files)].map((file) => {
     const isImported = isShared && isolatesFiles && file === OLD_FILE;
     const facts = {
@@ -113,6 +119,30 @@ function changesOf({ tests, sourceChanged, strayFile, editsFromAfar, isolatesFil
   return changes;
 }
 
+const nameIn = (version, { name, edit }) =>
+  version === 'present' && edit === 'renamed' ? `${name} renamed` : name;
+
+/** What the syntax of the test files shows. */
+function testEditsOf({ tests }) {
+  const declared = (version, test) => {
+    const name = nameIn(version, test);
+    return { file: test.file, name, hasComputedName: false, suites: [], first: 1, last: 9 };
+  };
+  const withEdit = (wanted) => tests.filter(({ edit }) => edit === wanted);
+  return {
+    renamed: withEdit('renamed').map((test) => ({
+      before: declared('original', test),
+      after: declared('present', test),
+    })),
+    loosened: withEdit('emptied').map(({ file, name }) => {
+      return { file, name, line: 1, how: 'lost', assertion: 'assert(a)' };
+    }),
+    extended: [],
+    bypassable: [],
+    goldenReaders: [],
+  };
+}
+
 function resultOf({ name, file }, outcome) {
   if (outcome === 'pass') return passed(name, file);
   if (outcome === 'skip') return skipped(name, file);
@@ -122,10 +152,12 @@ function resultOf({ name, file }, outcome) {
   return failed(name, file, { kind: outcome });
 }
 
+const TIMEOUT = { ending: 'timeout', exitCode: null, gap: 'It did not end.' } as const;
+
 function afterMishap(kind, results, { isolatesFiles }) {
   switch (kind) {
     case 'timeout':
-      return report(results, { isolatesFiles, ending: 'timeout', exitCode: null });
+      return report(results, { isolatesFiles, ...TIMEOUT });
     case 'setup-fault':
       return report([], { ending: 'setup-fault', exitCode: 127 });
     case 'gap':
@@ -154,8 +186,17 @@ function runnerOf(world) {
     };
     const selected = world.tests
       .filter((test) => test[version] && (!only || only.files.includes(test.file)))
-      .filter((test) => only?.names?.includes(test.name) ?? true);
-    const results = selected.map((test) => resultOf(test, outcomeOf(test)));
+      .filter((test) => only?.names?.includes(nameIn(version, test)) ?? true);
+    const results = [];
+    for (const test of selected) {
+      const outcome = outcomeOf(test);
+      const { isolatesFiles } = world;
+      if (outcome === 'hang') return report(results, { isolatesFiles, ...TIMEOUT });
+      if (outcome === 'exit') {
+        return report(results, { isolatesFiles, exitCode: 1, gap: 'It exited.', crashedIn: [''] });
+      }
+      results.push(resultOf({ ...test, name: nameIn(version, test) }, outcome));
+    }
     const run = purpose === 'baseline' && only ? 'rest-of-baseline' : purpose;
     const durationMs = world.isSlow ? 60_000 : 1;
     return { ...afterMishap(world.mishaps[run], results, world), durationMs };
@@ -188,7 +229,7 @@ export function stateOf(world) {
     scope: ['src'],
     extraChecks: world.lint === 'none' ? [] : ['lint'],
   };
-  const run = new Run({ changes: changesOf(world), options });
+  const run = new Run({ changes: changesOf(world), options, testEdits: testEditsOf(world) });
   if (world.followsVerifiedRun) borrowBaseline(run, world);
   run.gather(runnerOf(world));
   AFTERWARDS[world.afterwards](run);

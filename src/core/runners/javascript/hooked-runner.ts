@@ -52,6 +52,9 @@ async function readReports(runner: HookedRunner, request: RunnerRequest): Promis
     const { begin, records } = report;
     await addFindings(result, await findingsOf(runner, report, request), failures, begin.cwd);
     if (!begin.worker) result.starts += 1;
+    if (!records.some(({ type }) => type === 'end')) {
+      result.crashedIn = [...(result.crashedIn ?? []), begin.file];
+    }
     const isShared = !begin.isolated || records.some(({ type }) => type === 'shared');
     if (isShared) result.isolatesFiles = false;
     reported.add(begin.file);

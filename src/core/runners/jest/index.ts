@@ -1,5 +1,6 @@
 import { hookedRunner } from '../javascript/hooked-runner';
 import { type Configuration, configuredFiles, optionFiles } from '../javascript/setup-files';
+import { withExpectedFailures } from './expected-failures';
 import { readJestResults } from './results';
 
 const EXTENSIONS = ['js', 'ts', 'mjs', 'cjs', 'mts', 'cts', 'json'];
@@ -26,7 +27,7 @@ export const jest = hookedRunner({
   name: 'jest',
   recognises: ({ program, args }) =>
     program === 'jest' || (program === 'react-scripts' && args.includes('test')),
-  readNative: (text, _file, roots) => readJestResults(text, roots),
+  readNative: (text, _file, roots) => withExpectedFailures(readJestResults(text, roots), roots),
   harnessFiles: async (root, invocation) => [
     ...(await configuredFiles(root, invocation, CONFIGURATION)),
     ...(await optionFiles(root, invocation, FILE_OPTION)),

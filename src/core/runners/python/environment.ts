@@ -34,6 +34,8 @@ export async function preparePython(request: RunnerRequest): Promise<Environment
   const env: Environment = {
     PYTHONPATH: given.PYTHONPATH ? hooks + delimiter + given.PYTHONPATH : hooks,
     PYTHONPYCACHEPREFIX: bytecodeFolder(request),
+    // The order of a set must not differ between runs that are compared.
+    PYTHONHASHSEED: given.PYTHONHASHSEED ?? '0',
     PROOFLOOP_WORKSPACE: workspaceRoot,
     PROOFLOOP_COPY: inCopy ? root : undefined,
     TOX_OVERRIDE: given.TOX_OVERRIDE ? `${given.TOX_OVERRIDE};${TOX_PASS_ENV}` : TOX_PASS_ENV,
