@@ -42,7 +42,7 @@ export function resultLine(state: RunState, result: RunResult, explanation?: Exp
     type: 'result',
     runId,
     verdict,
-    kind: result.kind,
+    kind: state.mode === 'ask' || result.outcome === 'answered' ? 'answer' : result.kind,
     stopReason,
     headline,
     summary: summaryOf(result),

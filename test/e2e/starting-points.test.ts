@@ -14,7 +14,7 @@ import {
   edit,
   fix,
 } from '../support/sample-project';
-import { startScriptedModel } from '../support/scripted-model';
+import { say, startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench, PROVIDER } from './support/editor';
 import { resetModel, settingsFor, step } from './support/fixture';
 
@@ -140,6 +140,20 @@ describeInEditor('starting points', () => {
     await allow('sum - discount');
     await bench.statusIs('Verified (shop)');
     await bench.page.locator('.tab', { hasText: '(proposed)' }).waitFor({ state: 'detached' });
+  });
+
+  it('answers a question, with no checklist', async () => {
+    model.play([say('The discount is never used.')]);
+    await bench.openFile(SOURCE_PATH);
+    await bench.goToLine(3);
+    await bench.page.keyboard.press('Shift+End');
+    await bench.command('Agent: Ask');
+    await bench.answer('Ask about shop', 'What is wrong here?');
+
+    await bench.statusIs('Answered (shop)');
+    await bench.panel.getByText('The discount is never used.').waitFor();
+    assert.equal(await bench.panel.locator('[data-check]').count(), 0);
+    assert.match(model.requests.at(-1).text, /The user selected src\/cart.js:3/);
   });
 
   it('starts from a problem, asks before it saves, and tells the model of new errors', async () => {

@@ -14,6 +14,7 @@ export { isCacheable } from './machine-failure';
 export { complaintsOf, describeMissingInputs } from './missing-inputs';
 export { noShortcuts } from './no-shortcuts';
 export { noUnknownActions, unknownActions } from './no-unknown-actions';
+export { describeRefactoring, refactorProven } from './refactor-proven';
 export { describeFailures, quotedError } from './report-wording';
 export {
   failureKey,
@@ -28,6 +29,14 @@ export { baselineOf, comparisonOf, isReusable, requestFor, suiteOf } from './req
 export type { Rule } from './rule';
 export { describeWrittenPackages } from './circumstances';
 export { sandboxNote, showsRefusedWrite } from './sandbox-note';
-export { canHaveOpinion, hasTestFile, mayOfferOpinion, opinionOf, opinionRequest, ownFailures, secondOpinionChecks } from './second-opinion';
+export {
+  canHaveOpinion,
+  hasTestFile,
+  mayOfferOpinion,
+  opinionOf,
+  opinionRequest,
+  ownFailures,
+  secondOpinionChecks,
+} from './second-opinion';
 export { testsIntact } from './tests-intact';
 export { testsPass } from './tests-pass';

@@ -51,7 +51,19 @@ export function proofInputsFor(
   const baseline = baselineOf(state);
   if (!baseline) return awaiting(state, requestFor(state, 'baseline', state.base));
   const suiteIsAcceptable = suiteCheck.status === 'pass' || suiteCheck.findings !== undefined;
-  return { suite, baseline, comparison, suiteIsAcceptable };
+  return { suite, baseline: atNewPaths(baseline, comparison), comparison, suiteIsAcceptable };
+}
+
+/** The original tests of a refactoring run where their files have moved to. */
+function atNewPaths(baseline: Evidence, { renaming }: Comparison): Evidence {
+  if (!renaming || renaming.moves.length === 0) return baseline;
+  const newPaths = new Map(renaming.moves.map(({ from, to }) => [from, to]));
+  const { report } = baseline;
+  const tests = report.tests.map((test) => ({
+    ...test,
+    file: newPaths.get(test.file) ?? test.file,
+  }));
+  return { ...baseline, report: { ...report, tests } };
 }
 
 /** For tests that pass in the workspace, and not in the control: a copy of the same files. */

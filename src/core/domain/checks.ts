@@ -15,7 +15,8 @@ export interface Finding {
     | 'test-change'
     | 'no-proof'
     | 'shortcut'
-    | 'out-of-scope' | 'second-opinion'
+    | 'out-of-scope'
+    | 'second-opinion'
     | 'unavailable';
   summary: string;
   /** The changed files that it is about. */
@@ -49,6 +50,8 @@ export interface Check {
   findings?: Finding[];
   /** The tests that the row is about: those that fail, prove the change, or were weakened. */
   tests?: TestResult[];
+  /** For a proof in which no single test proves anything: how many it rests on. */
+  testCount?: number;
   /** The runs that the status rests on. */
   evidence?: Evidence[];
   /** The run that is missing before the check can be decided. */

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { changedFileSchema } from './changed-code';
 import { fileChangeSchema } from './files';
 import { installMismatchSchema, natureFactsSchema } from './nature';
+import { renamingSchema } from './renaming';
 import { sandboxLevelSchema } from './sandbox';
 import { shortcutFactsSchema } from './shortcuts';
 import { testEditsSchema } from './test-edits';
@@ -169,6 +170,8 @@ export const comparisonSchema = z.object({
   oldSourceWithAdded: z.string().optional(),
   testEdits: testEditsSchema.optional(),
   originals: z.string(),
+  /** For a refactoring: how `originals` differs from what the base had. */
+  renaming: renamingSchema.optional(),
   /** `originals` with the tests of the second opinion, once there is one. */
   withOpinion: z.string().optional(),
   /** The present files, with each that defines a stage as the base has it. Absent if none changed. */

@@ -19,6 +19,7 @@ import type { Workspace } from '../workspace';
 import { selectAffected } from './affected';
 import { type Harness, isReachedByName } from './harness-reach';
 import { withOpinionsTests } from './opinion-mixture';
+import { renameOriginals } from './renamed-originals';
 import type { RunContext } from './run-context';
 import { findSourceSearches } from './source-text';
 import { findStandaloneTests } from './standalone-tests';
@@ -71,6 +72,8 @@ export async function compare(run: RunContext, snapshot: SnapshotId): Promise<Co
     const project = await projectOf(state, workspace, { snapshot, changes });
     for (const change of changes) files.push(await part(change, project));
   }
+  const isRefactoring = state.options.kind === 'refactor';
+  const renaming = isRefactoring ? await renameOriginals(workspace, files) : undefined;
   const mixture = (side: keyof Mixtures): Promise<SnapshotId> =>
     workspace.derive(snapshot, new Map(files.map((file) => [file.change.path, file[side]])));
   const stageFiles = files.filter(({ change }) => change.definesStage);
@@ -89,6 +92,7 @@ export async function compare(run: RunContext, snapshot: SnapshotId): Promise<Co
     testEdits: await readTestEdits(compared, { workspace, snapshot, originals }),
     removed: files.flatMap(({ removed }) => removed),
     withOpinion: await withOpinionsTests(run, () => mixture('original')),
+    renaming,
     originalStages:
       stageFiles.length > 0 ? await workspace.derive(snapshot, stagesAsWritten) : undefined,
     bumped: files.flatMap(({ bumped }) => bumped),

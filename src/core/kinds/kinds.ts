@@ -3,11 +3,12 @@ import { dependencies } from './dependencies';
 import { docs } from './docs';
 import { fix } from './fix';
 import type { ChangeKind } from './kind';
+import { refactor } from './refactor';
 import { repair } from './repair';
 import { tests } from './tests';
 
 /** In the order in which `check` tries them. */
-export const KINDS: readonly ChangeKind[] = [fix, repair, tests, docs, dependencies];
+export const KINDS: readonly ChangeKind[] = [fix, refactor, repair, tests, docs, dependencies];
 
 /** For a task that names no kind. */
 export const DEFAULT_KIND: ChangeKind = fix;

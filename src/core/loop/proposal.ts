@@ -5,7 +5,7 @@ import type { KindName } from '../domain/options';
 import { choiceOf, type Prompt, typedText } from '../domain/prompts';
 import type { RunState } from '../domain/state';
 import { kindNamed, kindOf } from '../kinds';
-import { spentSinceResume } from '../state';
+import { changedFiles, spentSinceResume } from '../state';
 import { askUser, type Proposal } from '../tools';
 import { reachVerdict } from '../verdict';
 import type { Agent } from './agent';
@@ -14,6 +14,7 @@ import type { Consequence } from './calls';
 const MAX_REJECTIONS = 3;
 const LOW_CONFIDENCE = 0.5;
 const ANSWERED = "The answer is the model's own, and nothing has checked it.";
+const ONLY_A_QUESTION = 'If the task was only a question, finish with kind answer.';
 const USER_SPOKE = notFinished('Not finished: the user has sent a message. Act on it first.');
 
 /** The model says that it is done. This puts the verdict into words for it, and ends the run. */
@@ -134,6 +135,7 @@ function reject(
   for (const check of obstacles) {
     if (check.status === 'fail') paragraphs.push(explainFailure(check, 'own-model'));
   }
+  if (changedFiles(run.log.state).length === 0) paragraphs.push(ONLY_A_QUESTION);
   const rejection = notFinished(paragraphs.join('\n\n'));
   if (rejections < MAX_REJECTIONS) return rejection;
   const why = `The checks rejected the model's finish ${MAX_REJECTIONS} times.`;

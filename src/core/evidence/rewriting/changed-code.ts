@@ -2,6 +2,7 @@
 import type { ChangedFile } from '../../domain/changed-code';
 import type { FileChange, SnapshotId } from '../../domain/files';
 import { languageOf } from '../../syntax';
+import { type FileTexts, findMoves } from '../../syntax/renaming';
 import { type Outline, outlineStatements } from '../../syntax/statements';
 import type { Workspace } from '../../workspace';
 import { textOf } from '../texts';
@@ -51,8 +52,11 @@ export async function readChanges(
   snapshot: SnapshotId,
 ): Promise<ReadChange[]> {
   const files: { change: FileChange; versions?: Versions }[] = [];
-  for (const change of await workspace.diff(oldSource, snapshot)) {
-    files.push({ change, versions: await versionsOf(workspace, change) });
+  const changes = await workspace.diff(oldSource, snapshot);
+  const moved = await versionsBeforeMoves(workspace, changes);
+  for (const change of changes) {
+    const before = moved.get(change.path) ?? change.before;
+    files.push({ change, versions: await versionsOf(workspace, { ...change, before }) });
   }
   const vanished = new Set(
     files.flatMap(({ versions }) =>
@@ -65,6 +69,22 @@ export async function readChanges(
     const code = { ...changedParts(old, present, vanished), outline: present, text };
     return { change, form: 'code', code };
   });
+}
+
+/** By new path. Of a file that has moved, only what differs from its old self has changed. */
+async function versionsBeforeMoves(
+  workspace: Workspace,
+  changes: FileChange[],
+): Promise<Map<string, FileChange['before']>> {
+  const code = changes.filter(({ path }) => languageOf(path) && !INSTALLED.test(path));
+  const files: FileTexts[] = [];
+  for (const change of code.filter(({ before, after }) => !before || !after)) {
+    const before = (await textOf(workspace, change.before)) ?? null;
+    const after = (await textOf(workspace, change.after)) ?? null;
+    files.push({ path: change.path, before, after });
+  }
+  const oldVersions = new Map(code.map(({ path, before }) => [path, before]));
+  return new Map([...findMoves(files)].map(([from, to]) => [to, oldVersions.get(from) ?? null]));
 }
 
 async function versionsOf(workspace: Workspace, change: FileChange): Promise<Versions | undefined> {
