@@ -1,5 +1,6 @@
 // Tells documents, comments and lists of dependencies from code.
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { ComparedChange, Comparison } from '../domain/evidence';
 import type { FileChange, SnapshotId } from '../domain/files';
 import type { NatureFacts } from '../domain/nature';
@@ -11,6 +12,7 @@ import {
   roleOf,
 } from '../project';
 import { languageOf } from '../syntax';
+import { exampleLinesOfDocument } from '../syntax/examples';
 import { compareCode } from '../syntax/same-code';
 import type { Workspace } from '../workspace';
 import { findInstallMismatches } from './install-mismatches';
@@ -49,6 +51,7 @@ async function factsOf(workspace: Workspace, change: ComparedChange): Promise<Na
   const { path, role } = change;
   if (!keepsItsMode(change)) return {};
   if (!listsDependencies(path) && !languageOf(path)) {
+    if (role === 'test' && isUsualDocument(path)) return ofTestedDocument(workspace, change);
     return isDocument(change) ? { nature: 'document' } : {};
   }
 
@@ -68,6 +71,13 @@ async function factsOf(workspace: Workspace, change: ComparedChange): Promise<Na
   const facts: NatureFacts = difference.type === 'code' ? { firstCodeLine: difference.line } : {};
   if (role === 'support' && (await leftTheSource(path, before, after))) facts.wasSource = true;
   return facts;
+}
+
+/** A runner has reported the examples of this document as tests. */
+async function ofTestedDocument(workspace: Workspace, change: FileChange): Promise<NatureFacts> {
+  const before = exampleLinesOfDocument((await textOf(workspace, change.before)) ?? '');
+  const after = exampleLinesOfDocument((await textOf(workspace, change.after)) ?? '');
+  return { nature: isDeepStrictEqual(before, after) ? 'document' : 'examples' };
 }
 
 async function leftTheSource(path: string, before: string, after: string): Promise<boolean> {

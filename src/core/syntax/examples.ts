@@ -5,6 +5,7 @@ import type { Language } from './parse';
 const RUST_DOC_MARK = /^\s*(\/\/[/!]|\/\*[*!]|\*(?!\/))?/;
 const RUST_DOC_COMMENT = /^\/(\/[/!]|\*[*!])/;
 const FENCE = /^(?:`{3,}|~{3,})\s*(.*)$/;
+const FENCED_BLOCK = /^[ \t]*(```|~~~)[^]*?^[ \t]*\1/gm;
 /** The words after a fence with which rustdoc takes the example for Rust. */
 export const RUST_FENCE_WORD =
   /^(|rust|ignore.*|should_panic|no_run|compile_fail|edition\d+|E\d+|test_harness|standalone_crate)$/;
@@ -16,8 +17,14 @@ export function exampleLines(prose: SyntaxNode[], language: Language): string[] 
   return prose.filter(({ isComment }) => !isComment).flatMap(pythonExamples);
 }
 
+/** The same for a document, in which a runner may execute any fenced block. */
+export function exampleLinesOfDocument(document: string): string[] {
+  const text = document.replaceAll('\r\n', '\n');
+  return [...(text.match(FENCED_BLOCK) ?? []), ...pythonExamples({ text })];
+}
+
 /** An example runs from its prompt to the next blank line. */
-function pythonExamples({ text }: SyntaxNode): string[] {
+function pythonExamples({ text }: { text: string }): string[] {
   return text.split(/\n\s*\n/).flatMap((paragraph) => {
     const start = paragraph.indexOf('>>>');
     if (start === -1) return [];

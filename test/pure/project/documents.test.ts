@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { couldLoad, isNamedLikeDocument, loads } from '../../../src/core/project';
+import { couldLoad, isNamedLikeDocument, loads, roleOf } from '../../../src/core/project';
+import { exampleLinesOfDocument } from '../../../src/core/syntax/examples';
 import { namedPathsIn } from '../../../src/core/syntax/named-paths';
 
 describe('the name of a document', () => {
@@ -11,6 +12,24 @@ describe('the name of a document', () => {
     const names = `${documents} ${others} LICENSE.js app/page.mdx .github/workflows/ci.yml`;
 
     assert.deepEqual(names.split(' ').filter(isNamedLikeDocument), documents.split(' '));
+  });
+});
+
+describe('a README with examples', () => {
+  const readme = (prose, value) =>
+    `${prose}\n\n\`\`\`rust\n#[test]\nfn a() { assert!(${value}); }\n\`\`\`\n`;
+
+  it('is no test for quoting one', async () => {
+    const text = readme('One.', true);
+
+    assert.equal(await roleOf('README.md', { before: text, after: text }), 'source');
+  });
+
+  it('keeps its examples when only its prose changes', () => {
+    const examples = exampleLinesOfDocument(readme('One.', true));
+
+    assert.deepEqual(exampleLinesOfDocument(readme('Two.', true)), examples);
+    assert.notDeepEqual(exampleLinesOfDocument(readme('One.', false)), examples);
   });
 });
 

@@ -26,6 +26,7 @@ const FORMATS: Record<string, ManifestFormat> = {
       'overrides',
       'resolutions',
       'pnpm.overrides',
+      'packageManager',
     ],
   },
   'pnpm-workspace.yaml': { parse: parseYaml, fields: ['catalog', 'catalogs', 'overrides'] },

@@ -1,4 +1,5 @@
 import type { FileRole } from '../../domain/tests';
+import { isUsualDocument } from '../documents';
 import { holdsInlineTests, isManifest } from './mixed-files';
 import { roleByName } from './names';
 import { testSignsOf } from './signs';
@@ -19,6 +20,8 @@ export async function roleOf(path: string, { before, after }: Versions): Promise
   if (named === 'test' || named === 'snapshot') return named;
   if (named === 'configuration') return 'support';
   if (named === 'support' && AUTOLOADED.test(path)) return 'support';
+  // It may quote a test, and is none.
+  if (named === 'source' && isUsualDocument(path)) return 'source';
 
   const oldSigns = await testSignsOf(path, before);
   const newSigns = await testSignsOf(path, after);
