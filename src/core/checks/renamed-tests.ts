@@ -63,7 +63,7 @@ function mayHold(name: string, title: string): boolean {
 }
 
 /** A runner that runs compiled tests reports the output's path. */
-function isSameFile(declared: string, reported: string): boolean {
+export function isSameFile(declared: string, reported: string): boolean {
   if (declared === reported) return true;
   const isCompiled = /\.[cm]?tsx?$/.test(declared) && /\.[cm]?js$/.test(reported);
   return isCompiled && posix.parse(declared).name === posix.parse(reported).name;

@@ -1,6 +1,8 @@
 import type { RunState } from '../domain/state';
 import { testKey, type TestResult } from '../domain/tests';
+import { testSideChanges } from './changes';
 import type { ProofInputs } from './proof-inputs';
+import { isSameFile } from './renamed-tests';
 import { hasPassed, keysOf } from './reports';
 
 /** What runners put between a suite's name and a test's. */
@@ -42,8 +44,12 @@ export function unprovenTargets(
 
 function writtenByChange({ baseline, comparison }: ProofInputs): (test: TestResult) => boolean {
   const atBase = keysOf(baseline.report.tests);
-  const changesTests = comparison.changes.some(({ inTests }) => inTests);
-  return (test) => changesTests && !atBase.has(testKey(test));
+  const changes = testSideChanges(comparison);
+  // A base that ran to its end has listed every old test.
+  const isWhole = baseline.report.gap === undefined && baseline.report.errors.length === 0;
+  const mayBeNew = ({ file }: TestResult): boolean =>
+    changes.some(({ path }) => isWhole || isSameFile(path, file));
+  return (test) => !atBase.has(testKey(test)) && mayBeNew(test);
 }
 
 /** A target is a file, a full name, `file::name`, or a name without its suites or parameters. */
