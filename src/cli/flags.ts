@@ -60,8 +60,12 @@ export function addConversationFlags(command: Command): void {
     .option('--allow <command>', 'let it run without asking, in this run (repeatable)', repeated)
     .option('--second-opinion', 'a second model writes tests from the task alone')
     .option('--no-second-opinion', 'do without one, whatever the run or your options had')
-    .option('--second-model <name>', 'gives that opinion (default: the same model)', nonEmpty)
-    .option('--no-follow-up', 'on a terminal, leave once the run has ended');
+    .option('--second-model <name>', 'gives that opinion (default: the same model)', nonEmpty);
+  addFollowUpFlag(command);
+}
+
+export function addFollowUpFlag(command: Command): void {
+  command.option('--no-follow-up', 'on a terminal, leave once the run has ended');
 }
 
 export function addAdoptionFlag(command: Command): void {

@@ -8,6 +8,7 @@ import {
   addCheckFlags,
   addCommonFlags,
   addConversationFlags,
+  addFollowUpFlag,
   addMessageFlag,
   addModelFlags,
   addStopHookFlag,
@@ -57,7 +58,7 @@ const COMMANDS: CommandSpec[] = [
   {
     usage: 'ask <question>',
     description: 'answer a question about the project; changes nothing, and runs no test',
-    flags: [addModelFlags],
+    flags: [addFollowUpFlag, addModelFlags],
     run: ask,
   },
   {
@@ -81,7 +82,12 @@ const COMMANDS: CommandSpec[] = [
     run: check,
   },
   { usage: 'diff [run]', description: "print a run's changes alone, for git apply", run: diff },
-  { usage: 'second-opinion [run]', description: 'print the tests that a second opinion wrote', flags: [addAdoptionFlag], run: secondOpinion },
+  {
+    usage: 'second-opinion [run]',
+    description: 'print the tests that a second opinion wrote',
+    flags: [addAdoptionFlag],
+    run: secondOpinion,
+  },
   { usage: 'undo [run]', description: "take a run's changes back, and keep your own", run: undo },
   { usage: 'redo [run]', description: 'reverse the last undo', run: redo },
   { usage: 'runs', description: "list the workspace's runs", run: runs },
@@ -111,7 +117,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     const { usage, description, flags = [], run } = spec;
     const command = program.command(usage).description(description);
     addCommonFlags(command);
-    const takesUserOptions = flags.includes(addCheckFlags);
+    const takesUserOptions = flags.includes(addCheckFlags) || flags.includes(addModelFlags);
     if (takesUserOptions) command.option('--no-config', 'ignore the file of your usual options');
     for (const addFlags of flags) addFlags(command);
     command.action(async () => {
