@@ -3,6 +3,7 @@ import type { Comparison, Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestReport, type TestResult } from '../domain/tests';
 import { listed, listedNames, quoted } from '../util/wording';
+import { ifChangeIsRun } from './change-run';
 import { changesSource, isAdded, pathsOf, snapshotFilesOf, testSideChanges } from './changes';
 import { tryInCopy } from './copy-doubt';
 import { finding, unavailable, unlessWaived } from './findings';
@@ -78,7 +79,7 @@ function judgeProof(state: RunState, inputs: ProofInputs): Outcome {
     case 'fails-only-once':
       return { ...failsOnlyOnce(state, proof.tests, proof.again), evidence: [proof.again] };
     case 'proven':
-      return { ...proven(state, inputs, proof.tests), evidence: proof.evidence };
+      return ifChangeIsRun(state, proof, provenBy(state, inputs, proof.tests));
   }
 }
 
@@ -92,7 +93,8 @@ function changedDependencies(state: RunState, { bumped }: Comparison): string[] 
   return [...names];
 }
 
-function proven(state: RunState, inputs: ProofInputs, tests: TestResult[]): Outcome {
+/** Passes, unless the tests miss a target or rest on expected output that the change wrote. */
+export function provenBy(state: RunState, inputs: ProofInputs, tests: TestResult[]): Outcome {
   const targets = unprovenTargets(state, inputs, tests);
   if (targets.length > 0) {
     return unproven(state, {

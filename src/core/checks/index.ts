@@ -7,6 +7,7 @@ export { proofOfChange } from './claim';
 export { diffInScope, isInScope } from './diff-in-scope';
 export { evidenceCurrent } from './evidence-current';
 export { extraChecks } from './extra-check';
+export { featureProven } from './feature-proven';
 export { acceptedByFile, openFindings } from './findings';
 export { fixProven } from './fix-proven';
 export { changedCodeOf, type LinesRun, linesRun, type MeasuredLines } from './lines-run';
@@ -40,3 +41,4 @@ export {
 } from './second-opinion';
 export { testsIntact } from './tests-intact';
 export { testsPass } from './tests-pass';
+export { changesProduct } from './shapes';

@@ -20,6 +20,7 @@ import { selectAffected } from './affected';
 import { type Harness, isReachedByName } from './harness-reach';
 import { withOpinionsTests } from './opinion-mixture';
 import { renameOriginals } from './renamed-originals';
+import { changedCode } from './rewriting/changed-code';
 import type { RunContext } from './run-context';
 import { findSourceSearches } from './source-text';
 import { findStandaloneTests } from './standalone-tests';
@@ -86,6 +87,7 @@ export async function compare(run: RunContext, snapshot: SnapshotId): Promise<Co
   return {
     snapshot,
     changes: compared,
+    code: await changedCode(workspace, oldSource, snapshot),
     oldSource,
     oldSourceWithAdded: await withAddedSource(workspace, oldSource, compared),
     originals,
