@@ -1,6 +1,7 @@
 import type { KindName } from '../domain/options';
 import { dependencies } from './dependencies';
 import { docs } from './docs';
+import { feature } from './feature';
 import { fix } from './fix';
 import type { ChangeKind } from './kind';
 import { refactor } from './refactor';
@@ -8,7 +9,15 @@ import { repair } from './repair';
 import { tests } from './tests';
 
 /** In the order in which `check` tries them. */
-export const KINDS: readonly ChangeKind[] = [fix, refactor, repair, tests, docs, dependencies];
+export const KINDS: readonly ChangeKind[] = [
+  fix,
+  feature,
+  refactor,
+  repair,
+  tests,
+  docs,
+  dependencies,
+];
 
 /** For a task that names no kind. */
 export const DEFAULT_KIND: ChangeKind = fix;

@@ -38,12 +38,12 @@ export function outlineRust(root: SyntaxNode): RustBlock {
 }
 
 /** `#[test]` and its kin. */
-export function isTestFunction({ attributes }: RustItem): boolean {
+export function isTestFunction({ attributes }: Pick<RustItem, 'attributes'>): boolean {
   return attributes.some((attribute) => TEST_ATTRIBUTE.test(attribute));
 }
 
 /** `#[cfg(test)]` or `#[cfg(all(test, …))]`, also as an inner attribute. */
-export function isOnlyForTests({ attributes }: RustItem): boolean {
+export function isOnlyForTests({ attributes }: Pick<RustItem, 'attributes'>): boolean {
   return attributes.some((attribute) => TEST_CONDITION.test(attribute));
 }
 

@@ -95,7 +95,13 @@ async function versionsOf(workspace: Workspace, change: FileChange): Promise<Ver
   if (oldText === undefined || text === undefined) return undefined;
   const old = await outlineStatements(path, oldText ?? '');
   const present = await outlineStatements(path, text ?? '');
-  return old && present && { old, present, text: text ?? '' };
+  if (!old || !present) return undefined;
+  return { old: withoutTests(old), present: withoutTests(present), text: text ?? '' };
+}
+
+/** The old source has no version of a new file, so its tests would look like changed code. */
+function withoutTests(outline: Outline): Outline {
+  return { ...outline, parts: outline.parts.filter(({ isInlineTest }) => !isInlineTest) };
 }
 
 /** Not so a file that is gone, or has a new mode, or acts by being there, as `__init__.py` does. */

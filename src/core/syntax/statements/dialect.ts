@@ -36,6 +36,8 @@ export interface Dialect {
   isNoCode(node: SyntaxNode): boolean;
   /** A comment that changes what is compiled or how it starts. */
   isDirective(comment: SyntaxNode): boolean;
+  /** A statement that holds tests, in a file of the source. */
+  isInlineTest(node: SyntaxNode): boolean;
   isBlock(node: SyntaxNode): boolean;
   isStatement(node: SyntaxNode): boolean;
   /** Undefined unless the node is a function with a name and a body. */

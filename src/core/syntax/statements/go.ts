@@ -7,6 +7,7 @@ const FUNCTION = /^(function|method)_declaration$/;
 export const go: Dialect = {
   runsHeaders: false,
   isNoCode: ({ type }) => type === 'empty_statement',
+  isInlineTest: () => false,
   isBlock: ({ type }) => BLOCK.test(type),
 
   isDirective(comment) {

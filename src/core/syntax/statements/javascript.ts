@@ -22,6 +22,9 @@ export const javascript: Dialect = {
   runsHeaders: false,
   isNoCode: ({ type }) => type === 'empty_statement',
   isDirective: ({ text }) => /^\/[/*]+\s*@jsx/.test(text),
+  isInlineTest: (node) =>
+    node.type === 'if_statement' &&
+    node.field('condition')?.text.replace(/\s/g, '') === '(import.meta.vitest)',
   isBlock: ({ type }) => BLOCKS.has(type),
   isStatement: (node) => isAmongStatements(node) || isLoneBranch(node),
 

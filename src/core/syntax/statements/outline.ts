@@ -27,6 +27,8 @@ export interface Part {
   /** The block of its parent that it stands in. */
   block?: SyntaxNode;
   isStatement: boolean;
+  /** It is, or lies in, a test that the source carries. */
+  isInlineTest?: boolean;
   /** Only a function has one. */
   name?: string;
   /** The names of the classes and functions around it, and its own. */
@@ -106,6 +108,7 @@ function enter(node: SyntaxNode, outer: Position): Position {
       blocks: [],
       block,
       isStatement,
+      isInlineTest: part.isInlineTest === true || dialect.isInlineTest(node),
       name: functionName === undefined ? undefined : scope.join('.'),
       scope,
     };

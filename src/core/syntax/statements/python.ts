@@ -27,6 +27,7 @@ export const python: Dialect = {
   runsHeaders: true,
   isNoCode: isDocstring,
   isDirective: ({ text, startLine }) => startLine <= 2 && /^#!|coding[:=]/.test(text),
+  isInlineTest: () => false,
   isBlock: ({ type, parent }) => type === 'block' && parent?.type !== 'match_statement',
 
   isStatement({ parent, isNamed, type }) {

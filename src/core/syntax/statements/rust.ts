@@ -1,4 +1,5 @@
 import type { SyntaxNode } from '../node';
+import { isOnlyForTests, isTestFunction } from '../rust-outline';
 import { around, type Dialect, type MarkLog, startOfBlock } from './dialect';
 
 const CONTEXTS = [
@@ -19,6 +20,7 @@ export const rust: Dialect = {
   runsHeaders: false,
   isNoCode: ({ type }) => type === 'empty_statement',
   isDirective: () => false,
+  isInlineTest,
   isBlock: ({ type }) => type === 'block',
 
   isStatement(node) {
@@ -78,11 +80,26 @@ function isConstant(definition: SyntaxNode): boolean {
   return modifiers?.children.some(({ type }) => type === 'const') ?? false;
 }
 
+/** A node with the attributes that stand before it. For an attribute, the item that it is on. */
+function withAttributes(node: SyntaxNode): SyntaxNode[] {
+  const siblings = node.parent?.namedChildren ?? [node];
+  let first = siblings.indexOf(node);
+  let last = first;
+  while (siblings[first - 1]?.type === 'attribute_item') first--;
+  while (siblings[last]?.type === 'attribute_item') last++;
+  return siblings.slice(first, last + 1);
+}
+
 function startWithAttributes(statement: SyntaxNode): number {
-  const siblings = statement.parent?.namedChildren ?? [];
-  let index = siblings.indexOf(statement);
-  while (siblings[index - 1]?.type === 'attribute_item') index--;
-  return (siblings[index] ?? statement).start;
+  return (withAttributes(statement)[0] ?? statement).start;
+}
+
+function isInlineTest(node: SyntaxNode): boolean {
+  if (!/_item$|^use_declaration$/.test(node.type)) return false;
+  const attributes = withAttributes(node)
+    .filter(({ type }) => type === 'attribute_item')
+    .map(({ text }) => text.replace(/\s/g, ''));
+  return isTestFunction({ attributes }) || isOnlyForTests({ attributes });
 }
 
 function baseNameOf(type: SyntaxNode | undefined): string | undefined {
