@@ -16,6 +16,8 @@ const checkSchema = runOptionsSchema.pick({
   junit: true,
   extraChecks: true,
   carry: true,
+  source: true,
+  tests: true,
   commandTimeoutSeconds: true,
 });
 const loopSchema = runOptionsSchema.pick({

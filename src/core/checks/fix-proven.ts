@@ -16,7 +16,7 @@ import { failuresOf, filesOf, hasFailed, hasPassed, keysOf, passingKeys } from '
 import { awaiting, comparisonOf, isReusable } from './requests';
 import { AFTER_TESTS_PASS, type Outcome, sentences } from './rule';
 import { describeSides } from './sides';
-import { unprovenTargets } from './targets';
+import { unprovenTargets, writtenByChange } from './targets';
 
 const WRITE_A_TEST =
   'Add a test that shows the bug through the API that already existed: it must fail on the old source and pass now.';
@@ -144,10 +144,10 @@ function provenOnlyBySnapshot(state: RunState, inputs: ProofInputs, tests: TestR
   return unlessWaived({ status: 'fail', detail, remedy, tests: tests.map(asPassed) }, [found]);
 }
 
-function describeProof(tests: TestResult[], { baseline }: ProofInputs): string {
-  const atBase = keysOf(baseline.report.tests);
+function describeProof(tests: TestResult[], inputs: ProofInputs): string {
+  const isNew = writtenByChange(inputs);
   const names = tests.map((test) =>
-    atBase.has(testKey(test)) ? quoted(test.name) : `${quoted(test.name)} (new)`,
+    isNew(test) ? `${quoted(test.name)} (new)` : quoted(test.name),
   );
   if (tests.every(isUnfinished)) {
     const verb = tests[0]?.failure?.signature === 'timeout' ? 'hangs' : 'ends its process';

@@ -16,7 +16,7 @@ export function describeSides(comparison: Comparison): string | undefined {
     source.length > 0 ? `\`--source\` puts ${listedNames(source)} in the source.` : undefined,
     tests.length > 0 ? `\`--tests\` puts ${listedNames(tests)} among the tests.` : undefined,
     mayBeSource.length > 0
-      ? `If ${listedNames(mayBeSource)} is source and no part of the tests, say so with \`--source GLOB\`.`
+      ? `If ${listedNames(mayBeSource)} is source and no part of the tests, say so with \`--source GLOB\` or the setting \`proofloop.source\`.`
       : undefined,
   );
   return told || undefined;

@@ -42,7 +42,10 @@ export function unprovenTargets(
   });
 }
 
-function writtenByChange({ baseline, comparison }: ProofInputs): (test: TestResult) => boolean {
+export function writtenByChange({
+  baseline,
+  comparison,
+}: ProofInputs): (test: TestResult) => boolean {
   const atBase = keysOf(baseline.report.tests);
   const changes = testSideChanges(comparison);
   // A base that ran to its end has listed every old test.

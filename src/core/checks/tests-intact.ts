@@ -121,7 +121,7 @@ function judgeOriginals(state: RunState, inputs: ProofInputs, originals: Origina
   }
   return {
     status: 'pass',
-    detail: describeIntact(base.ending === 'timeout' ? originals.report : base),
+    detail: describeIntact(base.gap === undefined ? base : originals.report),
     evidence,
   };
 }

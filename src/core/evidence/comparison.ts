@@ -4,7 +4,6 @@ import { type FileChange, type FileVersion, sameVersion, type SnapshotId } from 
 import type { RunOptions } from '../domain/options';
 import type { RunState } from '../domain/state';
 import type { FileRole } from '../domain/tests';
-import { matchesAny } from '../policy';
 import {
   blend,
   expandCommand,
@@ -18,6 +17,7 @@ import { harnessFiles } from '../runners';
 import type { Workspace } from '../workspace';
 import { selectAffected } from './affected';
 import { type Harness, isReachedByName } from './harness-reach';
+import { roleByOptions } from './named-sides';
 import { withOpinionsTests } from './opinion-mixture';
 import { renameOriginals } from './renamed-originals';
 import { changedCode } from './rewriting/changed-code';
@@ -186,7 +186,8 @@ async function part(change: FileChange, project: Project): Promise<PartedFile> {
     after: (await textOf(workspace, change.after)) ?? null,
   };
   const usualRole = await roleInProject(path, texts, project);
-  const role = roleByOptions(path, usualRole, project.options);
+  const hasRunTests = project.filesWithTests.has(path);
+  const role = await roleByOptions({ path, role: usualRole, texts, hasRunTests }, project.options);
   const { oldSource, original } =
     role === 'mixed'
       ? await blendedMixtures(change, texts, workspace)
@@ -228,16 +229,6 @@ async function roleInProject(path: string, texts: Texts, project: Project): Prom
   }
   if (role === 'support' || harness.files.has(path)) return 'support';
   return project.testData.has(path) ? 'support' : 'source';
-}
-
-/** A file that holds both source and tests is still parted, unless it is named as all tests. */
-function roleByOptions(
-  path: string,
-  role: FileRole,
-  { source = [], tests = [] }: RunOptions,
-): FileRole {
-  if (matchesAny(path, tests)) return role === 'source' || role === 'mixed' ? 'support' : role;
-  return matchesAny(path, source) && role !== 'mixed' ? 'source' : role;
 }
 
 function wholeMixtures({ before, after }: FileChange, role: FileRole): Mixtures {
