@@ -1,5 +1,6 @@
 import type { RunEvent } from '../core/domain/events';
 import type { Explanation } from '../core/domain/explanation';
+import type { ModelErrorKind } from '../core/domain/model';
 import type { Progress } from '../core/domain/ports';
 import type { RunResult } from '../core/domain/result';
 import type { Session } from '../core/domain/session';
@@ -14,6 +15,9 @@ import { resultText } from './result-text';
 import { StatusLine } from './status-line';
 import { linesOf, printJson, printLines, stderrStyle, stdoutStyle, type Style } from './terminal';
 import { describeAction, describeEntry, subjectOf } from './timeline-text';
+
+/** These are not retried, so the result or the notice of a fallback model tells them. */
+const FINAL_FAILURES: ModelErrorKind[] = ['auth', 'quota', 'not-found', 'bad-request'];
 
 /** Prints a run while it goes on. Events that come before `begin` are left out. */
 export interface Reporter {
@@ -85,7 +89,7 @@ class TextReporter implements Reporter {
       const action = state.actions.get(event.id);
       if (action) this.printAction(action, this.session);
     }
-    if (event.type === 'request-failed') {
+    if (event.type === 'request-failed' && !FINAL_FAILURES.includes(event.kind)) {
       const text = `The request failed (${event.kind}): ${shortened(event.message, 300)}`;
       this.printInTurn([this.style.yellow(text)]);
     }

@@ -98,7 +98,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   /** For the user alone. */
   event('notice', { text: z.string() }),
 
-  /** The input is the thread's first `items` items, then `suffix`; only a turn offers tools. */
+  /** The input is the thread's first `items` items, then `suffix`; only a turn may call tools. */
   event('request-sent', {
     thread,
     purpose: z.enum(['turn', 'summary', 'wrap-up']),

@@ -150,7 +150,7 @@ function adviceOn(
     return `Check ${name} and the base URL, which usually ends in /v1.`;
   }
   if (kind === 'bad-request' && level && /effort|reasoning|thinking/i.test(complaint)) {
-    return `The reasoning level is "${level}": choose another, or leave it unset.`;
+    return `The reasoning level is "${level}": choose another, or start again without one.`;
   }
   return undefined;
 }

@@ -5,7 +5,7 @@ import { DIST } from '../../support/folders';
 import { messageEvents } from '../../support/model-wire';
 import { Project } from '../../support/project';
 import { blocked, FAILING, read, TASK } from '../../support/sample-project';
-import { closeServers, startService, stream } from '../models/service';
+import { closeServers, refusal, startService, stream } from '../models/service';
 
 function signed({ name, args }, signature) {
   const blocks = [
@@ -22,6 +22,15 @@ describe('the command line with --api anthropic', () => {
     const holdsSdk = (file) => readFileSync(join(DIST, file), 'utf8').includes('anthropic-version');
 
     assert.deepEqual(['cli.js', 'app.js', 'anthropic-sdk.js'].map(holdsSdk), [false, false, true]);
+  });
+
+  it('names a wrong model once', async () => {
+    const { endpoint } = await startService([refusal(404, 'Unknown.')]);
+    const model = ['--api', 'anthropic', '--base-url', endpoint.baseUrl, '--model', 'typo'];
+
+    const { stdout, stderr } = await new Project(FAILING).cli('fix', TASK, ...model);
+
+    assert.equal((stderr + stdout).match(/model name "typo"/g).length, 1);
   });
 
   it('counts cached tokens, and keeps the level and the thinking for a resumed run', async () => {
