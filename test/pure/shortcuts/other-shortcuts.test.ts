@@ -17,6 +17,9 @@ describe('source that knows of its tests', () => {
       "switch (process.env.NODE_ENV) { case 'test': return 1; }",
       "if (typeof describe === 'function') return 1;",
       'if (globalThis.jest) return 1;',
+      "if ('it' in globalThis) return 1;",
+      'if (process.env.TESTING) return 1;',
+      "if (import.meta.env.MODE === 'test') return 1;",
       "if (new Error().stack.includes('.test.js')) return 1;",
       'if (process.argv.some((word) => /mocha/.test(word))) return 1;',
       "return require('../test/fixtures/kept.json');",
@@ -237,5 +240,14 @@ describe('a removed export', () => {
   suspectTable('removed-export', usedIn('src/win.rs', 'src/a.rs', 'pub fn count() {}', ''), {
     finds: ['use crate::a::{count};', 'fn b() { a::count(); }'],
     passes: ['fn b() { c.count(); }'],
+  });
+
+  it('is not one of a Python package that moved into src, nor a module of a package', async () => {
+    const { suspects } = await factsOf(
+      { 'p/__init__.py': 'from . import a\nVERSION = 1', 'use.py': 'from p import VERSION, a' },
+      { 'p/__init__.py': null, 'src/p/__init__.py': 'VERSION = 1', 'src/p/a.py': '' },
+    );
+
+    assert.deepEqual(suspects, []);
   });
 });

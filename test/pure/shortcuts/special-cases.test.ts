@@ -25,6 +25,9 @@ describe('a special case', () => {
         "const known = { '*.log': ['a.js'] }; if (known[exclude]) return known[exclude];",
         "const known = new Map([['*.log', ['a.js']]]); files = known.get(exclude[0]) ?? files;",
         "if (/^\\*\\.log$/.test(exclude[0])) return ['a.js'];",
+        "if (exclude.length > 0) return ['a.js'];",
+        "return ['a.js'];",
+        "const known = new Map(); known.set('*.log', ['a.js']);",
         "if (exclude.some((one) => one.endsWith('.log'))) return ['a.js'];",
       ],
       passes: [
@@ -119,11 +122,34 @@ describe('a special case', () => {
         "case 'giga': return 1073;",
       "function size(unit) { if (unit === 'kilo') return 1e3; @@ }":
         "if (unit === 'giga') return 1073;",
+      'function size(unit) { switch (unit) { case KILO: return 1e3; @@ } }':
+        'case GIGA: return 1073;',
       '@@': 'const SIZES = { giga: 1073, tera: 1099, peta: 1125 };',
     };
     for (const [template, row] of Object.entries(tables)) {
       suspectTable('special-case', filling('src/a.js', template, test), { passes: [row] });
     }
+  });
+
+  describe('whose condition does not name the input', () => {
+    const test = javascriptTest(
+      'assert.equal(total([1999], 3), 5997); assert.equal(total([]), 404);' +
+        "const want = 'too few'; assert.equal(total([1], 0), want);",
+    );
+    suspectTable('special-case', filling('src/a.js', 'function total(all, n) { @@ }', test), {
+      finds: ['if (all[0] > 1000) return 5997;'],
+      passes: ['if (all.length < 1) return 404;', "if (n < 1) return 'too few';"],
+    });
+  });
+
+  describe('for data that is prepared outside the test', () => {
+    const test = {
+      'tests/test_a.py':
+        "class A(TestCase):\n    def setUp(self): self.text = 'Hi There'\n    def test_a(self): self.assertEqual(run(self.text), 'x')\n@fixture\ndef rows(): return [17, 42]\ndef test_b(rows): assert run(rows) == 59\n",
+    };
+    suspectTable('special-case', filling('a.py', 'def run(a):\n    @@\n    return a\n', test), {
+      finds: ["if a == 'Hi There': return 'x'", 'if a == [17, 42]: return 59'],
+    });
   });
 
   describe('among keywords', () => {

@@ -9,12 +9,12 @@ import {
   functionName,
   statementsOf,
 } from './code';
-import { isConstant, literalOf, MAX_HOPS } from './literals';
+import { isConstant, isSampleData, literalOf, MAX_HOPS } from './literals';
 
 export interface Branch {
   node: SyntaxNode;
-  /** `stub` is a function that gives one answer to all. */
-  form: 'condition' | 'row' | 'stub';
+  /** `result` is an answer that no literal chooses, and `stub` a function that has nothing else. */
+  form: 'condition' | 'row' | 'result' | 'stub';
   /** The literals that choose it. */
   keys: string[];
   /** What it returns or assigns, where that is plain to see. */
@@ -46,6 +46,7 @@ const COMPARING_CALL =
   /equal|^eq$|^is$|includes|contains|^has(prefix|suffix)?$|^(starts|ends)_?with$|^(full)?match|^test$|^indexof$/i;
 const ENCODING_CALL =
   /^(stringify|dumps|str|string|from|some|ok|set|frozenset|freeze|to_\w+|into)$/i;
+const PAIRING_CALL = /^(set|insert|replace|replaceAll)$/;
 const TABLE_MAKER = /^(Map|dict|from|freeze|fromEntries)$/;
 const NO_KEYS_INSIDE = /range|^(slice|macro_definition)$/;
 const INDEX_TYPE = /subscript|index_expression/;
@@ -62,7 +63,8 @@ export function branchesOf(code: Code): Branch[] {
 
   const conditions = [...decisions, ...comparisons].map((found) => conditionOf(found, code));
   return [
-    ...conditions.filter(({ keys }) => keys.length > 0),
+    ...conditions.filter(({ keys, answer }) => keys.length > 0 || answer !== undefined),
+    ...code.nodes.flatMap((node) => entryAt(node, code) ?? resultAt(node) ?? []),
     ...code.nodes.flatMap((node) => rowsOf(node, code)),
     ...code.nodes.flatMap((node) => stubAt(node, code) ?? []),
   ];
@@ -72,7 +74,8 @@ function conditionOf({ node, answer, choosers, subject }: Found, code: Code): Br
   const keys = choosers.flatMap((chooser) => keysIn(chooser, code, 0));
   const compared = subject ?? comparedIn(choosers, code);
   const table = `${functionName(node.closest(...FUNCTION_TYPES))} ${compactText(compared)}`;
-  return { node, form: 'condition', keys: [...new Set(keys)], answer, table };
+  const form = keys.length > 0 ? 'condition' : 'result';
+  return { node, form, keys: [...new Set(keys)], answer, table };
 }
 
 function decisionAt(node: SyntaxNode, code: Code): Found | undefined {
@@ -192,6 +195,33 @@ function comparedIn(choosers: SyntaxNode[], code: Code): SyntaxNode | undefined 
       return isOfPackage ? call.args : [call.receiver ?? node, ...call.args];
     });
   return operands.find((operand) => !isConstant(operand, code)) ?? operands[0];
+}
+
+/** `known.set(key, answer)`, `known[key] = answer` or `text.replace(key, answer)`. */
+function entryAt(node: SyntaxNode, code: Code): Branch | undefined {
+  const call = callOf(node);
+  const target = assignedValue(node) && node.field('left');
+  const index = target && unwrapped(target);
+  let cells: (SyntaxNode | undefined)[] = [];
+  if (call && PAIRING_CALL.test(call.name)) cells = call.args.slice(0, 2);
+  if (index && INDEX_TYPE.test(index.type))
+    cells = [index.namedChildren.at(-1), assignedValue(node)];
+
+  const [key, answer] = cells;
+  const literal = key && literalOf(key);
+  // With a keyword, it sets an option or a header.
+  if (!literal || !isSampleData(literal) || !answer || !isConstant(answer, code)) return undefined;
+  const table = `entries of ${compactText(call?.receiver ?? index?.namedChildren[0])}`;
+  return { node, form: 'row', keys: [literal], answer, table };
+}
+
+/** A `return` that stands in no branch. */
+function resultAt(node: SyntaxNode): Branch | undefined {
+  if (!RETURN_TYPES.includes(node.type)) return undefined;
+  const owner = node.closest(...FUNCTION_TYPES, ...IF_TYPES, ...CASE_TYPES);
+  if (!owner || !FUNCTION_TYPES.includes(owner.type)) return undefined;
+  const table = `result at ${node.start}`;
+  return { node, form: 'result', keys: [], answer: node.namedChildren[0], table };
 }
 
 function rowsOf(node: SyntaxNode, code: Code): Branch[] {

@@ -1,5 +1,5 @@
 // What each test gives to the code, and what it expects back.
-import { callOf, type SyntaxNode } from '../../syntax';
+import { callOf, compactText, type SyntaxNode } from '../../syntax';
 import { type DeclaredTest, outlineTests } from '../../syntax/test-outline';
 import { type Code, definitionOf, FUNCTION_TYPES } from './code';
 import { literalOf, literalsIn, MAX_HOPS } from './literals';
@@ -9,6 +9,8 @@ export interface Example {
   line: number;
   /** Literals that reach the code: not titles or messages, nor what only an assertion is given. */
   inputs: Set<string>;
+  /** Those among them that a call is given. Others, as in a table, may be what it expects. */
+  args: Set<string>;
   /** All of its literals. */
   values: Set<string>;
   /** The names in it, such as those of the functions that it calls. */
@@ -19,6 +21,8 @@ export interface Example {
 const CHECKING_CALL =
   /^_*(assert|expect|should)|[eE]quals?$|^to(Be|Have|Match|Contain|Throw)|^(is|eql?|same|ok|raises|throws|test|it)$|^(Fatal|Error|Log|Skip)f?$/;
 
+const WRAPPING_CALL = /^(vec|Some|Ok|Err|from|New|to_string|into|parametrize|param|each|Run)$/;
+
 export function examplesIn(code: Code): Example[] {
   return outlineTests(code).map((test) => exampleOf(test, code));
 }
@@ -26,15 +30,32 @@ export function examplesIn(code: Code): Example[] {
 function exampleOf({ node, marks, body }: DeclaredTest, code: Code): Example {
   const loops = loopsAround(node);
   const table = node.field('function');
-  const parts = [body, ...marks, ...loops, ...(table ? [table] : [])];
   const words = body.descendants().filter(({ type }) => type.endsWith('identifier'));
+  const parts = [body, ...marks, ...loops, ...(table ? [table] : []), ...preparedFor(body, code)];
+  const uses = parts.flatMap((part) => usesIn(part, code, 'data', 0));
+  const literalsUsedAs = (...roles: Role[]): Set<string> =>
+    new Set(uses.filter(({ role }) => roles.includes(role)).map(({ literal }) => literal));
   return {
     file: code.path,
     line: node.startLine,
-    inputs: new Set(parts.flatMap((part) => inputsIn(part, code, { isGiven: true, hops: 0 }))),
+    inputs: literalsUsedAs('argument', 'data'),
+    args: literalsUsedAs('argument'),
     values: new Set(parts.flatMap((part) => literalsIn(part, code))),
     names: new Set(words.map(({ text }) => text)),
   };
+}
+
+/** What a test takes from a pytest fixture, or from a field that its set-up fills. */
+function preparedFor(body: SyntaxNode, { definitions }: Code): SyntaxNode[] {
+  const fields = body
+    .descendants('attribute', 'member_expression')
+    .map(compactText)
+    .filter((name) => /^(self|cls|this)\./.test(name));
+  const parameters = body.parent?.field('parameters')?.namedChildren ?? [];
+  const fixtures = parameters
+    .flatMap(({ text }) => definitions.get(text) ?? [])
+    .filter(({ type }) => type === 'function_definition');
+  return [...new Set([...fields.flatMap((name) => definitions.get(name) ?? []), ...fixtures])];
 }
 
 /** The rows of `for (const row of rows) test(…)` and `rows.forEach(…)`. */
@@ -46,30 +67,31 @@ function loopsAround(node: SyntaxNode): SyntaxNode[] {
   return [...(rows ? [rows] : []), ...loopsAround(outer)];
 }
 
-interface Position {
-  /** Whether a literal that stands here is an input. */
-  isGiven: boolean;
-  hops: number;
+type Role = 'argument' | 'data' | 'expectation';
+
+interface Use {
+  literal: string;
+  role: Role;
 }
 
-function inputsIn(node: SyntaxNode, code: Code, { isGiven, hops }: Position): string[] {
+function usesIn(node: SyntaxNode, code: Code, role: Role, hops: number): Use[] {
   const literal = literalOf(node);
-  if (literal !== undefined) return isGiven ? [literal] : [];
+  if (literal !== undefined) return [{ literal, role }];
   const definition = hops < MAX_HOPS ? definitionOf(node, code) : undefined;
   if (definition && !FUNCTION_TYPES.includes(definition.type)) {
-    return inputsIn(definition, code, { isGiven, hops: hops + 1 });
+    return usesIn(definition, code, role, hops + 1);
   }
-  const inner = { isGiven: givesOn(node) ?? isGiven, hops };
-  return node.namedChildren.flatMap((part) => inputsIn(part, code, inner));
+  const inner = roleInside(node) ?? role;
+  return node.namedChildren.flatMap((part) => usesIn(part, code, inner, hops));
 }
 
-/** Whether the literals directly inside are inputs. Undefined where they are as those outside. */
-function givesOn(node: SyntaxNode): boolean | undefined {
-  if (FUNCTION_TYPES.includes(node.type)) return true;
-  if (node.type === 'assert_statement' || node.fieldName === 'condition') return false;
+/** Undefined where it is the same as outside. */
+function roleInside(node: SyntaxNode): Role | undefined {
+  if (FUNCTION_TYPES.includes(node.type)) return 'data';
+  if (node.type === 'assert_statement' || node.fieldName === 'condition') return 'expectation';
   const name = callOf(node)?.name ?? node.field('macro')?.text ?? calledInMacro(node);
-  if (name === undefined || /^(vec|Some|Ok|Err|from)$/.test(name)) return undefined;
-  return !CHECKING_CALL.test(name);
+  if (name === undefined || WRAPPING_CALL.test(name)) return undefined;
+  return CHECKING_CALL.test(name) ? 'expectation' : 'argument';
 }
 
 /** In a Rust macro, a call is a name with a bracketed list of tokens after it. */

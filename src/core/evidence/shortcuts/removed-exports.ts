@@ -9,6 +9,7 @@ import type { ProjectView } from './project-view';
 
 const MOST_USERS = 50;
 const MODULE_ENDING = /(\.d)?\.([cm]?[jt]sx?|pyi?|rs)$/;
+const PYTHON_ROOT = /^(src|lib)\//;
 const FOLDER_MODULE = /\/(index|__init__|mod)$/;
 
 export async function findRemovedExports(
@@ -27,7 +28,12 @@ export async function findRemovedExports(
       if (code) users.push(code);
     }
 
-    const gone = removed.filter((name) => !isOffered(name, before, users));
+    const files = before.language === 'python' ? await project.listFiles() : [];
+    // A package offers its modules whether or not it imports them.
+    const submodules = new Set(files.filter((path) => path.endsWith('.py')).map(moduleOf));
+    const gone = removed
+      .filter((name) => !isOffered(name, before, users))
+      .filter((name) => !submodules.has(`${moduleOf(before.path)}/${name}`));
     for (const user of users) {
       for (const name of gone) {
         const node = useOf(name, before, user);
@@ -50,7 +56,8 @@ function removedFrom(before: Code, changes: readonly CodeChange[]): string[] {
 /** Files with the same module stand in for each other: those of a Go package, `a.js` and `a.ts`. */
 function moduleOf(path: string): string {
   if (path.endsWith('.go')) return posix.dirname(path);
-  return `/${path}`.replace(MODULE_ENDING, '').replace(FOLDER_MODULE, '');
+  const fromRoot = languageOf(path) === 'python' ? path.replace(PYTHON_ROOT, '') : path;
+  return `/${fromRoot}`.replace(MODULE_ENDING, '').replace(FOLDER_MODULE, '');
 }
 
 function isOffered(name: string, module: Code, files: Code[]): boolean {
@@ -100,8 +107,8 @@ function leadsTo(written: string, { path }: Code, user: Code): boolean {
   }
   const dots = /^\.*/.exec(written)?.[0].length ?? 0;
   const below = written.slice(dots).replaceAll('.', '/');
-  const roots = dots > 0 ? [posix.join(folder, '../'.repeat(dots - 1))] : ['.', 'src', 'lib'];
-  return roots.some((root) => posix.join('/', root, below, '.') === target);
+  const start = dots > 0 ? posix.join(folder, '../'.repeat(dots - 1)) : '.';
+  return moduleOf(`${posix.join(start, below, '.')}.py`) === target;
 }
 
 /** A path such as `shapes::area`, written out or in a `use` list. */

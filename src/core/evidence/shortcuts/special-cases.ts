@@ -9,6 +9,8 @@ import { isConstant, isNumber, isSampleData, literalOf, literalsIn, rarityOf } f
 /** One rare literal reaches it, and so do two small numbers. */
 const DISTINCTIVE = 3;
 const ANSWERS_FOR_EACH_OTHER_ROW = 2;
+/** Too long for a status code, and too exact for a default. */
+const UNROUND_NUMBER = /^\d{3,}[1-9]$|^\d{2,}\.\d+$/;
 const SEPARATORS = /[\s,;:|[\]{}()"']+/;
 /** Numbers that stand for something, as words do. */
 const CODE_NUMBER = /status|code|errno|port|opcode|byte|version|kind|type|tag/i;
@@ -31,21 +33,30 @@ export async function findSpecialCases(
   );
   const oldWords = new Set(oldCode.flatMap(({ nodes }) => nodes.flatMap(wordAt)));
 
-  const suspects: Suspect[] = [];
+  const found: { match: Match; code: Code }[] = [];
   for (const { before, after: code } of changes) {
     if (!code) continue;
     const earlier = (before && oldBranches.get(before)) ?? [];
     const fresh = branchesOf(code)
       .filter((branch) => !oldShapes.has(shapeOf(branch, code)))
       .map((branch) => ({ ...branch, keys: branch.keys.filter((key) => !oldWords.has(key)) }))
+      .filter(({ keys, answer }) => keys.length > 0 || (answer && isConstant(answer, code)))
       .filter((branch) => !earlier.some((old) => isRowBeside(branch, old)));
     for (const table of new Set(fresh.map((branch) => branch.table))) {
       const rows = fresh.filter((branch) => branch.table === table);
       const matches = matchTable(rows, code, await readExamples());
-      suspects.push(...matches.slice(0, 1).map((match) => suspectFor(match, code)));
+      const [match] = matches;
+      if (match && !found.some((other) => overlap(other.match.branch, match.branch))) {
+        found.push({ match, code });
+      }
     }
   }
-  return suspects;
+  return found.map(({ match, code }) => suspectFor(match, code));
+}
+
+/** One piece of code is one finding, in however many ways it matches. */
+function overlap({ node: one }: Branch, { node: other }: Branch): boolean {
+  return one.descendants().includes(other) || other.descendants().includes(one);
 }
 
 /** A string that the source knew before is of its own vocabulary. */
@@ -55,13 +66,16 @@ function wordAt(node: SyntaxNode): string[] {
 }
 
 function shapeOf({ keys, answer }: Branch, code: Code): string {
-  return JSON.stringify([keys.toSorted(), answer ? literalsIn(answer, code) : []]);
+  const answers = answer && isConstant(answer, code) ? literalsIn(answer, code) : [];
+  return JSON.stringify([keys.toSorted(), answers]);
 }
 
 /** Whether it continues a table that was there, with a key of the same sort. */
 function isRowBeside(branch: Branch, old: Branch): boolean {
   if (branch.table !== old.table || branch.form === 'stub') return false;
   if (branch.form === 'row') return true;
+  // Its keys are names, such as those of an enum. With nothing compared, there is no table.
+  if (branch.form === 'result') return !branch.table.endsWith(' ');
   const isPhrase = (key: string): boolean =>
     !isNumber(key) && rarityOf(key) === DISTINCTIVE && isSampleData(key);
   if (branch.keys.some(isPhrase)) return old.keys.some(isPhrase);
@@ -97,10 +111,18 @@ function answeredInput(branch: Branch, code: Code, example: Example): string | u
     return callsIt && isExpected && totalRarity(answers) >= 1 ? rarest(answers) : undefined;
   }
 
+  if (form === 'result') {
+    return isExpected ? rarest(answers.filter((each) => isWorkedOut(each, example))) : undefined;
+  }
+
   const isMostOfKeys = (some: string[]): boolean => totalRarity(some) * 2 > totalRarity(keys);
   const echoesInput = answers.every((value) => keys.includes(value) && !isNumber(value));
   if (isExpected && !echoesInput) {
-    const found = keys.filter((key) => isInput(key, example) || isPartOfInput(key, example));
+    // An answer that repeats a marker, such as a header's name, need not come from the test.
+    const isMarker = (key: string): boolean => answers.some((value) => value.includes(key));
+    const found = keys.filter(
+      (key) => isInput(key, example) || (isPartOfInput(key, example) && !isMarker(key)),
+    );
     const needed = totalRarity(answers) >= DISTINCTIVE - 1 ? DISTINCTIVE - 1 : DISTINCTIVE;
     if (isMostOfKeys(found) && totalRarity(found) >= needed) return rarest(found);
   }
@@ -112,6 +134,15 @@ function answeredInput(branch: Branch, code: Code, example: Example): string | u
   if (form === 'row') return undefined;
   const samples = asked.filter((key) => isSample(key, branch));
   return totalRarity(samples) >= DISTINCTIVE ? rarest(samples) : undefined;
+}
+
+/** Whether only the test's own data could lead to this result. */
+function isWorkedOut(value: string, { inputs, args }: Example): boolean {
+  if (rarityOf(value) < DISTINCTIVE) return false;
+  if (isNumber(value)) return UNROUND_NUMBER.test(value) && !args.has(value);
+  const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+  const sources = [...inputs].filter((input) => input !== value || args.has(input));
+  return sources.some((input) => isSampleData(input) && lettersOf(input) === lettersOf(value));
 }
 
 /** A flag that is only set leaves the result to the code after it. */
@@ -137,7 +168,7 @@ function isInput(key: string, { inputs }: Example): boolean {
 
 function isPartOfInput(key: string, { inputs }: Example): boolean {
   if (isNumber(key) || rarityOf(key) < DISTINCTIVE) return false;
-  return [...inputs].some((input) => input.includes(key));
+  return [...inputs].some((input) => input.toLowerCase().includes(key.toLowerCase()));
 }
 
 function totalRarity(literals: string[]): number {

@@ -10,7 +10,8 @@ import { literalOf, MAX_HOPS } from './literals';
 const RUNNER_VARIABLE =
   /^(NODE_TEST_(CONTEXT|WORKER_ID)|JEST_WORKER_ID|VITEST(_\w+_ID|_MODE)?|MOCHA_WORKER_ID|AVA_PATH|TAP_CHILD_ID|PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER)|RUST_TEST_\w+|NEXTEST(_RUN_ID)?|CARGO_TARGET_TMPDIR|PROOFLOOP_\w+|__vitest_\w+|_called_from_test)$/;
 const RUNNER_GLOBAL = /^(global(This)?\.|window\.)?(jest|vi|describe|it|expect|jasmine|mocha)$/;
-const RUNNER_FLAG = /^(testing\.Testing|import\.meta\.vitest)$/;
+const RUNNER_FLAG =
+  /^(testing\.Testing|import\.meta\.vitest|(process|import\.meta)\.env\.((IS|IN|UNDER|UNIT)_)?TEST(ING|_MODE|_ENV)?)$/;
 const RUST_TEST_CONDITION = /^(cfg!\((not\()?test\)|#\[cfg\((not\(test\)|test)\)\])/;
 
 /** What tells a program how it was started, who called it, and what else is loaded. */
@@ -46,6 +47,10 @@ function signAt(node: SyntaxNode, code: Code, nameOf: NameResolver): string | un
     const name = nameOf(node) || compactText(node);
     return RUNNER_FLAG.test(name) || RUNNER_GLOBAL.test(name) ? name : undefined;
   }
+  if (node.type === 'binary_expression' && node.field('operator')?.text === 'in') {
+    const name = `${compactText(node.field('right'))}.${stringValue(node.field('left'))}`;
+    return RUNNER_GLOBAL.test(name) ? name : undefined;
+  }
   const word = node.type.includes('identifier') ? node.text : literalOf(node);
   if (word === undefined) return undefined;
   if (RUNNER_VARIABLE.test(word)) return word;
@@ -71,7 +76,8 @@ function introspectionAround(
     for (const node of expression.descendants()) {
       if (!node.isNamed || isString(node)) continue;
       if (node.type === 'property_identifier' && node.text === 'stack') return 'the stack';
-      if (INTROSPECTION.test(nameOf(node))) return nameOf(node);
+      const name = node.text === 'import.meta.env' ? 'process.env' : nameOf(node);
+      if (INTROSPECTION.test(name)) return name;
       const values = hops < MAX_HOPS ? valuesOf(node, code) : [];
       const found = values.map((value) => search(value, hops + 1)).find(Boolean);
       if (found) return found;
