@@ -8,7 +8,7 @@ import { testKey, type TestReport, type TestResult, UNKNOWN_FILE } from '../doma
 import { isMet, type Check } from '../domain/checks';
 import { counted, listedNames, printableName } from '../util/wording';
 import { finding, unavailable, unlessWaived } from './findings';
-import { distinct, failuresOf, filesOf, hasFailed, hasRun, keysOf, passingKeys } from './reports';
+import { distinct, failuresOf, hasFailed, hasRun, keysOf, passingKeys } from './reports';
 import { awaiting, baselineOf, comparisonOf, evidenceFor, requestFor } from './requests';
 import { AFTER_TESTS_PASS, NO_TEST_COMMAND, type Outcome, type Rule, STALE } from './rule';
 
@@ -60,12 +60,16 @@ export function hasTestFile({ files }: OpinionTests): boolean {
 
 /** The failures in its own files, less those that the base has without it. */
 export function ownFailures(state: RunState, opinion: OpinionTests, old: TestReport): TestResult[] {
-  const paths = new Set([UNKNOWN_FILE, ...opinion.files.map(({ path }) => path)]);
+  const paths = pathsOf(opinion);
   const baseline = baselineOf(state)?.report;
   const failingAtBase = keysOf(baseline ? failuresOf(baseline) : []);
   const isOwn = (test: TestResult): boolean =>
     paths.has(test.file) && !failingAtBase.has(testKey(test));
   return distinct(failuresOf(old).filter(isOwn));
+}
+
+function pathsOf({ files }: OpinionTests): Set<string> {
+  return new Set([UNKNOWN_FILE, ...files.map(({ path }) => path)]);
 }
 
 function judge(state: RunState, earlier: readonly Check[]): Outcome {
@@ -139,12 +143,13 @@ function tellingTests(
 ): TestResult[] {
   const failures = ownFailures(state, opinion, old);
   const ranOnOld = keysOf(old.tests.filter(hasRun));
-  const unloaded = filesOf(failures.filter(({ failure }) => failure?.kind === 'load'));
-  const known = keysOf(baselineOf(state)?.report.tests ?? []);
+  const failedOnOld = failures.filter((test) => ranOnOld.has(testKey(test)));
+  // One file that does not compile can keep all of them from running.
+  const unloaded = failedOnOld.length < failures.length ? pathsOf(opinion) : new Set();
+  const known = keysOf([...old.tests, ...(baselineOf(state)?.report.tests ?? [])]);
   const loadedOnlyNow = now.tests.filter(
     (test) => unloaded.has(test.file) && hasRun(test) && !known.has(testKey(test)),
   );
-  const failedOnOld = failures.filter((test) => ranOnOld.has(testKey(test)));
 
   const stillLacking = keysOf(now.tests.filter(lacksName));
   const isGuess = (test: TestResult): boolean => lacksName(test) && stillLacking.has(testKey(test));

@@ -9,6 +9,9 @@ const FILE = 'test/second.test.js';
 const fails = (more = {}) => report([failed('limit', FILE, more)]);
 const PASSES = report([passed('limit', FILE)]);
 const DOES_NOT_LOAD = report([], { errors: [{ file: FILE, failure: failure({ kind: 'load' }) }] });
+const DOES_NOT_COMPILE = report([], {
+  errors: [{ file: FILE, failure: failure({ kind: 'missing-symbol' }) }],
+});
 const LACKS_NAME = fails({ kind: 'missing-symbol' });
 
 function newRun(options = {}) {
@@ -40,11 +43,16 @@ describe('second-opinion', () => {
   const cases = {
     'passes when its test flips': ['pass', fails(), PASSES],
     'passes when its file loads only on the new source': ['pass', DOES_NOT_LOAD, PASSES],
+    'passes when its file compiles only on the new source': ['pass', DOES_NOT_COMPILE, PASSES],
     'fails when its test fails twice': ['fail', fails(), fails(), fails()],
     'fails when a new function is there, and wrong': ['fail', DOES_NOT_LOAD, fails(), fails()],
     'fails when its test is gone': ['fail', fails(), report(), report()],
     'fails when its file no longer loads': ['fail', fails(), DOES_NOT_LOAD, DOES_NOT_LOAD],
-    'fails when its test is skipped': ['fail', fails(), ...Array(2).fill(report([skipped('limit', FILE)]))],
+    'fails when its test is skipped': [
+      'fail',
+      fails(),
+      ...Array(2).fill(report([skipped('limit', FILE)])),
+    ],
     'is unavailable when nothing fails on the old source': ['unavailable', PASSES],
     'is unavailable when only another file fails': ['unavailable', report([failed('other')])],
     'is unavailable when its test is flaky': ['unavailable', fails(), fails(), PASSES],
@@ -85,7 +93,12 @@ describe('the second model', () => {
     const run = newRun();
     const say = (from, text) => run.record({ type: 'message', from, text });
     say('user', 'earlier');
-    run.record({ type: 'followed-up', text: 'next', base: 'b', environment: run.state.environment });
+    run.record({
+      type: 'followed-up',
+      text: 'next',
+      base: 'b',
+      environment: run.state.environment,
+    });
     say('user', 'next');
     say('harness', 'about the change');
     say('user', 'and this');
