@@ -48,10 +48,11 @@ describe('builds', () => {
 
     assertVerified(run);
     assert.match(checkOf(run, 'tests-pass').detail, /output of `make build`/);
-    assert.equal(project.trace('builds'), '..');
+    // The old source, the new, and the new with marks.
+    assert.equal(project.trace('builds'), '...');
     assert.equal(project.read('dist/slug.js'), OLD);
     const builds = [...run.session.state.evidence.values()].map(({ report }) => report.build);
-    assert.equal(builds.filter(({ durationMs }) => durationMs > 0).length, 2);
+    assert.equal(builds.filter(({ durationMs }) => durationMs > 0).length, 3);
   });
 
   it('does not verify a breaking change on old output, even if that is carried', async () => {

@@ -64,7 +64,7 @@ describe('fix-proven', () => {
     ],
   ] as const) {
     it(`refuses ${name}`, async () => {
-      const run = await checkWith(UNCOVERED, change);
+      const run = await checkWith(UNCOVERED, change, { kind: 'fix' });
 
       assertUnverified(run, { 'tests-pass': 'pass', 'fix-proven': 'fail' });
       assert.match(checkOf(run, 'fix-proven').detail, detail);
@@ -125,7 +125,7 @@ describe('fix-proven', () => {
 
     assertVerified(await session.verify({ signal: new AbortController().signal }));
     assertVerified(await project.verify());
-    assert.deepEqual([project.trace('suite'), project.trace('seen')], ['..', 'nnnn']);
+    assert.deepEqual([project.trace('suite'), project.trace('seen')], ['..', 'nnnnn']);
 
     assertVerified(await project.verify({ fresh: true }));
     assert.equal(project.trace('suite'), '....');
