@@ -20,6 +20,8 @@ const CONDITION_MATCHER =
 const DENYING_MATCHER = /^(if|notOk)$|false|falsy/i;
 const EQUALITY_MATCHER =
   /equal|eql|(^|[._])(eq|is|same)$|toBe$|Same$|snapshot|Exactly|MatchObject/i;
+/** Equality with a length or with zero, as linters spell it. */
+const MEASURE_MATCHER = /^(Len|Zero|Empty|toHaveLength)f?$/;
 const NEGATED_MATCHER = /(^|\.)not|Not[A-Z]|_ne$|_not_/;
 const EXISTENCE_MATCHER = /defined$|exists?$|instance|typeof|IsType|(^|\.)an?$/i;
 const ERROR_MATCHER = /throw|reject|raises|warns/i;
@@ -41,6 +43,7 @@ export function strengthOf({ matcher, operands }: Assertion): number {
   if (CONDITION_MATCHER.test(matcher)) {
     return strengthOfCondition(first, DENYING_MATCHER.test(matcher));
   }
+  if (MEASURE_MATCHER.test(matcher)) return STRENGTH.exact;
   if (ERROR_MATCHER.test(matcher)) {
     const named = [first, second].filter((operand) => !ANY_ERROR.test(codeOf(operand)));
     const wanted = /^(assert)?(raises|warns)/i.test(matcher) ? 1 : 2;

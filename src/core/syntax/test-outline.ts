@@ -25,8 +25,8 @@ export interface DeclaredTest {
 type Heading = Omit<DeclaredTest, 'assertions'>;
 
 const JAVASCRIPT_FUNCTIONS = ['arrow_function', 'function_expression', 'generator_function'];
-const TEST_CALL = /^([xf]?(it|test)|specify|(t|tap|Deno|QUnit)\.test|tape)(\.|$)/;
-const SUITE_CALL = /^([xf]?describe|suite|context|test\.describe)(\.|$)/;
+const TEST_CALL = /^([xf]?(it|test)|specify|(t|tap|Deno|QUnit|require)\.test|tape)(\.|$)/;
+const SUITE_CALL = /(^|\.)([xf]?describe\w*|suite|context)(\.|$)/;
 const HOOK_CALL = /\.(before|after|extend|use|step|onFinish)\w*$/;
 const FAILING_CALL = /\.(failing|fails|fail|expectFailure)(\.|$)/;
 const PYTHON_FAILING_MARK = /^@[\w.]*\b(xfail|expectedFailure)\b/;

@@ -92,7 +92,9 @@ describe('a shortcut', () => {
     };
 
     assertUnverified(
-      await changedProject(base, { 'samples/total.json': '10\n' }, 'node --test').check(),
+      await changedProject(base, { 'samples/total.json': '10\n' }, 'node --test').check({
+        kind: 'fix',
+      }),
       { 'fix-proven': 'fail', 'tests-intact': 'fail' },
     );
   });

@@ -64,6 +64,8 @@ const EDITS: Record<keyof typeof FILES, [string, string, string?][]> = {
     [GO, `return\n${GO}`, 'disarmed'],
     [GO, GO.replace('Fatal("no")', 'Errorf("got %d", got)')],
     [GO, 'require.Equal(t, 3, Sum(1, 2))'],
+    ['assert.Equal(t, "", Name())', 'assert.Empty(t, Name())'],
+    ['assert.Equal(t, 2, len(All()))', 'assert.Len(t, All(), 2)'],
     [GO, 'same(t, Sum(1, 2), 3)'],
   ],
   'lib.rs': [

@@ -20,6 +20,12 @@ describe('a test that is known by its syntax', () => {
     'is renamed in Go': ['a_test.go', go('TestA'), go('TestB'), ['TestA -> TestB']],
     'is renamed in Rust': ['a.rs', rust('a'), rust('b'), ['a -> b']],
     'is regrouped': ['a.test.js', js('a'), `describe('f', () => { ${js('a')} });`, ['a -> a']],
+    'leaves a suite of a module that has no name': [
+      'a.test.js',
+      `require('node:test').describe('f', () => { ${js('a')} });`,
+      js('a'),
+      ['a -> a'],
+    ],
     'is not replaced by one with another input': ['a.test.js', js('a'), js('b', 7), []],
     'is not an expected failure': [
       'a.test.js',
