@@ -76,8 +76,9 @@ class TextReporter implements Reporter {
 
     const facts = [`Run ${id}`];
     if (mode !== 'check' && !stop && options.model) facts.push(`Model: ${options.model}`);
-    if (mode !== 'ask')
+    if (mode !== 'ask') {
       facts.push(`Tests: ${this.flags.testCommand ?? options.testCommand ?? 'none found'}`);
+    }
     this.print([this.style.bold(shortened(goal, 300)), this.style.dim(facts.join(' · '))]);
   }
 
