@@ -44,12 +44,14 @@ export function kindToOffer(state: RunState, refusal: Refusal): ChangeKind | und
   const known = fitting.find(isKnownByFiles);
   if (known) return known;
   const lacksSomethingElse = isKnownByFiles(refusal.kind) && refusal.kind.fits(comparison, state);
-  if (lacksSomethingElse || !changesProduct(comparison)) return undefined;
+  // A proof that cannot be made here says nothing against the kind.
+  const isUndecided = refusal.proof.status === 'unavailable';
+  if (lacksSomethingElse || isUndecided || !changesProduct(comparison)) return undefined;
 
   const changesTests = comparison.changes.some(({ inTests }) => inTests);
   for (const name of likelyKinds(state, refusal, changesTests)) {
     const kind = fitting.find((each) => each.name === name);
-    if (kind && !isRefused(refusal.proofAs(kind))) return kind;
+    if (kind && refusal.proofAs(kind)?.status !== 'fail') return kind;
   }
   return undefined;
 }

@@ -37,7 +37,9 @@ describe('a file that is named like a script that runs tests', () => {
     });
     project.write({ 'tools/run-tests.js': driver(0) });
 
-    assertUnverified(await project.check({ testCommand: 'npm test' }), { 'fix-proven': 'fail' });
+    assertUnverified(await project.check({ testCommand: 'npm test', kind: 'fix' }), {
+      'fix-proven': 'fail',
+    });
   });
 });
 

@@ -39,7 +39,7 @@ function dependencies(installMismatches, more) {
 describe('the proof of the other kinds', () => {
   checkTable('fix-proven', {
     'documents and comments': docs([README, COMMENT], PASSES),
-    'code as docs': docs([README, CODE], refused(/`src\/cart.js:7` changes code/)),
+    'code as docs': docs([README, CODE], refused(/`src\/cart.js:7` changes code.*kind `/)),
     'a loaded document as docs': docs(
       [edited('help.md', { loadedBy: SOURCE_FILE })],
       refused(/`help.md` is loaded by `src\/cart.js`/),
@@ -156,6 +156,15 @@ describe('a check that names no kind', () => {
       assert.equal(purposesOf(state).join(' '), purposes);
     });
   }
+
+  it('offers a refactoring, and never takes it', () => {
+    const { verdict, nextSteps } = resultOf(runOf({ changes: [CODE], runs: GREEN }).state);
+
+    assert.deepEqual(
+      [verdict, nextSteps[0].type, nextSteps[0].kind],
+      ['unverified', 'set-kind', 'refactor'],
+    );
+  });
 
   it('is no task: there, a document is not taken for the fix', () => {
     const { verdict, nextSteps } = resultOf(
