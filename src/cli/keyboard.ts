@@ -29,7 +29,10 @@ export class Keyboard implements LastLine {
   #hasEnded = false;
 
   constructor() {
-    if (process.platform !== 'win32') process.on('SIGCONT', () => void this.#open());
+    if (process.platform === 'win32') return;
+    process.on('SIGCONT', () => {
+      void this.#open();
+    });
   }
 
   /** Hands over each line from now on, until `stop`. */

@@ -19,8 +19,9 @@ export function editText(patches: FilePatch[], style: Style, namedPath?: string)
   const lines = patches.slice(0, MOST_FILES).flatMap(({ path, patch }) => {
     const heading = path === namedPath ? [] : [style.bold(printableName(path))];
     // The output of a run ends up in logs.
-    if (isSecret(path))
+    if (isSecret(path)) {
       return [...heading, style.dim('It may hold secrets, so its lines are not shown.')];
+    }
     return [...heading, ...hunkLines(redact(patch, keysInEnvironment()), style)];
   });
   if (patches.length > MOST_FILES) lines.push(moreLine(patches.length - MOST_FILES, 'file', style));

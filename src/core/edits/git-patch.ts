@@ -1,7 +1,8 @@
 // One file's change in git's own format, which is exact: line ends, modes, links and any bytes.
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
-import { deflateSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { deflate } from 'node:zlib';
 import type { FileVersion } from '../domain/files';
 import { NO_FILE } from './file-names';
 import { sameBytes } from './pending-files';
@@ -26,17 +27,21 @@ const BASE_85 =
 const LINE_LENGTHS = BASE_85.slice(10, 62);
 
 /** Empty if nothing changed. Null means that there is no such file. */
-export function gitPatch(path: string, before: PatchSide | null, after: PatchSide | null): string {
+export async function gitPatch(
+  path: string,
+  before: PatchSide | null,
+  after: PatchSide | null,
+): Promise<string> {
   const isSameContent = sameBytes(before?.bytes ?? null, after?.bytes ?? null);
   if (isSameContent && before?.mode === after?.mode) return '';
   if (before && after && (before.mode === 'link') !== (after.mode === 'link')) {
-    return gitPatch(path, before, null) + gitPatch(path, null, after);
+    return (await gitPatch(path, before, null)) + (await gitPatch(path, null, after));
   }
   const names = `diff --git ${quotedName(`a/${path}`)} ${quotedName(`b/${path}`)}\n`;
   const header = names + modeLines(before, after);
   if (isSameContent) return header;
   const index = `index ${blobId(before)}..${blobId(after)}\n`;
-  return header + index + bodyOf(path, before, after);
+  return header + index + (await bodyOf(path, before, after));
 }
 
 function modeLines(before: PatchSide | null, after: PatchSide | null): string {
@@ -53,12 +58,16 @@ function blobId(side: PatchSide | null): string {
   return createHash('sha1').update(`blob ${side.bytes.length}\0`).update(side.bytes).digest('hex');
 }
 
-function bodyOf(path: string, before: PatchSide | null, after: PatchSide | null): string {
+async function bodyOf(
+  path: string,
+  before: PatchSide | null,
+  after: PatchSide | null,
+): Promise<string> {
   const oldBytes = before?.bytes ?? NO_BYTES;
   const newBytes = after?.bytes ?? NO_BYTES;
   // Text in another encoding goes as binary, so that the patch survives being handled as UTF-8.
   if ([oldBytes, newBytes].some((bytes) => bytes.includes(0) || !isUtf8(bytes))) {
-    return `GIT binary patch\n${binaryLiteral(newBytes)}${binaryLiteral(oldBytes)}`;
+    return `GIT binary patch\n${await binaryLiteral(newBytes)}${await binaryLiteral(oldBytes)}`;
   }
   const hunks = formatHunks(oldBytes.toString(), newBytes.toString());
   if (hunks === '') return '';
@@ -76,8 +85,8 @@ function quotedName(name: string): string {
   return escaped === name ? name : `"${escaped}"`;
 }
 
-function binaryLiteral(bytes: Buffer): string {
-  const packed = deflateSync(bytes);
+async function binaryLiteral(bytes: Buffer): Promise<string> {
+  const packed = await promisify(deflate)(bytes);
   const lines = [`literal ${bytes.length}`];
   for (let start = 0; start < packed.length; start += LINE_LENGTHS.length) {
     const part = packed.subarray(start, start + LINE_LENGTHS.length);

@@ -22,7 +22,7 @@ export async function wholePatch(run: RunContext): Promise<WholePatch> {
   const whole: WholePatch = { patch: '', omitted: [] };
   for (const path of changedFiles(run.log.state)) {
     try {
-      whole.patch += gitPatch(posix.join(folder, path), ...(await sidesOf(run, path)));
+      whole.patch += await gitPatch(posix.join(folder, path), ...(await sidesOf(run, path)));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       whole.omitted.push(path);

@@ -24,7 +24,7 @@ function sidesIn(folder) {
 }
 
 describe("a run's patch", () => {
-  it('carries every kind of file through git apply, both ways', function () {
+  it('carries every kind of file through git apply, both ways', async function () {
     if (process.platform === 'win32') this.skip();
     const root = tempRepo({
       crlf: '\ufeffa\r\nb\r\n',
@@ -51,14 +51,15 @@ describe("a run's patch", () => {
     chmodSync(join(root, 'script'), 0o755);
     const after = sidesIn(root);
     const patchOf = (name) => gitPatch(name, before[name] ?? null, after[name] ?? null);
+    const patchFor = async (some) => (await Promise.all(some.map(patchOf))).join('');
     const names = Object.keys({ ...before, ...after });
     git(root, ['stash', '--include-untracked']);
 
-    git(root, ['apply'], names.map(patchOf).join(''));
+    git(root, ['apply'], await patchFor(names));
     assert.deepEqual(sidesIn(root), after);
 
     const reversible = names.filter((name) => name !== 'linked');
-    git(root, ['apply', '--reverse'], reversible.map(patchOf).join(''));
+    git(root, ['apply', '--reverse'], await patchFor(reversible));
     assert.deepEqual(sidesIn(root), { ...before, linked: after.linked });
   });
 
