@@ -1,5 +1,4 @@
 // A runner knows a test by its name alone. Its syntax shows that it lives on under another.
-import { posix } from 'node:path';
 import type { Comparison } from '../domain/evidence';
 import type { Declaration } from '../domain/test-edits';
 import { testKey, type TestResult } from '../domain/tests';
@@ -66,5 +65,9 @@ function mayHold(name: string, title: string): boolean {
 export function isSameFile(declared: string, reported: string): boolean {
   if (declared === reported) return true;
   const isCompiled = /\.[cm]?tsx?$/.test(declared) && /\.[cm]?js$/.test(reported);
-  return isCompiled && posix.parse(declared).name === posix.parse(reported).name;
+  return isCompiled && stemOf(declared) === stemOf(reported);
+}
+
+function stemOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.'));
 }

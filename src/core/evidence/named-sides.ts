@@ -19,8 +19,9 @@ export async function roleByOptions(file: ChangedFile, options: RunOptions): Pro
   if (matchesAny(path, options.tests ?? [])) {
     return role === 'source' || role === 'mixed' ? 'support' : role;
   }
-  if (!matchesAny(path, options.source ?? []) || role === 'mixed' || role === 'snapshot')
+  if (!matchesAny(path, options.source ?? []) || role === 'mixed' || role === 'snapshot') {
     return role;
+  }
   return (await declaresTests(file)) ? role : 'source';
 }
 

@@ -56,8 +56,9 @@ function tokensInReach(
 ): SyntaxNode[] {
   const reached = new Set([start]);
   for (const node of reached) {
-    for (const name of node.descendants('identifier'))
+    for (const name of node.descendants('identifier')) {
       reached.add(definitions.get(name.text) ?? start);
+    }
   }
   return [...reached].flatMap(tokensOf);
 }
