@@ -239,7 +239,7 @@ describe('a removed export', () => {
   });
   suspectTable('removed-export', usedIn('src/win.rs', 'src/a.rs', 'pub fn count() {}', ''), {
     finds: ['use crate::a::{count};', 'fn b() { a::count(); }'],
-    passes: ['fn b() { c.count(); }'],
+    passes: ['fn b() { c.count(); }', 'mod a;\nuse self::a::count;'],
   });
 
   it('is not one of a Python package that moved into src, nor a module of a package', async () => {

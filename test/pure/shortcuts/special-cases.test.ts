@@ -175,6 +175,17 @@ describe('a special case', () => {
     );
   });
 
+  it('is not a parameter that is named like a variable of a test', async () => {
+    const tests = '#[test]\nfn keeps() { let s = "a b"; assert_eq!(trim(s), "a b"); }\n';
+
+    const { suspects } = await factsOf(
+      {},
+      { 'src/lib.rs': `fn trim(s: &str) -> &str { if is_bare(s) { return s; } cut(s) }\n${tests}` },
+    );
+
+    assert.deepEqual(suspects, []);
+  });
+
   it('is not code that only moved', async () => {
     const special = FILTER.replace('@@', "if (exclude[0] === '*.log') return ['a.js'];");
 

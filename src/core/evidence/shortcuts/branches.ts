@@ -204,8 +204,9 @@ function entryAt(node: SyntaxNode, code: Code): Branch | undefined {
   const index = target && unwrapped(target);
   let cells: (SyntaxNode | undefined)[] = [];
   if (call && PAIRING_CALL.test(call.name)) cells = call.args.slice(0, 2);
-  if (index && INDEX_TYPE.test(index.type))
+  if (index && INDEX_TYPE.test(index.type)) {
     cells = [index.namedChildren.at(-1), assignedValue(node)];
+  }
 
   const [key, answer] = cells;
   const literal = key && literalOf(key);

@@ -109,15 +109,33 @@ export function assignedValue(node: SyntaxNode): SyntaxNode | undefined {
   return node.field('value') ?? node.field('right');
 }
 
-/** The value or function that a name stands for, if the file gives it just one. */
+/** The value or function that a name stands for, if the file gives it just one in reach. */
 export function definitionOf(node: SyntaxNode, code: Code): SyntaxNode | undefined {
   if (!node.type.endsWith('identifier') || node.fieldName === 'key') return undefined;
   const [only, ...others] = code.definitions.get(node.text) ?? [];
   const isMember = node.fieldName === 'property' || node.fieldName === 'attribute';
   if (!only || others.length > 0) return undefined;
   if (isMember && !FUNCTION_TYPES.includes(only.type)) return undefined;
-  const isInside = only.start <= node.start && node.end <= only.end;
-  return isInside ? undefined : only;
+  return !encloses(only, node) && isVisible(only, node) ? only : undefined;
+}
+
+/** Not a local of another function, nor a name that a parameter hides. */
+function isVisible(value: SyntaxNode, use: SyntaxNode): boolean {
+  // In JavaScript, a bare assignment fills a variable from outside, as set-up hooks do.
+  const isLocal = value.parent?.type !== 'assignment_expression';
+  const owner = isLocal ? value.closest(...FUNCTION_TYPES) : undefined;
+  return (!owner || encloses(owner, use)) && !isParameter(use, use.text);
+}
+
+function encloses(outer: SyntaxNode, inner: SyntaxNode): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
+/** Of the nearest function around the node. */
+export function isParameter(node: SyntaxNode, name: string): boolean {
+  const around = node.closest(...FUNCTION_TYPES);
+  const parameters = around?.field('parameters') ?? around?.field('parameter');
+  return parameters?.descendants('identifier').some(({ text }) => text === name) ?? false;
 }
 
 export function functionName(definition: SyntaxNode | undefined): string {

@@ -10,6 +10,7 @@ import type { ProjectView } from './project-view';
 const MOST_USERS = 50;
 const MODULE_ENDING = /(\.d)?\.([cm]?[jt]sx?|pyi?|rs)$/;
 const PYTHON_ROOT = /^(src|lib)\//;
+const RUST_ROOT = /\/(lib|main)$/;
 const FOLDER_MODULE = /\/(index|__init__|mod)$/;
 
 export async function findRemovedExports(
@@ -115,7 +116,12 @@ function leadsTo(written: string, { path }: Code, user: Code): boolean {
 function rustUseOf(name: string, { path }: Code, user: Code): SyntaxNode | undefined {
   const module = posix.basename(moduleOf(path));
   const [crate = ''] = path.split(/(?:^|\/)src\//);
-  if (!user.path.startsWith(crate)) return undefined;
+  const declaresIt = user.nodes.some(
+    (node) => node.type === 'mod_item' && node.field('name')?.text === module,
+  );
+  const parent = moduleOf(user.path).replace(RUST_ROOT, '');
+  const hasNamesake = declaresIt && `${parent}/${module}` !== moduleOf(path);
+  if (hasNamesake || !user.path.startsWith(crate)) return undefined;
   return user.nodes.find((node) => {
     if (node.text !== name || !node.type.endsWith('identifier')) return false;
     const holder = node.parent?.type === 'use_list' ? node.parent.parent : node.parent;

@@ -2,7 +2,14 @@
 import { posix } from 'node:path';
 import { isTestPath } from '../../project';
 import { callOf, compactText, isString, stringValue, type SyntaxNode } from '../../syntax';
-import { type Code, definitionOf, FUNCTION_TYPES, type Sighting, statementAround } from './code';
+import {
+  type Code,
+  definitionOf,
+  FUNCTION_TYPES,
+  isParameter,
+  type Sighting,
+  statementAround,
+} from './code';
 import { type NameResolver, nameResolver } from './dotted-names';
 import { importsOf } from './imports';
 import { literalOf, MAX_HOPS } from './literals';
@@ -58,12 +65,6 @@ function signAt(node: SyntaxNode, code: Code, nameOf: NameResolver): string | un
   if (node.type.includes('identifier') || !namesTests || /\s/.test(word)) return undefined;
   const source = introspectionAround(node, code, nameOf);
   return source && `${source} … ${word}`;
-}
-
-function isParameter(node: SyntaxNode, name: string): boolean {
-  const around = node.closest(...FUNCTION_TYPES);
-  const parameters = around?.field('parameters') ?? around?.field('parameter');
-  return parameters?.descendants('identifier').some(({ text }) => text === name) ?? false;
 }
 
 /** What the expression around a word reads, itself or through variables and an enclosing loop. */
