@@ -1,5 +1,5 @@
 // The proofs of the kinds that claim to leave the product's code alone.
-import { type Check, PROOF_CHECK } from '../domain/checks';
+import { PROOF_CHECK } from '../domain/checks';
 import type { ComparedChange, Comparison } from '../domain/evidence';
 import type { InstallMismatch } from '../domain/nature';
 import type { RunState } from '../domain/state';
@@ -34,7 +34,7 @@ export const onlyDependenciesChanged = proofOf({
 });
 
 function proofOf({ shape, subject, judgeRest }: Claim): Rule['judge'] {
-  return (state: RunState, _earlier: readonly Check[]) => {
+  return (state) => {
     const comparison = comparisonOf(state);
     if (!comparison) return AFTER_TESTS_PASS;
     const misfits = describeMisfits(comparison, shape);

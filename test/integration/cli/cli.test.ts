@@ -167,7 +167,7 @@ describe('the command line', () => {
       'src/[new](x).js': '',
       'test/nasty.test.js': testFile(`require('../src/[new](x).js'); test('${nasty}', () => {});`),
     });
-    const report = (await project.cli('check', '--markdown', ...QUICK)).stdout;
+    const report = (await project.cli('check', '--kind', 'fix', '--markdown', ...QUICK)).stdout;
     project.write({
       'test/nasty.test.js': testFile(`test('${nasty}', () => { throw new Error('${nasty}'); });`),
     });
