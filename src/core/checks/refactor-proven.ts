@@ -71,8 +71,9 @@ export function describeRefactoring(
 
   const code = describeRunCode(state);
   if (code === undefined) return `${holding}, and no code that runs was added`;
-  if (evidence.some(isOfOldSource))
+  if (evidence.some(isOfOldSource)) {
     return `${holding}, and tests that hold on both versions run ${code}`;
+  }
   if (testCount < passedBefore) return `${holding}, and the present tests run ${code}`;
   return `${holding}, and ${isOne ? 'it runs' : 'they run'} ${code}`;
 }

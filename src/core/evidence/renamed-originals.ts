@@ -74,8 +74,9 @@ async function textsOf(workspace: Workspace, changes: ComparedChange[]): Promise
   for (const change of changes) {
     const before = await textOf(workspace, change.before);
     const after = await textOf(workspace, change.after);
-    if (before !== undefined && after !== undefined)
+    if (before !== undefined && after !== undefined) {
       files.push({ path: change.path, before, after });
+    }
   }
   return files;
 }

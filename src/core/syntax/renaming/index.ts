@@ -62,8 +62,9 @@ function counterpartsIn(tests: FileTexts[], moves: Map<string, string>): Counter
 function withNewPaths({ text, presentText }: Counterparts, moves: Map<string, string>): string {
   let result = text;
   for (const [from, to] of moves) {
-    if (!presentText.includes(from) && presentText.includes(to))
+    if (!presentText.includes(from) && presentText.includes(to)) {
       result = result.replaceAll(from, () => to);
+    }
   }
   return result;
 }
