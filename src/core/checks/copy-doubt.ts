@@ -1,15 +1,24 @@
 // A test that did not pass at the base may be one that no scratch copy can run. Then the base says
 // nothing about it, and weakening it would go unseen. The control tells the two cases apart.
 import type { RunState } from '../domain/state';
-import { testKey, type TestReport, type TestResult, UNKNOWN_FILE } from '../domain/tests';
+import {
+  testKey,
+  type TestReport,
+  type TestResult,
+  type TestSelection,
+  UNKNOWN_FILE,
+} from '../domain/tests';
 import { copyCannotRun, type ProofInputs } from './proof-inputs';
 import {
   failuresOf,
   filesOf,
   hasPassed,
   hasRun,
+  isSlow,
   keysOf,
+  MOST_TESTS_BY_NAME,
   passingKeys,
+  selectionByName,
   selectionOf,
   skippedIn,
   without,
@@ -48,11 +57,8 @@ export function tryInCopy(
 ): Outcome | undefined {
   if (doubtful.length === 0) return undefined;
 
-  // Their own files first, which is quick. Then the whole suite, in case they depend on others.
-  const ownFiles = selectionOf(doubtful);
-  const selections = ownFiles ? [ownFiles, undefined] : [undefined];
   let outcome: Outcome | undefined;
-  for (const only of selections) {
+  for (const only of widerAndWider(doubtful, inputs.suite.report)) {
     const request = requestFor(state, 'control', inputs.comparison.snapshot, only);
     const control = evidenceFor(state, request);
     if (!control) return awaiting(state, request);
@@ -62,6 +68,14 @@ export function tryInCopy(
     outcome = copyCannotRun(state, checkId, { tests, control });
   }
   return outcome;
+}
+
+/** The quickest first, and the whole suite last, in case the tests depend on others. */
+function widerAndWider(tests: TestResult[], suite: TestReport): (TestSelection | undefined)[] {
+  const ownFiles = selectionOf(tests);
+  if (!ownFiles) return [undefined];
+  const isWorthNaming = isSlow(suite) && tests.length <= MOST_TESTS_BY_NAME;
+  return isWorthNaming ? [selectionByName(tests), ownFiles, undefined] : [ownFiles, undefined];
 }
 
 /** Those that pass now and did not at the base, in a file where the base had trouble. */

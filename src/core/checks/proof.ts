@@ -11,7 +11,10 @@ import {
   failuresOf,
   filesOf,
   hasFailed,
+  hasPassed,
+  isSlow,
   keysOf,
+  MOST_TESTS_BY_NAME,
   passingKeys,
   selectionByName,
   selectionOf,
@@ -38,16 +41,30 @@ const SELECTIONS = {
   'failing-files': selectionOf,
   'whole-suite': () => undefined,
 };
-/** Below this, running less of a file saves less than a second attempt would cost. */
-const SLOW_RUN_MS = 5000;
 const TYPE_ERROR = /\bTS\d{4,5}\b/;
 
 export function findProof(state: RunState, inputs: ProofInputs): Proof {
+  const quick = proofByNewTests(state, inputs);
+  if (quick?.kind === 'proven' || quick?.kind === 'needs') return quick;
+
   const proof = findProofFrom(state, inputs, narrowestFirstRun(state, inputs));
   const retry = proof.kind === 'nothing-fails' && runThatMayLoad(state, inputs, proof.old);
   if (!retry) return proof;
   const second = findProofFrom(state, inputs, retry);
   return second.kind === 'proven' || second.kind === 'needs' ? second : proof;
+}
+
+/** Where a slow suite has only gained tests, those that passed at the base can prove nothing. */
+function proofByNewTests(state: RunState, inputs: ProofInputs): Proof | undefined {
+  const { suite, baseline, comparison } = inputs;
+  if (!isSlow(suite.report) || !comparison.testEdits?.onlyAdds) return undefined;
+  if (comparison.oldSource === state.base) return undefined;
+  const passedAtBase = baseline.report.tests.filter(hasPassed);
+  const fresh = without(suite.report.tests.filter(hasPassed), passedAtBase);
+  const only = selectionByName(fresh);
+  if (!only || fresh.length > MOST_TESTS_BY_NAME) return undefined;
+  const firstRun = { ...oldSourceRun(state, inputs, comparison.oldSource), only };
+  return attemptProof(state, inputs, { firstRun, laterRuns: 'failing-tests' });
 }
 
 /** One new import, or one type error, must not hide the other tests of a file. */
@@ -88,7 +105,7 @@ function findProofFrom(state: RunState, inputs: ProofInputs, firstRun: EvidenceR
 /** Whether the first run was slow, and most of its tests passed. */
 function isWorthNarrowing(state: RunState, firstRun: EvidenceRequest): boolean {
   const report = evidenceFor(state, firstRun)?.report;
-  if (!report || !firstRun.only || report.durationMs < SLOW_RUN_MS) return false;
+  if (!report || !firstRun.only || !isSlow(report)) return false;
   return report.tests.filter(hasFailed).length * 2 <= report.tests.length;
 }
 

@@ -12,6 +12,10 @@ export const hasPassed = ({ status }: TestResult): boolean => status === 'passed
 export const hasFailed = ({ status }: TestResult): boolean => status === 'failed';
 export const hasRun = (test: TestResult): boolean => hasPassed(test) || hasFailed(test);
 
+const SLOW_RUN_MS = 5000;
+/** The names go onto a command line. */
+export const MOST_TESTS_BY_NAME = 50;
+
 export function keysOf(tests: readonly TestRef[]): Set<string> {
   return new Set(tests.map(testKey));
 }
@@ -95,4 +99,9 @@ export function selectionByName(tests: readonly TestRef[]): TestSelection | unde
   const selection = selectionOf(tests);
   const names = new Set(tests.map(({ name }) => name));
   return selection && { ...selection, names: [...names].sort() };
+}
+
+/** Whether running a few of its tests by name saves more than a second attempt would cost. */
+export function isSlow({ durationMs }: TestReport): boolean {
+  return durationMs >= SLOW_RUN_MS;
 }

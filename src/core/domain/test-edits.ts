@@ -39,6 +39,8 @@ export const testEditsSchema = z.object({
   loosened: z.array(loosenedTestSchema),
   /** Edited files that still hold every value that they held. */
   extended: z.array(z.string()),
+  /** Every old test and helper is as it was. */
+  onlyAdds: z.boolean().optional(),
   bypassable: z.array(bypassableSchema),
   /** Tests that read expected output from these files, which the change wrote. */
   goldenReaders: z.array(z.object({ test: declarationSchema, files: z.array(z.string()) })),

@@ -12,8 +12,10 @@ import { declarationOf, type DeclaredTest, outlineTests } from '../syntax/test-o
 import {
   assertionCode,
   type ChangedText,
+  codeOf,
   isRenamed,
   literalsOf,
+  type PairedTests,
   pairTests,
   subtract,
 } from '../syntax/test-pairs';
@@ -61,6 +63,8 @@ async function read(
   for (const file of files) {
     if (await keepsItsValues(file)) extended.push(file.path);
   }
+  const isNewOrExtended = ({ path, before }: ChangedText): boolean =>
+    before === null || extended.includes(path);
   const bypassable: Bypassable[] = [];
   for (const { path, role, before, after } of changes) {
     if (role === 'source' || before === null) continue;
@@ -76,9 +80,15 @@ async function read(
       })),
     loosened: loosenedAmong(paired),
     extended,
+    onlyAdds: keepsAllTests(paired) && files.every(isNewOrExtended),
     bypassable,
     goldenReaders: await findGoldenReaders(changes, workspace, snapshot),
   };
+}
+
+function keepsAllTests({ before, pairs }: PairedTests): boolean {
+  const kept = pairs.filter((pair) => codeOf(pair.before.node) === codeOf(pair.after.node));
+  return kept.length === before.length;
 }
 
 async function keepsItsValues({ path, before, after }: ChangedText): Promise<boolean> {

@@ -11,7 +11,7 @@ const RED = failed('discounts');
 const EXTENDED = edited(OLD_FILE, { standsAlone: true });
 
 /** A fix that adds a test to an existing file, beside a file that it leaves alone. */
-function runsMade({ changes = [EXTENDED], runs = {}, facts = {}, before = undefined } = {}) {
+function runsMade({ changes = [EXTENDED], runs = {}, facts = {}, testEdits = undefined } = {}) {
   const within =
     (tests) =>
     ({ only }) =>
@@ -21,7 +21,7 @@ function runsMade({ changes = [EXTENDED], runs = {}, facts = {}, before = undefi
       );
   const run = runOf({
     changes: [edited(SOURCE_FILE), ...changes],
-    before,
+    testEdits,
     runs: {
       suite: within([SUM, NEW, OTHER]),
       baseline: within([SUM, OTHER]),
@@ -100,6 +100,23 @@ describe('the runs of a verdict', () => {
       'control: test',
       'old-source-again: test',
     ]);
+  });
+
+  describe('of a slow suite that only gained a test', () => {
+    const nothing = { renamed: [], loosened: [], extended: [], bypassable: [], goldenReaders: [] };
+    const slow = { facts: { durationMs: 60_000 }, testEdits: { ...nothing, onlyAdds: true } };
+
+    it('try that test alone on the old source', () => {
+      assert.deepEqual(startingWith('old-source:', runsMade(slow)), ['old-source: test']);
+    });
+
+    it('go on to its file if it passes there alone', () => {
+      const old = ({ only }) => report(only?.names ? [NEW] : [SUM, RED]);
+
+      const runs = runsMade({ ...slow, runs: { 'old-source': old } });
+
+      assert.deepEqual(startingWith('old-source:', runs), ['old-source: test', 'old-source: file']);
+    });
   });
 
   it('go back to the file for a test that cannot pass alone', () => {

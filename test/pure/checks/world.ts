@@ -138,6 +138,8 @@ function testEditsOf({ tests }) {
       return { file, name, line: 1, how: 'lost', assertion: 'assert(a)' };
     }),
     extended: [],
+    // It only chooses which tests are tried first, so even a false claim must prove nothing.
+    onlyAdds: true,
     bypassable: [],
     goldenReaders: [],
   };
