@@ -13,6 +13,7 @@ export { fixProven } from './fix-proven';
 export { changedCodeOf, type LinesRun, linesRun, type MeasuredLines } from './lines-run';
 export { isCacheable } from './machine-failure';
 export { complaintsOf, describeMissingInputs } from './missing-inputs';
+export { strengthKey, strengthOf } from './measured-strength';
 export { noShortcuts } from './no-shortcuts';
 export { noUnknownActions, unknownActions } from './no-unknown-actions';
 export { describeRefactoring, refactorProven } from './refactor-proven';
@@ -39,6 +40,13 @@ export {
   ownFailures,
   secondOpinionChecks,
 } from './second-opinion';
+export {
+  describeStrength,
+  describeSurvivor,
+  strengtheningMessage,
+  UNRUN_LINE,
+  weakSpots,
+} from './strength-wording';
 export { testsIntact } from './tests-intact';
 export { testsPass } from './tests-pass';
 export { changesProduct } from './shapes';

@@ -12,6 +12,7 @@ import { kindNameSchema, runOptionsSchema } from './options';
 import { opinionSchema } from './opinion';
 import { answerSchema, promptSchema } from './prompts';
 import { sandboxStateSchema } from './sandbox';
+import { measuredStrengthSchema } from './strength';
 import { environmentSchema } from './tests';
 
 /** Raise this, with a migration, whenever an older release could misread a new journal. */
@@ -83,7 +84,13 @@ export const runEventSchema = z.discriminatedUnion('type', [
     environment: environmentSchema,
   }),
   /** A new claim begins, which is measured against these files. */
-  event('followed-up', { text: z.string(), base: z.string(), environment: environmentSchema }),
+  event('followed-up', {
+    text: z.string(),
+    base: z.string(),
+    environment: environmentSchema,
+    /** It claims to add tests alone, whatever kind the run has. */
+    strengthens: z.boolean().optional(),
+  }),
   /** The latest follow-up was only a question. */
   event('follow-up-dropped', {}),
   /** The revision of a `check` names another commit by now. */
@@ -192,6 +199,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   /** One request to the second model. Its conversation is not stored. */
   event('opinion-spent', { usage: usageSchema.optional() }),
   event('opinion', { opinion: opinionSchema }),
+  event('strength', { strength: measuredStrengthSchema }),
   event('rejected', {}),
   event('stopped', { stop: stopSchema, verified: z.boolean().optional() }),
 

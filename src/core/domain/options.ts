@@ -45,6 +45,13 @@ export const runOptionsSchema = z.object({
   /** A second model writes tests of its own, from the task and the old files. */
   secondOpinion: z.boolean().optional(),
 
+  /** Faults are planted in the changed lines. That alone changes no verdict. */
+  strength: z.boolean().optional(),
+  /** The percentage that the check `tests-strong` asks for. */
+  minStrength: z.number().min(0).max(100).optional(),
+  /** Absent: the time of two runs of the suite, or a minute if that is more. */
+  strengthBudgetSeconds: z.number().positive().optional(),
+
   noProof: z.boolean().default(false),
   allowPreexisting: z.boolean().default(false),
   acceptTestChanges: z.array(z.string()).default([]),

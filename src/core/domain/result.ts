@@ -3,6 +3,7 @@ import type { Check, Finding } from './checks';
 import type { StopReason } from './events';
 import type { KindName } from './options';
 import type { SandboxResult } from './sandbox';
+import type { Strength } from './strength';
 
 /**
  * `stale`: the run finished, and the files have changed since. `untested`: it finished, and nothing
@@ -69,6 +70,8 @@ export interface RunResult {
   checks: Check[];
   changedFiles: string[];
   sandbox: SandboxResult;
+  /** Present once it is being measured, and only for the present files. */
+  strength?: Strength;
   counts: { turns: number; toolCalls: number; modelRequests: number };
   /** Present where prices are set. */
   cost?: number;

@@ -16,6 +16,7 @@ import type {
   WholePatch,
 } from './review';
 import type { RunState } from './state';
+import type { Strength } from './strength';
 
 export type { NextStep, Report, RunOutcome, RunResult } from './result';
 
@@ -72,6 +73,8 @@ export interface JudgingRequest {
 export interface RunRequest extends JudgingRequest {
   models: Models;
   message?: string;
+  /** The message asks for tests alone. As a follow-up it has the kind `tests`, for this once. */
+  strengthens?: boolean;
 }
 
 export interface VerifyRequest extends JudgingRequest {
@@ -137,6 +140,11 @@ export interface Session {
    * Labels the source hunks, reporting `refreshed` as it goes. It gives way to any other operation.
    */
   explain(request: ExplainRequest): Promise<Explanation>;
+  /**
+   * Plants faults in the changed lines. It reports `refreshed` as `result().strength` grows, and
+   * gives way as `explain` does. Undefined unless the suite has run on the present files.
+   */
+  measureStrength(request: ExplainRequest): Promise<Strength | undefined>;
   /**
    * Takes back the run's pending hunks that the proof does not need, as far as they can go together,
    * and verifies again. UsageError while a file is unsaved.

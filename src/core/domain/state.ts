@@ -3,10 +3,11 @@ import type { Comparison, Evidence } from './evidence';
 import type { FileChange, FileVersion, SnapshotId } from './files';
 import type { ConversationItem, ToolCall, ToolSpec } from './model';
 import type { Opinion } from './opinion';
-import type { RunOptions } from './options';
+import type { KindName, RunOptions } from './options';
 import type { Answer, Prompt } from './prompts';
 import type { HunkOwner } from './review';
 import type { SandboxState } from './sandbox';
+import type { MeasuredStrength } from './strength';
 import type { Environment } from './tests';
 
 export interface Action {
@@ -112,6 +113,10 @@ export interface FollowUp {
   earlierFiles: string[];
   /** The ignored files that a tool had written, and that the follow-up's base therefore holds. */
   earlierIgnored: string[];
+  /** The source files that the claim before it changed. */
+  earlierSource: string[];
+  /** For one that strengthens the tests: the kind that the run goes back to afterwards. */
+  interruptedKind?: KindName;
   editCount: number;
 }
 
@@ -191,4 +196,6 @@ export interface MutableRunState {
   opinions: Map<SnapshotId, Opinion>;
   /** The second model is at work. */
   awaitsOpinion: boolean;
+  /** By their keys. */
+  strengths: Map<string, MeasuredStrength>;
 }

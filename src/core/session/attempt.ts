@@ -20,6 +20,7 @@ interface Attempt {
 /** Lets the model work on the task until the run stops. To be called under the lock. */
 export function attemptWithModel(run: RunContext, request: RunRequest): Promise<void> {
   const options = { ...request.options };
+  if (request.strengthens) delete options.kind;
   // The model may finish in a later attempt, so what the user accepts is kept with the options.
   const accepted = request.decisions?.acceptTestChanges ?? [];
   if (accepted.length > 0) options.acceptTestChanges = accepted;
@@ -28,7 +29,7 @@ export function attemptWithModel(run: RunContext, request: RunRequest): Promise<
   let isFollowUp = false;
 
   async function chooseBase(): Promise<void> {
-    isFollowUp = await beginFollowUp(run, message);
+    isFollowUp = await beginFollowUp(run, request);
   }
 
   async function work(earlierOptions: RunOptions): Promise<Stop> {
@@ -68,9 +69,11 @@ async function recordAttempt(
 ): Promise<void> {
   const { log } = run;
   const earlierOptions = log.state.options;
-  const options = mergeOptions(earlierOptions, request.options);
-  const sandbox = await chooseSandbox(options.sandbox, log.state.sandbox);
+  const { sandbox: mode } = mergeOptions(earlierOptions, request.options);
+  const sandbox = await chooseSandbox(mode, log.state.sandbox);
   await attempt.chooseBase();
+  // A follow-up can change the kind.
+  const options = mergeOptions(log.state.options, request.options);
   const optionsChanged = JSON.stringify(options) !== JSON.stringify(earlierOptions);
   if (optionsChanged) log.record({ type: 'configured', options });
   log.record({ type: 'resumed' });

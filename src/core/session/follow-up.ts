@@ -1,4 +1,5 @@
 // A message to a verified run is a new claim. The proof of the earlier one says nothing about it.
+import type { RunRequest } from '../domain/session';
 import type { RunState, VersionOfProject } from '../domain/state';
 import { environmentOf, type RunContext } from '../evidence';
 import { changedFiles, editCount } from '../state';
@@ -8,13 +9,22 @@ const NEW_CLAIM =
   'What the user says next is a new task. It is judged against the files as they were verified, so it needs a change and a proof of its own. If it is only a question, finish with kind answer.';
 
 /** Moves the base if this message follows a verified claim. To be called before it is sent. */
-export async function beginFollowUp(run: RunContext, message: string): Promise<boolean> {
+export async function beginFollowUp(
+  run: RunContext,
+  { message = '', strengthens }: RunRequest,
+): Promise<boolean> {
   if (run.log.state.mode !== 'fix' || message.trim() === '') return false;
   dropAnsweredFollowUp(run);
   const base = await baseOfFollowUp(run);
   if (!base) return false;
   const { snapshot, environment } = base;
-  run.log.record({ type: 'followed-up', text: message.trim(), base: snapshot, environment });
+  run.log.record({
+    type: 'followed-up',
+    text: message.trim(),
+    base: snapshot,
+    environment,
+    strengthens,
+  });
   return true;
 }
 

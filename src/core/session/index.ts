@@ -1,3 +1,10 @@
+export {
+  describeStrength,
+  describeSurvivor,
+  strengtheningMessage,
+  UNRUN_LINE,
+  weakSpots,
+} from '../checks';
 export { decodeText, readable, revertHunks } from '../edits';
 export { defaultHome } from '../journal';
 export { kindNamed, KINDS } from '../kinds';

@@ -5,7 +5,7 @@ import { recover } from '../loop';
 import { withholdFromChildren } from '../process';
 import { settleRestore } from '../review';
 import { Queue } from '../util/concurrency';
-import { interruptExplaining } from './explaining';
+import { interruptIdleWork } from './idle-work';
 import type { RunLog } from './run-log';
 import { lockWorkspace } from './workspace-handle';
 
@@ -49,7 +49,7 @@ export class Operations {
     try {
       await this.#lockTurns.run(async () => {
         await this.#takeLock();
-        await interruptExplaining(this.run.workspace.root);
+        await interruptIdleWork(this.run.workspace.root);
         await this.#prepare();
       });
       const value = await work();

@@ -1,7 +1,9 @@
+import { strengthOf } from '../checks';
 import { type Check, type CheckStatus, isMet } from '../domain/checks';
 import type { Report, RunOutcome, RunResult } from '../domain/result';
 import { sandboxResultOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
+import { sumUp } from '../domain/strength';
 import { type Judgement, judgementOf } from '../kinds';
 import { changedFiles, costOf } from '../state';
 import { asAnswer, isQuestion } from './answer';
@@ -16,6 +18,7 @@ export function resultOf(state: RunState, judged: Judgement = judgementOf(state)
 function resultOfClaim(state: RunState, { kind, checks, offer }: Judgement): RunResult {
   const { turns, toolCalls, modelRequests } = state.totals;
   const outcome = outcomeOf(state, checks);
+  const measured = strengthOf(state);
   const judgement = {
     verdict: isVerified(outcome) ? 'verified' : 'unverified',
     outcome,
@@ -34,6 +37,7 @@ function resultOfClaim(state: RunState, { kind, checks, offer }: Judgement): Run
     counts: { turns, toolCalls, modelRequests },
     cost: costOf(state.totals, state.options),
     sandbox: sandboxResultOf(state),
+    strength: measured && sumUp(measured),
   };
 }
 

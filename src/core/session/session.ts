@@ -22,15 +22,24 @@ import type {
   WholePatch,
 } from '../domain/review';
 import type { RunState } from '../domain/state';
+import type { Strength } from '../domain/strength';
 import type { RunContext } from '../evidence';
 import type { Lock } from '../journal';
 import { directExecutor } from '../process';
-import { hunksInBuffer, listFiles, opinionPatches, patchesOfRun, previewUndo, wholePatch } from '../review';
+import {
+  hunksInBuffer,
+  listFiles,
+  opinionPatches,
+  patchesOfRun,
+  previewUndo,
+  wholePatch,
+} from '../review';
 import { changedFiles } from '../state';
 import { namedEncoding } from '../tools';
 import { attemptWithModel, attemptWithoutModel, sendMessage } from './attempt';
 import { explainWhileIdle, findUnneededHunks, refuseUnsaved } from './explaining';
 import { markdownOf } from './markdown';
+import { Measuring } from './measuring';
 import { Operations } from './operations';
 import { refuseOversizeText } from './options';
 import { Refresher } from './refresher';
@@ -47,6 +56,7 @@ export class RunSession implements Session {
   readonly #operations: Operations;
   readonly #refresher: Refresher;
   readonly #reviewing: Reviewing;
+  readonly #measuring: Measuring;
   /** By snapshot. */
   readonly #explanations = new Map<string, Explanation>();
   #latestExplanation: Explanation | undefined;
@@ -69,6 +79,7 @@ export class RunSession implements Session {
     this.#operations = new Operations(this.#run, log, lock);
     this.#refresher = new Refresher(this.#run, log, this.#operations, unsaved);
     this.#reviewing = new Reviewing(this.#run, this.#operations, this.#refresher);
+    this.#measuring = new Measuring(this.#run, this.#operations);
   }
 
   get state(): RunState {
@@ -80,7 +91,7 @@ export class RunSession implements Session {
   }
 
   result(): RunResult {
-    return resultOf(this.state);
+    return { ...resultOf(this.state), strength: this.#measuring.strength };
   }
 
   async run(request: RunRequest): Promise<RunResult> {
@@ -152,6 +163,11 @@ export class RunSession implements Session {
         this.#run.host.onProgress?.({ type: 'refreshed' });
       },
     });
+  }
+
+  async measureStrength(request: ExplainRequest): Promise<Strength | undefined> {
+    await this.refresh();
+    return this.#measuring.measure(request);
   }
 
   async undoUnneeded(request: UndoUnneededRequest): Promise<UnneededHunks & { result: RunResult }> {

@@ -1,5 +1,5 @@
 import type { EventOf } from '../domain/events';
-import type { MutableRunState, RunState, VersionOfProject } from '../domain/state';
+import type { FollowUp, MutableRunState, RunState, VersionOfProject } from '../domain/state';
 import { changedFiles } from './changed-files';
 
 /** The files as the run found them. Unlike the base of a follow-up, no model wrote any of them. */
@@ -12,14 +12,19 @@ export function editCount({ edits }: RunState): number {
 }
 
 export function addFollowUp(state: MutableRunState, event: EventOf<'followed-up'>): void {
+  const changes = state.comparisons.get(state.verified?.snapshot ?? event.base)?.changes ?? [];
+  restoreKind(state, state.followUps.at(-1));
   state.followUps.push({
     text: event.text,
     earlierBase: { snapshot: state.base, environment: state.baseEnvironment },
     earlierVerified: state.verified,
     earlierFiles: changedFiles(state),
     earlierIgnored: [...state.ignoredBefore.keys()],
+    earlierSource: changes.filter(({ inSource }) => inSource).map(({ path }) => path),
+    interruptedKind: event.strengthens ? (state.options.kind ?? 'fix') : undefined,
     editCount: editCount(state),
   });
+  if (event.strengthens) state.options = { ...state.options, kind: 'tests' };
   state.verified = undefined;
   state.stop = undefined;
   moveBase(state, { snapshot: event.base, environment: event.environment });
@@ -30,6 +35,12 @@ export function dropFollowUp(state: MutableRunState): void {
   if (!followUp) return;
   state.verified = followUp.earlierVerified;
   moveBase(state, followUp.earlierBase);
+  restoreKind(state, followUp);
+  if (state.followUps.at(-1)?.interruptedKind) state.options = { ...state.options, kind: 'tests' };
+}
+
+function restoreKind(state: MutableRunState, ended: FollowUp | undefined): void {
+  if (ended?.interruptedKind) state.options = { ...state.options, kind: ended.interruptedKind };
 }
 
 export function moveBase(state: MutableRunState, base: VersionOfProject): void {

@@ -51,6 +51,7 @@ export function initialState(started: EventOf<'started'>): MutableRunState {
     waivers: new Set(),
     opinions: new Map(),
     awaitsOpinion: false,
+    strengths: new Map(),
   };
 }
 
@@ -174,6 +175,9 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
     case 'opinion':
       state.opinions.set(event.opinion.base, event.opinion);
       state.awaitsOpinion = false;
+      break;
+    case 'strength':
+      state.strengths.set(event.strength.key, event.strength);
       break;
     case 'rejected':
       state.totals.rejections++;
