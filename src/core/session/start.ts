@@ -13,7 +13,7 @@ import { findBuildCommand } from '../project';
 import { findTestCommand } from '../runners';
 import { headAndTail } from '../util/wording';
 import { baseNamed, DEFAULT_REVISION, keepWaivers } from './check-base';
-import { interruptExplaining } from './explaining';
+import { interruptIdleWork } from './idle-work';
 import { mergeOptions, refuseOversizeText } from './options';
 import { RunLog } from './run-log';
 import { RunSession } from './session';
@@ -80,7 +80,7 @@ async function start(host: Host, request: NewRun): Promise<Session> {
   const handle = await openHandle(host, request.root);
   const lock = await lockWorkspace(handle);
   try {
-    await interruptExplaining(handle.workspace.root);
+    await interruptIdleWork(handle.workspace.root);
     const log = await createLog(host, handle, request, options);
     if (request.mode !== 'check') {
       log.record({ type: 'message', from: 'task', text: firstMessage(log.state, request) });
