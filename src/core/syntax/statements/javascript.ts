@@ -42,8 +42,9 @@ export const javascript: Dialect = {
 
   spotOf(statement) {
     const { parent } = statement;
-    if (!parent || isErased(statement) || statement.closest('ambient_declaration'))
+    if (!parent || isErased(statement) || statement.closest('ambient_declaration')) {
       return undefined;
+    }
     if (parent.type === 'program') return { how: 'load', node: parent };
     if (isPrologue(statement)) return { how: 'inside', node: parent };
     return { how: isLoneBranch(statement) ? 'around' : 'before', node: statement };

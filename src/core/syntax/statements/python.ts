@@ -39,8 +39,9 @@ export const python: Dialect = {
   scopeName: (node) => nameOf(node, 'class_definition'),
 
   spotOf(statement) {
-    if (isFutureImport(statement))
+    if (isFutureImport(statement)) {
       return statement.parent && { how: 'load', node: statement.parent };
+    }
     return { how: 'before', node: statement };
   },
 
