@@ -34,6 +34,7 @@ export { sandboxNote, showsRefusedWrite } from './sandbox-note';
 export {
   canHaveOpinion,
   hasTestFile,
+  kindTakesOpinion,
   mayOfferOpinion,
   opinionOf,
   opinionRequest,

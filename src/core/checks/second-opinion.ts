@@ -23,8 +23,11 @@ const REMEDY = {
   userDecidesIf: 'you are sure that your change does all that the task asks',
 };
 
-export function secondOpinionChecks({ mode, options }: RunState): Rule[] {
-  if (mode !== 'fix' || !options.secondOpinion) return [];
+export function secondOpinionChecks({ mode, options, followUps }: RunState): Rule[] {
+  // Stronger tests change no source, and the opinion was asked for the claim before them.
+  const isStrengthening =
+    followUps.at(-1)?.interruptedKind !== undefined && options.kind === 'tests';
+  if (mode !== 'fix' || !options.secondOpinion || isStrengthening) return [];
   return [{ id: OPINION_CHECK, title: 'Independent tests pass', judge }];
 }
 
@@ -33,9 +36,13 @@ export function opinionOf({ opinions, base }: RunState): Opinion | undefined {
   return opinions.get(base);
 }
 
+export function kindTakesOpinion(kind: KindName | undefined): boolean {
+  return !KINDS_WITHOUT_OPINION.includes(kind);
+}
+
 export function canHaveOpinion({ mode, options }: RunState): boolean {
   const hasTests = Boolean(options.testCommand);
-  return mode === 'fix' && hasTests && !KINDS_WITHOUT_OPINION.includes(options.kind);
+  return mode === 'fix' && hasTests && kindTakesOpinion(options.kind);
 }
 
 export function mayOfferOpinion(state: RunState): boolean {

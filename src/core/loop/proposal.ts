@@ -4,7 +4,7 @@ import type { Stop, StopReason } from '../domain/events';
 import type { KindName } from '../domain/options';
 import { choiceOf, type Prompt, typedText } from '../domain/prompts';
 import type { RunState } from '../domain/state';
-import { kindNamed, kindOf } from '../kinds';
+import { judge, kindNamed, kindOf } from '../kinds';
 import { changedFiles, spentSinceResume } from '../state';
 import { askUser, type Proposal } from '../tools';
 import { reachVerdict } from '../verdict';
@@ -23,11 +23,11 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
   const { state } = run.log;
   if (state.unread) return USER_SPOKE;
   if (proposal.status === 'blocked') {
-    const stop = stopFor(proposal, 'blocked', 'The model says that it cannot go on.');
+    const stop = stopFor(state, proposal, 'blocked', 'The model says that it cannot go on.');
     return { stop, result: { output: 'The run ends here.' } };
   }
   if (state.mode === 'ask' || proposal.kind === 'answer') {
-    const stop = { ...stopFor(proposal, 'finished', ANSWERED), answered: true };
+    const stop = { ...stopFor(state, proposal, 'finished', ANSWERED), answered: true };
     return { stop, result: { output: 'The user has your answer.' } };
   }
 
@@ -37,7 +37,7 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
     acceptTestChanges: state.options.acceptTestChanges,
     claim: {
       cannotMeet: proposal.cannot_meet?.map(({ check }) => check) ?? [],
-      plea: pleaOf(proposal),
+      plea: pleaOf(state, proposal),
       proposal: proposal.kind && { kind: proposal.kind, summary: proposal.summary },
     },
   });
@@ -47,9 +47,9 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
     case 'rejected':
       return reject(agent, proposal, verdict.obstacles, verdict.refusal);
     case 'unresolved':
-      return leaveToUser(proposal, verdict.obstacles);
+      return leaveToUser(state, proposal, verdict.obstacles);
     case 'kind-proposed':
-      return leaveKindToUser(proposal, verdict.kind);
+      return leaveKindToUser(state, proposal, verdict.kind);
     case 'clear':
       return acceptUnlessDoubted(agent, proposal, verdict.checks);
   }
@@ -74,7 +74,7 @@ async function acceptUnlessDoubted(
 ): Promise<Consequence> {
   const { run, signal } = agent;
   const accepted: Consequence = {
-    stop: stopFor(proposal, 'finished', whyFinished(run.log.state, checks)),
+    stop: stopFor(run.log.state, proposal, 'finished', whyFinished(run.log.state, checks)),
     result: { output: 'Accepted.' },
   };
   if (!hasLowConfidence(proposal)) return accepted;
@@ -139,23 +139,23 @@ function reject(
   const rejection = notFinished(paragraphs.join('\n\n'));
   if (rejections < MAX_REJECTIONS) return rejection;
   const why = `The checks rejected the model's finish ${MAX_REJECTIONS} times.`;
-  return { ...rejection, stop: stopFor(proposal, 'stalled', why) };
+  return { ...rejection, stop: stopFor(run.log.state, proposal, 'stalled', why) };
 }
 
-function leaveToUser(proposal: Proposal, obstacles: Check[]): Consequence {
-  const ids = obstacles.filter(({ status }) => status !== 'pending').map(({ id }) => id);
-  const why = `Only you can decide or mend what is left: ${ids.join(', ')}.`;
+function leaveToUser(state: RunState, proposal: Proposal, obstacles: Check[]): Consequence {
+  const decided = obstacles.filter(({ status }) => status !== 'pending');
+  const why = `Only you can decide or mend what is left: ${decided.map(named).join(', ')}.`;
   const rows = obstacles.map(({ id, status, detail }) => `${id} (${status}): ${detail}`);
   return {
-    stop: stopFor(proposal, 'needs-user', why),
+    stop: stopFor(state, proposal, 'needs-user', why),
     result: { output: ['Not verified, and left to the user.', ...rows].join('\n') },
   };
 }
 
-function leaveKindToUser(proposal: Proposal, kind: KindName): Consequence {
+function leaveKindToUser(state: RunState, proposal: Proposal, kind: KindName): Consequence {
   const why = `The model proposes to judge this as ${kindNamed(kind).wording.noun}. Only you can set the kind.`;
   return {
-    stop: { ...stopFor(proposal, 'needs-user', why), proposedKind: kind },
+    stop: { ...stopFor(state, proposal, 'needs-user', why), proposedKind: kind },
     result: { output: 'Not verified yet: the kind is left to the user.' },
   };
 }
@@ -164,15 +164,24 @@ function notFinished(output: string): Consequence {
   return { result: { status: 'failed', output } };
 }
 
-function stopFor(proposal: Proposal, reason: StopReason, detail: string): Stop {
-  const account = [proposal.summary, pleaOf(proposal)].filter((part) => part !== '');
+function stopFor(state: RunState, proposal: Proposal, reason: StopReason, detail: string): Stop {
+  const account = [proposal.summary, pleaOf(state, proposal)].filter((part) => part !== '');
   const lowConfidence = hasLowConfidence(proposal) || undefined;
   if (lowConfidence) account.push(`Low confidence: ${proposal.confidence}.`);
   return { reason, detail, modelSummary: account.join('\n'), lowConfidence };
 }
 
-function pleaOf({ cannot_meet = [] }: Proposal): string {
-  return cannot_meet.map(({ check, reason }) => `Cannot meet ${check}: ${reason}`).join('\n');
+/** The model knows a check by its id, and the user by its title. */
+function pleaOf(state: RunState, { cannot_meet = [] }: Proposal): string {
+  const lines = cannot_meet.map(({ check: id, reason }) => {
+    const check = judge(state).find((candidate) => candidate.id === id);
+    return `Cannot meet ${check ? named(check) : id}: ${reason}`;
+  });
+  return lines.join('\n');
+}
+
+function named({ title }: Check): string {
+  return `"${title}"`;
 }
 
 function hasLowConfidence({ confidence }: Proposal): boolean {

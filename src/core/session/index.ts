@@ -1,6 +1,9 @@
 export {
   describeStrength,
   describeSurvivor,
+  kindTakesOpinion,
+  mayOfferOpinion,
+  opinionOf,
   strengtheningMessage,
   UNRUN_LINE,
   weakSpots,
