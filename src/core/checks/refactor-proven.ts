@@ -1,9 +1,10 @@
 // The tests that held before the change run what it changed. That they still hold is `tests-intact`.
+import type { ChangedFile } from '../domain/changed-code';
 import { type Check, PROOF_CHECK } from '../domain/checks';
 import type { Comparison, Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { counted, listed, listedNames, quoted } from '../util/wording';
-import { changesSource } from './changes';
+import { changesSource, pathsOf } from './changes';
 import { notProven } from './claim';
 import { unavailable } from './findings';
 import { changedCodeOf, type MeasuredLines } from './lines-run';
@@ -30,13 +31,14 @@ export function refactorProven(state: RunState, earlier: readonly Check[]): Outc
 
   const reach = measureRefactoring(state, inputs);
   if ('status' in reach) return reach;
-  const { tests, lines, evidence } = reach;
-  if (lines.kind === 'unmeasured') {
+  const { tests, evidence } = reach;
+  if (reach.lines.kind === 'unmeasured') {
     return unavailable(state, PROOF_CHECK, {
-      detail: `It could not be measured whether the tests run the changed code: ${lines.reason}.`,
+      detail: `It could not be measured whether the tests run the changed code: ${reach.lines.reason}.`,
       evidence,
     });
   }
+  const lines = withoutBenchmarks(state, reach.lines);
   const doubt = sentences(describeUnrun(lines), describeUnread(state, inputs.comparison));
   if (doubt !== '') {
     return notProven(state, {
@@ -83,7 +85,7 @@ function isOfOldSource({ request }: Evidence): boolean {
 }
 
 function describeRunCode(state: RunState): string | undefined {
-  const files = changedCodeOf(state) ?? [];
+  const files = productCodeOf(state) ?? [];
   const isMarked = ({ mark }: { mark?: number }): boolean => mark !== undefined;
   const functions = files.flatMap((file) => file.functions);
   const count = functions.filter(isMarked).length;
@@ -96,8 +98,29 @@ function describeRunCode(state: RunState): string | undefined {
   return count === 1 ? 'the changed function' : `all ${count} changed functions`;
 }
 
+function benchmarksOf(state: RunState): string[] {
+  return pathsOf(comparisonOf(state)?.changes.filter(({ isBenchmark }) => isBenchmark) ?? []);
+}
+
+function productCodeOf(state: RunState): ChangedFile[] | undefined {
+  const benchmarks = benchmarksOf(state);
+  return changedCodeOf(state)?.filter(({ path }) => !benchmarks.includes(path));
+}
+
+function withoutBenchmarks(state: RunState, lines: MeasuredLines): MeasuredLines {
+  const benchmarks = benchmarksOf(state);
+  const isProduct = ({ file }: { file: string }): boolean => !benchmarks.includes(file);
+  return {
+    ...lines,
+    statements: lines.statements.filter(isProduct),
+    functions: lines.functions.filter(isProduct),
+  };
+}
+
 function changesCode(state: RunState, comparison: Comparison): boolean {
-  const files = changedCodeOf(state);
+  if (comparison.changes.some(({ inSource, isForLinters }) => inSource && isForLinters))
+    return true;
+  const files = productCodeOf(state);
   if (!files) return changesSource(comparison);
   return files.some(({ form, statements }) => form === 'unread' || statements.length > 0);
 }
@@ -123,7 +146,7 @@ function describeUnrun({ functions, statements }: MeasuredLines): string | undef
 /** A file that is gone, moved or empty has no code to run. */
 function describeUnread(state: RunState, { changes }: Comparison): string | undefined {
   const gone = new Set(changes.flatMap(({ before, after }) => (after ? [] : before?.hash)));
-  const unread = (changedCodeOf(state) ?? []).filter(({ path, form }) => {
+  const unread = (productCodeOf(state) ?? []).filter(({ path, form }) => {
     const after = changes.find((change) => change.path === path)?.after;
     const holdsNewCode = after && !gone.has(after.hash) && !path.endsWith('__init__.py');
     return form === 'installed' || (form === 'unread' && holdsNewCode);
@@ -152,9 +175,12 @@ function describeLimits(state: RunState, { changes }: Comparison, lines: Measure
   if (places.length > 0) limits.push(`Changed lines that no test runs: ${listedNames(places)}.`);
 
   const documents = new Set(changes.flatMap(({ path, nature }) => (nature ? path : [])));
-  const data = (changedCodeOf(state) ?? [])
+  const data = (productCodeOf(state) ?? [])
     .filter(({ path, form }) => form === 'data' && !documents.has(path))
     .map(({ path }) => path);
   if (data.length > 0) limits.push(`Not code, and so not measured: ${listedNames(data)}.`);
+  const benchmarks = benchmarksOf(state);
+  if (benchmarks.length > 0)
+    limits.push(`Benchmarks, and so not measured: ${listedNames(benchmarks)}.`);
   return limits;
 }

@@ -11,7 +11,7 @@ const QUOTED_ERROR = { lines: 2, linesSearched: 200 };
 const ERROR_LINE = /error\b|\bfail(ed|ure)\b|\bfatal\b/i;
 /** What package managers, make and runners print around the words of a stage. */
 const NOT_FROM_STAGE =
-  /^(npm (error|ERR!|warn)|error Command failed|info Visit|ELIFECYCLE|make(\[\d+\])?:|[>$#ℹ✔✓] |ok |at |Node\.js v)/;
+  /^(npm (error|ERR!|warn)|error Command failed|info Visit|\[?ELIFECYCLE|make(\[\d+\])?:|[>$#ℹ✔✓] |ok |at |Node\.js v)/;
 
 export function namesOf(tests: readonly TestRef[], limit?: number): string {
   const names = tests.map(({ name }) => name);

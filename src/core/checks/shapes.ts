@@ -29,7 +29,7 @@ function isNote({ nature, isReadByTests }: ComparedChange): boolean {
 }
 
 function isOnTestSide(change: ComparedChange): boolean {
-  if (change.nature === 'examples') return true;
+  if (change.nature === 'examples' || change.isBenchmark) return true;
   return !change.inSource && change.loadedBy === undefined && !change.wasSource;
 }
 
@@ -67,6 +67,7 @@ function describeChange(change: ComparedChange): string {
   if (nature === 'document') return `${file} is a document`;
   if (nature === 'comments') return `${file} changes comments`;
   if (nature === 'examples') return `${file} changes an example that runs as a test`;
+  if (change.isBenchmark) return `${file} is a benchmark`;
   if (nature === 'dependencies') return `${file} changes dependencies`;
 
   const side = change.inSource || change.wasSource ? 'the source' : 'the test side';

@@ -12,6 +12,10 @@ export const natureFactsSchema = z.object({
   nature: z.enum(['document', 'comments', 'examples', 'dependencies']).optional(),
   /** Where its code first differs, if a grammar can tell. */
   firstCodeLine: z.number().optional(),
+  /** Only comments changed, and those that a tool obeys speak to a linter or a type checker. */
+  isForLinters: z.boolean().optional(),
+  /** It lies in a folder of benchmarks, from which no other code loads anything. */
+  isBenchmark: z.boolean().optional(),
   /** A source file that loads or embeds this document or file of the test side. */
   loadedBy: z.string().optional(),
   /** It was source at the base, and only its new text puts it on the test side. */

@@ -15,6 +15,7 @@ const LONGEST_PATTERN = 3500;
 export async function findLoaders(
   workspace: Workspace,
   targets: string[],
+  counts: (loader: string, target: string) => boolean = couldLoad,
 ): Promise<Map<string, string>> {
   const loaders = new Map<string, string>();
   if (targets.length === 0) return loaders;
@@ -25,7 +26,7 @@ export async function findLoaders(
       : undefined;
 
   for (const path of (mentions ?? (await workspace.listFiles())).toSorted()) {
-    const open = targets.filter((target) => !loaders.has(target) && couldLoad(path, target));
+    const open = targets.filter((target) => !loaders.has(target) && counts(path, target));
     const loader = open.length > 0 ? await readLoader(workspace, path, signs) : undefined;
     for (const target of open) {
       if (loader && loads(loader, target)) loaders.set(target, path);

@@ -15,6 +15,7 @@ import { languageOf } from '../syntax';
 import { exampleLinesOfDocument } from '../syntax/examples';
 import { compareCode } from '../syntax/same-code';
 import type { Workspace } from '../workspace';
+import { withBenchmarks } from './benchmarks';
 import { findInstallMismatches } from './install-mismatches';
 import { findLoaders } from './loaded-files';
 import { textOf } from './texts';
@@ -42,7 +43,7 @@ async function naturesOf(
 
   const alone: ComparedChange[] = [];
   for (const change of changes) alone.push({ ...change, ...(await factsOf(workspace, change)) });
-  const answer = await withReaders(workspace, alone);
+  const answer = await withBenchmarks(workspace, await withReaders(workspace, alone));
   lastAnswers.set(workspace, { question, answer });
   return answer;
 }
@@ -69,6 +70,7 @@ async function factsOf(workspace: Workspace, change: ComparedChange): Promise<Na
     return { nature: difference.type };
   }
   const facts: NatureFacts = difference.type === 'code' ? { firstCodeLine: difference.line } : {};
+  if (difference.type === 'code' && difference.isForLinters) facts.isForLinters = true;
   if (role === 'support' && (await leftTheSource(path, before, after))) facts.wasSource = true;
   return facts;
 }

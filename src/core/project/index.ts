@@ -24,6 +24,7 @@ export * from './roles';
 export { parseToml, textsIn } from './toml';
 export { changesOnlyDependencies, listsDependencies } from './dependencies/manifests';
 export { isNamedLikeDocument, isUsualDocument } from './documents';
-export { couldLoad, type Loader, loads } from './loading';
+export { benchmarkFolderOf } from './benchmarks';
+export { couldLoad, isCodePath, type Loader, loads } from './loading';
 export { findMismatches } from './dependencies/installed';
 export { isLockfile } from './dependencies/lockfiles';

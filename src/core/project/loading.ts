@@ -18,9 +18,13 @@ const TOOLING_FILE = /(^|\/)(setup\.py|conf\.py|g(ulp|runt)file\.\w+|\.[^/]+|[^/
 const SOURCE_FOLDER = /(^|\/)(src|lib|source)\//;
 const RELATIVE = /^\.\.?\//;
 
+export function isCodePath(path: string): boolean {
+  return CODE_ENDING.test(path);
+}
+
 /** Whether a file is code of which it matters that it loads the target. */
 export function couldLoad(path: string, target: string): boolean {
-  if (path === target || !CODE_ENDING.test(path) || roleByName(path) !== 'source') return false;
+  if (path === target || !isCodePath(path) || roleByName(path) !== 'source') return false;
   if (isUnusualDocument(target)) return true;
   const [aboveSource = ''] = path.split(SOURCE_FOLDER);
   return !TOOLING_FOLDER.test(`${aboveSource}/`) && !TOOLING_FILE.test(path);

@@ -25,6 +25,12 @@ const DIRECTIVES: Record<Language, RegExp> = {
   rust: anyOf(IN_ANY_LANGUAGE, String.raw`^\/\/[@~]|\bcbindgen:`),
   java: anyOf(IN_ANY_LANGUAGE, String.raw`\b(NOPMD|CHECKSTYLE|noinspection)\b|@formatter:`),
 };
+/** These silence a report, and change nothing that is built or run. */
+const SUPPRESSION = anyOf(
+  String.raw`^(\/\/|\/\*|#)\s*(nolint|noqa|NOQA|#?nosec|NOSONAR|nosemgrep|NOPMD|lint:ignore|@ts-(ignore|expect-error))\b`,
+  String.raw`^\/[/*]\s*((eslint|oxlint|tslint|biome|prettier|deno-lint)[-:]|(istanbul|[cv]8) ignore)`,
+  String.raw`^#\s*(type: ignore|pragma: no|(pylint|mypy|pyright|ruff|flake8|fmt|isort):)`,
+);
 /** Under `@ts-check`, the compiler reads these tags. */
 const TYPE_TAG = /@(type|typedef|param|returns?|template|satisfies|callback|import)\b/;
 const GO_EXAMPLE_OUTPUT = /^\/\/\s*(unordered )?output:/i;
@@ -50,6 +56,10 @@ export function directivesAmong(
     return DIRECTIVES[language].test(node.text) || (checksTypes && TYPE_TAG.test(node.text));
   }
   return [...blocks, ...prose.filter(isDirective)];
+}
+
+export function isSuppression({ isComment, text }: SyntaxNode): boolean {
+  return isComment && !text.trim().includes('\n') && SUPPRESSION.test(text);
 }
 
 /** The comments before `import "C"` are compiled as C. */

@@ -1,4 +1,5 @@
-import { directivesAmong } from './directives';
+import { isDeepStrictEqual } from 'node:util';
+import { directivesAmong, isSuppression } from './directives';
 import { exampleLines } from './examples';
 import type { SyntaxNode } from './node';
 import { type ParsedSource, parseSource } from './parse';
@@ -11,14 +12,14 @@ export type CodeDifference =
   | { type: 'comments' }
   /** The same, but examples in them that a runner executes are among what changed. */
   | { type: 'examples' }
-  /** `line` is where the second version first differs. */
-  | { type: 'code'; line: number }
+  /** `line` is where the second version first differs. `isForLinters`: only in suppressions. */
+  | { type: 'code'; line: number; isForLinters?: true }
   /** There is no grammar for it, or the grammar rejects it. */
   | { type: 'unread' };
 
 interface Shape {
   /** The tree in the order of the text. Line ends and indentation count as far as they change it. */
-  parts: { text: string; line: number }[];
+  parts: { text: string; line: number; isSuppression?: boolean }[];
   examples: string;
 }
 
@@ -32,8 +33,13 @@ export async function compareCode(
   if (!before || !after) return { type: 'unread' };
   // Both end with the close of the root, so neither can be the start of the other.
   const first = after.parts.find(({ text }, at) => text !== before.parts[at]?.text);
-  if (first) return { type: 'code', line: first.line };
-  return { type: before.examples === after.examples ? 'comments' : 'examples' };
+  if (!first) return { type: before.examples === after.examples ? 'comments' : 'examples' };
+  const isForLinters = isDeepStrictEqual(withoutSuppressions(before), withoutSuppressions(after));
+  return { type: 'code', line: first.line, ...(isForLinters && { isForLinters }) };
+}
+
+function withoutSuppressions({ parts }: Shape): string[] {
+  return parts.filter((part) => !part.isSuppression).map(({ text }) => text);
 }
 
 /** True only if two versions of a file surely differ in nothing but comments and spacing. */
@@ -52,7 +58,8 @@ async function shapeOf(path: string, text: string): Promise<Shape | undefined> {
   function visit(node: SyntaxNode): void {
     const line = node.startLine;
     if (isProse.has(node)) {
-      if (directives.has(node)) parts.push({ text: node.text, line });
+      if (!directives.has(node)) return;
+      parts.push({ text: node.text, line, isSuppression: isSuppression(node) });
     } else if (node.parent && (node.children.length === 0 || isString(node))) {
       parts.push({ text: node.text, line });
     } else {

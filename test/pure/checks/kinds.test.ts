@@ -8,6 +8,7 @@ const README = edited('README.md', { nature: 'document' });
 const COMMENT = edited(SOURCE_FILE, { nature: 'comments' });
 const CODE = edited(SOURCE_FILE, { firstCodeLine: 7 });
 const LOCKFILE = edited('yarn.lock', { nature: 'dependencies' });
+const BENCHMARK = edited('bench/sum.js', { isBenchmark: true });
 const NEW_TEST = added(NEW_FILE);
 
 const exits = (exitCode) => report([], { runners: [], exitCode, output: 'error: unused x' });
@@ -27,6 +28,22 @@ const PASSES = { status: 'pass' };
 function repair(runs, more, extraChecks = ['lint']) {
   const options = { kind: 'repair', extraChecks };
   return { options, changes: [CODE], runs: { ...GREEN, ...runs }, ...more };
+}
+
+const codeOf = (path, statements = [{ line: 7, mark: 0 }]) => ({
+  path,
+  form: 'code',
+  statements,
+  functions: [],
+});
+const UNCHANGED_CODE = codeOf(SOURCE_FILE, []);
+
+function refactoring(changes, code, more) {
+  const lines = report([SUM], { marksRun: [{ file: SOURCE_FILE, mark: 0 }] });
+  const before = ({ state }) => {
+    state.comparisons.get(state.snapshot).code = code;
+  };
+  return { options: { kind: 'refactor' }, changes, runs: { ...GREEN, lines }, before, ...more };
 }
 
 function dependencies(installMismatches, more) {
@@ -64,7 +81,26 @@ describe('the proof of the other kinds', () => {
       runs: { suite: report([SUM], { unreachedFiles: [NEW_FILE] }) },
       ...refused(/runs no test in the new/),
     }),
+    'a benchmark': tests([BENCHMARK], PASSES),
+    'a benchmark and code': tests([BENCHMARK, CODE], refused(/`src\/cart.js:7` changes code/)),
     'a document as tests': tests([README], refused(/No tests.*The kind `docs` fits/)),
+
+    'a removed suppression as a refactoring': refactoring(
+      [edited(SOURCE_FILE, { isForLinters: true })],
+      [UNCHANGED_CODE],
+      PASSES,
+    ),
+    'another comment that a tool obeys': refactoring([CODE], [UNCHANGED_CODE], refused(/No code/)),
+    'a refactoring beside a benchmark that no test runs': refactoring(
+      [CODE, BENCHMARK],
+      [codeOf(SOURCE_FILE), codeOf(BENCHMARK.path)],
+      { status: 'pass', detail: /Benchmarks, and so not measured: `bench\/sum.js`/ },
+    ),
+    'a refactoring beside other code that no test runs': refactoring(
+      [CODE, edited('tax.js')],
+      [codeOf(SOURCE_FILE), codeOf('tax.js')],
+      refused(/No original test runs.*`tax.js:7`/),
+    ),
 
     'installed dependencies': dependencies([], PASSES),
     'a bump that is not installed': dependencies(

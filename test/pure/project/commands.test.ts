@@ -50,6 +50,14 @@ describe('findTestCommand', () => {
       'npm test --workspaces --if-present',
     ],
     'a Makefile': [{ Makefile: '.PHONY: test\r\nlint test: build\r\n\tmocha\r\n' }, 'make test'],
+    'a Makefile that only starts pytest, through a manager that is not installed': [
+      { Makefile: 'test:\n\tuv run --python 3.13 pytest tests/\n', 'pytest.ini': '' },
+      `${process.platform === 'win32' ? 'python' : 'python3'} -m pytest`,
+    ],
+    'a Makefile that does more through such a manager': [
+      { Makefile: 'test:\n\tuv run pytest\n\tuv run mypy\n', 'pytest.ini': '' },
+      'make test',
+    ],
     "npm's placeholder": [
       { 'package.json': manifest({ test: 'echo "Error: no test specified" && exit 1' }) },
       undefined,

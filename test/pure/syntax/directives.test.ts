@@ -59,6 +59,19 @@ describe('a changed comment', () => {
     });
   }
 
+  for (const [isForLinters, path, one, other] of [
+    [true, 'a.go', 'package a\nvar a int //nolint:unused\n', 'package a\nvar a int\n'],
+    [true, 'a.py', 'f()\n', 'f()  # noqa: F821\n'],
+    [true, 'a.ts', 'f();', '// @ts-expect-error\nf();'],
+    [undefined, 'a.py', 'f()\n', 'g()  # noqa: F821\n'],
+    [undefined, 'a.go', 'package a\n', '//go:build linux\n\npackage a\n'],
+    [undefined, 'a.js', 'x = f();', 'x = /* @__PURE__ */ f();'],
+  ]) {
+    it(`is ${isForLinters ? '' : 'not '}just for linters in ${JSON.stringify(other)}`, async () => {
+      assert.equal((await compareCode(path, one, other)).isForLinters, isForLinters);
+    });
+  }
+
   it('does not hide the line of the code that changed with it', async () => {
     const difference = await compareCode('a.js', 'f(1);\ng(1);\n', '// New.\nf(1);\ng(2);\n');
 

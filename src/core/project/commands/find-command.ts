@@ -1,6 +1,8 @@
 import { relative, sep } from 'node:path';
-import { quoteArgument } from '../../process';
+import { findProgram, quoteArgument } from '../../process';
 import { isFile, readText } from '../project-files';
+import type { Invocation } from './invocation';
+import { PYTHON_MANAGERS } from './launchers';
 import { readMakefile } from './makefile';
 import { type Manifest, readManifest, workspaceFolders } from './manifest';
 import { monorepoAround, packageManagerOf } from './package-manager';
@@ -15,6 +17,7 @@ export interface FoundCommand {
 /** Knows the test command that a project of its kind implies. */
 export interface CommandFinder {
   findCommand?(root: string): Promise<FoundCommand | undefined>;
+  recognises(invocation: Invocation): boolean;
 }
 
 const IN_EVERY_PACKAGE: Record<string, string> = {
@@ -46,7 +49,11 @@ export async function findCommand(
 
   const makefile = await readMakefile(root, '');
   const target = ['test', 'tests'].find((name) => makefile?.rules.has(name));
-  if (makefile && target) return { command: `make ${target}`, foundIn: makefile.path };
+  if (makefile && target) {
+    const command = `make ${target}`;
+    const direct = await withoutMissingLauncher(root, command, finders);
+    return direct ?? { command, foundIn: makefile.path };
+  }
 
   for (const finder of finders) {
     const found = await finder.findCommand?.(root);
@@ -59,6 +66,20 @@ export async function findCommand(
     return { command: 'npx nx run-many -t test', foundIn: 'nx.json' };
   }
   return commandOfMonorepo(root);
+}
+
+/** The runner's own command, where all that a recipe does is to start it through a missing `uv` or the like. */
+async function withoutMissingLauncher(
+  root: string,
+  command: string,
+  finders: readonly CommandFinder[],
+): Promise<FoundCommand | undefined> {
+  const { stages } = await expandCommand(root, command);
+  const [first] = stages;
+  const launcher = first?.words[0]?.text ?? '';
+  if (!PYTHON_MANAGERS.includes(launcher) || (await findProgram(launcher))) return undefined;
+  const runner = finders.find((finder) => stages.every((stage) => finder.recognises(stage)));
+  return runner?.findCommand?.(root);
 }
 
 /** A manifest that does not parse is a fault for npm to name, not a project without tests. */

@@ -17,6 +17,7 @@ const PYTHON_PROJECT: Launcher = {
   verb: /^run$/,
   valued: /^(-[pe]|--(with|python|extra|group|package|project|env-file))$/,
 };
+export const PYTHON_MANAGERS = ['uv', 'poetry', 'pipenv', 'pdm', 'hatch', 'rye'];
 const PACKAGE_RUNNER: Launcher = { valued: /^(-p|--package)$/ };
 
 const LAUNCHERS = new Map<string, Launcher>(
@@ -41,12 +42,7 @@ const LAUNCHERS = new Map<string, Launcher>(
     c8: COVERAGE,
     nyc: COVERAGE,
     istanbul: { ...COVERAGE, verb: /^(cover|test)$/ },
-    uv: PYTHON_PROJECT,
-    poetry: PYTHON_PROJECT,
-    pipenv: PYTHON_PROJECT,
-    pdm: PYTHON_PROJECT,
-    hatch: PYTHON_PROJECT,
-    rye: PYTHON_PROJECT,
+    ...Object.fromEntries(PYTHON_MANAGERS.map((name) => [name, PYTHON_PROJECT])),
   }),
 );
 const INSTALLED_PROGRAM =
