@@ -28,6 +28,10 @@ export const seconds = numberParser(
   (value) => value > 0 && value <= 1_000_000,
 );
 export const price = numberParser('a number, 0 or more', (value) => value >= 0);
+export const percentage = numberParser(
+  'a number from 0 to 100',
+  (value) => value >= 0 && value <= 100,
+);
 export const temperature = numberParser(
   'a number from 0 to 2',
   (value) => value >= 0 && value <= 2,

@@ -9,6 +9,7 @@ import {
   count,
   countOrNone,
   nonEmpty,
+  percentage,
   price,
   repeated,
   seconds,
@@ -32,6 +33,7 @@ export interface Flags extends Partial<RunOptions> {
   fresh?: boolean;
   explain?: boolean;
   explainSeconds?: number;
+  strengthSeconds?: number;
   markdown?: boolean;
   message?: string;
   base?: string;
@@ -150,6 +152,14 @@ export function addCheckFlags(command: Command): void {
     .option('--fresh', 'reuse no earlier test run')
     .option('--explain', 'say which source hunks the proving tests need')
     .option('--explain-seconds <seconds>', 'the time for that (default: 300)', seconds)
+    .option('--strength', 'plant faults in the changed lines, and name those that no test notices')
+    .option('--no-strength', 'do without that, whatever the run or your options had')
+    .option('--min-strength <percent>', 'the share of them that the tests must catch', percentage)
+    .option(
+      '--strength-seconds <seconds>',
+      'the time for that (default: two suites, or 60)',
+      seconds,
+    )
     .addOption(new Option('--markdown', 'print the evidence for a pull request').conflicts('json'))
     .optionsGroup('Waivers and approvals:')
     .option('--no-proof', `waive ${PROOF_CHECK}`)
@@ -182,6 +192,7 @@ export function optionsOf(flags: Flags): Partial<RunOptions> {
     ...flags,
     idleTimeoutSeconds: idleTimeout,
     commandTimeoutSeconds: commandTimeout,
+    strengthBudgetSeconds: flags.strengthSeconds,
     extraChecks: check,
     // Without the flag, a resumed run keeps what it had.
     noProof: proof === false ? true : undefined,

@@ -51,6 +51,7 @@ export function resultLine(state: RunState, result: RunResult, explanation?: Exp
     counts,
     cost,
     sandbox: result.sandbox,
+    strength: result.strength,
     usage: {
       inputTokens: state.totals.inputTokens,
       outputTokens: state.totals.outputTokens,

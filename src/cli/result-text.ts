@@ -2,7 +2,8 @@ import type { Check, CheckStatus } from '../core/domain/checks';
 import type { Explanation } from '../core/domain/explanation';
 import type { RunResult } from '../core/domain/result';
 import type { RunState } from '../core/domain/state';
-import { describeHint, describeLabel } from '../core/session';
+import type { Strength } from '../core/domain/strength';
+import { describeHint, describeLabel, describeStrength, weakSpots } from '../core/session';
 import { counted, listed, printableName } from '../core/util/wording';
 import { adviceFor, commandsFor } from './next-steps';
 import { capitalised, indented, QUOTE_MARGIN, type Style } from './terminal';
@@ -18,6 +19,7 @@ const MARKS: Record<CheckStatus, { symbol: string; colour: keyof Style }> = {
 };
 const STATUS_WIDTH = 'unavailable'.length;
 const WIDEST_ID = 24;
+const LISTED_WEAK_SPOTS = 30;
 
 export function resultText(
   state: RunState,
@@ -28,6 +30,7 @@ export function resultText(
   const { modelSummary } = result.report;
   const paragraphs = [checkRows(result.checks, style)];
   if (explanation) paragraphs.push(explanationText(explanation));
+  if (result.strength) paragraphs.push(strengthText(result.strength));
   if (modelSummary && !repeatsLastTurn(state)) {
     paragraphs.push(['The model says:', ...indented(modelSummary, QUOTE_MARGIN)]);
   }
@@ -58,6 +61,15 @@ function explanationText({ hunks, hints }: Explanation): string[] {
     ...hunks.map((hunk) => `  ${printableName(hunk.file)}:${hunk.line}  ${describeLabel(hunk)}`),
     ...hints.map((hint) => `  ${printableName(hint.file)}:${hint.line}  ${describeHint(hint)}`),
   ];
+}
+
+function strengthText(strength: Strength): string[] {
+  const rows = weakSpots(strength).map(
+    ({ file, line, text }) => `  ${printableName(file)}:${line}  ${text}`,
+  );
+  const rest = rows.splice(LISTED_WEAK_SPOTS);
+  if (rest.length > 0) rows.push(`  And ${rest.length} more, which --json lists.`);
+  return [describeStrength(strength), ...rows];
 }
 
 function verdictText(state: RunState, result: RunResult, style: Style): string[] {

@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import type { TestRecord, Thrown } from '../core/runners/javascript/records';
 import { onModuleLoaded } from './modules';
+import { RUNNING_TEST_FILE } from './protocol';
 import { atExit, describeThrown, type Report } from './report';
 import { type TestProcess, variableOf } from './test-process';
 
@@ -140,6 +141,10 @@ class MochaRun {
       this.end({ stoppedEarly: false });
       return;
     }
+    const tellMarks = ({ file }: { file?: string }): void => {
+      Reflect.set(globalThis, Symbol.for(RUNNING_TEST_FILE), file);
+    };
+    for (const event of ['suite', 'hook', 'test']) runner.on(event, tellMarks);
     runner.on('pass', (test: Runnable) => {
       if (!this.results.has(test)) this.note(test, { status: dryRun ? 'skipped' : 'passed' });
     });

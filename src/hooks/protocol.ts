@@ -28,3 +28,8 @@ const NOT_A_WORD = /\W+/g;
 export function folderNameOf(runner: string): string {
   return runner.replace(NOT_A_WORD, '-');
 }
+
+/** The key of a global symbol. Where test files share a process, it holds the one that is running. */
+export const RUNNING_TEST_FILE = 'proofloop.runningTestFile';
+/** A mark writes this before such a file. */
+export const TOLD_WITNESS = 'running:';

@@ -13,7 +13,7 @@ export { fixProven } from './fix-proven';
 export { changedCodeOf, type LinesRun, linesRun, type MeasuredLines } from './lines-run';
 export { isCacheable } from './machine-failure';
 export { complaintsOf, describeMissingInputs } from './missing-inputs';
-export { strengthKey, strengthOf } from './measured-strength';
+export { isFinished, strengthKey, strengthOf } from './measured-strength';
 export { noShortcuts } from './no-shortcuts';
 export { noUnknownActions, unknownActions } from './no-unknown-actions';
 export { describeRefactoring, refactorProven } from './refactor-proven';
@@ -49,5 +49,6 @@ export {
   weakSpots,
 } from './strength-wording';
 export { testsIntact } from './tests-intact';
+export { strengthChecks } from './tests-strong';
 export { testsPass } from './tests-pass';
 export { changesProduct } from './shapes';

@@ -17,3 +17,8 @@ export function strengthKey(state: RunState): string {
 export function strengthOf(state: RunState): MeasuredStrength | undefined {
   return state.strengths.size > 0 ? state.strengths.get(strengthKey(state)) : undefined;
 }
+
+/** Measuring again would add nothing. */
+export function isFinished({ faults, isCutShort }: MeasuredStrength): boolean {
+  return !isCutShort && faults.every(({ outcome }) => outcome !== 'not-examined');
+}

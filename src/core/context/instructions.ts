@@ -54,7 +54,7 @@ function describeChecks(kind: ChangeKind): string {
 
 /** The terms of a run, as the model is told them. */
 export function describeTerms(options: RunOptions, kind: ChangeKind): string {
-  const { testCommand, scope, targets, extraChecks, noProof } = options;
+  const { testCommand, scope, targets, extraChecks, noProof, minStrength } = options;
   const terms = [
     testCommand ? `Test command: ${testCommand}` : 'This project has no tests, so add none.',
   ];
@@ -62,6 +62,11 @@ export function describeTerms(options: RunOptions, kind: ChangeKind): string {
   if (scope.length > 0) terms.push(`Scope: change only ${scope.join(', ')}, and test files.`);
   if (targets.length > 0) terms.push(`These tests must pass: ${targets.join('; ')}`);
   if (extraChecks.length > 0) terms.push(`These commands must exit 0: ${extraChecks.join('; ')}`);
+  if (minStrength) {
+    terms.push(
+      `The tests must catch ${minStrength}% of small faults planted in the changed lines.`,
+    );
+  }
   if (noProof) terms.push(kind.wording.noProofAsked);
   return terms.join('\n');
 }

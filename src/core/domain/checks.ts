@@ -17,6 +17,7 @@ export interface Finding {
     | 'shortcut'
     | 'out-of-scope'
     | 'second-opinion'
+    | 'weak-tests'
     | 'unavailable';
   summary: string;
   /** The changed files that it is about. */
@@ -56,6 +57,8 @@ export interface Check {
   evidence?: Evidence[];
   /** The run that is missing before the check can be decided. */
   needs?: EvidenceRequest;
+  /** Whether it rests on planted faults, or waits for more of them. */
+  strength?: 'used' | 'needed';
 }
 
 export function isMet({ status }: Check): boolean {

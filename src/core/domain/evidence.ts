@@ -34,6 +34,8 @@ const purposeSchema = z.enum([
   'originals',
   // The present files with some hunks taken back:
   'hunk',
+  // The present files with one planted fault, and with none:
+  'fault',
   // A second opinion's tests, on the old source or the new, and on the new once more:
   'opinion',
   'opinion-again',

@@ -23,6 +23,8 @@ export const measuredStrengthSchema = z.object({
   key: z.string(),
   faults: z.array(faultSchema.extend({ outcome: faultOutcomeSchema })),
   unrun: z.array(placeSchema),
+  /** Its time ran out. */
+  isCutShort: z.boolean().optional(),
   /** Whole sentences on what was not measured, and why. */
   gap: z.string().optional(),
 });

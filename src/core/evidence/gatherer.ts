@@ -46,6 +46,7 @@ const ACTIVITY: Record<Purpose, string> = {
   originals: 'Running the original tests on the new source',
   'extra-originals': 'Running an extra check as first written',
   hunk: 'Running the proving tests without a hunk',
+  fault: 'Planting faults',
   opinion: 'Running the independent tests',
   'opinion-again': 'Running the independent tests again',
   lines: 'Measuring which lines the tests run',

@@ -1,4 +1,10 @@
-import { comparisonOf, extraChecks, secondOpinionChecks, withCircumstances } from '../checks';
+import {
+  comparisonOf,
+  extraChecks,
+  secondOpinionChecks,
+  strengthChecks,
+  withCircumstances,
+} from '../checks';
 import type { Check } from '../domain/checks';
 import type { RunState } from '../domain/state';
 import type { ChangeKind } from './kind';
@@ -72,7 +78,12 @@ function kindsToTry(state: RunState): ChangeKind[] {
 }
 
 function judgeAs(kind: ChangeKind, state: RunState): Judgement {
-  const rules = [...kind.checks, ...extraChecks(state), ...secondOpinionChecks(state)];
+  const rules = [
+    ...kind.checks,
+    ...extraChecks(state),
+    ...secondOpinionChecks(state),
+    ...strengthChecks(state),
+  ];
   const checks: Check[] = [];
   for (const { judge: outcomeOf, ...name } of rules) {
     checks.push(withCircumstances({ ...name, ...outcomeOf(state, checks) }));

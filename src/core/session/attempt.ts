@@ -3,6 +3,7 @@ import type { RunOptions } from '../domain/options';
 import type { JudgingRequest, RunRequest, VerifyRequest } from '../domain/session';
 import { chooseSandbox, observe, type RunContext } from '../evidence';
 import { runLoop } from '../loop';
+import { measureForResult } from '../strength/foreground';
 import { applyEarlierDecisions, verify } from '../verdict';
 import { brief } from './briefing';
 import { followHead } from './check-base';
@@ -81,6 +82,8 @@ async function recordAttempt(
   await applyEarlierDecisions(run, request.decisions ?? {});
 
   const stop = await attempt.work(earlierOptions);
+  const wasJudged = (stop.reason === 'finished' && !stop.answered) || stop.reason === 'needs-user';
+  if (wasJudged) await measureForResult(run, request);
 
   // What was accepted in advance has become waivers, which lapse when their findings change.
   if (stop.reason === 'finished' && !stop.answered && options.acceptTestChanges.length > 0) {

@@ -1,9 +1,10 @@
-import { suiteOf } from '../checks';
+import { describeStrength, suiteOf, weakSpots } from '../checks';
 import type { Check, CheckStatus } from '../domain/checks';
 import type { RunMode } from '../domain/events';
 import type { Explanation } from '../domain/explanation';
 import type { RunResult } from '../domain/session';
 import type { RunState } from '../domain/state';
+import type { Strength } from '../domain/strength';
 import { counted, printableName, quoted, shortened } from '../util/wording';
 import { isQuestion } from './answer';
 import { describeHint, describeLabel } from './labels';
@@ -18,6 +19,7 @@ const MARKS: Record<CheckStatus, string> = {
 };
 const SUBJECTS: Record<RunMode, string> = { fix: 'Task', check: 'Judged', ask: 'Question' };
 const LISTED_FILES = 100;
+const LISTED_WEAK_SPOTS = 50;
 const CODE_SPAN = /(?<!`)(`[^`]+`)(?!`)/;
 const MARKUP_SIGN = /[\\`*_[\]|~#!$]/g;
 const MENTION_OR_LINK = /@|:(?=\/\/)|www(?=\.)/gi;
@@ -27,7 +29,7 @@ const WORD_JOINER = '\u2060';
 /** The evidence, for a pull request. */
 export function markdownOf(
   state: RunState,
-  { headline, checks, changedFiles, stopReason, report, sandbox }: RunResult,
+  { headline, checks, changedFiles, stopReason, report, sandbox, strength }: RunResult,
   explanation: Explanation | undefined,
 ): string {
   const goal = inline(shortened(state.goal, 1000));
@@ -43,6 +45,7 @@ export function markdownOf(
   blocks.push(checks.map(checkRow).join('\n'));
   blocks.push(`**Sandbox:** ${inline(sandbox.reason)}`);
   if (explanation?.hunks.length) blocks.push(explanationSection(explanation));
+  if (strength) blocks.push(...strengthSection(strength));
   if (changedFiles.length > 0) blocks.push(fileList(changedFiles));
   blocks.push(`${describeVersion(state)} Verified does not mean correct: read the diff.`);
   return `${blocks.join('\n\n')}\n`;
@@ -76,6 +79,14 @@ function explanationSection({ hunks, hints }: Explanation): string {
     ...hints.map((hint) => locatedRow(hint, describeHint(hint))),
   ];
   return `### What the proving tests vouch for\n\n${rows.join('\n')}`;
+}
+
+function strengthSection(strength: Strength): string[] {
+  const rows = weakSpots(strength).map((spot) => locatedRow(spot, spot.text));
+  const rest = rows.splice(LISTED_WEAK_SPOTS);
+  if (rest.length > 0) rows.push(`- And ${rest.length} more`);
+  const blocks = ['### What the tests notice', inline(describeStrength(strength)), rows.join('\n')];
+  return blocks.filter((block) => block !== '');
 }
 
 function locatedRow({ file, line }: { file: string; line: number }, text: string): string {

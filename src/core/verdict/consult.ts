@@ -29,6 +29,7 @@ const TITLES: Record<Finding['kind'], string> = {
   shortcut: 'Accept what looks like a shortcut?',
   'out-of-scope': 'Accept changes outside the scope?',
   'second-opinion': 'Accept the change, though an independent test fails?',
+  'weak-tests': 'Accept tests that miss these faults?',
   unavailable: 'Do without a check that cannot be made?',
 };
 

@@ -1,6 +1,7 @@
 import type { Stop } from '../domain/events';
 import type { VerifyRequest } from '../domain/session';
 import { Gatherer, observe, type RunContext } from '../evidence';
+import { gatherWithStrength } from '../strength/foreground';
 import { waiveById } from './decisions';
 import { reachVerdict } from './verdict';
 
@@ -26,7 +27,8 @@ export async function verify(run: RunContext, request: VerifyRequest): Promise<S
       ],
       // The ids are for the files as the user saw them, so they apply to the first round alone.
       async gather() {
-        await waiveById(run, await gatherer.gather(), idsToWaive);
+        const checks = await gatherWithStrength(run, () => gatherer.gather(), { signal, fresh });
+        await waiveById(run, checks, idsToWaive);
         idsToWaive = [];
       },
     });

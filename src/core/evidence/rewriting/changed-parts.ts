@@ -17,6 +17,8 @@ export interface ChangedParts {
   functions: ChangedFunction[];
   /** A mark is an index into these. */
   spots: Spot[];
+  /** The changed statements and functions, each with its mark. */
+  marks: Map<Part, number | undefined>;
   newFunctions: Part[];
 }
 
@@ -47,6 +49,7 @@ export function changedParts(
     const spot = runsAtDefinition ? spotOfDefinition(present, part) : spotOfPart(present, part);
     return { line: part.node.startLine, mark: markAt(spot) };
   });
+  const marks = new Map(changed.map((part, index) => [part, statements[index]?.mark]));
   for (const { spot, line } of removals) {
     statements.push({ line, mark: markAt(spot), isRemoval: true });
   }
@@ -67,6 +70,7 @@ export function changedParts(
       };
     }),
     spots,
+    marks,
     newFunctions,
   };
 }

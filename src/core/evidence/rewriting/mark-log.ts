@@ -1,5 +1,6 @@
 // Reads the lines that marks wrote: `FILE MARK WITNESS`.
 import { posix } from 'node:path';
+import { TOLD_WITNESS } from '../../../hooks/protocol';
 import type { MarkRun } from '../../domain/changed-code';
 import type { TestReport } from '../../domain/tests';
 import { languageOf } from '../../syntax';
@@ -16,7 +17,10 @@ export function parseMarkLog(log: string, files: string[], report: TestReport): 
     if (file === undefined) continue;
     // A mark writes once for each instance of its module, which such test files would share.
     const isShared = languageOf(file) === 'javascript' && !report.isolatesFiles;
-    const named = isShared ? [] : testFilesOf(witness.replaceAll('\\', '/'), allTestFiles);
+    const named =
+      isShared && !witness.startsWith(TOLD_WITNESS)
+        ? []
+        : testFilesOf(witness.replaceAll('\\', '/'), allTestFiles);
 
     const key = `${number} ${mark}`;
     const earlier = runs.has(key) ? runs.get(key)?.testFiles : [];

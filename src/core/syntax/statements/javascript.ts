@@ -1,3 +1,4 @@
+import { RUNNING_TEST_FILE, TOLD_WITNESS } from '../../../hooks/protocol';
 import type { SyntaxNode } from '../node';
 import { around, type Dialect, type Insertion, type MarkLog, startOfBlock } from './dialect';
 
@@ -144,15 +145,17 @@ function helperFor(log: MarkLog): string {
   return [
     `function ${name}(mark) {`,
     `var self = ${name}, all = globalThis;`,
-    'if (self[mark]) return;',
+    `var told = all[Symbol.for('${RUNNING_TEST_FILE}')] || '';`,
+    'if (self[mark] === told) return;',
     "var host = all.process || all.constructor.constructor('return process')();",
     "var files = host.getBuiltinModule ? host.getBuiltinModule('fs') : host.mainModule.require('fs');",
     "var jest = all[Symbol.for('$$jest-matchers-object')], vitest = all.__vitest_worker__;",
     'var witness = (vitest && vitest.filepath) || (jest && jest.state && jest.state.testPath) || host.argv[1];',
+    `if (told) witness = '${TOLD_WITNESS}' + told;`,
     `var log = files.openSync(${JSON.stringify(log.log)}, 'a');`,
     `files.writeSync(log, '${log.file} ' + mark + ' ' + witness + '\\n');`,
     'files.closeSync(log);',
-    'self[mark] = true;',
+    'self[mark] = told;',
     '}',
   ].join(' ');
 }

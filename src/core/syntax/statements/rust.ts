@@ -108,7 +108,7 @@ function baseNameOf(type: SyntaxNode | undefined): string | undefined {
 }
 
 /** Undefined unless the type surely has one: a value that does not compile spoils the whole run. */
-function defaultOf(type: SyntaxNode): string | undefined {
+export function defaultOf(type: SyntaxNode): string | undefined {
   if (type.type === 'unit_type') return '()';
   if (type.type === 'primitive_type') return PRIMITIVES[type.text] ?? '0';
   if (type.type === 'reference_type') {

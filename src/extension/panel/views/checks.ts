@@ -20,6 +20,7 @@ const RUN_TITLES: Record<EvidenceRequest['purpose'], string> = {
   originals: 'Original tests on the new source',
   'extra-originals': 'The check as first written',
   hunk: 'With a change taken back',
+  fault: 'With a planted fault',
   lines: 'With marks on the lines',
   emptied: 'With the new functions emptied',
   'old-data': 'With the old data',
