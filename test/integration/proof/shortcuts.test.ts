@@ -71,7 +71,7 @@ describe('a shortcut', () => {
     });
 
     // Against HEAD the search is the project's own rule. Both checks make the same old-source run.
-    assertVerified(await project.check());
+    assert.match(checkOf(await project.check(), 'fix-proven').detail, /none of the changed code/);
     const session = await startCheck(project.fullHost, {
       root: project.root,
       base: 'HEAD~1',

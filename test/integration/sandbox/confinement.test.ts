@@ -8,6 +8,7 @@ import { searchForSandbox } from '../../../src/core/process/sandbox/sandbox';
 import { git, tempFolder, tempRepo, writeFiles } from '../../support/folders';
 import { until } from '../../support/project';
 import { describeWithSandbox, KEY, useOwnHome, withServer } from '../../support/sandbox';
+import { startedState } from '../../support/run-state';
 
 const TESTS = { kind: 'tests', sandbox: 'auto' };
 const STRICT = { kind: 'tests', sandbox: 'strict' };
@@ -26,7 +27,7 @@ describeWithSandbox('the sandbox', () => {
   });
 
   function run(workload, command, request = {}) {
-    const context = { workspace: { root }, store, log: { state: { id: 'run' } } };
+    const context = { workspace: { root }, store, log: { state: startedState() } };
     const executor = executorFor(context, workload);
     return executor.run({ command, cwd: root, timeoutMs: 30_000, ...request });
   }

@@ -130,7 +130,13 @@ describe('roleOf', () => {
       await roleOfText('vite.config.ts', 'export default { test: { exclude: [] } };'),
       'support',
     );
-    assert.equal(await roleOfText('README.rst', '>>> 1 + 1\n2\n'), 'test');
+  });
+
+  it('takes a document for a test where its examples change', async () => {
+    const before = 'Sums.\n\n>>> 1 + 1\n2\n';
+
+    assert.equal(await roleOf('README.rst', { before, after: before.replace('2', '3') }), 'test');
+    assert.equal(await roleOf('README.rst', { before, after: `Of\n${before}` }), 'source');
   });
 
   it('does not let an edit turn source into a test', async () => {

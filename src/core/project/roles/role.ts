@@ -1,4 +1,5 @@
 import type { FileRole } from '../../domain/tests';
+import { exampleLinesOfDocument } from '../../syntax/examples';
 import { isUsualDocument } from '../documents';
 import { holdsInlineTests, isManifest } from './mixed-files';
 import { roleByName } from './names';
@@ -20,8 +21,9 @@ export async function roleOf(path: string, { before, after }: Versions): Promise
   if (named === 'test' || named === 'snapshot') return named;
   if (named === 'configuration') return 'support';
   if (named === 'support' && AUTOLOADED.test(path)) return 'support';
-  // It may quote a test, and is none.
-  if (named === 'source' && isUsualDocument(path)) return 'source';
+  // Its examples may be run as tests, and its prose never is.
+  if (named === 'source' && isUsualDocument(path) && hasSameExamples(before, after))
+    return 'source';
 
   const oldSigns = await testSignsOf(path, before);
   const newSigns = await testSignsOf(path, after);
@@ -50,4 +52,9 @@ export async function roleOf(path: string, { before, after }: Versions): Promise
     (await holdsInlineTests(path, before)) ||
     (await holdsInlineTests(path, after));
   return isMixed ? 'mixed' : 'source';
+}
+
+function hasSameExamples(before: string | null, after: string | null): boolean {
+  const examplesIn = (text: string | null): string => exampleLinesOfDocument(text ?? '').join('\n');
+  return examplesIn(before) === examplesIn(after);
 }
