@@ -17,6 +17,8 @@ import { Lenses } from './review/lenses';
 import { RemovedLines } from './review/removed-lines';
 import { Review } from './review/review';
 import { Versions } from './review/versions';
+import { WeakLines } from './review/weak-lines';
+import { Background } from './runs/background';
 import { Buffers } from './runs/buffers';
 import { Freshness } from './runs/freshness';
 import { History } from './runs/history';
@@ -24,6 +26,7 @@ import { createHost } from './runs/host';
 import { Runs } from './runs/runs';
 import { Saves } from './runs/saves';
 import { CurrentRun } from './runs/current-run';
+import { wantsSecondOpinion } from './settings';
 import { StatusBar } from './status-bar';
 import { offerExample } from './tasks/example';
 import { Starter } from './tasks/starter';
@@ -37,6 +40,7 @@ export class App extends Owner implements CommandParts {
   readonly panel: Panel;
   readonly currentRun: CurrentRun;
   readonly saves: Saves;
+  readonly background: Background;
   readonly runs: Runs;
   readonly starter: Starter;
   readonly review: Review;
@@ -59,8 +63,10 @@ export class App extends Owner implements CommandParts {
     const currentRun = this.own(new CurrentRun(this.panel));
     this.currentRun = currentRun;
     this.saves = this.own(new Saves(currentRun));
+    this.background = new Background(currentRun);
     this.runs = new Runs({
       currentRun,
+      background: this.background,
       panel: this.panel,
       models: this.models,
       hostFor,
@@ -85,12 +91,13 @@ export class App extends Owner implements CommandParts {
     });
 
     this.own(new Decorations(review));
+    this.own(new WeakLines(currentRun, vscode.Uri.joinPath(context.extensionUri, 'media')));
     this.own(new Lenses(currentRun, review, removed));
     this.own(new StatusBar(currentRun));
     this.own(new ContextKeys(currentRun, review));
     this.own(
       vscode.workspace.onDidChangeConfiguration((change) => {
-        if (change.affectsConfiguration('proofloop.model')) void this.showModel();
+        if (change.affectsConfiguration('proofloop')) this.showSettings();
       }),
     );
   }
@@ -113,7 +120,7 @@ export class App extends Owner implements CommandParts {
 
   /** Picks up where the last window left off. */
   async restore(): Promise<void> {
-    void this.showModel();
+    this.showSettings();
     const wasLive = await this.history.restore().catch((error: unknown) => this.log.error(error));
     await this.review.update().catch((error: unknown) => this.log.error(error));
     if (wasLive) this.runs.offerResume().catch(this.showError);
@@ -127,8 +134,13 @@ export class App extends Owner implements CommandParts {
     this.dispose();
   }
 
-  private async showModel(): Promise<void> {
-    this.panel.setModel(await this.models.label().catch(() => undefined));
+  /** A setting that cannot be used is told when a run needs it. */
+  private showSettings(): void {
+    const show = async (): Promise<void> => {
+      this.panel.setModel(await this.models.label().catch(() => undefined));
+      this.panel.setWantsOpinion(wantsSecondOpinion());
+    };
+    show().catch((error: unknown) => this.log.error(error));
   }
 }
 

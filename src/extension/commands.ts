@@ -6,11 +6,13 @@ import { chooseFolder } from './folders';
 import type { Log } from './log';
 import type { Keys } from './models/keys';
 import { pickModel } from './models/picker';
+import { pickSecondModel } from './models/second-model';
 import type { NewTask, Panel, PanelActions } from './panel';
 import type { ReviewCommands } from './review/commands';
 import type { Decisions } from './review/decisions';
 import type { Mark } from './review/marks';
 import type { Review } from './review/review';
+import type { Background } from './runs/background';
 import type { History } from './runs/history';
 import type { Runs } from './runs/runs';
 import type { CurrentRun } from './runs/current-run';
@@ -30,6 +32,7 @@ export interface CommandParts {
   panel: Panel;
   currentRun: CurrentRun;
   runs: Runs;
+  background: Background;
   starter: Starter;
   history: History;
   review: Review;
@@ -76,10 +79,17 @@ export function commandsOf(app: CommandParts): Commands {
     keepAll: () => app.decisions.keepFiles(),
     undoAll: () => app.decisions.undoFiles(),
     redo: () => app.decisions.redo(),
-    labelHunks: () => app.runs.label(),
+    labelHunks: () => app.background.label(),
     undoUnneeded: () => app.runs.undoUnneeded(),
 
+    plantFaults: () => app.background.plantOnRequest(),
+    strengthen: () => app.runs.strengthen(),
+    askOpinion: () => app.runs.askOpinion(),
+    readOpinion: () => app.panel.showText({ of: 'opinion' }),
+    addOpinionTests: () => app.runs.addOpinionTests(),
+
     chooseModel: () => pickModel(app.keys),
+    chooseSecondModel: () => pickSecondModel(app.keys),
     forgetKey: () => app.keys.forget(modelSettings().baseUrl ?? OPENAI_BASE_URL),
     getStarted: () => openWalkthrough(app.context.extension.id),
     tryExample: () => openExample(app.context.extensionUri),
@@ -119,23 +129,35 @@ export function panelActionsOf(app: CommandParts): PanelActions {
 
   return {
     start: (task) => start(task).catch(notBegun),
-    resume: (message) => app.runs.resume(message).then(() => true, notBegun),
+    resume: (message) => app.runs.resume({ message }).then(() => true, notBegun),
     stop: () => {
       void app.currentRun.stop();
     },
     verify: guarded((request) =>
       app.currentRun.shown ? app.runs.verifyAgain(request) : verifyUncommitted(app.runs),
     ),
+    verifySince: guarded(() => verifySince(app.runs, app.currentRun)),
+    nameTestCommand: guarded(async () =>
+      vscode.commands.executeCommand(
+        'workbench.action.openWorkspaceSettings',
+        'proofloop.testCommand',
+      ),
+    ),
     fixTest: guarded((test) =>
       app.starter.fixFrom(() => fromFailingTest(app.currentRun.requireShown().folder, test)),
     ),
+    review: guarded(() => app.reviewCommands.go('next')),
     openFile: guarded((path, line) => app.reviewCommands.openFile(path, line)),
     openDiff: guarded((path) => app.reviewCommands.openDiff(path)),
     keep: guarded((paths) => app.decisions.keepFiles(paths)),
     undo: guarded((paths) => app.decisions.undoFiles(paths)),
     redo: guarded(() => app.decisions.redo()),
-    explain: guarded(() => app.runs.label()),
+    explain: guarded(() => app.background.label()),
     undoUnneeded: guarded(() => app.runs.undoUnneeded()),
+    measureStrength: guarded(() => app.background.plantOnRequest()),
+    strengthen: guarded(() => app.runs.strengthen()),
+    askOpinion: guarded(() => app.runs.askOpinion()),
+    addOpinionTests: guarded(() => app.runs.addOpinionTests()),
     copyEvidence: guarded(() => copyEvidence(app)),
     listRuns: () => app.history.list(),
     openRun: guarded((id) => app.history.open(id)),

@@ -39,12 +39,18 @@ const modelSchema = runOptionsSchema.pick({ temperature: true, idleTimeoutSecond
   baseUrl: z.string().trim().optional(),
   model: z.string().trim().optional(),
   fallbackModel: z.string().trim().optional(),
+  secondModel: z.string().trim().optional(),
   api: z.enum(['auto', ...PROTOCOL_NAMES]).transform((api) => (api === 'auto' ? undefined : api)),
   reasoning: z
     .enum(['auto', ...reasoningLevelSchema.options])
     .transform((level) => (level === 'auto' ? undefined : level)),
 });
 const labelSchema = z.object({ labelHunks: z.boolean(), labelSeconds: z.number().positive() });
+const faultSchema = z.object({
+  plantFaults: z.boolean(),
+  plantSeconds: z.number().positive().optional(),
+});
+const opinionSchema = z.object({ secondOpinion: z.boolean() });
 const allowListSchema = z.object({ allowedCommands: z.array(z.string()).default([]) });
 
 export type ModelSettings = z.infer<typeof modelSchema>;
@@ -93,6 +99,9 @@ export function runOptions(folder: vscode.Uri): Partial<RunOptions> {
 export const modelSettings = (): ModelSettings => read(modelSchema);
 export const labelSettings = (folder: vscode.Uri): z.infer<typeof labelSchema> =>
   read(labelSchema, folder);
+export const faultSettings = (folder: vscode.Uri): z.infer<typeof faultSchema> =>
+  read(faultSchema, folder);
+export const wantsSecondOpinion = (): boolean => read(opinionSchema).secondOpinion;
 export const allowedCommands = (): string[] => read(allowListSchema).allowedCommands;
 
 /** `undefined` puts a setting back to its default. */

@@ -28,6 +28,18 @@ export function codeBlock(code: string, language: string): string {
   return `${fence}${language}\n${code}\n${fence}`;
 }
 
+const NAME_IN_BACKTICKS = /(`[^`\n]+`)/;
+const PUNCTUATION = /[!-/:-@[-`{-~]/g;
+
+/** A sentence of the harness as Markdown, in which names are code and nothing else is markup. */
+export function sentenceMarkdown(text: string): string {
+  // Splitting at a group puts the names in the odd places.
+  const pieces = text.split(NAME_IN_BACKTICKS);
+  return pieces
+    .map((piece, index) => (index % 2 ? piece : piece.replace(PUNCTUATION, '\\$&')))
+    .join('');
+}
+
 /** An item of the conversation as plain text, with a line for each call. */
 export function textOf(item: ConversationItem): string {
   const lines = item.text ? [item.text] : [];

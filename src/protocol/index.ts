@@ -1,3 +1,4 @@
+export * from './commands';
 export * from './live';
 export * from './messages';
 export * from './requests';

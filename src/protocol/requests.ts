@@ -10,8 +10,9 @@ export const requestSchema = z.discriminatedUnion('kind', [
     changeKind: kindNameSchema.optional(),
     scope: z.string(),
     noProof: z.boolean(),
+    secondOpinion: z.boolean().optional(),
   }),
-  /** Steers a live run, or goes on with an ended one. */
+  /** Answers the model's question, steers a live run, or goes on with an ended one. */
   z.object({ kind: z.literal('say'), text: z.string() }),
   z.object({ kind: z.literal('runs') }),
   z.object({ kind: z.literal('open-run'), id: z.string() }),

@@ -4,6 +4,7 @@ import { notesSchema, runModeSchema } from '../core/domain/events';
 import { kindNameSchema } from '../core/domain/options';
 import { promptSchema } from '../core/domain/prompts';
 import { testResultSchema } from '../core/domain/tests';
+import { commandSchema } from './commands';
 
 /** The first items of a list that may be long, and the length of the whole. */
 export interface Sample<Item> {
@@ -26,12 +27,26 @@ export type Tone = z.infer<typeof toneSchema>;
 export const verdictSchema = z.object({ text: z.string(), tone: toneSchema });
 export type Verdict = z.infer<typeof verdictSchema>;
 
+/** Something that the user can do next, as a button. */
+const stepSchema = z.object({
+  label: z.string(),
+  hint: z.string().optional(),
+  command: commandSchema,
+});
+export type StepView = z.infer<typeof stepSchema>;
+
 const runSchema = z.object({
   id: z.string(),
   mode: runModeSchema,
   goal: z.string(),
   folder: z.string().optional(),
   verdict: verdictSchema,
+  /** What the change is judged as. A question has none. */
+  kind: kindNameSchema.optional(),
+  /** One sentence under the verdict: what was measured, or else what to do next. */
+  headline: z.string().optional(),
+  /** The most likely one comes first. Those that belong to a row are on that row. */
+  steps: z.array(stepSchema),
   counters: z.array(z.object({ label: z.string(), value: z.string() })),
   turns: z.number(),
 });
@@ -66,8 +81,22 @@ const checkSchema = z.object({
   ),
   tests: sampleOf(testSchema),
   evidence: z.array(evidenceSchema),
+  steps: z.array(stepSchema),
 });
 export type CheckView = z.infer<typeof checkSchema>;
+
+/** A row of the checklist that is no check: it says more about a verdict, and changes none. */
+const remarkSchema = z.object({
+  id: z.enum(['strength', 'opinion', 'sandbox']),
+  /** `settled` ones are folded away with the checks that are met. */
+  standing: z.enum(['weak', 'working', 'open', 'good', 'settled']),
+  title: z.string(),
+  detail: z.string(),
+  /** The lines that it is about. */
+  places: sampleOf(z.object({ file: z.string(), line: z.number(), text: z.string() })).optional(),
+  steps: z.array(stepSchema),
+});
+export type RemarkView = z.infer<typeof remarkSchema>;
 
 export const STATUS_WORDS: Record<CheckView['status'], string> = {
   pass: 'met',
@@ -78,24 +107,19 @@ export const STATUS_WORDS: Record<CheckView['status'], string> = {
   waived: 'waived',
 };
 
-export const kindViewSchema = z.object({ name: kindNameSchema, promise: z.string() });
+export const kindViewSchema = z.object({
+  name: kindNameSchema,
+  promise: z.string(),
+  takesOpinion: z.boolean(),
+});
 export type KindView = z.infer<typeof kindViewSchema>;
 
 const reportSchema = z.object({
   title: z.string(),
-  /** Of a verified run: the kind, and what was measured. */
-  headline: z.string().optional(),
   why: z.string(),
-  /** The kind that would fit a change whose own was refused. */
-  otherKind: z.object({ kind: kindNameSchema, label: z.string() }).optional(),
-  confirmed: z.array(z.string()),
-  notDone: z.array(z.string()),
-  next: z.array(z.string()),
   modelSummary: z.string().optional(),
-  /** Whether the tests ran in a sandbox. `isLacking`: they did not, and the user had wanted one. */
-  sandbox: z.object({ text: z.string(), isLacking: z.boolean() }).optional(),
-  canResume: z.boolean(),
-  modelFailed: z.boolean(),
+  /** From the model's notes. */
+  notDone: z.array(z.string()),
 });
 export type ReportView = z.infer<typeof reportSchema>;
 
@@ -181,9 +205,12 @@ export const partsSchema = z.object({
   model: z.string().nullable(),
   /** What the next task can claim to be. The first is the default. */
   kinds: z.array(kindViewSchema),
-  operation: z.enum(['run', 'verify', 'undo', 'explain']).nullable(),
+  /** The next task gets a second opinion, unless its options say otherwise. */
+  wantsOpinion: z.boolean(),
+  operation: z.enum(['run', 'verify', 'undo', 'explain', 'measure']).nullable(),
   run: runSchema.nullable(),
   checks: z.array(checkSchema),
+  remarks: z.array(remarkSchema),
   notes: notesSchema.nullable(),
   report: reportSchema.nullable(),
   changes: changesSchema.nullable(),
@@ -200,9 +227,11 @@ export type Parts = z.infer<typeof partsSchema>;
 export const NO_PARTS: Parts = {
   model: null,
   kinds: [],
+  wantsOpinion: false,
   operation: null,
   run: null,
   checks: [],
+  remarks: [],
   notes: null,
   report: null,
   changes: null,
@@ -213,7 +242,9 @@ export const NO_PARTS: Parts = {
   window: { from: 0, to: 0, total: 0 },
 };
 
-/** Labelling gives way to whatever the user starts, so it holds nothing up. */
-export function isBusy(operation: Parts['operation']): boolean {
-  return operation !== null && operation !== 'explain';
+/** Labels and planted faults give way to whatever the user starts, so they hold nothing up. */
+export function isBusy(
+  operation: Parts['operation'] | undefined,
+): operation is 'run' | 'verify' | 'undo' {
+  return operation === 'run' || operation === 'verify' || operation === 'undo';
 }

@@ -37,7 +37,8 @@ export function App(): VNode | null {
             mode={mode}
             model={parts.model}
             kinds={parts.kinds}
-            cardWaits={parts.card !== null}
+            wantsOpinion={parts.wantsOpinion}
+            card={parts.card?.kind}
           />
         )}
       </div>
@@ -68,9 +69,9 @@ function Content({ state, go }: { state: PanelState; go: (page: Page) => void })
     <>
       {page.name === 'turn' && <TurnPage number={page.number} turns={run.turns} go={go} />}
       <div class="run" key={run.id} hidden={page.name === 'turn'}>
-        <Header run={run} parts={parts} />
+        <Header run={run} operation={parts.operation} />
         {parts.checks.length > 0 && (
-          <Checklist checks={parts.checks} busy={isBusy(parts.operation)} />
+          <Checklist checks={parts.checks} remarks={parts.remarks} busy={isBusy(parts.operation)} />
         )}
         <Flow state={state} go={go} />
       </div>

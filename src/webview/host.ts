@@ -64,7 +64,9 @@ export function connect(onMessage: (message: PushedMessage) => void): void {
 const draftSchema = z.object({
   text: z.string(),
   kind: kindViewSchema.shape.name.optional(),
-  options: z.object({ scope: z.string(), noProof: z.boolean() }).optional(),
+  options: z
+    .object({ scope: z.string(), noProof: z.boolean(), secondOpinion: z.boolean().optional() })
+    .optional(),
 });
 export type Draft = z.infer<typeof draftSchema>;
 /** An earlier release kept the text alone. */

@@ -92,7 +92,7 @@ describeInEditor('a first fix', () => {
         await bench.answer('Model', 'scrip');
 
         await bench.statusIs('Verified');
-        await bench.panel.locator('[data-check="fix-proven"][data-status="pass"]').waitFor();
+        await bench.headlineSays('1 test fails on the old source and passes now.');
         assert.equal(onDisk(SOURCE_PATH), FIXED_SOURCE);
         assert.equal(model.requests[0].body.model, 'scripted', 'part of a name picks its match');
         assert.ok(
@@ -121,7 +121,7 @@ describeInEditor('a first fix', () => {
 
       await bench.status.click();
       await bench.statusIs('Verified');
-      await bench.panel.locator('[data-check="evidence-current"][data-status="pass"]').waitFor();
+      await bench.button('All 7 checks met').waitFor();
     });
 
     await step('copies the evidence as Markdown', async () => {

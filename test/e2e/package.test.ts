@@ -28,6 +28,7 @@ describe('the packaged extension', () => {
       'dist/grammars/tree-sitter.wasm',
       'dist/grammars/tree-sitter-java.wasm',
       'dist/grammars/NOTICE.txt',
+      'media/gutter/survived-dark.svg',
       manifest.icon,
     ])
       assert.ok(files.includes(needed), needed);
@@ -53,9 +54,13 @@ describe('the packaged extension', () => {
       'junit',
       'extraChecks',
       'carry',
+      'source',
+      'tests',
       'commandTimeoutSeconds',
       'labelHunks',
       'labelSeconds',
+      'plantFaults',
+      'plantSeconds',
     ]);
   });
 

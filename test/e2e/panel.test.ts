@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import axe from 'axe-core';
 import { git } from '../support/folders';
 import {
   blocked,
@@ -19,6 +18,7 @@ import {
   write,
 } from '../support/sample-project';
 import { call, say } from '../support/scripted-model';
+import { assertAccessible } from './support/accessible';
 import { describeInEditor } from './support/editor';
 import { useProjectWindow } from './support/fixture';
 import { eventually } from './support/workbench';
@@ -63,29 +63,6 @@ describeInEditor('the panel', () => {
     await panel.getByTestId('verdict').waitFor();
   }
 
-  async function assertAccessible() {
-    const frame = await (await panel.locator('body').elementHandle()).ownerFrame();
-    if (!(await frame.evaluate('Boolean(window.axe)'))) await frame.evaluate(axe.source);
-    const { violations } = await frame.evaluate(
-      'axe.run({ resultTypes: ["violations"], preload: false })',
-    );
-    const serious = violations.filter(
-      ({ impact }) => impact === 'serious' || impact === 'critical',
-    );
-    assert.deepEqual(
-      serious.flatMap(({ id, nodes }) =>
-        nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-      ),
-      [],
-    );
-    assert.deepEqual(
-      await frame.evaluate(
-        '[...document.querySelectorAll("body, main *")].filter((e) => getComputedStyle(e).overflowX === "auto" && e.scrollWidth > e.clientWidth).map((e) => e.className)',
-      ),
-      [],
-    );
-  }
-
   useProjectWindow({ files: FILES }, (parts) => {
     ({ root: folder, model, bench } = parts);
     panel = bench.panel;
@@ -101,7 +78,7 @@ describeInEditor('the panel', () => {
     await panel.getByRole('heading', { name: 'Make a change, with proof' }).waitFor();
     await button('Options').click();
     await panel.getByLabel('No test can show this').waitFor();
-    await assertAccessible();
+    await assertAccessible(panel);
   });
 
   it('shows markup in a task, a reply, a file name and a test name as text', async () => {
@@ -125,7 +102,7 @@ describeInEditor('the panel', () => {
       'bold',
       'docs',
     ]);
-    await assertAccessible();
+    await assertAccessible(panel);
 
     await button('test/cart.test.js:5').click();
     await bench.page.locator('.statusbar-item', { hasText: 'Ln 5,' }).waitFor();
@@ -143,7 +120,7 @@ describeInEditor('the panel', () => {
 
     await card("writeFileSync('allowed'");
     await hasFocus(panel.getByTestId('composer'));
-    await assertAccessible();
+    await assertAccessible(panel);
     await keyboard.press('ArrowUp');
     await keyboard.press('1');
 
@@ -215,10 +192,15 @@ describeInEditor('the panel', () => {
       [read(SOURCE_PATH), fix, edit(SOURCE_PATH, '{ total }', '{ total, version: 2 }')],
       done,
     ]);
-    await panel.getByTestId('stop-report').getByRole('button', { name: 'Resume' }).click();
+    await button('Resume').click();
     await verdictIs('verified');
     await button('Undo what the proof does not need').waitFor();
-    for (const name of [/^Edit/, /^A test proves the fix/, /^On the old source/])
+    for (const name of [
+      /^Edit/,
+      /^All 7 checks met/,
+      /^A test proves the fix/,
+      /^On the old source/,
+    ])
       await button(name).first().click();
 
     for (const [theme, mark] of [
@@ -228,7 +210,7 @@ describeInEditor('the panel', () => {
     ]) {
       await bench.useTheme(theme);
       await panel.locator(`body.vscode-${mark}`).waitFor();
-      await assertAccessible();
+      await assertAccessible(panel);
     }
   });
 
@@ -240,7 +222,7 @@ describeInEditor('the panel', () => {
 
     await titleButton('Show past runs').click();
     await panel.locator('[data-run]').first().waitFor();
-    await assertAccessible();
+    await assertAccessible(panel);
     await panel.locator('[data-run]', { hasText: 'An earlier task' }).click();
     await button(/^Turn 1/).click();
     await button(/^Message/)
@@ -251,7 +233,7 @@ describeInEditor('the panel', () => {
       await panel.getByRole('group', { name: 'Message' }).textContent(),
       /An earlier task/,
     );
-    await assertAccessible();
+    await assertAccessible(panel);
     await bench.page.keyboard.press('Escape');
     await hasFocus(button(/^Turn 1/));
   });

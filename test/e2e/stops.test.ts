@@ -19,6 +19,7 @@ import {
 import { call, raw, startScriptedModel } from '../support/scripted-model';
 import { describeInEditor } from './support/editor';
 import { settingsFor, step, useProjectWindow } from './support/fixture';
+import { eventually } from './support/workbench';
 
 const OLD_FAILURE = testFile("test('was always wrong', () => assert.equal(total([1]), 2));");
 const hang = raw(() => {});
@@ -32,8 +33,7 @@ const refusal = (status, message, headers = {}) =>
 
 describeInEditor('a run that stops', () => {
   let root, model, bench;
-  const resume = () =>
-    bench.panel.getByTestId('stop-report').getByRole('button', { name: 'Resume' }).click();
+  const resume = () => bench.button('Resume').click();
 
   useProjectWindow(
     { files: FAILING, settings: { 'proofloop.maxTurns': 3 } },
@@ -147,6 +147,26 @@ describeInEditor('a run that stops', () => {
       ['allowed.txt', 'denied.txt'].map((name) => existsSync(join(root, name))),
       [true, false],
     );
+  });
+
+  it('asks, with buttons, whether a command that was cut off took effect', async () => {
+    model.play([
+      shell(`node -e "require('fs').writeFileSync('begun', ''); setTimeout(() => {}, 1e5)"`),
+    ]);
+    await bench.fix('Wait for long.');
+    await bench.cardIsReady('setTimeout');
+    await bench.button(/^Allow/).click();
+    await eventually(() => assert.ok(existsSync(join(root, 'begun'))));
+    await bench.button('Stop').click();
+    await bench.reportSays('Stopped by you');
+    await bench.screenshot('unknown outcome');
+
+    await bench.button('It did not').click();
+
+    await bench.reportSays('Checked, and not done');
+    assert.equal(await bench.panel.locator('[data-check="no-unknown-actions"]').count(), 0);
+    await bench.button('Resume').waitFor();
+    await bench.screenshot('not verified');
   });
 
   it('refuses a second task while one runs, stops from the status bar, and reopens as stopped', async () => {

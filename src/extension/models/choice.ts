@@ -32,23 +32,27 @@ export class ModelChoice {
     return undefined;
   }
 
-  /** On first use this asks for a model. */
+  /** In the example, the scripted model stands in until one is chosen. */
   async forRun(folder: Folder): Promise<ChosenModels> {
-    if (!modelSettings().model) {
-      if (await isExample(folder.uri)) return { models: { primary: demoModel() }, recorded: {} };
-      await pickModel(this.keys);
-    }
+    const isDemo = !modelSettings().model && (await isExample(folder.uri));
+    return isDemo ? { models: { primary: demoModel() }, recorded: {} } : this.chosen();
+  }
+
+  /** On first use this asks for a model. */
+  async chosen(): Promise<ChosenModels> {
+    if (!modelSettings().model) await pickModel(this.keys);
     const settings = modelSettings();
     const { provider, ...recorded } = settings;
-    const { model, fallbackModel } = recorded;
+    const { model, fallbackModel, secondModel } = recorded;
     if (!model) throw new Problem('No model is chosen, so nothing was started.', CHOOSE_MODEL);
     const open = (name: string): Promise<Model> =>
       provider === 'vscode' ? this.fromEditor(name, settings) : this.fromEndpoint(name, settings);
     const models = {
       primary: await open(model),
       fallback: fallbackModel ? await open(fallbackModel) : undefined,
+      second: secondModel ? await open(secondModel) : undefined,
     };
-    if (provider === 'vscode') return { models, recorded: { model } };
+    if (provider === 'vscode') return { models, recorded: { model, secondModel } };
     return { models, recorded };
   }
 

@@ -1,15 +1,14 @@
 import * as vscode from 'vscode';
 import { ModelError } from '../../core/domain/model';
-import { createModel, keyFromEnvironment, listModels, tryModel } from '../../core/session';
-import { showUntilSettled, whileCancellable } from '../inputs';
+import { createModel, keyFromEnvironment, tryModel } from '../../core/session';
+import { whileCancellable } from '../inputs';
 import { modelSettings, saveModelSettings } from '../settings';
 import type { Keys } from './keys';
+import { pickListed } from './names';
 import { azureBaseUrl, type OfferedService } from './services';
 
 const WEB_ADDRESS = /^https?:\/\//i;
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
-
-type NamedItem = vscode.QuickPickItem & { name: string };
 
 interface KeyAnswer {
   apiKey?: string;
@@ -36,34 +35,6 @@ const ADDRESS_HELP = {
 function addressFault(text: string): string | undefined {
   if (WEB_ADDRESS.test(text.trim()) && URL.canParse(text)) return undefined;
   return 'Give a whole address that starts with http:// or https://.';
-}
-
-/** Its label is not the name, or it would be the best match, and Enter would take a fragment. */
-function asTyped(name: string): NamedItem {
-  return { label: 'Use this name', description: name, name, alwaysShow: true };
-}
-
-/** A name that the endpoint does not list can be typed. */
-function pickName(names: string[]): Promise<string | undefined> {
-  const list = vscode.window.createQuickPick<NamedItem>();
-  const listed = names.map((name) => ({ label: name, name }));
-  list.title = 'Model';
-  list.placeholder =
-    names.length > 0
-      ? 'Pick a model, or type its name'
-      : 'The endpoint lists no models. Type the name of one';
-  list.items = listed;
-  list.onDidChangeValue((value) => {
-    const typed = value.trim();
-    const isNew = typed !== '' && !names.includes(typed);
-    list.items = isNew ? [...listed, asTyped(typed)] : listed;
-  });
-  return showUntilSettled(list, (settle) =>
-    list.onDidAccept(() => {
-      const [picked] = list.selectedItems;
-      if (picked) settle(picked.name);
-    }),
-  );
 }
 
 /** Azure lists the models that could be deployed, and a request must name a deployment. */
@@ -108,7 +79,7 @@ export class EndpointSetup {
       provider: undefined,
       baseUrl: this.baseUrl,
       model,
-      ...(moved && { fallbackModel: undefined, api: undefined }),
+      ...(moved && { fallbackModel: undefined, secondModel: undefined, api: undefined }),
     });
     return true;
   }
@@ -162,22 +133,11 @@ export class EndpointSetup {
     return { fromEnvironment: false, meaning: 'if none is needed' };
   }
 
-  private async pickListed(apiKey: string | undefined): Promise<string | undefined> {
-    const endpoint = { baseUrl: this.baseUrl, apiKey };
-    const names = await whileCancellable('Listing the models', (signal) =>
-      listModels(endpoint, signal),
-    ).catch((error: unknown) => {
-      // Some gateways have no list. If the address is wrong, trying the model will say so.
-      if (error instanceof ModelError && ['not-found', 'bad-request'].includes(error.kind)) {
-        return [];
-      }
-      throw error;
-    });
-    return names && pickName(names);
-  }
-
   private async findModel(apiKey: string | undefined): Promise<string | undefined> {
-    const model = this.kind === 'azure' ? await askDeployment() : await this.pickListed(apiKey);
+    const model =
+      this.kind === 'azure'
+        ? await askDeployment()
+        : await pickListed({ baseUrl: this.baseUrl, apiKey });
     if (!model) return undefined;
     return whileCancellable('Trying the model', async (signal) => {
       await tryModel(createModel({ baseUrl: this.baseUrl, apiKey, model }), signal);

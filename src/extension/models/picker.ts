@@ -3,9 +3,11 @@ import { messageOf } from '../../core/domain/errors';
 import { redact, tryModel } from '../../core/session';
 import { separator, showUntilSettled, whileCancellable } from '../inputs';
 import { modelSettings, saveModelSettings } from '../settings';
+import { withoutIcons } from '../wording';
 import { EditorModel, nameOf } from './editor-model';
 import { EndpointSetup } from './endpoint-setup';
 import type { Keys } from './keys';
+import { pickSecondModel } from './second-model';
 import { LOCAL_SERVICES, type OfferedService, servicesWithKey } from './services';
 
 /** `use` resolves to whether the user saw it through, and rejects if the model does not work. */
@@ -21,7 +23,12 @@ function editorSource(chat: vscode.LanguageModelChat): Source {
       return true;
     });
     if (!answered) return false;
-    await saveModelSettings({ provider: 'vscode', model: nameOf(chat), fallbackModel: undefined });
+    await saveModelSettings({
+      provider: 'vscode',
+      model: nameOf(chat),
+      fallbackModel: undefined,
+      ...(modelSettings().provider !== 'vscode' && { secondModel: undefined }),
+    });
     return true;
   };
   return { label: chat.name, description: nameOf(chat), use };
@@ -38,6 +45,16 @@ function endpointSources(keys: Keys): Source[] {
     ...LOCAL_SERVICES.map(source),
     separator('with a key'),
     ...servicesWithKey(modelSettings().baseUrl).map(source),
+  ];
+}
+
+function secondModelSources(keys: Keys): Source[] {
+  const { model, secondModel } = modelSettings();
+  if (!model) return [];
+  const description = withoutIcons(secondModel ?? 'the same model');
+  return [
+    separator('second opinion'),
+    { label: 'Model for second opinions', description, use: () => pickSecondModel(keys) },
   ];
 }
 
@@ -73,7 +90,7 @@ async function pickSource(endpoints: Source[]): Promise<Source | undefined> {
 
 /** Asks for a model, tries it, and saves it only if it calls a tool. */
 export async function pickModel(keys: Keys): Promise<void> {
-  const endpoints = endpointSources(keys);
+  const endpoints = [...endpointSources(keys), ...secondModelSources(keys)];
   let source = await pickSource(endpoints);
   while (source?.use) {
     try {

@@ -2,8 +2,8 @@ import type { KindName } from '../../core/domain/options';
 import type { RunListing, UserDecisions } from '../../core/domain/session';
 import type { TestResult } from '../../core/domain/tests';
 
-/** What the session on show is doing. `explain` runs in the background, and gives way. */
-export type Operation = 'run' | 'verify' | 'undo' | 'explain';
+/** What the session on show is doing. `explain` and `measure` run in the background, and give way. */
+export type Operation = 'run' | 'verify' | 'undo' | 'explain' | 'measure';
 
 /** A button on an error. Choosing it closes the error. */
 export interface ErrorButton {
@@ -18,6 +18,8 @@ export interface NewTask {
   kind?: KindName;
   scope: string[];
   noProof: boolean;
+  /** Absent: as the setting says. */
+  secondOpinion?: boolean;
 }
 
 /** What the user decides on verifying a run again. */
@@ -40,8 +42,12 @@ export interface PanelActions {
   stop(): void;
   /** With no session on show, judges the uncommitted changes. */
   verify(request?: Reverification): Promise<void>;
+  verifySince(): Promise<void>;
+  nameTestCommand(): Promise<void>;
   fixTest(test: TestResult): Promise<void>;
 
+  /** Goes to the next change that awaits Keep or Undo. */
+  review(): Promise<void>;
   openFile(path: string, line?: number): Promise<void>;
   openDiff(path: string): Promise<void>;
   /** With no paths, every file. */
@@ -51,6 +57,10 @@ export interface PanelActions {
 
   explain(): Promise<void>;
   undoUnneeded(): Promise<void>;
+  measureStrength(): Promise<void>;
+  strengthen(): Promise<void>;
+  askOpinion(): Promise<void>;
+  addOpinionTests(): Promise<void>;
   copyEvidence(): Promise<void>;
 
   listRuns(): Promise<RunListing[]>;

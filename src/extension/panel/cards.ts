@@ -66,6 +66,14 @@ export class Cards {
     if (card && isOffered(card.prompt, answer)) card.settle(answer);
   }
 
+  /** Whether the card on show was a question of the model's, which has now got this answer. */
+  answerQuestion(text: string): boolean {
+    const [card] = this.waiting;
+    if (card?.prompt.kind !== 'question' || !isOffered(card.prompt, { text })) return false;
+    card.settle({ text });
+    return true;
+  }
+
   private find(id: number): Card | undefined {
     return this.waiting.find(({ view }) => view.id === id);
   }

@@ -1,5 +1,6 @@
 // What the page fetches when a row is opened, and the whole texts behind it.
 import type { Check } from '../../core/domain/checks';
+import { UsageError } from '../../core/domain/errors';
 import type { Evidence } from '../../core/domain/evidence';
 import type { FilePatch } from '../../core/domain/files';
 import type { Session } from '../../core/domain/session';
@@ -63,6 +64,12 @@ export async function wholeText(presenter: Presenter, source: TextSource): Promi
         name: `${request.purpose}.log`,
         text: `$ ${request.command}${section('Output', report.output)}${section('Tests', tests)}`,
       };
+    }
+    case 'opinion': {
+      const patches = await session.opinionTests();
+      if (patches.length === 0)
+        throw new UsageError('This run has no tests from a second opinion.');
+      return { name: 'second opinion.diff', text: joinPatches(patches) };
     }
     case 'turn':
       return {

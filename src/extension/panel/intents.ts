@@ -49,6 +49,8 @@ async function carryOut(intent: Intent, context: IntentContext): Promise<unknown
       return presenter.moveWindow(intent.from);
     case 'waive':
       return actions.verify({ decisions: { waive: [intent.finding] } });
+    case 'settle':
+      return actions.verify({ decisions: { settle: intent.outcome } });
     case 'set-kind':
       return actions.verify({ kind: intent.kind });
     case 'fix-test':
@@ -69,9 +71,9 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
   const { presenter, actions } = context;
   switch (request.kind) {
     case 'start': {
-      const { goal, changeKind: kind, scope, noProof } = request;
+      const { goal, changeKind: kind, scope, noProof, secondOpinion } = request;
       const start = (): Promise<boolean> =>
-        actions.start({ goal, kind, scope: globsIn(scope), noProof });
+        actions.start({ goal, kind, scope: globsIn(scope), noProof, secondOpinion });
       return (await showingErrors(context, start)) ?? false;
     }
     case 'say':
@@ -87,9 +89,9 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
   }
 }
 
-/** Steers a live run, or goes on with an ended one. Resolves to whether the text was taken. */
+/** Resolves to whether the text was taken. */
 async function say(text: string, { presenter, actions }: IntentContext): Promise<boolean> {
-  if (presenter.steer(text)) return true;
+  if (presenter.cards.answerQuestion(text) || presenter.steer(text)) return true;
   return actions.resume(text);
 }
 

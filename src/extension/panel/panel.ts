@@ -5,9 +5,10 @@ import type { Progress, UserPort } from '../../core/domain/ports';
 import type { Answer, Prompt } from '../../core/domain/prompts';
 import type { FileUnderReview } from '../../core/domain/review';
 import type { Session } from '../../core/domain/session';
-import type { HostMessage } from '../../protocol';
+import type { HostMessage, TextSource } from '../../protocol';
 import { notify, type Severity } from '../notify';
 import type { ErrorButton, Operation, PanelActions } from './actions';
+import { wholeText } from './details';
 import { Documents } from './documents';
 import { receive } from './intents';
 import { pageHtml } from './page';
@@ -46,6 +47,10 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
 
   setModel(name: string | undefined): void {
     this.presenter.setModel(name ?? null);
+  }
+
+  setWantsOpinion(wantsOpinion: boolean): void {
+    this.presenter.setWantsOpinion(wantsOpinion);
   }
 
   setReview(files: readonly FileUnderReview[]): void {
@@ -94,6 +99,11 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
   async open(page: 'history' | 'new-task'): Promise<void> {
     await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
     this.deliver({ type: 'navigate', page });
+  }
+
+  /** Opens a text of the run on show in a read-only editor. */
+  async showText(source: TextSource): Promise<void> {
+    await this.documents.show(await wholeText(this.presenter, source));
   }
 
   dispose(): void {

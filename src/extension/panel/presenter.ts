@@ -2,7 +2,7 @@ import type { RunEvent } from '../../core/domain/events';
 import type { Progress } from '../../core/domain/ports';
 import type { FileUnderReview } from '../../core/domain/review';
 import type { Session } from '../../core/domain/session';
-import { KINDS } from '../../core/session';
+import { KINDS, kindTakesOpinion } from '../../core/session';
 import { isBusy, NO_PARTS, NOTHING_LIVE, type Update } from '../../protocol';
 import type { ErrorButton, Operation } from './actions';
 import { Cards } from './cards';
@@ -20,6 +20,7 @@ export class Presenter {
   private shown?: { session: Session; folder?: string };
   private operation: Operation | null = null;
   private model: string | null = null;
+  private wantsOpinion = false;
   private review: readonly FileUnderReview[] = [];
   private errors: { id: number; message: string; buttons: ErrorButton[] }[] = [];
   private lastErrorId = 0;
@@ -50,6 +51,11 @@ export class Presenter {
 
   setModel(model: string | null): void {
     this.model = model;
+    this.feed.touch();
+  }
+
+  setWantsOpinion(wantsOpinion: boolean): void {
+    this.wantsOpinion = wantsOpinion;
     this.feed.touch();
   }
 
@@ -104,7 +110,7 @@ export class Presenter {
   }
 
   private describe(): PanelContents {
-    const { shown, operation, model, review } = this;
+    const { shown, operation, model, wantsOpinion, review } = this;
     const card = this.cards.view;
     const errors = this.errors.map(({ id, message, buttons }) => ({
       id,
@@ -116,12 +122,18 @@ export class Presenter {
     const run =
       shown &&
       runParts(shown.session, { folder: shown.folder, operation, review, waiting: card !== null });
-    const kinds = KINDS.map(({ name, wording }) => ({ name, promise: wording.proofPromise }));
+    const kinds = KINDS.map(({ name, wording }) => ({
+      name,
+      promise: wording.proofPromise,
+      takesOpinion: kindTakesOpinion(name),
+    }));
     return {
-      parts: { ...NO_PARTS, ...run, model, kinds, operation, card, errors, window },
+      parts: { ...NO_PARTS, ...run, model, kinds, wantsOpinion, operation, card, errors, window },
       entries: timeline
         .slice(window.from, window.to)
-        .map((entry) => entryView(entry, operation === 'run')),
+        .map((entry, offset) =>
+          entryView(entry, timeline[window.from + offset - 1], operation === 'run'),
+        ),
     };
   }
 }

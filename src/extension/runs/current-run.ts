@@ -3,7 +3,8 @@ import type { RunEvent } from '../../core/domain/events';
 import type { Progress } from '../../core/domain/ports';
 import type { Answer, Prompt } from '../../core/domain/prompts';
 import type { Session } from '../../core/domain/session';
-import type { Folder } from '../folders';
+import { isBusy } from '../../protocol';
+import { type Folder, requireTrust } from '../folders';
 import { Owner } from '../lifetime';
 import type { Operation, Panel } from '../panel';
 import { FIX_TASK, Problem, SHOW_PANEL, STOP, commandButton } from '../problems';
@@ -42,9 +43,8 @@ export class CurrentRun extends Owner {
     return this.running?.operation;
   }
 
-  /** Labelling does not count, since it gives way. */
   get isBusy(): boolean {
-    return this.operation !== undefined && this.operation !== 'explain';
+    return isBusy(this.operation);
   }
 
   get isAsking(): boolean {
@@ -76,6 +76,13 @@ export class CurrentRun extends Owner {
         STOP,
       );
     }
+  }
+
+  /** The run on show, for work that starts the project's code. */
+  requireIdle(): ShownRun {
+    requireTrust();
+    this.requireFree();
+    return this.requireShown();
   }
 
   /** Resolves to nothing if the user stopped it before it had a result. */

@@ -2,38 +2,50 @@ import * as vscode from 'vscode';
 import type { RunOptions } from '../../core/domain/options';
 import type { Host } from '../../core/domain/ports';
 import type { UndoResult } from '../../core/domain/review';
-import type { RunResult, Session } from '../../core/domain/session';
-import { startCheck, startFix, startQuestion } from '../../core/session';
-import { requireTrust } from '../folders';
+import type { RunRequest, RunResult, Session } from '../../core/domain/session';
+import {
+  kindTakesOpinion,
+  mayOfferOpinion,
+  startCheck,
+  startFix,
+  startQuestion,
+  strengtheningMessage,
+} from '../../core/session';
+import { listed } from '../../core/util/wording';
 import type { Folder } from '../folders';
 import type { ModelChoice } from '../models/choice';
 import { notify } from '../notify';
 import type { Panel } from '../panel';
 import type { Reverification } from '../panel/actions';
-import { FIX_TASK, Problem } from '../problems';
-import { isProven } from '../proven';
+import { FIX_TASK, Problem, commandButton } from '../problems';
 import { confirmUndo } from '../review/confirm';
 import { unneededNotice } from '../review/notices';
-import { checkOptions, labelSettings, runOptions } from '../settings';
+import { checkOptions, runOptions, wantsSecondOpinion } from '../settings';
 import type { Draft, Task } from '../tasks/task';
-import type { ShownRun, CurrentRun } from './current-run';
+import type { Background } from './background';
+import type { CurrentRun } from './current-run';
+
+type Resumption = Pick<RunRequest, 'message' | 'strengthens' | 'options'>;
 
 export interface RunsParts {
   currentRun: CurrentRun;
   panel: Panel;
+  background: Background;
   models: ModelChoice;
   hostFor: (folder: Folder) => Host;
   /** For errors of work that nobody waits for. */
   showError: (error: unknown) => void;
 }
 
-/** Starts, resumes, verifies and labels runs. */
+/** Starts, resumes and verifies runs. */
 export class Runs {
   constructor(private readonly parts: RunsParts) {}
 
   /** Resolves as soon as the run has begun, or it is clear that it will not. */
-  fix({ kind, scope, noProof, ...task }: Task): Promise<boolean> {
-    return this.launch(startFix, task, { kind, scope, noProof });
+  async fix({ kind, scope, noProof, secondOpinion: asked, ...task }: Task): Promise<boolean> {
+    // The run keeps this choice, so that no later setting takes a check away from it.
+    const secondOpinion = kindTakesOpinion(kind) && (asked ?? wantsSecondOpinion());
+    return this.launch(startFix, task, { kind, scope, noProof, secondOpinion });
   }
 
   ask(question: Draft): Promise<boolean> {
@@ -69,8 +81,8 @@ export class Runs {
   }
 
   /** Resolves as soon as the run goes on. */
-  async resume(message?: string): Promise<void> {
-    const { session, folder } = this.requireIdleRun();
+  async resume({ options: added, ...request }: Resumption = {}): Promise<void> {
+    const { session, folder } = this.parts.currentRun.requireIdle();
     if (session.state.mode === 'check') {
       throw new Problem(
         'These changes were only verified, so there is no run to resume.',
@@ -78,15 +90,62 @@ export class Runs {
       );
     }
     const options = runOptions(folder.uri);
-    const chosen = await this.parts.models.forRun(folder);
+    const isBeyondDemo = request.strengthens ?? added?.secondOpinion;
+    const { models } = this.parts;
+    const chosen = await (isBeyondDemo ? models.chosen() : models.forRun(folder));
     this.judge('run', (signal) =>
       session.run({
+        ...request,
         models: chosen.models,
         signal,
-        message,
-        options: { ...options, ...chosen.recorded },
+        options: { ...options, ...chosen.recorded, ...added },
       }),
     ).catch(this.parts.showError);
+  }
+
+  /** Hands the model the faults that survived, and the lines that no test runs. */
+  async strengthen(): Promise<void> {
+    const { session, folder } = this.parts.currentRun.requireIdle();
+    const { strength } = session.result();
+    const message = strength && strengtheningMessage(strength);
+    if (message === undefined) {
+      throw new Problem(
+        'No weak spot is known in the tests of the files as they are.',
+        commandButton('Plant faults', 'proofloop.plantFaults'),
+      );
+    }
+    if (session.state.mode === 'check') {
+      await this.launch(startFix, { folder, goal: message }, { kind: 'tests' });
+    } else {
+      await this.resume({ message, strengthens: true });
+    }
+  }
+
+  async askOpinion(): Promise<void> {
+    const { state } = this.parts.currentRun.requireIdle().session;
+    if (!state.options.secondOpinion && !mayOfferOpinion(state)) {
+      throw new Problem(
+        'A second opinion tests a task. It needs a run with a test command, whose change makes the code behave differently.',
+        FIX_TASK,
+      );
+    }
+    await this.resume({ options: { secondOpinion: true } });
+  }
+
+  /** Adds the second opinion's tests to the project, and judges the run with them. */
+  async addOpinionTests(): Promise<void> {
+    const { session, folder } = this.parts.currentRun.requireIdle();
+    const options = checkOptions(folder.uri);
+    await this.judge('verify', async (signal) => {
+      const { added, present, conflicts } = await session.addOpinionTests();
+      if (conflicts.length > 0) {
+        const text = `No tests were added to ${listed(conflicts)}: the same lines have changed since.`;
+        void notify('warning', text);
+      } else if (added.length === 0) {
+        void notify('information', `The project has the tests of ${listed(present)} already.`);
+      }
+      return added.length > 0 ? session.verify({ signal, options }) : session.result();
+    });
   }
 
   async offerResume(): Promise<void> {
@@ -99,7 +158,7 @@ export class Runs {
 
   /** Judges the run on show against today's files. */
   async verifyAgain({ kind, ...request }: Reverification = {}): Promise<void> {
-    const { session, folder } = this.requireIdleRun();
+    const { session, folder } = this.parts.currentRun.requireIdle();
     await this.judge('verify', (signal) =>
       session.verify({ ...request, signal, options: { ...checkOptions(folder.uri), kind } }),
     );
@@ -116,15 +175,8 @@ export class Runs {
     });
   }
 
-  async label(): Promise<void> {
-    const { session, folder } = this.requireIdleRun();
-    await this.parts.currentRun.perform('explain', (signal) =>
-      session.explain({ signal, budgetSeconds: labelSettings(folder.uri).labelSeconds }),
-    );
-  }
-
   async undoUnneeded(): Promise<void> {
-    const { session } = this.requireIdleRun();
+    const { session } = this.parts.currentRun.requireIdle();
     if (session.state.mode === 'check') {
       throw new Problem('Nothing was undone. These changes are your own, and were only verified.');
     }
@@ -137,14 +189,8 @@ export class Runs {
       session.undoUnneeded({ signal, confirm }),
     );
     if (!outcome || wasDeclined) return;
-    this.labelIfProven(outcome.result);
+    this.examine(outcome.result);
     void notify('information', unneededNotice(outcome));
-  }
-
-  private requireIdleRun(): ShownRun {
-    requireTrust();
-    this.parts.currentRun.requireFree();
-    return this.parts.currentRun.requireShown();
   }
 
   /** Puts a new run on show. If it cannot start, the last one comes back. */
@@ -166,12 +212,10 @@ export class Runs {
   ): Promise<void> {
     void this.parts.panel.reveal();
     const result = await this.parts.currentRun.perform(operation, work);
-    if (result) this.labelIfProven(result);
+    if (result) this.examine(result);
   }
 
-  private labelIfProven(result: RunResult): void {
-    if (!isProven(result) || result.stopReason === 'cancelled') return;
-    const { folder } = this.parts.currentRun.requireShown();
-    if (labelSettings(folder.uri).labelHunks) this.label().catch(this.parts.showError);
+  private examine(result: RunResult): void {
+    this.parts.background.afterVerdict(result).catch(this.parts.showError);
   }
 }

@@ -13,6 +13,8 @@ export interface Task {
   scope: string[];
   /** The user says that no test can show this change. */
   noProof: boolean;
+  /** Absent: as the setting says. */
+  secondOpinion?: boolean;
 }
 
 /** A task before the user has confirmed it. */

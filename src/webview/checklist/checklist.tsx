@@ -1,101 +1,74 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
-import { type CheckView, STATUS_WORDS } from '../../protocol';
-import { send } from '../host';
-import { Button, FileLink, Fold, Icon, More } from '../kit/controls';
-import { Sentence } from '../kit/text';
-import { EvidenceRun, Tests } from './evidence';
+import { useMemo, useState } from 'preact/hooks';
+import { type CheckView, type RemarkView, STATUS_WORDS } from '../../protocol';
+import { Fold, Icon } from '../kit/controls';
+import { CheckRow, isInTheWay, STATUS_ICONS } from './check';
+import { RemarkRow } from './remark';
 
-/** Each status has a shape of its own, besides its colour and its word. */
-const ICONS: Record<CheckView['status'], { name: string; tone: string }> = {
-  pass: { name: 'pass-filled', tone: 'good' },
-  fail: { name: 'error', tone: 'bad' },
-  stale: { name: 'history', tone: 'warning' },
-  pending: { name: 'circle-large-outline', tone: 'muted' },
-  unavailable: { name: 'circle-slash', tone: 'muted' },
-  waived: { name: 'warning', tone: 'warning' },
-};
-
-export function Checklist({ checks, busy }: { checks: CheckView[]; busy: boolean }): VNode {
-  return useMemo(
-    () => (
-      <section class="checklist" aria-label="Checklist">
-        <ul>
-          {checks.map((check) => (
-            <CheckRow key={check.id} check={check} busy={busy} />
-          ))}
-        </ul>
-      </section>
-    ),
-    [checks, busy],
-  );
-}
-
-function CheckRow({ check, busy }: { check: CheckView; busy: boolean }): VNode {
-  const summary = (
-    <>
-      <Icon {...ICONS[check.status]} />
-      <span class="grow" title={check.detail}>
-        <Sentence text={check.title} />
-      </span>
-      <span class={`status ${check.status === 'fail' ? 'strong' : 'muted'}`}>
-        {STATUS_WORDS[check.status]}
-      </span>
-    </>
-  );
-  return (
-    <li data-check={check.id} data-status={check.status}>
-      <Fold summary={summary}>
-        <p class="plain">
-          <Sentence text={check.detail} />
-        </p>
-        {check.findings.items.map((finding) => (
-          <Finding key={finding.id} finding={finding} busy={busy} />
-        ))}
-        <More of={check.findings} />
-        <Tests tests={check.tests} busy={busy} />
-        {check.evidence.map((evidence, index) => (
-          <EvidenceRun check={check.id} index={index} evidence={evidence} busy={busy} />
-        ))}
-      </Fold>
-    </li>
-  );
-}
-
-interface FindingProps {
-  finding: CheckView['findings']['items'][number];
+interface ChecklistProps {
+  checks: CheckView[];
+  remarks: RemarkView[];
   busy: boolean;
 }
 
-function Finding({ finding, busy }: FindingProps): VNode {
-  const { id, summary, files, location, waived } = finding;
+/** What needs the user comes first, then what is worth knowing. The rest folds to one row. */
+export function Checklist({ checks, remarks, busy }: ChecklistProps): VNode {
+  // Until the user opens a row, the turns keep most of the height.
+  const [isOpened, setOpened] = useState(false);
+  const noteOpening = ({ target }: MouseEvent): void => {
+    if (target instanceof Element && target.closest('[aria-expanded]')) setOpened(true);
+  };
+  const rows = useMemo(() => {
+    const checkRow = (check: CheckView): VNode => (
+      <CheckRow key={check.id} check={check} busy={busy} />
+    );
+    const remarkRows = (...standings: RemarkView['standing'][]): VNode[] =>
+      remarks
+        .filter(({ standing }) => standings.includes(standing))
+        .map((remark) => <RemarkRow key={remark.id} remark={remark} />);
+    const others = checks.filter((check) => !isInTheWay(check));
+    const isNotable = ({ status, steps }: CheckView): boolean =>
+      status === 'waived' || steps.length > 0;
+    return [
+      ...checks.filter(isInTheWay).map(checkRow),
+      ...remarkRows('weak'),
+      ...others.filter(isNotable).map(checkRow),
+      ...remarkRows('working', 'good', 'open'),
+      <li key="tally" data-testid="tally">
+        <Fold summary={<Tally checks={checks} />}>
+          <ul>
+            {others.filter((check) => !isNotable(check)).map(checkRow)}
+            {remarkRows('settled')}
+          </ul>
+        </Fold>
+      </li>,
+    ];
+  }, [checks, remarks, busy]);
   return (
-    <div class="finding">
-      <p class="plain">
-        <Sentence text={summary} />
-      </p>
-      <div class="buttons">
-        {waived ? (
-          <span class="flagged">
-            <Icon name="warning" tone="warning" />
-            Waived by you
-          </span>
-        ) : (
-          <Button
-            label={`Waive: ${summary}`}
-            disabled={busy}
-            onClick={() => send({ type: 'waive', finding: id })}
-          >
-            Waive
-          </Button>
-        )}
-        {location && <FileLink path={location.file} line={location.line} />}
-        {files.map((path) => (
-          <Button look="link" onClick={() => send({ type: 'open-diff', path })}>
-            Diff of {path}
-          </Button>
-        ))}
-      </div>
-    </div>
+    <section
+      class={`checklist ${isOpened ? 'opened' : ''}`}
+      aria-label="Checklist"
+      onClickCapture={noteOpening}
+    >
+      <ul>{rows}</ul>
+    </section>
+  );
+}
+
+function Tally({ checks }: { checks: CheckView[] }): VNode {
+  const countOf = (wanted: CheckView['status']): number =>
+    checks.filter(({ status }) => status === wanted).length;
+  const met = countOf('pass');
+  const undecided = (['stale', 'pending'] as const).filter((status) => countOf(status) > 0);
+  const words =
+    met === checks.length ? `All ${met} checks met` : `${met} of ${checks.length} checks met`;
+  return (
+    <>
+      <Icon {...STATUS_ICONS[undecided[0] ?? 'pass']} />
+      <span class="grow">{words}</span>
+      <span class="status muted">
+        {undecided.map((status) => `${countOf(status)} ${STATUS_WORDS[status]}`).join(', ')}
+      </span>
+    </>
   );
 }

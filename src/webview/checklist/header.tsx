@@ -2,16 +2,17 @@ import type { VNode } from 'preact';
 import { isBusy, type Parts, type RunView } from '../../protocol';
 import { doing } from '../host';
 import { Button, Icon } from '../kit/controls';
+import { Sentence } from '../kit/text';
 import { VerdictIcon } from '../kit/verdict';
+import { Steps } from './steps';
 
 interface HeaderProps {
   run: RunView;
-  parts: Parts;
+  operation: Parts['operation'];
 }
 
-export function Header({ run, parts }: HeaderProps): VNode {
-  const { verdict, folder, turns, goal } = run;
-  const { operation, checks } = parts;
+export function Header({ run, operation }: HeaderProps): VNode {
+  const { verdict, kind, headline, steps, folder, turns, goal } = run;
   return (
     <header class={`header ${verdict.tone}`}>
       <VerdictIcon tone={verdict.tone} />
@@ -24,45 +25,40 @@ export function Header({ run, parts }: HeaderProps): VNode {
             Stop
           </Button>
         ) : (
-          run.mode !== 'ask' && <AtRest stale={verdict.tone === 'stale'} />
+          run.mode !== 'ask' && <AtRest />
         )}
       </div>
       <p class="subtitle muted">
+        <span class="kind" data-testid="kind">
+          {kind ?? 'question'}
+        </span>{' '}
         {folder && (
           <span class="folder" title={folder}>
             <Icon name="folder" label="Folder" /> {folder} ·{' '}
           </span>
         )}
-        {tallyOf(checks)}
-        {operation === 'run' && turns > 0 ? ` · turn ${turns}` : ''}
-        <span title={goal}> · {goal.slice(0, 200)}</span>
+        {operation === 'run' && turns > 0 ? `Turn ${turns} · ` : ''}
+        <span title={goal}>{goal.slice(0, 200)}</span>
       </p>
+      {headline && (
+        <p class="headline sentence-case" data-testid="headline" title={headline}>
+          <Sentence text={headline} />
+        </p>
+      )}
+      <Steps steps={steps} look="leading" />
     </header>
   );
 }
 
-function tallyOf(checks: Parts['checks']): string {
-  if (checks.length === 0) return 'Question';
-  const met = checks.filter(({ status }) => status === 'pass').length;
-  const waived = checks.filter(({ status }) => status === 'waived').length;
-  return `${met} of ${checks.length} checks met${waived ? `, ${waived} waived` : ''}`;
-}
-
-function AtRest({ stale }: { stale: boolean }): VNode {
+function AtRest(): VNode {
   return (
     <>
-      {stale ? (
-        <Button look="primary" onClick={doing('verify')}>
-          Verify again
-        </Button>
-      ) : (
-        <Button
-          look="icon"
-          icon="refresh"
-          label="Verify with fresh test runs"
-          onClick={doing('verifyAfresh')}
-        />
-      )}
+      <Button
+        look="icon"
+        icon="refresh"
+        label="Verify with fresh test runs"
+        onClick={doing('verifyAfresh')}
+      />
       <Button
         look="icon"
         icon="copy"

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { KindView } from '../../protocol';
+import type { CardView, KindView } from '../../protocol';
 import { focusCard } from '../focus';
 import { doing, type Draft, request, savedDraft } from '../host';
 import { Button } from '../kit/controls';
@@ -23,13 +23,16 @@ interface ComposerProps {
   mode: ComposerMode;
   model: string | null;
   kinds: KindView[];
-  cardWaits: boolean;
+  wantsOpinion: boolean;
+  /** The kind of the card that waits. */
+  card?: CardView['kind'];
 }
 
-export function Composer({ mode, model, kinds, cardWaits }: ComposerProps): VNode {
+export function Composer({ mode, model, kinds, wantsOpinion, card }: ComposerProps): VNode {
   const [{ text, kind, options }, setDraft] = useState(savedDraft.read);
   const [sending, setSending] = useState(false);
   const canSend = mode !== 'wait' && !sending && text.trim() !== '';
+  const takesOpinion = kinds.find(({ name }) => name === kind)?.takesOpinion ?? true;
   const change = (part: Partial<Draft>): void => {
     const draft = { ...savedDraft.read(), ...part };
     savedDraft.write(draft);
@@ -46,7 +49,7 @@ export function Composer({ mode, model, kinds, cardWaits }: ComposerProps): VNod
     change({ text: savedDraft.read().text.replace(text, ''), kind: undefined, options: undefined });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'ArrowUp' && cardWaits && !text) focusCard();
+    if (event.key === 'ArrowUp' && card && !text) focusCard();
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     if (canSend) void submit();
@@ -58,7 +61,7 @@ export function Composer({ mode, model, kinds, cardWaits }: ComposerProps): VNod
         data-testid="composer"
         rows={1}
         aria-label={PROMPTS[mode]}
-        placeholder={cardWaits ? 'Up arrow goes to the card' : PROMPTS[mode]}
+        placeholder={placeholderOf(mode, card)}
         value={text}
         onInput={(event) => change({ text: event.currentTarget.value })}
         onKeyDown={onKeyDown}
@@ -67,7 +70,11 @@ export function Composer({ mode, model, kinds, cardWaits }: ComposerProps): VNod
         <KindChoice kinds={kinds} chosen={kind} onChoose={(name) => change({ kind: name })} />
       )}
       {mode === 'start' && options && (
-        <Options options={options} onChange={(chosen) => change({ options: chosen })} />
+        <Options
+          options={options}
+          opinionByDefault={takesOpinion ? wantsOpinion : undefined}
+          onChange={(chosen) => change({ options: chosen })}
+        />
       )}
       <div class="composer-tools">
         {mode === 'start' && (
@@ -99,6 +106,11 @@ export function Composer({ mode, model, kinds, cardWaits }: ComposerProps): VNod
   );
 }
 
+function placeholderOf(mode: ComposerMode, card: CardView['kind'] | undefined): string {
+  if (card === 'question') return 'Answer here, or go to the card with Up';
+  return card ? 'Up arrow goes to the card' : PROMPTS[mode];
+}
+
 /** Options that come back with a draft must not take the focus from an editor. */
 function focusOnMount(input: HTMLInputElement | null): void {
   if (document.hasFocus()) input?.focus();
@@ -106,10 +118,12 @@ function focusOnMount(input: HTMLInputElement | null): void {
 
 interface OptionsProps {
   options: TaskOptions;
+  /** Absent where the kind of change can have no second opinion. */
+  opinionByDefault?: boolean;
   onChange: (options: TaskOptions) => void;
 }
 
-function Options({ options, onChange }: OptionsProps): VNode {
+function Options({ options, opinionByDefault, onChange }: OptionsProps): VNode {
   return (
     <div class="options">
       <label class="row">
@@ -129,6 +143,18 @@ function Options({ options, onChange }: OptionsProps): VNode {
         />
         No test can show this
       </label>
+      {opinionByDefault !== undefined && (
+        <label class="row" title="A second model writes tests from the task alone.">
+          <input
+            type="checkbox"
+            checked={options.secondOpinion ?? opinionByDefault}
+            onChange={(event) =>
+              onChange({ ...options, secondOpinion: event.currentTarget.checked })
+            }
+          />
+          Get a second opinion
+        </label>
+      )}
     </div>
   );
 }

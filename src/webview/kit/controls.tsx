@@ -34,6 +34,8 @@ interface ButtonProps {
   icon?: string;
   /** The whole name, where the words on the button are few or none. */
   label?: string;
+  /** For its tooltip. */
+  hint?: string;
   /** It stays in the tab order, so that the focus is not lost. */
   disabled?: boolean;
   children?: ComponentChildren;
@@ -44,6 +46,7 @@ export function Button({
   look = 'secondary',
   icon,
   label,
+  hint,
   disabled,
   children,
 }: ButtonProps): VNode {
@@ -52,7 +55,7 @@ export function Button({
       type="button"
       class={`button ${look}`}
       aria-label={label}
-      title={label}
+      title={hint ?? label}
       aria-disabled={disabled}
       onClick={disabled ? undefined : onClick}
     >
@@ -66,6 +69,8 @@ interface FoldProps {
   summary: ComponentChildren;
   /** Controls at the end of the row. */
   tools?: ComponentChildren;
+  /** Stands under the row while it is closed. */
+  preview?: ComponentChildren;
   /** Holds until the user opens or closes it. */
   openAtFirst?: boolean;
   onToggle?: (open: boolean) => void;
@@ -76,6 +81,7 @@ interface FoldProps {
 export function Fold({
   summary,
   tools,
+  preview,
   openAtFirst = false,
   onToggle,
   children,
@@ -96,6 +102,7 @@ export function Fold({
         {tools}
       </div>
       {open && <div class="fold-body">{children}</div>}
+      {!open && preview && <div class="fold-body preview">{preview}</div>}
     </div>
   );
 }

@@ -2,6 +2,8 @@ import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { isAtEnd } from '../kit/text';
 
+const TURNS_SHARE = 0.6;
+
 interface Following {
   scroller: RefObject<HTMLElement>;
   /** Something has been added since the user stopped following. */
@@ -24,9 +26,11 @@ export function useFollowing(version: string): Following {
   const follow = (): void => {
     const element = scroller.current;
     if (!element || !following) return;
-    // A report is read from its first line.
+    // A report is read from its first line, and leaves the last turns in view above it.
     const report = element.querySelector<HTMLElement>('.report');
-    element.scrollTop = report ? report.offsetTop + report.clientTop : element.scrollHeight;
+    element.scrollTop = report
+      ? report.offsetTop - element.clientHeight * TURNS_SHARE
+      : element.scrollHeight;
     lastTop.current = element.scrollTop;
   };
   useLayoutEffect(follow);

@@ -20,7 +20,7 @@ export function Labels({
   const vouched = counts.needed + counts['needed-to-build'];
   const brief = {
     offered: '',
-    running: '',
+    running: 'labelling',
     stale: 'stale',
     current: `${vouched} of ${hunks.total}`,
   }[state];
@@ -32,7 +32,7 @@ export function Labels({
           <span class="grow muted">{brief}</span>
         </>
       }
-      openAtFirst={state !== 'stale'}
+      openAtFirst={state === 'current' && (counts['not-needed'] > 0 || hints.length > 0)}
     >
       {state === 'stale' && (
         <p class="flagged">

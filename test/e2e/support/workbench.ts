@@ -357,6 +357,11 @@ export class Workbench {
     return this.panel.getByTestId('stop-report').filter({ hasText: text }).waitFor();
   }
 
+  /** Waits for the sentence under the verdict. */
+  headlineSays(text) {
+    return this.panel.getByTestId('headline').filter({ hasText: text }).waitFor();
+  }
+
   /** Waits for an error, which is in the panel if that is visible and else a notification. */
   error(text) {
     return eventually(async () =>

@@ -21,6 +21,8 @@ import { TestPanel } from '../../support/panel';
 const callsOf = (panel) =>
   [...panel.page.entries.values()].flatMap((entry) => entry.calls?.items ?? []);
 
+const labelsOf = ({ steps }) => steps.map(({ label }) => label);
+
 describe('the panel on an answer', () => {
   it('shows it with no checklist, and with nothing left undone', async () => {
     const panel = new TestPanel();
@@ -30,7 +32,7 @@ describe('the panel on an answer', () => {
     const { run, checks, report } = panel.page.parts;
 
     assert.deepEqual([run.verdict, checks], [{ text: 'answered', tone: 'neutral' }, []]);
-    assert.deepEqual([report.modelSummary, report.notDone, report.next], ['In `total`.', [], []]);
+    assert.deepEqual([report.modelSummary, report.notDone, run.steps], ['In `total`.', [], []]);
   });
 });
 
@@ -57,11 +59,10 @@ describe('the panel on a verified fix', () => {
 
   it('shows the verdict, the notes and the changed files', async () => {
     const {
-      run: { verdict },
+      run: { verdict, kind, headline, steps },
       checks,
       notes,
       changes,
-      report,
     } = panel.page.parts;
 
     assert.deepEqual(verdict, { text: 'verified', tone: 'verified' });
@@ -79,7 +80,10 @@ describe('the panel on a verified fix', () => {
       added: 2,
       removed: 2,
     });
-    assert.equal(report.canResume, false);
+    assert.deepEqual(
+      [kind, headline, steps],
+      ['fix', '1 test fails on the old source and passes now.', []],
+    );
   });
 
   it('folds each call to one line, even one whose arguments are not JSON', () => {
@@ -157,8 +161,20 @@ describe('the panel on a run that stopped short', () => {
     assert.match(panel.check('tests-pass').evidence[0].outcome, /^1 failed · 1 passed · exit 1 · /);
     assert.equal(asked[0].name, 'takes the discount off');
     assert.deepEqual(
-      [panel.page.parts.report.title, panel.page.parts.report.canResume],
-      ['Blocked', true],
+      [panel.page.parts.report.title, labelsOf(panel.page.parts.run)],
+      ['Blocked', ['Resume']],
+    );
+  });
+
+  it('still offers to resume once the run was verified again, and does not call it finished', async () => {
+    const panel = new TestPanel();
+    const { session, signal } = await panel.fix(FAILING, [blocked]);
+
+    await session.verify({ signal });
+
+    assert.deepEqual(
+      [panel.page.parts.report.title, labelsOf(panel.page.parts.run)],
+      ['Checked, and not done', ['Verify again', 'Resume']],
     );
   });
 

@@ -61,6 +61,20 @@ describe('panel cards', () => {
     assert.deepEqual(await asked, { text: 'make test' });
   });
 
+  it('takes a message from the box as the answer to a question, and to no other card', async () => {
+    const resumed = [];
+    panel = new TestPanel({ resume: async (text) => resumed.push(text) > 0 });
+    const question = ask(prompt({ kind: 'question', textHint: 'Your answer' }));
+    void ask(prompt({ kind: 'test-command', textHint: 'The test command' }));
+
+    for (const text of ['2 places', 'rm -r build']) await panel.request({ kind: 'say', text });
+
+    assert.deepEqual(
+      [await question, panel.page.parts.card.kind, resumed],
+      [{ text: '2 places' }, 'test-command', ['rm -r build']],
+    );
+  });
+
   it('withdraws the card when the run is cancelled', async () => {
     const cancel = new AbortController();
     const asked = ask(prompt(), cancel.signal);

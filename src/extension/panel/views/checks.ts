@@ -1,7 +1,7 @@
 import { type Check, isMet, PROOF_CHECK } from '../../../core/domain/checks';
 import type { Evidence, EvidenceRequest } from '../../../core/domain/evidence';
 import type { TestReport, TestResult } from '../../../core/domain/tests';
-import type { CheckView, EvidenceView, Reply, TestView } from '../../../protocol';
+import type { CheckView, EvidenceView, Reply, StepView, TestView } from '../../../protocol';
 import { clip, sample } from './bounds';
 
 const LISTED_IN_ROW = 30;
@@ -30,7 +30,7 @@ const RUN_TITLES: Record<EvidenceRequest['purpose'], string> = {
 const ENDINGS = { timeout: 'timed out', cancelled: 'cancelled', 'setup-fault': 'could not start' };
 const WORST_FIRST: TestResult['status'][] = ['failed', 'skipped', 'todo', 'passed'];
 
-export function checkView(check: Check): CheckView {
+export function checkView(check: Check, steps: StepView[]): CheckView {
   const { id, title, status, detail, findings = [], tests = [], evidence = [] } = check;
   // The failure of a proving test is the one on the old source, which needs no fix.
   const testsFailNow = status !== 'pass' && id !== PROOF_CHECK;
@@ -48,6 +48,7 @@ export function checkView(check: Check): CheckView {
     })),
     tests: sample(tests, LISTED_IN_ROW, (test) => testView(test, testsFailNow)),
     evidence: evidence.map(evidenceView),
+    steps,
   };
 }
 

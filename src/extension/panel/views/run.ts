@@ -1,6 +1,8 @@
+import { PROOF_CHECK } from '../../../core/domain/checks';
 import type { FileUnderReview } from '../../../core/domain/review';
 import type { RunListing, RunResult, Session } from '../../../core/domain/session';
 import type { RunState } from '../../../core/domain/state';
+import { kindNamed } from '../../../core/session';
 import { counted } from '../../../core/util/wording';
 import {
   isBusy,
@@ -16,7 +18,9 @@ import { clip } from './bounds';
 import { changesOf } from './changes';
 import { checkView } from './checks';
 import { labelsOf } from './labels';
+import { remarksOf } from './remarks';
 import { reportOf } from './report';
+import { stepsOf, stepsOfCheck } from './steps';
 
 const TONES: Record<RunListing['outcome'], Tone> = {
   verified: 'verified',
@@ -40,6 +44,7 @@ export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
   const { state } = session;
   const result = session.result();
   const busy = isBusy(now.operation);
+  const steps = busy ? [] : stepsOf({ state, result, review: now.review });
   return {
     run: {
       id: state.id,
@@ -47,10 +52,14 @@ export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
       goal: clip(state.goal),
       folder: now.folder,
       verdict: verdictOf(result, now),
+      kind: result.checks.length > 0 ? result.kind : undefined,
+      headline: busy ? undefined : headlineOf(state, result),
+      steps,
       counters: countersOf(state, result),
       turns: state.totals.turns,
     },
-    checks: result.checks.map(checkView),
+    checks: result.checks.map((check) => checkView(check, stepsOfCheck(check, state))),
+    remarks: busy ? [] : remarksOf(state, result, now.operation === 'measure'),
     notes: state.notes ?? null,
     unread: state.unread && now.operation === 'run',
     report: busy ? null : reportOf(state, result),
@@ -70,12 +79,24 @@ export function listingView(run: RunListing): Reply<'runs'>[number] {
   };
 }
 
+function headlineOf(state: RunState, result: RunResult): string | undefined {
+  const { verdict, outcome, kind, checks, nextSteps } = result;
+  if (outcome === 'stale') return 'Something has changed since the checks ran.';
+  if (verdict !== 'verified') {
+    const advice = nextSteps.find(({ text }) => text !== undefined)?.text;
+    return advice && clip(advice, 500);
+  }
+  const proof = checks.find(({ id }) => id === PROOF_CHECK);
+  if (proof?.status !== 'pass') return 'You waived the proof, so no test vouches for the change.';
+  return clip(`${kindNamed(kind).measured(proof, state)}.`, 500);
+}
+
 function verdictOf(
   { outcome, label, checks }: RunResult,
   { operation, waiting }: PanelStatus,
 ): Verdict {
   if (waiting) return { text: 'waiting for you', tone: 'waiting' };
-  if (operation && operation !== 'explain') {
+  if (isBusy(operation)) {
     return { text: OPERATION_WORDS[operation], tone: 'working' };
   }
   const hasWaiver = checks.some(({ status }) => status === 'waived');
@@ -100,6 +121,9 @@ function countersOf({ totals, options }: RunState, { cost }: RunResult): RunView
   }));
   if (cost !== undefined) counters.push({ label: 'Cost', value: cost.toFixed(4) });
   if (options.model) counters.push({ label: 'Model', value: options.model });
+  if (options.secondOpinion && options.secondModel) {
+    counters.push({ label: 'Second model', value: options.secondModel });
+  }
   if (options.scope.length > 0) counters.push({ label: 'Scope', value: options.scope.join(', ') });
   return counters;
 }

@@ -38,7 +38,11 @@ function wordsOf(answer: Answer, { choices }: Prompt): string {
   return choices.find(({ id }) => id === answer.choice)?.label ?? answer.choice;
 }
 
-export function entryView(entry: TimelineEntry, isLive: boolean): EntryView {
+export function entryView(
+  entry: TimelineEntry,
+  before: TimelineEntry | undefined,
+  isLive: boolean,
+): EntryView {
   switch (entry.kind) {
     case 'turn': {
       const { number, text, cutOff, actions } = entry.turn;
@@ -61,7 +65,10 @@ export function entryView(entry: TimelineEntry, isLive: boolean): EntryView {
         answer: clip(wordsOf(answer, prompt)),
       };
     }
-    case 'stop':
-      return { kind: 'stop', title: STOP_TITLES[entry.stop.reason] };
+    case 'stop': {
+      const { reason } = entry.stop;
+      const isRecheck = reason === 'finished' && before?.kind === 'stop';
+      return { kind: 'stop', title: isRecheck ? 'Checked again' : STOP_TITLES[reason] };
+    }
   }
 }
