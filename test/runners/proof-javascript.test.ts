@@ -63,10 +63,11 @@ describe('a proof under node:test', () => {
       'node --test',
     );
 
-    assert.match(checkOf(await project.check(), 'fix-proven').remedy.action, /a file of its own/);
+    const asFix = await project.check({ kind: 'fix' });
+    assert.match(checkOf(asFix, 'fix-proven').remedy.action, /a file of its own/);
 
     project.write({ 'discount.test.mjs': module('total', DISCOUNT_TEST) });
-    assertVerified(await project.check());
+    assertVerified(await project.check({ kind: 'fix' }));
   });
 
   it('has the ignored .env in the copy, and other ignored inputs once they are named', async () => {
