@@ -92,11 +92,12 @@ describeInEditor('how strong the proof is', () => {
   it('marks what the tests miss, and has the model strengthen them', async () => {
     await bench.openFile(SOURCE_PATH);
     model.play(change('>='));
-    await bench.fix(TASK);
+    await bench.submitTask('Ship free from 50 euros on. Refuse a negative total.');
+    await bench.panel.locator('.header', { hasText: 'Ship free from' }).waitFor();
 
     await step('plants faults by itself, and marks the lines in the gutter', async () => {
       await bench.panel.locator('[data-remark="strength"][data-standing="weak"]').waitFor();
-      await row(/Tests catch \d+ of \d+ faults/).waitFor();
+      await row(/Tests catch \d+ of \d+ planted faults/).waitFor();
       await marksAre(3);
       await lookInEveryTheme('weak tests');
     });
@@ -113,16 +114,16 @@ describeInEditor('how strong the proof is', () => {
       await (await hoverOver('RangeError')).getByText('No test runs this line').waitFor();
       await bench.page.keyboard.press('Escape');
       const hover = await hoverOver('total >= 50');
-      await hover.getByText('>= could be >, and every test would pass').waitFor();
+      await hover.getByText('total >= 50 could be total > 50, and every test would pass').waitFor();
       await bench.screenshot('hover of a fault');
       model.play([write('test/limits.test.js', LIMITS), done]);
 
       await hover.getByText('Strengthen the tests').click();
 
-      await row(/Tests catch (\d+) of \1 faults/).waitFor();
+      await row(/Tests catch (\d+) of \1 planted faults/).waitFor();
       await bench.statusIs('Verified');
       await marksAre(0);
-      assert.ok(model.requests.some(({ news }) => news.includes('`>=` could be `>`')));
+      assert.ok(model.requests.some(({ news }) => news.includes('could be `total > 50`')));
       await bench.screenshot('strong tests');
     });
   });
@@ -140,7 +141,7 @@ describeInEditor('how strong the proof is', () => {
 
     await bench.button('Plant faults').click();
     await bench.panel
-      .locator('.places')
+      .locator('.place')
       .getByRole('button', { name: `${SOURCE_PATH}:2` })
       .click();
     await marksAre(3);
@@ -184,7 +185,7 @@ describeInEditor('how strong the proof is', () => {
     await step('adds them in one click, and is verified with them', async () => {
       await bench.button('Add to the project').click();
 
-      await row(/Tests catch (\d+) of \1 faults/).waitFor();
+      await row(/Tests catch (\d+) of \1 planted faults/).waitFor();
       await bench.statusIs('Verified');
       assert.equal(readFileSync(join(root, 'test/limits.test.js'), 'utf8'), LIMITS);
       assert.equal(await bench.button('Add to the project').count(), 0);

@@ -28,7 +28,7 @@ export function secondOpinionChecks({ mode, options, followUps }: RunState): Rul
   const isStrengthening =
     followUps.at(-1)?.interruptedKind !== undefined && options.kind === 'tests';
   if (mode !== 'fix' || !options.secondOpinion || isStrengthening) return [];
-  return [{ id: OPINION_CHECK, title: 'Independent tests pass', judge }];
+  return [{ id: OPINION_CHECK, title: 'Second opinion agrees', judge }];
 }
 
 /** The opinion on the present claim. */

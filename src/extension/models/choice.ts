@@ -32,19 +32,21 @@ export class ModelChoice {
     return undefined;
   }
 
-  /** In the example, the scripted model stands in until one is chosen. */
-  async forRun(folder: Folder): Promise<ChosenModels> {
-    const isDemo = !modelSettings().model && (await isExample(folder.uri));
-    return isDemo ? { models: { primary: demoModel() }, recorded: {} } : this.chosen();
+  /** On first use this asks for a model. The example's scripted one, which knows one task, is none. */
+  async requireChosen(): Promise<string> {
+    if (!modelSettings().model) await pickModel(this.keys);
+    const { model } = modelSettings();
+    if (!model) throw new Problem('No model is chosen, so nothing was started.', CHOOSE_MODEL);
+    return model;
   }
 
-  /** On first use this asks for a model. */
-  async chosen(): Promise<ChosenModels> {
-    if (!modelSettings().model) await pickModel(this.keys);
+  async forRun(folder: Folder): Promise<ChosenModels> {
+    const isDemo = !modelSettings().model && (await isExample(folder.uri));
+    if (isDemo) return { models: { primary: demoModel() }, recorded: {} };
+    const model = await this.requireChosen();
     const settings = modelSettings();
     const { provider, ...recorded } = settings;
-    const { model, fallbackModel, secondModel } = recorded;
-    if (!model) throw new Problem('No model is chosen, so nothing was started.', CHOOSE_MODEL);
+    const { fallbackModel, secondModel } = recorded;
     const open = (name: string): Promise<Model> =>
       provider === 'vscode' ? this.fromEditor(name, settings) : this.fromEndpoint(name, settings);
     const models = {

@@ -90,9 +90,7 @@ export class Runs {
       );
     }
     const options = runOptions(folder.uri);
-    const isBeyondDemo = request.strengthens ?? added?.secondOpinion;
-    const { models } = this.parts;
-    const chosen = await (isBeyondDemo ? models.chosen() : models.forRun(folder));
+    const chosen = await this.parts.models.forRun(folder);
     this.judge('run', (signal) =>
       session.run({
         ...request,
@@ -114,6 +112,7 @@ export class Runs {
         commandButton('Plant faults', 'proofloop.plantFaults'),
       );
     }
+    await this.parts.models.requireChosen();
     if (session.state.mode === 'check') {
       await this.launch(startFix, { folder, goal: message }, { kind: 'tests' });
     } else {
@@ -129,6 +128,7 @@ export class Runs {
         FIX_TASK,
       );
     }
+    await this.parts.models.requireChosen();
     await this.resume({ options: { secondOpinion: true } });
   }
 

@@ -17,7 +17,7 @@ const TONES: Record<RemarkView['standing'], string> = {
   settled: 'muted',
 };
 
-type Places = NonNullable<RemarkView['places']>;
+type PlaceView = NonNullable<RemarkView['places']>['items'][number];
 
 export function RemarkRow({ remark }: { remark: RemarkView }): VNode {
   const { id, standing, title, detail, places, steps } = remark;
@@ -30,10 +30,14 @@ export function RemarkRow({ remark }: { remark: RemarkView }): VNode {
       </span>
     </>
   );
+  const [first] = places?.items ?? [];
   const preview = isWeak && (
     <>
-      {places && <PlaceList places={{ ...places, items: places.items.slice(0, 1) }} />}
-      <Steps steps={steps} />
+      {first && <Place {...first} />}
+      <div class="buttons">
+        <Steps steps={steps} />
+        {places && places.total > 1 && <span class="muted">{places.total} weak spots</span>}
+      </div>
     </>
   );
   return (
@@ -43,7 +47,10 @@ export function RemarkRow({ remark }: { remark: RemarkView }): VNode {
         tools={!isWeak && <Steps steps={steps} look="links" />}
         preview={preview}
       >
-        {places && <PlaceList places={places} />}
+        {places?.items.map((place) => (
+          <Place {...place} />
+        ))}
+        {places && <More of={places} />}
         {isWeak && <Steps steps={steps} />}
         <p class="plain muted">
           <Sentence text={detail} />
@@ -53,15 +60,10 @@ export function RemarkRow({ remark }: { remark: RemarkView }): VNode {
   );
 }
 
-function PlaceList({ places }: { places: Places }): VNode {
+function Place({ file, line, text }: PlaceView): VNode {
   return (
-    <div class="places">
-      {places.items.map(({ file, line, text }) => (
-        <p>
-          <FileLink path={file} line={line} /> <Sentence text={`${text}.`} />
-        </p>
-      ))}
-      <More of={places} />
-    </div>
+    <p class="place">
+      <FileLink path={file} line={line} /> <Sentence text={`${text}.`} />
+    </p>
   );
 }

@@ -9,11 +9,11 @@ const STRENGTHEN = 'Strengthen the tests';
 
 describe('the row on planted faults', () => {
   const cases = [
-    [{ planted: 3, caught: 3 }, 'good', 'Tests catch 3 of 3 faults', []],
+    [{ planted: 3, caught: 3 }, 'good', 'Tests catch 3 of 3 planted faults', []],
     [
       { planted: 3, caught: 2, survivors: [fault] },
       'weak',
-      'Tests catch 2 of 3 faults',
+      'Tests catch 2 of 3 planted faults',
       [STRENGTHEN],
     ],
     [

@@ -6,6 +6,7 @@ import { describeStrength, mayOfferOpinion, weakSpots } from '../../../core/sess
 import { counted } from '../../../core/util/wording';
 import type { RemarkView } from '../../../protocol';
 import { canPlantFaults } from '../../proven';
+import type { Operation } from '../actions';
 import { clip, sample } from './bounds';
 import { actionStep } from './steps';
 
@@ -15,10 +16,14 @@ const PLANTED_FAULTS =
 const SECOND_OPINION =
   'A second model writes tests from the task alone, without seeing the change, and the change has to pass them. It costs about as many tokens again, and it can be wrong.';
 
-export function remarksOf(state: RunState, result: RunResult, isMeasuring: boolean): RemarkView[] {
+export function remarksOf(
+  state: RunState,
+  result: RunResult,
+  operation: Operation | null,
+): RemarkView[] {
   if (result.checks.length === 0) return [];
   return [
-    strengthRemark(state, result, isMeasuring),
+    strengthRemark(state, result, operation),
     opinionRemark(state, result),
     sandboxRemark(result),
   ].filter((remark) => remark !== undefined);
@@ -27,17 +32,18 @@ export function remarksOf(state: RunState, result: RunResult, isMeasuring: boole
 function strengthRemark(
   { unsaved }: RunState,
   result: RunResult,
-  isMeasuring: boolean,
+  operation: Operation | null,
 ): RemarkView | undefined {
   const { strength } = result;
   if (unsaved.length > 0) return undefined;
-  if (isMeasuring) {
+  if (operation === 'measure') {
     const steps = [actionStep('Cancel', 'stop')];
     const title = progressOf(strength);
     return { id: 'strength', standing: 'working', title, detail: PLANTED_FAULTS, steps };
   }
   if (strength) return measuredRemark(strength);
-  if (!canPlantFaults(result)) return undefined;
+  // Faults may be next in line after the labels.
+  if (operation === 'explain' || !canPlantFaults(result)) return undefined;
   return {
     id: 'strength',
     standing: 'open',
@@ -59,7 +65,7 @@ export function measuredRemark(strength: Strength): RemarkView {
   const detail = clip(`${describeStrength(strength)} ${PLANTED_FAULTS}`);
   const goOn = notExamined.length > 0 ? [actionStep('Go on', 'measureStrength')] : [];
   const common = { id: 'strength', detail, steps: goOn } as const;
-  const score = `Tests catch ${caught} of ${counted(planted, 'fault')}`;
+  const score = `Tests catch ${caught} of ${counted(planted, 'planted fault')}`;
   if (spots.length > 0) {
     return {
       ...common,

@@ -59,7 +59,7 @@ export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
       turns: state.totals.turns,
     },
     checks: result.checks.map((check) => checkView(check, stepsOfCheck(check, state))),
-    remarks: busy ? [] : remarksOf(state, result, now.operation === 'measure'),
+    remarks: busy ? [] : remarksOf(state, result, now.operation),
     notes: state.notes ?? null,
     unread: state.unread && now.operation === 'run',
     report: busy ? null : reportOf(state, result),
@@ -88,7 +88,8 @@ function headlineOf(state: RunState, result: RunResult): string | undefined {
   }
   const proof = checks.find(({ id }) => id === PROOF_CHECK);
   if (proof?.status !== 'pass') return 'You waived the proof, so no test vouches for the change.';
-  return clip(`${kindNamed(kind).measured(proof, state)}.`, 500);
+  const claim = state.followUps.length > 0 ? 'In the follow-up, ' : '';
+  return clip(`${claim}${kindNamed(kind).measured(proof, state)}.`, 500);
 }
 
 function verdictOf(

@@ -21,7 +21,7 @@ export function actionStep(label: string, action: PlainAction): StepView {
 
 const RESUME = actionStep('Resume', 'resume');
 const VERIFY_AGAIN = actionStep('Verify again', 'verify');
-const UNDO: StepView = { label: 'Undo the changes', command: { type: 'undo' } };
+const UNDO: StepView = { label: 'Undo', command: { type: 'undo' } };
 const SETTLE: StepView[] = [
   { label: 'It took effect', command: { type: 'settle', outcome: 'done' } },
   { label: 'It did not', command: { type: 'settle', outcome: 'failed' } },
@@ -36,15 +36,14 @@ export function stepsOf(run: EndedRun): StepView[] {
   // This comes and goes as the user types, so it takes no more room than what it replaces.
   if (result.outcome === 'stale') return [VERIFY_AGAIN];
 
-  const steps = result.nextSteps.flatMap((step) => {
+  const steps = result.nextSteps.flatMap((step): StepView[] => {
     const button = buttonFor(step, run);
     return button ? [{ ...button, hint: step.text && clip(step.text, 500) }] : [];
   });
   // Verifying a run that had stopped short ends it anew, and the model can still take it up.
-  if (state.mode === 'fix' && result.outcome === 'unverified')
-    steps.push({ ...RESUME, hint: undefined });
+  if (state.mode === 'fix' && result.outcome === 'unverified') steps.push(RESUME);
   if (result.stopReason === 'model-error') {
-    steps.push({ ...actionStep('Choose a model', 'chooseModel'), hint: undefined });
+    steps.push(actionStep('Choose a model', 'chooseModel'));
   }
   const distinct = steps.filter(
     ({ label }, index) => steps.findIndex((other) => other.label === label) === index,
