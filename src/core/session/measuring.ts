@@ -1,4 +1,4 @@
-import { strengthKey, strengthOf } from '../checks';
+import { isFinished, strengthKey, strengthOf } from '../checks';
 import { BusyError, StoreError } from '../domain/errors';
 import type { ExplainRequest } from '../domain/session';
 import { type MeasuredStrength, type Strength, sumUp } from '../domain/strength';
@@ -26,6 +26,8 @@ export class Measuring {
   }
 
   async measure({ signal, budgetSeconds }: ExplainRequest): Promise<Strength | undefined> {
+    const known = strengthOf(this.run.log.state);
+    if (known && isFinished(known)) return sumUp(known);
     const strength = await whileIdle(this.run, {
       signal,
       isNoting: () => this.operations.isNoting,

@@ -8,6 +8,10 @@ import { textOf } from '../evidence/texts';
 import { findFaults, type PossibleFault } from '../syntax/faults';
 import type { Workspace } from '../workspace';
 
+const BESIDE_PRODUCT =
+  /(^|\/)((bench(es|marks?)?|_?examples?|docs?)\/|(setup\.py|noxfile\.py|build\.rs|[^/]+\.config\.[cm]?[jt]s)$)/;
+const IN_PRODUCT = /(^|\/)(src|lib|app|internal|pkg)\//;
+
 /** A changed statement. Without a mark, nothing tells whether it runs. */
 export type MarkedPlace = Place & { mark?: number };
 
@@ -30,7 +34,8 @@ export async function candidatesIn(
   since: SnapshotId,
   snapshot: SnapshotId,
 ): Promise<Candidates> {
-  const changes = await readChanges(workspace, since, snapshot);
+  const all = await readChanges(workspace, since, snapshot);
+  const changes = all.filter(({ change }) => !isBesideProduct(change.path));
   const faults: Candidate[] = [];
   for (const change of changes) faults.push(...(await faultsIn(workspace, change)));
   return {
@@ -44,6 +49,12 @@ export async function candidatesIn(
       .filter(({ form, change }) => form === 'unread' && change.after)
       .map(({ change }) => change.path),
   };
+}
+
+/** Nobody expects a test to run a benchmark, an example or the settings of a tool. */
+export function isBesideProduct(path: string): boolean {
+  const match = BESIDE_PRODUCT.exec(path);
+  return match !== null && !IN_PRODUCT.test(path.slice(0, match.index + 1));
 }
 
 async function faultsIn(workspace: Workspace, { change, code }: ReadChange): Promise<Candidate[]> {

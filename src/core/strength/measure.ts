@@ -26,6 +26,8 @@ import { FaultTrials, type TestGroup } from './fault-trials';
 const BUDGET = { suites: 2, leastMs: 60_000, toStopMs: 2000 };
 /** A suite below this is mostly its own start, so a part of it saves nothing. */
 const QUICK_SUITE_MS = 3000;
+const LONG_RUN_MS = 8000;
+const ANY_ANSWER: FaultOutcome[] = ['caught', 'invalid', 'survived'];
 const OUT_OF_TIME = 'The time ran out. Measuring again goes on from there.';
 
 export interface MeasureRequest {
@@ -68,7 +70,7 @@ class Measurement {
 
   constructor(
     private readonly run: RunContext,
-    suite: TestReport,
+    private readonly suite: TestReport,
     private readonly request: MeasureRequest,
   ) {
     const { state } = run.log;
@@ -112,23 +114,26 @@ class Measurement {
     this.#report();
   }
 
-  /** Most faults fall to the change's own tests. Only the rest meet every test that runs the line. */
+  /**
+   * Most faults fall to the change's own tests. Only the rest meet every test that runs the line,
+   * and where that takes long, they wait until all others have had their turn.
+   */
   async #plantFaults(): Promise<void> {
+    const postponed: { fault: Candidate; group: TestGroup }[] = [];
     for (const fault of this.#open()) {
-      const tests = this.#reach.testsThatMayRun(fault, this.#likeliest);
-      const only = selectionByName(tests);
-      if (only) await this.#try(fault, { tests, only }, ['caught', 'invalid']);
+      const likeliest = this.#reach.testsThatMayRun(fault, this.#likeliest);
+      const only = selectionByName(likeliest);
+      if (only) await this.#try(fault, { tests: likeliest, only }, ['caught', 'invalid']);
+      if (this.#outcomes.has(fault)) continue;
+
+      const tests = this.#reach.testsThatMayRun(fault, this.#tests);
+      const group = { tests, only: selectionOf(tests) };
+      const expectedMs = (this.suite.durationMs * tests.length) / this.#tests.length;
+      if (expectedMs > LONG_RUN_MS) postponed.push({ fault, group });
+      else await this.#try(fault, group, ANY_ANSWER);
     }
-    const rest = this.#open()
-      .map((fault) => ({ fault, tests: this.#reach.testsThatMayRun(fault, this.#tests) }))
-      .sort((a, b) => a.tests.length - b.tests.length);
-    for (const { fault, tests } of rest) {
-      await this.#try(fault, { tests, only: selectionOf(tests) }, [
-        'caught',
-        'invalid',
-        'survived',
-      ]);
-    }
+    postponed.sort((a, b) => a.group.tests.length - b.group.tests.length);
+    for (const { fault, group } of postponed) await this.#try(fault, group, ANY_ANSWER);
   }
 
   async #try(fault: Candidate, group: TestGroup, decisive: FaultOutcome[]): Promise<void> {
