@@ -1,6 +1,7 @@
 import type { TestFailure, TestRef, TestReport, TestResult } from '../domain/tests';
 import { headAndTail, listedNames, quoted, shortened } from '../util/wording';
 import { failuresOf } from './reports';
+import { withoutRoutineLines } from './runner-lines';
 
 const FAILURES_SHOWN = 8;
 const OUTPUT_LENGTH = 3000;
@@ -84,7 +85,8 @@ function headingOf({ name, file, failure }: TestResult, failsAtBase: boolean): s
 }
 
 function describeOutput({ output }: TestReport): string {
-  return `Output:\n${headAndTail(output.trim(), OUTPUT_LENGTH) || '(none)'}`;
+  const telling = withoutRoutineLines(output.split('\n')).join('\n');
+  return `Output:\n${headAndTail(telling.trim(), OUTPUT_LENGTH) || '(none)'}`;
 }
 
 /** Why a run in a scratch copy says nothing about the code, as a clause. Undefined if it does. */

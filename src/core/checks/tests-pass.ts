@@ -6,7 +6,7 @@ import { describeAffected } from './affected';
 import { baselineBeforeSuite, describeBuild, judgeBuild } from './builds';
 import { judgeFailingTests } from './failing-tests';
 import { describeFailures, describeStageError, namesOf, quotedError } from './report-wording';
-import { distinct, failuresOf, hasPassed } from './reports';
+import { distinct, failureKey, failuresOf, hasPassed, without } from './reports';
 import { awaiting, baselineOf, flakyKeys, requestFor, suiteOf } from './requests';
 import { NO_TEST_COMMAND, type Outcome, type Rule, sentences } from './rule';
 import { unmetTargets } from './targets';
@@ -21,13 +21,14 @@ function judge(state: RunState): Outcome {
   const suite = suiteOf(state);
   if (!suite) return awaiting(state, requestFor(state, 'suite', state.snapshot));
 
-  const outcome = judgeBuild(state, suite) ?? judgeUnfinished(suite) ?? judgeFinished(state, suite);
+  const outcome =
+    judgeBuild(state, suite) ?? judgeUnfinished(state, suite) ?? judgeFinished(state, suite);
   const detail = sentences(outcome.detail, describeAffected(state), describeBuild(suite));
   return { ...outcome, detail, evidence: [suite] };
 }
 
 /** A run that stopped early can never be waived: nobody knows what the rest would have said. */
-function judgeUnfinished({ report, request }: Evidence): Outcome | undefined {
+function judgeUnfinished(state: RunState, { report, request }: Evidence): Outcome | undefined {
   const command = quoted(request.command);
   switch (report.ending) {
     case 'setup-fault': {
@@ -47,16 +48,30 @@ function judgeUnfinished({ report, request }: Evidence): Outcome | undefined {
         action: sentences('The whole suite must end in time.', report.gap),
       });
     case 'exited':
-      if (report.gap === undefined) return undefined;
-      return failed(report, {
-        seen: sentences(
-          `${command} did not give a whole result.`,
-          report.gap,
-          describeStageError(report),
-        ),
-        action: 'The whole suite must run to its end.',
-      });
+      return report.gap === undefined ? undefined : judgeBrokenOff(state, report, command);
   }
+}
+
+/** Where a test ended the run, the base says whether the change is to blame. */
+function judgeBrokenOff(state: RunState, report: TestReport, command: string): Outcome {
+  const seen = sentences(
+    `${command} did not give a whole result.`,
+    report.gap,
+    describeStageError(report),
+  );
+  const action = 'The whole suite must run to its end.';
+  const outcome = failed(report, { seen, action });
+  const failures = failuresOf(report);
+  if (failures.length === 0) return outcome;
+
+  const atBase = baselineOf(state)?.report;
+  if (!atBase) return { ...outcome, needs: requestFor(state, 'baseline', state.base) };
+  const hasNewFailures = without(failures, failuresOf(atBase), failureKey).length > 0;
+  if (hasNewFailures || atBase.gap === undefined) return outcome;
+  return failed(report, {
+    seen: `${seen} It breaks off at the base too: mend that, or name a test command that leaves it out.`,
+    action: `${action} If this is no part of the task, finish as blocked: only the user can name another command.`,
+  });
 }
 
 function judgeFinished(state: RunState, suite: Evidence): Outcome {

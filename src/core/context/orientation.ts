@@ -13,6 +13,7 @@ const BYTES = {
   scripts: 250,
   uncommitted: 160,
   interpreters: 200,
+  stores: 160,
 };
 const LONGEST_NAME = 60;
 const DEEPEST_FOLDER = 3;
@@ -20,17 +21,20 @@ const DEEPEST_FOLDER = 3;
 const SIDE_FOLDER = /(^|\/)(\.[^/]+|docs?|examples?|media|assets|vendor|(__)?fixtures(__)?)\//;
 
 export function describeProject(outline: Outline, git: GitState | undefined): string {
-  const { files, packages, scripts, interpreters } = outline;
+  const { files, packages, scripts, interpreters, stores } = outline;
   const lines = [`The project as you begin, with ${counted(files.length, 'file')}:`];
   lines.push(...linesWithin(treeOf(outline), BYTES.tree));
   if (packages.length > 0) {
-    lines.push(`${counted(packages.length, 'package')}:`, ...packageLines(packages));
+    lines.push(`${counted(packages.length, 'package')} below the root:`, ...packageLines(packages));
   }
   for (const { launcher, names } of scripts) {
     lines.push(`Scripts (${launcher}): ${fitted(names, BYTES.scripts / scripts.length)}`);
   }
   if (interpreters.length > 0) {
     lines.push(`Interpreter: ${fitted(interpreters, BYTES.interpreters, BYTES.interpreters)}`);
+  }
+  if (stores.length > 0) {
+    lines.push(`Dependencies, to read or search: ${fitted(stores, BYTES.stores, BYTES.stores)}`);
   }
   lines.push(git ? describeGit(git) : 'Git: no repository that can be read.');
   return lines.join('\n');

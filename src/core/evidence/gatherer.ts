@@ -19,6 +19,7 @@ import {
 } from '../domain/evidence';
 import type { TestReport } from '../domain/tests';
 import { judge } from '../kinds';
+import { readText } from '../project';
 import { canBeInterrupted } from '../runners';
 import { Queue } from '../util/concurrency';
 import { listedNames } from '../util/wording';
@@ -31,7 +32,7 @@ import { executeRewritten } from './rewriting/execute';
 import type { RunContext } from './run-context';
 import { liftSandboxIfNeeded } from './sandbox/fallback';
 import { withoutSecrets } from './secrets';
-import { unreachedFiles } from './unreached-files';
+import { unreachedFiles, withoutGoHelpers } from './unreached-files';
 
 const ACTIVITY: Record<Purpose, string> = {
   suite: 'Running the tests',
@@ -224,7 +225,9 @@ export class Gatherer {
   async #withUnreachedFiles(evidence: Evidence): Promise<Evidence> {
     const { request, report } = evidence;
     if (request.purpose !== 'suite' || affectedOf(this.run.log.state)?.packages) return evidence;
-    const files = unreachedFiles(report, await this.run.workspace.listFiles());
+    const { workspace } = this.run;
+    const named = unreachedFiles(report, await workspace.listFiles());
+    const files = await withoutGoHelpers(named, (path) => readText(workspace.root, path));
     if (files.length === 0) return evidence;
     return { request, report: { ...report, unreachedFiles: files } };
   }

@@ -3,7 +3,7 @@ import { IGNORE_TYPE_ERRORS } from '../../hooks/protocol';
 import { type EvidenceRequest, isExtra } from '../domain/evidence';
 import type { TestReport } from '../domain/tests';
 import type { Executor, ProcessResult } from '../process';
-import { NO_TASK_CACHE } from '../project';
+import { checkVariables, NO_TASK_CACHE } from '../project';
 import { runTests } from '../runners';
 import { headAndTail, quoted } from '../util/wording';
 import type { ScratchCopy } from '../workspace';
@@ -45,7 +45,12 @@ export async function runCommand(job: Job, copy?: ScratchCopy): Promise<TestRepo
   );
   const common = { command, timeoutMs, signal, onOutput };
   if (isExtra(purpose)) {
-    return reportOfExtra(command, await executor.run({ ...common, cwd: root }));
+    const env = await checkVariables(
+      run.workspace.root,
+      run.log.state.options.testCommand ?? '',
+      root,
+    );
+    return reportOfExtra(command, await executor.run({ ...common, cwd: root, env }));
   }
 
   let { only } = request;

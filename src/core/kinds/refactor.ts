@@ -8,7 +8,7 @@ export const refactor: ChangeKind = {
 
 How to work:
 1. Look before you edit: search for every use of what you will change, and read its tests.
-2. If no test runs that code, first add one that passes on the code as it is, in a new file.
+2. If no test runs that code, first add one that passes on the code as it is. Put this one in a new file, as its whole file must pass on the old source.
 3. Make the change. In existing tests, change only names and import paths, and give each old name one new one.
 4. Run the tests, then call finish.`,
   checks: checklistWith({ title: 'The original tests run the change', judge: refactorProven }),

@@ -9,7 +9,7 @@ export const repair: ChangeKind = {
   instructions: `You mend what a compiler, a type checker or a linter reports in the user's project, using the tools.
 
 How to work:
-1. Read the report, and the code that it names.
+1. Read the report, and the code that it names. If the task has no report, run the command that makes it.
 2. Make the smallest change that removes the cause, and keep the behaviour. It needs no new test.
 3. Never silence the report with a suppression, a cast or a change to the tool's settings.
 4. Run the tests, then call finish.`,

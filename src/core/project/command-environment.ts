@@ -1,5 +1,7 @@
-import { delimiter, join } from 'node:path';
+import { delimiter, join, relative } from 'node:path';
 import { expandCommand } from './commands/stages';
+import { namesIn } from './folders';
+import { nodeModulesOf } from './installs/node';
 import { findVirtualEnvironment, programsFolder } from './python/virtual-environment';
 
 /** That of a folder in which the test command works, or else the root's. */
@@ -21,11 +23,31 @@ export async function projectVariables(
   testCommand: string,
   path = process.env.PATH ?? '',
 ): Promise<Record<string, string>> {
-  const folders = [join(root, 'node_modules/.bin'), path];
   const environment = await virtualEnvironmentOfTests(root, testCommand);
-  if (!environment) return { PATH: folders.join(delimiter) };
-  return {
-    VIRTUAL_ENV: environment,
-    PATH: [programsFolder(environment), ...folders].join(delimiter),
-  };
+  const PATH = [...(await programFolders(root, environment)), path].join(delimiter);
+  return environment ? { VIRTUAL_ENV: environment, PATH } : { PATH };
+}
+
+/**
+ * The variables of a `--check` that runs in `folder`, the workspace or a copy of it. The project's
+ * programs come last, so a name means what it does in the user's own shell, if it has a meaning there.
+ */
+export async function checkVariables(
+  root: string,
+  testCommand: string,
+  folder = root,
+): Promise<Record<string, string>> {
+  const originals = await programFolders(root, await virtualEnvironmentOfTests(root, testCommand));
+  const folders = await Promise.all(
+    originals.map(async (original) => {
+      const counterpart = join(folder, relative(root, original));
+      return (await namesIn(counterpart)).length > 0 ? counterpart : original;
+    }),
+  );
+  return { PATH: [process.env.PATH || [], folders].flat().join(delimiter) };
+}
+
+async function programFolders(root: string, environment: string | undefined): Promise<string[]> {
+  const node = (await nodeModulesOf(root)).map((folder) => join(folder, '.bin'));
+  return environment ? [programsFolder(environment), ...node] : node;
 }

@@ -1,4 +1,4 @@
-export { projectVariables } from './command-environment';
+export { checkVariables, projectVariables } from './command-environment';
 export { findBuildCommand, NO_TASK_CACHE } from './commands/find-build';
 export { type CommandFinder, findCommand, type FoundCommand } from './commands/find-command';
 export type { Invocation } from './commands/invocation';
@@ -13,6 +13,7 @@ export {
   type ManifestText,
   namesLocalDependencies,
 } from './installs/local-dependencies';
+export { type PackageStore, storesOutside } from './installs/outside';
 export { type Affected, findAffected, type Monorepo, readMonorepo } from './monorepo';
 export { type Outline, type OutlinedPackage, readOutline } from './outline';
 export { isFile, readText } from './project-files';

@@ -7,6 +7,7 @@ import { virtualEnvironmentOfTests } from './command-environment';
 import { readManifest } from './commands/manifest';
 import { packageManagerOf } from './commands/package-manager';
 import { holdsOwnFiles } from './folders';
+import { storesOutside } from './installs/outside';
 import { readText } from './project-files';
 import { isPythonProject } from './python/interpreter';
 import { packageFolders } from './python/virtual-environment';
@@ -38,6 +39,8 @@ export interface Outline {
   scripts: Scripts[];
   /** A phrase for each. */
   interpreters: string[];
+  /** The folders outside the project in which its dependencies are installed. */
+  stores: string[];
 }
 
 /** Reads files only, and starts no program. */
@@ -46,13 +49,20 @@ export async function readOutline(
   files: string[],
   testCommand: string,
 ): Promise<Outline> {
-  const [packages, scripts, node, python] = await Promise.all([
+  const [packages, scripts, node, python, stores] = await Promise.all([
     packagesAmong(root, files),
     scriptsOf(root),
     files.includes('package.json') ? describeNode() : [],
     describePython(root, testCommand),
+    storesOutside(root, testCommand),
   ]);
-  return { files, packages, scripts, interpreters: [...node, ...python] };
+  return {
+    files,
+    packages,
+    scripts,
+    interpreters: [...node, ...python],
+    stores: stores.map(({ folder }) => folder),
+  };
 }
 
 function packagesAmong(root: string, files: string[]): Promise<OutlinedPackage[]> {
@@ -90,8 +100,9 @@ async function describePython(root: string, testCommand: string): Promise<string
 
   const version = PYTHON_VERSION.exec((await readText(environment, 'pyvenv.cfg')) ?? '')?.[1];
   const [packages = environment] = await packageFolders(environment);
-  const place = pathWithin(root, packages) ?? packages;
-  return [`python (${version ?? 'a'} virtual environment, active, with its packages in ${place})`];
+  const place = pathWithin(root, packages);
+  const where = place === undefined ? '' : `, with its packages in ${place}`;
+  return [`python (${version ?? 'a'} virtual environment, active${where})`];
 }
 
 async function describeSystemPython(): Promise<string[]> {

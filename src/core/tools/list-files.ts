@@ -12,10 +12,11 @@ export const listFiles = defineTool({
   input: z.object({ glob: z.string().max(500).optional() }),
   effect: 'read',
   timing: 'parallel',
-  async run({ glob }, { run: { workspace } }) {
+  async run({ glob }, { run }) {
+    const { workspace } = run;
     await workspace.snapshot();
     const all = await workspace.listFiles();
-    const files = await selectFiles(workspace, { glob });
+    const { files } = await selectFiles(run, { glob });
     if (files.length === 0) {
       throw new Refusal(
         glob ? `No file matches ${glob}.` : 'The project is empty.',

@@ -4,11 +4,12 @@ import { bareLines, decodeText, hasUndecodedBytes, readable } from '../edits';
 import { secretsOf } from '../evidence';
 import { isSecret } from '../policy';
 import { approveSecretRead } from './approval';
+import { installedAt } from './installed';
 import { namedEncoding } from './named-encoding';
 import { notFound } from './nearest-paths';
 import { pageOf } from './page';
 import type { ShownLines } from './shown';
-import { defineTool } from './tool';
+import { defineTool, type ToolResult } from './tool';
 
 /** For the first and last lines of the result, beside the path. */
 const FRAME_CHARACTERS = 250;
@@ -30,8 +31,9 @@ export const readFile = defineTool({
   timing: 'parallel',
   async run({ path: given, start_line, end_line, start_column }, context) {
     const { workspace } = context.run;
-    const path = await workspace.resolve(given);
-    const file = await workspace.read(path);
+    const installed = await installedAt(context.run, given);
+    const path = installed?.path ?? (await workspace.resolve(given));
+    const file = await (installed?.files ?? workspace).read(path);
     if (!file) throw await notFound(workspace, path);
     if (isSecret(path) || isSecret(given)) await approveSecretRead(context, path);
     const text = decodeText(file.bytes, namedEncoding(context.run, path));
@@ -41,10 +43,12 @@ export const readFile = defineTool({
         'Read the code that uses it instead.',
       );
     }
-    const read = { path, hash: file.version.hash };
+    // What was shown is kept for the edits that may follow, and a package outside gets none.
+    const readOf = (shown?: ShownLines): ToolResult['read'] =>
+      installed ? undefined : { path, hash: file.version.hash, shown };
     if (text === '') {
       const shown: ShownLines = { ranges: [[1, 1]], lineCount: 1 };
-      return { output: `${path} is empty.`, read: { ...read, shown } };
+      return { output: `${path} is empty.`, read: readOf(shown) };
     }
 
     const last = end_line !== undefined && end_line > 0 ? end_line : Infinity;
@@ -56,6 +60,6 @@ export const readFile = defineTool({
       limit,
       secrets: secretsOf(context.run.host),
     });
-    return { output: output + note, read: { ...read, shown } };
+    return { output: output + note, read: readOf(shown) };
   },
 });

@@ -7,7 +7,7 @@ import { executorFor, measureChanges, type RunContext, startMeasuring } from '..
 import { withHeartbeat } from '../journal';
 import { judgeCommand, onlyReads, withoutSecretHunks } from '../policy';
 import { type ProcessResult, readOnlyEnvironment } from '../process';
-import { NO_TASK_CACHE, projectVariables } from '../project';
+import { checkVariables, NO_TASK_CACHE, projectVariables } from '../project';
 import { type Approval, approve } from './approval';
 import { defineTool, type ToolContext, type ToolResult } from './tool';
 
@@ -30,7 +30,7 @@ interface Outcome {
 export const runCommand = defineTool({
   name: 'run_command',
   description:
-    'Run a shell command. All but read-only git, ls, pwd and the commands that must exit 0 needs approval, so use the other tools where they can do the job.',
+    'Run a shell command. Read-only git, ls, pwd and the commands that must exit 0 run at once. Any other needs approval, so prefer the other tools.',
   input: z.object({
     command: z.string().trim().min(1).max(100_000),
     timeout_s: z.number().nonnegative().optional(),
@@ -63,7 +63,7 @@ export const runCommand = defineTool({
     // A check runs code that the model can edit, so it is confined as when the harness runs it.
     const asCheck = { kind: 'tests', sandbox: sandboxLevelOf(log.state) } as const;
     const executor = isCheck ? executorFor(run, asCheck) : run.executor;
-    const env = isCheck ? NO_TASK_CACHE : await variablesFor(command, risky, run);
+    const env = isCheck ? await variablesOfCheck(run) : await variablesFor(command, risky, run);
     const result = await withHeartbeat(run.store.heartbeatPath(log.state.id), () =>
       executor.run({
         command,
@@ -96,6 +96,11 @@ export const runCommand = defineTool({
     return commandResult({ result, seconds, risky, mayWrite, changedPaths });
   },
 });
+
+async function variablesOfCheck({ workspace, log }: RunContext): Promise<Record<string, string>> {
+  const own = await checkVariables(workspace.root, log.state.options.testCommand ?? '');
+  return { ...NO_TASK_CACHE, ...own };
+}
 
 /** A command that runs unasked because it only reads must not get its `git` from the project. */
 async function variablesFor(

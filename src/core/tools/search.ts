@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { Refusal } from '../domain/errors';
 import { bareLines, decodeText, readable } from '../edits';
-import { type RunContext, secretsOf } from '../evidence';
+import { secretsOf } from '../evidence';
+import type { Readable } from '../workspace';
 import { describeMatches } from './matches';
 import { namedEncoding } from './named-encoding';
 import { selectFiles } from './select-files';
@@ -25,19 +26,19 @@ export const search = defineTool({
   async run({ pattern, path, glob, context = 0 }, { run, signal, outputLimit }) {
     const { workspace, host } = run;
     await workspace.snapshot();
-    const files = await selectFiles(workspace, { path, glob });
+    const { source, files } = await selectFiles(run, { path, glob });
     if (files.length === 0 && glob) {
       throw new Refusal(`No file matches ${glob}.`, 'Try no glob, or list_files.');
     }
     const encodingOf = (file: string): string | undefined => namedEncoding(run, file);
     const limit = COUNTED_MATCHES;
-    const found = await workspace.search({ pattern, files, encodingOf, limit, signal });
+    const found = await source.search({ pattern, files, encodingOf, limit, signal });
     if (found.matches.length === 0) {
       const leftOut = 'Secret files are not searched, nor ignored ones unless path names them.';
       return { output: `No line matches. ${leftOut}\nTry a shorter pattern, or list_files.` };
     }
     const output = await describeMatches(found, {
-      linesOf: (file) => linesOf(run, file),
+      linesOf: (file) => linesOf(source, file, encodingOf(file)),
       context: Math.min(context, MOST_CONTEXT),
       limit: outputLimit,
       secrets: secretsOf(host),
@@ -46,8 +47,8 @@ export const search = defineTool({
   },
 });
 
-async function linesOf(run: RunContext, path: string): Promise<string[]> {
-  const file = await run.workspace.read(path);
-  const text = file && decodeText(file.bytes, namedEncoding(run, path));
+async function linesOf(source: Readable, path: string, encoding?: string): Promise<string[]> {
+  const file = await source.read(path);
+  const text = file && decodeText(file.bytes, encoding);
   return bareLines(readable(text ?? ''));
 }

@@ -1,6 +1,8 @@
 import picomatch from 'picomatch';
+import type { RunContext } from '../evidence';
 import { matchesAny } from '../policy';
-import type { Workspace } from '../workspace';
+import type { Readable, Workspace } from '../workspace';
+import { installedAt } from './installed';
 import { notFound } from './nearest-paths';
 
 export interface Selection {
@@ -9,8 +11,27 @@ export interface Selection {
   glob?: string;
 }
 
+export interface Selected {
+  source: Readable;
+  files: string[];
+}
+
+/** In the workspace, or in the installed package that the path or the start of the glob names. */
+export async function selectFiles(run: RunContext, selection: Selection): Promise<Selected> {
+  const { path, glob } = selection;
+  const scanned = picomatch.scan(glob ?? '');
+  const start = path || (scanned.negated ? '' : scanned.base);
+  const installed = await installedAt(run, start);
+  if (!installed) return { source: run.workspace, files: await selectIn(run.workspace, selection) };
+
+  const files = await installed.files.filesAt(installed.path);
+  const rest = path ? glob : scanned.glob;
+  const matching = rest ? files.filter(matcherOf(rest, installed.path)) : files;
+  return { source: installed.files, files: matching };
+}
+
 /** Ignored files are among them only where the path, or the start of the glob, is itself ignored. */
-export async function selectFiles(workspace: Workspace, selection: Selection): Promise<string[]> {
+async function selectIn(workspace: Workspace, selection: Selection): Promise<string[]> {
   const { glob } = selection;
   const path = await workspace.resolve(selection.path ?? '');
   const files = await workspace.filesAt(path);

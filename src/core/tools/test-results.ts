@@ -1,6 +1,7 @@
 // One run of the tests, as the model is told it.
 import { describeFailures, failureKey, failuresOf, hasPassed } from '../checks';
 import { isGreen } from '../checks/reports';
+import { withoutRoutineLines } from '../checks/runner-lines';
 import type { TestReport, TestResult } from '../domain/tests';
 import { headAndTail } from '../util/wording';
 import type { ToolResult } from './tool';
@@ -14,7 +15,7 @@ const ERROR_TYPE = /^\w*(Error|Exception): /;
 const RUNNERS_OWN_LINES = [
   /^(ok \d+|not ok \d+|1\.\.\d+$|TAP version|# Subtest: )/,
   /^[#ℹ] (tests|suites|pass|fail|cancelled|skip|skipped|todo|duration_ms) +[\d.]+$/,
-  /^([✔✓√↓○] |test .* \.\.\. ok$)/,
+  /^[✔✓√↓○] /,
   /^(# +)?at .*(node:|node_modules[\\/]).*:\d+\)?( \{)?$/,
   /^(platform \w+ -- Python|rootdir: |configfile: |testpaths: |plugins: |cachedir: )/,
 ];
@@ -75,7 +76,7 @@ function printedBeside(failures: TestResult[], output: string): string {
     const isRunnersOwn = RUNNERS_OWN_LINES.some((pattern) => pattern.test(line.trim()));
     if (!repeated && !isRunnersOwn) news.push(line);
   }
-  return headAndTail(news.join('\n'), PRINTED_CHARACTERS);
+  return headAndTail(withoutRoutineLines(news).join('\n'), PRINTED_CHARACTERS);
 }
 
 function isOpening(text: string, firstLine: string): boolean {

@@ -168,3 +168,6 @@ export interface Workspace {
   /** To be called under the workspace's lock. */
   collectGarbage(keep: { snapshots: SnapshotId[]; hashes: string[] }): Promise<void>;
 }
+
+/** What the tools that only look need of a set of files. */
+export type Readable = Pick<Workspace, 'filesAt' | 'read' | 'search'>;

@@ -81,10 +81,9 @@ describe('apply', () => {
       message: /outside/,
       next: /Did you mean src\/range\.js\?$/,
     });
-    await assert.rejects(workspace.resolve('/made/up/other.js'), {
-      message: /outside/,
-      next: /its root\.$/,
-    });
+    for (const path of ['/made/up/other.js', '../sibling/range.js']) {
+      await assert.rejects(workspace.resolve(path), { message: /outside/, next: /its root\.$/ });
+    }
   });
 
   onPosix(

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { mayImport } from '../../../src/core/evidence/standalone-tests';
-import { unreachedFiles } from '../../../src/core/evidence/unreached-files';
+import { unreachedFiles, withoutGoHelpers } from '../../../src/core/evidence/unreached-files';
 import { OLD_FILE, passed, report } from './states';
 
 describe('a mention of test/cart.js', () => {
@@ -33,6 +33,19 @@ describe('the test files that a run left out', () => {
 
   it('are named like tests, in a language that it ran', () => {
     assert.deepEqual(unreachedFiles(report([passed('sums')]), PATHS), [LEFT_OUT]);
+  });
+
+  it('are not those in which Go has nothing to run', async () => {
+    const texts = {
+      'tagged_test.go': 'package a\nfunc TestSum(t *testing.T) {}\n',
+      'checked_test.go': 'package a\nfunc ExampleSum() {\n\tSum()\n\t// Output: 3\n}\n',
+      'shown_test.go': 'package a\nfunc ExampleSum() { Sum() }\n',
+      'main_test.go': 'package a\nfunc TestMain(m *testing.M) {}\nfunc check() {}\n',
+    };
+
+    const left = await withoutGoHelpers(Object.keys(texts), (path) => Promise.resolve(texts[path]));
+
+    assert.deepEqual(left, ['tagged_test.go', 'checked_test.go']);
   });
 
   it('are unknown where a test has no file, or the run ended early', () => {

@@ -2,6 +2,7 @@ import { failed, failure, OLD_FILE, passed, report, skipped } from './states';
 import { checkTable, SUM } from './table';
 
 const PRINTER = failed('prints');
+const CRASHED = report([SUM, PRINTER], { gap: 'It crashed.' });
 const withOldFailure = (suite) => ({ suite, baseline: report([SUM, PRINTER]) });
 const suiteOf = (tests, more = {}) => ({ suite: report(tests, more) });
 const targeting = (target, tests) => ({ options: { targets: [target] }, runs: suiteOf(tests) });
@@ -62,6 +63,16 @@ describe('tests-pass', () => {
       runs: suiteOf([SUM], { gap: 'It crashed.' }),
       status: 'fail',
       detail: /It crashed/,
+    },
+    'a test that ends the run at the base too': {
+      runs: { suite: CRASHED, baseline: CRASHED },
+      status: 'fail',
+      detail: /breaks off at the base too.*Failing: `prints`/,
+    },
+    'a test that ends the run only now': {
+      runs: { suite: CRASHED },
+      status: 'fail',
+      detail: /It crashed\. Failing: `prints`/,
     },
     'a bad exit status with no failing test': {
       runs: suiteOf([SUM], { exitCode: 3 }),

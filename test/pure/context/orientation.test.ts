@@ -1,7 +1,14 @@
 import assert from 'node:assert/strict';
 import { describeProject } from '../../../src/core/context/orientation';
 
-const outline = (facts) => ({ files: [], packages: [], scripts: [], interpreters: [], ...facts });
+const outline = (facts) => ({
+  files: [],
+  packages: [],
+  scripts: [],
+  interpreters: [],
+  stores: [],
+  ...facts,
+});
 
 describe('the description of a project', () => {
   it('names its folders, packages, scripts and the state of git', () => {
@@ -20,6 +27,7 @@ describe('the description of a project', () => {
         { folder: 'libs/ui', name: '@shop/ui' },
       ],
       scripts: [{ launcher: 'pnpm run', names: ['test', 'lint'] }],
+      stores: ['/shop/node_modules'],
     });
     const git = { prefix: 'app/', branch: 'main', lastCommit: 'Begin', uncommitted: ['a\nb'] };
 
@@ -28,10 +36,11 @@ describe('the description of a project', () => {
       'libs/core/: a.js',
       'libs/ui/: a.js',
       'src/main/: App.java',
-      '3 packages:',
+      '3 packages below the root:',
       'libs/: core (@shop/engine), ui',
       'examples/: demo',
       'Scripts (pnpm run): test, lint',
+      'Dependencies, to read or search: /shop/node_modules',
       'Git: branch main; the project is its folder app/; last commit "Begin"; uncommitted: a\\nb',
     ]);
   });
@@ -47,6 +56,7 @@ describe('the description of a project', () => {
         packages: names.map((name, index) => ({ folder: `${names[index % 9]}/${name}` })),
         scripts: [{ launcher: 'make', names }],
         interpreters: names,
+        stores: names,
       });
       const git = { prefix: stem, branch: stem, lastCommit: stem, uncommitted: names };
 

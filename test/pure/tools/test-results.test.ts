@@ -72,6 +72,25 @@ describe('the results that the model is told', () => {
     assert.match(told(report, { isFiltered: true }), /1042/);
   });
 
+  it("keep of Go's lines for each test only the heading of what was printed", () => {
+    const output = [
+      '=== RUN   TestQuiet',
+      '=== RUN   TestQuiet/part',
+      '--- PASS: TestQuiet (0.00s)',
+      '    --- PASS: TestQuiet/part (0.00s)',
+      '=== RUN   TestLoud',
+      'total 1042',
+      '--- PASS: TestLoud (0.00s)',
+      'testing: warning: no tests to run',
+      'PASS',
+      'ok  \texample.com/shop/doc\t0.051s [no tests to run]',
+    ].join('\n');
+
+    const text = told(reportOf([passed], output), { isFiltered: true });
+
+    assert.match(text, /printed:\n=== RUN {3}TestLoud\ntotal 1042$/);
+  });
+
   it('give a message once for all the tests that have it', () => {
     const report = reportOf([failed('a', 'no database'), failed('b', 'no database')]);
 

@@ -2,7 +2,7 @@ import { readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { ancestorsOf } from '../folders';
-import { readText } from '../project-files';
+import { isFile, readText } from '../project-files';
 import { parseJson } from '../../util/json';
 import { markOfFiles, newestTimeOf } from './files-mark';
 import type { Installs } from './installs';
@@ -73,6 +73,14 @@ async function marksOf(owner: string, outerInstallMs: number): Promise<string[]>
     markOfFiles(join(owner, '.yarn/unplugged'), { installedAtMs }),
   ]);
   return marks.filter((mark) => mark !== '');
+}
+
+/** The folder's own `node_modules`, then those of the packages above it. They need not exist. */
+export async function nodeModulesOf(root: string): Promise<string[]> {
+  const above = ancestorsOf(root).slice(1);
+  const isPackage = await Promise.all(above.map((folder) => isFile(folder, 'package.json')));
+  const owners = [root, ...above.filter((_, index) => isPackage[index])];
+  return owners.map((owner) => join(owner, 'node_modules'));
 }
 
 /** The version that code in this folder would load. */

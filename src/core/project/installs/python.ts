@@ -57,7 +57,7 @@ async function isEditable(metadataFolder: string): Promise<boolean> {
 }
 
 /** Where the interpreter on PATH keeps its packages, for a project with no environment. */
-async function sharedPrefixes(root: string): Promise<string[]> {
+export async function sharedPrefixes(root: string): Promise<string[]> {
   if (!(await isPythonProject(root))) return [];
   const program = (await findProgram('python3')) ?? (await findProgram('python'));
   if (program === undefined) return [];

@@ -26,8 +26,9 @@ export async function resolveWithin(root: string, given: string): Promise<string
   return path;
 }
 
-/** A model that makes up an absolute path often has its end right. */
+/** A model that makes up an absolute path often has its end right. `../` is meant as it stands. */
 async function adviceFor(root: string, given: string): Promise<string> {
+  if (given.startsWith('..')) return USE_RELATIVE;
   const names = given
     .split(/[/\\]/)
     .filter((name) => name !== '')
