@@ -31,7 +31,7 @@ export function realFailures(old: Evidence, inputs: ProofInputs): TestResult[] {
 /** What stopped a test at the base is none of the change's making, so any failure counts. */
 function failsAsAtBase(test: TestResult, { baseline, comparison }: ProofInputs): boolean {
   const { failure } = test;
-  if (!failure || lacksRemovedPackage(failure, comparison)) return false;
+  if (!failure || lacksRemovedPackage(failure.message, comparison)) return false;
   return failuresOf(baseline.report).some(
     (atBase) =>
       testKey(atBase) === testKey(test) && atBase.failure?.signature === failure.signature,
@@ -39,7 +39,7 @@ function failsAsAtBase(test: TestResult, { baseline, comparison }: ProofInputs):
 }
 
 /** The base runs on what is installed now. */
-function lacksRemovedPackage({ message }: TestFailure, { removed = [] }: Comparison): boolean {
+export function lacksRemovedPackage(message: string, { removed = [] }: Comparison): boolean {
   const normalised = (name: string): string => name.toLowerCase().replaceAll('_', '-');
   const lacked = /(?:find (?:module|package)|No module named|resolve import) ['"]([^'"]+)/.exec(
     message,

@@ -8,10 +8,11 @@ import { judgeDoubtAboutCopy } from './copy-doubt';
 import { unavailable, unlessWaived } from './findings';
 import { judgeBypassedAssertions, judgeLoosenedTests } from './lost-assertions';
 import { suiteAtOriginalPaths } from './moved-tests';
+import { lacksRemovedPackage } from './old-failures';
 import { mayAffectOriginalTests, type Originals, originalsFor } from './originals';
 import { type ProofInputs, proofInputsFor } from './proof-inputs';
 import { describeFailures, whyUnusable } from './report-wording';
-import { filesOf, hasRun, passingKeys } from './reports';
+import { failuresOf, filesOf, hasRun, passingKeys } from './reports';
 import { awaiting } from './requests';
 import { AFTER_TESTS_PASS, type Outcome, type Rule, sentences } from './rule';
 import { runBeforeBlame } from './second-chance';
@@ -41,10 +42,10 @@ function judgeRuns(state: RunState, inputs: ProofInputs): Outcome {
   // A base that hangs is like one that ends early: the original tests are listed on the new source.
   const unusable = baseline.report.ending !== 'timeout' && whyUnusable(baseline.report);
   if (unusable) {
-    return unavailable(state, ID, {
-      detail: `The base could not be tested in a scratch copy (${unusable}).`,
-      evidence: [baseline],
-    });
+    const detail = needsRemovedPackage(inputs)
+      ? 'The original tests cannot run, as they need a package that this change removed. To have them judged, install it without saving it.'
+      : `The base could not be tested in a scratch copy (${unusable}).`;
+    return unavailable(state, ID, { detail, evidence: [baseline] });
   }
 
   const doubtSkips = mayAffectOriginalTests(inputs);
@@ -186,4 +187,9 @@ function describeIntact(base: TestReport): string {
   if (count === 0) return 'The base ran no test.';
   const verb = count === 1 ? 'runs' : 'run';
   return `${counted(count, 'original test')} still ${verb}, and none that passed fails on the new source.`;
+}
+
+function needsRemovedPackage({ baseline: { report }, comparison }: ProofInputs): boolean {
+  const texts = [report.output, ...failuresOf(report).map(({ failure }) => failure?.message ?? '')];
+  return texts.some((text) => lacksRemovedPackage(text, comparison));
 }

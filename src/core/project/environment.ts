@@ -7,7 +7,7 @@ import { pathWithin } from '../util/paths';
 import { holdsOwnFiles } from './folders';
 import { markOfFiles } from './installs/files-mark';
 import { localDependencies } from './installs/local-dependencies';
-import { nodeDependenciesIn, nodeInstalls } from './installs/node';
+import { nodeDependenciesIn, nodeInstalls, nodePackagesIn } from './installs/node';
 import { pythonInstalls } from './installs/python';
 import { isFile, readText } from './project-files';
 import { requirementsIn } from './python/requirements';
@@ -98,20 +98,29 @@ export async function bumpedDependencies(
     .sort();
 }
 
-/** The run-time dependencies that only the old version of a manifest has. */
+/** The dependencies that only the old version of a manifest has. */
 export async function removedDependencies(
   path: string,
   before: string | null,
   after: string | null,
 ): Promise<string[]> {
-  const current = await dependenciesIn(path, after);
-  return [...(await dependenciesIn(path, before)).keys()].filter((name) => !current.has(name));
+  const current = await packagesIn(path, after);
+  return (await packagesIn(path, before)).filter((name) => !current.includes(name));
+}
+
+async function packagesIn(path: string, text: string | null): Promise<string[]> {
+  if (posix.basename(path) === 'package.json') return nodePackagesIn(withoutBom(text));
+  return [...(await dependenciesIn(path, text)).keys()];
 }
 
 async function dependenciesIn(path: string, text: string | null): Promise<Map<string, string>> {
-  const clean = (text ?? '').replace(/^\uFEFF/, '');
+  const clean = withoutBom(text);
   if (posix.basename(path) === 'package.json') return nodeDependenciesIn(clean);
   const requirements = await requirementsIn(path, clean, 'runtime');
   requirements.delete('python');
   return requirements;
+}
+
+function withoutBom(text: string | null): string {
+  return (text ?? '').replace(/^\uFEFF/, '');
 }

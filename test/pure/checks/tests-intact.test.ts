@@ -225,6 +225,15 @@ describe('tests-intact', () => {
       before: borrowing,
       ...UNAVAILABLE,
     },
+    'a base that lacks a package which the change removed': {
+      removed: ['left-pad'],
+      runs: {
+        baseline: report([], { ending: 'setup-fault', output: "Cannot find module 'left-pad'" }),
+      },
+      status: 'unavailable',
+      detail: /a package that this change removed/,
+      findings: ['unavailable'],
+    },
     'a base that could not be run': {
       runs: { baseline: report([], { ending: 'setup-fault' }) },
       ...UNAVAILABLE,

@@ -117,3 +117,11 @@ export function nodeDependenciesIn(text: string): Map<string, string> {
   );
   return new Map(declared.filter(([, range]) => !LOCAL_RANGE.test(range)));
 }
+
+/** Every package that a package.json declares, for any use. */
+export function nodePackagesIn(text: string): string[] {
+  const manifest = manifestSchema.parse(parseJson(text));
+  const { dependencies, optionalDependencies, peerDependencies, devDependencies } = manifest;
+  const all = { ...dependencies, ...optionalDependencies, ...peerDependencies, ...devDependencies };
+  return Object.keys(all);
+}
