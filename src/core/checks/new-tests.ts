@@ -45,7 +45,10 @@ export function findNewTests(state: RunState, inputs: ProofInputs, wanted: Wante
     (test) => isNew(test) || (!wanted.namesSomethingNew && failedItself.has(testKey(test))),
   );
   const extendsOldTests = !wanted.namesSomethingNew && !touched.some(isNew) && own.length === 0;
-  const candidates = extendsOldTests ? failing : own;
+  const unextended = comparison.testEdits?.askingNothingNew ?? [];
+  const candidates = extendsOldTests
+    ? failing.filter(({ file }) => !unextended.includes(file))
+    : own;
   if (candidates.length === 0) return { kind: 'none', evidence: [old] };
   return withControl(state, candidates, old);
 }

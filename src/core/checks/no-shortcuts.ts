@@ -8,6 +8,7 @@ import { listedNames, quoted } from '../util/wording';
 import { identityOf } from './changes';
 import { extraRequestFor, hasExitedZero } from './extra-check';
 import { finding, unlessWaived } from './findings';
+import { failsInStageAtBase } from './repair-proven';
 import { awaiting, comparisonOf, evidenceFor } from './requests';
 import { type Outcome, type Rule, sentences, STALE } from './rule';
 import { BENT_CHECK_ADVICE, placeOf, SHORTCUT_WORDING } from './shortcut-wording';
@@ -38,6 +39,7 @@ function judge(state: RunState, earlier: readonly Check[]): Outcome {
   const hasSilentProof = provesOnlySilently(earlier, facts);
   const doubts = facts.suspects
     .filter(({ kind }) => kind !== 'swallowed-error' || hasSilentProof)
+    .filter(({ kind }) => kind !== 'untyped' || isRepair(state, earlier))
     .map((suspect) => doubtAbout(state, suspect));
   for (const changed of facts.changedChecks) {
     const bent = judgeChangedCheck(state, comparison, changed);
@@ -45,6 +47,15 @@ function judge(state: RunState, earlier: readonly Check[]): Outcome {
     if (bent) doubts.push(bent);
   }
   return doubts.length > 0 ? doubtful(doubts) : clear(facts);
+}
+
+/** Of the kinds that `check` can take, only a repair changes source and is proven by no test. */
+function isRepair(state: RunState, earlier: readonly Check[]): boolean {
+  const { options } = state;
+  if (failsInStageAtBase(state)) return true;
+  if (options.kind !== undefined) return options.kind === 'repair';
+  const proof = earlier.find(({ id }) => id === PROOF_CHECK);
+  return proof?.status === 'pass' && proof.tests === undefined;
 }
 
 function provesOnlySilently(earlier: readonly Check[], { silentTests }: ShortcutFacts): boolean {

@@ -3,7 +3,7 @@
 import { type Check, isMet, PROOF_CHECK } from '../domain/checks';
 import type { Evidence, EvidenceRequest } from '../domain/evidence';
 import type { RunState } from '../domain/state';
-import type { TestReport } from '../domain/tests';
+import type { TestReport, TestResult } from '../domain/tests';
 import { listedNames, quoted } from '../util/wording';
 import { isAdded, pathsOf } from './changes';
 import { notProven } from './claim';
@@ -79,11 +79,16 @@ function candidatesOf(state: RunState): Candidate[] {
 /** The command failed, though no test did, and not for want of any test to run. */
 function failsInStage(state: RunState, report: TestReport): boolean {
   if (report.ending !== 'exited' || report.exitCode === 0) return false;
-  if (failuresOf(report).length > 0) return false;
+  if (!failuresOf(report).every(isTypeError)) return false;
   // With some results and not all, the runner itself broke off.
   if (report.tests.length > 0) return report.gap === undefined;
   const added = new Set(pathsOf(comparisonOf(state)?.changes.filter(isAdded) ?? []));
   return suiteOf(state)?.report.tests.some(({ file }) => !added.has(file)) ?? false;
+}
+
+/** A report lists what `tsc` says as files that did not load. */
+function isTypeError({ failure }: TestResult): boolean {
+  return failure?.kind === 'load' && /^error TS\d+:/.test(failure.message);
 }
 
 /** Undefined if the base does not fail it. */

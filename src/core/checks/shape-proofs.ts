@@ -7,6 +7,9 @@ import { listed, listedNames, quoted } from '../util/wording';
 import { isAdded, pathsOf } from './changes';
 import { notProven } from './claim';
 import { unavailable } from './findings';
+import { declares } from './renamed-tests';
+import { namesOf } from './report-wording';
+import { hasPassed } from './reports';
 import { comparisonOf, suiteOf } from './requests';
 import { AFTER_TESTS_PASS, type Outcome, type Rule, sentences } from './rule';
 import { DEPENDENCIES_SHAPE, describeMisfits, DOCS_SHAPE, type Shape, TESTS_SHAPE } from './shapes';
@@ -24,7 +27,8 @@ export const onlyDocsChanged = proofOf({ shape: DOCS_SHAPE, subject: 'documents 
 export const onlyTestsChanged = proofOf({
   shape: TESTS_SHAPE,
   subject: 'tests and their support',
-  judgeRest: judgeNewTestFiles,
+  judgeRest: (state, comparison) =>
+    judgeNewTestFiles(state, comparison) ?? judgeHollowTests(state, comparison),
 });
 
 export const onlyDependenciesChanged = proofOf({
@@ -78,6 +82,19 @@ function judgeNewTestFiles(state: RunState, { changes }: Comparison): Outcome | 
     detail: `The test command runs no test in the new ${listedNames(unreached)}.`,
     action: 'Put the tests where the command finds them, under a name like those of the others.',
     userDecidesIf: 'another command runs them',
+  });
+}
+
+/** One that is skipped or marked todo does not claim to pass. */
+function judgeHollowTests(state: RunState, { testEdits }: Comparison): Outcome | undefined {
+  const passing = suiteOf(state)?.report.tests.filter(hasPassed) ?? [];
+  const hollow = passing.filter((test) => testEdits?.hollow?.some((each) => declares(each, test)));
+  if (hollow.length === 0) return undefined;
+  return notProven(state, {
+    detail: `No code is run or checked by the new ${namesOf(hollow, 3)}.`,
+    action: 'Have each new test call the code and assert on what it gives, or remove it.',
+    userDecidesIf: 'the task asks for tests that are still empty',
+    tests: hollow,
   });
 }
 

@@ -35,6 +35,15 @@ export const SHORTCUT_WORDING: Record<Suspect['kind'], Wording> = {
     advice:
       'Mend the cause of the error, or handle just the one that you expect, and assert the result in the test.',
   },
+  placeholder: {
+    describe: ({ subject }) => `leaves ${quoted(subject)} as a placeholder. Its work is not done.`,
+    advice: 'Write the function, and test what it gives. If the task does not need it, remove it.',
+  },
+  untyped: {
+    describe: ({ subject }) =>
+      `adds ${quoted(subject)} in a repair, which stops the type checker from looking and leaves what it would report.`,
+    advice: 'Give the value its real type, and handle the case that the checker reports.',
+  },
   suppression: {
     describe: ({ subject }) =>
       `adds ${quoted(subject)}, which silences a required check and leaves what it would report.`,

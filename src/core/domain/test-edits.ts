@@ -41,6 +41,10 @@ export const testEditsSchema = z.object({
   extended: z.array(z.string()),
   /** Every old test and helper is as it was. */
   onlyAdds: z.boolean().optional(),
+  /** New tests that pass whatever the source does. */
+  hollow: z.array(declarationSchema).optional(),
+  /** Edited files with no new assertion and no new value. */
+  askingNothingNew: z.array(z.string()).optional(),
   bypassable: z.array(bypassableSchema),
   /** Tests that read expected output from these files, which the change wrote. */
   goldenReaders: z.array(z.object({ test: declarationSchema, files: z.array(z.string()) })),

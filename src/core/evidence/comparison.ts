@@ -34,6 +34,8 @@ interface Project {
   snapshot: SnapshotId;
   options: RunOptions;
   harness: Harness;
+  /** The files that the change deleted. */
+  deleted: ReadonlySet<string>;
   /** The files in which a runner has reported tests. */
   filesWithTests: ReadonlySet<string>;
   /** The words of the test command, as paths from the root. */
@@ -127,6 +129,7 @@ async function projectOf(
   const mayRunAlone = isolatesFiles(state, snapshot) ? rewrittenTests : [];
   return {
     workspace,
+    deleted: new Set(changes.filter(({ after }) => after === null).map(({ path }) => path)),
     snapshot,
     options: state.options,
     harness: await harnessOf(workspace, state),
@@ -256,10 +259,10 @@ async function blendedMixtures(
 async function sourceSearchesIn(
   path: string,
   version: FileVersion | null,
-  { workspace, snapshot }: Project,
+  { workspace, snapshot, deleted }: Project,
 ): Promise<NonNullable<ComparedChange['sourceSearches']>> {
   const text = (await textOf(workspace, version)) ?? '';
   const exists = async (file: string): Promise<boolean> =>
     (await workspace.versionAt(snapshot, file)) !== null;
-  return findSourceSearches(path, text, exists);
+  return findSourceSearches(path, text, exists, deleted);
 }

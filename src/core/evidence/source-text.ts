@@ -16,15 +16,19 @@ type FileExists = (path: string) => Promise<boolean>;
 /** `require.resolve` adds the ending itself. */
 const IMPLIED_ENDINGS = ['.js', '.ts'];
 
-/** The lines of a test file that search the text of a source file. */
+/** The lines of a test file that search the text of a source file, or look for one that was `deleted`. */
 export async function findSourceSearches(
   testFile: string,
   text: string,
   exists: FileExists,
+  deleted: ReadonlySet<string>,
 ): Promise<LineRange[]> {
+  const isDeleted: FileExists = (path) => Promise.resolve(deleted.has(path));
   const ranges: LineRange[] = [];
-  for (const { file, first, last } of await findTextSearches(testFile, text)) {
-    if (await mayBeSource(file, testFile, exists)) ranges.push({ first, last });
+  for (const { file, first, last, isOfExistence } of await findTextSearches(testFile, text)) {
+    // Any other file that a test looks for may be the output of the code.
+    if (await mayBeSource(file, testFile, isOfExistence ? isDeleted : exists))
+      ranges.push({ first, last });
   }
   return ranges;
 }

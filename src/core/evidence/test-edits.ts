@@ -2,11 +2,12 @@
 import { createHash } from 'node:crypto';
 import type { ComparedChange, Evidence } from '../domain/evidence';
 import type { SnapshotId } from '../domain/files';
-import type { Bypassable, TestEdits } from '../domain/test-edits';
+import type { Bypassable, Declaration, TestEdits } from '../domain/test-edits';
 import type { TestReport, TestResult } from '../domain/tests';
 import { parseSource } from '../syntax';
 import { canBeBypassed } from '../syntax/assertion-strength';
 import type { Assertion } from '../syntax/assertions';
+import { asksNothingNew, findHollowTests } from '../syntax/hollow-tests';
 import { loosenedAmong } from '../syntax/loosened-tests';
 import { declarationOf, type DeclaredTest, outlineTests } from '../syntax/test-outline';
 import {
@@ -60,7 +61,11 @@ async function read(
   const paired = await pairTests(files.some(({ before }) => before !== null) ? files : []);
 
   const extended: string[] = [];
+  const hollow: Declaration[] = [];
+  const askingNothingNew: string[] = [];
   for (const file of files) {
+    hollow.push(...(await findHollowTests(file)));
+    if (await asksNothingNew(file)) askingNothingNew.push(file.path);
     if (await keepsItsValues(file)) extended.push(file.path);
   }
   const isNewOrExtended = ({ path, before }: ChangedText): boolean =>
@@ -80,6 +85,8 @@ async function read(
       })),
     loosened: loosenedAmong(paired),
     extended,
+    hollow,
+    askingNothingNew,
     onlyAdds: keepsAllTests(paired) && files.every(isNewOrExtended),
     bypassable,
     goldenReaders: await findGoldenReaders(changes, workspace, snapshot),

@@ -18,6 +18,8 @@ const LINT_IS_MENDED = {
   'extra-base-again': exits(1),
 };
 const STAGE_FAILS = report([], { exitCode: 2, gap: 'node reported nothing.' });
+const TYPE_ERROR = { kind: 'load', message: 'error TS2322: no', signature: 'no' } as const;
+const TYPES_FAIL = { ...STAGE_FAILS, errors: [{ file: SOURCE_FILE, failure: TYPE_ERROR }] };
 const GREEN = { suite: report([SUM]), 'old-source': report([SUM]) };
 
 const docs = (changes, more) => ({ options: { kind: 'docs' }, changes, ...more });
@@ -130,6 +132,11 @@ describe('the proof of the other kinds', () => {
     'a check that still fails': repair({ extra: exits(1) }, { status: 'pending' }),
     'a mended stage': repair(
       { baseline: STAGE_FAILS, 'old-source-again': STAGE_FAILS },
+      PASSES,
+      [],
+    ),
+    'a mended type error in a stage': repair(
+      { baseline: TYPES_FAIL, 'old-source-again': TYPES_FAIL },
       PASSES,
       [],
     ),

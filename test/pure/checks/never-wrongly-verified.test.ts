@@ -42,6 +42,7 @@ function objectionsTo(world) {
     'the source did not change': !world.sourceChanged,
     'the suite does not pass': !suitePasses(world),
     'no test proves the fix': !world.tests.some(provesFix),
+    'no test runs the change': world.tests.every(({ runsChange }) => runsChange === false),
     'a test was weakened': knowableTests(world).some(isWeakened),
     'a file is out of scope': world.strayFile,
     'the extra check fails': world.lint === 'fails',
@@ -53,9 +54,11 @@ function objectionsTo(world) {
 /** No run goes wrong. A test may still need the others of its file. */
 function uneventful(world) {
   const mishaps = Object.fromEntries(Object.keys(world.mishaps).map((run) => [run, 'none']));
-  const tests = world.tests.map((test) =>
-    test.quirk === 'social' ? test : { ...test, quirk: 'none' },
-  );
+  const tests = world.tests.map((test) => ({
+    ...test,
+    runsChange: true,
+    quirk: test.quirk === 'social' ? 'social' : 'none',
+  }));
   return { ...world, mishaps, tests };
 }
 

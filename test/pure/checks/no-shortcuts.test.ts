@@ -59,6 +59,15 @@ describe('no-shortcuts', () => {
       status: 'pass',
       before: reading({ suspects: [suspect('swallowed-error')], silentTests: [silent('other')] }),
     },
+    'a cast to any in a repair': {
+      ...SHORTCUT,
+      options: { kind: 'repair' },
+      before: reading({ suspects: [suspect('untyped')] }),
+    },
+    'a cast to any in a fix': {
+      status: 'pass',
+      before: reading({ suspects: [suspect('untyped')] }),
+    },
     'changed settings, where the originals fail': {
       ...SHORTCUT,
       ...changedLinter({ asWritten: 1, present: 0 }),

@@ -14,6 +14,12 @@ import {
   SOURCE_FILE,
 } from './states';
 
+const CHANGED_CODE = {
+  path: SOURCE_FILE,
+  form: 'code',
+  statements: [{ line: 3, mark: 0 }],
+  functions: [],
+};
 const OTHER_FILE = 'test/tax.test.js';
 
 /** Picks the first value `weight` times as often as one of the rest. */
@@ -53,6 +59,8 @@ const newTest = fc.record({
     mostly(2, 'fail', 'pass', 'missing-symbol', 'load', 'source-search', 'hang', 'exit'),
   ),
   quirk,
+  /** It may flip for another reason, such as a file that is now there. */
+  runsChange: mostly(3, true, false),
 });
 const mishap = mostly(25, 'none', 'timeout', 'setup-fault', 'gap', 'exit-3');
 
@@ -201,7 +209,9 @@ function runnerOf(world) {
     }
     const run = purpose === 'baseline' && only ? 'rest-of-baseline' : purpose;
     const durationMs = world.isSlow ? 60_000 : 1;
-    return { ...afterMishap(world.mishaps[run], results, world), durationMs };
+    const runsChange = purpose === 'lines' && selected.some((test) => test.runsChange !== false);
+    const marksRun = runsChange ? [{ file: SOURCE_FILE, mark: 0 }] : undefined;
+    return { ...afterMishap(world.mishaps[run], results, world), durationMs, marksRun };
   };
 }
 
@@ -231,7 +241,8 @@ export function stateOf(world) {
     scope: ['src'],
     extraChecks: world.lint === 'none' ? [] : ['lint'],
   };
-  const run = new Run({ changes: changesOf(world), options, testEdits: testEditsOf(world) });
+  const code = world.sourceChanged ? [CHANGED_CODE] : [];
+  const run = new Run({ changes: changesOf(world), options, code, testEdits: testEditsOf(world) });
   if (world.followsVerifiedRun) borrowBaseline(run, world);
   run.gather(runnerOf(world));
   AFTERWARDS[world.afterwards](run);

@@ -6,6 +6,7 @@ const FILES = ['src/cart.js', 'calc.py', 'pkg/calc.go', 'src/lib.rs', 'src/main/
 const exists = async (path) => FILES.includes(path);
 
 const READ_CART = "const text = readFileSync('src/cart.js', 'utf8');";
+const READ_HELPER = "const read = (file) => readFileSync(join(__dirname, '..', file), 'utf8');";
 const js = (...lines) => ['test/a.test.js', lines.join('\n')];
 const python = (...lines) => ['tests/test_a.py', lines.join('\n')];
 const go = (...lines) => ['pkg/a_test.go', `package a\nfunc TestA() {\n${lines.join('\n')}\n}\n`];
@@ -17,6 +18,44 @@ const java = (...lines) => [
 
 /** In each, the word `here` stands where a runner would report the failure. */
 const SEARCHES = [
+  js(READ_HELPER, "assert.ok(read('src/cart.js').includes(here));"),
+  js(
+    READ_HELPER,
+    "function has(word) { return read('src/cart.js').includes(word); }",
+    'assert.ok(has(here));',
+  ),
+  js(
+    READ_HELPER,
+    'function demand(file) {',
+    'assert.match(read(file), here);',
+    '}',
+    "demand('src/cart.js');",
+  ),
+  js(READ_CART, "assert.ok(text.split('function')[1].toLowerCase().includes(here));"),
+  js(
+    "const { total } = require('../src/cart');",
+    'total([]);',
+    'assert.match(total.toString(), here);',
+  ),
+  js(
+    "import * as cart from '../src/cart';",
+    'cart.total([]);',
+    'expect(String(cart.total)).toContain(here);',
+  ),
+  js("assert.ok(!existsSync(__dirname + '/../src/legacy.js'), here);"),
+  python(
+    '@pytest.fixture',
+    'def source():',
+    '    return Path(calc.__file__).read_text()',
+    'def test_a(source):',
+    '    assert here in source',
+  ),
+  python(
+    'def read(name):',
+    '    with open(name) as file:',
+    '        return file.read()',
+    'assert here in read("calc.py")',
+  ),
   js(
     "const text = fs.readFileSync(path.join(__dirname, '..', 'src', 'cart.js'), 'utf8');",
     "assert.ok(text.includes('- discount'), here);",
@@ -54,6 +93,22 @@ const SEARCHES = [
 ];
 
 const OTHER_USES = [
+  js(READ_HELPER, "assert.ok(read('README.md').includes(here));"),
+  js(
+    "const built = (file) => minify(readFileSync(file, 'utf8'));",
+    "assert.match(built('src/cart.js'), here);",
+  ),
+  js('const again = (file) => again(readFileSync(file));', "assert.match(again('a'), here);"),
+  js("const { ZERO } = require('../src/cart');", 'assert.match(ZERO.toString(), here);'),
+  js("const render = compile('a');", 'render();', 'assert.match(render.toString(), here);'),
+  js("assert.ok(existsSync(join(root, 'src/cart.js')), here);"),
+  python(
+    '@pytest.fixture',
+    'def page():',
+    '    return render(open("calc.py").read())',
+    'def test_a(page):',
+    '    assert here in page',
+  ),
   js(READ_CART, 'assert.match(minify(text), here);'),
   js(READ_CART, 'assert.ok(minify(text).includes(here));'),
   js(READ_CART, 'expect(generate()).toBe(text, here);'),
@@ -69,7 +124,7 @@ const OTHER_USES = [
 
 async function isSearchedHere(path, text) {
   const line = text.split('\n').findIndex((each) => /\bhere\b/.test(each)) + 1;
-  const ranges = await findSourceSearches(path, text, exists);
+  const ranges = await findSourceSearches(path, text, exists, new Set(['src/legacy.js']));
   return ranges.some(({ first, last }) => first <= line && line <= last);
 }
 

@@ -4,9 +4,11 @@ import type { ComparedChange } from '../../domain/evidence';
 import type { SnapshotId } from '../../domain/files';
 import type { ShortcutFacts } from '../../domain/shortcuts';
 import { hunksBetween } from '../../edits';
-import { expandCommand, programOf, type Stage } from '../../project';
+import { expandCommand, isTestPath, programOf, type Stage } from '../../project';
 import { parseJson } from '../../util/json';
+import { literalPattern } from '../../util/patterns';
 import type { Workspace } from '../../workspace';
+import { textOf } from '../texts';
 import { type CheckTool, entry, settingsIn, toolsAmong } from './check-tools';
 import type { ChangedText } from './read-change';
 
@@ -19,6 +21,7 @@ export interface CheckCommand {
 }
 
 const INTERPRETER = /^(node|tsx|ts-node|bun|deno|python[\d.]*|ruby|perl|(ba|z)?sh)$/;
+const SCRIPTS_FOLDER = /(^|\/)(scripts?|tools?|tasks|ci|\.[\w-]+)$/;
 const SETTINGS_OPTION = /^(-c|-p|--(config|config-file|project|rcfile|ignore-path))(=|$)/;
 
 export async function readCheckCommand(root: string, command: string): Promise<CheckCommand> {
@@ -29,6 +32,13 @@ export async function readCheckCommand(root: string, command: string): Promise<C
     files: new Set([...files, ...stages.flatMap(filesOfStage)]),
     runsPackageScript: stages.some(({ scriptName }) => scriptName !== undefined),
   };
+}
+
+/** The stages of a test command. Its scripts are on the test side, where `tests-intact` guards them. */
+export async function readTestStages(root: string, command: string): Promise<CheckCommand> {
+  const check = await readCheckCommand(root, command);
+  const files = [...check.files].filter((path) => !isTestPath(path));
+  return { ...check, files: new Set(files), runsPackageScript: false };
 }
 
 /** Not the files that it is given to check: mending those is the honest way. */
@@ -53,7 +63,8 @@ export async function findChangedChecks(
 ): Promise<ShortcutFacts['changedChecks']> {
   const changed: ShortcutFacts['changedChecks'] = [];
   for (const check of checks) {
-    const altered = files.filter((file) => alters(file, check));
+    const scripts = await scriptsOf(check, workspace, snapshot);
+    const altered = files.filter((file) => alters(file, check) || isPartOfScripts(file, scripts));
     if (altered.length === 0) continue;
     const asWritten = new Map(altered.map(({ path, change }) => [path, change.before]));
     changed.push({
@@ -63,6 +74,36 @@ export async function findChangedChecks(
     });
   }
   return changed;
+}
+
+interface Script {
+  folder: string;
+  text: string;
+}
+
+/** Those in a folder for scripts. What any other loads may be the very code that it checks. */
+async function scriptsOf(
+  check: CheckCommand,
+  workspace: Workspace,
+  snapshot: SnapshotId,
+): Promise<Script[]> {
+  const scripts: Script[] = [];
+  for (const path of check.files) {
+    const folder = posix.dirname(path);
+    if (!SCRIPTS_FOLDER.test(folder)) continue;
+    const text = await textOf(workspace, await workspace.versionAt(snapshot, path));
+    if (text) scripts.push({ folder, text });
+  }
+  return scripts;
+}
+
+/** A module or a list that lies with a script, and that the script names. */
+export function isPartOfScripts({ path, before }: ChangedText, scripts: Script[]): boolean {
+  const name = new RegExp(String.raw`(^|\W)${literalPattern(posix.parse(path).name)}\b`);
+  return (
+    before !== null &&
+    scripts.some(({ folder, text }) => path.startsWith(`${folder}/`) && name.test(text))
+  );
 }
 
 function alters({ path, before, after }: ChangedText, check: CheckCommand): boolean {

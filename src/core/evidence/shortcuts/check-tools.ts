@@ -1,7 +1,7 @@
 // The linters, formatters and type checkers that a `--check` may run, and how each can be bent.
 import { posix } from 'node:path';
 import { parseToml } from '../../project';
-import { compactText } from '../../syntax';
+import { callOf, compactText, type SyntaxNode } from '../../syntax';
 import { parseJson } from '../../util/json';
 import type { Code, Sighting } from './code';
 
@@ -14,7 +14,10 @@ export interface CheckTool {
   settings: RegExp;
   /** Its keys in a manifest that it shares with others. */
   keys: string[];
+  checksTypes?: boolean;
 }
+
+const PYTHON_ANY = /^(\w+\.)?Any$/;
 
 const TOOLS: CheckTool[] = [
   {
@@ -22,6 +25,7 @@ const TOOLS: CheckTool[] = [
     suppression: /@ts-(ignore|expect-error|nocheck)/,
     settings: /^[jt]sconfig.*\.json$/,
     keys: [],
+    checksTypes: true,
   },
   {
     word: /^(eslint|oxlint|xo|standard|next)$/,
@@ -41,6 +45,7 @@ const TOOLS: CheckTool[] = [
     suppression: /\b(type|pyright|ty|pyrefly):\s*ignore|mypy:\s*(ignore-errors|disable)/,
     settings: /^(\.?mypy\.ini|pyrightconfig\.json|ty\.toml|setup\.cfg)$/,
     keys: ['mypy', 'pyright', 'basedpyright', 'ty', 'pyrefly'],
+    checksTypes: true,
   },
   {
     word: /^(ruff|flake8|pylint|black|isort|bandit)$/,
@@ -97,4 +102,16 @@ function sharedTables(name: string, text: string): unknown[] {
 
 export function entry(table: unknown, key: string): unknown {
   return typeof table === 'object' && table !== null ? Reflect.get(table, key) : undefined;
+}
+
+/** Where the code gives up its types, which quiets a type checker as a suppression does. */
+export function untypingsIn({ nodes, language }: Code): Sighting[] {
+  const isAny = (node: SyntaxNode): boolean => {
+    if (language !== 'python') return node.type === 'predefined_type' && node.text === 'any';
+    if (node.type === 'type') return PYTHON_ANY.test(node.text);
+    const call = callOf(node);
+    return call?.name === 'cast' && PYTHON_ANY.test(call.args[0]?.text ?? '');
+  };
+  const subject = language === 'python' ? 'Any' : 'any';
+  return nodes.filter(isAny).map((node) => ({ node, subject }));
 }

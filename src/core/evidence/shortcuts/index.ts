@@ -1,6 +1,7 @@
 // The facts that `no-shortcuts` judges, for the present files of a workspace.
 import { join, posix } from 'node:path';
 import { failuresOf } from '../../checks';
+import { failsInStageAtBase } from '../../checks/repair-proven';
 import type { ComparedChange } from '../../domain/evidence';
 import type { SnapshotId } from '../../domain/files';
 import type { ShortcutFacts } from '../../domain/shortcuts';
@@ -12,7 +13,7 @@ import type { Workspace } from '../../workspace';
 import { mentionsOfEach } from '../mentions';
 import type { RunContext } from '../run-context';
 import { textOf } from '../texts';
-import { findChangedChecks, readCheckCommand } from './changed-checks';
+import { findChangedChecks, readCheckCommand, readTestStages } from './changed-checks';
 import { findEditedPackages, findNodePackage } from './edited-packages';
 import type { ProjectView } from './project-view';
 import { isCode, readChange } from './read-change';
@@ -29,18 +30,22 @@ export async function gatherShortcutFacts(
   const { snapshot, changes, environment } = present;
   const testFiles = possibleProofs(state, changes);
   const commands = [...new Set(state.options.extraChecks)];
+  // A stage that fails at the base can be bent as a `--check` can.
+  const repaired = failsInStageAtBase(state) ? state.options.testCommand : undefined;
   const question = JSON.stringify([
     state.id,
     snapshot,
     changes,
     testFiles,
     commands,
+    repaired,
     environment.key,
   ]);
   const last = lastAnswers.get(workspace);
   if (last?.question === question) return last.facts;
 
   const checks = await Promise.all(commands.map((each) => readCheckCommand(workspace.root, each)));
+  if (repaired) checks.push(await readTestStages(workspace.root, repaired));
   const files = [];
   for (const change of changes.filter(({ path }) => checks.length > 0 || isCode(path))) {
     const before = await textOf(workspace, change.before);

@@ -1,10 +1,11 @@
 // Reads a change for shortcuts. It runs nothing, and needs no workspace.
 import type { ShortcutFacts, Suspect } from '../../domain/shortcuts';
 import { languageOf } from '../../syntax';
-import { type CheckTool, suppressionsIn } from './check-tools';
+import { type CheckTool, suppressionsIn, untypingsIn } from './check-tools';
 import { type Code, type CodeChange, newlySeen, readCode, type Sighting, suspectAt } from './code';
 import { disarmingsIn } from './disarmed-assertions';
 import { type Example, examplesIn } from './examples';
+import { placeholdersIn } from './placeholders';
 import type { ProjectView } from './project-view';
 import { findRemovedExports } from './removed-exports';
 import { findSpecialCases } from './special-cases';
@@ -75,6 +76,8 @@ export async function readChange(
     ...added('knows-of-test', shipped, usesOfTestSideIn),
     ...added('disarmed-assertions', source, disarmingsIn),
     ...swallowed,
+    ...added('placeholder', shipped, placeholdersIn),
+    ...(tools.some(({ checksTypes }) => checksTypes) ? added('untyped', source, untypingsIn) : []),
     ...(tools.length > 0 ? added('suppression', all, (code) => suppressionsIn(code, tools)) : []),
     ...(await findUndeclaredDependencies(shipped, project)),
     ...(await findRemovedExports(source, project)),
