@@ -78,6 +78,7 @@ describeInEditor('the panel', () => {
     await panel.getByRole('heading', { name: 'Make a change, with proof' }).waitFor();
     await button('Options').click();
     await panel.getByLabel('No test can show this').waitFor();
+    await panel.getByLabel('Get a second opinion').waitFor();
     await assertAccessible(panel);
   });
 

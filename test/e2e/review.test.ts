@@ -95,11 +95,10 @@ describeInEditor('inline review', () => {
       await bench.openFile(SOURCE_PATH);
       await bench.fix(TASK);
       await bench.statusIs('Verified');
-      await bench.panel
-        .getByTestId('sandbox')
-        .getByText(/sandbox|bubblewrap/i)
-        .first()
-        .waitFor();
+      await bench.button('No test runs 1 changed line').waitFor();
+      await bench.button('All 7 checks met').click();
+      await bench.button(/^Tests ran (in|without) a sandbox/).waitFor();
+      await bench.button('All 7 checks met').click();
 
       await eventually(async () =>
         assert.deepEqual(await bench.lensRows(), [

@@ -67,8 +67,9 @@ export async function wholeText(presenter: Presenter, source: TextSource): Promi
     }
     case 'opinion': {
       const patches = await session.opinionTests();
-      if (patches.length === 0)
+      if (patches.length === 0) {
         throw new UsageError('This run has no tests from a second opinion.');
+      }
       return { name: 'second opinion.diff', text: joinPatches(patches) };
     }
     case 'turn':

@@ -17,7 +17,7 @@ import type { ModelChoice } from '../models/choice';
 import { notify } from '../notify';
 import type { Panel } from '../panel';
 import type { Reverification } from '../panel/actions';
-import { FIX_TASK, Problem, commandButton } from '../problems';
+import { FIX_TASK, Problem, SHOW_PANEL, commandButton } from '../problems';
 import { confirmUndo } from '../review/confirm';
 import { unneededNotice } from '../review/notices';
 import { checkOptions, runOptions, wantsSecondOpinion } from '../settings';
@@ -104,12 +104,19 @@ export class Runs {
   /** Hands the model the faults that survived, and the lines that no test runs. */
   async strengthen(): Promise<void> {
     const { session, folder } = this.parts.currentRun.requireIdle();
-    const { strength } = session.result();
+    const { strength, verdict } = session.result();
     const message = strength && strengtheningMessage(strength);
     if (message === undefined) {
       throw new Problem(
         'No weak spot is known in the tests of the files as they are.',
         commandButton('Plant faults', 'proofloop.plantFaults'),
+      );
+    }
+    // As a follow-up it would be a new claim, and what is not met would drop out of the verdict.
+    if (session.state.verified && verdict !== 'verified') {
+      throw new Problem(
+        'The change is no longer verified. Settle that first, and then strengthen its tests.',
+        SHOW_PANEL,
       );
     }
     await this.parts.models.requireChosen();

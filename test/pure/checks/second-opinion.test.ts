@@ -63,6 +63,23 @@ describe('second-opinion', () => {
     it(name, () => assert.equal(rowOf(judged(reports)).status, status));
   }
 
+  it('is no check of a follow-up that only strengthens the tests, and is one of the next', () => {
+    const run = newRun();
+    const followUp = {
+      type: 'followed-up',
+      text: 'Go',
+      base: 'b',
+      environment: run.state.environment,
+    };
+
+    const counts = [true, undefined].map((strengthens) => {
+      run.record({ ...followUp, strengthens });
+      return secondOpinionChecks(run.state).length;
+    });
+
+    assert.deepEqual(counts, [0, 1]);
+  });
+
   it('takes no old failure for its own', () =>
     assert.equal(rowOf(judged([fails()], fails())).status, 'unavailable'));
 
