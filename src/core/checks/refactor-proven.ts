@@ -118,8 +118,9 @@ function withoutBenchmarks(state: RunState, lines: MeasuredLines): MeasuredLines
 }
 
 function changesCode(state: RunState, comparison: Comparison): boolean {
-  if (comparison.changes.some(({ inSource, isForLinters }) => inSource && isForLinters))
+  if (comparison.changes.some(({ inSource, isForLinters }) => inSource && isForLinters)) {
     return true;
+  }
   const files = productCodeOf(state);
   if (!files) return changesSource(comparison);
   return files.some(({ form, statements }) => form === 'unread' || statements.length > 0);
@@ -180,7 +181,8 @@ function describeLimits(state: RunState, { changes }: Comparison, lines: Measure
     .map(({ path }) => path);
   if (data.length > 0) limits.push(`Not code, and so not measured: ${listedNames(data)}.`);
   const benchmarks = benchmarksOf(state);
-  if (benchmarks.length > 0)
+  if (benchmarks.length > 0) {
     limits.push(`Benchmarks, and so not measured: ${listedNames(benchmarks)}.`);
+  }
   return limits;
 }
