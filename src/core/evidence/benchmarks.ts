@@ -1,6 +1,6 @@
 // Benchmarks call the product as tests do, but no test runs them.
 import type { ComparedChange } from '../domain/evidence';
-import { benchmarkFolderOf, isCodePath } from '../project';
+import { benchmarkFolderOf, couldLoad, isCodePath, isTestPath } from '../project';
 import type { Workspace } from '../workspace';
 import { findLoaders } from './loaded-files';
 
@@ -13,8 +13,9 @@ export async function withBenchmarks(
   if (folders.size === 0) return changes;
   const isInFolders = (path: string): boolean => folders.has(benchmarkFolderOf(path) ?? '');
   const files = (await workspace.listFiles()).filter(isInFolders);
-  const isOtherCode = (path: string): boolean => isCodePath(path) && !isInFolders(path);
-  const loaded = await findLoaders(workspace, files.filter(isCodePath), isOtherCode);
+  const isSourceOrTest = (path: string, target: string): boolean =>
+    !isInFolders(path) && (couldLoad(path, target) || (isTestPath(path) && isCodePath(path)));
+  const loaded = await findLoaders(workspace, files.filter(isCodePath), isSourceOrTest);
   for (const path of loaded.keys()) folders.delete(benchmarkFolderOf(path) ?? '');
 
   return changes.map((change) => {

@@ -14,6 +14,11 @@ function workspaceOf(files) {
 describe('a changed file', () => {
   for (const [isBenchmark, path, others] of [
     [true, 'benchmarks/sum.py', { 'benchmarks/all.py': 'import sum\n' }],
+    [
+      true,
+      'bench/sum.mjs',
+      { 'eslint.config.js': "ignore('bench/**', '*.mjs', './bench/sum.mjs');" },
+    ],
     [true, 'crates/a/benches/sum.rs', {}],
     [undefined, 'src/bench/sum.js', {}],
     [undefined, 'workbench/sum.js', {}],
