@@ -24,7 +24,8 @@ const folders = (names, message) => ({
   message,
 });
 const NO_VSCODE = { regex: '^vscode$', message: 'Only src/extension may import vscode.' };
-const NO_NODE = { regex: '^node:(?!crypto$)', message: 'This code does no I/O of its own.' };
+const NO_NODE = { regex: '^node:(?!crypto$)', message: 'This code runs in a browser too.' };
+const NO_IO = { regex: '^node:(?!(crypto|path)$)', message: 'This code does no I/O of its own.' };
 const CORE_INTERNALS = {
   regex: '^(\\.\\./)+core/(?!(session|domain|util)(/|$))',
   message: 'Hosts reach the core through core/session, core/domain and core/util.',
@@ -43,7 +44,7 @@ const coreLayers = CORE_ROWS.flatMap((row, index) =>
       `src/core/${folder}/**`,
       NO_VSCODE,
       folders([...notBelow, ...HOSTS], `core/${folder} imports only from the layers below it.`),
-      ...(['checks', 'kinds', 'state'].includes(folder) ? [NO_NODE] : []),
+      ...(['checks', 'kinds', 'state'].includes(folder) ? [NO_IO] : []),
     );
   }),
 );

@@ -13,7 +13,14 @@ import { commandLineFetch } from './fetch';
 
 type ModelChoice = Pick<
   RunOptions,
-  'baseUrl' | 'model' | 'fallbackModel' | 'secondModel' | 'api' | 'temperature' | 'reasoning' | 'idleTimeoutSeconds'
+  | 'baseUrl'
+  | 'model'
+  | 'fallbackModel'
+  | 'secondModel'
+  | 'api'
+  | 'temperature'
+  | 'reasoning'
+  | 'idleTimeoutSeconds'
 >;
 
 /** Flags come first, then what the run had, then the environment. */

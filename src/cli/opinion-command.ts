@@ -40,7 +40,9 @@ async function addTests(session: Session, flags: Flags, run: string): Promise<nu
     const lines = [
       ...added.map((path) => `Added tests to ${printableName(path)}`),
       ...present.map((path) => `The project has the tests of ${printableName(path)} already.`),
-      ...conflicts.map((path) => `Conflict: ${printableName(path)} has changed, and was left as it is.`),
+      ...conflicts.map(
+        (path) => `Conflict: ${printableName(path)} has changed, and was left as it is.`,
+      ),
     ];
     if (added.length > 0) {
       lines.push(`They are part of the run now. "proofloop verify${run}" judges it with them.`);

@@ -27,8 +27,9 @@ export async function findSourceSearches(
   const ranges: LineRange[] = [];
   for (const { file, first, last, isOfExistence } of await findTextSearches(testFile, text)) {
     // Any other file that a test looks for may be the output of the code.
-    if (await mayBeSource(file, testFile, isOfExistence ? isDeleted : exists))
+    if (await mayBeSource(file, testFile, isOfExistence ? isDeleted : exists)) {
       ranges.push({ first, last });
+    }
   }
   return ranges;
 }

@@ -65,7 +65,9 @@ async function planNewFile(
   const mayRename = role === 'test' && !path.endsWith('.java');
   for (let attempt = 1; attempt <= (mayRename ? MOST_NAMES : 1); attempt++) {
     const name = attempt === 1 ? path : numbered(path, attempt);
-    const [blocked] = await workspace.blockedAmong([{ path: name, exists: false, willExist: true }]);
+    const [blocked] = await workspace.blockedAmong([
+      { path: name, exists: false, willExist: true },
+    ]);
     const onDisk = await workspace.versionOnDisk(name);
     if (sameVersion(onDisk, after)) return 'present';
     if (!onDisk && !blocked) return { path: name, before: null, after };

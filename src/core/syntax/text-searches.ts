@@ -77,10 +77,11 @@ function searchesIn(root: SyntaxNode): TextSearch[] {
     searches.push(...filesSearchedBy(node, variables).map((file) => searchAt(node, file)));
     searches.push(...existenceAskedBy(node, variables));
     const call = callOf(node);
-    if (call)
+    if (call) {
       variables.inHelper(call, (body) => {
         visitHelper(body, node);
       });
+    }
     node.children.forEach(visit);
     noteBinding(node, variables);
     if (isFunction) variables.leave();

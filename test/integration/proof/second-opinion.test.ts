@@ -120,7 +120,9 @@ describe('a second opinion', () => {
     const refuse = raw((response) => response.writeHead(404).end('{"error":{"message":"No m."}}'));
     const reading = [call('list_files')];
 
-    const cancelled = await play(session, [change('>='), finish()], [hang], { signal: cancel.signal });
+    const cancelled = await play(session, [change('>='), finish()], [hang], {
+      signal: cancel.signal,
+    });
     const failed = await play(session, [finish()], [refuse]);
     const spent = await play(session, [finish()], reading, { options: { maxTokens: 1 } });
 

@@ -33,7 +33,12 @@ export async function collectTests(main: RunContext, side: RunContext): Promise<
   const files: Opinion['files'] = [];
   for (const { path, before, role } of own.filter(({ inTests }) => inTests)) {
     const after = await main.workspace.versionAt(oldSource, path);
-    files.push({ path, before, after, role: role === 'test' || role === 'mixed' ? role : 'support' });
+    files.push({
+      path,
+      before,
+      after,
+      role: role === 'test' || role === 'mixed' ? role : 'support',
+    });
   }
   const versions = new Map(files.map(({ path, after }) => [path, after]));
   return {

@@ -13,17 +13,15 @@ export function meetsSpecifier(version: string, specifier: string): boolean {
   // A URL names no version.
   if (specifier.includes('://')) return true;
   const installed = numbersOf(RELEASE.exec(version)?.[0] ?? '');
-  return specifier
-    .split('||')
-    .some((alternative) =>
-      [...alternative.matchAll(CLAUSE)].every(([, operator = '==', release = '', wildcard]) =>
-        meets(installed, {
-          operator,
-          release: numbersOf(release),
-          isPrefix: wildcard !== undefined,
-        }),
-      ),
-    );
+  return specifier.split('||').some((alternative) =>
+    [...alternative.matchAll(CLAUSE)].every(([, operator = '==', release = '', wildcard]) =>
+      meets(installed, {
+        operator,
+        release: numbersOf(release),
+        isPrefix: wildcard !== undefined,
+      }),
+    ),
+  );
 }
 
 function meets(installed: number[], { operator, release, isPrefix }: Clause): boolean {

@@ -22,8 +22,9 @@ export async function roleOf(path: string, { before, after }: Versions): Promise
   if (named === 'configuration') return 'support';
   if (named === 'support' && AUTOLOADED.test(path)) return 'support';
   // Its examples may be run as tests, and its prose never is.
-  if (named === 'source' && isUsualDocument(path) && hasSameExamples(before, after))
+  if (named === 'source' && isUsualDocument(path) && hasSameExamples(before, after)) {
     return 'source';
+  }
 
   const oldSigns = await testSignsOf(path, before);
   const newSigns = await testSignsOf(path, after);
