@@ -3,6 +3,22 @@ import { startScriptedModel } from '../support/scripted-model';
 import { describeInEditor, openWorkbench } from './support/editor';
 import { step } from './support/fixture';
 
+// In a window of its own: the command asks for the walkthrough for some seconds, and can reopen a tab that is being closed.
+describeInEditor('a new profile', () => {
+  let bench;
+
+  before(async () => {
+    bench = await openWorkbench(undefined, {});
+  });
+  after(() => bench?.close());
+
+  it('finds the walkthrough', async () => {
+    await bench.command('Agent: Get started');
+
+    await bench.editor.getByRole('button', { name: 'Try the example' }).waitFor();
+  });
+});
+
 describeInEditor('a new user with no folder and no model', () => {
   let bench;
 
@@ -16,12 +32,6 @@ describeInEditor('a new user with no folder and no model', () => {
     return bench.tidyAfter(this.currentTest);
   });
   after(() => bench?.close());
-
-  it('finds the walkthrough', async () => {
-    await bench.command('Agent: Get started');
-
-    await bench.editor.getByRole('button', { name: 'Try the example' }).waitFor();
-  });
 
   it('gets from an empty window to a verified example', async () => {
     await step('is told to open a folder, and offered the example', async () => {
