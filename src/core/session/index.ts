@@ -23,6 +23,7 @@ export {
   tryModel,
 } from '../models';
 export { isSecret, redact } from '../policy';
+export { CHECK_TOOL, mendableChecks, textForAgent } from './agent-check';
 export { isCoveredByCheck } from './covering-check';
 export { DEMO_TASK, demoModel } from './demo-model';
 export { listRuns, openRun } from './history';
