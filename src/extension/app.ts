@@ -1,8 +1,10 @@
 // Builds the extension's parts, on first use.
 import * as vscode from 'vscode';
 import type { Host } from '../core/domain/ports';
+import { CheckTool } from './check-tool';
 import { type CommandParts, commandsOf, panelActionsOf } from './commands';
 import { ContextKeys } from './context-keys';
+import { Diagnostics } from './diagnostics/diagnostics';
 import type { Folder } from './folders';
 import { Owner } from './lifetime';
 import { Log } from './log';
@@ -30,6 +32,7 @@ import { wantsSecondOpinion } from './settings';
 import { StatusBar } from './status-bar';
 import { offerExample } from './tasks/example';
 import { Starter } from './tasks/starter';
+import { TestingView } from './testing/testing-view';
 
 export class App extends Owner implements CommandParts {
   readonly assets: vscode.Uri;
@@ -48,6 +51,8 @@ export class App extends Owner implements CommandParts {
   readonly versions: Versions;
   readonly decisions: Decisions;
   readonly reviewCommands: ReviewCommands;
+  readonly testingView: TestingView;
+  readonly checkTool: CheckTool;
   private readonly commands = commandsOf(this);
 
   constructor(
@@ -90,6 +95,9 @@ export class App extends Owner implements CommandParts {
       versions: this.versions,
     });
 
+    this.testingView = this.own(new TestingView(currentRun, this.runs, this.showError));
+    this.checkTool = new CheckTool(currentRun, this.runs);
+    this.own(new Diagnostics(currentRun));
     this.own(new Decorations(review));
     this.own(new WeakLines(currentRun, vscode.Uri.joinPath(context.extensionUri, 'media')));
     this.own(new Lenses(currentRun, review, removed));

@@ -2,6 +2,8 @@
 import * as vscode from 'vscode';
 import { OPENAI_BASE_URL } from '../core/session';
 
+import { mendFinding } from './diagnostics/mend';
+import type { PlacedFinding } from './diagnostics/placed-findings';
 import { chooseFolder } from './folders';
 import type { Log } from './log';
 import type { Keys } from './models/keys';
@@ -22,6 +24,8 @@ import { askQuestion } from './tasks/question';
 import type { Starter } from './tasks/starter';
 import { fromFailingTest, fromPalette, fromProblems, fromSelection } from './tasks/starting-points';
 import { verifyChanges, verifySince, verifyUncommitted } from './tasks/verify-changes';
+import { fromTestingView, type TestTarget } from './testing/fix-test';
+import type { TestingView } from './testing/testing-view';
 import { openWalkthrough } from './walkthrough';
 
 /** The parts of the extension that commands act on. */
@@ -38,6 +42,7 @@ export interface CommandParts {
   review: Review;
   decisions: Decisions;
   reviewCommands: ReviewCommands;
+  testingView: TestingView;
   showError: (error: unknown) => void;
 }
 
@@ -57,8 +62,11 @@ export function commandsOf(app: CommandParts): Commands {
     fixSelection: () => app.starter.fixFrom(fromSelection),
     fixProblem: (document: vscode.TextDocument, diagnostics: vscode.Diagnostic[]) =>
       app.starter.fixFrom(() => fromProblems(document, diagnostics)),
+    fixTest: (...targets: TestTarget[]) => app.starter.fixFrom(() => fromTestingView(app, targets)),
+    mendFinding: (finding: PlacedFinding) => mendFinding(app, finding),
+    waiveFinding: ({ id }: PlacedFinding) => app.runs.verifyAgain({ decisions: { waive: [id] } }),
     ask: () => askQuestion(app.runs, app.currentRun),
-    verify: () => verifyChanges(app.runs, app.currentRun, app.review),
+    verify: (repository?: vscode.SourceControl) => verifyChanges(app, repository?.rootUri),
     verifySince: () => verifySince(app.runs, app.currentRun),
     verifyAgain: () => app.runs.verifyAgain(),
     stop: () => app.currentRun.stop(),

@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { pathWithin } from '../core/util/paths';
 import { Problem, commandButton } from './problems';
@@ -15,14 +16,15 @@ export class Folder {
     readonly root: string,
   ) {}
 
-  static async of({ uri, name }: vscode.WorkspaceFolder): Promise<Folder> {
+  static async of({ uri, name }: Pick<vscode.WorkspaceFolder, 'uri' | 'name'>): Promise<Folder> {
     return new Folder(uri, name, await realpath(uri.fsPath));
   }
 
   /** Its name, where there are several folders to tell apart. */
   get label(): string | undefined {
     const folders = vscode.workspace.workspaceFolders ?? [];
-    return folders.length > 1 ? this.name : undefined;
+    const isTheOnlyOne = folders.every(({ uri }) => uri.toString() === this.uri.toString());
+    return isTheOnlyOne ? undefined : this.name;
   }
 
   uriOf(path: string): vscode.Uri {
@@ -62,6 +64,30 @@ export async function chooseFolder(file?: vscode.Uri): Promise<Folder | undefine
   requireTrust();
   const folderOfFile = file && vscode.workspace.getWorkspaceFolder(file);
   const chosen = folderOfFile ?? (await pickFolder(folders));
+  return chosen && Folder.of(chosen);
+}
+
+/** The open folder in a repository, or the repository itself where it lies within an open folder. */
+export async function folderOfRepository(root: vscode.Uri): Promise<Folder | undefined> {
+  requireTrust();
+  const repository = await realpath(root.fsPath);
+  const inside: vscode.WorkspaceFolder[] = [];
+  let nested: vscode.Uri | undefined;
+  for (const open of foldersOnDisk()) {
+    const path = await realpath(open.uri.fsPath).catch(() => open.uri.fsPath);
+    const wayDown = pathWithin(path, repository);
+    if (wayDown === '') return Folder.of(open);
+    if (wayDown !== undefined) nested = vscode.Uri.joinPath(open.uri, wayDown);
+    else if (pathWithin(repository, path) !== undefined) inside.push(open);
+  }
+  if (nested) return Folder.of({ uri: nested, name: basename(repository) });
+  if (inside.length === 0) {
+    throw new Problem(
+      'This repository is in no open folder. Add it to the workspace first.',
+      commandButton('Add a folder', 'workbench.action.addRootFolder'),
+    );
+  }
+  const chosen = await pickFolder(inside);
   return chosen && Folder.of(chosen);
 }
 

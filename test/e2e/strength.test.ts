@@ -114,7 +114,7 @@ describeInEditor('how strong the proof is', () => {
       await (await hoverOver('RangeError')).getByText('No test runs this line').waitFor();
       await bench.page.keyboard.press('Escape');
       const hover = await hoverOver('total >= 50');
-      await hover.getByText('total >= 50 could be total > 50, and every test would pass').waitFor();
+      await hover.getByText('`total >= 50` could be `total > 50`, and every test').waitFor();
       await bench.screenshot('hover of a fault');
       model.play([write('test/limits.test.js', LIMITS), done]);
 

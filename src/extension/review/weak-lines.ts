@@ -1,15 +1,7 @@
 import * as vscode from 'vscode';
-import { weakSpots } from '../../core/session';
+import type { Place } from '../../core/domain/strength';
 import { Coalesced, Owner } from '../lifetime';
 import type { CurrentRun } from '../runs/current-run';
-import { sentenceMarkdown } from '../wording';
-
-interface WeakLine {
-  line: number;
-  /** No test runs it. Otherwise tests run it, and miss a fault in it. */
-  isUnrun: boolean;
-  faults: string[];
-}
 
 const STRENGTHEN = 'proofloop.strengthen';
 
@@ -26,12 +18,11 @@ function gutterStyle(media: vscode.Uri, icon: string): vscode.TextEditorDecorati
   });
 }
 
-/** The faults quote the project's code, so only the link below them is trusted. */
-function hoverOf({ faults }: WeakLine): vscode.MarkdownString[] {
-  const sentences = faults.map((text) => sentenceMarkdown(`${text}.`));
+/** The line's diagnostics say what is weak, in the same hover. */
+function strengthenLink(): vscode.MarkdownString {
   const link = new vscode.MarkdownString(`[Strengthen the tests](command:${STRENGTHEN})`);
   link.isTrusted = { enabledCommands: [STRENGTHEN] };
-  return [new vscode.MarkdownString(sentences.join('\n\n')), link];
+  return link;
 }
 
 /** Marks, in the gutter, the changed lines that no test runs or whose fault no test notices. */
@@ -58,43 +49,20 @@ export class WeakLines extends Owner {
   }
 
   private render(): void {
-    const byFile = this.weakLinesByFile();
+    const run = this.currentRun.atRest;
+    const { survivors = [], unrun = [] } = run?.session.result().strength ?? {};
     for (const editor of vscode.window.visibleTextEditors) {
       const { document } = editor;
-      const path = this.currentRun.shown?.folder.pathOf(document.uri);
-      const inFile = path === undefined ? [] : (byFile.get(path) ?? []);
-      const lines = inFile.filter(({ line }) => line <= document.lineCount);
-      const marksOf = (unrun: boolean): vscode.DecorationOptions[] =>
-        lines
-          .filter(({ isUnrun }) => isUnrun === unrun)
-          .map((weak) => ({
-            range: document.lineAt(weak.line - 1).range,
-            hoverMessage: hoverOf(weak),
-          }));
-      editor.setDecorations(this.survived, marksOf(false));
-      editor.setDecorations(this.unrun, marksOf(true));
+      const path = run?.folder.pathOf(document.uri);
+      const marksAt = (places: Place[]): vscode.DecorationOptions[] => {
+        const here = places.filter(({ file, line }) => file === path && line <= document.lineCount);
+        return [...new Set(here.map(({ line }) => line))].map((line) => ({
+          range: document.lineAt(line - 1).range,
+          hoverMessage: strengthenLink(),
+        }));
+      };
+      editor.setDecorations(this.survived, marksAt(survivors));
+      editor.setDecorations(this.unrun, marksAt(unrun));
     }
-  }
-
-  /** None while a file is unsaved, since they were measured on other text. */
-  private weakLinesByFile(): Map<string, WeakLine[]> {
-    const byFile = new Map<string, WeakLine[]>();
-    const { shown, isBusy } = this.currentRun;
-    if (!shown || isBusy || shown.session.state.unsaved.length > 0) return byFile;
-    const { strength } = shown.session.result();
-    if (!strength) return byFile;
-
-    for (const { file, line, text } of weakSpots(strength)) {
-      const lines = byFile.get(file) ?? [];
-      byFile.set(file, lines);
-      const last = lines.at(-1);
-      if (last?.line === line) {
-        last.faults.push(text);
-        continue;
-      }
-      const isUnrun = strength.unrun.some((place) => place.file === file && place.line === line);
-      lines.push({ line, isUnrun, faults: [text] });
-    }
-    return byFile;
   }
 }

@@ -51,6 +51,12 @@ export class CurrentRun extends Owner {
     return this.openQuestions > 0;
   }
 
+  /** The run on show, while neither its own work nor an unsaved edit may have moved its lines. */
+  get atRest(): ShownRun | undefined {
+    if (this.isBusy && !this.isAsking) return undefined;
+    return this.shown?.session.state.unsaved.length === 0 ? this.shown : undefined;
+  }
+
   show(shown: ShownRun | undefined): void {
     this.shownRun = shown;
     this.panel.show(shown?.session, shown?.folder.label);
@@ -109,6 +115,20 @@ export class CurrentRun extends Owner {
   async stop(): Promise<void> {
     this.running?.controller.abort();
     await this.running?.ended;
+  }
+
+  /** Lets the editor cancel the operation that `work` starts, and no other. */
+  async stoppableBy<Result>(
+    token: vscode.CancellationToken,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    this.requireFree();
+    const listener = token.onCancellationRequested(() => this.stop());
+    try {
+      return await work();
+    } finally {
+      listener.dispose();
+    }
   }
 
   async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {

@@ -172,9 +172,9 @@ export class Runs {
   }
 
   /** Judges whatever differs from `base`, whoever changed it. */
-  async check(folder: Folder, base?: string): Promise<void> {
+  async check(folder: Folder, base?: string): Promise<RunResult | undefined> {
     const options = checkOptions(folder.uri);
-    await this.judge('verify', async (signal) => {
+    return this.judge('verify', async (signal) => {
       const session = await this.begin(folder, (host) =>
         startCheck(host, { root: folder.root, base, options, signal, keepsWaivers: true }),
       );
@@ -216,10 +216,11 @@ export class Runs {
   private async judge(
     operation: 'run' | 'verify',
     work: (signal: AbortSignal) => Promise<RunResult>,
-  ): Promise<void> {
+  ): Promise<RunResult | undefined> {
     void this.parts.panel.reveal();
     const result = await this.parts.currentRun.perform(operation, work);
     if (result) this.examine(result);
+    return result;
   }
 
   private examine(result: RunResult): void {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { UsageError } from '../../core/domain/errors';
-import { chooseFolder } from '../folders';
+import { chooseFolder, folderOfRepository } from '../folders';
 import { Problem, commandButton } from '../problems';
 import type { Review } from '../review/review';
 import type { Runs } from '../runs/runs';
@@ -12,24 +12,39 @@ export async function verifyUncommitted(runs: Runs): Promise<void> {
   if (folder) await runs.check(folder);
 }
 
-/** A run under review is what the user means. Once it is reviewed or committed, they may have moved on. */
+interface VerifyingParts {
+  runs: Runs;
+  currentRun: CurrentRun;
+  review: Review;
+}
+
+/**
+ * A run under review is what the user means. Once it is reviewed or committed, they may have moved
+ * on. The Source Control view names a `repository`.
+ */
 export async function verifyChanges(
-  runs: Runs,
-  currentRun: CurrentRun,
-  review: Review,
+  { runs, currentRun, review }: VerifyingParts,
+  repository?: vscode.Uri,
 ): Promise<void> {
   currentRun.requireFree();
-  const session = currentRun.shown?.session;
-  const run = session?.state;
-  if (run?.mode !== 'fix' || run.edits.size === 0) return verifyUncommitted(runs);
-  if (await session?.isCommitted()) return verifyUncommitted(runs);
+  const folder = repository && (await folderOfRepository(repository));
+  if (repository && !folder) return;
+  const checkUncommitted = async (): Promise<void> => {
+    await (folder ? runs.check(folder) : verifyUncommitted(runs));
+  };
+
+  const { shown } = currentRun;
+  if (!shown || (folder && folder.root !== shown.folder.root)) return checkUncommitted();
+  const run = shown.session.state;
+  if (run.mode !== 'fix' || run.edits.size === 0) return checkUncommitted();
+  if (await shown.session.isCommitted()) return checkUncommitted();
   if (review.files.length > 0) return runs.verifyAgain();
   const choice = await vscode.window.showQuickPick(
     [
       {
         label: 'Uncommitted changes',
         description: 'Whoever made them',
-        verify: () => verifyUncommitted(runs),
+        verify: checkUncommitted,
       },
       {
         label: 'Changes since the run began',
