@@ -3,6 +3,7 @@ import { copyFile, cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
+import { entryOf, LAZY_LIBRARIES, lazyLibraries, withoutAjv } from './scripts/lazy-libraries.mjs';
 import { noticesOf } from './scripts/notices.mjs';
 import { packedTables } from './scripts/packed-tables.mjs';
 
@@ -26,28 +27,13 @@ const shared = {
 };
 const GRAMMARS_FOLDER = 'grammars';
 const GRAMMARS = ['javascript', 'typescript', 'tsx', 'python', 'go', 'rust', 'java'];
-/** Anthropic's SDK is a file of its own, which only those who use it pay to parse. */
-const ANTHROPIC_SDK = { module: '@anthropic-ai/sdk/client', file: 'anthropic-sdk.js' };
-const separateSdk = {
-  name: 'separate-sdk',
-  setup(bundler) {
-    const filter = new RegExp(`^${ANTHROPIC_SDK.module}$`);
-    const namespace = 'separate-sdk';
-    const path = `./${ANTHROPIC_SDK.file}`;
-    // Through `require`, so that Node's loader of ES modules need not start.
-    const contents = `module.exports = require('${path}');`;
-    bundler.onResolve({ filter }, () => ({ path, namespace }));
-    bundler.onLoad({ filter: /./, namespace }, () => ({ contents }));
-    bundler.onResolve({ filter: /./, namespace }, () => ({ path, external: true }));
-  },
-};
 const forNode = {
   ...shared,
   platform: 'node',
   target: 'node20',
   format: 'cjs',
   mainFields: ['module', 'main'],
-  plugins: [packedTables, separateSdk],
+  plugins: [packedTables, lazyLibraries],
   define: { BUNDLED_GRAMMARS: JSON.stringify(GRAMMARS_FOLDER) },
 };
 const HOOKS = 'src/hooks';
@@ -125,13 +111,12 @@ async function copyGrammars() {
   await copyFile('src/core/syntax/NOTICE.txt', join(to, 'NOTICE.txt'));
 }
 
-function buildAnthropicSdk() {
-  const contents = `export { BaseAnthropic } from '${ANTHROPIC_SDK.module}';`;
+function buildLibrary(library) {
   return build({
     ...forNode,
-    stdin: { contents, resolveDir: '.' },
-    outfile: join(outdir, ANTHROPIC_SDK.file),
-    plugins: [],
+    stdin: { contents: entryOf(library), resolveDir: '.' },
+    outfile: join(outdir, library.file),
+    plugins: [withoutAjv],
     define: { navigator: 'undefined' },
   });
 }
@@ -139,7 +124,7 @@ function buildAnthropicSdk() {
 const chosen = positionals.length > 0 ? positionals : Object.keys(targets);
 const results = await Promise.all(chosen.map((name) => targets[name]()));
 if (chosen.includes('cli') || chosen.includes('extension')) {
-  results.push(await buildAnthropicSdk());
+  results.push(...(await Promise.all(LAZY_LIBRARIES.map(buildLibrary))));
   await copyGrammars();
 }
 if (positionals.length === 0) {

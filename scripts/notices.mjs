@@ -8,10 +8,21 @@ export async function noticesOf(results) {
   const folders = new Set(
     inputs.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]).filter(Boolean),
   );
+  for (const path of inputs.filter((input) => input.includes('@modelcontextprotocol/'))) {
+    for (const name of await packagesCopiedInto(path)) folders.add(`node_modules/${name}`);
+  }
   const notices = await Promise.all([...folders].sort().map(noticeOf));
-  return ['proofloop bundles these packages, each under its own licence.', ...notices]
+  return ['proofloop bundles these packages, each under its own licence.', ...new Set(notices)]
     .join(`\n\n${'-'.repeat(80)}\n\n`)
     .concat('\n');
+}
+
+/** The MCP SDK's files hold copies of other packages. Each is a dependency here, for its licence. */
+async function packagesCopiedInto(path) {
+  if (!path.startsWith('node_modules/')) return [];
+  const regions = /^\/\/#region .*node_modules\/((?:@[^/]+\/)?[^/]+)\//gm;
+  const text = await readFile(path, 'utf8');
+  return [...text.matchAll(regions)].map(([, name]) => name);
 }
 
 async function noticeOf(folder) {

@@ -23,6 +23,7 @@ describe('the packaged extension', () => {
       'dist/extension.js',
       'dist/app.js',
       'dist/anthropic-sdk.js',
+      'dist/mcp-client.js',
       'dist/webview.js',
       'dist/webview.css',
       'dist/grammars/tree-sitter.wasm',

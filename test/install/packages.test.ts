@@ -47,6 +47,8 @@ async function assertDoesTheJob(source, { global }) {
     'cli.js',
     'grammars',
     'hooks',
+    'mcp-client.js',
+    'mcp-server.js',
   ]);
   assert.match(
     spawn.sync(join(programs, 'proofloop'), ['--version'], { encoding: 'utf8' }).stdout,
