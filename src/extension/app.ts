@@ -30,7 +30,7 @@ import { Saves } from './runs/saves';
 import { CurrentRun } from './runs/current-run';
 import { wantsSecondOpinion } from './settings';
 import { StatusBar } from './status-bar';
-import { offerExample } from './tasks/example';
+import { exampleOffer, showExample } from './tasks/example';
 import { Starter } from './tasks/starter';
 import { TestingView } from './testing/testing-view';
 
@@ -132,7 +132,7 @@ export class App extends Owner implements CommandParts {
     const wasLive = await this.history.restore().catch((error: unknown) => this.log.error(error));
     await this.review.update().catch((error: unknown) => this.log.error(error));
     if (wasLive) this.runs.offerResume().catch(this.showError);
-    else if (!this.currentRun.shown) offerExample().catch(this.showError);
+    else if (!this.currentRun.shown) showExample(this.panel).catch(this.showError);
   }
 
   /** Stops a live run, so that no test process outlives the window. */
@@ -147,6 +147,7 @@ export class App extends Owner implements CommandParts {
     const show = async (): Promise<void> => {
       this.panel.setModel(await this.models.label().catch(() => undefined));
       this.panel.setWantsOpinion(wantsSecondOpinion());
+      this.panel.setExample(await exampleOffer());
     };
     show().catch((error: unknown) => this.log.error(error));
   }

@@ -1,25 +1,39 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 
-const REPEATS = 4;
-const PAUSE_MS = 1000;
+/** A step of the manifest that is never shown, so that resetting it costs the user no progress. */
+const HIDDEN_STEP = 'registered';
+/** The editor waits up to five seconds for its experiments before it registers a walkthrough. */
+const PATIENCE_MS = 6000;
+const PAUSE_MS = 50;
+
+export async function openWalkthrough(extensionId: string): Promise<void> {
+  const category = `${extensionId}#start`;
+  await untilRegistered(category);
+  await vscode.commands.executeCommand('workbench.action.openWalkthrough', {
+    category,
+    step: 'example',
+  });
+}
 
 /**
- * The editor loads walkthroughs only once its welcome page is open, so in a new profile the first
- * request shows the editor's own. No API says which is shown, so the request is repeated.
+ * The editor starts to register walkthroughs when one is first asked for. In a new profile, a
+ * welcome page that does not find the wanted one by then shows the editor's own for good.
  */
-export async function openWalkthrough(extensionId: string): Promise<void> {
-  const open = (): Thenable<unknown> =>
-    vscode.commands.executeCommand('workbench.action.openWalkthrough', {
-      category: `${extensionId}#start`,
-      step: 'example',
-    });
-  await open();
-  for (let repeat = 0; repeat < REPEATS; repeat++) {
-    await sleep(PAUSE_MS);
-    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
-    // The welcome page has no `input`. Any other tab means that the user has moved on.
-    if (!tab || tab.input !== undefined) return;
-    await open();
+async function untilRegistered(category: string): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await isRegistered(category)) && Date.now() < deadline) await sleep(PAUSE_MS);
+}
+
+/** The command starts the registration, and fails for a step that it has yet to reach. */
+async function isRegistered(category: string): Promise<boolean> {
+  try {
+    await vscode.commands.executeCommand(
+      'welcome.markStepIncomplete',
+      `${category}#${HIDDEN_STEP}`,
+    );
+    return true;
+  } catch {
+    return false;
   }
 }

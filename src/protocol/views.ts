@@ -195,7 +195,13 @@ export const entrySchema = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('message'), from: z.enum(['user', 'harness']), text: z.string() }),
   z.object({ kind: z.literal('notice'), text: z.string() }),
-  z.object({ kind: z.literal('asked'), title: z.string(), answer: z.string() }),
+  z.object({
+    kind: z.literal('asked'),
+    title: z.string(),
+    answer: z.string(),
+    /** The question and its choices are the model's Markdown. */
+    byModel: z.boolean(),
+  }),
   z.object({ kind: z.literal('stop'), title: z.string() }),
 ]);
 export type EntryView = z.infer<typeof entrySchema>;
@@ -203,6 +209,8 @@ export type EntryView = z.infer<typeof entrySchema>;
 /** The parts of the panel. Each is sent whole, and only when it has changed. */
 export const partsSchema = z.object({
   model: z.string().nullable(),
+  /** In the example's window: its task, and whether a scripted model will play the model's part. */
+  example: z.object({ task: z.string(), isScripted: z.boolean() }).nullable(),
   /** What the next task can claim to be. The first is the default. */
   kinds: z.array(kindViewSchema),
   /** The next task gets a second opinion, unless its options say otherwise. */
@@ -226,6 +234,7 @@ export type Parts = z.infer<typeof partsSchema>;
 
 export const NO_PARTS: Parts = {
   model: null,
+  example: null,
   kinds: [],
   wantsOpinion: false,
   operation: null,

@@ -39,7 +39,7 @@ export function App(): VNode | null {
             model={parts.model}
             kinds={parts.kinds}
             wantsOpinion={parts.wantsOpinion}
-            card={parts.card?.kind}
+            card={parts.card}
           />
         )}
       </div>
@@ -80,8 +80,9 @@ function Content({ state, go }: { state: PanelState; go: (page: Page) => void })
   );
 }
 
-function composerMode({ run, operation }: Parts, page: Page): ComposerMode | undefined {
+function composerMode({ run, operation, card }: Parts, page: Page): ComposerMode | undefined {
   if (page.name === 'history' || page.name === 'turn') return undefined;
+  if (card?.textHint !== undefined && card.kind !== 'test-command') return 'steer';
   const isForNewTask = !run || run.mode === 'check' || page.name === 'new-task';
   if (!isBusy(operation)) return isForNewTask ? 'start' : followUpMode(run);
   return operation === 'run' && !isForNewTask ? 'steer' : 'wait';

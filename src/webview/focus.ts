@@ -26,6 +26,7 @@ export function useFocusKeeping(requests: number): void {
 
   useLayoutEffect(() => {
     // Never on to the next card: a key meant for the last one must not answer it.
-    if (held.current?.isConnected === false) focusFirst(FALLBACKS);
+    const isLost = held.current?.isConnected === false && document.activeElement === document.body;
+    if (isLost) focusFirst(FALLBACKS);
   });
 }

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startScriptedModel } from '../support/scripted-model';
+import { assertAccessible } from './support/accessible';
 import { describeInEditor, openWorkbench } from './support/editor';
 import { step } from './support/fixture';
 
-// In a window of its own: the command asks for the walkthrough for some seconds, and can reopen a tab that is being closed.
+// In a window of its own, in which nothing has yet asked for a walkthrough.
 describeInEditor('a new profile', () => {
   let bench;
 
@@ -12,21 +14,30 @@ describeInEditor('a new profile', () => {
   });
   after(() => bench?.close());
 
-  it('finds the walkthrough', async () => {
+  it('finds the walkthrough, which stays at the step that is clicked at once', async () => {
     await bench.command('Agent: Get started');
 
     await bench.editor.getByRole('button', { name: 'Try the example' }).waitFor();
+    await bench.editor.getByText('Fix a bug of your own').click();
+    const opened = bench.editor.locator('.getting-started-step.expanded');
+    await opened.getByRole('button', { name: 'Fix task' }).waitFor();
+    // That nothing more happens can only be seen by waiting.
+    await sleep(2500);
+    assert.match(await opened.innerText(), /Fix a bug of your own/);
+    assert.equal(await bench.editor.locator('.getting-started-step').count(), 4);
   });
 });
 
 describeInEditor('a new user with no folder and no model', () => {
+  const SETTINGS = {
+    'security.workspace.trust.enabled': true,
+    'security.workspace.trust.startupPrompt': 'never',
+  };
   let bench;
+  const offer = () => bench.panel.getByTestId('example');
 
   before(async () => {
-    bench = await openWorkbench(undefined, {
-      'security.workspace.trust.enabled': true,
-      'security.workspace.trust.startupPrompt': 'never',
-    });
+    bench = await openWorkbench(undefined, SETTINGS);
   });
   afterEach(function () {
     return bench.tidyAfter(this.currentTest);
@@ -42,19 +53,24 @@ describeInEditor('a new user with no folder and no model', () => {
         .getByRole('button', { name: 'Try the example' })
         .click();
 
-      await bench.notification('In this example').waitFor();
+      await offer().getByText('A scripted model plays').waitFor();
+      await assertAccessible(bench.panel);
+      await bench.screenshot('example');
+    });
+
+    await step('is told which model it will use', async () => {
+      await bench.useSettings({ ...SETTINGS, 'proofloop.model': 'my-own-model' });
+      await offer().getByText('It will use your model, my-own-model').waitFor();
+
+      await bench.useSettings(SETTINGS);
+      await offer().getByText('A scripted model plays').waitFor();
     });
 
     await step('runs nothing until the folder is trusted', async () => {
-      await bench
-        .notification('In this example')
-        .getByRole('button', { name: 'Fix the bug' })
-        .click();
+      await bench.button('Fix the bug').click();
 
-      await bench
-        .notification('needs a trusted workspace')
-        .getByRole('button', { name: 'Manage trust' })
-        .click();
+      await bench.error('needs a trusted workspace');
+      await bench.button('Manage trust').click();
       await bench.page
         .getByRole('button', { name: /^Trust\b/ })
         .first()
@@ -66,8 +82,7 @@ describeInEditor('a new user with no folder and no model', () => {
       'sees the example fixed and verified, by a model that is labelled as scripted',
       async () => {
         await bench.openFile('src/pick.js');
-        await bench.command('Agent: Fix task');
-        await bench.answer('Fix task');
+        await bench.button('Fix the bug').click();
 
         await bench.statusIs('Verified');
         await bench.lens('Needed by').first().waitFor();

@@ -175,7 +175,8 @@ describeInEditor('the panel', () => {
 
     await bench.notification('waiting for you').waitFor();
     assert.equal(await bench.editor.locator('.monaco-editor.focused').count(), 1);
-    await bench.notification('waiting for you').getByRole('button', { name: 'Show' }).click();
+    await bench.notification('waiting for you').getByRole('link', { name: 'Show' }).click();
+    await bench.notification('waiting for you').waitFor({ state: 'detached' });
     await hasFocus(panel.getByTestId('card'));
     await bench.cardIsReady('package.json');
     assert.match(

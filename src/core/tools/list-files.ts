@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { Refusal } from '../domain/errors';
 import { selectFiles } from './select-files';
 import { defineTool } from './tool';
 
@@ -18,10 +17,10 @@ export const listFiles = defineTool({
     const all = await workspace.listFiles();
     const { files } = await selectFiles(run, { glob });
     if (files.length === 0) {
-      throw new Refusal(
-        glob ? `No file matches ${glob}.` : 'The project is empty.',
-        all.length > 0 ? `The project holds:\n${overview(all)}` : 'Create files with write_file.',
-      );
+      const found = glob ? `No file matches ${glob}.` : 'The project is empty.';
+      const next =
+        all.length > 0 ? `The project holds:\n${overview(all)}` : 'Create files with write_file.';
+      return { output: `${found}\n${next}` };
     }
     if (files.length <= MAX_FILES) return { output: files.join('\n') };
     return { output: `${files.length} files. Narrow the glob to see more.\n${overview(files)}` };

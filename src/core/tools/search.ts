@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { Refusal } from '../domain/errors';
 import { bareLines, decodeText, readable } from '../edits';
 import { secretsOf } from '../evidence';
 import type { Readable } from '../workspace';
@@ -28,7 +27,7 @@ export const search = defineTool({
     await workspace.snapshot();
     const { source, files } = await selectFiles(run, { path, glob });
     if (files.length === 0 && glob) {
-      throw new Refusal(`No file matches ${glob}.`, 'Try no glob, or list_files.');
+      return { output: `No file matches ${glob}.\nTry no glob, or list_files.` };
     }
     const encodingOf = (file: string): string | undefined => namedEncoding(run, file);
     const limit = COUNTED_MATCHES;

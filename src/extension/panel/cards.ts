@@ -66,10 +66,12 @@ export class Cards {
     if (card && isOffered(card.prompt, answer)) card.settle(answer);
   }
 
-  /** Whether the card on show was a question of the model's, which has now got this answer. */
-  answerQuestion(text: string): boolean {
+  /** Whether the card on show took this message from the box as its answer. */
+  answerWithMessage(text: string): boolean {
     const [card] = this.waiting;
-    if (card?.prompt.kind !== 'question' || !isOffered(card.prompt, { text })) return false;
+    // That answer is run as a command. The page puts the card's own field in the place of the box.
+    if (card?.prompt.kind === 'test-command') return false;
+    if (!card || !isOffered(card.prompt, { text })) return false;
     card.settle({ text });
     return true;
   }

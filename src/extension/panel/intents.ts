@@ -91,7 +91,7 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
 
 /** Resolves to whether the text was taken. */
 async function say(text: string, { presenter, actions }: IntentContext): Promise<boolean> {
-  if (presenter.cards.answerQuestion(text) || presenter.steer(text)) return true;
+  if (presenter.cards.answerWithMessage(text) || presenter.steer(text)) return true;
   return actions.resume(text);
 }
 

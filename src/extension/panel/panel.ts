@@ -5,9 +5,10 @@ import type { Progress, UserPort } from '../../core/domain/ports';
 import type { Answer, Prompt } from '../../core/domain/prompts';
 import type { FileUnderReview } from '../../core/domain/review';
 import type { Session } from '../../core/domain/session';
-import type { HostMessage, TextSource } from '../../protocol';
-import { notify, type Severity } from '../notify';
+import type { HostMessage, Parts, TextSource } from '../../protocol';
+import { notify } from '../notify';
 import type { ErrorButton, Operation, PanelActions } from './actions';
+import { Announcement } from './announcement';
 import { wholeText } from './details';
 import { Documents } from './documents';
 import { receive } from './intents';
@@ -15,8 +16,6 @@ import { pageHtml } from './page';
 import { Presenter } from './presenter';
 
 const VIEW_ID = 'proofloop.panel';
-/** A panel that is opening is not yet visible, and needs no announcement. */
-const ANNOUNCE_AFTER_MS = 500;
 
 /**
  * The side-bar view. While it is hidden, it speaks through notifications. Register it with
@@ -25,6 +24,7 @@ const ANNOUNCE_AFTER_MS = 500;
 export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Disposable {
   private readonly presenter = new Presenter((update) => this.post(update));
   private readonly documents = new Documents();
+  private readonly becameVisible = new vscode.EventEmitter<void>();
   private view?: vscode.WebviewView;
   private pageIsReady = false;
   /** Where the user asked to go before there was a page to take them there. */
@@ -49,6 +49,10 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
     this.presenter.setModel(name ?? null);
   }
 
+  setExample(example: Parts['example']): void {
+    this.presenter.setExample(example);
+  }
+
   setWantsOpinion(wantsOpinion: boolean): void {
     this.presenter.setWantsOpinion(wantsOpinion);
   }
@@ -67,24 +71,20 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
 
   async ask(prompt: Prompt, signal: AbortSignal): Promise<Answer> {
     const answer = this.presenter.cards.ask(prompt, signal);
-    const announcement = setTimeout(() => {
-      if (!this.view?.visible) {
-        this.notify('information', `proofloop is waiting for you: ${prompt.title}`, [
-          { label: 'Show', run: () => this.reveal({ focus: true }) },
-        ]);
-      }
-    }, ANNOUNCE_AFTER_MS);
+    const announcement = new Announcement(prompt, () => this.view?.visible === true);
+    const onShown = this.becameVisible.event(() => announcement.dispose());
     this.updateBadge();
     try {
       return await answer;
     } finally {
-      clearTimeout(announcement);
+      onShown.dispose();
+      announcement.dispose();
       this.updateBadge();
     }
   }
 
   showError(message: string, buttons: ErrorButton[] = []): void {
-    if (!this.view?.visible) return this.notify('error', message, buttons);
+    if (!this.view?.visible) return this.notifyOfError(message, buttons);
     const usefulHere = buttons.filter(({ toPanel }) => !toPanel);
     this.presenter.addError(message, usefulHere);
   }
@@ -109,6 +109,7 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
   dispose(): void {
     this.presenter.feed.disconnect();
     this.documents.dispose();
+    this.becameVisible.dispose();
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
@@ -127,6 +128,7 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
         }),
       ),
       view.onDidChangeVisibility(() => {
+        if (view.visible) this.becameVisible.fire();
         if (view.visible && this.pageIsReady) presenter.feed.connect();
         else presenter.feed.disconnect();
       }),
@@ -143,6 +145,7 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
       webview.asWebviewUri(vscode.Uri.joinPath(this.assets, asset)).toString(),
     );
     this.updateBadge();
+    this.becameVisible.fire();
   }
 
   private onPageReady(): void {
@@ -167,8 +170,8 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
     this.view.badge = { value: count, tooltip: count > 0 ? 'Waiting for your answer' : '' };
   }
 
-  private notify(severity: Severity, message: string, buttons: ErrorButton[]): void {
-    notify(severity, message, ...buttons.map(({ label }) => label))
+  private notifyOfError(message: string, buttons: ErrorButton[]): void {
+    notify('error', message, ...buttons.map(({ label }) => label))
       .then((label) => buttons.find((button) => button.label === label)?.run())
       .catch((error: unknown) => this.showError(messageOf(error)));
   }

@@ -3,7 +3,7 @@ import type { Progress } from '../../core/domain/ports';
 import type { FileUnderReview } from '../../core/domain/review';
 import type { Session } from '../../core/domain/session';
 import { KINDS, kindTakesOpinion } from '../../core/session';
-import { isBusy, NO_PARTS, NOTHING_LIVE, type Update } from '../../protocol';
+import { isBusy, NO_PARTS, NOTHING_LIVE, type Parts, type Update } from '../../protocol';
 import type { ErrorButton, Operation } from './actions';
 import { Cards } from './cards';
 import { Feed, type PanelContents } from './feed';
@@ -20,6 +20,7 @@ export class Presenter {
   private shown?: { session: Session; folder?: string };
   private operation: Operation | null = null;
   private model: string | null = null;
+  private example: Parts['example'] = null;
   private wantsOpinion = false;
   private review: readonly FileUnderReview[] = [];
   private errors: { id: number; message: string; buttons: ErrorButton[] }[] = [];
@@ -51,6 +52,11 @@ export class Presenter {
 
   setModel(model: string | null): void {
     this.model = model;
+    this.feed.touch();
+  }
+
+  setExample(example: Parts['example']): void {
+    this.example = example;
     this.feed.touch();
   }
 
@@ -110,7 +116,7 @@ export class Presenter {
   }
 
   private describe(): PanelContents {
-    const { shown, operation, model, wantsOpinion, review } = this;
+    const { shown, operation, model, example, wantsOpinion, review } = this;
     const card = this.cards.view;
     const errors = this.errors.map(({ id, message, buttons }) => ({
       id,
@@ -128,7 +134,18 @@ export class Presenter {
       takesOpinion: kindTakesOpinion(name),
     }));
     return {
-      parts: { ...NO_PARTS, ...run, model, kinds, wantsOpinion, operation, card, errors, window },
+      parts: {
+        ...NO_PARTS,
+        ...run,
+        model,
+        example,
+        kinds,
+        wantsOpinion,
+        operation,
+        card,
+        errors,
+        window,
+      },
       entries: timeline
         .slice(window.from, window.to)
         .map((entry, offset) =>

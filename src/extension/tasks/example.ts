@@ -2,7 +2,11 @@ import { cp, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { DEMO_TASK } from '../../core/session';
+import type { Parts } from '../../protocol';
 import { EXAMPLE_MARKER } from '../names';
+import type { Panel } from '../panel';
+import { modelSettings } from '../settings';
 import { isExample } from './is-example';
 
 const NAME = 'exclude-option';
@@ -18,16 +22,25 @@ export async function openExample(extension: vscode.Uri): Promise<void> {
   });
 }
 
-/** If this window shows the example, shows its bug and offers to fix it. */
-export async function offerExample(): Promise<void> {
+/** The example's folder, if this window shows it. */
+async function exampleFolder(): Promise<vscode.Uri | undefined> {
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
-  if (!folder || !(await isExample(folder))) return;
+  return folder && (await isExample(folder)) ? folder : undefined;
+}
+
+/** What the panel offers in the example's window. */
+export async function exampleOffer(): Promise<Parts['example']> {
+  if (!(await exampleFolder())) return null;
+  return { task: DEMO_TASK, isScripted: !modelSettings().model };
+}
+
+/** If this window shows the example, shows its bug beside the panel's offer to fix it. */
+export async function showExample(panel: Panel): Promise<void> {
+  const folder = await exampleFolder();
+  if (!folder) return;
   await vscode.window.showTextDocument(vscode.Uri.joinPath(folder, FILE_WITH_THE_BUG), {
     preserveFocus: true,
     preview: false,
   });
-  const message =
-    'In this example, the exclude option has no effect. Until you choose a model, a scripted one plays its part. The checks are real.';
-  const answer = await vscode.window.showInformationMessage(message, 'Fix the bug');
-  if (answer) await vscode.commands.executeCommand('proofloop.fixTask');
+  await panel.reveal();
 }

@@ -3,7 +3,7 @@ import type { EvidenceView, Sample, TestView } from '../../protocol';
 import { send } from '../host';
 import { Button, FileLink, Fold, Icon, More, OpenText } from '../kit/controls';
 import { Fetched } from '../kit/fetched';
-import { Verbatim } from '../kit/text';
+import { Sentence, Verbatim } from '../kit/text';
 
 const TEST_ICONS: Record<TestView['status'], { name: string; tone: string }> = {
   passed: { name: 'check', tone: 'good' },
@@ -35,7 +35,9 @@ export function EvidenceRun({ check, index, evidence, busy }: EvidenceRunProps):
       {gap && (
         <p class="flagged">
           <Icon name="warning" tone="warning" />
-          {gap}
+          <span>
+            <Sentence text={gap} />
+          </span>
         </p>
       )}
       <Fetched

@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { CardView } from '../../protocol';
 import { send } from '../host';
 import { Button, Icon, once } from '../kit/controls';
+import { InlineMarkdown, Markdown } from '../kit/markdown';
+import { ModelWords } from '../kit/model-words';
 import { Patches } from '../kit/patches';
 import { revealed, Sentence } from '../kit/text';
 import { useSeenAt } from './seen';
@@ -25,7 +27,7 @@ interface CardProps {
 
 /** While the focus is in the card, a choice's number picks it. */
 export function Card({ card }: CardProps): VNode {
-  const { id, kind, title, detail, command, patches, choices, textHint } = card;
+  const { id, kind, title, detail, modelSays, command, patches, choices, textHint } = card;
   const seenAt = useSeenAt();
   const choose = (choice: string, { timeStamp }: Event): void => {
     if (seenAt === undefined || timeStamp < seenAt) return;
@@ -43,6 +45,7 @@ export function Card({ card }: CardProps): VNode {
     <section
       class="card"
       data-testid="card"
+      data-kind={kind}
       aria-labelledby="card-title"
       tabIndex={-1}
       onKeyDown={onKeyDown}
@@ -50,8 +53,11 @@ export function Card({ card }: CardProps): VNode {
       <div class="card-body" role="group" aria-label="What is asked" tabIndex={0}>
         <h2 id="card-title" class="flagged">
           <Icon name={ICONS[kind]} tone="info" />
-          <span>{revealed(title)}</span>
+          <span>
+            {kind === 'question' ? 'The model asks' : <HarnessText kind={kind} text={title} />}
+          </span>
         </h2>
+        {kind === 'question' && <Markdown text={revealed(title)} />}
         {command?.includes('\n') && (
           <p class="flagged">
             <Icon name="warning" tone="warning" />
@@ -60,10 +66,11 @@ export function Card({ card }: CardProps): VNode {
         )}
         {command !== undefined && <pre class="command">{revealed(command)}</pre>}
         {detail && (
-          <p class="plain">
-            {kind === 'approval' ? revealed(detail) : <Sentence text={revealed(detail)} />}
+          <p class={`plain ${kind === 'question' ? 'muted' : ''}`}>
+            <HarnessText kind={kind} text={detail} />
           </p>
         )}
+        {modelSays && <ModelWords text={revealed(modelSays)} />}
         <Patches patches={patches} source={{ of: 'card', id }} />
       </div>
       <div class="buttons">
@@ -76,21 +83,32 @@ export function Card({ card }: CardProps): VNode {
             onClick={once((event) => choose(choice.id, event))}
           >
             {index < NUMBER_KEYS && <kbd aria-hidden="true" data-key={index + 1} />}
-            {choice.label}
+            {kind === 'question' ? <InlineMarkdown text={choice.label} /> : choice.label}
           </button>
         ))}
       </div>
-      {textHint !== undefined && <TypedAnswer card={id} hint={textHint} />}
+      {textHint !== undefined && <TypedAnswer card={card} hint={textHint} />}
     </section>
   );
 }
 
-function TypedAnswer({ card, hint }: { card: number; hint: string }): VNode {
-  const [text, setText] = useState('');
-  const submit = (): void => send({ type: 'answer', card, answer: { text: text.trim() } });
+/** What is approved is shown to the letter, backticks included. */
+function HarnessText({ kind, text }: { kind: CardView['kind']; text: string }): VNode {
+  return kind === 'approval' ? <>{revealed(text)}</> : <Sentence text={revealed(text)} />;
+}
+
+function TypedAnswer({ card, hint }: CardProps & { hint: string }): VNode {
+  const [text, setText] = useState(card.textDraft ?? '');
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    // This card's field takes the place of the box, and so its focus.
+    if (card.kind === 'test-command' && document.hasFocus()) field.current?.focus();
+  }, []);
+  const submit = (): void => send({ type: 'answer', card: card.id, answer: { text: text.trim() } });
   return (
     <div class="row">
       <input
+        ref={field}
         aria-label={hint}
         placeholder={hint}
         value={text}

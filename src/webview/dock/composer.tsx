@@ -14,8 +14,8 @@ interface ComposerProps {
   model: string | null;
   kinds: KindView[];
   wantsOpinion: boolean;
-  /** The kind of the card that waits. */
-  card?: CardView['kind'];
+  /** The card that waits. */
+  card: CardView | null;
 }
 
 export function Composer({ mode, model, kinds, wantsOpinion, card }: ComposerProps): VNode {

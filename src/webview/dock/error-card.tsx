@@ -10,7 +10,7 @@ export function ErrorCard({ error: { id, message, buttons } }: { error: ErrorVie
     <div class="error-card" role="alert" data-testid="error">
       <div class="flagged">
         <Icon name="error" tone="bad" label="Error" />
-        <p class="plain">
+        <p class="plain" tabIndex={0}>
           <Sentence text={message} />
         </p>
         <Button look="icon" icon="close" label="Dismiss" onClick={() => close()} />

@@ -10,7 +10,8 @@ export const PROMPTS: Record<ComposerMode, string> = {
   wait: 'You can send once this has ended',
 };
 
-export function placeholderOf(mode: ComposerMode, card: CardView['kind'] | undefined): string {
-  if (card === 'question') return 'Answer here, or go to the card with Up';
-  return card ? 'Up arrow goes to the card' : PROMPTS[mode];
+export function placeholderOf(mode: ComposerMode, card: CardView | null): string {
+  if (!card) return PROMPTS[mode];
+  if (card.kind === 'question') return 'Answer here, or go to the card with Up';
+  return card.textHint ? `${card.textHint}. Up goes to the card.` : 'Up arrow goes to the card';
 }

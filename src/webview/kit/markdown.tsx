@@ -11,17 +11,38 @@ const DEEPEST_NESTING = 12;
 const MOST_MARKS = 1000;
 
 export function Markdown({ text }: { text: string }): VNode {
-  return useMemo(() => <div class="markdown">{parsed(text)}</div>, [text]);
+  return useMemo(
+    () => <div class="markdown">{parsed(text, lexBlocks) ?? <p class="plain">{text}</p>}</div>,
+    [text],
+  );
 }
 
-function parsed(text: string): ComponentChild {
-  const plain = <p class="plain">{text}</p>;
+/** For a line or a button: emphasis and code, with no blocks and no links. */
+export function InlineMarkdown({ text }: { text: string }): VNode {
+  return useMemo(() => <span>{parsed(text, lexLine) ?? text}</span>, [text]);
+}
+
+function lexBlocks(text: string): Token[] {
+  return Lexer.lex(text, { gfm: true, breaks: true });
+}
+
+function lexLine(text: string): Token[] {
+  return Lexer.lexInline(text, { gfm: true }).map(unlinked);
+}
+
+function unlinked(token: Token): Token {
+  if (!('tokens' in token) || !token.tokens) return token;
+  const type = token.type === 'link' ? 'text' : token.type;
+  return { ...token, type, tokens: token.tokens.map(unlinked) };
+}
+
+function parsed(text: string, lex: (text: string) => Token[]): ComponentChild[] | undefined {
   const marks = text.match(NESTING_MARKS) ?? [];
-  if (marks.length > MOST_MARKS) return plain;
+  if (marks.length > MOST_MARKS) return undefined;
   try {
-    return drawAll(Lexer.lex(text, { gfm: true, breaks: true }), 0);
+    return drawAll(lex(text), 0);
   } catch {
-    return plain;
+    return undefined;
   }
 }
 

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { isBusy, type Parts } from '../../protocol';
 import { doing } from '../host';
 import { Button, Icon } from '../kit/controls';
+import { Example } from './example';
 
 interface WelcomeProps {
   parts: Parts;
@@ -12,7 +13,7 @@ interface WelcomeProps {
 
 /** Before any run, and while a new task is written. */
 export function Welcome({
-  parts: { run, model, operation, card },
+  parts: { run, model, example, operation, card },
   activity,
   back,
   showHistory,
@@ -35,6 +36,7 @@ export function Welcome({
       </div>
     );
   }
+  if (!run && example) return <Example example={example} model={model} />;
   const promises = [
     'The whole suite passes',
     'The change is proven to be the kind that you choose',

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { EntryView } from '../../protocol';
 import { Button, Fold, Icon, More } from '../kit/controls';
-import { Markdown } from '../kit/markdown';
+import { InlineMarkdown, Markdown } from '../kit/markdown';
 import { Sentence } from '../kit/text';
 import type { Page } from '../state';
 import { Call } from './call';
@@ -39,14 +39,7 @@ function draw({ entry, go }: EntryProps): VNode {
         </p>
       );
     case 'asked':
-      return (
-        <p class="notice flagged">
-          <Icon name="account" tone="muted" label="You answered" />
-          <span>
-            <span class="muted">{entry.title}</span> <strong>{entry.answer}</strong>
-          </span>
-        </p>
-      );
+      return <Asked {...entry} />;
     case 'stop':
       return <p class="divider muted">{entry.title}</p>;
   }
@@ -80,6 +73,23 @@ function Turn({
         <More of={calls} />
       </div>
     </div>
+  );
+}
+
+function Asked({ title, answer, byModel }: Extract<EntryView, { kind: 'asked' }>): VNode {
+  const Text = byModel ? InlineMarkdown : Sentence;
+  return (
+    <p class="notice flagged">
+      <Icon name="account" tone="muted" label="You answered" />
+      <span>
+        <span class="muted">
+          <Text text={title} />
+        </span>{' '}
+        <strong>
+          <Text text={answer} />
+        </strong>
+      </span>
+    </p>
   );
 }
 

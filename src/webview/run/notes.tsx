@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Parts } from '../../protocol';
 import { Fold } from '../kit/controls';
-import { Points } from '../kit/text';
+import { ModelNotes } from '../kit/model-words';
 
 interface NotesProps {
   notes: NonNullable<Parts['notes']>;
@@ -19,9 +19,9 @@ export function Notes({ notes }: NotesProps): VNode {
         </>
       }
     >
-      <Points title="Confirmed" points={confirmed} />
-      <Points title="Open" points={open} />
-      <Points title="Next" points={next} />
+      <ModelNotes title="Confirmed" notes={confirmed} />
+      <ModelNotes title="Open" notes={open} />
+      <ModelNotes title="Next" notes={next} />
     </Fold>
   );
 }

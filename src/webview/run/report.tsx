@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { ReportView } from '../../protocol';
-import { Markdown } from '../kit/markdown';
-import { Points, Sentence } from '../kit/text';
+import { ModelNotes, ModelWords } from '../kit/model-words';
+import { Sentence } from '../kit/text';
 
 export function Report({ report }: { report: ReportView }): VNode {
   const { title, why, notDone, modelSummary } = report;
@@ -11,15 +11,8 @@ export function Report({ report }: { report: ReportView }): VNode {
       <p class="plain">
         <Sentence text={why} />
       </p>
-      {modelSummary && (
-        <>
-          <p class="caption">In the model’s words</p>
-          <blockquote>
-            <Markdown text={modelSummary} />
-          </blockquote>
-        </>
-      )}
-      <Points title="Not done, by the model’s notes" points={notDone} />
+      {modelSummary && <ModelWords text={modelSummary} />}
+      <ModelNotes title="Not done, by the model’s notes" notes={notDone} />
     </section>
   );
 }

@@ -61,7 +61,17 @@ describe('panel cards', () => {
     assert.deepEqual(await asked, { text: 'make test' });
   });
 
-  it('takes a message from the box as the answer to a question, and to no other card', async () => {
+  for (const kind of ['approval', 'waiver', 'confidence', 'change-kind']) {
+    it(`takes a message from the box as the typed answer to a card of the kind ${kind}`, async () => {
+      const asked = ask(prompt({ kind, textHint: 'Say what to do instead' }));
+
+      await panel.request({ kind: 'say', text: 'Leave it alone.' });
+
+      assert.deepEqual(await asked, { text: 'Leave it alone.' });
+    });
+  }
+
+  it('takes a message from the box as the answer to a question, and never as a test command', async () => {
     const resumed = [];
     panel = new TestPanel({ resume: async (text) => resumed.push(text) > 0 });
     const question = ask(prompt({ kind: 'question', textHint: 'Your answer' }));

@@ -63,6 +63,7 @@ export function entryView(
         kind: 'asked',
         title: oneLine(prompt.title, 500),
         answer: clip(wordsOf(answer, prompt)),
+        byModel: prompt.kind === 'question',
       };
     }
     case 'stop': {
