@@ -3,6 +3,30 @@
 const BAIL = /^(-b|--bail)(=.*)?$/;
 const COUNT = /^\d+$/;
 
+/** Returns what puts the present arguments back. The project's code may parse them too. */
+export function rememberArguments(): () => void {
+  const { argv } = process;
+  let remembered: string[] | undefined = [...argv];
+  return () => {
+    if (remembered) argv.splice(0, Infinity, ...remembered);
+    remembered = undefined;
+  };
+}
+
+/** Calls back before each use of `process.argv`. */
+export function beforeArgumentsAreRead(listener: () => void): void {
+  let { argv } = process;
+  Object.defineProperty(process, 'argv', {
+    get() {
+      listener();
+      return argv;
+    },
+    set(value: string[]) {
+      argv = value;
+    },
+  });
+}
+
 export function hasArgument(pattern: RegExp): boolean {
   return process.argv.some((argument) => pattern.test(argument));
 }

@@ -1,6 +1,14 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { addOptions, hasArgument, removeArguments, removeBail, takeOption } from './arguments';
+import {
+  addOptions,
+  hasArgument,
+  rememberArguments,
+  removeArguments,
+  removeBail,
+  takeOption,
+} from './arguments';
+import { onModuleLoaded } from './modules';
 import { atExit } from './report';
 import { textOf } from './test-files';
 import type { TestProcess } from './test-process';
@@ -9,7 +17,8 @@ const RUNNER = 'jest';
 const JEST_COMMAND =
   /\/node_modules\/(jest(-cli)?\/bin\/jest\.js|react-scripts\/scripts\/test\.js)$/;
 const RUNS_NO_TESTS = /^--(listTests|showConfig|clearCache|version)$/;
-const OVERRULED = /^(-u|--updateSnapshot|--update-snapshot|--(no-)?ci|--json)(=.*)?$/;
+const UPDATE_OPTION = /^(-u|--updateSnapshot|--update-snapshot)(=.*)?$/;
+const OVERRULED = /^(--(no-)?ci|--json)(=.*)?$/;
 const OVERRULED_IF_NARROWED =
   /^--(coverage|collectCoverage|collect-coverage|passWithNoTests)(=.*)?$/;
 const NAME_OPTION = /^(-t|--testNamePattern|--test-name-pattern)(=|$)/;
@@ -22,6 +31,9 @@ export function watchJest(testProcess: TestProcess): void {
   testProcess.claim(RUNNER);
   const report = testProcess.begin(RUNNER, { isolated: true });
   const resultsFile = `${report.path}.results`;
+  removeArguments(UPDATE_OPTION);
+  // jest reads its arguments while its command loads. Tests that run in band would see ours.
+  onModuleLoaded(JEST_COMMAND, rememberArguments());
   const givenOutput = takeOption('--outputFile');
   const ownResultsFile = givenOutput && resolve(givenOutput);
 

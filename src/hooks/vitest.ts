@@ -1,7 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { TestRecord, Thrown } from '../core/runners/javascript/records';
-import { addOptions, hasArgument, removeArguments, removeBail } from './arguments';
+import {
+  addOptions,
+  beforeArgumentsAreRead,
+  hasArgument,
+  rememberArguments,
+  removeArguments,
+  removeBail,
+} from './arguments';
 import { NAME_SEPARATOR } from './protocol';
 import { describeThrown, type Report } from './report';
 import type { Selection } from './selection';
@@ -69,8 +76,9 @@ export function watchVitest(testProcess: TestProcess): void {
   const report = testProcess.begin(RUNNER, { isolated: true });
   const reporterFile = installReporter(new Reporter(selection, report), dirname(report.path));
 
-  removeBail();
   removeArguments(UPDATE_OPTION);
+  restoreArgumentsOnceParsed();
+  removeBail();
   if (!hasArgument(REPORTER_OPTION)) addOptions('--reporter=default');
   addOptions(`--reporter=${reporterFile}`);
   if (selection.isNarrowed) {
@@ -79,6 +87,18 @@ export function watchVitest(testProcess: TestProcess): void {
   }
   const pattern = selection.namePattern();
   if (pattern && !hasArgument(NAME_OPTION)) addOptions(`--testNamePattern=${pattern}`);
+}
+
+/**
+ * The configuration and a global set-up run in this process. vitest sets its variable after it has
+ * parsed its arguments, and before it loads those.
+ */
+function restoreArgumentsOnceParsed(): void {
+  const restore = rememberArguments();
+  delete process.env.VITEST;
+  beforeArgumentsAreRead(() => {
+    if (process.env.VITEST) restore();
+  });
 }
 
 /** vitest loads a reporter from a file, in this same process. Returns that file. */

@@ -35,6 +35,16 @@ describeWithPackage('jest', () => {
     assert.ok(existsSync(join(root, 'own.json')));
   });
 
+  it('shows a test that runs in band only the arguments of the command', async () => {
+    const root = nodeProject('jest -i --bail', {
+      'a.test.js': "it('a', () => expect(process.argv.slice(2)).toEqual(['-i', '--bail']));",
+    });
+
+    const report = await runIn(root, 'npm test', { only: { files: ['a.test.js'], names: ['a'] } });
+
+    assert.deepEqual(outcomes(report), ['a.test.js: a: passed']);
+  });
+
   it('has a gap after process.exit(0)', async () => {
     const report = await runIn(
       nodeProject('jest -i', { 'a.test.js': "it('a', () => process.exit(0));" }),

@@ -6,7 +6,13 @@ import { executorFor } from '../../src/core/evidence';
 import { Store } from '../../src/core/journal';
 import { PROJECT_ROOT, tempFolder } from '../support/folders';
 import { describeWithSandbox } from '../support/sandbox';
-import { describeWith, runIn, succeeds } from '../support/toolchains';
+import {
+  describeWith,
+  describeWithPackage,
+  runIn,
+  succeeds,
+  TOOLCHAIN_MODULES,
+} from '../support/toolchains';
 
 const FILES = {
   'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n',
@@ -22,7 +28,26 @@ const TOOLCHAINS = [
   { command: 'mvn test', probe: 'mvn --version' },
 ];
 
+async function runInSandbox(root, command) {
+  const store = new Store(tempFolder(), root);
+  await store.create();
+  const executor = executorFor({ workspace: { root }, store }, { kind: 'tests', sandbox: 'auto' });
+  return runIn(root, command, { executor, cacheDir: store.buildCacheFolder });
+}
+
 describeWithSandbox('in the sandbox', () => {
+  describeWithPackage('yarn', () => {
+    it('runs a script with no warning about its folders', async () => {
+      const manifest = { private: true, scripts: { test: 'echo ran' } };
+      const root = tempFolder({ 'package.json': JSON.stringify(manifest), 'yarn.lock': '' });
+
+      const report = await runInSandbox(root, `${join(TOOLCHAIN_MODULES, '.bin/yarn')} test`);
+
+      assert.match(report.output, /^ran$/m);
+      assert.doesNotMatch(report.output, /warning.*folder/);
+    });
+  });
+
   for (const { command, probe } of TOOLCHAINS) {
     const [program, ...args] = probe.split(' ');
     describeWith(
@@ -32,12 +57,8 @@ describeWithSandbox('in the sandbox', () => {
         it('runs a test and reports it', async () => {
           const root = tempFolder(FILES);
           cpSync(join(PROJECT_ROOT, 'test/fixtures/warm-up'), root, { recursive: true });
-          const store = new Store(tempFolder(), root);
-          await store.create();
-          const run = { workspace: { root }, store };
-          const executor = executorFor(run, { kind: 'tests', sandbox: 'auto' });
 
-          const report = await runIn(root, command, { executor, cacheDir: store.buildCacheFolder });
+          const report = await runInSandbox(root, command);
 
           assert.equal(report.exitCode, 0, report.output);
           assert.deepEqual(

@@ -38,6 +38,16 @@ describeWithPackage('vitest', () => {
     assert.deepEqual(report.tests[1].failure.location, { file: 'a.test.ts', line: 3 });
   });
 
+  it('shows the configuration only the arguments of the command', async () => {
+    const root = nodeProject('vitest run', {
+      'vitest.config.mjs':
+        "export default { test: { env: { SEEN: process.argv.slice(2).join(' ') } } };",
+      'a.test.js': `${HEAD}it('a', () => expect(process.env.SEEN).toBe('run'));`,
+    });
+
+    assert.deepEqual(outcomes(await runIn(root)), ['a.test.js: a: passed']);
+  });
+
   it('runs only the selected files and names, writes no snapshot, and says when files share a process', async () => {
     const stored = '// Vitest Snapshot v1\n\nexports[`s > changed 1`] = `1`;\n';
     const root = nodeProject('vitest run test/', {

@@ -40,6 +40,11 @@ export const FIRST_CACHES_BY_MANIFEST: Record<string, string[]> = {
   'pom.xml': ['.m2/repository'],
 };
 
+/** Yarn 1 warns, in the output of every script, unless it may write to both of these. */
+export const YARN_FOLDERS = { cache: '.cache/yarn', programs: '.yarn/bin' };
+/** What Yarn 1 takes for the home folder of root. */
+export const YARN_HOME_OF_ROOT = '/usr/local/share';
+
 /** Installed toolchains, and the packages that they have fetched. */
 export const TOOLCHAINS = words(
   '.nvm .volta .fnm .bun .deno .yarn/berry .cache/node .local/share/fnm .local/share/pnpm',

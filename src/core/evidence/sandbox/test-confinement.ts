@@ -8,9 +8,11 @@ import {
   CACHES,
   COMMON_CACHE,
   FIRST_CACHES_BY_MANIFEST,
+  YARN_FOLDERS,
+  YARN_HOME_OF_ROOT,
 } from '../../policy/home-folders';
 import { type Confinement, type PathRule, rulesFor } from '../../process';
-import { isFile } from '../../project';
+import { findAsync, isFile } from '../../project';
 import { pathWithin } from '../../util/paths';
 import type { RunContext } from '../run-context';
 import {
@@ -47,6 +49,7 @@ export async function testConfinement(
 
   const rules = [
     ...rulesFor('write', caches),
+    ...(await rulesForYarn([workspace.root, project])),
     ...rulesFor('read', homeFolders()),
     ...rulesFor('write', temporaryFolders()),
     ...(copy ? await rulesInCopy(project, copy) : await rulesInRepository(project)),
@@ -102,8 +105,22 @@ async function makeFirstCaches(root: string): Promise<void> {
   for (const [manifest, ofToolchain] of Object.entries(FIRST_CACHES_BY_MANIFEST)) {
     if (await isFile(root, manifest)) caches.push(...ofToolchain);
   }
-  for (const cache of caches) {
-    // Where the user cannot make it, the toolchain could not have either.
-    await mkdir(join(homedir(), cache), { recursive: true }).catch(() => undefined);
-  }
+  await makeFolders(caches.map((cache) => join(homedir(), cache)));
+}
+
+/** The folder of programs may be on PATH, so nothing that is written there lasts. */
+async function rulesForYarn(projects: string[]): Promise<PathRule[]> {
+  if (!(await findAsync(projects, (folder) => isFile(folder, 'yarn.lock')))) return [];
+  const home = process.getuid?.() === 0 ? YARN_HOME_OF_ROOT : homedir();
+  const rules: PathRule[] = [
+    { path: join(home, YARN_FOLDERS.cache), access: 'write' },
+    { path: join(home, YARN_FOLDERS.programs), access: 'discard' },
+  ];
+  await makeFolders(rules.map(({ path }) => path));
+  return rules;
+}
+
+/** Where the user cannot make one, the toolchain could not have either. */
+async function makeFolders(folders: string[]): Promise<void> {
+  for (const folder of folders) await mkdir(folder, { recursive: true }).catch(() => undefined);
 }
