@@ -1,7 +1,7 @@
 // The entry point. It registers stand-ins, and loads the app only when one of them is used.
 import * as vscode from 'vscode';
 import type { App } from './app';
-import { INTERNAL_COMMANDS, UNFINISHED_KEY, VERSION_SCHEME } from './names';
+import { CHECK_TOOL_NAME, INTERNAL_COMMANDS, UNFINISHED_KEY, VERSION_SCHEME } from './names';
 import { isExample } from './tasks/is-example';
 import { quickFixes } from './tasks/quick-fixes';
 
@@ -37,6 +37,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.workspace.registerTextDocumentContentProvider(VERSION_SCHEME, {
       onDidChange: versionChanged.event,
       provideTextDocumentContent: async (uri) => (await app()).versions.textOf(uri),
+    }),
+    vscode.lm.registerTool(CHECK_TOOL_NAME, {
+      prepareInvocation: async (options) => (await app()).checkTool.prepareInvocation(options),
+      invoke: async (options, token) => (await app()).checkTool.invoke(options, token),
     }),
     versionChanged,
   );

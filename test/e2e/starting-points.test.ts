@@ -14,65 +14,32 @@ import {
   edit,
   fix,
 } from '../support/sample-project';
-import { say, startScriptedModel } from '../support/scripted-model';
-import { describeInEditor, openWorkbench, PROVIDER } from './support/editor';
-import { resetModel, settingsFor, step } from './support/fixture';
+import { say } from '../support/scripted-model';
+import { describeInEditor, PROVIDER } from './support/editor';
+import { step, useFoldersWindow } from './support/fixture';
 
 const SETTINGS = {
   'proofloop.askBeforeEdits': true,
   'chat.disableAIFeatures': false,
-  // The history holds files of the same name from the folders of other tests.
-  'search.quickOpen.includeHistory': false,
 };
 const BROKEN = '{\n  "rate": 1\n  "days": 2\n}\n';
 
 describeInEditor('starting points', () => {
-  let userSettings, workspace, firstFolder, shop, notes, model, bench;
+  let shop, notes, model, bench;
   const allow = (text) =>
     bench
       .card(text)
       .getByRole('button', { name: /^Allow/ })
       .click();
 
-  /** The first folder stays, since the editor restarts its extensions when that one changes. */
-  function writeWorkspace(folders, settings = {}) {
-    const all = [{ name: 'empty', path: firstFolder }, ...folders];
-    writeFiles(workspace, { 'all.code-workspace': JSON.stringify({ folders: all, settings }) });
-  }
-
-  before(async () => {
-    workspace = tempFolder();
-    firstFolder = tempFolder();
-    writeWorkspace([]);
-    model = await startScriptedModel([blocked]);
-    userSettings = { ...settingsFor(model), ...SETTINGS };
-    bench = await openWorkbench(join(workspace, 'all.code-workspace'), userSettings, {
+  useFoldersWindow(
+    {
+      makeFolders: () => ({ notes: tempFolder({ 'rates.json': BROKEN }), shop: tempRepo(FAILING) }),
+      settings: SETTINGS,
       developed: [PROVIDER],
-    });
-  });
-  // A run leaves the window with its folder, so each test begins with none on show.
-  beforeEach(async () => {
-    shop = tempRepo(FAILING);
-    notes = tempFolder({ 'rates.json': BROKEN });
-    resetModel(model);
-    const folders = [
-      { name: 'notes', path: notes },
-      { name: 'shop', path: shop },
-    ];
-    const title = bench.newTitle();
-    writeWorkspace(folders, { 'window.title': title });
-    await bench.titleIs(title);
-    writeWorkspace(folders);
-    await bench.restoreSettings(userSettings);
-    await bench.status.waitFor({ state: 'hidden' });
-  });
-  afterEach(function () {
-    return bench.tidyAfter(this.currentTest);
-  });
-  after(async () => {
-    await bench?.close();
-    model?.close();
-  });
+    },
+    (parts) => ({ shop, notes, model, bench } = parts),
+  );
 
   it('says why a folder without git has no uncommitted changes to verify', async () => {
     await bench.command('Agent: Verify changes');
