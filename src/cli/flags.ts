@@ -4,6 +4,7 @@ import { reasoningLevelSchema } from '../core/domain/model';
 import { kindNameSchema, type RunOptions, sandboxModeSchema } from '../core/domain/options';
 import type { UserDecisions } from '../core/domain/session';
 import { PROTOCOL_NAMES } from '../core/session';
+import { AGENT_NAMES, type AgentName } from './agent-hooks/agents';
 import {
   amount,
   count,
@@ -38,6 +39,8 @@ export interface Flags extends Partial<RunOptions> {
   message?: string;
   base?: string;
   stopHook?: boolean;
+  agent?: AgentName;
+  turnStart?: boolean;
   turn?: number;
   add?: boolean;
   /** False under --no-follow-up. */
@@ -84,7 +87,12 @@ export function addBaseFlag(command: Command): void {
 
 export function addStopHookFlag(command: Command): void {
   const description = "answer another coding agent's stop hook, whose input is on stdin";
+  const ofHook = [
+    oneOf([...AGENT_NAMES], '--agent <name>', 'whose hook that is (default: claude)'),
+    new Option('--turn-start', "only note the files, at the start of that agent's turn"),
+  ];
   command.addOption(new Option('--stop-hook', description).conflicts(['json', 'markdown']));
+  for (const option of ofHook) command.addOption(option);
 }
 
 export function addModelFlags(command: Command): void {

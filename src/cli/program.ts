@@ -1,6 +1,8 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { printableText } from '../core/util/wording';
+import { AGENT_NAMES } from './agent-hooks/agents';
+import { hook } from './agent-hooks/install';
 import { diff } from './diff-command';
 import {
   addAdoptionFlag,
@@ -15,6 +17,7 @@ import {
   addTurnFlag,
   type Flags,
 } from './flags';
+import { action } from './github/action';
 import { runs, show } from './history-commands';
 import { secondOpinion } from './opinion-command';
 import { ask, check, demo, fix, resume, verify } from './run-commands';
@@ -31,6 +34,7 @@ Examples:
   proofloop resume --message "Look at the time zone"
   proofloop check --explain                  judge your uncommitted change; needs no model
   proofloop check --base main --markdown     a report for a pull request
+  proofloop hook install claude              judge Claude Code's work each time it stops
   proofloop diff > fix.patch                 the latest fix's changes alone
   proofloop show --turn 3                    what the model saw, and got back
 
@@ -45,7 +49,7 @@ interface CommandSpec {
   /** It starts from a run's own options, which come before the user's usual ones. */
   continuesRun?: boolean;
   /** Resolves to the exit status. */
-  run: (flags: Flags, argument?: string) => Promise<number>;
+  run: (flags: Flags, ...args: string[]) => Promise<number>;
 }
 
 const COMMANDS: CommandSpec[] = [
@@ -81,6 +85,12 @@ const COMMANDS: CommandSpec[] = [
     flags: [addBaseFlag, addStopHookFlag, addCheckFlags],
     run: check,
   },
+  {
+    usage: 'hook <install|uninstall> <agent>',
+    description: `have another agent's work judged when it stops: ${AGENT_NAMES.join(', ')}`,
+    run: hook,
+  },
+  { usage: 'action', description: 'check a pull request, as the GitHub Action does', run: action },
   { usage: 'diff [run]', description: "print a run's changes alone, for git apply", run: diff },
   {
     usage: 'second-opinion [run]',
@@ -122,7 +132,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     for (const addFlags of flags) addFlags(command);
     command.action(async () => {
       const given = takesUserOptions ? await flagsOf(command, spec) : command.opts<Flags>();
-      const status = await run(given, command.args[0]);
+      const status = await run(given, ...command.args);
       onStatus(status);
     });
   }

@@ -1,3 +1,4 @@
+import { UsageError } from '../core/domain/errors';
 import type { Host, Models } from '../core/domain/ports';
 import type { RunResult } from '../core/domain/result';
 import type { RunListing, RunRequest, Session } from '../core/domain/session';
@@ -9,6 +10,7 @@ import {
   startFix,
   startQuestion,
 } from '../core/session';
+import { answerStopHook } from './agent-hooks/stop-hook';
 import { type Conversation, conversationFor } from './conversation';
 import { copyExample } from './example';
 import { EXIT, exitStatusOf } from './exit-status';
@@ -16,7 +18,6 @@ import { decisionsOf, type Flags, optionsOf } from './flags';
 import { cancellation, hostFor } from './host';
 import { chooseModel, modelsOf } from './models';
 import { type Reporter, reporterFor } from './reporter';
-import { answerStopHook } from './stop-hook';
 import { printLines } from './terminal';
 
 /** What the steps of one command share. */
@@ -113,11 +114,18 @@ export async function verify(flags: Flags, runId?: string): Promise<number> {
 
 export async function check(flags: Flags): Promise<number> {
   if (flags.stopHook) return answerStopHook(flags);
+  if (flags.agent || flags.turnStart) {
+    throw new UsageError('--agent and --turn-start go with --stop-hook.');
+  }
+  return (await checkChange(flags)).status;
+}
+
+export async function checkChange(flags: Flags): Promise<{ session: Session; status: number }> {
   const invocation = invocationOf(flags);
   const { host, signal } = invocation;
   const options = optionsOf(flags);
   const session = await startCheck(host, { root: flags.cwd, base: flags.base, options, signal });
-  return judge(invocation, session);
+  return { session, status: await judge(invocation, session) };
 }
 
 function invocationOf(flags: Flags): Invocation {

@@ -18,11 +18,30 @@ interface NamedBase {
 }
 
 /** A name such as `HEAD` moves on, so the goal names the commit too. */
-export async function baseNamed(workspace: Workspace, revision: string): Promise<NamedBase> {
-  const base = await workspace.snapshotOfRevision(revision);
+export async function baseNamed(
+  workspace: Workspace,
+  revision: string,
+  leftOut: string[] = [],
+): Promise<NamedBase> {
+  const base = await withPresentFiles(
+    workspace,
+    await workspace.snapshotOfRevision(revision),
+    leftOut,
+  );
   const commit = await workspace.commitOf(revision);
   const note = commit.startsWith(revision) ? '' : ` (commit ${commit.slice(0, SHORT_COMMIT)})`;
   return { base, goal: `Changes since ${revision}${note}` };
+}
+
+async function withPresentFiles(
+  workspace: Workspace,
+  snapshot: SnapshotId,
+  paths: string[],
+): Promise<SnapshotId> {
+  if (paths.length === 0) return snapshot;
+  const changes = await workspace.diff(snapshot, await workspace.snapshot());
+  const taken = changes.filter(({ path }) => paths.includes(path));
+  return workspace.derive(snapshot, new Map(taken.map(({ path, after }) => [path, after])));
 }
 
 /**

@@ -23,9 +23,12 @@ export {
   tryModel,
 } from '../models';
 export { isSecret, redact } from '../policy';
+export { followIntoWorktree, topOfRepository } from '../workspace';
 export { CHECK_TOOL, mendableChecks, textForAgent } from './agent-check';
+export { AgentTurn } from './agent-turn';
 export { isCoveredByCheck } from './covering-check';
 export { DEMO_TASK, demoModel } from './demo-model';
 export { listRuns, openRun } from './history';
 export { describeHint, describeLabel } from './labels';
 export { startCheck, startFix, startQuestion } from './start';
+export { MOST_BLOCKS_IN_A_ROW } from './stop-rules';

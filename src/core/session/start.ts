@@ -36,6 +36,8 @@ interface CheckRequest extends StartRequest {
   base?: string;
   /** What the user waived in the latest run stands, as far as the findings are the same. */
   keepsWaivers?: boolean;
+  /** Files that count as unchanged, whatever the revision has. */
+  leftOut?: string[];
 }
 
 interface NewRun extends FixRequest, CheckRequest {
@@ -102,12 +104,12 @@ function firstMessage(state: RunState, request: NewRun): string {
 async function createLog(
   host: Host,
   handle: WorkspaceHandle,
-  { mode, goal, base: revision, signal }: NewRun,
+  { mode, goal, base: revision, leftOut, signal }: NewRun,
   options: RunOptions,
 ): Promise<RunLog> {
   const { store, workspace } = handle;
   // A wrong revision is refused before the user is asked anything.
-  const since = revision === undefined ? undefined : await baseNamed(workspace, revision);
+  const since = revision === undefined ? undefined : await baseNamed(workspace, revision, leftOut);
   let { testCommand } = options;
   if (testCommand === undefined) testCommand = await chooseTestCommand(host, handle, signal);
   const projectBuild = testCommand

@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { DIST, git, tempFolder, tempRepo } from '../../support/folders';
+import { Project } from '../../support/project';
+import {
+  FAILING,
+  FIXED_SOURCE,
+  SOURCE,
+  SOURCE_PATH,
+  UNCOVERED,
+} from '../../support/sample-project';
+import { followIntoWorktree } from '../../../src/core/session';
+
+describe('an installed hook', () => {
+  /** Runs the command that the settings hold for an event, as the agent would. */
+  function fire(project, event, input = {}) {
+    const [{ hooks }] = JSON.parse(project.read('.codex/hooks.json')).hooks[event];
+    const cwd = join(project.root, 'src');
+    const { status, stdout, stderr } = spawnSync(
+      `${hooks[0].command} --test-command "node --test"`,
+      {
+        shell: true,
+        cwd,
+        encoding: 'utf8',
+        env: { ...process.env, PROOFLOOP_HOME: project.home, PROOFLOOP_CONFIG: '' },
+        input: JSON.stringify({ session_id: 'one', cwd, hook_event_name: event, ...input }),
+      },
+    );
+    assert.equal(status, 0, stderr);
+    return stdout && JSON.parse(stdout);
+  }
+
+  it("judges what a turn changed or committed, and neither the user's edits nor its own settings", async () => {
+    const project = new Project(FAILING);
+    await project.cli('hook', 'install', 'codex');
+    assert.equal(fire(project, 'Stop'), '');
+
+    project.write({ [SOURCE_PATH]: `// mine\n${SOURCE}` });
+    assert.equal(fire(project, 'UserPromptSubmit'), '');
+    assert.equal(fire(project, 'Stop'), '');
+    assert.deepEqual(project.journals(), []);
+
+    fire(project, 'UserPromptSubmit');
+    project.write({ [SOURCE_PATH]: FIXED_SOURCE });
+    git(project.root, 'commit', '-qam', 'Apply the discount');
+    assert.equal(fire(project, 'Stop', { status: 'aborted' }), '');
+    assert.match(fire(project, 'Stop').systemMessage, /^proofloop: verified as a fix/);
+    const { result } = await project.cli('show', '--json');
+    assert.deepEqual(result.changedFiles, [SOURCE_PATH]);
+  });
+
+  it('follows the agent into a worktree of the repository, and into no other', async () => {
+    const root = tempRepo({ 'app/a.js': '' });
+    const [project, worktree] = [join(root, 'app'), join(tempFolder(), 'tree')];
+    git(root, 'worktree', 'add', '-q', worktree);
+    const nested = join(worktree, 'vendored');
+    git(worktree, 'init', '-q', nested);
+    assert.equal(await followIntoWorktree(project, [nested]), join(worktree, 'app'));
+    for (const places of [[tempRepo({})], [join(root, 'gone')], [worktree, root]]) {
+      assert.equal(await followIntoWorktree(project, places), project);
+    }
+  });
+});
+
+describe('proofloop hook', () => {
+  const FILE = '.claude/settings.json';
+
+  it('goes through a link, changes nothing the second time, and takes only its own away', async () => {
+    const project = new Project(UNCOVERED);
+    const original = '\uFEFF{\r\n\t"model": "x" // mine\r\n}';
+    const target = join(tempFolder({ 'settings.json': original }), 'settings.json');
+    fs.chmodSync(target, 0o600);
+    fs.mkdirSync(join(project.root, '.claude'));
+    fs.symlinkSync(target, join(project.root, FILE));
+
+    assert.match((await project.cli('hook', 'install', 'claude')).stdout, /^Installed the hook/);
+    const installed = project.read(FILE);
+    assert.match((await project.cli('hook', 'install', 'claude-code')).stdout, /is already in/);
+    assert.equal(fs.readFileSync(target, 'utf8'), installed);
+    await project.cli('hook', 'uninstall', 'claude');
+    assert.equal(fs.readFileSync(target, 'utf8'), original);
+    assert.equal(fs.statSync(target).mode & 0o777, 0o600);
+  });
+
+  it('uses the name on the PATH, and leaves no file that it made', async () => {
+    const project = new Project(UNCOVERED);
+    const bin = tempFolder();
+    fs.symlinkSync(join(DIST, 'cli.js'), join(bin, 'proofloop'));
+    const env = { PATH: bin + delimiter + process.env.PATH };
+    await project.spawn(['hook', 'install', 'copilot', '--cwd', 'src'], { env }).ended;
+    assert.match(project.read('.github/hooks/proofloop.json'), /"proofloop check --stop-hook/);
+    await project.cli('hook', 'uninstall', 'copilot');
+    assert.equal(fs.existsSync(join(project.root, '.github')), false);
+  });
+
+  it('leaves settings alone that do not parse', async () => {
+    const project = new Project({ [FILE]: '{\n  "model": \n}' });
+    const { status, stderr } = await project.cli('hook', 'install', 'claude');
+    assert.equal(status, 2);
+    assert.match(stderr, /settings\.json was left as it is\. Line 3 is not valid JSON/);
+    assert.equal(project.read(FILE), '{\n  "model": \n}');
+  });
+});
