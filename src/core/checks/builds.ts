@@ -46,5 +46,7 @@ function mayOweResultToOutput(state: RunState, { report }: Evidence): TestResult
 
 export function describeBuild({ request, report }: Evidence): string | undefined {
   if (!dependsOnBuild(report) || report.build?.outcome === 'failed') return undefined;
-  return `They ran in a scratch copy, on the output of ${quoted(request.build ?? '')}.`;
+  const command = report.build?.command ?? request.build ?? '';
+  if (command === '') return 'They ran in a scratch copy, with no output of an earlier build.';
+  return `They ran in a scratch copy, on the output of ${quoted(command)}.`;
 }

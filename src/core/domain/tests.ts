@@ -75,7 +75,12 @@ export const testReportSchema = z.object({
   marksRun: z.array(markRunSchema).optional(),
   /** The build that came before the tests. Its time is no part of `durationMs`. */
   build: z
-    .object({ outcome: z.enum(['built', 'reused', 'failed', 'unneeded']), durationMs: z.number() })
+    .object({
+      outcome: z.enum(['built', 'reused', 'failed', 'unneeded']),
+      durationMs: z.number(),
+      /** Where this version has another than the request names. Empty if it has none. */
+      command: z.string().optional(),
+    })
     .optional(),
 });
 export type TestReport = z.infer<typeof testReportSchema>;

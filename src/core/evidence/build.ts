@@ -17,6 +17,22 @@ const FROM_FIRST_WILDCARD = /[*?[{].*/;
 /** The workspaces whose build has been seen to compile the tests. */
 const compilingTests = new WeakSet<Workspace>();
 
+/** For each workspace, the files that the build made at its latest base. */
+const madeAtBase = new WeakMap<Workspace, { key: string; paths: ReadonlySet<string> }>();
+
+/** Undefined until the base has been built. */
+export function outputOfBase(
+  run: RunContext,
+  request: EvidenceRequest,
+): ReadonlySet<string> | undefined {
+  const made = madeAtBase.get(run.workspace);
+  return made?.key === keyOfBase(run, request) ? made.paths : undefined;
+}
+
+function keyOfBase({ log }: RunContext, { build }: EvidenceRequest): string {
+  return JSON.stringify([log.state.base, build]);
+}
+
 /** Equal for two runs whose build would make the same output. */
 export async function outputKeyOf(run: RunContext, request: EvidenceRequest): Promise<string> {
   const { snapshot, build, environment, carry, sandbox } = request;
@@ -67,6 +83,10 @@ export async function buildInCopy(run: RunContext, job: BuildJob): Promise<Proce
     if (original && (await holds(file, original))) continue;
     if (original && decidesTests(path)) await putBack(file, original, version.mode);
     else rewroteSource = true;
+  }
+
+  if (request.snapshot === run.log.state.base) {
+    madeAtBase.set(workspace, { key: keyOfBase(run, request), paths: new Set(output) });
   }
 
   const keyLacksTests = !compilingTests.has(workspace);

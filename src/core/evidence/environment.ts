@@ -3,13 +3,20 @@ import type { Environment } from '../domain/tests';
 import { namesIn, namesLocalDependencies, readEnvironment } from '../project';
 import type { Workspace } from '../workspace';
 
-/** What decides results besides the snapshot: what is installed, and the rest of the repository. */
-export async function environmentOf(workspace: Workspace): Promise<Environment> {
-  const [installed, surroundings] = await Promise.all([
+/**
+ * What decides results besides the snapshot: what is installed, the rest of the repository, and
+ * ignored code.
+ */
+export async function environmentOf(
+  workspace: Workspace,
+  carry: string[] = [],
+): Promise<Environment> {
+  const [installed, surroundings, carriedCode] = await Promise.all([
     installedIn(workspace),
     workspace.surroundings(),
+    workspace.carriedCode(carry),
   ]);
-  return { ...installed, key: installed.key + surroundings };
+  return { ...installed, key: installed.key + surroundings + carriedCode };
 }
 
 async function installedIn(workspace: Workspace): Promise<Environment> {

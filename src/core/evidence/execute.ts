@@ -14,9 +14,10 @@ import { messageOf } from '../domain/errors';
 import { type EvidenceRequest, runsInWorkspace } from '../domain/evidence';
 import { testKey, type TestReport } from '../domain/tests';
 import type { ProcessResult } from '../process';
+import { ownBuildOf } from '../project';
 import { quoted } from '../util/wording';
 import type { ScratchCopy } from '../workspace';
-import { buildInCopy, hasRemadeCarriedFile, outputKeyOf } from './build';
+import { buildInCopy, hasRemadeCarriedFile, outputKeyOf, outputOfBase } from './build';
 import { lacksOutput } from './missing-output';
 import {
   type Execution,
@@ -31,6 +32,7 @@ import { withBypassableFailures } from './test-edits';
 export type { Execution } from './run-command';
 
 const KEPT_NAMES = 20;
+const NOTHING_TO_BUILD = 'exit 0';
 const MEND_THE_BUILD =
   "Name one that works with `--build-command COMMAND` or the setting `proofloop.buildCommand`, or build nothing with `--build-command ''`.";
 
@@ -123,21 +125,54 @@ function gainsTests(before: TestReport, after: TestReport): boolean {
 }
 
 async function runBuilt(job: Job): Promise<Attempt> {
+  await learnOutputOfBase(job);
   return withCopy(job, await outputKeyOf(job.run, job.request), async (copy) => {
+    const ownCommand = await buildCommandIn(job, copy);
+    const command = ownCommand === job.request.build ? undefined : ownCommand;
     const result = copy.hasOutput ? undefined : await build(job, copy);
     if (result && result.exitCode !== 0) {
-      return { report: reportOfFailedBuild(job.request, result), lacksOutput: true };
+      return { report: reportOfFailedBuild(ownCommand, result), lacksOutput: true };
     }
     const { report, lacksOutput } = await attempt(job, copy);
     const outcome = result ? 'built' : 'reused';
     const durationMs = result?.durationMs ?? 0;
-    return { report: { ...report, build: { outcome, durationMs } }, lacksOutput };
+    return { report: { ...report, build: { outcome, durationMs, command } }, lacksOutput };
   });
+}
+
+/**
+ * What the base's build makes is carried into no other copy. Else a change that deletes or empties
+ * the build would be tested on the workspace's old output.
+ */
+async function learnOutputOfBase(job: Job): Promise<void> {
+  const { run, request } = job;
+  const { state } = run.log;
+  if (request.snapshot === state.base || outputOfBase(run, request)) return;
+  const baseline = baselineOf(state)?.report;
+  if (baseline?.carried?.length === 0 || baseline?.build?.outcome === 'failed') return;
+  await buildBase(job);
+}
+
+/** Says whether it succeeded. */
+async function buildBase(job: Job): Promise<boolean> {
+  const atBase = { ...job, request: { ...job.request, snapshot: job.run.log.state.base } };
+  return withCopy(atBase, await outputKeyOf(job.run, atBase.request), async (copy) => {
+    const isKept = copy.hasOutput && outputOfBase(job.run, job.request) !== undefined;
+    return isKept || (await build(atBase, copy)).exitCode === 0;
+  });
+}
+
+/** Unless the user names one, each version has its own. Empty if it has none. */
+async function buildCommandIn({ run, request }: Job, copy: ScratchCopy): Promise<string> {
+  if (run.log.state.options.buildCommand !== undefined) return request.build ?? '';
+  return (await ownBuildOf(copy.root)) ?? '';
 }
 
 async function build(job: Job, copy: ScratchCopy): Promise<ProcessResult> {
   const { run, request, execution } = job;
-  const result = await buildInCopy(run, { request, copy, start: () => runBuildCommand(job, copy) });
+  const command = (await buildCommandIn(job, copy)) || NOTHING_TO_BUILD;
+  const start = (): Promise<ProcessResult> => runBuildCommand(job, copy, command);
+  const result = await buildInCopy(run, { request, copy, start });
   execution.signal.throwIfAborted();
   return result;
 }
@@ -168,11 +203,13 @@ function withCopy<Result>(
   const changes = comparisonOf(run.log.state)?.changes;
   const changed = changes?.filter(({ inSource }) => inSource).map(({ path }) => path);
   const { signal, hasPrivatePackages } = execution;
-  const options = { carry, changed, outputKey, hasPrivatePackages, signal };
+  const isBuiltChange = outputKey !== undefined && snapshot !== run.log.state.base;
+  const knownOutput = isBuiltChange ? outputOfBase(run, request) : undefined;
+  const options = { carry, changed, knownOutput, outputKey, hasPrivatePackages, signal };
   return run.workspace.withScratch(snapshot, options, use);
 }
 
-function reportOfFailedBuild({ build = '' }: EvidenceRequest, result: ProcessResult): TestReport {
+function reportOfFailedBuild(build: string, result: ProcessResult): TestReport {
   const { ending, exitCode, output, durationMs } = result;
   const report = reportWithoutTests({
     ending: ending === 'not-started' ? 'setup-fault' : ending,
@@ -196,13 +233,8 @@ async function withBlame(job: Job, report: TestReport): Promise<TestReport> {
 }
 
 async function baseBuilds(job: Job): Promise<boolean> {
-  const { state } = job.run.log;
-  const outcome = baselineOf(state)?.report.build?.outcome;
+  const outcome = baselineOf(job.run.log.state)?.report.build?.outcome;
   if (outcome === 'failed') return false;
   if (outcome === 'built' || outcome === 'reused') return true;
-
-  const atBase = { ...job, request: { ...job.request, snapshot: state.base } };
-  return withCopy(atBase, await outputKeyOf(job.run, atBase.request), async (copy) => {
-    return copy.hasOutput || (await build(atBase, copy)).exitCode === 0;
-  });
+  return buildBase(job);
 }

@@ -242,7 +242,8 @@ export class Gatherer {
     const isRepeated = this.#madeInWorkspace.has(run);
     this.#madeInWorkspace.add(run);
     if (!isRepeated || request.needsBuild) return evidence;
-    const { key } = await environmentOf(this.run.workspace);
+    const { log, workspace } = this.run;
+    const { key } = await environmentOf(workspace, log.state.options.carry);
     return { ...evidence, request: { ...evidence.request, environment: key } };
   }
 

@@ -9,7 +9,7 @@ export async function observe(run: RunContext): Promise<void> {
   const { log, workspace } = run;
   const [snapshot, environment] = await Promise.all([
     workspace.snapshot(),
-    environmentOf(workspace),
+    environmentOf(workspace, log.state.options.carry),
   ]);
   const parted = await withNatures(workspace, await compare(run, snapshot));
   const shortcuts = await gatherShortcutFacts(run, { ...parted, environment });

@@ -72,10 +72,14 @@ export async function runCommand(job: Job, copy?: ScratchCopy): Promise<TestRepo
   return { ...report, output: headAndTail(report.output, KEPT_OUTPUT) };
 }
 
-export function runBuildCommand(job: Job, copy: ScratchCopy): Promise<ProcessResult> {
+export function runBuildCommand(
+  job: Job,
+  copy: ScratchCopy,
+  command: string,
+): Promise<ProcessResult> {
   const { signal, onOutput } = job.execution;
   return executorOf(job, copy).run({
-    command: job.request.build ?? '',
+    command,
     cwd: copy.root,
     timeoutMs: timeLimitMs(job.run),
     signal,

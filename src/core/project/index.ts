@@ -1,5 +1,11 @@
 export { checkVariables, projectVariables } from './command-environment';
-export { findBuildCommand, NO_TASK_CACHE } from './commands/find-build';
+export {
+  findBuildCommand,
+  isBuildFile,
+  mentionsBuild,
+  NO_TASK_CACHE,
+  ownBuildOf,
+} from './commands/find-build';
 export { type CommandFinder, findCommand, type FoundCommand } from './commands/find-command';
 export type { Invocation } from './commands/invocation';
 export { programOf } from './commands/launchers';

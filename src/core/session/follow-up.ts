@@ -45,7 +45,8 @@ async function baseOfFollowUp({
 }: RunContext): Promise<VersionOfProject | undefined> {
   const { state } = log;
   if (wasBaseUndone(state)) {
-    return { snapshot: await workspace.snapshot(), environment: await environmentOf(workspace) };
+    const snapshot = await workspace.snapshot();
+    return { snapshot, environment: await environmentOf(workspace, state.options.carry) };
   }
   if (state.verified) return state.verified;
   // A journal of release 0.1.0 does not say what it verified.

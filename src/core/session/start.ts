@@ -9,12 +9,12 @@ import type { RunState } from '../domain/state';
 import { chooseSandbox, environmentOf } from '../evidence';
 import { Journal } from '../journal';
 import { kindOf } from '../kinds';
-import { findBuildCommand } from '../project';
 import { findTestCommand } from '../runners';
 import { headAndTail } from '../util/wording';
 import { baseNamed, DEFAULT_REVISION, keepWaivers } from './check-base';
 import { interruptIdleWork } from './idle-work';
 import { mergeOptions, refuseOversizeText } from './options';
+import { findProjectBuild } from './project-build';
 import { RunLog } from './run-log';
 import { RunSession } from './session';
 import { lockWorkspace, openHandle, type WorkspaceHandle } from './workspace-handle';
@@ -113,12 +113,12 @@ async function createLog(
   let { testCommand } = options;
   if (testCommand === undefined) testCommand = await chooseTestCommand(host, handle, signal);
   const projectBuild = testCommand
-    ? await findBuildCommand(workspace.root, testCommand)
+    ? await findProjectBuild(workspace, { testCommand, base: since?.base, signal })
     : undefined;
   // The user may have edited files while the question was up, so this snapshot comes after it.
   const [base, environment] = await Promise.all([
     since?.base ?? workspace.snapshot(),
-    environmentOf(workspace),
+    environmentOf(workspace, options.carry),
   ]);
 
   const id = store.newRunId();

@@ -39,7 +39,8 @@ export async function ignoredFilesOf(
   return [...files.values()].slice(0, MOST_FILES);
 }
 
-async function ignoredEntriesOf({ git, base, ignored = [] }: Area): Promise<string[]> {
+/** A folder's path ends in a slash. */
+export async function ignoredEntriesOf({ git, base, ignored = [] }: Area): Promise<string[]> {
   if (!git) return ignored;
   const names = await git.repository.list(['ls-files', '-z', ...IGNORED_ENTRIES]);
   return names.map((name) => base + name);

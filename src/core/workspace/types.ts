@@ -73,6 +73,8 @@ export interface Workspace {
    * repository.
    */
   surroundings(): Promise<string>;
+  /** Changes with the ignored code that tests may load, and with what these globs name. */
+  carriedCode(carry: string[]): Promise<string>;
   /** The top of the repository that the workspace is in, or else the root. */
   top(): Promise<string>;
   /** Undefined outside a repository, and where git fails. */

@@ -15,6 +15,7 @@ import { committedHash, ignoredAmong } from './scan/area';
 import { Hasher } from './scan/hasher';
 import { Scanner, type Scan } from './scan/scanner';
 import { changesOfVisibility } from './scan/visibility';
+import { CarriedCode } from './scratch/carried-code';
 import { Scratch } from './scratch/scratch';
 import { findRipgrep } from './search/ripgrep';
 import { searchFiles } from './search/search';
@@ -63,6 +64,7 @@ class LocalWorkspace implements Workspace {
   readonly #hasher: Hasher;
   readonly #scanner: Scanner;
   readonly #scratch: Scratch;
+  readonly #carriedCode: CarriedCode;
   readonly #tracked = new Set<string>();
   /** Whatever changes `#seen` takes its turn here, so a scan never sees half of an `apply`. */
   readonly #queue = new Queue();
@@ -87,6 +89,7 @@ class LocalWorkspace implements Workspace {
     this.#hasher = new Hasher(this.root, folder, this.#objects, this.#keeper);
     this.#scanner = new Scanner(this.root, git, this.#hasher, options.mostFiles ?? LIMITS.files);
     this.#scratch = new Scratch(this.root, this.#contents);
+    this.#carriedCode = new CarriedCode(this.root);
   }
 
   async snapshot(): Promise<SnapshotId> {
@@ -127,6 +130,10 @@ class LocalWorkspace implements Workspace {
 
   async surroundings(): Promise<string> {
     return surroundingsOf(await this.#repository());
+  }
+
+  async carriedCode(carry: string[]): Promise<string> {
+    return this.#carriedCode.hash((await this.#lastSeen()).scan, carry);
   }
 
   async top(): Promise<string> {

@@ -112,6 +112,39 @@ test('other', () => {});\n`;
     });
   });
 
+  for (const [how, change, options] of [
+    ['deletes the build', { Makefile: '' }, { carry: ['dist/**'] }],
+    ['empties the build', { 'build.js': '' }, {}],
+  ]) {
+    it(`carries nothing that the base's build makes into a change that ${how}`, async () => {
+      const build = "fs.copyFileSync('src/slug.js', 'src/bundle.js');";
+      const base = {
+        '.gitignore': 'dist\nbundle.js\n',
+        'src/bundle.js': OLD,
+        'test/slug.test.js': testsOf('src', LOWERS).replace('src/slug', 'src/bundle'),
+      };
+      const project = projectWith({ build, base }, { 'src/slug.js': BREAKING, ...change });
+
+      assertUnverified(await project.check({ ...options, noProof: true }), {
+        'tests-pass': 'fail',
+      });
+    });
+  }
+
+  it('verifies a fix that does away with a build which the tests no longer need', async () => {
+    const index = (from) => ({ 'lib/slug.js': `module.exports = require('../${from}/slug');\n` });
+    const change = { ...honestFix('lib'), ...index('src'), Makefile: '' };
+    const base = { ...index('dist'), 'package.json': '{"scripts": {"build": "node build.js"}}' };
+
+    const run = await projectWith(
+      { folder: 'lib', base },
+      { ...change, 'package.json': '{}' },
+    ).check();
+
+    assertVerified(run);
+    assert.match(checkOf(run, 'tests-pass').detail, /no output of an earlier build/);
+  });
+
   it('runs the tests as they are written, although the build rewrites them', async () => {
     const bent = JSON.stringify(`${HEAD}test('lowers', () => {});\n`);
     const build = buildScript(`${COPY}\nfs.writeFileSync('test/slug.test.js', ${bent});`);

@@ -129,6 +129,30 @@ describe('what a scratch copy holds besides its snapshot', () => {
     });
   });
 
+  describe('ignored files', () => {
+    it('key the evidence by their bytes if they are code, variables or carried by name', async () => {
+      const counted = ['src/generated/client.js', 'api_pb2.py', '.env', 'dist/named.js'];
+      const others = ['dist/a.js', 'src/a.js', 'tmp/case.py', 'test.db', 'src/generated/run.log'];
+      const withText = (paths, text) => Object.fromEntries(paths.map((path) => [path, text]));
+      const root = projectWith(
+        { '.gitignore': 'generated\ndist\ntmp\n*.js\n*.py\n*.db\n.env\n', 'src/a.ts': '' },
+        withText([...counted, ...others], 'old'),
+      );
+      const workspace = await open(root);
+      const keyNow = async () => (await environmentOf(workspace, ['dist/named.js'])).key;
+      const keys = new Set([await keyNow()]);
+
+      writeFiles(root, { ...withText(counted, 'old'), ...withText(others, 'edited') });
+      assert.ok(keys.has(await keyNow()));
+
+      for (const path of counted) {
+        writeFiles(root, { [path]: 'edited' });
+        keys.add(await keyNow());
+      }
+      assert.equal(keys.size, counted.length + 1);
+    });
+  });
+
   describe('folders around it', () => {
     it('are copies: the rest of the repository, with the output of its other packages', async () => {
       const top = projectWith(

@@ -146,7 +146,8 @@ async function isUsersOwnCode({ log, workspace }: RunContext, base: TestReport):
   const { totals, ignoredBefore, startedAt } = log.state;
   if (totals.toolCalls === 0) return true;
   if (ignoredBefore.size > 0) return false;
-  if ((await environmentOf(workspace)).key !== originOf(log.state).environment.key) return false;
+  const { key } = await environmentOf(workspace, log.state.options.carry);
+  if (key !== originOf(log.state).environment.key) return false;
   for (const path of base.carried ?? []) {
     if (await hasChangedSince(join(workspace.root, path), startedAt)) return false;
   }

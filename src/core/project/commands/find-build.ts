@@ -7,18 +7,27 @@ import { expandCommand, type Stage } from './stages';
 export const NO_TASK_CACHE = { TURBO_FORCE: 'true', NX_SKIP_NX_CACHE: 'true', NX_DAEMON: 'false' };
 
 const BUILD_NAMES = ['build', 'compile'];
+const BUILD_FILE = /(^|\/)package\.json$|^(GNUm|M|m)akefile$/;
 const IN_EVERY_PACKAGE: Record<PackageManager, string> = {
   npm: 'npm run build --workspaces --if-present',
   pnpm: 'pnpm -r run build',
   yarn: 'npm run build --workspaces --if-present',
 };
 
+export function isBuildFile(path: string): boolean {
+  return BUILD_FILE.test(path);
+}
+
+export function mentionsBuild(text: string): boolean {
+  return BUILD_NAMES.some((name) => text.includes(name));
+}
+
 /** The project's own build. `undefined` too where the test command runs all of it anyway. */
 export async function findBuildCommand(
   root: string,
   testCommand: string,
 ): Promise<string | undefined> {
-  const command = await buildCommandOf(root);
+  const command = await ownBuildOf(root);
   if (command === undefined) return undefined;
   const build = await expandCommand(root, command);
   const tests = await expandCommand(root, testCommand);
@@ -26,7 +35,8 @@ export async function findBuildCommand(
   return build.stages.every((stage) => ofTests.has(stageKey(stage))) ? undefined : command;
 }
 
-async function buildCommandOf(root: string): Promise<string | undefined> {
+/** Also where the test command runs it. */
+export async function ownBuildOf(root: string): Promise<string | undefined> {
   const manifest = await readManifest(root, '');
   const script = BUILD_NAMES.find((name) => manifest?.scripts[name]);
   if (script) return `${await packageManagerOf(root)} run ${script}`;

@@ -32,6 +32,7 @@ export interface Choices {
   ignoredAmong: (paths: string[]) => Promise<Set<string>>;
   carry: string[];
   changed: string[];
+  knownOutput?: ReadonlySet<string>;
 }
 
 type Entry = FolderEntry & { path: string };
@@ -117,7 +118,7 @@ export class IgnoredInputs {
 
     const isCache = names.includes('CACHEDIR.TAG');
     const isOutput = isInBuildFolder || isBuildFolder(name) || isCache;
-    const most = isGenerated(`${path}/`) ? GENERATED_FOLDER : SMALL_FOLDER;
+    const most = mostOfFolder(path);
     const small = isCache ? undefined : await filesOfTree(folder.source, most, isCacheOrLog);
     const isNamedBelow = this.choices.carry.some((glob) => mayMatchBelow(glob, path));
     const all = isNamedBelow
@@ -151,8 +152,8 @@ export class IgnoredInputs {
     const taken = inputsFit ? [...byRole.needed, ...byRole.input] : byRole.needed;
     await forEachLimited(taken, ({ path, kind }) => collector.add(this.#counterpartOf(path), kind));
 
-    for (const { path, kind } of taken) {
-      if (kind === 'file' && this.#mayBeOutput(path)) collector.possibleOutput.push(path);
+    for (const file of taken) {
+      if (file.kind === 'file' && this.#mayBeOutput(file)) collector.possibleOutput.push(file.path);
     }
 
     const label = labelOf(entry);
@@ -167,6 +168,7 @@ export class IgnoredInputs {
     const isHook = path.split('/').some(isTestHook);
     if (isHook && !this.#isNamed(path)) return 'withheld';
     if (kind === 'link' && (await this.#leadsToSource(path))) return 'needed';
+    if (this.choices.knownOutput?.has(path)) return 'output';
     if (this.choices.changed.some((source) => mayFeed(source, file))) return 'output';
     if (this.#isNamed(path) || isInstallRecord(path)) return 'needed';
     if (isInBuildFolder || scriptSourcesOf(path).some(this.collector.source.has)) return 'output';
@@ -175,9 +177,9 @@ export class IgnoredInputs {
   }
 
   /** Compiled or generated code, or code that is named like a file of the source. */
-  #mayBeOutput(path: string): boolean {
+  #mayBeOutput({ path, isInBuildFolder }: Candidate): boolean {
     const name = posix.basename(path);
-    if (isBuiltFile(name)) return true;
+    if (isInBuildFolder || isBuiltFile(name)) return true;
     if (!isCode(name) || name === '__init__.py') return false;
     const { folders, has } = this.collector.source;
     return isGenerated(path) || [...folders].some((folder) => has(childOf(folder, name)));
@@ -206,6 +208,11 @@ export class IgnoredInputs {
   #counterpartOf(path: string): Counterpart {
     return entryOf({ source: this.#root, place: this.collector.layout.rootPlace }, path);
   }
+}
+
+/** A larger ignored folder is left out, unless `carry` names it. */
+export function mostOfFolder(path: string): TreeSize {
+  return isGenerated(`${path}/`) ? GENERATED_FOLDER : SMALL_FOLDER;
 }
 
 function isBuildPath(folder: string): boolean {

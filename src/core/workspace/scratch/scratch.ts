@@ -98,6 +98,7 @@ export class Scratch {
     await new IgnoredInputs(collector, {
       carry,
       changed: options.changed ?? manifest.changesTo(scan.manifest).map(({ path }) => path),
+      knownOutput: options.knownOutput,
       ignoredAmong: (paths) => ignoredAmong(root, scan.areas, paths),
     }).collect();
     await collectCarried(collector, beside.carryStarts, carry);

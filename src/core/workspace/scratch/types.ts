@@ -6,6 +6,8 @@ export interface ScratchOptions {
    * copy. By default, the files in which the snapshot differs from the workspace.
    */
   changed?: string[];
+  /** Ignored files that a build has been seen to make. None is carried, even if `carry` names it. */
+  knownOutput?: ReadonlySet<string>;
   /** Names what a build depends on. Output that was kept under this key is put back. */
   outputKey?: string;
   /** For a run that no sandbox guards: packages are copied, not hard-linked, if they are few. */
