@@ -10,6 +10,7 @@ import type { HookSettings } from './protocol';
 import { watchTap } from './tap';
 import { watchTape } from './tape';
 import { TestProcess } from './test-process';
+import { skipLateTypeCheck } from './type-checks';
 import { ignoreTypeErrors } from './type-errors';
 import { watchVitest } from './vitest';
 
@@ -20,6 +21,7 @@ export function start(settings: HookSettings): void {
   if (!isMainThread) return;
   const testProcess = new TestProcess(settings);
   skipLinters(testProcess);
+  skipLateTypeCheck(testProcess);
   ignoreTypeErrors(testProcess);
   for (const watch of WATCHERS) watch(testProcess);
 }

@@ -28,6 +28,16 @@ export class Report {
   }
 }
 
+/** Whether a runner has started under this test command. */
+export function hasAnyReport({ reportsDir }: HookSettings): boolean {
+  const folders = fs
+    .readdirSync(reportsDir, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory());
+  return folders.some(({ name }) =>
+    fs.readdirSync(join(reportsDir, name)).some((file) => file.endsWith('.jsonl')),
+  );
+}
+
 /** Anything can be thrown, and reading it can throw again. */
 export function describeThrown(thrown: unknown): Thrown {
   try {

@@ -2,7 +2,7 @@ import { hasArgument } from './arguments';
 import { IGNORE_TYPE_ERRORS } from './protocol';
 import type { TestProcess } from './test-process';
 
-const COMPILER = /\/typescript\/(bin\/tsc|lib\/tsc\.js)$/;
+export const COMPILER = /\/typescript\/(bin\/tsc|lib\/tsc\.js)$/;
 const ERRORS_WITHOUT_OUTPUT = 1;
 const ERRORS_WITH_OUTPUT = 2;
 

@@ -63,6 +63,20 @@ describe('a command of several stages', () => {
     assert.match((await runIn(root, command)).gap, /reported nothing/);
   });
 
+  it('leaves a later type check out of a narrowed run, but not a compilation', async () => {
+    const root = tempFolder({
+      'b.js': passing('b'),
+      'bad.ts': "const size: number = '';",
+      'base.json': '{ "compilerOptions": { "noEmit": true, "lib": ["es5"], "types": [] } }',
+      'tsconfig.json': '{ "extends": "./base.json" }',
+    });
+    const command = `node --test b.js && node "${PROJECT_ROOT}/node_modules/typescript/bin/tsc"`;
+    const only = { files: ['b.js'] };
+
+    assert.equal((await runIn(root, command, { only })).exitCode, 0);
+    assert.match((await runIn(root, `${command} --noEmit false`, { only })).output, /TS2322/);
+  });
+
   it('reports the type errors of a build that kept the runner from starting', async () => {
     const report = await runIn(
       tempFolder(),
