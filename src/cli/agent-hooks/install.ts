@@ -10,7 +10,13 @@ import { printJson, printLines } from '../terminal';
 import { AGENT_NAMES, type AgentName, AGENTS, type Moment } from './agents';
 import { launcherByPath } from './hook-command';
 import { readSettings, removeSettings, writeSettings } from './settings-file';
-import { findOurHooks, isLeftEmpty, withOurHooks, withoutOurHooks } from './settings-text';
+import {
+  findOurHooks,
+  isLeftEmpty,
+  type OurHook,
+  withOurHooks,
+  withoutOurHooks,
+} from './settings-text';
 
 const BY_NAME = 'proofloop';
 const MOMENTS: Moment[] = ['stop', 'start'];
@@ -19,6 +25,7 @@ interface Settings {
   file: string;
   path: string;
   text: string;
+  hooks: OurHook[];
 }
 
 interface Outcome {
@@ -38,17 +45,7 @@ export async function hook(flags: Flags, verb = '', agent = ''): Promise<number>
   if (!perform) throw new UsageError(`Say install or uninstall, not ${quoted(verb)}.`);
   const name = agentNamed(agent);
   const project = await projectFor(name, resolve(flags.cwd));
-  const found: Settings[] = [];
-  for (const file of AGENTS[name].settingsFiles) {
-    const path = join(project, file);
-    const text = await leavingAlone(path, async () => {
-      const text = (await readSettings(path)) ?? '';
-      findOurHooks(text);
-      return text;
-    });
-    found.push({ file, path, text });
-  }
-
+  const found = await Promise.all(AGENTS[name].settingsFiles.map((file) => load(project, file)));
   const { changedFiles, lines, isDone } = await perform(name, project, found);
   if (flags.json) printJson({ type: 'hook', agent: name, changedFiles, message: lines.join(' ') });
   else printLines(lines);
@@ -72,25 +69,32 @@ async function projectFor(name: AgentName, folder: string): Promise<string> {
   return AGENTS[name].readsOnlyTop ? ((await topOfRepository(folder)) ?? folder) : folder;
 }
 
+function load(project: string, file: string): Promise<Settings> {
+  const path = join(project, file);
+  return leavingAlone(path, async () => {
+    const text = (await readSettings(path)) ?? '';
+    return { file, path, text, hooks: findOurHooks(text) };
+  });
+}
+
 async function install(name: AgentName, project: string, found: Settings[]): Promise<Outcome> {
   const { title, activation } = AGENTS[name];
   const launcher = await chooseLauncher();
-  const present = found.flatMap(({ text }) => findOurHooks(text).map(({ moment }) => moment));
+  const present = found.flatMap(({ hooks }) => hooks.map(({ moment }) => moment));
   const missing = MOMENTS.filter((moment) => !present.includes(moment));
-  const holders = found.filter(({ text }) => findOurHooks(text).length > 0);
-  const [first] = holders.length > 0 ? holders : found;
+  const holders = found.filter(({ hooks }) => hooks.length > 0);
+  const targets = holders.length > 0 ? holders : found.slice(0, 1);
   const changedFiles: string[] = [];
-  for (const settings of new Set([...holders, first])) {
-    if (!settings) continue;
-    await leavingAlone(settings.path, async () => {
-      const text = withOurHooks(settings.text, name, launcher, settings === first ? missing : []);
-      if (text === settings.text) return;
-      await writeSettings(settings.path, text);
-      changedFiles.push(settings.path);
+  for (const [index, { path, text: original }] of targets.entries()) {
+    await leavingAlone(path, async () => {
+      const text = withOurHooks(original, name, launcher, index === 0 ? missing : []);
+      if (text === original) return;
+      await writeSettings(path, text);
+      changedFiles.push(path);
     });
   }
   if (changedFiles.length === 0) {
-    const lines = [`The hook for ${title} is already in ${first?.path}.`];
+    const lines = [`The hook for ${title} is already in ${targets[0]?.path}.`];
     return { changedFiles, lines, isDone: true };
   }
 

@@ -10,7 +10,7 @@ import { decisionsOf, type Flags, optionsOf } from '../flags';
 import { cancellation, hostFor } from '../host';
 import { adviceFor, commandsFor } from '../next-steps';
 import { printJson } from '../terminal';
-import { type Agent, AGENTS } from './agents';
+import { AGENTS } from './agents';
 import { parseHookInput } from './input';
 import { filesWithOurHook, holdsOurHook } from './settings-file';
 
@@ -24,14 +24,13 @@ export async function answerStopHook(given: Flags): Promise<number> {
   // The turn stays open, so that what it changed is judged at the next stop.
   if (input.wasCutOff) return EXIT.success;
 
-  const mustFindProject = given.agent !== undefined && given.cwd === '.';
-  const project =
-    given.agent && mustFindProject ? await findProject(AGENTS[given.agent]) : given.cwd;
+  const project = await findProject(given);
   const flags = { ...given, cwd: project };
   const root = await followIntoWorktree(project, input.places);
   const turn = await AgentTurn.open(hostFor(flags), {
     root,
     conversation: input.conversation,
+    wasSentBack: input.wasSentBack,
     leftOut: await filesWithOurHook(root),
   });
   if (flags.turnStart || input.isPlanning) {
@@ -40,7 +39,6 @@ export async function answerStopHook(given: Flags): Promise<number> {
   }
 
   const answer = await turn.end({
-    wasSentBack: input.wasSentBack,
     base: flags.base,
     options: optionsOf(flags),
     decisions: decisionsOf(flags),
@@ -56,12 +54,14 @@ export async function answerStopHook(given: Flags): Promise<number> {
 }
 
 /** An agent starts its hooks in the folder that it works in, which may be deep in the project. */
-async function findProject({ projectVariable, settingsFiles: [file] }: Agent): Promise<string> {
+async function findProject({ agent, cwd }: Flags): Promise<string> {
+  if (agent === undefined || cwd !== '.') return cwd;
+  const { projectVariable, settingsFiles } = AGENTS[agent];
   const named = projectVariable && process.env[projectVariable];
   if (named) return named;
   let folder = await realpath('.');
   const top = (await topOfRepository(folder)) ?? folder;
-  while (folder.length > top.length && !(await holdsOurHook(join(folder, file)))) {
+  while (folder.length > top.length && !(await holdsOurHook(join(folder, settingsFiles[0])))) {
     folder = dirname(folder);
   }
   return folder;
@@ -76,7 +76,7 @@ function reasonForAgent(result: RunResult): string {
 function messageToUser({ headline, checks, nextSteps }: RunResult): string {
   const open = checks.filter((check) => !isMet(check) && check.status !== 'pending');
   const lines = [`proofloop: ${headline}.`, ...open.map(({ id, detail }) => `${id}: ${detail}`)];
-  const otherKind = nextSteps.filter(({ type }) => type === 'set-kind');
-  lines.push(...adviceFor(otherKind), ...commandsFor(otherKind));
+  const decisions = nextSteps.filter(({ type }) => type === 'set-kind' || type === 'waive');
+  lines.push(...adviceFor(decisions), ...commandsFor(decisions));
   return printableText(lines.join('\n'));
 }

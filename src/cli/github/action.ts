@@ -28,8 +28,8 @@ interface Report {
   annotations: Annotation[];
 }
 
-export async function action(): Promise<number> {
-  const env = { ...process.env };
+export async function action({ cwd }: Flags): Promise<number> {
+  const env: NodeJS.ProcessEnv = { INPUT_WORKING_DIRECTORY: cwd, ...process.env };
   for (const name of RUNNER_FILES) delete process.env[name];
 
   // The log holds names and messages from the branch, which the runner must not obey.

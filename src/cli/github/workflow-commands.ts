@@ -1,6 +1,6 @@
 // What GitHub's runner reads from a step: commands in its log, and lines in its files.
 import { type Check, isMet } from '../../core/domain/checks';
-import type { RunResult } from '../../core/domain/result';
+import type { NextStep, RunResult } from '../../core/domain/result';
 import { weakSpots } from '../../core/session';
 import { printableName, printableText, shortened } from '../../core/util/wording';
 
@@ -18,7 +18,8 @@ export interface Annotation {
 }
 
 /** Those that GitHub will show. `prefix` is the way from the repository's top to the workspace. */
-export function annotationsOf({ checks, strength }: RunResult, prefix: string): Annotation[] {
+export function annotationsOf(result: RunResult, prefix: string): Annotation[] {
+  const { checks, strength, nextSteps } = result;
   const untested = (strength ? weakSpots(strength) : []).map(
     ({ file, line, text }): Annotation => ({
       level: 'warning',
@@ -28,7 +29,11 @@ export function annotationsOf({ checks, strength }: RunResult, prefix: string): 
       line,
     }),
   );
-  const all = [...checks.flatMap(annotationsOfCheck), ...untested].map((annotation) => ({
+  const all = [
+    ...checks.flatMap(annotationsOfCheck),
+    ...untested,
+    ...nextSteps.flatMap(offerOfKind),
+  ].map((annotation) => ({
     ...annotation,
     file: annotation.file && prefix + annotation.file,
   }));
@@ -38,7 +43,7 @@ export function annotationsOf({ checks, strength }: RunResult, prefix: string): 
 }
 
 function annotationsOfCheck(check: Check): Annotation[] {
-  const { id, status, detail, findings = [] } = check;
+  const { id, status, detail, remedy, findings = [] } = check;
   const title = `proofloop: ${id}`;
   const annotations = findings.map(
     ({ id: findingId, summary, location, files, waived }): Annotation => ({
@@ -51,7 +56,15 @@ function annotationsOfCheck(check: Check): Annotation[] {
   );
   const isExplained =
     isMet(check) || status === 'pending' || findings.some(({ waived }) => !waived);
-  return isExplained ? annotations : [{ level: 'error', title, message: detail }, ...annotations];
+  if (isExplained) return annotations;
+  const message = remedy?.failures ? `${detail}\n${remedy.failures}` : detail;
+  return [{ level: 'error', title, message }, ...annotations];
+}
+
+function offerOfKind(step: NextStep): Annotation[] {
+  if (step.type !== 'set-kind') return [];
+  const message = `If the change is of the kind "${step.kind}", give the action "kind: ${step.kind}".`;
+  return [{ level: 'notice', title: 'proofloop: kind', message }];
 }
 
 /** One line, whatever the branch has put into the names and the text. */

@@ -3,24 +3,24 @@ import type { SnapshotId } from '../domain/files';
 import type { RunOptions } from '../domain/options';
 import type { Host } from '../domain/ports';
 import type { RunResult } from '../domain/result';
+import type { UserDecisions } from '../domain/session';
 import { wasOnlyCommittedSince } from '../workspace';
 import { mendableChecks } from './agent-check';
 import { DEFAULT_REVISION } from './check-base';
 import { startCheck } from './start';
 import * as rules from './stop-rules';
-import type { UserDecisions } from '../domain/session';
 import { openHandle, type WorkspaceHandle } from './workspace-handle';
 
 interface TurnRequest {
   root: string;
   /** The agent's own id for it. */
   conversation: string;
+  wasSentBack: boolean;
   /** Files that are no part of the agent's change. */
   leftOut: string[];
 }
 
 interface StopRequest {
-  wasSentBack: boolean;
   base?: string;
   options: Partial<RunOptions>;
   decisions: UserDecisions;
@@ -28,7 +28,7 @@ interface StopRequest {
   signal: AbortSignal;
 }
 
-export interface StopAnswer {
+interface StopAnswer {
   result: RunResult;
   sendsBack: boolean;
 }
@@ -57,13 +57,13 @@ export class AgentTurn {
 
   /** Ends the turn with no judgement. */
   pass(): Promise<void> {
-    return this.#remember((memory) => rules.afterLettingStop(memory, this.turn.conversation));
+    return this.#remember((memory) => rules.afterLettingStop(memory, this.turn));
   }
 
   /** Undefined where there is nothing new to say. No run is stored then. */
   async end(request: StopRequest): Promise<StopAnswer | undefined> {
-    const { wasSentBack, options, decisions, fresh, signal } = request;
-    const { root, conversation, leftOut } = this.turn;
+    const { options, decisions, fresh, signal } = request;
+    const { root, conversation, wasSentBack, leftOut } = this.turn;
     const { workspace } = this.handle;
     const version = await this.#versionOf(await workspace.snapshot());
     const isNews = rules.isNews(await this.#recall(), { conversation, version, wasSentBack });
@@ -73,7 +73,8 @@ export class AgentTurn {
       return undefined;
     }
 
-    const session = await startCheck(this.host, { root, base, leftOut, options, signal });
+    const check = { root, base, leftOut, options, signal, keepsWaivers: true };
+    const session = await startCheck(this.host, check);
     const result = await session.verify({ signal, fresh, decisions });
     signal.throwIfAborted();
     // The tests may have written files.
@@ -85,7 +86,7 @@ export class AgentTurn {
     await this.#remember((memory) =>
       sendsBack
         ? rules.afterSendingBack(memory, stop)
-        : rules.afterLettingStop(memory, conversation, judged),
+        : rules.afterLettingStop(memory, stop, judged),
     );
     return { result, sendsBack };
   }

@@ -14,6 +14,8 @@ const conversationSchema = z.object({
   /** That turn has not come to a stop: it is under way, was cut off, or was sent back. */
   isOpen: z.boolean(),
   blocksInARow: z.number(),
+  /** Our last answer sent the agent back. */
+  isBlocked: z.boolean(),
 });
 type Conversation = z.infer<typeof conversationSchema>;
 
@@ -27,15 +29,19 @@ export type StopMemory = z.infer<typeof stopMemorySchema>;
 
 export const NO_STOPS: StopMemory = { blocked: [], conversations: [] };
 
-export interface AgentStop {
+interface Sender {
   conversation: string;
-  version: string;
   /** The agent says that it went on because of a hook. */
   wasSentBack: boolean;
 }
 
+interface AgentStop extends Sender {
+  version: string;
+}
+
 export function conversationIn({ conversations }: StopMemory, id: string): Conversation {
-  return conversations.find((known) => known.id === id) ?? { id, isOpen: false, blocksInARow: 0 };
+  const known = conversations.find((conversation) => conversation.id === id);
+  return known ?? { id, isOpen: false, blocksInARow: 0, isBlocked: false };
 }
 
 /** A message in the midst of a turn must not make what the agent has changed so far the user's. */
@@ -50,33 +56,44 @@ export function afterTurnStart(
 }
 
 export function isNews(memory: StopMemory, stop: AgentStop): boolean {
-  const { start, blocksInARow } = conversationIn(memory, stop.conversation);
+  const { start, isBlocked } = conversationIn(memory, stop.conversation);
   if (stop.version === start?.version) return false;
   // The user has yet to hear how it ended.
-  if (stop.wasSentBack && blocksInARow > 0) return true;
+  if (stop.wasSentBack && isBlocked) return true;
   return stop.version !== memory.lastJudged;
 }
 
-/** It rests on our own count, since not every agent says that it was sent back. */
-export function maySendBack(memory: StopMemory, { conversation, version }: AgentStop): boolean {
-  const { blocksInARow } = conversationIn(memory, conversation);
-  return blocksInARow < MOST_BLOCKS_IN_A_ROW && !memory.blocked.includes(version);
+export function maySendBack(memory: StopMemory, stop: AgentStop): boolean {
+  return (
+    blocksBefore(memory, stop) < MOST_BLOCKS_IN_A_ROW && !memory.blocked.includes(stop.version)
+  );
 }
 
 export function afterSendingBack(memory: StopMemory, stop: AgentStop): StopMemory {
   const conversation = conversationIn(memory, stop.conversation);
   const blocked = [...memory.blocked, stop.version].slice(-REMEMBERED_VERSIONS);
+  const blocksInARow = blocksBefore(memory, stop) + 1;
   return withConversation(
     { ...memory, blocked, lastJudged: stop.version },
-    { ...conversation, isOpen: true, blocksInARow: conversation.blocksInARow + 1 },
+    { ...conversation, isOpen: true, isBlocked: true, blocksInARow },
   );
 }
 
-export function afterLettingStop(memory: StopMemory, id: string, judged?: string): StopMemory {
+export function afterLettingStop(memory: StopMemory, stop: Sender, judged?: string): StopMemory {
+  const conversation = conversationIn(memory, stop.conversation);
   return withConversation(
     { ...memory, lastJudged: judged ?? memory.lastJudged },
-    { ...conversationIn(memory, id), isOpen: false, blocksInARow: 0 },
+    { ...conversation, isOpen: false, isBlocked: false, blocksInARow: blocksBefore(memory, stop) },
   );
+}
+
+/**
+ * A row ends once we have let the agent stop, and it has: another hook may have kept it going.
+ * The agent's word alone would not do, since not every one says that it was sent back.
+ */
+function blocksBefore(memory: StopMemory, { conversation, wasSentBack }: Sender): number {
+  const { isBlocked, blocksInARow } = conversationIn(memory, conversation);
+  return isBlocked || wasSentBack ? blocksInARow : 0;
 }
 
 function withConversation(memory: StopMemory, conversation: Conversation): StopMemory {

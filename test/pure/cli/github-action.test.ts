@@ -60,7 +60,11 @@ describe("the action's annotations", () => {
       { id: 'tests-intact', status: 'waived', findings: [{ ...finding, waived: true }] },
     ];
     const unrun = Array.from({ length: 12 }, (_, index) => ({ file: 'c.js', line: index + 1 }));
-    const annotations = annotationsOf({ checks, strength: { survivors: [], unrun } }, 'app/');
+    const nextSteps = [{ type: 'set-kind', kind: 'refactor' }];
+    const annotations = annotationsOf(
+      { checks, strength: { survivors: [], unrun }, nextSteps },
+      'app/',
+    );
     assert.deepEqual(
       annotations.map(({ level, file, line }) => [level, file, line]),
       [
@@ -68,6 +72,7 @@ describe("the action's annotations", () => {
         ['error', 'app/b.js', 2],
         ...unrun.slice(0, 10).map(({ line }) => ['warning', 'app/c.js', line]),
         ['notice', 'app/a.js', undefined],
+        ['notice', undefined, undefined],
       ],
     );
   });

@@ -15,7 +15,7 @@ function failingAgent() {
         memory = rules.afterSendingBack(memory, stop);
         return 'block';
       }
-      memory = rules.afterLettingStop(memory, conversation, isNews ? version : undefined);
+      memory = rules.afterLettingStop(memory, stop, isNews ? version : undefined);
       return isNews ? 'tell' : 'silent';
     },
   };
@@ -40,6 +40,15 @@ describe("the rules of another agent's stop", () => {
       return stop(version);
     });
     assert.deepEqual(answers, [...Array(5).fill('block'), 'tell', 'block']);
+  });
+
+  it('come to an end where the hook is set up twice, and so hears of each stop twice', () => {
+    const { stop } = failingAgent();
+    const answers = ['1', '2', '3', '4', '5', '6', '7'].flatMap((version, index) => [
+      stop(version, index > 0),
+      stop(version, index > 0),
+    ]);
+    assert.equal(answers.filter((answer) => answer === 'block').length, 5);
   });
 
   it("are silent about the user's own edits, in a turn that changed nothing", () => {
