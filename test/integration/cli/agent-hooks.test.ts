@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { DIST, git, tempFolder, tempRepo } from '../../support/folders';
+import { followIntoWorktree, wasOnlyCommittedSince } from '../../../src/core/workspace';
+import { commitAll, DIST, git, tempFolder, tempRepo } from '../../support/folders';
 import { Project } from '../../support/project';
 import {
   FAILING,
@@ -11,7 +12,6 @@ import {
   SOURCE_PATH,
   UNCOVERED,
 } from '../../support/sample-project';
-import { followIntoWorktree } from '../../../src/core/session';
 
 describe('an installed hook', () => {
   /** Runs the command that the settings hold for an event, as the agent would. */
@@ -49,6 +49,16 @@ describe('an installed hook', () => {
     assert.match(fire(project, 'Stop').systemMessage, /^proofloop: verified as a fix/);
     const { result } = await project.cli('show', '--json');
     assert.deepEqual(result.changedFiles, [SOURCE_PATH]);
+  });
+
+  it("takes a turn's commits for the agent's own, but none that a merge brought", async () => {
+    const root = tempRepo({});
+    const start = git(root, 'rev-parse', 'HEAD').trim();
+    commitAll(root);
+    assert.equal(await wasOnlyCommittedSince(root, start), true);
+    const theirs = git(root, 'commit-tree', '-p', 'HEAD', '-m', 'theirs', 'HEAD^{tree}').trim();
+    git(root, 'merge', '-q', theirs);
+    assert.equal(await wasOnlyCommittedSince(root, start), false);
   });
 
   it('follows the agent into a worktree of the repository, and into no other', async () => {
