@@ -42,6 +42,7 @@ export interface Flags extends Partial<RunOptions> {
   agent?: AgentName;
   turnStart?: boolean;
   turn?: number;
+  toTurn?: number;
   add?: boolean;
   /** False under --no-follow-up. */
   followUp?: boolean;
@@ -79,6 +80,10 @@ export function addAdoptionFlag(command: Command): void {
 
 export function addTurnFlag(command: Command): void {
   command.option('--turn <n>', 'what the model saw and got back in that turn', count);
+}
+
+export function addToTurnFlag(command: Command): void {
+  command.option('--to-turn <n>', 'take files and conversation back to after that turn', count);
 }
 
 export function addBaseFlag(command: Command): void {

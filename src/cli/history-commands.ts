@@ -1,5 +1,5 @@
 import type { RunListing, Session } from '../core/domain/session';
-import { listRuns, openRun } from '../core/session';
+import { leftTurns, listRuns, openRun } from '../core/session';
 import { counted } from '../core/util/wording';
 import { EXIT } from './exit-status';
 import type { Flags } from './flags';
@@ -51,15 +51,21 @@ async function showRun(session: Session, flags: Flags): Promise<void> {
   await session.refresh();
   const { state } = session;
   if (flags.json) {
-    for (const turn of state.turns) printJson(turnLine(turn));
+    const left = new Set(leftTurns(state));
+    for (const turn of state.turns) printJson(turnLine(turn, left.has(turn)));
     printJson(resultLine(state, session.result()));
     return;
   }
   printLines([`Run ${state.id}: ${state.goal}`]);
   for (const entry of state.timeline) {
-    printLines(describeEntry(entry, style));
-    if (entry.kind !== 'turn') continue;
-    printLines(entry.turn.actions.flatMap((action) => describeAction(action, session, style)));
+    const actions = entry.kind === 'turn' ? entry.turn.actions : [];
+    const lines = [
+      ...describeEntry(entry, style),
+      ...actions.flatMap((action) => describeAction(action, session, style)),
+    ];
+    printLines(
+      state.left.has(entry) ? lines.map((line) => `${style.dim('left ┆')} ${line}`) : lines,
+    );
   }
   printLines(resultText(state, session.result(), style));
 }

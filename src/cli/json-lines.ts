@@ -27,13 +27,13 @@ export function listingLine(listing: RunListing): object {
   };
 }
 
-export function turnLine({ number, text, actions }: Turn): object {
+export function turnLine({ number, text, actions }: Turn, isLeft: boolean): object {
   const calls = actions.map(({ call, status }) => ({
     name: call.name,
     arguments: call.arguments,
     status,
   }));
-  return { type: 'turn', number, text, calls };
+  return { type: 'turn', number, text, calls, left: isLeft || undefined };
 }
 
 export function resultLine(state: RunState, result: RunResult, explanation?: Explanation): object {

@@ -14,6 +14,7 @@ import {
   addMessageFlag,
   addModelFlags,
   addStopHookFlag,
+  addToTurnFlag,
   addTurnFlag,
   type Flags,
 } from './flags';
@@ -98,7 +99,12 @@ const COMMANDS: CommandSpec[] = [
     flags: [addAdoptionFlag],
     run: secondOpinion,
   },
-  { usage: 'undo [run]', description: "take a run's changes back, and keep your own", run: undo },
+  {
+    usage: 'undo [run]',
+    description: "take a run's changes back, and keep your own",
+    flags: [addToTurnFlag],
+    run: undo,
+  },
   { usage: 'redo [run]', description: 'reverse the last undo', run: redo },
   { usage: 'runs', description: "list the workspace's runs", run: runs },
   {

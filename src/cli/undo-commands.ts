@@ -1,3 +1,4 @@
+import { choiceOf, type Prompt } from '../core/domain/prompts';
 import type { LeftFile, TakenHunk, UndoResult } from '../core/domain/review';
 import type { Session } from '../core/domain/session';
 import { openRun } from '../core/session';
@@ -5,7 +6,7 @@ import { printableName } from '../core/util/wording';
 import { EXIT } from './exit-status';
 import type { Flags } from './flags';
 import { hostFor } from './host';
-import { printJson, printLines } from './terminal';
+import { oneLine, printJson, printLines } from './terminal';
 
 type Direction = 'undo' | 'redo';
 
@@ -21,19 +22,64 @@ const NOTHING_DONE: Record<Direction, string> = {
 };
 const KEPT_HEADING = 'This also takes back changes that you kept:';
 const UNKNOWN_HEADING = 'This also takes back what appeared while a test or a command ran:';
+const COMMANDS_HEADING = 'What these commands did outside the files is not taken back:';
 
 export async function undo(flags: Flags, runId?: string): Promise<number> {
   const session = await openUndoable(flags, runId);
+  if (flags.toTurn !== undefined) return goBack(session, flags.toTurn, flags, runId);
   const request = { includeKept: true };
   if (flags.json) return report('undo', session, await session.undo(request), flags);
 
-  const { taken: foreseen } = await session.previewUndo(request);
-  printLines(listings(foreseen));
+  const preview = await session.previewUndo(request);
+  printLines(listings(preview.taken));
   const result = await session.undo(request);
-  // What a command did before a crash is measured only under the lock.
-  const listed = new Set(foreseen.map(keyOf));
-  printLines(listings(result.taken.filter((hunk) => !listed.has(keyOf(hunk)))));
+  printLines(listings(unforeseen(result, preview)));
   return report('undo', session, result, flags, runId);
+}
+
+async function goBack(
+  session: Session,
+  turn: number,
+  flags: Flags,
+  runId?: string,
+): Promise<number> {
+  if (flags.json) return report('undo', session, await session.goBack(turn), flags);
+
+  const preview = await session.previewGoBack(turn);
+  const doubts = listings(preview.taken);
+  printLines(doubts);
+  if (doubts.length > 0 && (await isDeclined(flags, turn))) {
+    printLines(['Nothing was changed.']);
+    return EXIT.failure;
+  }
+  const result = await session.goBack(turn);
+  printLines(listings(unforeseen(result, preview)));
+  if (result.commands.length > 0) {
+    printLines([COMMANDS_HEADING, ...result.commands.map((text) => `  ${oneLine(text, 200)}`)]);
+  }
+  return report('undo', session, result, flags, runId);
+}
+
+/** With nobody to ask, the list has to do, as for any undo. */
+async function isDeclined(flags: Flags, turn: number): Promise<boolean> {
+  const { user } = hostFor(flags);
+  if (!user) return false;
+  const prompt: Prompt = {
+    kind: 'approval',
+    title: `Go back to turn ${turn}?`,
+    detail: 'Redo brings these changes back.',
+    choices: [
+      { id: 'allow', label: 'Go back' },
+      { id: 'deny', label: 'Cancel' },
+    ],
+  };
+  return choiceOf(await user.ask(prompt, new AbortController().signal)) !== 'allow';
+}
+
+/** What a command did before a crash is measured only under the lock. */
+function unforeseen(result: UndoResult, preview: UndoResult): TakenHunk[] {
+  const listed = new Set(preview.taken.map(keyOf));
+  return result.taken.filter((hunk) => !listed.has(keyOf(hunk)));
 }
 
 export async function redo(flags: Flags, runId?: string): Promise<number> {
@@ -76,6 +122,7 @@ function report(
       runId: session.state.id,
       restored,
       conflicts,
+      turn: result.turn,
       ...(kept.length > 0 && { kept }),
       ...(unknown.length > 0 && { unknown }),
     });
@@ -89,11 +136,12 @@ function pathsOf(hunks: TakenHunk[]): string[] {
   return [...new Set(hunks.map(({ path }) => path))];
 }
 
-function resultText(direction: Direction, { restored, left }: UndoResult): string[] {
+function resultText(direction: Direction, { restored, left, turn }: UndoResult): string[] {
   const lines = restored.map((path) => `Restored ${printableName(path)}`);
   for (const { path, reason } of left) {
     lines.push(`Conflict: ${printableName(path)} was left as it is. ${WHY_LEFT[reason]}`);
   }
+  if (turn !== undefined) lines.push(`The run stands after turn ${turn}.`);
   return lines.length > 0 ? lines : [NOTHING_DONE[direction]];
 }
 
@@ -104,7 +152,14 @@ function advice(
   runId: string | undefined,
 ): string[] {
   // With no id, redo would open the latest run, which may be another.
-  const command = runId === undefined ? '"proofloop redo"' : `"proofloop redo ${state.id}"`;
+  const run = runId === undefined ? '' : ` ${state.id}`;
+  const command = `"proofloop redo${run}"`;
+  if (direction === 'undo' && result.turn !== undefined) {
+    const goOn = `"proofloop resume${run} --message TEXT" goes on from there.`;
+    return state.redoStack.at(-1)?.wentBack
+      ? [goOn, `Until then, ${command} reverses this.`]
+      : [goOn];
+  }
   if (direction === 'undo') return result.restored.length > 0 ? [`${command} reverses this.`] : [];
   if (result.left.some(({ reason }) => reason === 'conflict' || reason === 'blocked')) {
     return ['To get a file back as it was before the undo, move yours aside and redo again.'];

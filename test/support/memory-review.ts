@@ -4,6 +4,7 @@ import { Refusal, StoreError } from '../../src/core/domain/errors';
 import { runEventSchema } from '../../src/core/domain/events';
 import { sameVersion } from '../../src/core/domain/files';
 import {
+  goBack,
   hunksInBuffer,
   keep,
   listFiles,
@@ -90,6 +91,7 @@ export class MemoryReview {
       planned: changes,
     });
     this.record({ type: 'changed', action: id, changes, snapshot: 'now' });
+    this.record({ type: 'action-ended', id, status: 'done', output: 'Done.' });
   }
 
   byCommand(files, more = {}) {
@@ -123,6 +125,10 @@ export class MemoryReview {
 
   undo(request = {}) {
     return this.#operation(() => undo(this.run, request));
+  }
+
+  goBack(turn) {
+    return this.#operation(() => goBack(this.run, turn));
   }
 
   redo() {

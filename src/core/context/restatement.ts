@@ -1,7 +1,7 @@
 import type { Check } from '../domain/checks';
 import type { Action, RunState, TimelineEntry } from '../domain/state';
 import { judge, kindOf } from '../kinds';
-import { changedFiles } from '../state';
+import { changedFiles, presentTimeline, presentTurns } from '../state';
 import { listed, shortened } from '../util/wording';
 import { describeTerms } from './instructions';
 
@@ -10,11 +10,11 @@ const LISTED_FILES = 40;
 
 /** All that a summary must not lose, taken from the state and not from any model. */
 export function restate(state: RunState): string {
-  const { notes, timeline } = state;
+  const { notes } = state;
   return [
     ...taskAndTerms(state),
     'Earlier turns were removed to save room. This is where the run stands.',
-    ...section('The user has said', timeline.flatMap(whatUserSaid)),
+    ...section('The user has said', presentTimeline(state).flatMap(whatUserSaid)),
     ...section(
       'The present task, judged on its own',
       state.followUps.slice(-1).map(({ text }) => text),
@@ -48,9 +48,10 @@ function describeChangedFiles(state: RunState): string {
   return `Files that you changed: ${listed(files, LISTED_FILES)}`;
 }
 
-function lastFailures({ actions }: RunState): Action[] {
-  return [...actions.values()]
-    .filter(({ status, thread }) => status === 'failed' && thread === undefined)
+function lastFailures(state: RunState): Action[] {
+  return presentTurns(state)
+    .flatMap(({ actions }) => actions)
+    .filter(({ status }) => status === 'failed')
     .slice(-LISTED_FAILURES);
 }
 

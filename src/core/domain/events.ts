@@ -49,6 +49,8 @@ const stopSchema = z.object({
   answered: z.boolean().optional(),
   /** The kind that the model proposed, with nobody there to grant it. */
   proposedKind: kindNameSchema.optional(),
+  /** The user went back to a turn after which the run had not stopped. */
+  wentBack: z.boolean().optional(),
 });
 export type Stop = z.infer<typeof stopSchema>;
 
@@ -211,6 +213,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
     cleared: z.array(z.string()).optional(),
     /** For a redo: the number of the undo that it reverses, and the files that it is done with. */
     redoes: z.object({ undo: z.number(), paths: z.array(z.string()) }).optional(),
+    /** The run goes back to how it stood after this turn, but for the files that have to stay. */
+    backTo: z.object({ turn: z.number(), stayed: z.array(z.string()) }).optional(),
   }),
   /** After a failure or a crash, it names the files that are as before, and those in doubt. */
   event('restore-ended', {

@@ -71,6 +71,16 @@ export interface UndoResult {
   left: LeftFile[];
   /** The paths of `left`. */
   conflicts: string[];
+  /** The turn after which the run now stands, if the conversation moved too. */
+  turn?: number;
+}
+
+export interface GoBackResult extends UndoResult {
+  turn: number;
+  /** The numbers of the turns that are left behind. */
+  leftTurns: number[];
+  /** The approved commands of those turns. What they did beyond the files is not taken back. */
+  commands: string[];
 }
 
 export interface UndoUnneededRequest {

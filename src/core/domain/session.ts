@@ -8,6 +8,7 @@ import type { Models } from './ports';
 import type { RunOutcome, RunResult } from './result';
 import type {
   FileUnderReview,
+  GoBackResult,
   KeepRequest,
   ReviewHunk,
   UndoRequest,
@@ -133,6 +134,13 @@ export interface Session {
    * saved first. Keeps, undos and redos wait for each other.
    */
   undo(request?: UndoRequest): Promise<UndoResult>;
+  /** What `goBack` would do to the files as they are saved. */
+  previewGoBack(turn: number): Promise<GoBackResult>;
+  /**
+   * Takes the files, the conversation and the claim back to how they stood after that turn, even one
+   * that was left. It is an undo step, which can be redone until the model takes another turn.
+   */
+  goBack(turn: number): Promise<GoBackResult>;
   /** Reverses the last undo, file by file. UsageError if `state.redoStack` is empty. */
   redo(): Promise<UndoResult>;
 

@@ -66,12 +66,21 @@ export interface Totals {
 }
 
 /** One thing that happened to a file. What changed between two entries is the user's. */
-export type HistoryEntry =
+export type FileEvent =
   | ChangeEntry
   | { type: 'restored'; change: FileChange }
+  /** The file is again as the run's first `historyLength` entries left it, with the user's edits. */
+  | { type: 'rewound'; change: FileChange; historyLength: number }
   | { type: 'kept'; hunks: string[] }
   /** From format 1: the hunks that this version holds are kept, or with no version, all. */
   | { type: 'kept-as-in'; version?: FileVersion | null };
+
+export type HistoryEntry = FileEvent & {
+  /** Among the entries of all files, from 0. */
+  position: number;
+  /** What `edits` had for the file until then. */
+  editsBefore?: FileChange[];
+};
 
 export interface ChangeEntry {
   type: 'changed';
@@ -92,7 +101,35 @@ export interface UndoStep {
   edits: Map<string, FileChange[]>;
   /** It was cut off, so the next undo completes it. */
   partial: boolean;
+  /** It went back to a turn, so a redo brings back the conversation too. */
+  wentBack?: { from: Moment };
 }
+
+/** How the run stood at one time: its conversation, its claim, and how far its files had come. */
+export interface Moment extends Pick<RunState, KeptInMoment> {
+  timelineLength: number;
+  /** The main thread held the first `length` of `items`, and then `tail`. */
+  conversation: Pick<Thread, 'instructions' | 'tools' | 'items'> & {
+    length: number;
+    tail: ConversationItem[];
+  };
+  base: VersionOfProject;
+  /** Some of what was verified had been undone. */
+  wasUndone: boolean;
+}
+
+type KeptInMoment =
+  | 'historyLength'
+  | 'left'
+  | 'unread'
+  | 'notes'
+  | 'stop'
+  | 'options'
+  | 'followUps'
+  | 'verified'
+  | 'waivers'
+  | 'approvedPaths'
+  | 'opinions';
 
 export interface VersionOfProject {
   snapshot: SnapshotId;
@@ -102,6 +139,8 @@ export interface VersionOfProject {
 export interface VerifiedVersion extends VersionOfProject {
   /** How many undos the run had had by then. */
   undoCount: number;
+  /** The ignored files that a tool had written by then, and that the snapshot therefore holds. */
+  ignored: string[];
 }
 
 /** A message to a verified run, and how the run stood when it came. */
@@ -155,7 +194,17 @@ export interface MutableRunState {
   sandbox?: SandboxState;
 
   timeline: TimelineEntry[];
+  /** The entries that were left behind by going back to a turn. */
+  left: Set<TimelineEntry>;
+  /** How many entries there were when the model was last asked for a turn. */
+  entriesSent: number;
   turns: Turn[];
+  /** How the run stood after each turn, by its number. */
+  moments: Map<number, Moment>;
+  /** The latest turn, until something new begins. */
+  endingTurn?: number;
+  /** From going back until the next turn: the options of which the conversation knows. */
+  optionsAsTold?: RunOptions;
   actions: Map<string, Action>;
   main: Thread;
   subAgents: Map<string, Thread>;
@@ -180,6 +229,8 @@ export interface MutableRunState {
   ignoredBefore: Map<string, FileVersion | null>;
   /** By path, oldest first. Nothing is ever taken out, so a hunk that comes back is known. */
   histories: Map<string, HistoryEntry[]>;
+  /** Their entries, all counted. */
+  historyLength: number;
   /** The newest is last. */
   redoStack: UndoStep[];
   undoCount: number;

@@ -72,6 +72,10 @@ export function isTextLine(line: string): boolean {
   return !line.startsWith(MARK);
 }
 
+export function contentsAs(version: FileVersion | null): Contents {
+  return version ? { type: 'opaque', version } : { type: 'missing' };
+}
+
 /** Undefined if no file can be so, such as a missing one that has lines. */
 export function contentsOf(document: Document): Contents | undefined {
   const [, modeName, detail = ''] = document[0]?.split(' ') ?? [];

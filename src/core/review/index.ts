@@ -1,4 +1,5 @@
 export { addOpinionTests, opinionPatches } from './add-tests';
+export { goBack, previewGoBack } from './go-back';
 export { keep } from './keep';
 export { hunksInBuffer, listFiles } from './listing';
 export { patchesOfRun } from './patches';

@@ -1,6 +1,7 @@
 // A file that a command made may be another under a new name. It goes only if that one comes back.
 import type { EventOf } from '../domain/events';
 import type { ChangeEntry } from '../domain/state';
+import { entriesSince } from '../state';
 import type { ReviewContext } from './context';
 
 export interface Origins {
@@ -22,14 +23,18 @@ interface Removals {
 export class Moves {
   readonly #removals = new Map<EventOf<'changed'>, Removals>();
 
-  constructor(private readonly run: ReviewContext) {}
+  /** It overlooks the moves among the run's first `historyLength` entries. */
+  constructor(
+    private readonly run: ReviewContext,
+    private readonly historyLength = 0,
+  ) {}
 
   async originsOf(path: string): Promise<Origins> {
     const paths = new Set([path]);
     let isUnseen = false;
     // The loop also visits the paths that it adds, since a file can be moved twice.
     for (const current of paths) {
-      for (const entry of this.run.log.state.histories.get(current) ?? []) {
+      for (const entry of entriesSince(this.run.log.state, current, this.historyLength)) {
         if (entry.type !== 'changed' || entry.owner === 'run') continue;
         if (entry.event.movedIn?.includes(current)) isUnseen = true;
         for (const source of await this.#sourcesOf(entry)) paths.add(source);

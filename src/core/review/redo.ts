@@ -1,10 +1,18 @@
 import { UsageError } from '../domain/errors';
 import { type FileChange, presenceOf, sameVersion } from '../domain/files';
 import type { LeftFile, UndoResult } from '../domain/review';
-import type { UndoStep } from '../domain/state';
+import type { RunState, UndoStep } from '../domain/state';
+import { leftTurns, presentTurns } from '../state';
 import { addChange } from './add-change';
 import type { ReviewContext } from './context';
-import { type Contents, contentsOf, type FileOnDisk, loadDocument, readDocument } from './document';
+import {
+  type Contents,
+  contentsAs,
+  contentsOf,
+  type FileOnDisk,
+  loadDocument,
+  readDocument,
+} from './document';
 import { followEdit } from './follow-edit';
 import { restore, resultOf, saveFirst, storeRewrite } from './restore';
 import { holdsUsersWork, isPresent, linesWithout } from './trace';
@@ -15,15 +23,23 @@ import { holdsUsersWork, isPresent, linesWithout } from './trace';
  */
 export async function redo(run: ReviewContext): Promise<UndoResult> {
   const steps = run.log.state.redoStack.toReversed();
-  if (steps.length === 0) {
-    throw new UsageError('Nothing of this run has been undone, so there is nothing to redo.');
-  }
+  if (steps.length === 0) throw new UsageError(whyNothingToRedo(run.log.state));
   const left: LeftFile[] = [];
   for (const step of steps) {
+    const movesConversation = step.wentBack !== undefined;
     const restored = await redoStep(run, step, left);
+    if (movesConversation) {
+      return { ...resultOf(restored, left), turn: presentTurns(run.log.state).at(-1)?.number };
+    }
     if (restored.length > 0) return resultOf(restored, left);
   }
   return resultOf([], left);
+}
+
+function whyNothingToRedo(state: RunState): string {
+  return leftTurns(state).length > 0
+    ? 'There is nothing to redo. To return to a turn that was left, go back to that turn.'
+    : 'Nothing of this run has been undone, so there is nothing to redo.';
 }
 
 /** Adds to `left`. The older steps of a file that is left wait for its newer one. */
@@ -49,7 +65,9 @@ async function redoStep(run: ReviewContext, step: UndoStep, left: LeftFile[]): P
 
   const changes = findChanges();
   const paths = [...reversals.keys()];
-  if (paths.length > 0) await restore(run, { changes, redoes: { undo: step.number, paths } });
+  if (paths.length > 0 || step.wentBack) {
+    await restore(run, { changes, redoes: { undo: step.number, paths } });
+  }
   return changes.map(({ path }) => path).sort();
 }
 
@@ -70,10 +88,6 @@ async function reverse(
   const change = await storeRewrite(run, { path, present: file.version, wanted });
   if (!change) return 'not-stored';
   return sameVersion(change.before, change.after) ? undefined : change;
-}
-
-function contentsAs(version: FileChange['before']): Contents {
-  return version ? { type: 'opaque', version } : { type: 'missing' };
 }
 
 /** The file without what the undo did to it. Undefined if the same lines have changed since. */

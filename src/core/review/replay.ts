@@ -1,7 +1,8 @@
 // Finds a file's hunks by replaying its history up to what is on disk. Nothing else is remembered.
-import { type FileVersion, sameVersion } from '../domain/files';
+import { type FileChange, type FileVersion, sameVersion } from '../domain/files';
+import type { HunkOwner } from '../domain/review';
 import type { HistoryEntry, RunState } from '../domain/state';
-import { addChange } from './add-change';
+import { addChange, type ChangeOptions } from './add-change';
 import type { ReviewContext, ReviewWorkspace } from './context';
 import { type Document, loadDocument, readDocument } from './document';
 import { followEdit } from './follow-edit';
@@ -13,8 +14,6 @@ export interface TracedFile extends Trace {
 }
 
 interface Replay {
-  /** How many entries of the history it has taken in. */
-  entries: number;
   /** Undefined before the first change. */
   version?: FileVersion | null;
   trace: Trace;
@@ -22,10 +21,10 @@ interface Replay {
 
 type History = readonly HistoryEntry[];
 
-const START: Replay = { entries: 0, trace: { document: [], hunks: [] } };
+const START: Replay = { trace: { document: [], hunks: [] } };
 
 /** A history only grows, so a replay can go on where the last one ended. */
-const replays = new WeakMap<History, Replay>();
+const replays = new WeakMap<History, Replay & { entries: number }>();
 
 export async function hasPendingHunks(
   workspace: ReviewWorkspace,
@@ -45,6 +44,23 @@ export function traceFile(
   return traceHistory(workspace, path, log.state.histories.get(path) ?? [], throughKept);
 }
 
+/** As hunks, all that these last entries did to a file: undos and redos too, as `restorer`'s. */
+export async function traceSince(
+  { workspace }: ReviewContext,
+  path: string,
+  entries: History,
+  restorer: HunkOwner,
+): Promise<TracedFile> {
+  let replay = START;
+  for (const entry of entries) {
+    if (!('change' in entry)) continue;
+    const owner = entry.type === 'changed' ? entry.owner : restorer;
+    replay = await applyChange(workspace, replay, entry.change, { owner, throughKept: true });
+  }
+  const { version, document } = await readDocument(workspace, path);
+  return { path, version, ...followEdit(replay.trace, document) };
+}
+
 /** The file as the run last left it, with all of its hunks, whatever is on disk now. */
 export function traceAsLeft({ log, workspace }: ReviewContext, path: string): Promise<Trace> {
   return replayHistory(workspace, log.state.histories.get(path) ?? [], true);
@@ -55,13 +71,41 @@ async function replayHistory(
   history: History,
   throughKept: boolean,
 ): Promise<Trace> {
-  let replay = throughKept ? START : (replays.get(history) ?? START);
-  for (const entry of history.slice(replay.entries)) {
-    const next = await applyEntry(workspace, replay, entry, throughKept);
-    replay = { ...next, entries: replay.entries + 1 };
-  }
-  if (!throughKept) replays.set(history, replay);
+  const known = throughKept ? undefined : replays.get(history);
+  const news = history.slice(known?.entries);
+  const start = news.some(({ type }) => type === 'rewound') ? undefined : known;
+  const entries = history.length;
+  const replay = await replayEntries(
+    workspace,
+    start ? news : inForce(history),
+    throughKept,
+    start,
+  );
+  if (!throughKept) replays.set(history, { ...replay, entries });
   return replay.trace;
+}
+
+async function replayEntries(
+  workspace: ReviewWorkspace,
+  entries: History,
+  throughKept: boolean,
+  start = START,
+): Promise<Replay> {
+  let replay = start;
+  for (const entry of entries) replay = await applyEntry(workspace, replay, entry, throughKept);
+  return replay;
+}
+
+/** Without the changes that going to a turn has reversed. What the user kept stays kept. */
+function inForce(history: History): History {
+  const entries: HistoryEntry[] = [];
+  let end = Infinity;
+  for (const entry of history.toReversed()) {
+    if (entry.position >= end && entry.type !== 'kept') continue;
+    entries.push(entry);
+    if (entry.type === 'rewound') end = entry.historyLength;
+  }
+  return entries.reverse();
 }
 
 async function traceHistory(
@@ -89,29 +133,47 @@ async function applyEntry(
   replay: Replay,
   entry: HistoryEntry,
   throughKept: boolean,
-): Promise<Omit<Replay, 'entries'>> {
-  async function traceAt(version: FileVersion | null): Promise<Trace> {
-    if (replay.version !== undefined && sameVersion(replay.version, version)) return replay.trace;
-    const document = await loadDocument(workspace, version);
-    return replay.trace.hunks.length > 0
-      ? followEdit(replay.trace, document)
-      : { document, hunks: [] };
+): Promise<Replay> {
+  const at = (version: FileVersion | null): Promise<Trace> => traceAt(workspace, replay, version);
+  switch (entry.type) {
+    case 'kept':
+      return { ...replay, trace: withKept(replay.trace, entry.hunks) };
+    case 'kept-as-in': {
+      const { hunks } = entry.version === undefined ? replay.trace : await at(entry.version);
+      const ids = hunks.filter(isPresent).map(({ id }) => id);
+      return { ...replay, trace: withKept(replay.trace, ids) };
+    }
+    case 'changed':
+      return applyChange(workspace, replay, entry.change, { owner: entry.owner, throughKept });
+    case 'rewound':
+      return { version: entry.change.after, trace: await at(entry.change.after) };
+    case 'restored': {
+      const { before, after } = entry.change;
+      const document = await loadDocument(workspace, after);
+      return { version: after, trace: followRestore(await at(before), document, throughKept) };
+    }
   }
+}
 
-  if (entry.type === 'kept') return { ...replay, trace: withKept(replay.trace, entry.hunks) };
-  if (entry.type === 'kept-as-in') {
-    const { hunks } = entry.version === undefined ? replay.trace : await traceAt(entry.version);
-    const ids = hunks.filter(isPresent).map(({ id }) => id);
-    return { ...replay, trace: withKept(replay.trace, ids) };
-  }
+async function applyChange(
+  workspace: ReviewWorkspace,
+  replay: Replay,
+  { before, after }: FileChange,
+  options: ChangeOptions,
+): Promise<Replay> {
+  const trace = await traceAt(workspace, replay, before);
+  return { version: after, trace: addChange(trace, await loadDocument(workspace, after), options) };
+}
 
-  const before = await traceAt(entry.change.before);
-  const version = entry.change.after;
+/** What lies between the replay and that version is the user's. */
+async function traceAt(
+  workspace: ReviewWorkspace,
+  { version: last, trace }: Replay,
+  version: FileVersion | null,
+): Promise<Trace> {
+  if (last !== undefined && sameVersion(last, version)) return trace;
   const document = await loadDocument(workspace, version);
-  if (entry.type === 'changed') {
-    return { version, trace: addChange(before, document, { owner: entry.owner, throughKept }) };
-  }
-  return { version, trace: followRestore(before, document, throughKept) };
+  return trace.hunks.length > 0 ? followEdit(trace, document) : { document, hunks: [] };
 }
 
 /** An undo can cut across a hunk where the run changed kept lines again. That is no user's edit. */

@@ -13,8 +13,9 @@ import { kindNamed, kindOf } from '../kinds';
 import { workspaceRules } from '../loop';
 import { shellName } from '../process';
 import { readOutline } from '../project';
+import { approvedCommandsIn, leftTurns, presentTurns } from '../state';
 import { toolboxFor } from '../tools';
-import { listed } from '../util/wording';
+import { listed, listedNames } from '../util/wording';
 
 const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'Windows',
@@ -24,9 +25,9 @@ const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = {
 
 /** Gives a new run its instructions, and tells a resumed one what changed while it stood. */
 export async function brief(run: RunContext, earlierOptions: RunOptions): Promise<void> {
-  const { mode, main, goal } = run.log.state;
+  const { mode, main, goal, optionsAsTold } = run.log.state;
   if (mode !== 'ask') {
-    stateTerms(run, earlierOptions);
+    stateTerms(run, optionsAsTold ?? earlierOptions);
   } else if (main.task === '') {
     run.log.record({ type: 'message', from: 'task', text: questionMessage(goal) });
   }
@@ -36,6 +37,7 @@ export async function brief(run: RunContext, earlierOptions: RunOptions): Promis
   }
 
   const wasBriefed = main.tools.length > 0;
+  if (optionsAsTold) tellOfLeftCommands(run);
   if (wasBriefed) await tellWhatChanged(run);
   if (!wasBriefed || hasOtherKind(run.log.state)) await giveInstructions(run);
 }
@@ -76,7 +78,9 @@ async function giveInstructions(run: RunContext): Promise<void> {
 
 async function tellWhatChanged(run: RunContext): Promise<void> {
   const { log, workspace } = run;
-  const lastAction = [...log.state.actions.values()].at(-1);
+  const lastAction = presentTurns(log.state)
+    .flatMap(({ actions }) => actions)
+    .at(-1);
   const lastKnown = lastAction?.snapshotAfter ?? log.state.base;
   const snapshot = await workspace.snapshot();
   log.record({ type: 'observed', snapshot, unsaved: await run.unsavedFiles() });
@@ -90,6 +94,15 @@ async function tellWhatChanged(run: RunContext): Promise<void> {
     // Some services refuse an input that ends with the model's own words.
     tell(run, 'The run goes on.');
   }
+}
+
+/** The model no longer sees them, and must not send a mail twice. */
+function tellOfLeftCommands(run: RunContext): void {
+  const commands = approvedCommandsIn(leftTurns(run.log.state));
+  if (commands.length === 0) return;
+  const news =
+    'The user took back later turns, but what these commands did beyond the files stands';
+  tell(run, `${news}: ${listedNames(commands, 20)}`);
 }
 
 function tell({ log }: RunContext, text: string): void {

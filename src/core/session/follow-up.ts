@@ -2,7 +2,7 @@
 import type { RunRequest } from '../domain/session';
 import type { RunState, VersionOfProject } from '../domain/state';
 import { environmentOf, type RunContext } from '../evidence';
-import { changedFiles, editCount } from '../state';
+import { changedFiles, editCount, wasVerifiedUndone } from '../state';
 import { resultOf } from './result';
 
 const NEW_CLAIM =
@@ -56,6 +56,6 @@ async function baseOfFollowUp({
 /** Work that the user has taken back is nothing to measure a change against. */
 function wasBaseUndone(state: RunState): boolean {
   const { verified, redoStack, followUps } = state;
-  if (verified) return redoStack.some(({ number }) => number > verified.undoCount);
+  if (verified) return wasVerifiedUndone(state);
   return followUps.length > 0 && redoStack.length > 0 && changedFiles(state).length === 0;
 }

@@ -17,6 +17,7 @@ const HOW_TO_RESUME: Record<Exclude<StopReason, 'finished'>, string> = {
   'model-error': 'Resume once the model service works, or with another model.',
   'journal-error': 'Free some disk space or mend the store, then resume.',
 };
+const HOW_TO_GO_ON = 'Go on from there with another message.';
 const HOW_TO_WAIVE = {
   waive: 'Waive what you accept, and verify again.',
   'waive-proof': 'As a last resort, accept the change without its proof.',
@@ -78,7 +79,8 @@ export function resumeSteps({ mode, stop }: RunState): NextStep[] {
   // A run that crashed has no stop, and goes on like one that was cancelled.
   const stopReason = stop?.reason ?? 'cancelled';
   if (mode === 'check' || stopReason === 'finished') return [];
-  return [{ type: 'resume', text: HOW_TO_RESUME[stopReason] }];
+  const text = stop?.wentBack ? HOW_TO_GO_ON : HOW_TO_RESUME[stopReason];
+  return [{ type: 'resume', text }];
 }
 
 function opinionSteps(state: RunState): NextStep[] {

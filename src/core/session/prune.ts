@@ -1,11 +1,12 @@
 import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LIMITS } from '../domain/limits';
+import type { Opinion } from '../domain/opinion';
 import type { RunState } from '../domain/state';
 import type { RunContext } from '../evidence';
 import { Journal } from '../journal';
 import { hasPendingHunks } from '../review';
-import { changedFiles, reduce } from '../state';
+import { changedFiles, hasUnknownChange, reachableMoments, reduce } from '../state';
 
 interface StoreLimits {
   storedRuns: number;
@@ -88,12 +89,9 @@ async function awaitsReview({ workspace }: RunContext, state: RunState): Promise
 }
 
 /** A recent undo took something that may be the user's, and only this run can bring it back. */
-function holdsUnknownWork({ redoStack, histories }: RunState): boolean {
-  const recent = redoStack.filter(({ at }) => Date.now() - at < KEEP_UNKNOWN_WORK_MS);
-  return recent
-    .flatMap(({ changes }) => changes)
-    .flatMap(({ path }) => histories.get(path) ?? [])
-    .some((entry) => entry.type === 'changed' && entry.owner === 'unknown');
+function holdsUnknownWork(state: RunState): boolean {
+  const recent = state.redoStack.filter(({ at }) => Date.now() - at < KEEP_UNKNOWN_WORK_MS);
+  return recent.flatMap(({ changes }) => changes).some(({ path }) => hasUnknownChange(state, path));
 }
 
 function snapshotsNeededBy(state: RunState): string[] {
@@ -106,11 +104,17 @@ function snapshotsNeededBy(state: RunState): string[] {
     state.snapshot,
     comparison?.oldSource,
     comparison?.originals,
-    ...[...state.opinions.values()].map(({ snapshot }) => snapshot),
-    actions.at(-1)?.snapshotAfter,
+    ...reachableMoments(state).flatMap(({ base, verified }) => [base.snapshot, verified?.snapshot]),
+    ...opinionsOf(state).map(({ snapshot }) => snapshot),
+    // Any turn can become the last one again.
+    ...state.turns.map((turn) => turn.actions.at(-1)?.snapshotAfter),
     ...actions.map(({ intent }) => intent?.snapshot),
   ]);
   return [...ids].filter((id) => id !== undefined);
+}
+
+function opinionsOf(state: RunState): Opinion[] {
+  return [state, ...reachableMoments(state)].flatMap(({ opinions }) => [...opinions.values()]);
 }
 
 function hashesNeededBy(state: RunState): string[] {
@@ -119,7 +123,7 @@ function hashesNeededBy(state: RunState): string[] {
   const changes = [
     entries.flatMap((entry) => ('change' in entry ? entry.change : [])),
     state.restoring?.changes ?? [],
-    ...[...state.opinions.values()].map(({ files }) => files),
+    ...opinionsOf(state).map(({ files }) => files),
     state.comparisons.get(state.snapshot)?.changes ?? [],
     ...actions.map((action) => action.intent?.planned ?? action.changes),
   ].flat();

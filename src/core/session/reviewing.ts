@@ -1,8 +1,8 @@
 import { StoreError } from '../domain/errors';
 import type { AddedTests } from '../domain/opinion';
-import type { KeepRequest, UndoRequest, UndoResult } from '../domain/review';
+import type { GoBackResult, KeepRequest, UndoRequest, UndoResult } from '../domain/review';
 import { observe, type RunContext } from '../evidence';
-import { addOpinionTests, keep, redo, undo } from '../review';
+import { addOpinionTests, goBack, keep, redo, undo } from '../review';
 import { Queue } from '../util/concurrency';
 import type { Operations } from './operations';
 import type { Refresher } from './refresher';
@@ -34,6 +34,10 @@ export class Reviewing {
     return this.#queue.run(() => this.#restore(() => undo(this.run, request)));
   }
 
+  goBack(turn: number): Promise<GoBackResult> {
+    return this.#queue.run(() => this.#restore(() => goBack(this.run, turn)));
+  }
+
   redo(): Promise<UndoResult> {
     return this.#queue.run(() => this.#restore(() => redo(this.run)));
   }
@@ -47,8 +51,8 @@ export class Reviewing {
     return this.#queue.run(() => this.operations.perform(add));
   }
 
-  async #restore(work: () => Promise<UndoResult>): Promise<UndoResult> {
-    let result: UndoResult | undefined;
+  async #restore<Result>(work: () => Promise<Result>): Promise<Result> {
+    let result: Result | undefined;
     try {
       return await this.operations.perform(async () => {
         result = await work();

@@ -14,6 +14,7 @@ import type {
 } from '../domain/session';
 import type {
   FileUnderReview,
+  GoBackResult,
   KeepRequest,
   ReviewHunk,
   UndoRequest,
@@ -31,6 +32,7 @@ import {
   listFiles,
   opinionPatches,
   patchesOfRun,
+  previewGoBack,
   previewUndo,
   wholePatch,
 } from '../review';
@@ -147,6 +149,15 @@ export class RunSession implements Session {
 
   undo(request: UndoRequest = {}): Promise<UndoResult> {
     return this.#reviewing.undo(request);
+  }
+
+  async previewGoBack(turn: number): Promise<GoBackResult> {
+    await this.#reviewing.settled();
+    return previewGoBack(this.#run, turn);
+  }
+
+  goBack(turn: number): Promise<GoBackResult> {
+    return this.#reviewing.goBack(turn);
   }
 
   redo(): Promise<UndoResult> {

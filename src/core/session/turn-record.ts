@@ -4,7 +4,7 @@ import type { TurnRecord } from '../domain/session';
 import type { Action } from '../domain/state';
 import type { RunContext } from '../evidence';
 import { Journal, type StoredEvents } from '../journal';
-import { applyEvent, initialState } from '../state';
+import { applyEvent, initialState, leftTurns } from '../state';
 import { counted } from '../util/wording';
 import type { Workspace } from '../workspace';
 
@@ -31,21 +31,23 @@ function replayRequest(
   number: number,
 ): TurnRequest | undefined {
   const state = initialState(started);
-  const cuts: string[] = [];
+  const cuts: { turn: number; text: string }[] = [];
   const failedAttempts: string[] = [];
   let request: TurnRequest | undefined;
   for (const event of events) {
     const comingTurn = state.totals.turns + 1;
     if (comingTurn > number) break;
     const cut = describeCut(event);
-    if (cut) cuts.push(`Before turn ${comingTurn}: ${cut}`);
+    if (cut) cuts.push({ turn: comingTurn, text: `Before turn ${comingTurn}: ${cut}` });
     if (comingTurn === number && event.type === 'request-failed') {
       failedAttempts.push(`${event.kind}: ${event.message}`);
     }
     if (comingTurn === number && isTurnRequest(event)) {
       const { instructions, tools, items } = state.main;
       const input = { instructions, tools, items: items.slice(0, event.items) };
-      request = { model: event.model, input, cuts: [...cuts], failedAttempts };
+      const left = new Set(leftTurns(state).map((turn) => turn.number));
+      const inForce = cuts.filter(({ turn }) => !left.has(turn)).map(({ text }) => text);
+      request = { model: event.model, input, cuts: inForce, failedAttempts };
     }
     applyEvent(state, event);
   }

@@ -45,5 +45,6 @@ function notePlannedChange(
   approval: EventOf<'action-started'>['approval'],
 ): void {
   const approvedInPerson = state.approvedPaths.get(path) === 'user';
-  if (approval !== 'not-needed' && !approvedInPerson) state.approvedPaths.set(path, approval);
+  if (approval === 'not-needed' || approvedInPerson) return;
+  state.approvedPaths = new Map(state.approvedPaths).set(path, approval);
 }

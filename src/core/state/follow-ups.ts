@@ -1,4 +1,5 @@
 import type { EventOf } from '../domain/events';
+import type { SnapshotId } from '../domain/files';
 import type { FollowUp, MutableRunState, RunState, VersionOfProject } from '../domain/state';
 import { changedFiles } from './changed-files';
 
@@ -19,7 +20,7 @@ export function addFollowUp(state: MutableRunState, event: EventOf<'followed-up'
     earlierBase: { snapshot: state.base, environment: state.baseEnvironment },
     earlierVerified: state.verified,
     earlierFiles: changedFiles(state),
-    earlierIgnored: [...state.ignoredBefore.keys()],
+    earlierIgnored: ignoredIn(state, event.base),
     earlierSource: changes.filter(({ inSource }) => inSource).map(({ path }) => path),
     interruptedKind: event.strengthens ? (state.options.kind ?? 'fix') : undefined,
     editCount: editCount(state),
@@ -28,6 +29,10 @@ export function addFollowUp(state: MutableRunState, event: EventOf<'followed-up'
   state.verified = undefined;
   state.stop = undefined;
   moveBase(state, { snapshot: event.base, environment: event.environment });
+}
+
+function ignoredIn({ verified, ignoredBefore }: RunState, base: SnapshotId): string[] {
+  return verified?.snapshot === base ? verified.ignored : [...ignoredBefore.keys()];
 }
 
 export function dropFollowUp(state: MutableRunState): void {

@@ -1,6 +1,5 @@
-import type { EventOf } from '../domain/events';
 import type { FileChange } from '../domain/files';
-import type { HistoryEntry, MutableRunState, UndoStep } from '../domain/state';
+import type { FileEvent, HistoryEntry, MutableRunState, RunState, UndoStep } from '../domain/state';
 
 interface Undo {
   at: number;
@@ -9,29 +8,20 @@ interface Undo {
   partial: boolean;
 }
 
-export function addToHistory(state: MutableRunState, path: string, entry: HistoryEntry): void {
+export function addToHistory(state: MutableRunState, path: string, event: FileEvent): void {
   const history = state.histories.get(path) ?? [];
-  history.push(entry);
+  history.push({ ...event, position: state.historyLength++, editsBefore: state.edits.get(path) });
   state.histories.set(path, history);
 }
 
-export function endRestore(state: MutableRunState, ending: EventOf<'restore-ended'>): void {
-  const intent = state.restoring;
-  if (!intent) return;
-  state.restoring = undefined;
-  const unwritten = new Set(ending.unwritten);
-  const unsure = new Set(ending.unsure);
-  const isWritten = (path: string): boolean => !unwritten.has(path) && !unsure.has(path);
-  const changes = intent.changes.filter(({ path }) => !unwritten.has(path));
+/** A file's entries, less those among the run's first `historyLength`. */
+export function entriesSince(state: RunState, path: string, historyLength: number): HistoryEntry[] {
+  return state.histories.get(path)?.filter(({ position }) => position >= historyLength) ?? [];
+}
 
-  if (intent.redoes) {
-    addRestored(state, changes);
-    const step = state.redoStack.find(({ number }) => number === intent.redoes?.undo);
-    if (step) markRedone(state, step, intent.redoes.paths.filter(isWritten));
-  } else {
-    const cleared = (intent.cleared ?? []).filter(isWritten);
-    pushUndo(state, { at: intent.at, changes, cleared, partial: unwritten.size > 0 });
-  }
+export function hasUnknownChange({ histories }: RunState, path: string): boolean {
+  const history = histories.get(path) ?? [];
+  return history.some((entry) => entry.type === 'changed' && entry.owner === 'unknown');
 }
 
 export function pushUndo(state: MutableRunState, { at, changes, cleared, partial }: Undo): void {
@@ -62,24 +52,25 @@ function stepToComplete(state: MutableRunState, changes: FileChange[]): UndoStep
   return changes.some(({ path }) => written.has(path)) ? undefined : last;
 }
 
-function newStep(state: MutableRunState, at: number): UndoStep {
+export function newStep(state: MutableRunState, at: number): UndoStep {
   state.undoCount++;
   const step = { number: state.undoCount, at, changes: [], edits: new Map(), partial: false };
   state.redoStack.push(step);
   return step;
 }
 
-function markRedone(state: MutableRunState, step: UndoStep, paths: string[]): void {
+export function markRedone(state: MutableRunState, step: UndoStep, paths: string[]): void {
   const redone = new Set(paths);
   for (const path of redone) {
     const edits = step.edits.get(path);
-    if (edits) state.edits.set(path, [...edits, ...(state.edits.get(path) ?? [])]);
+    // Going back to a turn may have brought some of them back already.
+    if (edits) state.edits.set(path, [...new Set([...edits, ...(state.edits.get(path) ?? [])])]);
     step.edits.delete(path);
   }
   step.changes = step.changes.filter(({ path }) => !redone.has(path));
   if (step.changes.length === 0) state.redoStack.splice(state.redoStack.indexOf(step), 1);
 }
 
-function addRestored(state: MutableRunState, changes: FileChange[]): void {
+export function addRestored(state: MutableRunState, changes: FileChange[]): void {
   for (const change of changes) addToHistory(state, change.path, { type: 'restored', change });
 }

@@ -1,5 +1,16 @@
 export { changedFiles, judgedChanges, netSteps } from './changed-files';
 export { threadOf, withOutputCleared } from './conversation';
 export { editCount, originOf } from './follow-ups';
+export { entriesSince, hasUnknownChange } from './history';
+export {
+  approvedCommandsIn,
+  leftTurns,
+  momentAfter,
+  presentTimeline,
+  presentTurns,
+  reachableMoments,
+  turnsLeftBy,
+  wasVerifiedUndone,
+} from './moments';
 export { applyEvent, initialState, reduce } from './reduce';
 export { costOf, spentSinceResume, weightOf } from './totals';

@@ -13,7 +13,10 @@ import {
   ensureThread,
 } from './conversation';
 import { addFollowUp, dropFollowUp, moveBase } from './follow-ups';
-import { addToHistory, endRestore, popUndo, pushUndo } from './history';
+import { goOn } from './going-back';
+import { addToHistory, popUndo, pushUndo } from './history';
+import { noteMoment, noteMomentBefore } from './moments';
+import { endRestore } from './restoring';
 import { noTotals } from './totals';
 
 export function initialState(started: EventOf<'started'>): MutableRunState {
@@ -30,7 +33,10 @@ export function initialState(started: EventOf<'started'>): MutableRunState {
     revision: started.revision,
     followUps: [],
     timeline: [],
+    left: new Set(),
+    entriesSent: 0,
     turns: [],
+    moments: new Map(),
     actions: new Map(),
     main: emptyThread(),
     subAgents: new Map(),
@@ -43,6 +49,7 @@ export function initialState(started: EventOf<'started'>): MutableRunState {
     approvedPaths: new Map(),
     ignoredBefore: new Map(),
     histories: new Map(),
+    historyLength: 0,
     redoStack: [],
     undoCount: 0,
     comparisons: new Map(),
@@ -64,6 +71,7 @@ export function reduce(journal: readonly [EventOf<'started'>, ...RunEvent[]]): M
 
 /** Changes the state in place, so that an event costs the same however long the run is. */
 export function applyEvent(state: MutableRunState, event: RunEvent): void {
+  noteMomentBefore(state, event);
   switch (event.type) {
     case 'started':
       break;
@@ -104,7 +112,7 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
     case 'request-sent':
       state.totals.modelRequests++;
       ensureThread(state, event.thread).awaitsReply = true;
-      if (event.purpose === 'turn' && event.thread === undefined) state.unread = false;
+      if (event.purpose === 'turn' && event.thread === undefined) markSent(state);
       break;
     case 'request-failed':
     case 'aside-replied':
@@ -114,6 +122,7 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
     case 'replied':
       addUsage(state, event.usage);
       addReply(state, event);
+      if (event.thread === undefined) beginTurn(state);
       break;
     case 'output-cleared':
       clearOutput(ensureThread(state, event.thread), event.items);
@@ -161,7 +170,7 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       for (const key of event.keys) state.evidence.delete(key);
       break;
     case 'waived':
-      for (const id of event.findings) state.waivers.add(id);
+      state.waivers = new Set([...state.waivers, ...event.findings]);
       break;
     case 'opinion-started':
       state.awaitsOpinion = true;
@@ -173,7 +182,7 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       addUsage(state, event.usage);
       break;
     case 'opinion':
-      state.opinions.set(event.opinion.base, event.opinion);
+      state.opinions = new Map(state.opinions).set(event.opinion.base, event.opinion);
       state.awaitsOpinion = false;
       break;
     case 'strength':
@@ -188,6 +197,7 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       if (event.verified) markVerified(state);
       state.timeline.push({ kind: 'stop', stop: event.stop });
       endRequests(state);
+      noteMoment(state);
       break;
     case 'kept':
       addToHistory(state, event.path, { type: 'kept', hunks: event.hunks });
@@ -212,9 +222,19 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
   }
 }
 
+function markSent(state: MutableRunState): void {
+  state.unread = false;
+  state.entriesSent = state.timeline.length;
+}
+
+function beginTurn(state: MutableRunState): void {
+  state.endingTurn = state.totals.turns;
+  goOn(state);
+}
+
 function markVerified(state: MutableRunState): void {
   const { snapshot, environment, undoCount } = state;
-  state.verified = { snapshot, environment, undoCount };
+  state.verified = { snapshot, environment, undoCount, ignored: [...state.ignoredBefore.keys()] };
 }
 
 function addUsage({ totals }: MutableRunState, usage: Usage | undefined): void {

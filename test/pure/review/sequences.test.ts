@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { StoreError } from '../../../src/core/domain/errors';
 import { splitLines } from '../../../src/core/edits/lines';
 import { withoutSaves } from '../../../src/core/evidence/saves';
+import { leftTurns } from '../../../src/core/state';
 import { fuzzing } from '../../support/fuzz';
 import { Killed, MemoryReview } from '../../support/memory-review';
 
@@ -41,6 +42,7 @@ const steps = fc.array(
     step('commandRuns', { edit, users: edit, inEditor: fc.boolean() }, 2),
     step('keep', { target }, 2),
     step('undo', { target, includeKept: fc.boolean(), fault }, 5),
+    step('goBack', { pick: fc.nat(9), fault }, 4),
     step('redo', { fault }, 3),
     step('stash'),
     step('pop'),
@@ -61,6 +63,8 @@ class Player {
   /** Lines of the user's that an undo or a redo has taken off the disk. */
   #taken = new Set();
   #moved = new Set();
+  /** Lines of the user's that the run removed. After an undo, going back can remove them again. */
+  #removedByRun = new Set();
 
   #edited(text = '', { at, remove, add }, author) {
     const [bom = ''] = BOM.exec(text) ?? [];
@@ -168,9 +172,42 @@ class Player {
     assert.deepEqual(new Map([...again.disk, ...again.buffers]), withBuffers);
   }
 
+  async goBack({ pick, fault }) {
+    const { turns, undoCount, main } = this.world.state;
+    if (turns.length === 0) return;
+    const withBuffers = new Map([...this.world.disk, ...this.world.buffers]);
+    const conversation = [...main.items];
+    const turn = turns[pick % turns.length];
+
+    const { result, lost } = await this.#restore(fault, (world) => world.goBack(turn.number));
+
+    for (const line of lost) {
+      const isNamed = !result || result.taken.some(({ owner }) => owner === 'unknown');
+      const mayGo = this.#moved.has(line) || this.#removedByRun.has(line);
+      assert.ok(mayGo || (this.#unknowable.has(line) && isNamed), `${line} is the user's`);
+    }
+    const again = this.world.reopened();
+    if (again.state.undoCount > undoCount) {
+      assert.equal(again.state.main.items.at(-1).callId, turn.actions[0].call.id);
+      await again.redo();
+    }
+    assert.deepEqual(new Map([...again.disk, ...again.buffers]), withBuffers);
+    assert.deepEqual(again.state.main.items, conversation);
+  }
+
   /** A diff can see a line as moved: one hunk removes it, and another adds it. */
   #mayBeTaken(line) {
     return this.#unknowable.has(line) || this.#moved.has(line);
+  }
+
+  noteRemovedLines() {
+    const { state, stored } = this.world;
+    const linesOf = (version) => userLinesIn([stored.get(version?.hash)]);
+    for (const { type, change } of [...state.histories.values()].flat()) {
+      if (type !== 'changed') continue;
+      const after = linesOf(change.after);
+      for (const line of linesOf(change.before)) if (!after.has(line)) this.#removedByRun.add(line);
+    }
   }
 
   async noteMovedLines() {
@@ -217,6 +254,16 @@ class Player {
       for (const line of userLinesIn(world.disk)) seen.add(line);
       for (const path of conflicts) world.write(path, undefined);
     }
+    // Once the run has gone on, the way to what was left is to go back to those turns.
+    for (const { number } of leftTurns(world.state)) {
+      const there = world.reopened();
+      for (const path of [...there.disk.keys(), ...there.buffers.keys()]) {
+        there.save(path);
+        there.write(path, undefined);
+      }
+      await there.goBack(number);
+      for (const line of userLinesIn(there.disk)) seen.add(line);
+    }
     // What a redo took was removed by the run, so the journal names a version that holds it.
     const named = [...world.state.histories.values()]
       .flat()
@@ -229,7 +276,7 @@ class Player {
   }
 }
 
-describe('random sequences of edits, keeps, undos, redos, stashes and kills', function () {
+describe('random sequences of edits, keeps, undos, returns to a turn, redos, stashes and kills', function () {
   this.timeout(0);
 
   it("never put a line of the user's beyond recovery, and redo gives the same bytes", async () => {
@@ -238,11 +285,36 @@ describe('random sequences of edits, keeps, undos, redos, stashes and kills', fu
       for (const step of sequence) {
         await player[step.type](step);
         await player.noteMovedLines();
+        player.noteRemovedLines();
       }
       await player.assertAllCanComeBack();
     });
 
     await fc.assert(property, fuzzing(80));
+  });
+
+  it('going to any turn, in any order, gives its files, and leaves all of them to undo', async () => {
+    const moves = fc.array(fc.oneof(edit, fc.nat(9)), { minLength: 3, maxLength: 14 });
+    const property = fc.asyncProperty(moves, async (sequence) => {
+      const player = new Player();
+      const { world } = player;
+      const afterTurns = [];
+      for (const move of sequence) {
+        if (typeof move === 'object') {
+          player.toolEdits({ edit: move });
+          afterTurns.push(world.files);
+        } else if (afterTurns.length > 0) {
+          const index = move % afterTurns.length;
+          assert.deepEqual((await world.goBack(index + 1)).left, []);
+          assert.deepEqual(world.files, afterTurns[index]);
+        }
+      }
+
+      await world.undo();
+      assert.deepEqual(world.files, BASE);
+    });
+
+    await fc.assert(property, fuzzing(60));
   });
 
   it("undo gives exactly the user's edits, however close they are to the run's", async () => {

@@ -1,4 +1,5 @@
 import type { RunState } from '../../domain/state';
+import { presentTimeline } from '../../state';
 
 export const INSTRUCTIONS = `You give a second opinion. Another agent is carrying out the task below, and you will never see its work. You have a copy of the project from before the change.
 
@@ -24,14 +25,14 @@ export function taskOf({ main, goal, followUps, options }: RunState): string {
 }
 
 /** What the user has added to the present task, by a message or in answer to a question. */
-export function additionsOf({ timeline, followUps }: RunState): string[] {
-  const said = timeline.flatMap((entry) => {
+export function additionsOf(state: RunState): string[] {
+  const said = presentTimeline(state).flatMap((entry) => {
     if (entry.kind === 'message' && entry.from === 'user') return entry.text.trim();
     if (entry.kind !== 'asked' || entry.prompt.kind !== 'question') return [];
     const { prompt, answer } = entry;
     if ('text' in answer) return answer.text;
     return prompt.choices.find(({ id }) => id === answer.choice)?.label ?? [];
   });
-  const followUp = followUps.at(-1);
+  const followUp = state.followUps.at(-1);
   return followUp ? said.slice(said.lastIndexOf(followUp.text) + 1) : said;
 }
