@@ -12,7 +12,7 @@ const CORE_ROWS = [
   ['evidence', 'context'],
   ['kinds'],
   ['workspace', 'runners', 'checks'],
-  ['project'],
+  ['project', 'mcp'],
   ['state', 'policy', 'process', 'journal', 'edits', 'models', 'syntax'],
   ['domain'],
   ['util'],

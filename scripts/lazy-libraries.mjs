@@ -17,6 +17,7 @@ export const LAZY_LIBRARIES = [
         'SdkErrorCode',
         'SdkHttpError',
         'SSEClientTransport',
+        'SseError',
         'StreamableHTTPClientTransport',
       ],
     },

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { PROOF_CHECK } from '../core/domain/checks';
 import { reasoningLevelSchema } from '../core/domain/model';
@@ -48,6 +49,8 @@ export interface Flags extends Partial<RunOptions> {
   followUp?: boolean;
   /** False under --no-config. */
   config?: boolean;
+  /** The files of MCP servers that the usual options name. `mcpConfig` holds the flag's alone. */
+  usualMcpConfig?: string[];
   /** The user's usual options, for a command that goes on with a run's own. */
   usual?: Partial<Flags>;
 }
@@ -64,6 +67,7 @@ export function addConversationFlags(command: Command): void {
   command
     .optionsGroup('While the model works:')
     .option('--allow <command>', 'let it run without asking, in this run (repeatable)', repeated)
+    .option('--mcp-config <file>', 'MCP servers whose tools it may call (repeatable)', repeated)
     .option('--second-opinion', 'a second model writes tests from the task alone')
     .option('--no-second-opinion', 'do without one, whatever the run or your options had')
     .option('--second-model <name>', 'gives that opinion (default: the same model)', nonEmpty);
@@ -142,7 +146,15 @@ export function addCheckFlags(command: Command): void {
         '--kind <kind>',
         'what the change claims to be (default: fix, and for check the first that is proven)',
       ),
-    )
+    );
+  addMeasuringFlags(command);
+  addVerdictFlags(command);
+}
+
+/** How a change is tested. None of these waives anything. */
+export function addMeasuringFlags(command: Command): void {
+  command
+    .optionsGroup('The checks:')
     .option('--test-command <command>', 'default: found in the repository', nonEmpty)
     .option(
       '--build-command <command>',
@@ -163,8 +175,6 @@ export function addCheckFlags(command: Command): void {
     .option('--carry <glob>', 'ignored files that a scratch copy needs (repeatable)', repeated)
     .option('--encoding <name>', 'of files that are not UTF-8 and have no BOM', nonEmpty)
     .option('--fresh', 'reuse no earlier test run')
-    .option('--explain', 'say which source hunks the proving tests need')
-    .option('--explain-seconds <seconds>', 'the time for that (default: 300)', seconds)
     .option('--strength', 'plant faults in the changed lines, and name those that no test notices')
     .option('--no-strength', 'do without that, whatever the run or your options had')
     .option('--min-strength <percent>', 'the share of them that the tests must catch', percentage)
@@ -172,7 +182,13 @@ export function addCheckFlags(command: Command): void {
       '--strength-seconds <seconds>',
       'the time for that (default: two suites, or 60)',
       seconds,
-    )
+    );
+}
+
+function addVerdictFlags(command: Command): void {
+  command
+    .option('--explain', 'say which source hunks the proving tests need')
+    .option('--explain-seconds <seconds>', 'the time for that (default: 300)', seconds)
     .addOption(new Option('--markdown', 'print the evidence for a pull request').conflicts('json'))
     .optionsGroup('Waivers and approvals:')
     .option('--no-proof', `waive ${PROOF_CHECK}`)
@@ -207,6 +223,7 @@ export function optionsOf(flags: Flags): Partial<RunOptions> {
     commandTimeoutSeconds: commandTimeout,
     strengthBudgetSeconds: flags.strengthSeconds,
     extraChecks: check,
+    mcpConfig: flags.mcpConfig?.map((path) => resolve(path)),
     // Without the flag, a resumed run keeps what it had.
     noProof: proof === false ? true : undefined,
     targets: target?.map((name) => withinWorkspace(name, cwd) ?? name),

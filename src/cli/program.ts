@@ -11,6 +11,7 @@ import {
   addCommonFlags,
   addConversationFlags,
   addFollowUpFlag,
+  addMeasuringFlags,
   addMessageFlag,
   addModelFlags,
   addStopHookFlag,
@@ -20,6 +21,7 @@ import {
 } from './flags';
 import { action } from './github/action';
 import { runs, show } from './history-commands';
+import { serveMcp } from './mcp-command';
 import { secondOpinion } from './opinion-command';
 import { ask, check, demo, fix, resume, verify } from './run-commands';
 import { redo, undo } from './undo-commands';
@@ -52,6 +54,8 @@ interface CommandSpec {
   /** Resolves to the exit status. */
   run: (flags: Flags, ...args: string[]) => Promise<number>;
 }
+
+const GROUPS_WITH_USER_OPTIONS = [addCheckFlags, addMeasuringFlags, addModelFlags];
 
 const COMMANDS: CommandSpec[] = [
   {
@@ -90,6 +94,12 @@ const COMMANDS: CommandSpec[] = [
     usage: 'hook <install|uninstall> <agent>',
     description: `have another agent's work judged when it stops: ${AGENT_NAMES.join(', ')}`,
     run: hook,
+  },
+  {
+    usage: 'mcp',
+    description: 'serve check to other agents, as an MCP server on standard input and output',
+    flags: [addBaseFlag, addMeasuringFlags],
+    run: serveMcp,
   },
   { usage: 'action', description: 'check a pull request, as the GitHub Action does', run: action },
   { usage: 'diff [run]', description: "print a run's changes alone, for git apply", run: diff },
@@ -133,7 +143,7 @@ export function buildProgram(onStatus: (status: number) => void): Command {
     const { usage, description, flags = [], run } = spec;
     const command = program.command(usage).description(description);
     addCommonFlags(command);
-    const takesUserOptions = flags.includes(addCheckFlags) || flags.includes(addModelFlags);
+    const takesUserOptions = flags.some((group) => GROUPS_WITH_USER_OPTIONS.includes(group));
     if (takesUserOptions) command.option('--no-config', 'ignore the file of your usual options');
     for (const addFlags of flags) addFlags(command);
     command.action(async () => {
@@ -150,9 +160,10 @@ async function flagsOf(command: Command, { continuesRun }: CommandSpec): Promise
   if (given.config === false) return given;
   const allOptions = command.parent?.commands.flatMap(({ options }) => options) ?? [];
   const fromFile = await readUserOptions(given.cwd, allOptions);
-  const usual: Flags = { ...given, ...withUserOptions(command, fromFile, process.env) };
+  const merged: Flags = { ...given, ...withUserOptions(command, fromFile, process.env) };
+  const usual = { ...merged, mcpConfig: given.mcpConfig, usualMcpConfig: merged.mcpConfig };
   if (!continuesRun) return usual;
   // No run stores these.
-  const { explain, explainSeconds, followUp } = usual;
-  return { ...given, explain, explainSeconds, followUp, usual };
+  const { explain, explainSeconds, followUp, usualMcpConfig } = usual;
+  return { ...given, explain, explainSeconds, followUp, usualMcpConfig, usual };
 }

@@ -16,6 +16,7 @@ import { copyExample } from './example';
 import { EXIT, exitStatusOf } from './exit-status';
 import { decisionsOf, type Flags, optionsOf } from './flags';
 import { cancellation, hostFor } from './host';
+import { serversOf } from './mcp-config';
 import { chooseModel, modelsOf } from './models';
 import { type Reporter, reporterFor } from './reporter';
 import { printLines } from './terminal';
@@ -45,7 +46,8 @@ export async function demo(given: Flags): Promise<number> {
   const hasModel = chooseModel(optionsOf(flags)).model !== undefined;
   if (hasModel) return fix(flags, DEMO_TASK);
   const primary = demoModel();
-  return runTask({ ...flags, model: primary.name, followUp: false }, DEMO_TASK, { primary });
+  const scripted = { ...flags, model: primary.name, followUp: false, usualMcpConfig: undefined };
+  return runTask(scripted, DEMO_TASK, { primary });
 }
 
 async function runTask(
@@ -57,9 +59,10 @@ async function runTask(
   const invocation = invocationOf(flags);
   const { host, signal } = invocation;
   const options = optionsOf(flags);
+  const servers = await serversOf(flags);
   const session = await start(host, { root: flags.cwd, goal, options, signal });
   const decisions = decisionsOf(flags);
-  return converse(invocation, session, { models, signal, fresh: flags.fresh, decisions });
+  return converse(invocation, session, { models, servers, signal, fresh: flags.fresh, decisions });
 }
 
 export async function resume(flags: Flags, runId?: string): Promise<number> {
@@ -77,6 +80,7 @@ export async function resume(flags: Flags, runId?: string): Promise<number> {
     : chooseModel(optionsOf({ ...flags, ...flags.usual }), session.state.options);
   const request = {
     models: modelsOf(choice),
+    servers: await serversOf(flags, session.state.options.mcpConfig),
     signal,
     fresh: flags.fresh,
     message: flags.message,
@@ -101,7 +105,7 @@ async function converse(
     const status = await reportResult(invocation, session, result);
     const message = flags.followUp ? await conversation?.followUp(result, signal) : undefined;
     if (message === undefined) return status;
-    request = { models: first.models, signal, message };
+    request = { models: first.models, servers: first.servers, signal, message };
   }
 }
 

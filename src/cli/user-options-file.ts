@@ -20,11 +20,7 @@ export async function readUserOptions(cwd: string, options: Option[]): Promise<O
   });
   if (!bytes) return {};
 
-  // There a repository, or the model, could choose the endpoint and what is allowed.
-  if (await isInWorkspace(path, cwd)) {
-    printLines([`proofloop: ${path} is inside the workspace, so it is ignored.`], process.stderr);
-    return {};
-  }
+  if (!(await isTrusted(path, cwd))) return {};
   const text = decodeText(bytes);
   if (text === undefined) throw new UsageError(`The options file ${path} is not text.`);
   return parseUserOptions(text, options, path);
@@ -36,8 +32,11 @@ function settingsFolder(): string {
   return named && isAbsolute(named) ? named : join(homedir(), '.config');
 }
 
-async function isInWorkspace(path: string, cwd: string): Promise<boolean> {
+/** In the workspace a repository, or the model, could have written it. Says so, if it is there. */
+export async function isTrusted(path: string, cwd: string): Promise<boolean> {
   const root = await realpath(cwd).catch(() => resolve(cwd));
-  const spellings = [path, await realpath(path)];
-  return spellings.some((spelling) => pathWithin(root, spelling) !== undefined);
+  const spellings = [path, await realpath(path).catch(() => path)];
+  if (spellings.every((spelling) => pathWithin(root, spelling) === undefined)) return true;
+  printLines([`proofloop: ${path} is inside the workspace, so it is ignored.`], process.stderr);
+  return false;
 }

@@ -1,4 +1,6 @@
 // The user's usual options, from a file of their own. The flags themselves check its values.
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
 import type { Command, Option } from 'commander';
 import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod';
@@ -18,14 +20,17 @@ const VARIABLES_THAT_WIN: Record<string, string> = {
   model: 'PROOFLOOP_MODEL',
   baseUrl: 'PROOFLOOP_BASE_URL',
 };
+const HOME = /^~(?=[/\\])/;
 const objectSchema = z.record(z.string(), z.unknown());
+const pathsSchema = z.array(z.string());
 const scalarSchema = z.union([z.string(), z.number()]);
 
 /** `options` are those of all commands. `path` is for messages. */
 export function parseUserOptions(text: string, options: Option[], path: string): OptionValues {
   try {
-    const entries = Object.entries(parseObject(text));
-    return Object.fromEntries(entries.map(([key, value]) => parseEntry(key, value, options)));
+    const { mcpServers, ...flags } = parseObject(text, '{"model": "gpt-5"}');
+    const entries = Object.entries(flags).map(([key, value]) => parseEntry(key, value, options));
+    return withServerFiles(Object.fromEntries(entries), path, mcpServers !== undefined);
   } catch (error) {
     throw new UsageError(`${path}: ${messageOf(error)} Mend the file, or give --no-config.`);
   }
@@ -47,7 +52,8 @@ export function withUserOptions(
   return values;
 }
 
-function parseObject(text: string): OptionValues {
+/** JSON with comments. `example` is for the message. */
+export function parseObject(text: string, example: string): OptionValues {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [fault] = errors;
@@ -56,8 +62,21 @@ function parseObject(text: string): OptionValues {
     throw new Error(`Line ${line} is not valid JSON (${printParseErrorCode(fault.error)}).`);
   }
   const object = objectSchema.safeParse(value === undefined ? {} : value).data;
-  if (!object) throw new Error('It must hold one object, such as {"model": "gpt-5"}.');
+  if (!object) throw new Error(`It must hold one object, such as ${example}.`);
   return object;
+}
+
+/** Paths start at the file of the options, which may hold servers itself. */
+function withServerFiles(values: OptionValues, path: string, holdsServers: boolean): OptionValues {
+  const named = pathsSchema.safeParse(values.mcpConfig).data ?? [];
+  const files = named.map((file) =>
+    resolve(
+      dirname(path),
+      file.replace(HOME, () => homedir()),
+    ),
+  );
+  if (holdsServers) files.push(path);
+  return files.length > 0 ? { ...values, mcpConfig: files } : values;
 }
 
 function parseEntry(key: string, value: unknown, options: Option[]): [string, unknown] {

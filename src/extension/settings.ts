@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { messageOf } from '../core/domain/errors';
 import { reasoningLevelSchema } from '../core/domain/model';
 import { runOptionsSchema } from '../core/domain/options';
 import type { RunOptions } from '../core/domain/options';
-import { PROTOCOL_NAMES } from '../core/session';
+import type { ToolServers } from '../core/domain/tool-servers';
+import { parseServers, PROTOCOL_NAMES } from '../core/session';
 import { Problem, commandButton } from './problems';
 
 const SECTION = 'proofloop';
@@ -103,6 +105,16 @@ export const faultSettings = (folder: vscode.Uri): z.infer<typeof faultSchema> =
   read(faultSchema, folder);
 export const wantsSecondOpinion = (): boolean => read(opinionSchema).secondOpinion;
 export const allowedCommands = (): string[] => read(allowListSchema).allowedCommands;
+
+/** From the user's own settings alone, so that no repository can start a server. */
+export function toolServers(): ToolServers {
+  const written = vscode.workspace.getConfiguration(SECTION).inspect('mcpServers')?.globalValue;
+  try {
+    return { configs: parseServers(written ?? {}) };
+  } catch (error) {
+    throw badSetting('mcpServers', messageOf(error));
+  }
+}
 
 /** `undefined` puts a setting back to its default. */
 export async function saveModelSettings(values: Partial<ModelSettings>): Promise<void> {

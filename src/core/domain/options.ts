@@ -58,6 +58,8 @@ export const runOptionsSchema = z.object({
   approve: z.enum(['ask', 'none', 'all']).default('ask'),
   /** Entries of the allow-list, for this run alone. */
   allow: z.array(z.string()).optional(),
+  /** Recorded so that a host can resume with the same MCP servers. The core is handed the servers. */
+  mcpConfig: z.array(z.string()).optional(),
   askBeforeEdits: z.boolean().default(false),
 
   maxTurns: z.number().positive().default(50),

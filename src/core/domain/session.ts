@@ -18,6 +18,7 @@ import type {
 } from './review';
 import type { RunState } from './state';
 import type { Strength } from './strength';
+import type { ToolServers } from './tool-servers';
 
 export type { NextStep, Report, RunOutcome, RunResult } from './result';
 
@@ -73,6 +74,8 @@ export interface JudgingRequest {
 
 export interface RunRequest extends JudgingRequest {
   models: Models;
+  /** The user's MCP servers. They are started for this request, and ended with it. */
+  servers?: ToolServers;
   message?: string;
   /** The message asks for tests alone. As a follow-up it has the kind `tests`, for this once. */
   strengthens?: boolean;

@@ -6,4 +6,4 @@ export type { RunContext } from './run-context';
 export { storeText, textOf } from './texts';
 export { chooseSandbox } from './sandbox/choose';
 export { executorFor } from './sandbox/executor';
-export { secretsOf, withoutSecrets } from './secrets';
+export { keepSecret, secretsOf, withoutSecrets } from './secrets';

@@ -1,5 +1,6 @@
 import type { Host, Recorder } from '../domain/ports';
 import type { Store } from '../journal';
+import type { OfferedTool, ToolServer } from '../mcp';
 import type { Executor } from '../process';
 import type { Workspace } from '../workspace';
 
@@ -11,6 +12,8 @@ export interface RunContext {
   host: Host;
   /** For commands that the user approved or allowed. All else goes through `executorFor`. */
   executor: Executor;
+  /** The tools of the user's MCP servers, while the model works. */
+  serverTools?: OfferedTool<ToolServer>[];
   /** The editor's unsaved files, less those that no snapshot holds. */
   unsavedFiles(): Promise<string[]>;
 }

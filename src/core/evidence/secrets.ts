@@ -13,6 +13,13 @@ const SECRET_IN_NAME = /(^|_)SECRET_KEY_/i;
  */
 const SHOWN_FIELDS = new Set(['output', 'message', 'text', 'gap']);
 
+const serverSecrets = new Set<string>();
+
+/** For what the configuration of an MCP server holds: from now on, it is blanked as a variable is. */
+export function keepSecret(values: string[]): void {
+  for (const value of values) serverSecrets.add(value);
+}
+
 /** The variables that are named like secrets, less those that only name a file. */
 export function secretVariables(env: NodeJS.ProcessEnv = process.env): Map<string, string> {
   const secrets = new Map<string, string>();
@@ -26,7 +33,7 @@ export function secretVariables(env: NodeJS.ProcessEnv = process.env): Map<strin
 
 /** All that is blanked in what the model is shown. */
 export function secretsOf(host: Host): string[] {
-  return [...(host.secrets?.() ?? []), ...secretVariables().values()];
+  return [...(host.secrets?.() ?? []), ...secretVariables().values(), ...serverSecrets];
 }
 
 /** JSON data with the secrets blanked. It is the same object if it holds none. */

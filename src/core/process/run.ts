@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../domain/errors';
+import { waitAtMost } from '../util/concurrency';
 import { Capture } from './capture';
 import { start, whyNotStarted, type ProcessSpec, type Started } from './start';
 import { stopLeftovers, stopRunning } from './stop';
@@ -117,14 +117,4 @@ function firstExit(child: ChildProcess, timeoutMs: number, signals: AbortSignal[
     for (const signal of signals) signal.addEventListener('abort', cancel);
     if (signals.some(({ aborted }) => aborted)) cancel();
   });
-}
-
-async function waitAtMost(ms: number, event: Promise<unknown>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise((resolve) => {
-    timer = setTimeout(resolve, ms);
-  });
-  // On a busy event loop the timer can fire with output still unread; one more turn reads it.
-  await Promise.race([event, timeout.then(() => nextTurn())]);
-  clearTimeout(timer);
 }

@@ -36,7 +36,10 @@ const CAUSES: Record<string, string> = {
   E2BIG: 'the command is too long',
 };
 
-export async function start(spec: ProcessSpec): Promise<Started> {
+export async function start(
+  spec: ProcessSpec,
+  input: 'ignore' | 'pipe' = 'ignore',
+): Promise<Started> {
   const { cwd, env = {} } = spec;
   const command = withLauncher(spec);
   const isWindows = process.platform === 'win32';
@@ -48,7 +51,7 @@ export async function start(spec: ProcessSpec): Promise<Started> {
   const options: SpawnOptions = {
     cwd,
     env: withVariables(childEnvironment(), env),
-    stdio: ['ignore', pipes?.stdout.writer ?? 'pipe', pipes?.stderr.writer ?? 'pipe'],
+    stdio: [input, pipes?.stdout.writer ?? 'pipe', pipes?.stderr.writer ?? 'pipe'],
     // It leads a new session: one group to signal, and no terminal to prompt on.
     detached: !isWindows,
     windowsHide: true,

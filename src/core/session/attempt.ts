@@ -11,6 +11,7 @@ import { announceFollowUp, beginFollowUp, dropAnsweredFollowUp } from './follow-
 import { mergeOptions, refuseOversizeText } from './options';
 import { prune } from './prune';
 import { resultOf } from './result';
+import { withToolServers } from './tool-servers';
 
 interface Attempt {
   /** Settles what is claimed, while the state still says how the last attempt ended. */
@@ -34,10 +35,12 @@ export function attemptWithModel(run: RunContext, request: RunRequest): Promise<
   }
 
   async function work(earlierOptions: RunOptions): Promise<Stop> {
-    await brief(run, earlierOptions);
-    if (isFollowUp) announceFollowUp(run);
-    sendMessage(run, message);
-    const stop = await runLoop(run, request);
+    const stop = await withToolServers(run, request, async (equipped) => {
+      await brief(equipped, earlierOptions);
+      if (isFollowUp) announceFollowUp(run);
+      sendMessage(run, message);
+      return runLoop(equipped, request);
+    });
     // A finish has just rehashed the files, and the verdict must be for what it saw.
     if (stop.reason !== 'finished' || stop.answered) await observe(run);
     return stop;

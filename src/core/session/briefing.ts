@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   describeProject,
   describeTerms,
@@ -6,8 +7,10 @@ import {
   questionMessage,
   taskMessage,
 } from '../context';
+import type { ToolSpec } from '../domain/model';
 import type { RunOptions } from '../domain/options';
 import type { RunState } from '../domain/state';
+import { partsOfServerTool } from '../domain/tool-servers';
 import type { RunContext } from '../evidence';
 import { kindNamed, kindOf } from '../kinds';
 import { workspaceRules } from '../loop';
@@ -40,6 +43,17 @@ export async function brief(run: RunContext, earlierOptions: RunOptions): Promis
   if (optionsAsTold) tellOfLeftCommands(run);
   if (wasBriefed) await tellWhatChanged(run);
   if (!wasBriefed || hasOtherKind(run.log.state)) await giveInstructions(run);
+  else renewServerTools(run);
+}
+
+/** MCP servers come and go between one attempt and the next. */
+function renewServerTools(run: RunContext): void {
+  const { instructions, tools: known } = run.log.state.main;
+  const tools = toolboxFor(run).specs();
+  const ofServers = (specs: ToolSpec[]): ToolSpec[] =>
+    specs.filter(({ name }) => partsOfServerTool(name));
+  if (isDeepStrictEqual(ofServers(tools), ofServers(known))) return;
+  run.log.record({ type: 'briefed', instructions, tools });
 }
 
 /** The user has set a kind other than the one that the model was instructed in. */

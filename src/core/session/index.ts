@@ -22,6 +22,7 @@ export {
   PROTOCOL_NAMES,
   tryModel,
 } from '../models';
+export { parseServers } from '../mcp';
 export { isSecret, redact } from '../policy';
 export { followIntoWorktree, topOfRepository } from '../workspace';
 export { CHECK_TOOL, mendableChecks, textForAgent } from './agent-check';

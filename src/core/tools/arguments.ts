@@ -16,6 +16,7 @@ const schemas = new WeakMap<Tool, JsonSchema>();
  */
 export function parseArguments(tool: Tool, json: string): unknown {
   const sent = parseObject(tool, json);
+  if (tool.parameters) return withKnownNames(tool, sent);
   const given = Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null));
   const asGiven = tool.input.safeParse(given);
   const issues = asGiven.error?.issues ?? [];
@@ -37,6 +38,18 @@ export function parseArguments(tool: Tool, json: string): unknown {
   );
 }
 
+/** Whoever defined the tool checks the rest, but might drop an unknown argument without a word. */
+function withKnownNames(tool: Tool, sent: Record<string, unknown>): Record<string, unknown> {
+  const { properties = {}, additionalProperties, patternProperties, $ref } = schemaOf(tool);
+  const isOpen = [additionalProperties, patternProperties, $ref].some(Boolean);
+  const unknown = Object.keys(sent).filter((name) => !Object.hasOwn(properties, name));
+  if (isOpen || unknown.length === 0) return sent;
+  throw new Refusal(
+    `Bad arguments for ${tool.name}, so nothing was done. It does not know ${listedNames(unknown, LISTED_NAMES)}.`,
+    usageOf(tool),
+  );
+}
+
 /** The keys that the schema has no place for, at any depth. */
 function unknownNames(value: unknown, schema: unknown, prefix: string): string[] {
   const { properties, items, additionalProperties } = (schema ?? {}) as JsonSchema;
@@ -52,6 +65,7 @@ function unknownNames(value: unknown, schema: unknown, prefix: string): string[]
 }
 
 function schemaOf(tool: Tool): JsonSchema {
+  if (tool.parameters) return tool.parameters;
   const schema = schemas.get(tool) ?? z.toJSONSchema(tool.input, { io: 'input' });
   schemas.set(tool, schema);
   return schema;

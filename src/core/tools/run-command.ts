@@ -2,16 +2,14 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { unknownActions } from '../checks';
 import { sandboxLevelOf } from '../domain/sandbox';
-import { listed } from '../util/wording';
-import { executorFor, measureChanges, type RunContext, startMeasuring } from '../evidence';
-import { withHeartbeat } from '../journal';
+import { executorFor, type RunContext } from '../evidence';
 import { judgeCommand, onlyReads, withoutSecretHunks } from '../policy';
 import { type ProcessResult, readOnlyEnvironment } from '../process';
 import { checkVariables, NO_TASK_CACHE, projectVariables } from '../project';
 import { type Approval, approve } from './approval';
+import { describeChanged, measuredAction, OUTCOME_UNKNOWN } from './measured-action';
 import { defineTool, type ToolContext, type ToolResult } from './tool';
 
-const LISTED_FILES = 20;
 const DURATION = /\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms:? [\d.]+/;
 const TIME_OF_DAY = /\d\d:\d\d:\d\d(\.\d+)?/;
 const TIMES = new RegExp(`${DURATION.source}|${TIME_OF_DAY.source}`, 'g');
@@ -38,60 +36,24 @@ export const runCommand = defineTool({
   effect: 'external',
   timing: 'ordered',
   async run({ command, timeout_s }, context) {
-    const { run, callId, signal } = context;
+    const { run, signal } = context;
     const { log, workspace, host } = run;
     const isCheck = log.state.options.extraChecks.some((check) => check.trim() === command);
     const approval = isCheck ? 'not-needed' : await approvalFor(command, context);
     const risky = approval !== 'not-needed';
     // Models send 0 for "no limit of my own".
     const seconds = Math.min(timeout_s || Infinity, log.state.options.commandTimeoutSeconds);
-    const since = await startMeasuring(run, await workspace.snapshot(), 'command');
-    signal.throwIfAborted();
-
-    log.record({ type: 'observed', snapshot: since.snapshot, unsaved: log.state.unsaved });
-    log.record({
-      type: 'action-started',
-      id: callId,
-      approval,
-      risky,
-      command,
-      snapshot: since.snapshot,
-    });
-    await log.flush();
-    host.onProgress?.({ type: 'activity', text: 'Running a command' });
-    const onOutput = (delta: string): void => host.onProgress?.({ type: 'output', delta });
     // A check runs code that the model can edit, so it is confined as when the harness runs it.
     const asCheck = { kind: 'tests', sandbox: sandboxLevelOf(log.state) } as const;
     const executor = isCheck ? executorFor(run, asCheck) : run.executor;
     const env = isCheck ? await variablesOfCheck(run) : await variablesFor(command, risky, run);
-    const result = await withHeartbeat(run.store.heartbeatPath(log.state.id), () =>
-      executor.run({
-        command,
-        cwd: workspace.root,
-        env,
-        timeoutMs: seconds * 1000,
-        signal,
-        onOutput,
-      }),
-    );
-    const { changes, snapshot, leftovers, movedIn, folders } = await measureChanges(
-      run,
-      since,
-      'command',
-    );
-    if (snapshot !== since.snapshot || leftovers) {
-      log.record({
-        type: 'changed',
-        action: callId,
-        changes,
-        snapshot,
-        leftovers,
-        movedIn,
-        folders,
-      });
-    }
+    const onOutput = (delta: string): void => host.onProgress?.({ type: 'output', delta });
+    const { result, changedPaths } = await measuredAction(context, { approval, command }, () => {
+      host.onProgress?.({ type: 'activity', text: 'Running a command' });
+      const timeoutMs = seconds * 1000;
+      return executor.run({ command, cwd: workspace.root, env, timeoutMs, signal, onOutput });
+    });
 
-    const changedPaths = [...new Set(changes.map(({ path }) => path))];
     const mayWrite = risky || !(isCheck || onlyReads(command));
     return commandResult({ result, seconds, risky, mayWrite, changedPaths });
   },
@@ -155,12 +117,8 @@ export function commandResult({
   const printed = risky ? result.output : withoutSecretHunks(result.output);
 
   const lines = [endingOf(result, seconds)];
-  if (isUnknown) {
-    lines.push(
-      'Whether it took effect is unknown, and only the user can settle that. Do not run it again.',
-    );
-  }
-  if (changedPaths.length > 0) lines.push(`It changed: ${listed(changedPaths, LISTED_FILES)}`);
+  if (isUnknown) lines.push(OUTCOME_UNKNOWN);
+  lines.push(...describeChanged(changedPaths));
   if (printed) lines.push(printed);
   const output = lines.join('\n');
   const repeatKey = repeatKeyOf(output);

@@ -17,7 +17,8 @@ const LEFT_OUT = [
 ] as const;
 
 /** The tool as the model is told it. */
-export function specOf({ name, description, input }: Tool): ToolSpec {
+export function specOf({ name, description, input, parameters: given }: Tool): ToolSpec {
+  if (given) return { name, description, parameters: given };
   const parameters = z.toJSONSchema(input, {
     io: 'input',
     // This visits schemas alone, so a parameter that is named like a keyword stays.

@@ -57,6 +57,8 @@ export interface Tool<Input = unknown> {
   name: string;
   description: string;
   input: z.ZodType<Input>;
+  /** For a tool that is not ours: its JSON Schema. Arguments reach such a tool as they were sent. */
+  parameters?: Record<string, unknown>;
   effect: Effect;
   timing: Timing;
   /** False if a fresh call is no progress beside other calls that repeat. True by default. */

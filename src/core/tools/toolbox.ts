@@ -14,6 +14,7 @@ import { runCommand } from './run-command';
 import { runSandboxed } from './run-sandboxed';
 import { runTestsTool } from './run-tests';
 import { search } from './search';
+import { serverTool } from './server-tool';
 import { specOf } from './spec';
 import type { Timing, Tool, ToolContext } from './tool';
 import { updateNotes } from './update-notes';
@@ -69,7 +70,8 @@ export class Toolbox {
 }
 
 export function toolboxFor(run: RunContext): Toolbox {
-  const toolbox = new Toolbox(builtInTools().filter((tool) => tool.isOffered?.(run) ?? true));
+  const own = builtInTools().filter((tool) => tool.isOffered?.(run) ?? true);
+  const toolbox = new Toolbox([...own, ...(run.serverTools ?? []).map(serverTool)]);
   return run.log.state.mode === 'ask' ? toolbox.forQuestion() : toolbox;
 }
 

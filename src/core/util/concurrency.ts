@@ -49,3 +49,13 @@ export class Queue {
     return result;
   }
 }
+
+export async function waitAtMost(ms: number, event: Promise<unknown>): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const timeout = new Promise((resolve) => {
+    // On a busy event loop the timer can fire with output still unread; one more turn reads it.
+    timer = setTimeout(() => setImmediate(resolve), ms);
+  });
+  await Promise.race([event, timeout]);
+  clearTimeout(timer);
+}

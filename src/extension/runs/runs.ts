@@ -20,7 +20,7 @@ import type { Reverification } from '../panel/actions';
 import { FIX_TASK, Problem, SHOW_PANEL, commandButton } from '../problems';
 import { confirmUndo } from '../review/confirm';
 import { unneededNotice } from '../review/notices';
-import { checkOptions, runOptions, wantsSecondOpinion } from '../settings';
+import { checkOptions, runOptions, toolServers, wantsSecondOpinion } from '../settings';
 import type { Draft, Task } from '../tasks/task';
 import type { Background } from './background';
 import type { CurrentRun } from './current-run';
@@ -60,6 +60,7 @@ export class Runs {
     const { currentRun, models } = this.parts;
     currentRun.requireFree();
     const options = { ...runOptions(folder.uri), ...terms };
+    const servers = toolServers();
     const chosen = await models.forRun(folder);
 
     return new Promise((resolve) => {
@@ -73,7 +74,7 @@ export class Runs {
         };
         const session = await this.begin(folder, (host) => start(host, request));
         resolve(true);
-        return session.run({ models: chosen.models, signal });
+        return session.run({ models: chosen.models, servers, signal });
       })
         .catch(this.parts.showError)
         .finally(() => resolve(false));
@@ -90,11 +91,13 @@ export class Runs {
       );
     }
     const options = runOptions(folder.uri);
+    const servers = toolServers();
     const chosen = await this.parts.models.forRun(folder);
     this.judge('run', (signal) =>
       session.run({
         ...request,
         models: chosen.models,
+        servers,
         signal,
         options: { ...options, ...chosen.recorded, ...added },
       }),

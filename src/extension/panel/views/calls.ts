@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { FilePatch } from '../../../core/domain/files';
 import type { ToolCall } from '../../../core/domain/model';
 import type { Action } from '../../../core/domain/state';
+import { partsOfServerTool } from '../../../core/domain/tool-servers';
 import type { CallView, Reply } from '../../../protocol';
 import { argumentsOf } from '../../tool-arguments';
 import { oneLine } from '../../wording';
@@ -38,7 +39,7 @@ const ABANDONED: Partial<Record<Action['status'], CallView['status']>> = {
 };
 
 export function callView({ call, status, changes }: Action, isLive: boolean): CallView {
-  const [verb, argument] = WORDING.get(call.name) ?? [oneLine(call.name, 60)];
+  const [verb, argument] = WORDING.get(call.name) ?? [verbOf(call.name)];
   const subject = subjects.get(call) ?? subjectOf(call, argument);
   subjects.set(call, subject);
   const patched =
@@ -56,7 +57,7 @@ export function callDetail(action: Action, patches: FilePatch[]): Reply<'call'> 
   const { call, result } = action;
   const hasChanges = patches.length > 0;
   // The diff of an edit says all that its arguments do.
-  const isEdit = hasChanges && call.name !== 'run_command';
+  const isEdit = hasChanges && call.name !== 'run_command' && !partsOfServerTool(call.name);
   return {
     arguments: isEdit ? [] : argumentViews(call),
     output: result && clip(result.output),
@@ -79,6 +80,11 @@ function fileReadBy({ call, result }: Action): Reply<'call'>['file'] {
   if (!result?.read) return undefined;
   const line = z.number().safeParse(argumentsOf(call)?.start_line).data;
   return { path: result.read.path, line };
+}
+
+function verbOf(name: string): string {
+  const parts = partsOfServerTool(name);
+  return oneLine(parts ? `Call ${parts.tool} on ${parts.server}` : name, 80);
 }
 
 function subjectOf(call: ToolCall, argument: string | undefined): string {
