@@ -27,19 +27,25 @@ const TITLE_CHARACTERS = 60;
 const STRENGTHEN = { title: 'Strengthen the tests', command: 'proofloop.strengthen' };
 const ANSWER = { title: 'Answer in the proofloop panel', command: 'proofloop.showPanel' };
 
-function fixesOf(finding: PlacedFinding): vscode.Command[] {
-  const about = oneLine(finding.text, TITLE_CHARACTERS);
-  const mend = { title: `Mend: ${about}`, command: MEND_FINDING_COMMAND, arguments: [finding] };
-  const waive = { title: `Waive: ${about}`, command: WAIVE_FINDING_COMMAND, arguments: [finding] };
-  return finding.remedy ? [mend, waive] : [waive];
+/** Where a line has several findings, each fix says which it means. */
+function fixesOf(finding: PlacedFinding, all: PlacedFinding[]): vscode.Command[] {
+  const onItsLine = all.filter(({ file, line }) => file === finding.file && line === finding.line);
+  const which = onItsLine.length > 1 ? `: ${oneLine(finding.text, TITLE_CHARACTERS)}` : '';
+  const fix = (title: string, command: string): vscode.Command => ({
+    title: title + which,
+    command,
+    arguments: [finding],
+  });
+  const waive = fix('Waive this finding', WAIVE_FINDING_COMMAND);
+  return finding.remedy ? [fix('Mend with proofloop', MEND_FINDING_COMMAND), waive] : [waive];
 }
 
 function doubtsIn(result: RunResult): Doubt[] {
-  const findings = placedFindings(result).map((finding) => ({
+  const findings = placedFindings(result).map((finding, _index, all) => ({
     ...finding,
     severity: vscode.DiagnosticSeverity.Warning,
     topic: finding.check,
-    fixes: fixesOf(finding),
+    fixes: fixesOf(finding, all),
   }));
   const spots = (result.strength ? weakSpots(result.strength) : []).map((spot) => ({
     ...spot,

@@ -33,7 +33,7 @@ export class History extends Owner {
     super();
     this.own(currentRun.onDidChange(this.remembering.request));
     this.own(review.onDidChange(this.remembering.request));
-    this.own(vscode.workspace.onDidChangeWorkspaceFolders(({ removed }) => this.leave(removed)));
+    this.own(vscode.workspace.onDidChangeWorkspaceFolders(() => this.leaveClosedFolder()));
   }
 
   /** Newest first, of every folder. */
@@ -98,9 +98,9 @@ export class History extends Owner {
     ]);
   }
 
-  private async leave(removed: readonly vscode.WorkspaceFolder[]): Promise<void> {
-    const shownFolder = this.currentRun.shown?.folder.uri.toString();
-    if (!removed.some(({ uri }) => uri.toString() === shownFolder)) return;
+  private async leaveClosedFolder(): Promise<void> {
+    const { shown } = this.currentRun;
+    if (!shown || vscode.workspace.getWorkspaceFolder(shown.folder.uri)) return;
     await this.currentRun.stop();
     this.currentRun.show(undefined);
   }

@@ -5,6 +5,9 @@ import type { Folder } from '../folders';
 import { oneLine, withoutIcons } from '../wording';
 import { lineOf } from './listed-tests';
 
+const OUTPUT =
+  'proofloop lists only the tests that fail, and those that prove the change. Its panel has the verdict and the whole output.\r\n';
+
 function startOf(line: number): vscode.Range {
   const index = Math.max(0, line - 1);
   return new vscode.Range(index, 0, index, 0);
@@ -82,6 +85,7 @@ export class TestList implements vscode.Disposable {
   private report(): void {
     const request = new vscode.TestRunRequest(undefined, undefined, undefined, false, true);
     const run = this.controller.createTestRun(request, 'proofloop', false);
+    run.appendOutput(OUTPUT);
     for (const [item, test] of this.tests) {
       if (test.status === 'passed') run.passed(item);
       else run.failed(item, messageOf(this.folder, item, test));

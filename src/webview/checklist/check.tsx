@@ -77,6 +77,12 @@ interface FindingProps {
   busy: boolean;
 }
 
+/** The link says the place, with which some summaries begin. */
+function afterLink({ summary, location }: FindingProps['finding']): string {
+  const place = location ? `\`${location.file}:${location.line}\` ` : '';
+  return summary.startsWith(place) ? summary.slice(place.length) : summary;
+}
+
 function Finding({ finding, busy }: FindingProps): VNode {
   const { id, summary, files, location, waived } = finding;
   return (
@@ -87,7 +93,7 @@ function Finding({ finding, busy }: FindingProps): VNode {
             <FileLink path={location.file} line={location.line} />{' '}
           </>
         )}
-        <Sentence text={summary} />
+        <Sentence text={afterLink(finding)} />
       </p>
       <div class="buttons">
         {waived ? (
