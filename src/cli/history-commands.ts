@@ -28,9 +28,9 @@ function listingRow(listing: RunListing): string {
   return [id, endingOf(listing).padEnd(23), length.padEnd(8), oneLine(goal, 100)].join('  ');
 }
 
-function endingOf({ outcome, headline, stopReason }: RunListing): string {
+function endingOf({ outcome, headline, stopReason, isLive }: RunListing): string {
   if (stopReason === 'finished' || outcome === 'unreadable') return headline;
-  return stopReason ?? 'live, or cut off';
+  return stopReason ?? (isLive ? 'live' : 'cut off');
 }
 
 export async function show(flags: Flags, runId?: string): Promise<number> {

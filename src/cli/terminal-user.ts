@@ -69,8 +69,11 @@ function idsMeantBy(word: string): string[] {
   return [];
 }
 
-function promptText({ title, detail, command, patches = [], choices, textHint }: Prompt): string[] {
-  const lines = ['', style.bold(title), detail];
+function promptText(prompt: Prompt): string[] {
+  const { title, detail, modelSays, command, patches = [], choices, textHint } = prompt;
+  const lines = ['', style.bold(title)];
+  if (detail) lines.push(detail);
+  if (modelSays) lines.push(`The model says: ${modelSays}`);
   if (command !== undefined) lines.push(...indented(command, '  $ '));
   const patchLines = patches.flatMap(({ patch }) => colouredPatch(patch, style));
   for (const line of patchLines) lines.push(`  ${line}`);

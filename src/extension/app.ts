@@ -1,5 +1,6 @@
 // Builds the extension's parts, on first use.
 import * as vscode from 'vscode';
+import { Interruption } from '../core/domain/errors';
 import type { Host } from '../core/domain/ports';
 import { CheckTool } from './check-tool';
 import { type CommandParts, commandsOf, panelActionsOf } from './commands';
@@ -25,14 +26,18 @@ import { Buffers } from './runs/buffers';
 import { Freshness } from './runs/freshness';
 import { History } from './runs/history';
 import { createHost } from './runs/host';
+import { LiveElsewhere } from './runs/live-elsewhere';
 import { Runs } from './runs/runs';
 import { Saves } from './runs/saves';
+import { StandingDecisions } from './runs/standing';
 import { CurrentRun } from './runs/current-run';
 import { wantsSecondOpinion } from './settings';
 import { StatusBar } from './status-bar';
 import { exampleOffer, showExample } from './tasks/example';
 import { Starter } from './tasks/starter';
 import { TestingView } from './testing/testing-view';
+
+const WINDOW_CLOSED = 'Its window was closed or reloaded. The changes are still in place.';
 
 export class App extends Owner implements CommandParts {
   readonly assets: vscode.Uri;
@@ -48,6 +53,7 @@ export class App extends Owner implements CommandParts {
   readonly starter: Starter;
   readonly review: Review;
   readonly history: History;
+  readonly standing: StandingDecisions;
   readonly versions: Versions;
   readonly decisions: Decisions;
   readonly reviewCommands: ReviewCommands;
@@ -85,6 +91,7 @@ export class App extends Owner implements CommandParts {
     this.own(review.onDidChange(() => this.panel.setReview(review.saved)));
     const removed = this.own(new RemovedLines(review));
     this.history = this.own(new History(currentRun, review, hostFor, context.workspaceState));
+    this.standing = new StandingDecisions(currentRun, hostFor);
     this.versions = this.own(new Versions(currentRun, review, versionChanged));
     this.decisions = new Decisions(currentRun, review);
     this.reviewCommands = new ReviewCommands({
@@ -101,6 +108,7 @@ export class App extends Owner implements CommandParts {
     this.own(new Decorations(review));
     this.own(new WeakLines(currentRun, vscode.Uri.joinPath(context.extensionUri, 'media')));
     this.own(new Lenses(currentRun, review, removed));
+    this.own(new LiveElsewhere(currentRun, review, this.log));
     this.own(new StatusBar(currentRun));
     this.own(new ContextKeys(currentRun, review));
     this.own(
@@ -131,14 +139,14 @@ export class App extends Owner implements CommandParts {
     this.showSettings();
     const wasLive = await this.history.restore().catch((error: unknown) => this.log.error(error));
     await this.review.update().catch((error: unknown) => this.log.error(error));
-    if (wasLive) this.runs.offerResume().catch(this.showError);
+    if (wasLive) this.panel.reveal().catch(this.showError);
     else if (!this.currentRun.shown) showExample(this.panel).catch(this.showError);
   }
 
   /** Stops a live run, so that no test process outlives the window. */
   async shutDown(): Promise<void> {
     this.history.dispose();
-    await this.currentRun.stop();
+    await this.currentRun.stop(new Interruption(WINDOW_CLOSED));
     this.dispose();
   }
 

@@ -17,6 +17,7 @@ import type { Review } from './review/review';
 import type { Background } from './runs/background';
 import type { History } from './runs/history';
 import type { Runs } from './runs/runs';
+import type { StandingDecisions } from './runs/standing';
 import type { CurrentRun } from './runs/current-run';
 import { modelSettings } from './settings';
 import { openExample } from './tasks/example';
@@ -39,6 +40,7 @@ export interface CommandParts {
   background: Background;
   starter: Starter;
   history: History;
+  standing: StandingDecisions;
   review: Review;
   decisions: Decisions;
   reviewCommands: ReviewCommands;
@@ -75,6 +77,8 @@ export function commandsOf(app: CommandParts): Commands {
     showPanel: () => app.panel.reveal({ focus: true }),
     newTask: () => app.panel.open('new-task'),
     showRuns: () => app.panel.open('history'),
+    showAllowed: () => app.panel.open('allowed'),
+    changeTestCommand: () => app.runs.changeTestCommand(),
 
     nextHunk: () => app.reviewCommands.go('next'),
     previousHunk: () => app.reviewCommands.go('previous'),
@@ -145,12 +149,10 @@ export function panelActionsOf(app: CommandParts): PanelActions {
       app.currentRun.shown ? app.runs.verifyAgain(request) : verifyUncommitted(app.runs),
     ),
     verifySince: guarded(() => verifySince(app.runs, app.currentRun)),
-    nameTestCommand: guarded(async () =>
-      vscode.commands.executeCommand(
-        'workbench.action.openWorkspaceSettings',
-        'proofloop.testCommand',
-      ),
-    ),
+    nameTestCommand: guarded(() => app.runs.changeTestCommand()),
+    withdrawWaiver: guarded((id) => app.standing.withdrawWaiver(id)),
+    listDecisions: () => app.standing.list(),
+    removeDecision: (decision) => app.standing.remove(decision).then(() => true, notBegun),
     fixTest: guarded((test) =>
       app.starter.fixFrom(() => fromFailingTest(app.currentRun.requireShown().folder, test)),
     ),

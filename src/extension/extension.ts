@@ -1,13 +1,22 @@
 // The entry point. It registers stand-ins, and loads the app only when one of them is used.
 import * as vscode from 'vscode';
 import type { App } from './app';
-import { CHECK_TOOL_NAME, INTERNAL_COMMANDS, UNFINISHED_KEY, VERSION_SCHEME } from './names';
+import {
+  ACTIVE_AT_KEY,
+  CHECK_TOOL_NAME,
+  INTERNAL_COMMANDS,
+  UNFINISHED_KEY,
+  VERSION_SCHEME,
+} from './names';
 import { isExample } from './tasks/is-example';
 import { quickFixes } from './tasks/quick-fixes';
 
 interface Manifest {
   contributes: { commands: { command: string }[] };
 }
+
+/** A reload brings back the verdict of this working day. An older one waits until it is asked for. */
+const RECENT_MS = 12 * 3_600_000;
 
 let loading: Promise<App> | undefined;
 
@@ -50,6 +59,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
 async function hasSomethingToShow({ workspaceState }: vscode.ExtensionContext): Promise<boolean> {
   if (workspaceState.get(UNFINISHED_KEY)) return true;
+  if (Date.now() - workspaceState.get(ACTIVE_AT_KEY, 0) < RECENT_MS) return true;
   const first = vscode.workspace.workspaceFolders?.[0];
   return first !== undefined && isExample(first.uri);
 }

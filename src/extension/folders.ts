@@ -45,6 +45,10 @@ export function foldersOnDisk(): vscode.WorkspaceFolder[] {
   return folders.filter(({ uri }) => uri.scheme === 'file');
 }
 
+export function openFolders(): Promise<Folder[]> {
+  return Promise.all(foldersOnDisk().map((folder) => Folder.of(folder)));
+}
+
 export function requireTrust(): void {
   if (vscode.workspace.isTrusted) return;
   const message = "proofloop runs this project's tests, so it needs a trusted workspace.";

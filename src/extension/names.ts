@@ -19,3 +19,5 @@ export const INTERNAL_COMMANDS = [
 ];
 /** In workspace state: a run is live or awaits review, so a new window must show it unasked. */
 export const UNFINISHED_KEY = 'unfinished';
+/** In workspace state: when work on the run on show last began. */
+export const ACTIVE_AT_KEY = 'activeAt';

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { isMet } from '../core/domain/checks';
 import type { RunResult } from '../core/domain/session';
+import type { RunState } from '../core/domain/state';
 import { STATUS_WORDS } from '../protocol';
 import { Coalesced, Owner } from './lifetime';
 import type { CurrentRun } from './runs/current-run';
@@ -30,11 +31,11 @@ function progressText({ operation }: CurrentRun, result: RunResult | undefined):
   return `${activity} · ${met}/${result.checks.length} checks`;
 }
 
-function verdictLook(result: RunResult): Look {
+function verdictLook(result: RunResult, { stop }: RunState): Look {
   const text = result.label.charAt(0).toUpperCase() + result.label.slice(1);
   const canResume = result.nextSteps.some(({ type }) => type === 'resume');
   if (result.verdict === 'verified') return { icon: 'pass-filled', text, command: 'showPanel' };
-  if (canResume && !result.stopReason) {
+  if (canResume && (!stop || stop.interrupted)) {
     return { icon: 'debug-pause', text: 'Interrupted', command: 'resume', warning: true };
   }
   if (result.outcome === 'answered') return { icon: 'comment', text, command: 'showPanel' };
@@ -58,7 +59,11 @@ function lookOf(currentRun: CurrentRun, result: RunResult | undefined): Look | u
   if (currentRun.isBusy) {
     return { icon: 'loading~spin', text: progressText(currentRun, result), command: 'stop' };
   }
-  return result && verdictLook(result);
+  const session = currentRun.shown?.session;
+  if (session?.isLiveElsewhere) {
+    return { icon: 'loading~spin', text: 'Running elsewhere', command: 'showPanel' };
+  }
+  return session && result && verdictLook(result, session.state);
 }
 
 /** Progress while something runs, and afterwards the verdict. */
@@ -66,6 +71,8 @@ export class StatusBar extends Owner {
   private readonly item = this.own(
     vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left),
   );
+
+  private drawn = '';
 
   constructor(private readonly currentRun: CurrentRun) {
     super();
@@ -78,12 +85,16 @@ export class StatusBar extends Owner {
     const { item, currentRun } = this;
     const result = currentRun.shown?.session.result();
     const look = lookOf(currentRun, result);
-    if (!look) return item.hide();
-
     const folder = currentRun.shown?.folder.label;
-    const text = folder ? `${look.text} (${folder})` : look.text;
     const checks =
       result?.checks.map(({ title, status }) => `${title}: ${STATUS_WORDS[status]}`) ?? [];
+    // The editor draws the item anew for each assignment, changed or not.
+    const contents = JSON.stringify([look, folder, checks]);
+    if (contents === this.drawn) return;
+    this.drawn = contents;
+    if (!look) return item.hide();
+
+    const text = folder ? `${look.text} (${folder})` : look.text;
     item.text = `$(${look.icon}) ${withoutIcons(text)}`;
     item.command = `proofloop.${look.command}`;
     item.tooltip = [`proofloop: ${text}`, ...checks, CLICKS[look.command]].join('\n');

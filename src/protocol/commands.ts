@@ -20,6 +20,7 @@ const plainActionSchema = z.enum([
   'verifyAfresh',
   'verifySince',
   'nameTestCommand',
+  'requireProof',
   'review',
   'redo',
   'explain',
@@ -43,6 +44,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   /** With no `from`, the window follows the timeline's end. */
   z.object({ type: z.literal('move-window'), from: z.number().int().nonnegative().optional() }),
   z.object({ type: z.literal('waive'), finding: z.string() }),
+  z.object({ type: z.literal('unwaive'), finding: z.string() }),
   z.object({ type: z.literal('settle'), outcome: z.enum(['done', 'failed']) }),
   z.object({ type: z.literal('set-kind'), kind: kindNameSchema }),
   z.object({ type: z.literal('fix-test'), test: testRefSchema }),

@@ -12,7 +12,7 @@ export const intentSchema = z.discriminatedUnion('type', [
 ]);
 export type Intent = z.infer<typeof intentSchema>;
 
-const pageSchema = z.enum(['run', 'history', 'new-task']);
+const pageSchema = z.enum(['run', 'history', 'allowed', 'new-task']);
 export type PageName = z.infer<typeof pageSchema>;
 
 const updateSchema = z.object({

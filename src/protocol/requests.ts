@@ -1,7 +1,7 @@
 // What the page asks the host for, and waits for: detail that is drawn only once its row is opened.
 import * as z from 'zod';
 import { kindNameSchema } from '../core/domain/options';
-import { patchSchema, sampleOf, testSchema, verdictSchema } from './views';
+import { decisionSchema, patchSchema, sampleOf, testSchema, verdictSchema } from './views';
 
 export const requestSchema = z.discriminatedUnion('kind', [
   z.object({
@@ -16,6 +16,8 @@ export const requestSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('say'), text: z.string() }),
   z.object({ kind: z.literal('runs') }),
   z.object({ kind: z.literal('open-run'), id: z.string() }),
+  z.object({ kind: z.literal('decisions') }),
+  z.object({ kind: z.literal('remove-decision'), decision: decisionSchema }),
   z.object({ kind: z.literal('call'), id: z.string() }),
   z.object({ kind: z.literal('evidence'), check: z.string(), index: z.number() }),
   z.object({ kind: z.literal('turn'), number: z.number() }),
@@ -42,7 +44,12 @@ const replies = {
   ),
   /** Comes after the run itself. */
   'open-run': z.null(),
+  decisions: z.array(decisionSchema),
+  /** Whether it is gone. */
+  'remove-decision': z.boolean(),
   call: z.object({
+    /** For a proposal to finish, in the place of its arguments and its output. */
+    proposal: z.object({ modelSays: z.string(), answer: z.string() }).optional(),
     arguments: z.array(labelledText),
     output: z.string().optional(),
     patches: sampleOf(patchSchema),

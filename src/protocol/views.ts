@@ -1,8 +1,10 @@
 // What the panel draws. The host has worded and bounded all of it, so the page decides nothing.
 import * as z from 'zod';
 import { notesSchema, runModeSchema } from '../core/domain/events';
+import { hunkLabelSchema, specialCaseHintSchema } from '../core/domain/explanation';
 import { kindNameSchema } from '../core/domain/options';
 import { promptSchema } from '../core/domain/prompts';
+import { standingDecisionSchema } from '../core/domain/standing';
 import { testResultSchema } from '../core/domain/tests';
 import { commandSchema } from './commands';
 
@@ -143,7 +145,6 @@ const changesSchema = z.object({
 });
 export type ChangesView = z.infer<typeof changesSchema>;
 
-const hunkLabelSchema = z.enum(['needed', 'needed-to-build', 'not-needed', 'not-examined']);
 const labelsSchema = z.object({
   state: z.enum(['offered', 'running', 'current', 'stale']),
   /** Changes that were only verified are the user's own, and are never undone. */
@@ -158,9 +159,7 @@ const labelsSchema = z.object({
       note: z.string().optional(),
     }),
   ),
-  hints: z.array(
-    z.object({ file: z.string(), line: z.number(), literal: z.string(), testFile: z.string() }),
-  ),
+  hints: z.array(specialCaseHintSchema),
 });
 export type LabelsView = z.infer<typeof labelsSchema>;
 
@@ -172,6 +171,13 @@ const cardSchema = promptSchema
   .omit({ patches: true })
   .extend({ id: z.number(), patches: sampleOf(patchSchema) });
 export type CardView = z.infer<typeof cardSchema>;
+
+/** `folder` names the one at `root`, where the workspace has several. */
+export const decisionSchema = standingDecisionSchema.extend({
+  root: z.string(),
+  folder: z.string().optional(),
+});
+export type DecisionView = z.infer<typeof decisionSchema>;
 
 const errorSchema = z.object({ id: z.number(), message: z.string(), buttons: z.array(z.string()) });
 export type ErrorView = z.infer<typeof errorSchema>;

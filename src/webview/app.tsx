@@ -9,6 +9,7 @@ import { ErrorCard } from './dock/error-card';
 import type { ComposerMode } from './dock/modes';
 import { useFocusKeeping } from './focus';
 import { connect } from './host';
+import { Allowed } from './pages/allowed';
 import { History } from './pages/history';
 import { TurnPage } from './pages/turn';
 import { Welcome } from './pages/welcome';
@@ -25,7 +26,7 @@ export function App(): VNode | null {
   const { parts, page } = state;
   const mode = composerMode(parts, page);
   return (
-    <main>
+    <main class={parts.card || parts.errors.length > 0 ? 'asking' : undefined}>
       <Content state={state} go={go} />
       <div class="dock">
         {parts.errors.map((error) => (
@@ -54,7 +55,12 @@ function Content({ state, go }: { state: PanelState; go: (page: Page) => void })
   const { page, parts } = state;
   const { run } = parts;
   const back = (): void => go({ name: 'run' });
-  if (page.name === 'history') return <History current={run?.id} back={back} />;
+  if (page.name === 'history') {
+    return <History current={run?.id} version={String(parts.operation)} back={back} />;
+  }
+  if (page.name === 'allowed') {
+    return <Allowed version={`${parts.operation} ${parts.window.total}`} back={back} />;
+  }
   if (!run || page.name === 'new-task') {
     return (
       <Welcome
@@ -81,7 +87,7 @@ function Content({ state, go }: { state: PanelState; go: (page: Page) => void })
 }
 
 function composerMode({ run, operation, card }: Parts, page: Page): ComposerMode | undefined {
-  if (page.name === 'history' || page.name === 'turn') return undefined;
+  if (page.name !== 'run' && page.name !== 'new-task') return undefined;
   if (card?.textHint !== undefined && card.kind !== 'test-command') return 'steer';
   const isForNewTask = !run || run.mode === 'check' || page.name === 'new-task';
   if (!isBusy(operation)) return isForNewTask ? 'start' : followUpMode(run);

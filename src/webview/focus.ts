@@ -11,6 +11,10 @@ function focusFirst(selectors: string[]): void {
   }
 }
 
+export function focusPage(): void {
+  focusFirst(FALLBACKS);
+}
+
 export function focusCard(): void {
   focusFirst([CARD]);
 }

@@ -1,6 +1,7 @@
 // How responsive the editor stays through a long run with a scripted model. Alone: npx tsx test/bench/panel.ts
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { openWorkbench, stopEditor } from '../e2e/support/editor';
 import { eventually } from '../e2e/support/workbench';
 import { tempFolder, tempRepo } from '../support/folders';
@@ -17,6 +18,7 @@ import {
 import { say, startScriptedModel } from '../support/scripted-model';
 
 const TURNS = 500;
+const TURNS_A_SECOND = 5;
 const LOG_LINES = 100_000;
 const TARGET_MS = 100;
 const RUN_TIMEOUT_MS = 10 * 60_000;
@@ -68,7 +70,17 @@ function script() {
     say(`Step ${index + 1}: **reading on** in \`notes.txt\`.\n\n- one line\n- at a time`),
     read('notes.txt', { start_line: index + 1, end_line: index + 1 }),
   ]);
-  return [...reading, [read(SOURCE_PATH), fix], runTests, done];
+  return paced([...reading, [read(SOURCE_PATH), fix], runTests, done]);
+}
+
+/** Holds each reply back until it is due, counted from the one before. */
+function paced(replies) {
+  let due = 0;
+  return replies.map((reply) => async () => {
+    due = Math.max(performance.now(), due + 1000 / TURNS_A_SECOND);
+    await sleep(Math.max(0, due - performance.now()));
+    return reply;
+  });
 }
 
 /** Watches the log as it streams, then pages back through the turns and opens the evidence. */
@@ -86,6 +98,7 @@ async function useThePanel({ panel }) {
     await panel.locator('.paging button').first().click();
     await panel.locator(`[data-turn="${turn}"]`).waitFor();
   }
+  await panel.getByRole('button', { name: /checks met/ }).click();
   const row = panel.locator('[data-check="tests-pass"]');
   for (const name of [/^Tests pass/, /^Whole suite/, /^Output/])
     await row.getByRole('button', { name }).click();
@@ -135,7 +148,7 @@ export async function panelBenchmark(): Promise<
     );
     return [
       {
-        name: 'Longest frame, 500 turns and a 100,000-line log',
+        name: 'Longest frame, 500 turns at five a second and a 100,000-line log',
         value: Math.round(longestFrame),
         unit: 'ms',
         target: TARGET_MS,

@@ -149,15 +149,29 @@ describeInEditor('a first fix', () => {
         await bench.reload();
         await bench.lens('Keep').waitFor();
         model.play([done]);
-        await bench
-          .notification('The run stopped when its window closed')
-          .getByRole('button', { name: 'Resume' })
-          .click();
+        await bench.statusIs('Interrupted');
+        await bench.reportSays(/^InterruptedIts window was closed or reloaded/);
+        await bench.button('Resume').click();
 
         await bench.statusIs('Verified');
         assert.equal(onDisk(SOURCE_PATH), FIXED_SOURCE);
       },
     );
+
+    await step('has its labels after a reload, and its verdict with nothing open', async () => {
+      await bench.lens('Needed by').waitFor();
+      await bench.button(/^Tests catch/).waitFor();
+      await bench.reload();
+      await bench.lens('Needed by').waitFor();
+
+      await bench.command('Agent: Keep all changes');
+      await bench.lens('Keep').waitFor({ state: 'detached' });
+      await bench.command('View: Close All Editors');
+      await bench.command('View: Show Explorer');
+      await bench.reload();
+
+      await bench.statusIs('Verified');
+    });
 
     await step('has written the key to no setting, log or journal', () => {
       const files = readdirSync(bench.profile, { recursive: true, withFileTypes: true }).filter(

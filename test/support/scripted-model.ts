@@ -50,7 +50,10 @@ function stream(response, parts, promptTokens) {
  * A request that allows no call gets SUMMARY. It uses no step, and nor does the picker's trial.
  * With `apiKey`, any other key is refused.
  */
-export async function startScriptedModel(script, { apiKey = undefined } = {}) {
+export async function startScriptedModel(
+  script,
+  { apiKey = undefined, refusesTools = false } = {},
+) {
   const requests = [];
   let steps = [...script];
   function nextStep({ hasTools, body, results }) {
@@ -78,6 +81,8 @@ export async function startScriptedModel(script, { apiKey = undefined } = {}) {
 
     const seen = describeRequest(JSON.parse(text), request.headers);
     requests.push(seen);
+    if (refusesTools && seen.hasTools)
+      return json(400, { error: { message: 'This model does not support tools.' } });
     const next = nextStep(seen);
     const step = typeof next === 'function' ? await next(seen) : next;
     if (step.respond) step.respond(response, seen);

@@ -6,6 +6,9 @@ export class UsageError extends Error {}
 /** Another run is live in this workspace. */
 export class BusyError extends UsageError {}
 
+/** A reason to abort with where the host is closing, and the user did not ask for a stop. */
+export class Interruption extends Error {}
+
 /** The store could not be written, so nothing more may be executed. */
 export class StoreError extends Error {}
 

@@ -45,6 +45,8 @@ const stopSchema = z.object({
   modelSummary: z.string().optional(),
   modelError: modelErrorKindSchema.optional(),
   lowConfidence: z.boolean().optional(),
+  /** It was cancelled because its host closed, and not by the user. */
+  interrupted: z.boolean().optional(),
   /** The run finished with an answer, which is `modelSummary`. Nothing was judged. */
   answered: z.boolean().optional(),
   /** The kind that the model proposed, with nobody there to grant it. */
@@ -65,6 +67,9 @@ export type Notes = z.infer<typeof notesSchema>;
  * The id of the `delegate` call whose sub-agent this belongs to. Absent in the main conversation.
  */
 const thread = z.string().optional();
+
+/** The same news for the user, who knows a check by its title where the model knows its id. */
+const forUser = z.string().optional();
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -103,7 +108,12 @@ export const runEventSchema = z.discriminatedUnion('type', [
   /** How tests and checks run from now on. */
   event('sandboxed', { sandbox: sandboxStateSchema }),
   event('briefed', { thread, instructions: z.string(), tools: z.array(toolSpecSchema) }),
-  event('message', { thread, from: z.enum(['task', 'user', 'harness']), text: z.string() }),
+  event('message', {
+    thread,
+    from: z.enum(['task', 'user', 'harness']),
+    forUser,
+    text: z.string(),
+  }),
   /** For the user alone. */
   event('notice', { text: z.string() }),
 
@@ -148,6 +158,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
     status: z.enum(['done', 'failed', 'unknown']),
     /** As the model saw it. */
     output: z.string(),
+    forUser,
     /** The stored whole, where `output` is only part of it. */
     raw: fileVersionSchema.optional(),
     /** The repeat key: it stands for an output that holds times, when repeats are counted. */
@@ -197,6 +208,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('evidence', { evidence: evidenceSchema }),
   event('evidence-dropped', { keys: z.array(z.string()) }),
   event('waived', { findings: z.array(z.string()) }),
+  event('unwaived', { findings: z.array(z.string()) }),
   event('opinion-started', {}),
   /** One request to the second model. Its conversation is not stored. */
   event('opinion-spent', { usage: usageSchema.optional() }),

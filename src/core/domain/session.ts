@@ -32,6 +32,8 @@ export interface RunListing {
   outcome: RunOutcome | 'unreadable';
   headline: string;
   stopReason?: StopReason;
+  /** Some process is working on it. */
+  isLive?: boolean;
   turns: number;
   changedFiles: string[];
 }
@@ -99,6 +101,8 @@ export interface ExplainRequest {
 export interface Session {
   readonly state: RunState;
   readonly explanation: Explanation | undefined;
+  /** As of the last `refresh`, another window or a terminal is working on this run. */
+  readonly isLiveElsewhere: boolean;
   /** Pure, from the state. */
   result(): RunResult;
 
@@ -114,6 +118,8 @@ export interface Session {
    * put to them.
    */
   verify(request: VerifyRequest): Promise<RunResult>;
+  /** Opens a waived finding again, in every run of the workspace. It runs no test. */
+  withdrawWaiver(id: string): Promise<void>;
   /**
    * Rehashes the files and asks the editor what is unsaved. It runs no test, and is safe at any
    * time.

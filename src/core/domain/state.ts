@@ -34,10 +34,10 @@ export interface Turn {
 /** What happened, in order, for people. Entries are only ever appended. */
 export type TimelineEntry =
   | { kind: 'turn'; turn: Turn }
-  | { kind: 'message'; from: 'user' | 'harness'; text: string }
+  | { kind: 'message'; from: 'user' | 'harness'; text: string; forUser?: string }
   | { kind: 'notice'; text: string }
   | { kind: 'asked'; prompt: Prompt; answer: Answer }
-  | { kind: 'stop'; stop: Stop };
+  | { kind: 'stop'; stop: Stop; verified?: boolean };
 
 /** What one agent sees: the main one, or a sub-agent. */
 export interface Thread {

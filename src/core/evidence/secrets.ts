@@ -11,7 +11,7 @@ const SECRET_IN_NAME = /(^|_)SECRET_KEY_/i;
  * The fields whose text can reach the model. A variable's value may be an everyday word, so it is
  * blanked only there, and never in a path, a command or an id.
  */
-const SHOWN_FIELDS = new Set(['output', 'message', 'text', 'gap']);
+const SHOWN_FIELDS = new Set(['output', 'message', 'text', 'gap', 'forUser']);
 
 const serverSecrets = new Set<string>();
 

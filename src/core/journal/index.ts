@@ -1,5 +1,5 @@
 export { Journal } from './journal';
-export { acquireLock, isLocked, type Lock } from './lock';
+export { acquireLock, isLocked, type Lock, lockedRunId } from './lock';
 export { acquireNestedLock } from './nested-lock';
 export { type StoredEvents } from './parse';
 export { lastHeartbeat, withHeartbeat } from './heartbeat';

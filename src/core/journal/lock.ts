@@ -16,6 +16,8 @@ const holderSchema = z.object({
   token: z.string(),
   /** The workspace. */
   root: z.string().optional(),
+  /** The run that is being worked on. */
+  runId: z.string().optional(),
 });
 export type Holder = z.infer<typeof holderSchema>;
 
@@ -27,13 +29,14 @@ const MOMENT_MS = 2000;
 /** In /proc/PID/stat, counted from the field after the program's name. */
 const START_TIME_FIELD = 19;
 
-export async function acquireLock(path: string, root?: string): Promise<Lock> {
+export async function acquireLock(path: string, root?: string, runId?: string): Promise<Lock> {
   const mine = JSON.stringify({
     pid: process.pid,
     host: hostname(),
     startTicks: await startTicksOf(process.pid),
     token: randomUUID(),
     root,
+    runId,
   });
   const acquired = (await create(path, mine)) || (await takeOver(path, mine));
   if (!acquired) {
@@ -67,6 +70,12 @@ export async function isLocked(path: string): Promise<boolean> {
     return holder.startTicks === (await startTicksOf(holder.pid));
   }
   return processExists(holder.pid) && age < SILENCE_MS;
+}
+
+/** The run that a living process holds the lock for. */
+export async function lockedRunId(path: string): Promise<string | undefined> {
+  const runId = (await readHolder(path))?.runId;
+  return runId !== undefined && (await isLocked(path)) ? runId : undefined;
 }
 
 /** A second file keeps two processes from both replacing the same stale lock. */

@@ -17,8 +17,12 @@ interface Rival {
 }
 
 /** Each takes its own lock before it looks, so of two that start together one sees the other. */
-export async function acquireNestedLock(lockPath: string, root: string): Promise<Lock> {
-  const lock = await acquireLock(lockPath, root);
+export async function acquireNestedLock(
+  lockPath: string,
+  root: string,
+  runId?: string,
+): Promise<Lock> {
+  const lock = await acquireLock(lockPath, root, runId);
   let rival = await findRival(lockPath, root);
   for (const waitMs of WAITS_MS) {
     if (!rival || rival.isOuter) break;

@@ -22,8 +22,14 @@ const memorySchema = z.looseObject({
   allowedCommands: z.array(z.string()).default([]),
   /** Ids of waived findings about failures that the base has too. */
   waivedFailures: z.array(z.string()).default([]),
-  /** The user's answer where no command could be found. */
+  /** What those findings said, by id. */
+  waivedSummaries: z.record(z.string(), z.string()).default({}),
+  /** Ids of findings whose waiver was taken back. Earlier runs may still hold it. */
+  withdrawnWaivers: z.array(z.string()).default([]),
+  /** The command that the user named. `null`: they said that there are no tests. */
   testCommand: z.string().nullable().optional(),
+  /** The command that was found at that time, if any. Once another is found, that one is used. */
+  testCommandReplaces: z.string().optional(),
 });
 /** What the user has decided for a workspace. */
 export type Memory = z.infer<typeof memorySchema>;

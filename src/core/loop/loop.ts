@@ -51,7 +51,8 @@ async function takeTurns(agent: Agent): Promise<Stop> {
   const { run, budget, signal, toolbox } = agent;
   const stall = new StallDetector(toolbox);
   const nudges = new Nudges(toolbox.names);
-  const tell = (text: string): void => run.log.record({ type: 'message', from: 'harness', text });
+  const tell = (text: string, forUser?: string): void =>
+    run.log.record({ type: 'message', from: 'harness', text, forUser });
 
   for (;;) {
     signal.throwIfAborted();
@@ -65,7 +66,7 @@ async function takeTurns(agent: Agent): Promise<Stop> {
     } else if (reply.actions.length === 0) {
       // Plain text with no call is the model's way to say that it is done.
       const { stop, result } = await judgeProposal(agent, { status: 'done', summary: reply.text });
-      if (result.status === 'failed') tell(result.output);
+      if (result.status === 'failed') tell(result.output, result.forUser);
       if (stop) return stop;
     } else {
       const stop = await runCalls(agent, reply.actions, toolbox, ESCALATIONS);

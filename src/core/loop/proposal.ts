@@ -106,7 +106,8 @@ function confidencePrompt({ confidence, summary }: Proposal, state: RunState): P
   return {
     kind: 'confidence',
     title: `The checks are met, but the model's own confidence is only ${confidence}.`,
-    detail: `The model says: ${summary}`,
+    detail: '',
+    modelSays: summary,
     choices: [
       { id: 'finish', label: 'Finish, and I will review it' },
       { id: 'continue', label: 'Keep working' },
@@ -134,11 +135,11 @@ function reject(
     `Not done: the checks reject this (${rejections} of ${MAX_REJECTIONS} tries).`,
   ];
   if (refusal !== undefined) paragraphs.push(`The user does not accept it as it is. ${refusal}`);
-  for (const check of obstacles) {
-    if (check.status === 'fail') paragraphs.push(explainFailure(check, 'own-model'));
-  }
+  const failing = obstacles.filter(({ status }) => status === 'fail');
+  const forUser = [...paragraphs, ...failing.map(titledDetail)].join('\n\n');
+  paragraphs.push(...failing.map((check) => explainFailure(check, 'own-model')));
   if (changedFiles(run.log.state).length === 0) paragraphs.push(ONLY_A_QUESTION);
-  const rejection = notFinished(paragraphs.join('\n\n'));
+  const rejection = notFinished(paragraphs.join('\n\n'), forUser);
   if (rejections < MAX_REJECTIONS) return rejection;
   const why = `The checks rejected the model's finish ${MAX_REJECTIONS} times.`;
   return { ...rejection, stop: stopFor(run.log.state, proposal, 'stalled', why) };
@@ -148,9 +149,11 @@ function leaveToUser(state: RunState, proposal: Proposal, obstacles: Check[]): C
   const decided = obstacles.filter(({ status }) => status !== 'pending');
   const why = `Only you can decide or mend what is left: ${decided.map(named).join(', ')}.`;
   const rows = obstacles.map(({ id, status, detail }) => `${id} (${status}): ${detail}`);
+  const output = ['Not verified, and left to the user.', ...rows].join('\n');
+  const forUser = ['Not verified, and left to you.', ...decided.map(titledDetail)].join('\n\n');
   return {
     stop: stopFor(state, proposal, 'needs-user', why),
-    result: { output: ['Not verified, and left to the user.', ...rows].join('\n') },
+    result: { output, forUser },
   };
 }
 
@@ -162,8 +165,8 @@ function leaveKindToUser(state: RunState, proposal: Proposal, kind: KindName): C
   };
 }
 
-function notFinished(output: string): Consequence {
-  return { result: { status: 'failed', output } };
+function notFinished(output: string, forUser?: string): Consequence {
+  return { result: { status: 'failed', output, forUser } };
 }
 
 function stopFor(state: RunState, proposal: Proposal, reason: StopReason, detail: string): Stop {
@@ -184,6 +187,10 @@ function pleaOf(state: RunState, { cannot_meet = [] }: Proposal): string {
 
 function named({ title }: Check): string {
   return `"${title}"`;
+}
+
+function titledDetail(check: Check): string {
+  return `${named(check)} is not met. ${check.detail}`;
 }
 
 function hasLowConfidence({ confidence }: Proposal): boolean {

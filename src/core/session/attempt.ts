@@ -1,3 +1,4 @@
+import { Interruption } from '../domain/errors';
 import type { Stop } from '../domain/events';
 import type { RunOptions } from '../domain/options';
 import type { JudgingRequest, RunRequest, VerifyRequest } from '../domain/session';
@@ -65,6 +66,12 @@ export function sendMessage({ log }: RunContext, text: string): void {
   if (text.trim() !== '') log.record({ type: 'message', from: 'user', text });
 }
 
+function withTrueCause(stop: Stop, signal: AbortSignal): Stop {
+  const cause: unknown = signal.reason;
+  if (stop.reason !== 'cancelled' || !(cause instanceof Interruption)) return stop;
+  return { ...stop, detail: cause.message, interrupted: true };
+}
+
 /** An attempt is the part of a run between one `resumed` event and the next `stopped`. */
 async function recordAttempt(
   run: RunContext,
@@ -84,7 +91,7 @@ async function recordAttempt(
   log.record({ type: 'sandboxed', sandbox });
   await applyEarlierDecisions(run, request.decisions ?? {});
 
-  const stop = await attempt.work(earlierOptions);
+  const stop = withTrueCause(await attempt.work(earlierOptions), request.signal);
   const wasJudged = (stop.reason === 'finished' && !stop.answered) || stop.reason === 'needs-user';
   if (wasJudged) await measureForResult(run, request);
 
@@ -93,7 +100,7 @@ async function recordAttempt(
     log.record({ type: 'configured', options: { ...log.state.options, acceptTestChanges: [] } });
   }
   const isVerified = resultOf({ ...log.state, stop }).verdict === 'verified';
-  log.record({ type: 'stopped', stop, verified: isVerified || undefined });
+  log.record({ type: 'stopped', stop, verified: isVerified });
   await log.flush();
   // A store that stays too large is no reason to lose a result.
   await prune(run).catch(() => undefined);

@@ -5,7 +5,7 @@ import { runModeSchema, stopReasonSchema } from '../domain/events';
 import type { Host } from '../domain/ports';
 import { runOutcomeSchema } from '../domain/result';
 import type { RunListing, Session } from '../domain/session';
-import { Journal, type Store, type StoredRun } from '../journal';
+import { Journal, lockedRunId, type Store, type StoredRun } from '../journal';
 import { reduce } from '../state';
 import { resultOf } from './result';
 import { RunLog } from './run-log';
@@ -54,7 +54,11 @@ export async function openRun(host: Host, query: RunQuery): Promise<Session> {
 export async function listRuns(host: Host, folder: string): Promise<RunListing[]> {
   const { store } = await storeOf(host, folder);
   const listings: RunListing[] = [];
-  for (const run of await store.runs()) listings.push(await listingOf(store, run));
+  const lockedId = await lockedRunId(store.lockPath);
+  for (const run of await store.runs()) {
+    const listing = await listingOf(store, run);
+    listings.push({ ...listing, isLive: run.id === lockedId && !listing.stopReason });
+  }
   return listings;
 }
 

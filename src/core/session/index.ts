@@ -32,5 +32,7 @@ export { isCoveredByCheck } from './covering-check';
 export { DEMO_TASK, demoModel } from './demo-model';
 export { listRuns, openRun } from './history';
 export { describeHint, describeLabel } from './labels';
+export { forgetDecision, listDecisions } from './standing-decisions';
+export { changeTestCommand } from './test-command';
 export { startCheck, startFix, startQuestion } from './start';
 export { MOST_BLOCKS_IN_A_ROW } from './stop-rules';

@@ -36,6 +36,10 @@ export class Operations {
     return this.#isNoting;
   }
 
+  get holdsLock(): boolean {
+    return this.#isBusy || this.#isNoting || this.lock !== undefined;
+  }
+
   /** How many have begun so far. */
   get started(): number {
     return this.#started;
@@ -81,7 +85,7 @@ export class Operations {
   }
 
   async #takeLock(): Promise<void> {
-    this.lock ??= await lockWorkspace(this.run);
+    this.lock ??= await lockWorkspace(this.run, this.log.state.id);
     withholdFromChildren(this.run.host.secrets?.() ?? []);
   }
 

@@ -2,13 +2,14 @@ import type { EventOf, NewEvent, RunEvent } from '../domain/events';
 import type { Host, Recorder } from '../domain/ports';
 import type { MutableRunState, RunState } from '../domain/state';
 import { withoutSecrets } from '../evidence';
-import type { Journal } from '../journal';
+import type { Journal, StoredEvents } from '../journal';
 import { applyEvent, initialState, reduce } from '../state';
 
 /** Joins a journal to the state that its events make. */
 export class RunLog implements Recorder {
   /** A comparison that was made for display alone, and that the journal lacks. */
   #previewed: string | undefined;
+  #revision = 0;
 
   private constructor(
     private readonly journal: Journal,
@@ -18,6 +19,11 @@ export class RunLog implements Recorder {
 
   get state(): RunState {
     return this.current;
+  }
+
+  /** Changes whenever the state does. */
+  get revision(): number {
+    return this.#revision;
   }
 
   static async create(
@@ -39,17 +45,27 @@ export class RunLog implements Recorder {
     const stamped: RunEvent = withoutSecrets({ ...event, at: Date.now() }, this.host);
     this.journal.append(JSON.stringify(stamped));
     applyEvent(this.current, stamped);
+    this.#revision++;
     this.host.onEvent?.(stamped);
   }
 
   /** For what is only looked at between operations, such as the files while the user types. */
   preview(event: NewEvent): void {
+    this.#revision++;
     if (event.type === 'compared') {
       this.#forgetPreview();
       if (this.current.comparisons.has(event.comparison.snapshot)) return;
       this.#previewed = event.comparison.snapshot;
     }
     applyEvent(this.current, { ...event, at: Date.now() });
+  }
+
+  /** Starts over from what the journal holds, after another process has written to it. */
+  replay(events: StoredEvents): void {
+    this.current = reduce(events);
+    this.#previewed = undefined;
+    this.#revision++;
+    this.host.onProgress?.({ type: 'refreshed' });
   }
 
   flush(): Promise<void> {
@@ -67,9 +83,7 @@ export class RunLog implements Recorder {
   async catchUp(): Promise<void> {
     if (await this.journal.isOutOfStep()) {
       await this.journal.close();
-      this.current = reduce(await this.journal.read());
-      this.#previewed = undefined;
-      this.host.onProgress?.({ type: 'refreshed' });
+      this.replay(await this.journal.read());
     }
     this.#forgetPreview();
     const { snapshot, environment, unsaved } = this.current;

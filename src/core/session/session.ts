@@ -42,12 +42,15 @@ import { attemptWithModel, attemptWithoutModel, sendMessage } from './attempt';
 import { explainWhileIdle, findUnneededHunks, refuseUnsaved } from './explaining';
 import { markdownOf } from './markdown';
 import { Measuring } from './measuring';
+import { Onlooker } from './onlooker';
 import { Operations } from './operations';
 import { refuseOversizeText } from './options';
 import { Refresher } from './refresher';
 import { resultOf } from './result';
 import { Reviewing } from './reviewing';
 import type { RunLog } from './run-log';
+import { withdrawWaiver } from './standing-decisions';
+import { StoredLabels } from './stored-labels';
 import { turnRecord } from './turn-record';
 import { UnsavedFiles } from './unsaved-files';
 import type { WorkspaceHandle } from './workspace-handle';
@@ -59,9 +62,10 @@ export class RunSession implements Session {
   readonly #refresher: Refresher;
   readonly #reviewing: Reviewing;
   readonly #measuring: Measuring;
-  /** By snapshot. */
-  readonly #explanations = new Map<string, Explanation>();
-  #latestExplanation: Explanation | undefined;
+  readonly #onlooker: Onlooker;
+  readonly #labels: StoredLabels;
+  /** Every view of a host asks for the result after each event. */
+  #judged: { revision: number; result: RunResult } | undefined;
 
   constructor(
     host: Host,
@@ -82,6 +86,8 @@ export class RunSession implements Session {
     this.#refresher = new Refresher(this.#run, log, this.#operations, unsaved);
     this.#reviewing = new Reviewing(this.#run, this.#operations, this.#refresher);
     this.#measuring = new Measuring(this.#run, this.#operations);
+    this.#onlooker = new Onlooker(this.#run, log, this.#operations);
+    this.#labels = new StoredLabels(this.#run);
   }
 
   get state(): RunState {
@@ -89,11 +95,18 @@ export class RunSession implements Session {
   }
 
   get explanation(): Explanation | undefined {
-    return this.#explanations.get(this.state.snapshot) ?? this.#latestExplanation;
+    return this.#labels.currentOrLatest;
+  }
+
+  get isLiveElsewhere(): boolean {
+    return this.#onlooker.isLiveElsewhere;
   }
 
   result(): RunResult {
-    return { ...resultOf(this.state), strength: this.#measuring.strength };
+    const { revision } = this.log;
+    if (this.#judged?.revision !== revision)
+      this.#judged = { revision, result: resultOf(this.state) };
+    return { ...this.#judged.result, strength: this.#measuring.strength };
   }
 
   async run(request: RunRequest): Promise<RunResult> {
@@ -117,8 +130,13 @@ export class RunSession implements Session {
     return this.#resultAfter(() => attemptWithoutModel(this.#run, request));
   }
 
-  refresh(): Promise<void> {
-    return this.#refresher.refresh();
+  withdrawWaiver(id: string): Promise<void> {
+    return this.#operations.perform(() => withdrawWaiver(this.#run, id));
+  }
+
+  async refresh(): Promise<void> {
+    await Promise.all([this.#onlooker.look(), this.#labels.load()]);
+    await this.#refresher.refresh();
   }
 
   refreshUnsaved(): void {
@@ -166,14 +184,15 @@ export class RunSession implements Session {
 
   async explain(request: ExplainRequest): Promise<Explanation> {
     await this.refresh();
-    return explainWhileIdle(this.#run, request, {
+    const labels = await explainWhileIdle(this.#run, request, {
       isNoting: () => this.#operations.isNoting,
       onUpdate: (explanation) => {
-        this.#explanations.set(explanation.snapshot, explanation);
-        this.#latestExplanation = explanation;
+        this.#labels.add(explanation);
         this.#run.host.onProgress?.({ type: 'refreshed' });
       },
     });
+    await this.#labels.save(labels);
+    return labels;
   }
 
   async measureStrength(request: ExplainRequest): Promise<Strength | undefined> {
@@ -220,7 +239,7 @@ export class RunSession implements Session {
   }
 
   markdown(): string {
-    return markdownOf(this.state, this.result(), this.#explanations.get(this.state.snapshot));
+    return markdownOf(this.state, this.result(), this.#labels.current);
   }
 
   /** Where the journal fails, the result says so, with a stop that is itself not recorded. */

@@ -3,13 +3,11 @@ import { UsageError } from '../domain/errors';
 import { JOURNAL_FORMAT, type RunMode } from '../domain/events';
 import type { RunOptions } from '../domain/options';
 import type { Host } from '../domain/ports';
-import { type Prompt, typedText } from '../domain/prompts';
 import type { Session } from '../domain/session';
 import type { RunState } from '../domain/state';
 import { chooseSandbox, environmentOf } from '../evidence';
 import { Journal } from '../journal';
 import { kindOf } from '../kinds';
-import { findTestCommand } from '../runners';
 import { headAndTail } from '../util/wording';
 import { baseNamed, DEFAULT_REVISION, keepWaivers } from './check-base';
 import { interruptIdleWork } from './idle-work';
@@ -17,6 +15,7 @@ import { mergeOptions, refuseOversizeText } from './options';
 import { findProjectBuild } from './project-build';
 import { RunLog } from './run-log';
 import { RunSession } from './session';
+import { chooseTestCommand } from './test-command';
 import { lockWorkspace, openHandle, type WorkspaceHandle } from './workspace-handle';
 
 interface StartRequest {
@@ -45,13 +44,6 @@ interface NewRun extends FixRequest, CheckRequest {
 }
 
 const CONTEXT_CHARACTERS = 20_000;
-const TEST_COMMAND_PROMPT: Prompt = {
-  kind: 'test-command',
-  title: 'How are the tests of this project run?',
-  detail: 'No test command was found. Without tests a change can be made, but not verified.',
-  choices: [{ id: 'none', label: 'This project has no tests' }],
-  textHint: 'The test command',
-};
 
 /** The session holds the workspace's lock until its first operation ends. */
 export async function startFix(host: Host, request: FixRequest): Promise<Session> {
@@ -80,10 +72,11 @@ async function start(host: Host, request: NewRun): Promise<Session> {
   // Refused before a run is stored.
   if (options.sandbox === 'strict') await chooseSandbox(options.sandbox);
   const handle = await openHandle(host, request.root);
-  const lock = await lockWorkspace(handle);
+  const id = handle.store.newRunId();
+  const lock = await lockWorkspace(handle, id);
   try {
     await interruptIdleWork(handle.workspace.root);
-    const log = await createLog(host, handle, request, options);
+    const log = await createLog(host, handle, { ...request, id }, options);
     if (request.mode !== 'check') {
       log.record({ type: 'message', from: 'task', text: firstMessage(log.state, request) });
     }
@@ -104,14 +97,16 @@ function firstMessage(state: RunState, request: NewRun): string {
 async function createLog(
   host: Host,
   handle: WorkspaceHandle,
-  { mode, goal, base: revision, leftOut, signal }: NewRun,
+  { id, mode, goal, base: revision, leftOut, signal }: NewRun & { id: string },
   options: RunOptions,
 ): Promise<RunLog> {
   const { store, workspace } = handle;
   // A wrong revision is refused before the user is asked anything.
   const since = revision === undefined ? undefined : await baseNamed(workspace, revision, leftOut);
   let { testCommand } = options;
-  if (testCommand === undefined) testCommand = await chooseTestCommand(host, handle, signal);
+  if (testCommand === undefined) {
+    testCommand = await chooseTestCommand({ ...handle, host, options, signal });
+  }
   const projectBuild = testCommand
     ? await findProjectBuild(workspace, { testCommand, base: since?.base, signal })
     : undefined;
@@ -121,7 +116,6 @@ async function createLog(
     environmentOf(workspace, options.carry),
   ]);
 
-  const id = store.newRunId();
   return RunLog.create(new Journal(store.journalPath(id)), host, {
     type: 'started',
     format: JOURNAL_FORMAT,
@@ -134,22 +128,4 @@ async function createLog(
     base,
     environment,
   });
-}
-
-/** From the repository, or else from the user, who is asked once. `null`: there are no tests. */
-async function chooseTestCommand(
-  { user }: Host,
-  { store, workspace }: WorkspaceHandle,
-  signal: AbortSignal,
-): Promise<string | null> {
-  const found = await findTestCommand(workspace.root);
-  if (found) return found.command;
-  const memory = await store.memory();
-  if (memory.testCommand !== undefined) return memory.testCommand;
-
-  const answer = await user?.ask(TEST_COMMAND_PROMPT, signal);
-  if (!answer) return null;
-  const testCommand = typedText(answer)?.trim() || null;
-  await store.remember(() => ({ testCommand }));
-  return testCommand;
 }

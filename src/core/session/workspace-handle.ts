@@ -37,8 +37,11 @@ export async function openHandle(host: Host, folder: string): Promise<WorkspaceH
 }
 
 /** Shuts out every other run in this folder, above it and below it. */
-export async function lockWorkspace({ store, workspace }: WorkspaceHandle): Promise<Lock> {
-  const lock = await acquireNestedLock(store.lockPath, workspace.root);
+export async function lockWorkspace(
+  { store, workspace }: WorkspaceHandle,
+  runId?: string,
+): Promise<Lock> {
+  const lock = await acquireNestedLock(store.lockPath, workspace.root, runId);
   try {
     await workspace.prepareToWrite();
     return lock;

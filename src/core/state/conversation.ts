@@ -32,13 +32,14 @@ export function ensureThread(state: MutableRunState, id: string | undefined): Th
 
 export function addMessage(
   state: MutableRunState,
-  { thread: id, from, text }: EventOf<'message'>,
+  { thread: id, from, forUser, text }: EventOf<'message'>,
 ): void {
   const thread = ensureThread(state, id);
   if (from === 'task') thread.task = text;
   thread.inbox.push({ role: 'user', text });
   deliver(thread);
-  if (id === undefined && from !== 'task') state.timeline.push({ kind: 'message', from, text });
+  if (id === undefined && from !== 'task')
+    state.timeline.push({ kind: 'message', from, forUser, text });
   if (from === 'user') state.unread = true;
 }
 

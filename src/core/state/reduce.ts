@@ -172,6 +172,11 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
     case 'waived':
       state.waivers = new Set([...state.waivers, ...event.findings]);
       break;
+    case 'unwaived':
+      state.waivers = new Set([...state.waivers].filter((id) => !event.findings.includes(id)));
+      // A message must correct this claim, and not build on it.
+      state.verified = undefined;
+      break;
     case 'opinion-started':
       state.awaitsOpinion = true;
       // The claim is open again, so a message corrects it and begins no new one.
@@ -195,7 +200,7 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       state.stop = event.stop;
       state.awaitsOpinion = false;
       if (event.verified) markVerified(state);
-      state.timeline.push({ kind: 'stop', stop: event.stop });
+      addStop(state, event);
       endRequests(state);
       noteMoment(state);
       break;
@@ -230,6 +235,14 @@ function markSent(state: MutableRunState): void {
 function beginTurn(state: MutableRunState): void {
   state.endingTurn = state.totals.turns;
   goOn(state);
+}
+
+/** Verifying again, to the same end, is no news. */
+function addStop({ timeline }: MutableRunState, { stop, verified }: EventOf<'stopped'>): void {
+  const last = timeline.at(-1);
+  const followsFinish = last?.kind === 'stop' && last.stop.reason === 'finished';
+  if (followsFinish && stop.reason === 'finished' && last.verified === verified) return;
+  timeline.push({ kind: 'stop', stop, verified });
 }
 
 function markVerified(state: MutableRunState): void {

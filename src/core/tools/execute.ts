@@ -28,6 +28,7 @@ export async function executeCall(
     id: call.id,
     status: result.status ?? 'done',
     output,
+    forUser: result.forUser,
     raw,
     gist: result.repeatKey,
     read: isAltered && result.read ? { ...result.read, shown: undefined } : result.read,

@@ -38,6 +38,8 @@ export interface ToolContext {
 /** A tool that fails with nothing changed throws a Refusal instead. */
 export interface ToolResult {
   output: string;
+  /** Where the output holds ids that only the model knows. */
+  forUser?: string;
   status?: 'failed' | 'unknown';
   /** Tells a repeat of this result, where the output holds times. By default the output does. */
   repeatKey?: string;

@@ -83,15 +83,14 @@ async function askToWaive(
   const [first] = findings;
   if (!first) return { type: 'unchanged' };
   const allAlike = findings.every(({ kind }) => kind === first.kind);
-  const lines = findings.map(({ summary }) => summary);
-  if (plea) lines.push(`The model says: ${plea}`);
   const { state } = run.log;
   const behind = [...opinionTestsBehind(state, findings), ...changesBehind(state, findings)];
   const changes = behind.slice(0, SHOWN_PATCHES);
   const prompt: Prompt = {
     kind: 'waiver',
     title: allAlike ? TITLES[first.kind] : 'Accept these findings?',
-    detail: lines.join('\n'),
+    detail: findings.map(({ summary }) => summary).join('\n'),
+    modelSays: plea || undefined,
     patches: await patchesOf(run.workspace, changes, (path) => namedEncoding(run, path)),
     choices: [
       { id: 'accept', label: 'Accept' },

@@ -3,6 +3,7 @@ import { acceptedByFile, openFindings, unknownActions } from '../checks';
 import type { Check, Finding } from '../domain/checks';
 import type { UserDecisions } from '../domain/session';
 import type { RunContext } from '../evidence';
+import type { Store } from '../journal';
 
 /** Decisions that need no evidence: on unknown outcomes, and on old failures in earlier runs. */
 export async function applyEarlierDecisions(
@@ -14,7 +15,9 @@ export async function applyEarlierDecisions(
       log.record({ type: 'settled', id: call.id, status: settle });
     }
   }
-  const { waivedFailures } = await store.memory();
+  const { waivedFailures, withdrawnWaivers } = await store.memory();
+  const withdrawn = withdrawnWaivers.filter((id) => log.state.waivers.has(id));
+  if (withdrawn.length > 0) log.record({ type: 'unwaived', findings: withdrawn });
   const remembered = waivedFailures.filter((id) => !log.state.waivers.has(id));
   if (remembered.length > 0) log.record({ type: 'waived', findings: remembered });
 }
@@ -51,12 +54,28 @@ export async function waive(
 ): Promise<void> {
   const added = findings.filter(({ id }) => !log.state.waivers.has(id));
   if (added.length === 0) return;
-  log.record({ type: 'waived', findings: added.map(({ id }) => id) });
+  const ids = added.map(({ id }) => id);
+  log.record({ type: 'waived', findings: ids });
 
-  const failures = added.filter(({ kind }) => kind === 'preexisting-failure').map(({ id }) => id);
-  if (failures.length === 0) return;
-  await store.remember(({ waivedFailures }) => ({
-    waivedFailures: [...new Set([...waivedFailures, ...failures])],
+  const failures = added.filter(({ kind }) => kind === 'preexisting-failure');
+  const summaries = Object.fromEntries(failures.map(({ id, summary }) => [id, summary]));
+  const wasWithdrawn = (await store.memory()).withdrawnWaivers.some((id) => ids.includes(id));
+  if (failures.length === 0 && !wasWithdrawn) return;
+  await store.remember(({ waivedFailures, waivedSummaries, withdrawnWaivers }) => ({
+    waivedFailures: [...new Set([...waivedFailures, ...Object.keys(summaries)])],
+    waivedSummaries: { ...waivedSummaries, ...summaries },
+    withdrawnWaivers: withdrawnWaivers.filter((id) => !ids.includes(id)),
+  }));
+}
+
+/** Each run that holds this waiver drops it when it is next resumed or verified. */
+export function forgetWaiver(store: Store, id: string): Promise<void> {
+  return store.remember(({ waivedFailures, waivedSummaries, withdrawnWaivers }) => ({
+    waivedFailures: waivedFailures.filter((other) => other !== id),
+    waivedSummaries: Object.fromEntries(
+      Object.entries(waivedSummaries).filter(([other]) => other !== id),
+    ),
+    withdrawnWaivers: [...new Set([...withdrawnWaivers, id])],
   }));
 }
 

@@ -1,3 +1,3 @@
-export { applyEarlierDecisions, waiveById } from './decisions';
+export { applyEarlierDecisions, forgetWaiver, waiveById } from './decisions';
 export { reachVerdict } from './verdict';
 export { verify } from './verify';

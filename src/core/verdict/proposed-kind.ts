@@ -27,7 +27,8 @@ export async function askForKind(
   const prompt: Prompt = {
     kind: 'change-kind',
     title: `Judge this as ${proposed.noun}, and not as ${present.noun}?`,
-    detail: `It would be verified if ${proposed.proof}.\nThe model says: ${summary}`,
+    detail: `It would be verified if ${proposed.proof}.`,
+    modelSays: summary,
     choices: [
       { id: 'accept', label: `Judge it as ${proposed.noun}` },
       { id: 'reject', label: `It must be ${present.noun}` },

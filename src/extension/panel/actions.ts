@@ -1,6 +1,7 @@
-import type { KindName } from '../../core/domain/options';
+import type { KindName, RunOptions } from '../../core/domain/options';
 import type { RunListing, UserDecisions } from '../../core/domain/session';
 import type { TestResult } from '../../core/domain/tests';
+import type { DecisionView } from '../../protocol';
 
 /** What the session on show is doing. `explain` and `measure` run in the background, and give way. */
 export type Operation = 'run' | 'verify' | 'undo' | 'explain' | 'measure';
@@ -26,6 +27,7 @@ export interface NewTask {
 export interface Reverification {
   decisions?: UserDecisions;
   fresh?: boolean;
+  options?: Pick<Partial<RunOptions>, 'testCommand' | 'noProof'>;
   kind?: KindName;
 }
 
@@ -44,6 +46,10 @@ export interface PanelActions {
   verify(request?: Reverification): Promise<void>;
   verifySince(): Promise<void>;
   nameTestCommand(): Promise<void>;
+  withdrawWaiver(finding: string): Promise<void>;
+  listDecisions(): Promise<DecisionView[]>;
+  /** Resolves to whether it is gone. */
+  removeDecision(decision: DecisionView): Promise<boolean>;
   fixTest(test: TestResult): Promise<void>;
 
   /** Goes to the next change that awaits Keep or Undo. */

@@ -22,7 +22,10 @@ export interface NamedText {
 
 export async function detailOf(
   presenter: Presenter,
-  request: Exclude<PanelRequest, { kind: 'start' | 'say' | 'runs' | 'open-run' }>,
+  request: Exclude<
+    PanelRequest,
+    { kind: 'start' | 'say' | 'runs' | 'open-run' | 'decisions' | 'remove-decision' }
+  >,
 ): Promise<Reply<RequestKind>> {
   const session = required(presenter.session);
   switch (request.kind) {

@@ -38,6 +38,7 @@ async function carryOut(intent: Intent, context: IntentContext): Promise<unknown
       );
     case 'do':
       if (intent.action === 'verifyAfresh') return actions.verify({ fresh: true });
+      if (intent.action === 'requireProof') return actions.verify({ options: { noProof: false } });
       return actions[intent.action]();
     case 'answer':
       return presenter.cards.answer(intent.card, intent.answer);
@@ -49,6 +50,8 @@ async function carryOut(intent: Intent, context: IntentContext): Promise<unknown
       return presenter.moveWindow(intent.from);
     case 'waive':
       return actions.verify({ decisions: { waive: [intent.finding] } });
+    case 'unwaive':
+      return actions.withdrawWaiver(intent.finding);
     case 'settle':
       return actions.verify({ decisions: { settle: intent.outcome } });
     case 'set-kind':
@@ -80,6 +83,10 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
       return (await showingErrors(context, () => say(request.text, context))) ?? false;
     case 'runs':
       return (await actions.listRuns()).map(listingView);
+    case 'decisions':
+      return actions.listDecisions();
+    case 'remove-decision':
+      return actions.removeDecision(request.decision);
     case 'open-run':
       await actions.openRun(request.id);
       presenter.feed.flush();

@@ -5,7 +5,7 @@ import type { Progress, UserPort } from '../../core/domain/ports';
 import type { Answer, Prompt } from '../../core/domain/prompts';
 import type { FileUnderReview } from '../../core/domain/review';
 import type { Session } from '../../core/domain/session';
-import type { HostMessage, Parts, TextSource } from '../../protocol';
+import type { HostMessage, PageName, Parts, TextSource } from '../../protocol';
 import { notify } from '../notify';
 import type { ErrorButton, Operation, PanelActions } from './actions';
 import { Announcement } from './announcement';
@@ -95,8 +95,8 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
     if (focus) this.deliver({ type: 'focus' });
   }
 
-  /** For the view's title bar: past runs, or the box for a new task. */
-  async open(page: 'history' | 'new-task'): Promise<void> {
+  /** For the view's title bar: one of its pages. */
+  async open(page: PageName): Promise<void> {
     await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
     this.deliver({ type: 'navigate', page });
   }

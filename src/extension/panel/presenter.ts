@@ -128,6 +128,7 @@ export class Presenter {
     const run =
       shown &&
       runParts(shown.session, { folder: shown.folder, operation, review, waiting: card !== null });
+    const isLive = operation === 'run' || shown?.session.isLiveElsewhere === true;
     const kinds = KINDS.map(({ name, wording }) => ({
       name,
       promise: wording.proofPromise,
@@ -146,11 +147,7 @@ export class Presenter {
         errors,
         window,
       },
-      entries: timeline
-        .slice(window.from, window.to)
-        .map((entry, offset) =>
-          entryView(entry, timeline[window.from + offset - 1], operation === 'run'),
-        ),
+      entries: timeline.slice(window.from, window.to).map((entry) => entryView(entry, isLive)),
     };
   }
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Interruption } from '../../core/domain/errors';
 import type { RunEvent } from '../../core/domain/events';
 import type { Progress } from '../../core/domain/ports';
 import type { Answer, Prompt } from '../../core/domain/prompts';
@@ -112,8 +113,8 @@ export class CurrentRun extends Owner {
   }
 
   /** Resolves when the operation has ended. */
-  async stop(): Promise<void> {
-    this.running?.controller.abort();
+  async stop(cause?: Interruption): Promise<void> {
+    this.running?.controller.abort(cause);
     await this.running?.ended;
   }
 

@@ -3,9 +3,9 @@ import * as z from 'zod';
 import type { Host } from '../../core/domain/ports';
 import type { RunListing } from '../../core/domain/session';
 import { listRuns, openRun } from '../../core/session';
-import { Folder, foldersOnDisk } from '../folders';
+import { type Folder, openFolders } from '../folders';
 import { Coalesced, Owner } from '../lifetime';
-import { UNFINISHED_KEY } from '../names';
+import { ACTIVE_AT_KEY, UNFINISHED_KEY } from '../names';
 import { Problem, commandButton } from '../problems';
 import type { Review } from '../review/review';
 import type { CurrentRun } from './current-run';
@@ -14,10 +14,6 @@ type FolderRun = RunListing & { folder: Folder };
 
 const SHOWN_KEY = 'shown';
 const rememberedSchema = z.object({ folder: z.string(), runId: z.string(), live: z.boolean() });
-
-function openFolders(): Promise<Folder[]> {
-  return Promise.all(foldersOnDisk().map((folder) => Folder.of(folder)));
-}
 
 /** Past runs, and the run that this window showed before it was reloaded. */
 export class History extends Owner {
@@ -89,12 +85,13 @@ export class History extends Owner {
       live,
     };
     const unfinished = live || this.review.files.length > 0;
-    const signature = JSON.stringify([run, unfinished]);
+    const signature = JSON.stringify([run, unfinished, operation]);
     if (signature === this.remembered) return;
     this.remembered = signature;
     await Promise.all([
       this.memory.update(SHOWN_KEY, run),
       this.memory.update(UNFINISHED_KEY, unfinished),
+      operation && this.memory.update(ACTIVE_AT_KEY, Date.now()),
     ]);
   }
 

@@ -4,6 +4,7 @@ import type { Host } from '../../core/domain/ports';
 import type { UndoResult } from '../../core/domain/review';
 import type { RunRequest, RunResult, Session } from '../../core/domain/session';
 import {
+  changeTestCommand,
   kindTakesOpinion,
   mayOfferOpinion,
   startCheck,
@@ -12,7 +13,7 @@ import {
   strengtheningMessage,
 } from '../../core/session';
 import { listed } from '../../core/util/wording';
-import type { Folder } from '../folders';
+import { chooseFolder, type Folder, requireTrust } from '../folders';
 import type { ModelChoice } from '../models/choice';
 import { notify } from '../notify';
 import type { Panel } from '../panel';
@@ -158,19 +159,40 @@ export class Runs {
     });
   }
 
-  async offerResume(): Promise<void> {
-    const reason = this.parts.currentRun.shown?.session.state.stop?.reason;
-    if (reason !== undefined && reason !== 'cancelled') return;
-    const message = 'The run stopped when its window closed. Its changes are still in place.';
-    const answer = await vscode.window.showWarningMessage(message, 'Resume');
-    if (answer) await this.resume();
+  /** Asks for another test command, and judges the run on show with it. */
+  async changeTestCommand(): Promise<void> {
+    const { currentRun, panel, hostFor } = this.parts;
+    const { shown } = currentRun;
+    requireTrust();
+    const folder = shown?.folder ?? (await chooseFolder());
+    if (!folder) return;
+    const settings = checkOptions(folder.uri);
+    if (settings.testCommand !== undefined) {
+      await vscode.commands.executeCommand(
+        'workbench.action.openWorkspaceSettings',
+        'proofloop.testCommand',
+      );
+      return;
+    }
+    const state = shown?.session.state;
+    const options = { ...settings, testCommand: state?.options.testCommand };
+    await panel.reveal({ focus: true });
+    const testCommand = await currentRun.perform('verify', (signal) =>
+      changeTestCommand(hostFor(folder), { root: folder.root, options, signal }),
+    );
+    const hasClaim = state !== undefined && state.mode !== 'ask';
+    if (testCommand !== undefined && hasClaim) await this.verifyAgain({ options: { testCommand } });
   }
 
   /** Judges the run on show against today's files. */
-  async verifyAgain({ kind, ...request }: Reverification = {}): Promise<void> {
+  async verifyAgain({ kind, options, ...request }: Reverification = {}): Promise<void> {
     const { session, folder } = this.parts.currentRun.requireIdle();
     await this.judge('verify', (signal) =>
-      session.verify({ ...request, signal, options: { ...checkOptions(folder.uri), kind } }),
+      session.verify({
+        ...request,
+        signal,
+        options: { ...checkOptions(folder.uri), kind, ...options },
+      }),
     );
   }
 

@@ -97,10 +97,19 @@ function Finding({ finding, busy }: FindingProps): VNode {
       </p>
       <div class="buttons">
         {waived ? (
-          <span class="flagged">
-            <Icon name="warning" tone="warning" />
-            Waived by you
-          </span>
+          <>
+            <span class="flagged">
+              <Icon name="warning" tone="warning" />
+              Waived by you
+            </span>
+            <Button
+              label={`Take back the waiver: ${summary}`}
+              disabled={busy}
+              onClick={once(() => send({ type: 'unwaive', finding: id }))}
+            >
+              Take back
+            </Button>
+          </>
         ) : (
           <Button
             label={`Waive: ${summary}`}

@@ -30,12 +30,23 @@ interface VerbatimProps {
 /** Output, shown as it is. With `follow`, it keeps to its end until the user scrolls back. */
 export function Verbatim({ text, label, follow = false }: VerbatimProps): VNode {
   const box = useRef<HTMLPreElement>(null);
-  const wasAtEnd = !box.current || (follow && isAtEnd(box.current));
+  // Noted as the user scrolls, since measuring it while drawing would force a layout.
+  const wasAtEnd = useRef(true);
+  const onScroll = (): void => {
+    if (follow && box.current) wasAtEnd.current = isAtEnd(box.current);
+  };
   useLayoutEffect(() => {
-    if (follow && wasAtEnd) box.current?.scrollTo({ top: box.current.scrollHeight });
+    if (follow && wasAtEnd.current) box.current?.scrollTo({ top: box.current.scrollHeight });
   }, [text]);
   return (
-    <pre ref={box} class="verbatim" role="group" aria-label={label} tabIndex={0}>
+    <pre
+      ref={box}
+      class="verbatim"
+      role="group"
+      aria-label={label}
+      tabIndex={0}
+      onScroll={onScroll}
+    >
       {text}
     </pre>
   );

@@ -11,10 +11,11 @@ interface HistoryProps {
   back: () => void;
 }
 
-export function History({ current, back }: HistoryProps): VNode {
+/** The list is fetched again when `version` changes. */
+export function History({ current, version, back }: HistoryProps & { version: string }): VNode {
   return (
     <Frame title="Past runs" back={back}>
-      <Fetched request={{ kind: 'runs' }}>
+      <Fetched request={{ kind: 'runs' }} version={version}>
         {(runs) => <RunList runs={runs} current={current} back={back} />}
       </Fetched>
     </Frame>

@@ -2,8 +2,9 @@ import type { VNode } from 'preact';
 import type { CallView } from '../../protocol';
 import { FileLink, Fold, Icon, OpenText } from '../kit/controls';
 import { Fetched } from '../kit/fetched';
+import { ModelWords } from '../kit/model-words';
 import { Patches } from '../kit/patches';
-import { revealed, Verbatim } from '../kit/text';
+import { revealed, Sentence, Verbatim } from '../kit/text';
 
 const TOOL_ICONS = new Map(
   Object.entries({
@@ -49,8 +50,14 @@ export function Call({ call: { id, tool, verb, subject, status } }: { call: Call
   return (
     <Fold summary={summary}>
       <Fetched request={{ kind: 'call', id }} version={status}>
-        {({ arguments: given, patches, output, file }) => (
+        {({ proposal, arguments: given, patches, output, file }) => (
           <>
+            {proposal?.modelSays && <ModelWords text={proposal.modelSays} />}
+            {proposal?.answer && (
+              <p class="plain">
+                <Sentence text={proposal.answer} />
+              </p>
+            )}
             {file ? (
               <p>
                 <FileLink {...file} />

@@ -126,7 +126,7 @@ describe('escalation', () => {
     const user = scriptedUser('accept');
     project.host = { user };
     assert.equal((await project.fix([fix, plea])).label, 'verified, with a waiver');
-    assert.match(user.prompts[0].detail, /The model says: .*It needs a till/);
+    assert.match(user.prompts[0].modelSays, /It needs a till/);
   });
 });
 

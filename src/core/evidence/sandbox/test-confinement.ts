@@ -38,7 +38,7 @@ const GIT_SETTINGS = ['.git/hooks', '.git/config', '.git/config.worktree'];
 
 /** Without a copy, the process runs in the workspace. */
 export async function testConfinement(
-  { workspace, store }: RunContext,
+  { workspace, store }: Pick<RunContext, 'workspace' | 'store'>,
   level: SandboxLevel,
   copy: CopyUnderTest | undefined,
 ): Promise<Confinement> {

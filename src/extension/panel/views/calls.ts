@@ -10,6 +10,11 @@ import { clip, patchViews } from './bounds';
 
 const LISTED_ARGUMENTS = 20;
 
+const proposalSchema = z.object({
+  summary: z.string(),
+  cannot_meet: z.array(z.object({ reason: z.string() })).nullish(),
+});
+
 /** How each tool reads on its one line: a verb, and the argument that follows it. */
 const WORDING = new Map<string, [verb: string, argument?: string]>([
   ['read_file', ['Read', 'path']],
@@ -55,6 +60,8 @@ export function callView({ call, status, changes }: Action, isLive: boolean): Ca
 
 export function callDetail(action: Action, patches: FilePatch[]): Reply<'call'> {
   const { call, result } = action;
+  const proposal = proposalOf(action);
+  if (proposal) return { proposal, arguments: [], patches: patchViews([]) };
   const hasChanges = patches.length > 0;
   // The diff of an edit says all that its arguments do.
   const isEdit = hasChanges && call.name !== 'run_command' && !partsOfServerTool(call.name);
@@ -66,13 +73,23 @@ export function callDetail(action: Action, patches: FilePatch[]): Reply<'call'> 
   };
 }
 
+function proposalOf({ call, result }: Action): Reply<'call'>['proposal'] {
+  const given = call.name === 'finish' && proposalSchema.safeParse(argumentsOf(call)).data;
+  if (!given) return undefined;
+  const paragraphs = [given.summary, ...(given.cannot_meet ?? []).map(({ reason }) => reason)];
+  return {
+    modelSays: clip(paragraphs.join('\n\n')),
+    answer: clip(result?.forUser ?? result?.output ?? ''),
+  };
+}
+
 function argumentViews(call: ToolCall): Reply<'call'>['arguments'] {
   const given = argumentsOf(call) ?? { arguments: call.arguments };
   return Object.entries(given)
     .slice(0, LISTED_ARGUMENTS)
     .map(([name, value]) => {
       const text = typeof value === 'string' ? value : JSON.stringify(value);
-      return { label: oneLine(name, 60), text: clip(text, 2000) };
+      return { label: oneLine(name.replaceAll('_', ' '), 60), text: clip(text, 2000) };
     });
 }
 

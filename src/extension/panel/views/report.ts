@@ -2,7 +2,7 @@ import type { Report, RunResult } from '../../../core/domain/result';
 import type { RunState } from '../../../core/domain/state';
 import type { ReportView } from '../../../protocol';
 import { clip } from './bounds';
-import { STOP_TITLES } from './timeline';
+import { stopTitle } from './timeline';
 
 const LISTED_LINES = 50;
 const ANSWER_CHARACTERS = 20_000;
@@ -26,7 +26,7 @@ function summaryOf({ stop, turns }: RunState, { modelSummary }: Report): string 
 function titleOf({ mode, stop }: RunState, { outcome }: RunResult): string {
   if (mode === 'check') return 'Result';
   if (!stop) return 'Interrupted';
-  if (stop.answered) return 'Answered';
-  if (stop.reason === 'finished' && outcome === 'unverified') return 'Checked, and not done';
-  return STOP_TITLES[stop.reason];
+  const wasJudged = stop.reason === 'finished' && !stop.answered;
+  if (wasJudged && outcome === 'unverified') return 'Checked, and not done';
+  return stopTitle(stop);
 }

@@ -33,6 +33,11 @@ const TONES: Record<RunListing['outcome'], Tone> = {
 };
 const OPERATION_WORDS = { run: 'working', verify: 'verifying', undo: 'undoing' };
 
+const LIVE_ELSEWHERE: Pick<RunView, 'verdict' | 'headline'> = {
+  verdict: { text: 'running elsewhere', tone: 'working' },
+  headline: 'Another window or a terminal is working on this run. Answer it, or stop it, there.',
+};
+
 export interface PanelStatus {
   folder?: string;
   operation: Operation | null;
@@ -43,7 +48,7 @@ export interface PanelStatus {
 export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
   const { state } = session;
   const result = session.result();
-  const busy = isBusy(now.operation);
+  const busy = isBusy(now.operation) || session.isLiveElsewhere;
   const steps = busy ? [] : stepsOf({ state, result, review: now.review });
   return {
     run: {
@@ -57,6 +62,7 @@ export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
       steps,
       counters: countersOf(state, result),
       turns: state.totals.turns,
+      ...(session.isLiveElsewhere && LIVE_ELSEWHERE),
     },
     checks: result.checks.map((check) => checkView(check, stepsOfCheck(check, state))),
     remarks: busy ? [] : remarksOf(state, result, now.operation),
@@ -74,9 +80,15 @@ export function listingView(run: RunListing): Reply<'runs'>[number] {
     id: run.id,
     goal: oneLine(run.goal),
     startedAt: run.startedAt,
-    verdict: { text: run.headline, tone: TONES[run.outcome] },
+    verdict: listedVerdict(run),
     facts: run.kind === 'check' ? files : `${counted(run.turns, 'turn')} · ${files}`,
   };
+}
+
+function listedVerdict({ isLive, stopReason, outcome, headline }: RunListing): Verdict {
+  if (isLive) return { text: 'running', tone: 'working' };
+  if (!stopReason && outcome !== 'unreadable') return { text: 'interrupted', tone: 'neutral' };
+  return { text: headline, tone: TONES[outcome] };
 }
 
 function headlineOf(state: RunState, result: RunResult): string | undefined {

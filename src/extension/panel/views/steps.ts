@@ -1,5 +1,5 @@
 // Each next step of a result, as a button.
-import type { Check } from '../../../core/domain/checks';
+import { type Check, isMet, PROOF_CHECK } from '../../../core/domain/checks';
 import { sameVersion } from '../../../core/domain/files';
 import { OPINION_CHECK } from '../../../core/domain/opinion';
 import type { FileUnderReview } from '../../../core/domain/review';
@@ -21,6 +21,8 @@ export function actionStep(label: string, action: PlainAction): StepView {
 
 const RESUME = actionStep('Resume', 'resume');
 const VERIFY_AGAIN = actionStep('Verify again', 'verify');
+const CHANGE_COMMAND = actionStep('Change the test command', 'nameTestCommand');
+const REQUIRE_PROOF = actionStep('Require a proof', 'requireProof');
 const UNDO: StepView = { label: 'Undo', command: { type: 'undo' } };
 const SETTLE: StepView[] = [
   { label: 'It took effect', command: { type: 'settle', outcome: 'done' } },
@@ -97,7 +99,13 @@ function reviewStep({ state, result, review }: EndedRun): StepView | undefined {
 }
 
 /** The buttons on a check's own row. */
-export function stepsOfCheck({ id, status }: Check, state: RunState): StepView[] {
+export function stepsOfCheck(check: Check, state: RunState): StepView[] {
+  const { id, status, tests = [] } = check;
+  const { testCommand, noProof } = state.options;
+  // With no test to blame, the command itself may be wrong.
+  const failsAsWhole = (status === 'fail' || status === 'unavailable') && tests.length === 0;
+  if (id === 'tests-pass' && testCommand && failsAsWhole) return [CHANGE_COMMAND];
+  if (id === PROOF_CHECK && noProof && isMet(check)) return [REQUIRE_PROOF];
   if (id === 'no-unknown-actions' && status === 'fail') return SETTLE;
   return id === OPINION_CHECK ? opinionSteps(state) : [];
 }

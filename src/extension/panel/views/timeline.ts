@@ -1,4 +1,4 @@
-import type { StopReason } from '../../../core/domain/events';
+import type { Stop, StopReason } from '../../../core/domain/events';
 import type { Answer, Prompt } from '../../../core/domain/prompts';
 import type { TimelineEntry } from '../../../core/domain/state';
 import type { EntryView, Parts } from '../../../protocol';
@@ -10,7 +10,7 @@ const FOLLOWED_ENTRIES = 25;
 const BROWSED_ENTRIES = 120;
 const CALLS_IN_TURN = 50;
 
-export const STOP_TITLES: Record<StopReason, string> = {
+const STOP_TITLES: Record<StopReason, string> = {
   finished: 'Finished',
   blocked: 'Blocked',
   'needs-user': 'Needs your decision',
@@ -20,6 +20,11 @@ export const STOP_TITLES: Record<StopReason, string> = {
   'model-error': 'The model could not be used',
   'journal-error': 'The run could not be recorded',
 };
+
+export function stopTitle({ reason, interrupted, answered }: Stop): string {
+  if (answered) return 'Answered';
+  return interrupted ? 'Interrupted' : STOP_TITLES[reason];
+}
 
 /** The part of the timeline on show: from `start`, or else its end. */
 export function windowOn(
@@ -38,11 +43,13 @@ function wordsOf(answer: Answer, { choices }: Prompt): string {
   return choices.find(({ id }) => id === answer.choice)?.label ?? answer.choice;
 }
 
-export function entryView(
-  entry: TimelineEntry,
-  before: TimelineEntry | undefined,
-  isLive: boolean,
-): EntryView {
+/** A journal of 0.1.0 does not say what the verdict was. */
+function dividerOf(stop: Stop, verified: boolean | undefined): string {
+  if (stop.reason !== 'finished' || stop.answered || verified === undefined) return stopTitle(stop);
+  return verified ? 'Verified' : 'Checked, and not verified';
+}
+
+export function entryView(entry: TimelineEntry, isLive: boolean): EntryView {
   switch (entry.kind) {
     case 'turn': {
       const { number, text, cutOff, actions } = entry.turn;
@@ -55,6 +62,7 @@ export function entryView(
       };
     }
     case 'message':
+      return { kind: 'message', from: entry.from, text: clip(entry.forUser ?? entry.text) };
     case 'notice':
       return { ...entry, text: clip(entry.text) };
     case 'asked': {
@@ -66,10 +74,7 @@ export function entryView(
         byModel: prompt.kind === 'question',
       };
     }
-    case 'stop': {
-      const { reason } = entry.stop;
-      const isRecheck = reason === 'finished' && before?.kind === 'stop';
-      return { kind: 'stop', title: isRecheck ? 'Checked again' : STOP_TITLES[reason] };
-    }
+    case 'stop':
+      return { kind: 'stop', title: dividerOf(entry.stop, entry.verified) };
   }
 }
