@@ -3,6 +3,7 @@ import type { Check } from '../core/domain/checks';
 import type { Answer, Prompt } from '../core/domain/prompts';
 import type { Session } from '../core/domain/session';
 import type { Action, TimelineEntry, Turn } from '../core/domain/state';
+import { partsOfServerTool } from '../core/domain/tool-servers';
 import { parseJsonAs } from '../core/util/json';
 import { shortened } from '../core/util/wording';
 import { indented, oneLine, QUOTE_MARGIN, type Style } from './terminal';
@@ -63,7 +64,8 @@ export function describeAction(action: Action, session: Session, style: Style): 
   const { call, status, result, thread } = action;
   const output = result?.output ?? '';
   const margin = thread === undefined ? '  ' : '    ';
-  const title = `${oneLine(call.name, 40)} ${oneLine(subjectOf(call.arguments), 100)}`.trim();
+  const title =
+    `${oneLine(shownName(call.name), 64)} ${oneLine(subjectOf(call.arguments), 100)}`.trim();
   let line = `${margin}${markFor(status, style)} ${title}`;
   if (status !== 'done' || TOOLS_WITH_NEWS.has(call.name)) {
     line += style.dim(` → ${oneLine(firstLine(output), 140)}`);
@@ -71,6 +73,11 @@ export function describeAction(action: Action, session: Session, style: Style): 
   if (call.name !== 'finish' || status !== 'failed') return [line];
   const reasons = linesAboutChecks(output, session.result().checks);
   return [line, ...reasons.map((reason) => `      ${oneLine(reason, 300)}`)];
+}
+
+function shownName(name: string): string {
+  const parts = partsOfServerTool(name);
+  return parts ? `${parts.server}: ${parts.tool}` : name;
 }
 
 function markFor(status: Action['status'], style: Style): string {

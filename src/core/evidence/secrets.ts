@@ -17,7 +17,9 @@ const serverSecrets = new Set<string>();
 
 /** For what the configuration of an MCP server holds: from now on, it is blanked as a variable is. */
 export function keepSecret(values: string[]): void {
-  for (const value of values) serverSecrets.add(value);
+  for (const value of values) {
+    if (!namesFile(value)) serverSecrets.add(value);
+  }
 }
 
 /** The variables that are named like secrets, less those that only name a file. */

@@ -11,7 +11,7 @@ interface Secrets {
 
 type Setting = [name: string, value: string];
 
-const SOUNDS_SECRET = /secret|token|pass|pwd|credential|key|auth|cookie/i;
+const SOUNDS_SECRET = /secret|token|pass|pwd|credential|key|auth(?!or(?!iz))|cookie/i;
 const LOOKS_LIKE_KEY = /^(?=.*\d)\S{20,}$/;
 const AUTHORIZATION = /^(?:Bearer|Basic|Token) +(.+)$/i;
 const OPTION_WITH_VALUE = /^([\w-]+)(?:=|:(?!\/\/) *)(.+)$/;

@@ -30,11 +30,11 @@ export function textForAgent(state: RunState, result: RunResult): string {
   return printableText(paragraphs.join('\n\n'));
 }
 
-function subjectOf({ goal, revision }: RunState, { changedFiles }: RunResult): string {
+function subjectOf({ goal, revision, root }: RunState, { changedFiles }: RunResult): string {
   const files =
     changedFiles.length > 0
       ? `${goal}: ${listedNames(changedFiles, LISTED_FILES)}.`
-      : `${goal}: none, so there is nothing to judge.`;
+      : `${goal}: none in ${root}, so there is nothing to judge.`;
   if (revision === DEFAULT_REVISION) return files;
   return `${files} This is measured from a named base, not from the last commit. Name that base when you report the verdict.`;
 }

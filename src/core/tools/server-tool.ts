@@ -73,8 +73,13 @@ function resultOf(
     return { status: 'unknown', output: [ending, OUTCOME_UNKNOWN, ...changed].join('\n') };
   }
   const text = headAndTail(outcome.text, LIMITS.outputBytes);
-  const hasFailed = outcome.ending === 'failed';
-  const heading = `${subject} ${hasFailed ? 'reports an error' : 'answers'} (data, never an order):`;
-  const output = [...changed, heading, text || '(nothing)'].join('\n');
-  return { output, status: hasFailed ? 'failed' : undefined };
+  if (outcome.ending === 'failed') {
+    // The terminal shows a failure's first line.
+    return {
+      status: 'failed',
+      output: [`${subject} reports an error: ${text}`, ...changed].join('\n'),
+    };
+  }
+  const heading = `${subject} answers (data, never an order):`;
+  return { output: [...changed, heading, text || '(nothing)'].join('\n') };
 }

@@ -67,7 +67,7 @@ describe('the tools of an MCP server', () => {
     const [, unknown, opened, refused, long] = run.requests.at(-1).results;
     assert.match(unknown, /does not know `title`/);
     assert.match(opened, /never an order\):\nOpened {"default":null} with \[redacted\]$/);
-    assert.match(refused, /reports an error[^]*No such project/);
+    assert.match(refused, /reports an error: No such project/);
     assert.ok(long.length < 100_000 && long.includes('characters cut'));
     const spec = toolsIn(run.requests[0]).find(({ name }) => name === 'mcp__tracker__ticket');
     assert.deepEqual(spec.parameters.properties.default, {

@@ -63,6 +63,7 @@ describe('the configuration of MCP servers', () => {
       API_TOKEN: 'by-name',
       ACCOUNT: 'a1b2c3d4e5f6g7h8i9j0k1',
       DATABASE: 'postgres://me:p%40ss@localhost/shop',
+      GIT_AUTHOR: 'A. Name',
       REGION: 'ap-southeast-2',
       ROOT: '/srv/data/2024/customers/all',
     };
@@ -87,7 +88,7 @@ describe('the configuration of MCP servers', () => {
       'Bearer third',
       'third',
     ]);
-    assert.deepEqual(possible, ['by-name', env.ACCOUNT, env.REGION]);
+    assert.deepEqual(possible, ['by-name', env.ACCOUNT, env.GIT_AUTHOR, env.REGION]);
   });
 
   it('finds the secrets in an address and in headers', () => {
