@@ -55,12 +55,10 @@ function Content({ state, go }: { state: PanelState; go: (page: Page) => void })
   const { page, parts } = state;
   const { run } = parts;
   const back = (): void => go({ name: 'run' });
-  if (page.name === 'history') {
-    return <History current={run?.id} version={String(parts.operation)} back={back} />;
-  }
-  if (page.name === 'allowed') {
-    return <Allowed version={`${parts.operation} ${parts.window.total}`} back={back} />;
-  }
+  // A list is fetched again when the user asks for it again, or work or a card begins or ends.
+  const version = `${state.focusRequests} ${parts.operation} ${parts.card?.id}`;
+  if (page.name === 'history') return <History current={run?.id} version={version} back={back} />;
+  if (page.name === 'allowed') return <Allowed version={version} back={back} />;
   if (!run || page.name === 'new-task') {
     return (
       <Welcome

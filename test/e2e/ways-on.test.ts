@@ -73,7 +73,7 @@ describeInEditor('a user who could get stuck', () => {
       await bench.statusIs('Verified');
     });
 
-    await step('changes the command from the row that fails on it', async () => {
+    await step('changes the command when a run fails on it', async () => {
       writeFiles(root, { 'spec/cart.js': null, 'spec/shop.js': tests });
       await bench.statusIs('Stale');
       await bench.button('Verify again').click();
@@ -193,7 +193,7 @@ describeInEditor('a user who could get stuck', () => {
     await step('lists the run as running', async () => {
       await bench.command('Agent: Show past runs');
       await bench.panel.locator('[data-run]', { hasText: /Wait for me.*running/ }).waitFor();
-      await bench.page.keyboard.press('Escape');
+      await bench.button(/^Back$/).click();
     });
 
     await step("shows all of an error's Stop button above a card", async () => {

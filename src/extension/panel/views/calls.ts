@@ -29,7 +29,7 @@ const WORDING = new Map<string, [verb: string, argument?: string]>([
   ['run_command', ['Run', 'command']],
   ['run_sandboxed', ['Run in the sandbox', 'command']],
   ['update_notes', ['Update notes']],
-  ['ask_user', ['Ask', 'question']],
+  ['ask_user', ['Ask you']],
   ['delegate', ['Delegate', 'goal']],
   ['finish', ['Propose to finish']],
 ]);

@@ -44,6 +44,7 @@ export function stepsOf(run: EndedRun): StepView[] {
   });
   // Verifying a run that had stopped short ends it anew, and the model can still take it up.
   if (state.mode === 'fix' && result.outcome === 'unverified') steps.push(RESUME);
+  if (state.options.testCommand && result.checks.some(failsAsWhole)) steps.push(CHANGE_COMMAND);
   if (result.stopReason === 'model-error') {
     steps.push(actionStep('Choose a model', 'chooseModel'));
   }
@@ -53,6 +54,12 @@ export function stepsOf(run: EndedRun): StepView[] {
   return distinct.toSorted(
     (a, b) => Number(a.label === UNDO.label) - Number(b.label === UNDO.label),
   );
+}
+
+/** With no test to blame, the test command itself may be wrong. */
+function failsAsWhole({ id, status, tests = [] }: Check): boolean {
+  const isInTheWay = status === 'fail' || status === 'unavailable';
+  return id === 'tests-pass' && isInTheWay && tests.length === 0;
 }
 
 function buttonFor(step: NextStep, run: EndedRun): StepView | undefined {
@@ -100,12 +107,8 @@ function reviewStep({ state, result, review }: EndedRun): StepView | undefined {
 
 /** The buttons on a check's own row. */
 export function stepsOfCheck(check: Check, state: RunState): StepView[] {
-  const { id, status, tests = [] } = check;
-  const { testCommand, noProof } = state.options;
-  // With no test to blame, the command itself may be wrong.
-  const failsAsWhole = (status === 'fail' || status === 'unavailable') && tests.length === 0;
-  if (id === 'tests-pass' && testCommand && failsAsWhole) return [CHANGE_COMMAND];
-  if (id === PROOF_CHECK && noProof && isMet(check)) return [REQUIRE_PROOF];
+  const { id, status } = check;
+  if (id === PROOF_CHECK && state.options.noProof && isMet(check)) return [REQUIRE_PROOF];
   if (id === 'no-unknown-actions' && status === 'fail') return SETTLE;
   return id === OPINION_CHECK ? opinionSteps(state) : [];
 }
