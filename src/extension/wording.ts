@@ -20,14 +20,6 @@ export function lensTitle(icon: string, title: string): string {
   return `$(${icon})\u00a0${title}`;
 }
 
-/** A Markdown code block that nothing in `code` can close. */
-export function codeBlock(code: string, language: string): string {
-  const backtickRuns = code.match(/`+/g) ?? [];
-  const longest = backtickRuns.reduce((length, run) => Math.max(length, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${code}\n${fence}`;
-}
-
 const NAME_IN_BACKTICKS = /(`[^`\n]+`)/;
 const PUNCTUATION = /[!-/:-@[-`{-~]/g;
 

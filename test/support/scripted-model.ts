@@ -9,7 +9,9 @@ export const say = (text) => ({ text });
 export const raw = (respond) => ({ respond });
 
 function describeRequest(body, headers) {
-  const contents = (messages) => messages.map((message) => message.content ?? '');
+  const textOf = (content) =>
+    Array.isArray(content) ? content.map((part) => part.text ?? '').join('') : (content ?? '');
+  const contents = (messages) => messages.map(({ content }) => textOf(content));
   const sinceReply = body.messages.slice(
     body.messages.findLastIndex((message) => message.role === 'assistant') + 1,
   );

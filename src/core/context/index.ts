@@ -1,4 +1,5 @@
-export { ContextWindow, type Summarise } from './window';
+export { wholeMessage } from './attachments';
+export { canShrink, ContextWindow, type Summarise } from './window';
 export {
   describeTerms,
   instructionsFor,

@@ -1,6 +1,9 @@
-import type { ModelRequest } from '../domain/model';
+import type { Attachment } from '../domain/attachments';
+import type { ConversationItem, ModelRequest } from '../domain/model';
 
 const BYTES_PER_TOKEN = 4;
+/** Claude's rate. Other services count an image in other ways, and mostly lower. */
+const PIXELS_PER_TOKEN = 750;
 /** Roles, ids and other framing. */
 const FRAMING_TOKENS = 12;
 const sizes = new WeakMap<object, number>();
@@ -9,14 +12,25 @@ export function tokensIn(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 }
 
-/** For an item or a list of tools, neither of which ever changes. */
-export function tokensOf(value: object): number {
+/** For a value that never changes. */
+function tokensAsJson(value: object): number {
   const size = sizes.get(value) ?? tokensIn(JSON.stringify(value)) + FRAMING_TOKENS;
   sizes.set(value, size);
   return size;
 }
 
+export function tokensOfAttachment(attachment: Attachment): number {
+  if (attachment.kind !== 'image') return tokensAsJson(attachment);
+  return Math.ceil((attachment.width * attachment.height) / PIXELS_PER_TOKEN) + FRAMING_TOKENS;
+}
+
+export function tokensOf(item: ConversationItem): number {
+  if (item.role !== 'user' || !item.attachments) return tokensAsJson(item);
+  const words = tokensIn(item.text) + FRAMING_TOKENS;
+  return item.attachments.reduce((sum, attachment) => sum + tokensOfAttachment(attachment), words);
+}
+
 export function estimateTokens({ instructions, tools, items }: ModelRequest): number {
   const itemTokens = items.reduce((sum, item) => sum + tokensOf(item), 0);
-  return tokensIn(instructions) + tokensOf(tools) + itemTokens;
+  return tokensIn(instructions) + tokensAsJson(tools) + itemTokens;
 }

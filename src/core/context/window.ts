@@ -1,7 +1,10 @@
+import type { Attachment } from '../domain/attachments';
+import { attachmentsIn } from '../domain/model';
 import type { Recorder } from '../domain/ports';
 import type { Thread } from '../domain/state';
 import { withOutputCleared } from '../state';
-import { shortened } from '../util/wording';
+import { listed, shortened } from '../util/wording';
+import { fitAttachments } from './attachments';
 import { restate } from './restatement';
 import { estimateTokens, tokensOf } from './tokens';
 
@@ -17,6 +20,8 @@ const SHARE = {
   /** The latest turns, which are kept as they are. */
   recent: 0.2,
   summary: 0.06,
+  /** What stays of the attachments of turns that are removed. */
+  attachments: 0.2,
   reasoning: 0.1,
   /** All the tool results of one turn. */
   output: 0.3,
@@ -29,6 +34,11 @@ const CHARACTERS_PER_TOKEN = { output: 3.5, summary: 4 };
 
 /** Asks the model about the thread's first `items` items. Undefined if it gave no summary. */
 export type Summarise = (items: number, tokens: number) => Promise<string | undefined>;
+
+/** Whether it holds anything but the words of its task. */
+export function canShrink({ items }: Thread): boolean {
+  return items.length > 1 || attachmentsIn(items).length > 0;
+}
 
 /** Keeps a conversation inside the model's context window. */
 export class ContextWindow {
@@ -100,13 +110,26 @@ export class ContextWindow {
       summary = await this.#summaryOf(old, summarise);
     }
     const replaceFirst = (items: number): void => {
-      let text = id === undefined ? restate(this.log.state) : thread.task;
+      const hasOnlyItsTask = items === 1 && thread.items[0]?.text === thread.task;
+      let text = id === undefined && !hasOnlyItsTask ? restate(this.log.state) : thread.task;
       if (summary) text += `\n\nYour own summary of the removed turns:\n${summary}`;
-      this.log.record({ type: 'summarised', thread: id, items, text });
+      const attachments = this.#attachmentsToKeep(thread, items);
+      this.log.record({ type: 'summarised', thread: id, items, text, attachments });
     };
     if (hasOldTurns) replaceFirst(old);
     const isStillFull = this.#exceeds(thread, SHARE.full);
-    if (isStillFull && thread.items.length > 1) replaceFirst(thread.items.length);
+    if (isStillFull && canShrink(thread)) replaceFirst(thread.items.length);
+  }
+
+  /** No tool could bring a paste or an image back, so attachments outlast their turns. */
+  #attachmentsToKeep(thread: Thread, items: number): Attachment[] | undefined {
+    const room = (this.tokens * SHARE.attachments) / this.#ratio;
+    const { kept, reduced } = fitAttachments(attachmentsIn(thread.items.slice(0, items)), room);
+    if (reduced.length > 0) {
+      const text = `To fit the model's context window, these attachments were cut or left out: ${listed(reduced)}.`;
+      this.log.record({ type: 'notice', text });
+    }
+    return kept.length > 0 ? kept : undefined;
   }
 
   #exceeds(thread: Thread, share: number): boolean {

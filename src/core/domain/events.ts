@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { attachmentSchema } from './attachments';
 import { comparisonSchema, evidenceSchema } from './evidence';
 import { fileChangeSchema, fileVersionSchema, folderChangeSchema } from './files';
 import {
@@ -70,6 +71,7 @@ const thread = z.string().optional();
 
 /** The same news for the user, who knows a check by its title where the model knows its id. */
 const forUser = z.string().optional();
+const attachments = z.array(attachmentSchema).optional();
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -113,6 +115,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
     from: z.enum(['task', 'user', 'harness']),
     forUser,
     text: z.string(),
+    attachments,
   }),
   /** For the user alone. */
   event('notice', { text: z.string() }),
@@ -125,6 +128,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
     items: z.number(),
     suffix: z.string().optional(),
   }),
+  /** The request that was just sent goes without these images. */
+  event('images-withheld', { hashes: z.array(z.string()) }),
   event('request-failed', {
     kind: modelErrorKindSchema,
     message: z.string(),
@@ -142,7 +147,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
   /** Tool output among the thread's first `items` items leaves the input. */
   event('output-cleared', { thread, items: z.number() }),
   /** `text` takes the place of the thread's first `items` items. */
-  event('summarised', { thread, items: z.number(), text: z.string() }),
+  event('summarised', { thread, items: z.number(), text: z.string(), attachments }),
 
   /** The intent of a write or a command, on disk before its effect. */
   event('action-started', {

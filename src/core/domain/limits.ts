@@ -11,6 +11,14 @@ export const LIMITS = {
   hashedBytes: 256 * MIB,
   diffBytes: 4 * MIB,
   taskCharacters: 100_000,
+  /** For one message. */
+  attachments: 10,
+  images: 5,
+  /** A longer text is not refused: its middle is cut out. */
+  attachedCharacters: 20_000,
+  imageBytes: 3 * MIB,
+  /** In pixels. */
+  imageSide: 2000,
   /** What is kept of a command's output: its head and its tail. */
   outputBytes: MIB,
   /**

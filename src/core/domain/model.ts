@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Attachment, NewImage } from './attachments';
 
 /**
  * What a provider wants back unchanged (reasoning, signatures). It is replayed only to the model
@@ -21,9 +22,17 @@ export const toolCallSchema = z.object({
 });
 export type ToolCall = z.infer<typeof toolCallSchema>;
 
+export interface UserItem {
+  readonly role: 'user';
+  readonly text: string;
+  /** In a run's state. A model is sent them as part of `text`, and as `images`. */
+  readonly attachments?: readonly Attachment[];
+  readonly images?: readonly NewImage[];
+}
+
 /** An item is never changed once it exists, so its wire form may be cached by identity. */
 export type ConversationItem =
-  | { readonly role: 'user'; readonly text: string }
+  | UserItem
   | {
       readonly role: 'assistant';
       readonly text: string;
@@ -31,6 +40,10 @@ export type ConversationItem =
       readonly opaque?: Opaque;
     }
   | { readonly role: 'tool'; readonly callId: string; readonly text: string };
+
+export function attachmentsIn(items: readonly ConversationItem[]): Attachment[] {
+  return items.flatMap((item) => (item.role === 'user' ? (item.attachments ?? []) : []));
+}
 
 export const toolSpecSchema = z.object({
   name: z.string(),
@@ -91,6 +104,8 @@ export interface ModelCallOptions {
 
 export interface Model {
   readonly name: string;
+  /** It is known beforehand that no image can reach it. */
+  readonly isTextOnly?: boolean;
   /** In tokens, where the service tells. Never rejects. */
   contextWindow(): Promise<number | undefined>;
   /** One attempt. Rejects with a ModelError, or with the signal's reason once that is aborted. */

@@ -1,3 +1,4 @@
+import type { Attachment, NewAttachment } from './attachments';
 import type { RunMode, StopReason } from './events';
 import type { Explanation } from './explanation';
 import type { FilePatch } from './files';
@@ -46,6 +47,8 @@ export interface TurnRecord {
   /** What had left the input by then: cleared tool output and summarised turns. */
   cuts: string[];
   failedAttempts: string[];
+  /** The hashes of the attached images that the model was not sent. */
+  withheldImages?: string[];
   text: string;
   /** `raw` is the whole output, where the model saw only part of it. */
   calls: { name: string; arguments: string; status: string; output?: string; raw?: string }[];
@@ -79,6 +82,8 @@ export interface RunRequest extends JudgingRequest {
   /** The user's MCP servers. They are started for this request, and ended with it. */
   servers?: ToolServers;
   message?: string;
+  /** They go with the message. */
+  attachments?: Attachment[];
   /** The message asks for tests alone. As a follow-up it has the kind `tests`, for this once. */
   strengthens?: boolean;
 }
@@ -112,7 +117,11 @@ export interface Session {
    */
   run(request: RunRequest): Promise<RunResult>;
   /** Gives a live run a message, which the model sees in its next turn. */
-  steer(text: string): void;
+  steer(text: string, attachments?: Attachment[]): void;
+  /** Makes attachments ready for a message to this run. UsageError past a limit. */
+  attach(attachments: NewAttachment[]): Promise<Attachment[]>;
+  /** An attached image in base64, if it is still stored. */
+  image(hash: string): Promise<string | undefined>;
   /**
    * Judges today's files with no model. Where there is a user, findings that only they can lift are
    * put to them.

@@ -1,3 +1,4 @@
+import type { Attachment } from './attachments';
 import type { EventOf, Notes, RunMode, Stop } from './events';
 import type { Comparison, Evidence } from './evidence';
 import type { FileChange, FileVersion, SnapshotId } from './files';
@@ -34,7 +35,13 @@ export interface Turn {
 /** What happened, in order, for people. Entries are only ever appended. */
 export type TimelineEntry =
   | { kind: 'turn'; turn: Turn }
-  | { kind: 'message'; from: 'user' | 'harness'; text: string; forUser?: string }
+  | {
+      kind: 'message';
+      from: 'user' | 'harness';
+      text: string;
+      forUser?: string;
+      attachments?: Attachment[];
+    }
   | { kind: 'notice'; text: string }
   | { kind: 'asked'; prompt: Prompt; answer: Answer }
   | { kind: 'stop'; stop: Stop; verified?: boolean };
@@ -45,6 +52,7 @@ export interface Thread {
   tools: ToolSpec[];
   /** Its first message, which outlives any compaction. */
   task: string;
+  taskAttachments?: Attachment[];
   items: ConversationItem[];
   /** The last reply's calls, until every one of them has its result. */
   open: Action[];

@@ -127,6 +127,15 @@ export class Store {
     await this.writeJson(this.#memoryPath, { ...memory, ...change(memory) });
   }
 
+  /** In base64. It stays for as long as its run does. */
+  image(runId: string, hash: string): Promise<string | undefined> {
+    return this.readJson(this.#imagePath(runId, hash), z.string());
+  }
+
+  keepImage(runId: string, hash: string, data: string): Promise<void> {
+    return this.writeJson(this.#imagePath(runId, hash), data);
+  }
+
   cachedEvidence(request: EvidenceRequest): Promise<Evidence | undefined> {
     if (request.isRepeat) return Promise.resolve(undefined);
     return this.readJson(this.#evidencePath(request), evidenceSchema);
@@ -156,6 +165,10 @@ export class Store {
       await rm(draft, { force: true }).catch(() => undefined);
       throw new StoreError(`${path} could not be written: ${messageOf(error)}`);
     }
+  }
+
+  #imagePath(runId: string, hash: string): string {
+    return join(this.runFolder(runId), 'images', `${hash}.json`);
   }
 
   #evidencePath(request: EvidenceRequest): string {

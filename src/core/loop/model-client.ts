@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ContextWindow, estimateTokens, tokensIn } from '../context';
+import { canShrink, type ContextWindow, estimateTokens, tokensIn } from '../context';
 import { messageOf } from '../domain/errors';
 import type { EventOf } from '../domain/events';
 import {
@@ -13,8 +13,9 @@ import {
 import type { Host, Models, Recorder } from '../domain/ports';
 import type { Action, Thread } from '../domain/state';
 import type { RunContext } from '../evidence';
-import { recoveryFor, withoutThoughts } from '../models';
+import { couldComeFromImages, recoveryFor, withoutThoughts } from '../models';
 import { threadOf } from '../state';
+import { AttachmentSender } from './attachment-sender';
 import type { Budget } from './budget';
 import { Halt } from './halt';
 
@@ -51,22 +52,26 @@ const NO_SUMMARY =
 
 /** Every request to a model goes through here, to be recorded and to have its failures handled. */
 export class ModelClient {
+  readonly #run: RunContext;
   readonly #log: Recorder;
   readonly #host: Host;
   readonly #window: ContextWindow;
   readonly #budget: Budget;
   readonly #signal: AbortSignal;
   #model: Model;
+  #attachments: AttachmentSender;
   #fallback: Model | undefined;
   #askedForWindow = false;
 
   constructor({ run, models, window, budget, signal }: ClientParts) {
+    this.#run = run;
     this.#log = run.log;
     this.#host = run.host;
     this.#window = window;
     this.#budget = budget;
     this.#signal = signal;
     this.#model = models.primary;
+    this.#attachments = new AttachmentSender(run, models.primary);
     this.#fallback = models.fallback;
   }
 
@@ -179,6 +184,8 @@ export class ModelClient {
   ): Promise<MeteredReply> {
     signal.throwIfAborted();
     this.#log.record({ type: 'request-sent', model: this.#model.name, ...record });
+    const { items, withheld } = await this.#attachments.sendable(request.items);
+    if (withheld.length > 0) this.#log.record({ type: 'images-withheld', hashes: withheld });
     await this.#log.flush();
 
     const estimate = estimateTokens(request);
@@ -189,9 +196,10 @@ export class ModelClient {
       if (isShown) this.#host.onProgress?.({ type: 'text', delta });
     };
     try {
-      const replying = this.#model.complete(request, { signal, onText });
+      const replying = this.#model.complete({ ...request, items }, { signal, onText });
       this.#learnWindowInBackground();
       const reply = await replying;
+      this.#attachments.noteReply(request.items);
       if (reply.usage) this.#window.calibrate(estimate, reply.usage.inputTokens);
       if (reply.warning) this.#log.record({ type: 'notice', text: reply.warning });
       return { ...reply, usage: usageOf(reply, estimate) };
@@ -211,11 +219,13 @@ export class ModelClient {
   /** Prepares for the request to go again, or ends the run. */
   async #recover(error: ModelError, failures: number, thread: Thread): Promise<void> {
     const recovery = recoveryFor(error, failures);
+    const mayBeImages = couldComeFromImages(error, recovery);
+    if (mayBeImages && this.#attachments.triesWithoutImages(error, thread.items)) return;
     if (recovery.step === 'retry') {
       const seconds = Math.ceil(recovery.waitMs / 1000);
       if (seconds > 0) this.#announce(`Trying again in ${seconds} s: ${error.message}`);
       await sleep(recovery.waitMs, undefined, { signal: this.#signal });
-    } else if (recovery.step === 'compact' && thread.items.length > 1) {
+    } else if (recovery.step === 'compact' && canShrink(thread)) {
       this.#window.shrinkBelow(thread, error.hints.contextWindow);
     } else if (recovery.step !== 'stop' && this.#fallback) {
       this.#switchTo(this.#fallback, error);
@@ -228,6 +238,7 @@ export class ModelClient {
     const text = `${fallback.name} takes over from ${this.#model.name}: ${cause.message}`;
     this.#log.record({ type: 'notice', text });
     this.#model = fallback;
+    this.#attachments = new AttachmentSender(this.#run, fallback);
     this.#fallback = undefined;
     this.#askedForWindow = false;
     this.#window.reset();

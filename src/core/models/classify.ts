@@ -76,7 +76,7 @@ const SIGNS: Sign[] = [
     body: /tool_use_failed|error parsing tool call|Failed to parse (input|tool call)/i,
   },
   // llama.cpp answers 500 to requests that no retry can mend.
-  { kind: 'bad-request', body: /--jinja|Jinja Exception|roles must alternate/i },
+  { kind: 'bad-request', body: /--jinja|Jinja Exception|roles must alternate|mmproj/i },
   { kind: 'auth', statuses: [401, 403, 407] },
   { kind: 'quota', statuses: [402] },
   { kind: 'not-found', statuses: [301, 302, 303, 307, 308, 404, 405, 501] },

@@ -9,7 +9,7 @@ export {
 } from './endpoint';
 export { looksLikeToolCall } from './prose-calls';
 export { PROTOCOL_NAMES } from './protocols';
-export { recoveryFor, type Recovery } from './recovery';
+export { couldComeFromImages, recoveryFor, type Recovery } from './recovery';
 export { createModel, type ModelSettings } from './service-model';
 export { withoutThoughts } from './thoughts';
 export { tryModel } from './try-model';

@@ -32,3 +32,10 @@ export function recoveryFor(error: ModelError, failuresSoFar: number): Recovery 
   const waitMs = error.hints.retryAfterMs ?? rule.firstWaitMs * 2 ** (failuresSoFar - 1);
   return { step: 'retry', waitMs: Math.min(waitMs, LONGEST_WAIT_MS) };
 }
+
+/** Whether a request that failed so might be taken without its images. */
+export function couldComeFromImages({ kind, hints }: ModelError, { step }: Recovery): boolean {
+  // A gateway's limit on the size of a request reads as an overflow that names no window.
+  if (kind === 'context-overflow') return hints.contextWindow === undefined;
+  return step === 'fallback' && kind !== 'unreachable' && kind !== 'rate-limit';
+}

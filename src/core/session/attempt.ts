@@ -1,6 +1,8 @@
+import type { Attachment } from '../domain/attachments';
 import { Interruption } from '../domain/errors';
 import type { Stop } from '../domain/events';
 import type { RunOptions } from '../domain/options';
+import type { Recorder } from '../domain/ports';
 import type { JudgingRequest, RunRequest, VerifyRequest } from '../domain/session';
 import { chooseSandbox, observe, type RunContext } from '../evidence';
 import { runLoop } from '../loop';
@@ -39,7 +41,7 @@ export function attemptWithModel(run: RunContext, request: RunRequest): Promise<
     const stop = await withToolServers(run, request, async (equipped) => {
       await brief(equipped, earlierOptions);
       if (isFollowUp) announceFollowUp(run);
-      sendMessage(run, message);
+      sendMessage(run, message, request.attachments);
       return runLoop(equipped, request);
     });
     // A finish has just rehashed the files, and the verdict must be for what it saw.
@@ -61,9 +63,22 @@ export function attemptWithoutModel(run: RunContext, request: VerifyRequest): Pr
   });
 }
 
-export function sendMessage({ log }: RunContext, text: string): void {
+export function sendMessage(
+  { log }: RunContext,
+  text: string,
+  attachments: Attachment[] = [],
+): void {
   refuseOversizeText('The message', text);
-  if (text.trim() !== '') log.record({ type: 'message', from: 'user', text });
+  if (text.trim() !== '' || attachments.length > 0) recordMessage(log, 'user', text, attachments);
+}
+
+export function recordMessage(
+  log: Recorder,
+  from: 'task' | 'user',
+  text: string,
+  attachments: Attachment[],
+): void {
+  log.record({ type: 'message', from, text, ...(attachments.length > 0 && { attachments }) });
 }
 
 function withTrueCause(stop: Stop, signal: AbortSignal): Stop {

@@ -34,5 +34,6 @@ export { listRuns, openRun } from './history';
 export { describeHint, describeLabel } from './labels';
 export { forgetDecision, listDecisions } from './standing-decisions';
 export { changeTestCommand } from './test-command';
+export { searchableFiles } from './project-files';
 export { startCheck, startFix, startQuestion } from './start';
 export { MOST_BLOCKS_IN_A_ROW } from './stop-rules';

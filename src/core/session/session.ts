@@ -1,3 +1,4 @@
+import type { Attachment, NewAttachment } from '../domain/attachments';
 import { StoreError, UsageError } from '../domain/errors';
 import type { Explanation } from '../domain/explanation';
 import type { FilePatch } from '../domain/files';
@@ -38,6 +39,7 @@ import {
 } from '../review';
 import { changedFiles } from '../state';
 import { namedEncoding } from '../tools';
+import { refuseFaultyAttachments, storeAttachments } from './attachments';
 import { attemptWithModel, attemptWithoutModel, sendMessage } from './attempt';
 import { explainWhileIdle, findUnneededHunks, refuseUnsaved } from './explaining';
 import { markdownOf } from './markdown';
@@ -119,8 +121,17 @@ export class RunSession implements Session {
     return this.#resultAfter(() => attemptWithModel(this.#run, request));
   }
 
-  steer(text: string): void {
-    sendMessage(this.#run, text);
+  steer(text: string, attachments?: Attachment[]): void {
+    sendMessage(this.#run, text, attachments);
+  }
+
+  async attach(attachments: NewAttachment[]): Promise<Attachment[]> {
+    refuseFaultyAttachments(attachments);
+    return storeAttachments(this.#run, this.state.id, attachments);
+  }
+
+  image(hash: string): Promise<string | undefined> {
+    return this.#run.store.image(this.state.id, hash);
   }
 
   async verify(request: VerifyRequest): Promise<RunResult> {

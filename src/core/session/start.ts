@@ -1,4 +1,5 @@
 import { questionMessage, taskMessage } from '../context';
+import type { NewAttachment } from '../domain/attachments';
 import { UsageError } from '../domain/errors';
 import { JOURNAL_FORMAT, type RunMode } from '../domain/events';
 import type { RunOptions } from '../domain/options';
@@ -9,6 +10,8 @@ import { chooseSandbox, environmentOf } from '../evidence';
 import { Journal } from '../journal';
 import { kindOf } from '../kinds';
 import { headAndTail } from '../util/wording';
+import { refuseFaultyAttachments, storeAttachments } from './attachments';
+import { recordMessage } from './attempt';
 import { baseNamed, DEFAULT_REVISION, keepWaivers } from './check-base';
 import { interruptIdleWork } from './idle-work';
 import { mergeOptions, refuseOversizeText } from './options';
@@ -28,6 +31,7 @@ interface FixRequest extends StartRequest {
   goal: string;
   /** A selection or a diagnostic. */
   context?: string;
+  attachments?: NewAttachment[];
 }
 
 interface CheckRequest extends StartRequest {
@@ -69,7 +73,9 @@ export function startCheck(host: Host, request: CheckRequest): Promise<Session> 
 
 async function start(host: Host, request: NewRun): Promise<Session> {
   const options = mergeOptions({}, request.options);
+  const { attachments = [] } = request;
   // Refused before a run is stored.
+  refuseFaultyAttachments(attachments);
   if (options.sandbox === 'strict') await chooseSandbox(options.sandbox);
   const handle = await openHandle(host, request.root);
   const id = handle.store.newRunId();
@@ -78,7 +84,12 @@ async function start(host: Host, request: NewRun): Promise<Session> {
     await interruptIdleWork(handle.workspace.root);
     const log = await createLog(host, handle, { ...request, id }, options);
     if (request.mode !== 'check') {
-      log.record({ type: 'message', from: 'task', text: firstMessage(log.state, request) });
+      const stored = await storeAttachments(
+        { host, store: handle.store },
+        log.state.id,
+        attachments,
+      );
+      recordMessage(log, 'task', firstMessage(log.state, request), stored);
     }
     if (request.keepsWaivers) await keepWaivers(handle, log);
     return new RunSession(host, handle, log, lock);

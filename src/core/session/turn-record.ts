@@ -1,5 +1,7 @@
+import { wholeMessage } from '../context';
 import { UsageError } from '../domain/errors';
 import type { EventOf, RunEvent } from '../domain/events';
+import type { ConversationItem } from '../domain/model';
 import type { TurnRecord } from '../domain/session';
 import type { Action } from '../domain/state';
 import type { RunContext } from '../evidence';
@@ -8,7 +10,10 @@ import { applyEvent, initialState, leftTurns } from '../state';
 import { counted } from '../util/wording';
 import type { Workspace } from '../workspace';
 
-type TurnRequest = Pick<TurnRecord, 'model' | 'input' | 'cuts' | 'failedAttempts'>;
+type TurnRequest = Pick<
+  TurnRecord,
+  'model' | 'input' | 'cuts' | 'failedAttempts' | 'withheldImages'
+>;
 
 /** The turn after the last can be shown too, if a request for it was sent. */
 export async function turnRecord(run: RunContext, number: number): Promise<TurnRecord> {
@@ -22,7 +27,13 @@ export async function turnRecord(run: RunContext, number: number): Promise<TurnR
   }
   const { text = '', actions = [] } = turns[number - 1] ?? {};
   const calls = await Promise.all(actions.map((action) => describeCall(run.workspace, action)));
-  return { number, ...request, text, calls };
+  const withheld = new Set(request.withheldImages);
+  const items = request.input.items.map((item) => asSent(item, withheld));
+  return { number, ...request, input: { ...request.input, items }, text, calls };
+}
+
+function asSent(item: ConversationItem, withheld: ReadonlySet<string>): ConversationItem {
+  return item.role === 'user' ? { ...item, text: wholeMessage(item, withheld) } : item;
 }
 
 /** Replays the journal up to the last request for that turn. */
@@ -49,6 +60,7 @@ function replayRequest(
       const inForce = cuts.filter(({ turn }) => !left.has(turn)).map(({ text }) => text);
       request = { model: event.model, input, cuts: inForce, failedAttempts };
     }
+    if (request && event.type === 'images-withheld') request.withheldImages = event.hashes;
     applyEvent(state, event);
   }
   return request;

@@ -32,14 +32,19 @@ export function ensureThread(state: MutableRunState, id: string | undefined): Th
 
 export function addMessage(
   state: MutableRunState,
-  { thread: id, from, forUser, text }: EventOf<'message'>,
+  { thread: id, from, forUser, text, attachments }: EventOf<'message'>,
 ): void {
   const thread = ensureThread(state, id);
-  if (from === 'task') thread.task = text;
-  thread.inbox.push({ role: 'user', text });
+  const attached = attachments && { attachments };
+  if (from === 'task') {
+    thread.task = text;
+    thread.taskAttachments = attachments;
+  }
+  thread.inbox.push({ role: 'user', text, ...attached });
   deliver(thread);
-  if (id === undefined && from !== 'task')
-    state.timeline.push({ kind: 'message', from, forUser, text });
+  if (id === undefined && from !== 'task') {
+    state.timeline.push({ kind: 'message', from, forUser, text, ...attached });
+  }
   if (from === 'user') state.unread = true;
 }
 
@@ -79,6 +84,14 @@ export function closeIfAnswered(thread: Thread): void {
   }
   thread.open = [];
   deliver(thread);
+}
+
+export function summarise(
+  thread: Thread,
+  { items, text, attachments }: EventOf<'summarised'>,
+): void {
+  const attached = attachments && { attachments };
+  thread.items = [{ role: 'user', text, ...attached }, ...thread.items.slice(items)];
 }
 
 export function clearOutput(thread: Thread, count: number): void {

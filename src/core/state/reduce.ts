@@ -11,6 +11,7 @@ import {
   emptyThread,
   endRequest,
   ensureThread,
+  summarise,
 } from './conversation';
 import { addFollowUp, dropFollowUp, moveBase } from './follow-ups';
 import { goOn } from './going-back';
@@ -74,6 +75,7 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
   noteMomentBefore(state, event);
   switch (event.type) {
     case 'started':
+    case 'images-withheld':
       break;
     case 'followed-up':
       addFollowUp(state, event);
@@ -127,11 +129,9 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
     case 'output-cleared':
       clearOutput(ensureThread(state, event.thread), event.items);
       break;
-    case 'summarised': {
-      const thread = ensureThread(state, event.thread);
-      thread.items = [{ role: 'user', text: event.text }, ...thread.items.slice(event.items)];
+    case 'summarised':
+      summarise(ensureThread(state, event.thread), event);
       break;
-    }
     case 'action-started':
       startAction(state, event);
       break;

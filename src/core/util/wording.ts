@@ -56,6 +56,14 @@ export function headAndTail(text: string, limit: number): string {
   return `${head}\n[… ${text.length - 2 * half} characters cut …]\n${tail}`;
 }
 
+/** A Markdown code block that nothing in `code` can close. */
+export function codeBlock(code: string, language: string): string {
+  const backtickRuns = code.match(/`+/g) ?? [];
+  const longest = backtickRuns.reduce((length, run) => Math.max(length, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${code}\n${fence}`;
+}
+
 /** Some services refuse a request that holds half a surrogate pair. */
 function wholeCharacters(text: string): string {
   return text.replace(HALF_PAIR_AT_EDGE, '');

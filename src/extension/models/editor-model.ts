@@ -23,6 +23,8 @@ export const nameOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${v
 /** A model that VS Code provides, through vscode.lm. */
 export class EditorModel implements Model {
   readonly name: string;
+  /** The stable API of 1.101 has no part for an image. */
+  readonly isTextOnly = true;
   private readonly issuer: string;
   private readonly itemTokens = new WeakMap<ConversationItem, number>();
 

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import { codeBlock } from '../../core/util/wording';
 import { Coalesced, Owner } from '../lifetime';
-import { codeBlock, oneLine } from '../wording';
+import { oneLine } from '../wording';
 import type { MarkedFile } from './marked-file';
 import { extentOf } from './marks';
 import type { Mark } from './marks';

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { counted, printableText } from '../../core/util/wording';
+import { codeBlock, counted, printableText } from '../../core/util/wording';
 import { Owner } from '../lifetime';
-import { codeBlock } from '../wording';
 import type { Mark } from './marks';
 import type { Review } from './review';
 

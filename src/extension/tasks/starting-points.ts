@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import type { TestResult } from '../../core/domain/tests';
 import { DEMO_TASK, isCoveredByCheck } from '../../core/session';
+import { codeBlock } from '../../core/util/wording';
 import { chooseFolder } from '../folders';
 import type { Folder } from '../folders';
 import { FIX_TASK, Problem } from '../problems';
 import { checkOptions } from '../settings';
-import { codeBlock, oneLine } from '../wording';
+import { oneLine } from '../wording';
 import { isExample } from './is-example';
 import type { Draft } from './task';
 

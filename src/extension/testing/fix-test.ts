@@ -1,12 +1,12 @@
 // What "Fix with proofloop" knows of a test in the Testing view, whichever extension lists it.
 import { stripVTControlCharacters } from 'node:util';
 import type * as vscode from 'vscode';
-import { listed } from '../../core/util/wording';
+import { codeBlock, listed } from '../../core/util/wording';
 import { chooseFolder, type Folder } from '../folders';
 import type { CurrentRun } from '../runs/current-run';
 import { fromFailingTest } from '../tasks/starting-points';
 import type { Draft } from '../tasks/task';
-import { codeBlock, oneLine } from '../wording';
+import { oneLine } from '../wording';
 import type { TestingView } from './testing-view';
 
 interface Failure {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { hunkList, redoNotice, undoNotice } from '../../../src/extension/review/notices';
-import { codeBlock, withoutLinks } from '../../../src/extension/wording';
+import { codeBlock } from '../../../src/core/util/wording';
+import { withoutLinks } from '../../../src/extension/wording';
 
 const hunk = (path, line, more = {}) => ({
   path,

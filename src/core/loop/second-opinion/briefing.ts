@@ -1,3 +1,4 @@
+import type { Attachment } from '../../domain/attachments';
 import type { RunState } from '../../domain/state';
 import { presentTimeline } from '../../state';
 
@@ -24,6 +25,14 @@ export function taskOf({ main, goal, followUps, options }: RunState): string {
   ].join('\n\n');
 }
 
+/** Those of the task alone. One that came later could show the first model's work. */
+export function attachmentsOf({ main, followUps, timeline }: RunState): Attachment[] | undefined {
+  const followUp = followUps.at(-1);
+  if (!followUp) return main.taskAttachments;
+  const messages = timeline.filter((entry) => entry.kind === 'message');
+  return messages.findLast(({ text }) => text.trim() === followUp.text)?.attachments;
+}
+
 /** What the user has added to the present task, by a message or in answer to a question. */
 export function additionsOf(state: RunState): string[] {
   const said = presentTimeline(state).flatMap((entry) => {
@@ -34,5 +43,6 @@ export function additionsOf(state: RunState): string[] {
     return prompt.choices.find(({ id }) => id === answer.choice)?.label ?? [];
   });
   const followUp = state.followUps.at(-1);
-  return followUp ? said.slice(said.lastIndexOf(followUp.text) + 1) : said;
+  const added = followUp ? said.slice(said.lastIndexOf(followUp.text) + 1) : said;
+  return added.filter((text) => text !== '');
 }

@@ -11,7 +11,7 @@ import { Halt } from '../halt';
 import { ModelClient } from '../model-client';
 import { Nudges } from '../nudges';
 import { StallDetector } from '../stall';
-import { additionsOf, INSTRUCTIONS, taskOf } from './briefing';
+import { additionsOf, attachmentsOf, INSTRUCTIONS, taskOf } from './briefing';
 import { collectTests, tryOnOldSource } from './tests';
 
 const FINISHED: Stop = { reason: 'finished', detail: 'The second model is done.' };
@@ -44,7 +44,13 @@ export class Writer {
   async work(): Promise<Stop> {
     const { run, toolbox, budget } = this.#agent;
     run.log.record({ type: 'briefed', instructions: INSTRUCTIONS, tools: toolbox.specs() });
-    run.log.record({ type: 'message', from: 'task', text: taskOf(this.first.run.log.state) });
+    const { state } = this.first.run.log;
+    run.log.record({
+      type: 'message',
+      from: 'task',
+      text: taskOf(state),
+      attachments: attachmentsOf(state),
+    });
     try {
       return await this.#takeTurns();
     } catch (error) {

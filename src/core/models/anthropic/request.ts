@@ -2,6 +2,7 @@ import type {
   ContentBlockParam,
   MessageCreateParamsStreaming,
 } from '@anthropic-ai/sdk/resources/messages';
+import type { NewImage } from '../../domain/attachments';
 import type { ConversationItem, ModelRequest, ToolCall } from '../../domain/model';
 import {
   type AssistantItem,
@@ -93,8 +94,12 @@ function withCacheMarks(messages: Message[]): Message[] {
 function blocksFor(item: ConversationItem, target: Target): ContentBlockParam[] {
   if (item.role === 'assistant') return assistantBlocks(item, target);
   const text = sendableText(item.text);
-  if (item.role === 'user') return [{ type: 'text', text }];
+  if (item.role === 'user') return [...(item.images ?? []).map(imageBlock), { type: 'text', text }];
   return [{ type: 'tool_result', tool_use_id: item.callId, content: text }];
+}
+
+function imageBlock({ mediaType, data }: NewImage): ContentBlockParam {
+  return { type: 'image', source: { type: 'base64', media_type: mediaType, data } };
 }
 
 function assistantBlocks(item: AssistantItem, { issuer, dialect }: Target): ContentBlockParam[] {

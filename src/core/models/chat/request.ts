@@ -1,8 +1,10 @@
 import type {
+  ChatCompletionContentPart,
   ChatCompletionCreateParamsStreaming,
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
-import type { ConversationItem, ModelRequest } from '../../domain/model';
+import { dataUrlOf } from '../../domain/attachments';
+import type { ConversationItem, ModelRequest, UserItem } from '../../domain/model';
 import { cacheRequest, canForbidCalls } from '../caching';
 import type { Dialect } from '../dialect';
 import {
@@ -18,7 +20,9 @@ import { openAiClient } from '../openai-client';
 import type { Sender, Target } from '../protocol-types';
 import { type ChatOpaque, chatOpaqueSchema } from './reply';
 
-type Message = ChatCompletionMessageParam & { content: string | null };
+type Message = ChatCompletionMessageParam;
+/** Many servers take only a string, so parts are for a message with an image. */
+type UserContent = string | ChatCompletionContentPart[];
 
 /** What Gemini accepts in place of a thought signature. */
 const UNSIGNED = { google: { thought_signature: 'skip_thought_signature_validator' } };
@@ -56,12 +60,30 @@ function bodyFor(
 function messageFor(item: ConversationItem, target: Target): Message {
   switch (item.role) {
     case 'user':
-      return { role: 'user', content: sendableText(item.text) };
+      return { role: 'user', content: userContent(item) };
     case 'tool':
       return { role: 'tool', tool_call_id: item.callId, content: sendableText(item.text) };
     case 'assistant':
       return assistantMessage(item, target);
   }
+}
+
+function userContent({ text, images = [] }: UserItem): UserContent {
+  if (images.length === 0) return sendableText(text);
+  const imageParts = images.map((image): ChatCompletionContentPart => ({
+    type: 'image_url',
+    image_url: { url: dataUrlOf(image) },
+  }));
+  return [...partsOf(sendableText(text)), ...imageParts];
+}
+
+function partsOf(content: UserContent): ChatCompletionContentPart[] {
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+}
+
+function joined(first: UserContent, second: UserContent): UserContent {
+  if (typeof first === 'string' && typeof second === 'string') return `${first}\n\n${second}`;
+  return [...partsOf(first), ...partsOf(second)];
 }
 
 function assistantMessage(item: AssistantItem, { issuer, dialect }: Target): Message {
@@ -101,7 +123,7 @@ function withAlternatingRoles(messages: Message[]): Message[] {
     const last = result.at(-1);
     if (message.role === 'user' && last?.role === 'user') {
       result.pop();
-      result.push({ role: 'user', content: `${last.content}\n\n${message.content}` });
+      result.push({ role: 'user', content: joined(last.content, message.content) });
       continue;
     }
     if (message.role === 'user' && last?.role === 'tool') {

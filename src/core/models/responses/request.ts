@@ -1,8 +1,10 @@
 import type {
   ResponseCreateParamsStreaming,
+  ResponseInputContent,
   ResponseInputItem,
 } from 'openai/resources/responses/responses';
-import type { ConversationItem, ModelRequest, ToolCall } from '../../domain/model';
+import { dataUrlOf } from '../../domain/attachments';
+import type { ConversationItem, ModelRequest, ToolCall, UserItem } from '../../domain/model';
 import { cacheRequest, canForbidCalls } from '../caching';
 import {
   type AssistantItem,
@@ -52,9 +54,18 @@ function bodyFor(
 
 function inputFor(item: ConversationItem, target: Target): ResponseInputItem[] {
   if (item.role === 'assistant') return assistantInput(item, target);
-  const text = sendableText(item.text);
-  if (item.role === 'user') return [{ type: 'message', role: 'user', content: text }];
-  return [{ type: 'function_call_output', call_id: item.callId, output: text }];
+  if (item.role === 'user') return [{ type: 'message', role: 'user', content: userContent(item) }];
+  return [{ type: 'function_call_output', call_id: item.callId, output: sendableText(item.text) }];
+}
+
+function userContent({ text, images = [] }: UserItem): string | ResponseInputContent[] {
+  if (images.length === 0) return sendableText(text);
+  const imageParts = images.map((image): ResponseInputContent => ({
+    type: 'input_image',
+    image_url: dataUrlOf(image),
+    detail: 'auto',
+  }));
+  return [{ type: 'input_text', text: sendableText(text) }, ...imageParts];
 }
 
 function assistantInput(item: AssistantItem, { issuer, dialect }: Target): ResponseInputItem[] {
