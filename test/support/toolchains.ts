@@ -47,8 +47,6 @@ export function nodeProject(script, files, manifest = {}) {
   return root;
 }
 
-let runs = 0;
-
 /** `runTests` with defaults for all that a test does not care about. */
 export function runIn(root, command = 'npm test', request = {}) {
   const defaults = {
@@ -56,7 +54,6 @@ export function runIn(root, command = 'npm test', request = {}) {
     timeoutMs: 100_000,
     signal: new AbortController().signal,
     assetsDir: DIST,
-    snapshot: `s${++runs}`,
   };
   return runTests({
     root,

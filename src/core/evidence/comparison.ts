@@ -7,10 +7,10 @@ import type { FileRole } from '../domain/tests';
 import {
   blend,
   expandCommand,
-  bumpedDependencies,
+  type ChangedDependencies,
+  changedDependenciesIn,
   holdsInlineTests,
   isTestPath,
-  removedDependencies,
   roleOf,
 } from '../project';
 import { harnessFiles } from '../runners';
@@ -59,10 +59,8 @@ interface Mixtures {
   original: FileVersion | null;
 }
 
-interface PartedFile extends Mixtures {
+interface PartedFile extends Mixtures, ChangedDependencies {
   change: ComparedChange;
-  bumped: string[];
-  removed: string[];
 }
 
 /** Parts the change since the base into source and tests, and makes the two mixtures of them. */
@@ -210,8 +208,7 @@ async function part(change: FileChange, project: Project): Promise<PartedFile> {
     if (role === 'test' && project.standaloneTests.has(path)) compared.standsAlone = true;
     if (definesStage(compared, project)) compared.definesStage = true;
   }
-  const bumped = await bumpedDependencies(path, texts.before, texts.after);
-  const removed = await removedDependencies(path, texts.before, texts.after);
+  const { bumped, removed } = await changedDependenciesIn(path, texts);
   return { change: compared, oldSource, original, bumped, removed };
 }
 

@@ -1,5 +1,4 @@
 import type { ComparedChange } from '../domain/evidence';
-import type { FileVersion } from '../domain/files';
 import type { InstallMismatch } from '../domain/nature';
 import { findMismatches, isLockfile } from '../project';
 import type { Workspace } from '../workspace';
@@ -13,15 +12,14 @@ export async function findInstallMismatches(
   const lists = changes.filter(({ nature }) => nature === 'dependencies');
   if (lists.length === 0 || changes.some(({ nature }) => nature === undefined)) return undefined;
 
-  const read = async (version: FileVersion | null): Promise<string | undefined> =>
-    version ? (await textOf(workspace, version))?.replace(/^\uFEFF/, '') : '';
   const hasChangedLockfile = lists.some(({ path }) => isLockfile(path));
   const mismatches: InstallMismatch[] = [];
   for (const { path, ...versions } of lists) {
-    const [before, after] = [await read(versions.before), await read(versions.after)];
+    const before = await textOf(workspace, versions.before);
+    const after = await textOf(workspace, versions.after);
     if (before === undefined || after === undefined) mismatches.push({ file: path });
     else {
-      const list = { path, before, after, hasChangedLockfile };
+      const list = { path, before: before ?? '', after: after ?? '', hasChangedLockfile };
       mismatches.push(...(await findMismatches(workspace.root, list)));
     }
   }

@@ -35,7 +35,7 @@ export interface Job {
 /** Without a copy, it runs in the workspace. */
 export async function runCommand(job: Job, copy?: ScratchCopy): Promise<TestReport> {
   const { run, request, execution } = job;
-  const { purpose, command, junit, skippedPackages, snapshot } = request;
+  const { purpose, command, junit, skippedPackages } = request;
   const { signal, onOutput, filter } = execution;
   const { root } = copy ?? run.workspace;
   const executor = executorOf(job, copy);
@@ -67,7 +67,6 @@ export async function runCommand(job: Job, copy?: ScratchCopy): Promise<TestRepo
     junit,
     only,
     filter,
-    snapshot,
   });
   return { ...report, output: headAndTail(report.output, KEPT_OUTPUT) };
 }

@@ -49,7 +49,6 @@ async function runInCopy(trial: CommandTrial, command: string): Promise<TestRepo
       timeoutMs: mayBeCut ? Math.min(TRIAL_MS, limitMs) : limitMs,
       assetsDir: host.assetsDir,
       cacheDir: store.buildCacheFolder,
-      snapshot,
       signal,
     }),
   );

@@ -11,9 +11,8 @@ export interface ProcessRequest extends ProcessSpec {
   signal?: AbortSignal;
   /** Cleaned and throttled, for people. */
   onOutput?: (delta: string) => void;
-  /** Every decoded chunk, for parsers. A listener that throws cancels the command. */
+  /** Every decoded chunk of standard output, for parsers. A listener that throws cancels the command. */
   onStdout?: (text: string) => void;
-  onStderr?: (text: string) => void;
 }
 
 export interface ProcessResult {
@@ -66,10 +65,7 @@ async function watch(
 ): Promise<Outcome> {
   const fault = new AbortController();
   const capture = new Capture(request.onOutput, (error) => fault.abort(error));
-  const drained = Promise.all([
-    capture.read(stdout, request.onStdout),
-    capture.read(stderr, request.onStderr),
-  ]);
+  const drained = Promise.all([capture.read(stdout, request.onStdout), capture.read(stderr)]);
 
   const signals = request.signal ? [request.signal, fault.signal] : [fault.signal];
   const exit = await firstExit(child, request.timeoutMs, signals);

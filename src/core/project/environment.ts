@@ -1,16 +1,15 @@
 import { createHash } from 'node:crypto';
 import { realpath, stat } from 'node:fs/promises';
-import { basename, dirname, posix } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Environment } from '../domain/tests';
 import { findProgram } from '../process';
 import { pathWithin } from '../util/paths';
 import { holdsOwnFiles } from './folders';
 import { markOfFiles } from './installs/files-mark';
 import { localDependencies } from './installs/local-dependencies';
-import { nodeDependenciesIn, nodeInstalls, nodePackagesIn } from './installs/node';
+import { nodeInstalls } from './installs/node';
 import { pythonInstalls } from './installs/python';
 import { isFile, readText } from './project-files';
-import { requirementsIn } from './python/requirements';
 
 /**
  * Go, Cargo and Maven fetch what the manifest of each copy names, so only their toolchains are
@@ -79,48 +78,4 @@ async function toolchainMark(name: string): Promise<string> {
   } catch {
     return '';
   }
-}
-
-/**
- * Run-time dependencies that both versions of a manifest have, at different versions. Only for
- * ecosystems in which a scratch copy shares the workspace's installs.
- */
-export async function bumpedDependencies(
-  path: string,
-  before: string | null,
-  after: string | null,
-): Promise<string[]> {
-  const old = await dependenciesIn(path, before);
-  const current = await dependenciesIn(path, after);
-  return [...current]
-    .filter(([name, version]) => old.has(name) && old.get(name) !== version)
-    .map(([name]) => name)
-    .sort();
-}
-
-/** The dependencies that only the old version of a manifest has. */
-export async function removedDependencies(
-  path: string,
-  before: string | null,
-  after: string | null,
-): Promise<string[]> {
-  const current = await packagesIn(path, after);
-  return (await packagesIn(path, before)).filter((name) => !current.includes(name));
-}
-
-async function packagesIn(path: string, text: string | null): Promise<string[]> {
-  if (posix.basename(path) === 'package.json') return nodePackagesIn(withoutBom(text));
-  return [...(await dependenciesIn(path, text)).keys()];
-}
-
-async function dependenciesIn(path: string, text: string | null): Promise<Map<string, string>> {
-  const clean = withoutBom(text);
-  if (posix.basename(path) === 'package.json') return nodeDependenciesIn(clean);
-  const requirements = await requirementsIn(path, clean, 'runtime');
-  requirements.delete('python');
-  return requirements;
-}
-
-function withoutBom(text: string | null): string {
-  return (text ?? '').replace(/^\uFEFF/, '');
 }

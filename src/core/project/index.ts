@@ -10,9 +10,9 @@ export { type CommandFinder, findCommand, type FoundCommand } from './commands/f
 export type { Invocation } from './commands/invocation';
 export { programOf } from './commands/launchers';
 export { readManifest, workspacePackages } from './commands/manifest';
-export { rewriteCommand } from './commands/rewrite';
 export { expandCommand, type Expansion, type Stage } from './commands/stages';
-export { bumpedDependencies, removedDependencies, readEnvironment } from './environment';
+export { type ChangedDependencies, changedDependenciesIn } from './dependencies/changed';
+export { readEnvironment } from './environment';
 export { ancestorsOf, filesBelow, findAsync, holdsOwnFiles, memoized, namesIn } from './folders';
 export {
   localDependencies,
@@ -29,6 +29,7 @@ export { findVirtualEnvironment, programsFolder } from './python/virtual-environ
 export * from './roles';
 
 export { parseToml, textsIn } from './toml';
+export { parseYaml } from './yaml';
 export { changesOnlyDependencies, listsDependencies } from './dependencies/manifests';
 export { isNamedLikeDocument, isUsualDocument } from './documents';
 export { benchmarkFolderOf } from './benchmarks';

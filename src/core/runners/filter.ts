@@ -1,17 +1,13 @@
-import { readdir } from 'node:fs/promises';
-import { join, posix } from 'node:path';
-import { isFile, isTestPath } from '../project';
+import { filesBelow, holdsOwnFiles, isFile, isTestPath } from '../project';
 import { isInside } from '../util/paths';
 import { relativePath } from './failures';
 import type { TestRequest } from './runner';
 
-const SKIPPED_FOLDER = /^(\..*|node_modules|target|venv|vendor|__pycache__)$/;
 const LINE_BREAK = /[\r\n]/g;
 const SEPARATORS = [/[,\s]/, /[,\r\n]/];
 const ID_SEPARATOR = '::';
 const LIKE_A_PATH = /[./\\]/;
 const WHITESPACE = /\s/;
-const MOST_FOLDERS = 5000;
 const LONGEST_FILTER = 500;
 
 type Narrowing = Pick<TestRequest, 'only' | 'filter' | 'showsOutput'>;
@@ -60,16 +56,5 @@ function fileMatcher(root: string): (part: string, isListed: boolean) => Promise
 }
 
 async function testFiles(root: string): Promise<string[]> {
-  const files: string[] = [];
-  const folders = [''];
-  for (const folder of folders) {
-    const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(() => []);
-    for (const entry of entries) {
-      const path = posix.join(folder, entry.name);
-      if (entry.isFile() && isTestPath(path)) files.push(path);
-      const isSearched = entry.isDirectory() && !SKIPPED_FOLDER.test(entry.name);
-      if (isSearched && folders.length < MOST_FOLDERS) folders.push(path);
-    }
-  }
-  return files;
+  return (await filesBelow(root, holdsOwnFiles)).filter(isTestPath);
 }

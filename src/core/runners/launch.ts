@@ -57,7 +57,7 @@ export async function launchRunners(
   return { launched, env: mergeAdditions(additions, env) };
 }
 
-export function runnersBehind(stages: Stage[], runners: Runner[]): Runner[] {
+function runnersBehind(stages: Stage[], runners: Runner[]): Runner[] {
   const recognised = stages.flatMap((stage) => runnersOf(stage, runners));
   const mayHideRunner = (stage: Stage): boolean =>
     mayRunTests(stage) && runnersOf(stage, runners).length === 0;

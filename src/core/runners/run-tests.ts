@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fullTemporaryFolder } from '../domain/errors';
 import type { TestReport } from '../domain/tests';
 import { type ProcessResult, removeAfterExit } from '../process';
-import { expandCommand, rewriteCommand } from '../project';
+import { expandCommand } from '../project';
 import { resolveFilter } from './filter';
 import { type Launch, launchRunners } from './launch';
 import { readResults } from './readings';
@@ -40,20 +40,14 @@ function rethrowWithCause(error: unknown): never {
 }
 
 function execute(request: TestRequest, { launched, env }: Launch): Promise<ProcessResult> {
-  const rewrites = launched.flatMap(({ stages, setup: { rewrite } }) => {
-    if (!rewrite) return [];
-    const direct = stages.filter((stage) => stage.direct);
-    return direct.map((stage) => ({ stage, args: rewrite(stage) }));
-  });
   return request.executor.run({
-    command: rewriteCommand(request.command, rewrites),
+    command: request.command,
     cwd: request.root,
     env,
     timeoutMs: request.timeoutMs,
     signal: request.signal,
     onOutput: request.onOutput,
     onStdout: (text) => launched.forEach(({ setup }) => setup.onStdout?.(text)),
-    onStderr: (text) => launched.forEach(({ setup }) => setup.onStderr?.(text)),
   });
 }
 

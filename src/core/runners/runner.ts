@@ -26,7 +26,6 @@ export interface TestRequest {
   assetsDir: string;
   /** Private and lasting, one a workspace. */
   cacheDir: string;
-  snapshot: string;
 }
 
 export interface RunnerRequest extends TestRequest {
@@ -61,10 +60,7 @@ export interface EnvironmentAdditions {
 
 /** What a runner adds to one run of the command, and how it reads the results. */
 export interface RunnerSetup extends EnvironmentAdditions {
-  /** New arguments for a `direct` invocation that this runner recognised, without quotes. */
-  rewrite?: (invocation: Invocation) => string[];
   onStdout?: (text: string) => void;
-  onStderr?: (text: string) => void;
   /** Called however the command ended. A rejection becomes a gap. */
   read(result: ProcessResult): Promise<RunnerResult>;
 }

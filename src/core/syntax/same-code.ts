@@ -48,7 +48,7 @@ export async function isSameCode(path: string, one: string, other: string): Prom
 }
 
 async function shapeOf(path: string, text: string): Promise<Shape | undefined> {
-  const parsed = await parseSource(path, text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));
+  const parsed = await parseSource(path, text.replaceAll('\r\n', '\n'));
   if (parsed.status !== 'parsed' || parsed.errors.length > 0) return undefined;
   const prose = proseOf(parsed);
   const isProse = new Set(prose);

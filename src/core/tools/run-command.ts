@@ -1,38 +1,19 @@
-import { createHash } from 'node:crypto';
-import * as z from 'zod';
 import { unknownActions } from '../checks';
 import { sandboxLevelOf } from '../domain/sandbox';
 import { executorFor, type RunContext } from '../evidence';
-import { judgeCommand, onlyReads, withoutSecretHunks } from '../policy';
-import { type ProcessResult, readOnlyEnvironment } from '../process';
+import { judgeCommand, onlyReads } from '../policy';
+import { readOnlyEnvironment } from '../process';
 import { checkVariables, NO_TASK_CACHE, projectVariables } from '../project';
 import { type Approval, approve } from './approval';
-import { describeChanged, measuredAction, OUTCOME_UNKNOWN } from './measured-action';
-import { defineTool, type ToolContext, type ToolResult } from './tool';
-
-const DURATION = /\d+(\.\d+)? ?(ms|s|seconds)\b|duration_ms:? [\d.]+/;
-const TIME_OF_DAY = /\d\d:\d\d:\d\d(\.\d+)?/;
-const TIMES = new RegExp(`${DURATION.source}|${TIME_OF_DAY.source}`, 'g');
-
-interface Outcome {
-  result: ProcessResult;
-  /** The time limit. */
-  seconds: number;
-  /** It needed approval. */
-  risky: boolean;
-  /** It can have a lasting effect, so its outcome is unknown if it is cut short. */
-  mayWrite?: boolean;
-  changedPaths: string[];
-}
+import { measuredAction } from './measured-action';
+import { commandInput, commandResult, timeLimitOf } from './shell-command';
+import { defineTool, type ToolContext } from './tool';
 
 export const runCommand = defineTool({
   name: 'run_command',
   description:
     'Run a shell command. Read-only git, ls, pwd and the commands that must exit 0 run at once. Any other needs approval, so prefer the other tools.',
-  input: z.object({
-    command: z.string().trim().min(1).max(100_000),
-    timeout_s: z.number().nonnegative().optional(),
-  }),
+  input: commandInput,
   effect: 'external',
   timing: 'ordered',
   async run({ command, timeout_s }, context) {
@@ -41,8 +22,7 @@ export const runCommand = defineTool({
     const isCheck = log.state.options.extraChecks.some((check) => check.trim() === command);
     const approval = isCheck ? 'not-needed' : await approvalFor(command, context);
     const risky = approval !== 'not-needed';
-    // Models send 0 for "no limit of my own".
-    const seconds = Math.min(timeout_s || Infinity, log.state.options.commandTimeoutSeconds);
+    const seconds = timeLimitOf(run, timeout_s);
     // A check runs code that the model can edit, so it is confined as when the harness runs it.
     const asCheck = { kind: 'tests', sandbox: sandboxLevelOf(log.state) } as const;
     const executor = isCheck ? executorFor(run, asCheck) : run.executor;
@@ -103,42 +83,4 @@ async function approvalFor(command: string, context: ToolContext): Promise<Appro
 
 function isSameCommand(one: string, other: string): boolean {
   return one.replace(/\s+/g, ' ') === other.replace(/\s+/g, ' ');
-}
-
-export function commandResult({
-  result,
-  seconds,
-  risky,
-  mayWrite,
-  changedPaths,
-}: Outcome): ToolResult {
-  const wasCutShort = result.ending === 'timeout' || result.ending === 'cancelled';
-  const isUnknown = wasCutShort && mayWrite;
-  const printed = risky ? result.output : withoutSecretHunks(result.output);
-
-  const lines = [endingOf(result, seconds)];
-  if (isUnknown) lines.push(OUTCOME_UNKNOWN);
-  lines.push(...describeChanged(changedPaths));
-  if (printed) lines.push(printed);
-  const output = lines.join('\n');
-  const repeatKey = repeatKeyOf(output);
-
-  if (isUnknown) return { output, repeatKey, status: 'unknown' };
-  return { output, repeatKey, status: result.exitCode === 0 ? undefined : 'failed' };
-}
-
-/** Two outputs that differ only in their times are a repeat. */
-function repeatKeyOf(output: string): string | undefined {
-  const untimed = output.replace(TIMES, '');
-  if (untimed === output) return undefined;
-  return createHash('sha1').update(untimed).digest('base64');
-}
-
-function endingOf({ ending, exitCode, signal }: ProcessResult, seconds: number): string {
-  if (ending === 'timeout') {
-    return `Timed out after ${seconds} s, and was stopped. A command that watches or serves never ends: run it in its one-time form.`;
-  }
-  if (ending === 'cancelled') return 'Interrupted: the run was stopped.';
-  if (ending === 'not-started') return 'The command could not be started.';
-  return exitCode === null ? `Ended by the signal ${signal ?? ''}.` : `Exit status ${exitCode}.`;
 }

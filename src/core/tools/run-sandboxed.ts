@@ -1,24 +1,19 @@
-import * as z from 'zod';
 import { executorFor, type RunContext } from '../evidence';
-import { commandResult } from './run-command';
+import { commandInput, commandResult, timeLimitOf } from './shell-command';
 import { defineTool } from './tool';
 
 export const runSandboxed = defineTool({
   name: 'run_sandboxed',
   description:
     'Run a shell command with no approval and no network. Its writes are lost, except in $TMPDIR. Prefer it to run_command.',
-  input: z.object({
-    command: z.string().trim().min(1).max(100_000),
-    timeout_s: z.number().nonnegative().optional(),
-  }),
+  input: commandInput,
   effect: 'external',
   timing: 'ordered',
   isOffered: hasSandbox,
   // It records no intent: whenever it is cut off, it has changed nothing.
   async run({ command, timeout_s }, { run, signal }) {
-    const { log, workspace, host } = run;
-    // Models send 0 for "no limit of my own".
-    const seconds = Math.min(timeout_s || Infinity, log.state.options.commandTimeoutSeconds);
+    const { workspace, host } = run;
+    const seconds = timeLimitOf(run, timeout_s);
 
     host.onProgress?.({ type: 'activity', text: 'Running a command in the sandbox' });
     const result = await executorFor(run, { kind: 'sandboxed-command' }).run({

@@ -27,15 +27,12 @@ describeOnPosix('runProcess', () => {
       );
     });
 
-    it('hands each stream to its parser as it was written', async () => {
-      const seen = { out: '', err: '' };
+    it('hands standard output to its parser as it was written', async () => {
+      let seen = '';
 
-      await run("printf 'a\\rb\\033[1m'; printf e >&2", {
-        onStdout: (text) => (seen.out += text),
-        onStderr: (text) => (seen.err += text),
-      });
+      await run("printf 'a\\rb\\033[1m'; printf e >&2", { onStdout: (text) => (seen += text) });
 
-      assert.deepEqual(seen, { out: 'a\rb\x1b[1m', err: 'e' });
+      assert.equal(seen, 'a\rb\x1b[1m');
     });
 
     it('joins a character that is split between two chunks', async () => {

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { findTestCommand, harnessFiles } from '../../../src/core/runners';
-import { rewriteCommand } from '../../../src/core/project/commands/rewrite';
 import { expandCommand } from '../../../src/core/project/commands/stages';
 import { tempFolder } from '../../support/folders';
 
@@ -21,6 +20,10 @@ describe('findTestCommand', () => {
     'a test script, with a BOM and CRLF': [
       { 'package.json': '\uFEFF{\r\n"scripts": { "test": "mocha" }\r\n}\r\n' },
       'npm test',
+    ],
+    'requirements that PowerShell wrote as UTF-16': [
+      { 'requirements.txt': Buffer.from('\uFEFFpytest==8.0.0\r\n', 'utf16le') },
+      `${process.platform === 'win32' ? 'python' : 'python3'} -m pytest`,
     ],
     "pnpm's lockfile": [
       { 'package.json': manifest({ test: 'vitest' }), 'pnpm-lock.yaml': '' },
@@ -138,17 +141,17 @@ describe('expandCommand', () => {
     );
   });
 
-  it('rewrites arguments in place, keeping globs and redirections', async () => {
-    const command = 'A=1 env go test ./x/* 2>&1 | tail && go test';
-    const { stages } = await expandCommand(root, command);
+  it('finds the packages of a workspace whose pattern is one character', async () => {
+    const monorepo = tempFolder({
+      'package.json': manifest({}, { workspaces: ['*', '!', '.', ''] }),
+      'a/package.json': manifest({ test: 'jest' }),
+    });
 
-    const changes = stages
-      .filter(({ program }) => program === 'go')
-      .map((stage) => ({ stage, args: [...stage.args, '$(a b)'] }));
+    const { stages } = await expandCommand(monorepo, 'npm test --workspaces');
 
-    assert.match(
-      rewriteCommand(command, changes),
-      /^A=1 env go test \.\/x\/\* (['"])\$\(a b\)\1 2>&1 \| tail && go test \1\$\(a b\)\1$/,
+    assert.deepEqual(
+      stages.map(({ folder, program }) => [folder, program]),
+      [['a', 'jest']],
     );
   });
 });

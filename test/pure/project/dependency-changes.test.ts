@@ -10,7 +10,7 @@ const needing = (range) => json({ dependencies: range ? { left: range } : {} });
 
 describe('a changed manifest', () => {
   for (const [expected, path, before, after] of [
-    [true, 'package.json', '{"name":"a"}', '\uFEFF{"name":"a",\r\n"pnpm":{"overrides":{"b":"1"}}}'],
+    [true, 'package.json', '{"name":"a"}', '{"name":"a",\r\n"pnpm":{"overrides":{"b":"1"}}}'],
     [false, 'package.json', '{"main":"a"}', '{"main":"b","dependencies":{"b":"1"}}'],
     [false, 'package.json', '{', '{ '],
     [false, 'package.json', null, '{}'],

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
-import { bumpedDependencies, requirementsIn } from '../../../src/core/project';
+import { changedDependenciesIn, requirementsIn } from '../../../src/core/project';
 
-describe('bumpedDependencies', () => {
+describe('changedDependenciesIn', () => {
+  const bumpedIn = async (path, before, after) =>
+    (await changedDependenciesIn(path, { before, after })).bumped;
   const manifests = {
     'a/package.json': (v) =>
       JSON.stringify({
@@ -23,18 +25,15 @@ describe('bumpedDependencies', () => {
   };
   for (const [path, manifest] of Object.entries(manifests)) {
     it(`names only run-time dependencies whose version changed in ${path}`, async () => {
-      assert.deepEqual(await bumpedDependencies(path, manifest('1'), manifest('2')), ['dep']);
+      assert.deepEqual(await bumpedIn(path, manifest('1'), manifest('2')), ['dep']);
     });
   }
 
   it('finds none in a new or broken manifest, or where each copy fetches its own', async () => {
+    assert.deepEqual(await bumpedIn('package.json', null, '{"dependencies":{"a":"1"}}'), []);
+    assert.deepEqual(await bumpedIn('package.json', '{', '[]'), []);
     assert.deepEqual(
-      await bumpedDependencies('package.json', null, '{"dependencies":{"a":"1"}}'),
-      [],
-    );
-    assert.deepEqual(await bumpedDependencies('package.json', '{', '[]'), []);
-    assert.deepEqual(
-      await bumpedDependencies('Cargo.toml', '[dependencies]\na = "1"', '[dependencies]\na = "2"'),
+      await bumpedIn('Cargo.toml', '[dependencies]\na = "1"', '[dependencies]\na = "2"'),
       [],
     );
   });

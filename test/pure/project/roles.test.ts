@@ -233,8 +233,8 @@ describe('blend', () => {
       );
     });
 
-    it(`gives back a version of ${path} unchanged when only one side differs, with a BOM and CRLF too`, async () => {
-      for (const saved of [(text) => text, (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`]) {
+    it(`gives back a version of ${path} unchanged when only one side differs, with CRLF too`, async () => {
+      for (const saved of [(text) => text, (text) => text.replaceAll('\n', '\r\n')]) {
         const [base, newSource, newTests] = [
           file('old', 'weak'),
           file('fixed', 'weak'),

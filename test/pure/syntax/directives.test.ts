@@ -9,12 +9,7 @@ const cgo = (code) => `package a\n\n// int f() { return ${code}; }\nimport "C"\n
 
 describe('a changed comment', () => {
   for (const [expected, path, one, other] of [
-    [
-      'comments',
-      'a.js',
-      '/** @param {string} a */\nf();',
-      '\uFEFF/** @param {number} a */\r\nf();',
-    ],
+    ['comments', 'a.js', '/** @param {string} a */\nf();', '/** @param {number} a */\r\nf();'],
     ['comments', 'a.js', 'f();', '// eslint complains of a global here\nf();'],
     ['comments', 'a.py', python('One.'), python('Two.')],
     ['comments', 'a.py', 'def f():\n    return 1\n', python('New.')],

@@ -1,7 +1,7 @@
 import type { Confinement, ResolvedRule } from './confinement';
 
 /** Where the scratch folder appears. It is short, since the path of a Unix socket must be. */
-export const SCRATCH_MOUNT = '/tmp/proofloop-scratch';
+const SCRATCH_MOUNT = '/tmp/proofloop-scratch';
 
 /** Root keeps its rights over files, and loses those with which it could undo a mount. */
 const ROOT_CAPABILITIES = ['CAP_DAC_OVERRIDE', 'CAP_FOWNER', 'CAP_CHOWN', 'CAP_NET_BIND_SERVICE'];

@@ -6,6 +6,6 @@ export interface Invocation {
   args: string[];
   /** Relative to the root; empty for the root. */
   folder: string;
-  /** It stands in the test command itself, so its arguments can be rewritten. */
+  /** It stands in the test command itself, and behind no script. */
   direct: boolean;
 }

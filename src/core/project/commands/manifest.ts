@@ -1,13 +1,15 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import * as z from 'zod';
+import { parseJsonAs } from '../../util/json';
 import { namesIn } from '../folders';
 import { isFile, readText } from '../project-files';
-import { parseJsonAs } from '../../util/json';
+import { parseYaml } from '../yaml';
 
 const strings = z.record(z.string(), z.string().catch('')).catch({});
 const manifestSchema = z.object({
   name: z.string().catch(''),
+  version: z.string().optional().catch(undefined),
   packageManager: z.string().catch(''),
   main: z.string().catch(''),
   exports: z.unknown().optional(),
@@ -40,6 +42,17 @@ export async function readManifest(root: string, folder: string): Promise<Manife
   return parseJsonAs(manifestSchema, await readText(root, folder, 'package.json'));
 }
 
+/** A text that does not parse declares nothing. */
+export function parseManifest(text: string): Manifest {
+  return parseJsonAs(manifestSchema, text) ?? manifestSchema.parse({});
+}
+
+/** The range of every package that it declares, for any use. */
+export function everyRangeIn(manifest: Manifest): Record<string, string> {
+  const { dependencies, optionalDependencies, peerDependencies, devDependencies } = manifest;
+  return { ...dependencies, ...optionalDependencies, ...peerDependencies, ...devDependencies };
+}
+
 /** `undefined` if a manifest does not parse. */
 export async function workspacePackages(root: string): Promise<WorkspacePackage[] | undefined> {
   const packages: WorkspacePackage[] = [];
@@ -55,7 +68,9 @@ export async function workspacePackages(root: string): Promise<WorkspacePackage[
 export async function workspaceFolders(root: string, folder: string): Promise<string[]> {
   const manifest = await readManifest(root, folder);
   const declared = [...(manifest?.workspaces ?? []), ...(await pnpmPatterns(root, folder))];
-  const patterns = declared.filter(({ length }) => length > 1 && length < LONGEST_PATTERN);
+  const patterns = declared.filter(
+    (pattern) => pattern !== '!' && pattern.length < LONGEST_PATTERN,
+  );
   const included = patterns.filter((pattern) => !pattern.startsWith('!'));
   const excluded = patterns.filter((pattern) => pattern.startsWith('!'));
   const isExcluded = picomatch(excluded.map((pattern) => pattern.slice(1)));
@@ -71,13 +86,8 @@ export async function workspaceFolders(root: string, folder: string): Promise<st
 async function pnpmPatterns(root: string, folder: string): Promise<string[]> {
   const text = await readText(root, folder, 'pnpm-workspace.yaml');
   if (text === undefined) return [];
-  const { parse } = await import('yaml');
-  try {
-    return pnpmWorkspaceSchema.parse(parse(text, { logLevel: 'error' })).packages;
-  } catch {
-    // pnpm names the fault when it runs.
-    return [];
-  }
+  // pnpm names a fault of the file when it runs.
+  return pnpmWorkspaceSchema.safeParse(await parseYaml(text)).data?.packages ?? [];
 }
 
 /** The packages below a folder that match what is left of a pattern. */

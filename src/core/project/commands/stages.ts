@@ -108,17 +108,13 @@ function folderAfterCd({ folder, args: [target = ''] }: Stage): string {
 }
 
 function stageOf(
-  { words, redirections }: ShellSegment,
+  { words }: ShellSegment,
   context: Pick<Stage, 'folder' | 'direct' | 'optional' | 'piped'>,
 ): Stage | undefined {
   const texts = words.map(({ text }) => text);
   const [program, ...args] = texts.slice(programIndex(texts));
   if (program === undefined) return undefined;
-  // Rewriting the arguments would drop a redirection that stands among them.
-  const lastWordStart = words.at(-1)?.start ?? 0;
-  const redirectsLast = redirections.every(({ target }) => target.start > lastWordStart);
-  const direct = context.direct && redirectsLast;
-  return { ...context, program: programOf(program), args, words, direct };
+  return { ...context, program: programOf(program), args, words };
 }
 
 /** The simple commands of a script with branches, loops or subshells. Not all of them need run. */

@@ -64,7 +64,7 @@ export function lockfileNames(ecosystem: LockFormat['ecosystem']): string[] {
 
 /** `undefined` if the text cannot be read. */
 export async function lockedIn(path: string, text: string): Promise<Locked | undefined> {
-  const entries = await FORMATS[posix.basename(path)]?.entries?.(text.replace(/^\uFEFF/, ''));
+  const entries = await FORMATS[posix.basename(path)]?.entries?.(text);
   if (!entries) return undefined;
   const locked: Locked = new Map();
   for (const [name, version] of entries) {

@@ -86,7 +86,7 @@ function holdsNothingElse(path: string): boolean {
 }
 
 async function otherFields({ parse, fields }: ManifestFormat, text: string): Promise<unknown> {
-  const manifest = await parse(text.replace(/^\uFEFF/, ''));
+  const manifest = await parse(text);
   const paths = fields.map((field) => field.split('.'));
   return without(manifest, paths);
 }

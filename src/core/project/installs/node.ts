@@ -1,9 +1,8 @@
 import { readlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import * as z from 'zod';
+import { everyRangeIn, parseManifest, readManifest } from '../commands/manifest';
 import { ancestorsOf } from '../folders';
 import { isFile, readText } from '../project-files';
-import { parseJson } from '../../util/json';
 import { markOfFiles, newestTimeOf } from './files-mark';
 import type { Installs } from './installs';
 
@@ -17,22 +16,6 @@ export const INSTALL_RECORDS = [
 const PLUG_AND_PLAY = ['.pnp.cjs', '.pnp.js', '.pnp.data.json'];
 
 const PACKAGE_STORE = /node_modules|\.pnpm/;
-const LOCAL_RANGE = /^"(workspace|link):/;
-
-const ranges = z.record(z.string(), z.unknown()).catch({});
-const manifestSchema = z
-  .object({
-    version: z.string().optional().catch(undefined),
-    dependencies: ranges,
-    optionalDependencies: ranges,
-    peerDependencies: ranges,
-    devDependencies: ranges,
-  })
-  .catch({ dependencies: {}, optionalDependencies: {}, peerDependencies: {}, devDependencies: {} });
-
-async function readManifest(...folder: string[]): Promise<z.infer<typeof manifestSchema>> {
-  return manifestSchema.parse(parseJson(await readText(...folder, 'package.json')));
-}
 
 /** `packages` are the folders below the root that may have a `node_modules` of their own. */
 export async function nodeInstalls(root: string, packages: string[]): Promise<Installs> {
@@ -42,14 +25,9 @@ export async function nodeInstalls(root: string, packages: string[]): Promise<In
   const owners = [...new Set([...ancestorsOf(root), ...packages])];
   const [marks, manifest] = await Promise.all([
     Promise.all(owners.map((owner) => marksOf(owner, installedAtMs))),
-    readManifest(root),
+    readManifest(root, ''),
   ]);
-  const names = Object.keys({
-    ...manifest.dependencies,
-    ...manifest.optionalDependencies,
-    ...manifest.peerDependencies,
-    ...manifest.devDependencies,
-  });
+  const names = manifest ? Object.keys(everyRangeIn(manifest)) : [];
   const installed = await Promise.all(names.map((name) => installedVersion(folders, name)));
   const versions: Installs['versions'] = {};
   for (const [index, name] of names.entries()) {
@@ -91,37 +69,19 @@ export function installedNodeVersion(folder: string, name: string): Promise<stri
 
 /** The ranges that a package.json has installed from a registry, for its tests too. */
 export function nodeRangesIn(text: string): Map<string, string> {
-  const { dependencies, devDependencies } = manifestSchema.parse(parseJson(text));
+  const { dependencies, devDependencies } = parseManifest(text);
   const declared = Object.entries({ ...dependencies, ...devDependencies });
-  const ranges = declared.map(([name, range]) => [name, String(range)] as const);
-  return new Map(ranges.filter(([, range]) => !/^(workspace|link|file):/.test(range)));
+  return new Map(declared.filter(([, range]) => !/^(workspace|link|file):/.test(range)));
 }
 
 /** `undefined` also for a package of the project's own, which is linked in. */
 async function installedVersion(folders: string[], name: string): Promise<string | undefined> {
   for (const folder of folders) {
-    const { version } = await readManifest(folder, name);
+    const version = (await readManifest(folder, name))?.version;
     if (version === undefined) continue;
     const target = await readlink(join(folder, name)).catch(() => undefined);
     const isOwnPackage = target !== undefined && !PACKAGE_STORE.test(target);
     return isOwnPackage ? undefined : version;
   }
   return undefined;
-}
-
-/** The version ranges that a package.json asks for at run time. */
-export function nodeDependenciesIn(text: string): Map<string, string> {
-  const { dependencies, optionalDependencies } = manifestSchema.parse(parseJson(text));
-  const declared = Object.entries({ ...dependencies, ...optionalDependencies }).map(
-    ([name, range]) => [name, JSON.stringify(range)] as const,
-  );
-  return new Map(declared.filter(([, range]) => !LOCAL_RANGE.test(range)));
-}
-
-/** Every package that a package.json declares, for any use. */
-export function nodePackagesIn(text: string): string[] {
-  const manifest = manifestSchema.parse(parseJson(text));
-  const { dependencies, optionalDependencies, peerDependencies, devDependencies } = manifest;
-  const all = { ...dependencies, ...optionalDependencies, ...peerDependencies, ...devDependencies };
-  return Object.keys(all);
 }

@@ -37,7 +37,7 @@ export async function holdsInlineTests(path: string, text: string | null): Promi
   const format = formatOf(path);
   if (text === null || !format?.testHint?.test(text)) return false;
   try {
-    const { tests } = await format.sides(withoutBom(text), path);
+    const { tests } = await format.sides(text, path);
     return tests !== '';
   } catch (error) {
     if (error instanceof CannotPart) return true;
@@ -63,8 +63,8 @@ async function blendAs(
   path: string,
   { sourceFrom, testsFrom }: BlendInputs,
 ): Promise<string | null> {
-  const sourceText = withoutBom(sourceFrom ?? '');
-  const testsText = withoutBom(testsFrom ?? '');
+  const sourceText = sourceFrom ?? '';
+  const testsText = testsFrom ?? '';
   const ofSource = await format.sides(sourceText, path);
   const ofTests = await format.sides(testsText, path);
   if (ofSource.tests === ofTests.tests && !format.accumulates) return sourceFrom;
@@ -78,8 +78,4 @@ async function blendAs(
 
 function formatOf(path: string): MixedFormat | undefined {
   return FORMATS.find((format) => format.matches(path));
-}
-
-function withoutBom(text: string): string {
-  return text.replace(/^\uFEFF/, '');
 }

@@ -15,7 +15,7 @@ type Counts = Record<HarnessTest['status'], number>;
 
 const RUN_START = /^running (\d+) tests?$/;
 /** `test name ... verdict`, perhaps after what a child process printed. */
-const RESULT = /(?:^|[^\w ])?test (\S.{0,999}?) \.\.\. (.*)$/;
+const RESULT = /test (\S.{0,999}?) \.\.\. (.*)$/;
 const MODE_SUFFIX = / - (should panic|compile fail|compile)$/;
 const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored/;
 const OUTPUT_HEADER = /^---- (.*) stdout ----$/;

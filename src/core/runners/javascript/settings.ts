@@ -1,5 +1,6 @@
 // Reads a runner's configuration in any of its formats. It is never run.
 import { posix } from 'node:path';
+import { parseYaml } from '../../project';
 import { languageOf, parseSource } from '../../syntax';
 import { importedPaths, settingValues, stringsIn } from '../../syntax/javascript-settings';
 import { parseJson } from '../../util/json';
@@ -24,7 +25,8 @@ export async function readSettings(path: string, text: string): Promise<Settings
   if (JSON_EXTENSIONS.includes(posix.extname(path))) {
     return settingsOfCode('.json.js', `(${text}\n)`);
   }
-  return settingsOfYaml(text);
+  const yaml = await parseYaml(text);
+  return yaml === undefined ? unreadableSettings(text) : settingsOfData(yaml);
 }
 
 export function settingsOfData(data: unknown): Settings {
@@ -52,15 +54,6 @@ function entriesBelow(data: unknown): [string, unknown][] {
     }
   }
   return entries;
-}
-
-async function settingsOfYaml(text: string): Promise<Settings> {
-  const { parse } = await import('yaml');
-  try {
-    return settingsOfData(parse(text, { logLevel: 'error' }));
-  } catch {
-    return unreadableSettings(text);
-  }
 }
 
 async function settingsOfCode(path: string, text: string): Promise<Settings> {

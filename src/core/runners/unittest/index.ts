@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
 import { quoteArgument } from '../../process';
-import { isFile, pythonOf } from '../../project';
+import { type FoundCommand, isFile, pythonOf } from '../../project';
 import { firstExisting, pythonTestFiles } from '../python/find-command';
 import { pythonCommand } from '../python/command';
 import { launchPython } from '../python/launch';
-import type { FoundCommand } from '../../project';
 import type { Runner } from '../runner';
 
 const DJANGO_PROGRAMS = ['manage.py', 'django', 'django-admin', 'django-admin.py'];
