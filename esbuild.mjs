@@ -3,9 +3,14 @@ import { copyFile, cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
-import { entryOf, LAZY_LIBRARIES, lazyLibraries, withoutAjv } from './scripts/lazy-libraries.mjs';
+import {
+  entryOf,
+  LAZY_LIBRARIES,
+  lazyLibraries,
+  LIBRARIES_FOLDER,
+  withoutAjv,
+} from './scripts/lazy-libraries.mjs';
 import { noticesOf } from './scripts/notices.mjs';
-import { packedTables } from './scripts/packed-tables.mjs';
 
 const {
   values: { outdir, sourcemap },
@@ -33,7 +38,12 @@ const forNode = {
   target: 'node20',
   format: 'cjs',
   mainFields: ['module', 'main'],
-  plugins: [packedTables, lazyLibraries],
+};
+const forHost = {
+  ...forNode,
+  plugins: [lazyLibraries],
+  // Through `require`, so that Node's loader of ES modules need not start.
+  supported: { 'dynamic-import': false },
   define: { BUNDLED_GRAMMARS: JSON.stringify(GRAMMARS_FOLDER) },
 };
 const HOOKS = 'src/hooks';
@@ -41,7 +51,7 @@ const HOOKS = 'src/hooks';
 const targets = {
   cli: () =>
     build({
-      ...forNode,
+      ...forHost,
       entryPoints: { cli: 'src/cli/main.ts' },
       outdir,
       banner: { js: '#!/usr/bin/env node' },
@@ -73,20 +83,18 @@ const targets = {
   /** Two bundles: the editor loads the small `extension.js`, which requires `app.js` on first use. */
   async extension() {
     await build({
-      ...forNode,
+      ...forHost,
       entryPoints: { extension: 'src/extension/extension.ts' },
       outdir,
       external: ['vscode', './app'],
-      // Not for the app: tree-sitter imports a module where a variable of its own hides `require`.
-      supported: { 'dynamic-import': false },
     });
     return build({
-      ...forNode,
+      ...forHost,
       entryPoints: { app: 'src/extension/app.ts' },
       outdir,
       external: ['vscode'],
       // Libraries probe this global, and the extension host logs an error for each read of it.
-      define: { ...forNode.define, navigator: 'undefined' },
+      define: { ...forHost.define, navigator: 'undefined' },
     });
   },
 
@@ -115,7 +123,7 @@ function buildLibrary(library) {
   return build({
     ...forNode,
     stdin: { contents: entryOf(library), resolveDir: '.' },
-    outfile: join(outdir, library.file),
+    outfile: join(outdir, LIBRARIES_FOLDER, library.file),
     plugins: [withoutAjv],
     define: { navigator: 'undefined' },
   });

@@ -15,11 +15,12 @@ export function assetsDir(): string {
 }
 
 export function hostFor(flags: Flags, reporter?: Reporter, conversation?: Conversation): Host {
+  const keys = keysInEnvironment();
   return {
     home: defaultHome(),
     assetsDir: assetsDir(),
     user: canAsk(flags) ? terminalUser(reporter, conversation?.keyboard) : undefined,
-    secrets: keysInEnvironment,
+    secrets: () => keys,
     onEvent: (event) => {
       reporter?.event(event);
       conversation?.event(event);

@@ -22,8 +22,8 @@ describe('the packaged extension', () => {
     for (const needed of [
       'dist/extension.js',
       'dist/app.js',
-      'dist/anthropic-sdk.js',
-      'dist/mcp-client.js',
+      'dist/libraries/anthropic-sdk.js',
+      'dist/libraries/mcp-client.js',
       'dist/webview.js',
       'dist/webview.css',
       'dist/grammars/tree-sitter.wasm',

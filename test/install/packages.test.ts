@@ -43,12 +43,10 @@ async function assertDoesTheJob(source, { global }) {
   ]);
   assert.deepEqual(readdirSync(join(installed, 'dist')).sort(), [
     'THIRD-PARTY-NOTICES.txt',
-    'anthropic-sdk.js',
     'cli.js',
     'grammars',
     'hooks',
-    'mcp-client.js',
-    'mcp-server.js',
+    'libraries',
   ]);
   assert.match(
     spawn.sync(join(programs, 'proofloop'), ['--version'], { encoding: 'utf8' }).stdout,

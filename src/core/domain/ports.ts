@@ -80,4 +80,6 @@ export interface Recorder {
    * Resolves once all that was recorded is on disk. Rejects with a StoreError if it never will be.
    */
   flush(): Promise<void>;
+  /** As `flush`, but it waits only until a kill of this process would lose nothing. */
+  write(): Promise<void>;
 }

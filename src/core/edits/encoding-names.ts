@@ -1,4 +1,4 @@
-import iconv from 'iconv-lite';
+import { encode } from 'iconv-lite';
 import { UsageError } from '../domain/errors';
 
 /** VS Code also has the name `utf8bom`. */
@@ -9,7 +9,7 @@ const ASCII_SAMPLE = 'Az09 +&\\~\r\n';
 export function isLegacyEncoding(name: string | undefined): boolean {
   if (name === undefined || UTF8_NAME.test(name)) return false;
   try {
-    return iconv.encode(ASCII_SAMPLE, name).equals(Buffer.from(ASCII_SAMPLE));
+    return encode(ASCII_SAMPLE, name).equals(Buffer.from(ASCII_SAMPLE));
   } catch {
     return false;
   }

@@ -1,5 +1,5 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import iconv from 'iconv-lite';
+import { decode, encode } from 'iconv-lite';
 import { isLegacyEncoding } from './encoding-names';
 import { refusal } from './refuse';
 
@@ -76,15 +76,15 @@ export function readable(text: string): string {
 
 export function decodeAs({ name, bom, isWide }: Encoding, bytes: Buffer): string {
   const body = bytes.subarray(bom.length);
-  if (isWide) return iconv.decode(body, name, { stripBOM: false });
+  if (isWide) return decode(body, name, { stripBOM: false });
   return decodeExactly(body, name) ?? decodeWithEscapes(body, name);
 }
 
 /** Undefined unless the text encodes to the very same bytes. */
 function decodeExactly(bytes: Buffer, name: string): string | undefined {
   if (name === UTF8.name) return isUtf8(bytes) ? bytes.toString() : undefined;
-  const text = iconv.decode(bytes, name, { stripBOM: false });
-  const isExact = !text.includes('\ufffd') && iconv.encode(text, name).equals(bytes);
+  const text = decode(bytes, name, { stripBOM: false });
+  const isExact = !text.includes('\ufffd') && encode(text, name).equals(bytes);
   return isExact ? text : undefined;
 }
 
@@ -101,7 +101,7 @@ function decodeWithEscapes(bytes: Buffer, name: string): string {
 }
 
 export function encodeAs({ name, bom, isWide }: Encoding, text: string, path = 'The file'): Buffer {
-  if (isWide) return Buffer.concat([bom, iconv.encode(text, name)]);
+  if (isWide) return Buffer.concat([bom, encode(text, name)]);
   const parts = text.split(ESCAPED_BYTES).map((part, index) => {
     // A split puts what its pattern captured at the odd places.
     if (index % 2 === 1) return unescaped(part);
@@ -116,8 +116,8 @@ function unescaped(escapes: string): Buffer {
 
 /** Undefined unless the bytes decode to the very same text. */
 function encodeExactly(text: string, name: string): Buffer | undefined {
-  const bytes = iconv.encode(text, name);
-  return iconv.decode(bytes, name, { stripBOM: false }) === text ? bytes : undefined;
+  const bytes = encode(text, name);
+  return decode(bytes, name, { stripBOM: false }) === text ? bytes : undefined;
 }
 
 function refuseToEncode(text: string, name: string, path: string): never {

@@ -33,9 +33,14 @@ export function secretVariables(env: NodeJS.ProcessEnv = process.env): Map<strin
   return secrets;
 }
 
+/** Reading the environment is slow, and each event would do it. */
+const variablesByHost = new WeakMap<Host, string[]>();
+
 /** All that is blanked in what the model is shown. */
 export function secretsOf(host: Host): string[] {
-  return [...(host.secrets?.() ?? []), ...secretVariables().values(), ...serverSecrets];
+  const variables = variablesByHost.get(host) ?? [...secretVariables().values()];
+  variablesByHost.set(host, variables);
+  return [...(host.secrets?.() ?? []), ...variables, ...serverSecrets];
 }
 
 /** JSON data with the secrets blanked. It is the same object if it holds none. */

@@ -20,6 +20,7 @@ export class Journal {
   /** The file's size as this process left it, and how much of that is whole lines. */
   #size = 0;
   #wholeBytes = 0;
+  #isSynced = true;
 
   constructor(readonly path: string) {}
 
@@ -52,6 +53,14 @@ export class Journal {
     if (this.#failure) throw this.#failure;
   }
 
+  /** Resolves once the lines would outlast this process. They go on to the disk meanwhile. */
+  async write(): Promise<void> {
+    const written = this.#writes.run(() => this.#writeWaiting());
+    void this.#tryToFlush();
+    await written;
+    if (this.#failure) throw this.#failure;
+  }
+
   /** Lets go of the file. A later line opens it again. */
   async close(): Promise<void> {
     await this.#tryToFlush();
@@ -65,19 +74,37 @@ export class Journal {
   #tryToFlush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    return this.#writes.run(() => this.#writeWaiting());
+    return this.#writes.run(async () => {
+      await this.#writeWaiting();
+      await this.#sync();
+    });
   }
 
   async #writeWaiting(): Promise<void> {
     const lines = this.#waiting.splice(0);
-    if (lines.length === 0 || this.#failure) return;
-    try {
+    if (lines.length === 0) return;
+    await this.#unlessFailed(async () => {
       const bytes = Buffer.from(`${lines.join('\n')}\n`);
       this.#handle ??= await this.#open();
       await this.#handle.appendFile(bytes);
-      await this.#handle.datasync();
       this.#size += bytes.length;
       this.#wholeBytes = this.#size;
+      this.#isSynced = false;
+    });
+  }
+
+  async #sync(): Promise<void> {
+    if (this.#isSynced) return;
+    await this.#unlessFailed(async () => {
+      await this.#handle?.datasync();
+      this.#isSynced = true;
+    });
+  }
+
+  async #unlessFailed(step: () => Promise<void>): Promise<void> {
+    if (this.#failure) return;
+    try {
+      await step();
     } catch (error) {
       this.#failure = new StoreError(
         `The journal ${this.path} could not be written: ${messageOf(error)}`,

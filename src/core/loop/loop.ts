@@ -51,6 +51,7 @@ async function takeTurns(agent: Agent): Promise<Stop> {
   const { run, budget, signal, toolbox } = agent;
   const stall = new StallDetector(toolbox);
   const nudges = new Nudges(toolbox.names);
+  const foldersWithoutRules = new Set<string>();
   const tell = (text: string, forUser?: string): void =>
     run.log.record({ type: 'message', from: 'harness', text, forUser });
 
@@ -72,7 +73,7 @@ async function takeTurns(agent: Agent): Promise<Stop> {
       const stop = await runCalls(agent, reply.actions, toolbox, ESCALATIONS);
       if (stop) return stop;
       signal.throwIfAborted();
-      await tellFolderRules(run, reply.actions);
+      await tellFolderRules(run, reply.actions, foldersWithoutRules);
       const warning = stall.after(reply.actions);
       if (warning) tell(warning);
     }

@@ -186,7 +186,8 @@ export class ModelClient {
     this.#log.record({ type: 'request-sent', model: this.#model.name, ...record });
     const { items, withheld } = await this.#attachments.sendable(request.items);
     if (withheld.length > 0) this.#log.record({ type: 'images-withheld', hashes: withheld });
-    await this.#log.flush();
+    // A request changes no file, so it need not wait for the disk.
+    await this.#log.write();
 
     const estimate = estimateTokens(request);
     const isShown = record.purpose === 'turn' && record.thread === undefined;

@@ -25,13 +25,22 @@ export async function workspaceRules(run: RunContext): Promise<string | undefine
   );
 }
 
-/** Tells the rules of the folders in which these calls read or wrote, unless they are in view. */
-export async function tellFolderRules(run: RunContext, actions: Action[]): Promise<void> {
+/**
+ * Tells the rules of the folders in which these calls read or wrote, unless they are in view.
+ * `bareFolders` gathers those that have none, which are not searched again.
+ */
+export async function tellFolderRules(
+  run: RunContext,
+  actions: Action[],
+  bareFolders: Set<string>,
+): Promise<void> {
   const { log, workspace } = run;
   for (const folder of foldersTouchedBy(actions)) {
+    if (bareFolders.has(folder)) continue;
     const { sections, faults } = await rulesIn(run, [join(workspace.root, folder)]);
     // An installed package's rules are for its own authors.
     if (sections.length + faults.length === 0 || (await workspace.isIgnored(`${folder}/`))) {
+      bareFolders.add(folder);
       continue;
     }
 

@@ -40,6 +40,7 @@ export class Refresher {
     return {
       state: this.log.state,
       flush: () => Promise.resolve(),
+      write: () => Promise.resolve(),
       record: (event) => {
         if (this.operations.started === startedBefore) this.log.preview(event);
       },

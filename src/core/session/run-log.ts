@@ -72,6 +72,10 @@ export class RunLog implements Recorder {
     return this.journal.flush();
   }
 
+  write(): Promise<void> {
+    return this.journal.write();
+  }
+
   close(): Promise<void> {
     return this.journal.close();
   }

@@ -77,6 +77,8 @@ async function start(host: Host, request: NewRun): Promise<Session> {
   // Refused before a run is stored.
   refuseFaultyAttachments(attachments);
   if (options.sandbox === 'strict') await chooseSandbox(options.sandbox);
+  // The sandbox is tried once, and that can go on while the files are listed.
+  if (options.sandbox === 'auto') void chooseSandbox(options.sandbox).catch(() => undefined);
   const handle = await openHandle(host, request.root);
   const id = handle.store.newRunId();
   const lock = await lockWorkspace(handle, id);

@@ -61,33 +61,37 @@ export class Transaction {
     );
   }
 
-  /**
-   * `record` runs between the checks and the first write, so that a store that cannot be written
-   * stops the change.
-   */
+  /** `record` ends before the first write, so that a store that cannot be written stops the change. */
   async run<T>(record: () => Promise<T>): Promise<T> {
-    const { root, contents, temporaries } = this.parts;
+    const { root, temporaries } = this.parts;
     this.#checkPaths();
-    for (const change of this.changes) await this.#checkAndKeep(change);
-
     const real = this.changes.filter(({ before, after }) => !sameVersion(before, after));
-    // Only now, since the bytes of a file that moves may have come to the store just above.
-    for (const { path, after } of real) {
-      if (after) await contents.require(after.hash, path);
-    }
-    const recorded = await record();
+    const preparing = this.#prepare(real);
+    const recording = record();
+    // Neither may go on once the other has failed.
+    await Promise.allSettled([preparing, recording]);
+    await preparing;
+    const recorded = await recording;
 
     // Removals go first: they may make room, for a folder where a file was or for a name in another
     // case.
     const removals = real.filter(({ after }) => !after);
     const writes = real.filter(({ after }) => after);
-    const paths = real.map(({ path }) => path);
-    await temporaries.during(paths, (name) => this.#writeAll([...removals, ...writes], name));
+    const temporaryName = await temporaries.nameBeside(real.map(({ path }) => path));
+    await this.#writeAll([...removals, ...writes], temporaryName);
 
     for (const { path } of removals) {
       await removeEmptyParents(root, path, (folder, stats) => this.#isSpared(folder, stats));
     }
     return recorded;
+  }
+
+  async #prepare(real: FileChange[]): Promise<void> {
+    for (const change of this.changes) await this.#checkAndKeep(change);
+    // Only now, since the bytes of a file that moves may have come to the store just above.
+    for (const { path, after } of real) {
+      if (after) await this.parts.contents.require(after.hash, path);
+    }
   }
 
   #isSpared(folder: string, stats: Stats): boolean {

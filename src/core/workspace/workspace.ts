@@ -212,7 +212,7 @@ class LocalWorkspace implements Workspace {
 
   async prepareToWrite(): Promise<void> {
     await this.folder.requireWritable();
-    await this.#objects.writeUnwritten();
+    await this.#objects.prepareToWrite();
     await this.#temporaries.removeAbandoned();
   }
 

@@ -21,7 +21,11 @@ describe('the command line with --api anthropic', () => {
   it('leaves the SDK out of the bundles that everybody loads', () => {
     const holdsSdk = (file) => readFileSync(join(DIST, file), 'utf8').includes('anthropic-version');
 
-    assert.deepEqual(['cli.js', 'app.js', 'anthropic-sdk.js'].map(holdsSdk), [false, false, true]);
+    assert.deepEqual(['cli.js', 'app.js', 'libraries/anthropic-sdk.js'].map(holdsSdk), [
+      false,
+      false,
+      true,
+    ]);
   });
 
   it('names a wrong model once', async () => {

@@ -186,7 +186,11 @@ describeOnPosix('--mcp-config', () => {
     const holdsSdk = (file) =>
       readFileSync(join(DIST, file), 'utf8').includes('io.modelcontextprotocol/');
 
-    assert.deepEqual(['cli.js', 'app.js', 'mcp-client.js'].map(holdsSdk), [false, false, true]);
+    assert.deepEqual(['cli.js', 'app.js', 'libraries/mcp-client.js'].map(holdsSdk), [
+      false,
+      false,
+      true,
+    ]);
   });
 
   it('takes the server along when killed, and starts it again on resume', async () => {

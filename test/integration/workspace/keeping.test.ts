@@ -217,12 +217,10 @@ describe('restore', () => {
 describe('a write that never ended', () => {
   it('has its temporary files removed by the next writer, and no others', async () => {
     const [root, storeDir] = [tempFolder({ 'docs/mine.proofloop-tmp': '' }), tempFolder()];
-    await new Promise((cutOff) =>
-      new Temporaries(root, new StoreFolder(storeDir)).during(['docs/a', 'b'], (name) => {
-        writeFileSync(join(root, 'docs', name), 'half');
-        return new Promise(cutOff);
-      }),
-    );
+    const temporaries = new Temporaries(root, new StoreFolder(storeDir));
+    await temporaries.nameBeside(['b']);
+    const name = await temporaries.nameBeside(['docs/a', 'b']);
+    writeFileSync(join(root, 'docs', name), 'half');
     assert.equal(readdirSync(join(root, 'docs')).length, 2);
 
     await (await open(root, { storeDir })).prepareToWrite();

@@ -68,6 +68,7 @@ function sideLog(main: RunContext, root: string, base: SnapshotId): Recorder {
   return {
     state,
     flush: () => main.log.flush(),
+    write: () => main.log.write(),
     record(event) {
       applyEvent(state, withoutSecrets({ ...event, at: Date.now() }, main.host));
       passOnCost(main, event);

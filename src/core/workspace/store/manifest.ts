@@ -54,9 +54,12 @@ export class Manifest {
   }
 
   /** Sorted. */
-  paths(isWanted: (version: FileVersion) => boolean = () => true): string[] {
+  paths(): string[] {
     const paths: string[] = [];
-    for (const [path, version] of this.entries()) if (isWanted(version)) paths.push(path);
+    for (const bucket of this.buckets) {
+      const fields = bucket.split('\0');
+      for (let at = 1; at < fields.length; at += 2) paths.push(fields[at] ?? '');
+    }
     return paths.sort();
   }
 

@@ -2,7 +2,7 @@ import { constants, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LIMITS } from '../../domain/limits';
 import { forEachLimited } from '../../util/concurrency';
-import { fdatasync, ftruncate, withFile, writeFile } from '../disk/descriptors';
+import { fdatasync, fstat, ftruncate, withFile, writeFile } from '../disk/descriptors';
 import { entriesOf, hashOf, hashOfFile, ifReachable, readStart, statsOf } from '../disk/files';
 import type { Content } from '../disk/write';
 import type { StoreFolder } from './folder';
@@ -31,7 +31,9 @@ export class ObjectStore {
     return hash;
   }
 
-  async writeUnwritten(): Promise<void> {
+  /** To be called on taking the lock. Whoever had it meanwhile may have pruned the store. */
+  async prepareToWrite(): Promise<void> {
+    this.#flushed.clear();
     for (const [hash, bytes] of this.#unwritten) await this.#write(hash, bytes, { flush: false });
     this.#unwritten.clear();
   }
@@ -39,7 +41,8 @@ export class ObjectStore {
   /** A read-only store holds them in memory, which serves for display and no more. */
   async putDurably(bytes: Buffer): Promise<string> {
     const hash = hashOf(bytes);
-    if (this.#flushed.has(hash) || this.folder.isReadOnly) return this.put(bytes, hash);
+    if (this.#flushed.has(hash)) return hash;
+    if (this.folder.isReadOnly) return this.put(bytes, hash);
     await this.#write(hash, bytes, { flush: true });
     if (bytes.length <= REMEMBERED.bytes) this.#flushed.set(hash, Buffer.from(bytes));
     for (const old of [...this.#flushed.keys()].slice(0, -REMEMBERED.objects)) {
@@ -70,6 +73,7 @@ export class ObjectStore {
 
   /** An object of any size. Undefined if it is absent or damaged. */
   async content(hash: string): Promise<Content | undefined> {
+    if (this.#flushed.has(hash)) return this.get(hash);
     const file = this.#fileOf(hash);
     const stats = HASH.test(hash) ? await statsOf(file) : undefined;
     if (!stats?.isFile() || stats.size <= LIMITS.fileBytes) return this.get(hash);
@@ -114,8 +118,8 @@ export class ObjectStore {
   #write(hash: string, bytes: Buffer, { flush }: { flush: boolean }): Promise<void> {
     return this.folder.writing(() =>
       withFile(this.#fileOf(hash), constants.O_WRONLY | constants.O_CREAT, async (descriptor) => {
-        await writeFile(descriptor, bytes);
-        await ftruncate(descriptor, bytes.length);
+        const [{ size }] = await Promise.all([fstat(descriptor), writeFile(descriptor, bytes)]);
+        if (size > bytes.length) await ftruncate(descriptor, bytes.length);
         if (flush) await fdatasync(descriptor);
       }),
     );

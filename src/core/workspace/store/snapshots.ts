@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { UsageError } from '../../domain/errors';
 import type { SnapshotId } from '../../domain/files';
 import { forEachLimited } from '../../util/concurrency';
+import { hashOf } from '../disk/files';
 import { decodeNames, encodeNames } from '../disk/names';
 import { BUCKETS, Manifest } from './manifest';
 import type { ObjectStore } from './objects';
@@ -33,18 +34,21 @@ export class SnapshotStore {
 
   /** What `like` has already is neither hashed nor written again. */
   async save(manifest: Manifest, like?: Snapshot): Promise<Snapshot> {
-    const root = manifest.buckets.map((bucket, index) =>
-      bucket === like?.manifest.buckets[index] ? (like.root[index] ?? '') : bucket,
-    );
-    const long = [...root.entries()].filter(([, part]) => part.length > LONGEST_INLINE);
-    await forEachLimited(long, async ([index, bucket]) => {
-      root[index] = await this.objects.put(encodeNames(bucket));
+    const unsaved = new Map<string, Buffer>();
+    const nameOf = (bytes: Buffer): string => {
+      const hash = hashOf(bytes);
+      unsaved.set(hash, bytes);
+      return hash;
+    };
+    const root = manifest.buckets.map((bucket, index) => {
+      if (bucket === like?.manifest.buckets[index]) return like.root[index] ?? '';
+      return bucket.length > LONGEST_INLINE ? nameOf(encodeNames(bucket)) : bucket;
     });
-    return this.#remember({
-      id: await this.objects.put(Buffer.from(JSON.stringify(root))),
-      manifest,
-      root,
+    const id = nameOf(Buffer.from(JSON.stringify(root)));
+    await forEachLimited([...unsaved], async ([hash, bytes]) => {
+      await this.objects.put(bytes, hash);
     });
+    return this.#remember({ id, manifest, root });
   }
 
   async load(id: SnapshotId): Promise<Snapshot> {
