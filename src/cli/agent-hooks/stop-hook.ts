@@ -1,7 +1,8 @@
 import { realpath } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { explainFailure, isMet } from '../../core/domain/checks';
+import { UsageError } from '../../core/domain/errors';
 import type { RunResult } from '../../core/domain/result';
 import { AgentTurn, followIntoWorktree, mendableChecks, topOfRepository } from '../../core/session';
 import { printableText } from '../../core/util/wording';
@@ -25,9 +26,15 @@ export async function answerStopHook(given: Flags): Promise<number> {
   if (input.wasCutOff) return EXIT.success;
 
   const project = await findProject(given);
+  // Before any file is read: a hook in the user's own settings also runs in their home folder.
+  if ((await topOfRepository(project)) === undefined) {
+    if (given.turnStart || input.isPlanning) return EXIT.success;
+    throw new UsageError(`Git finds no repository at ${resolve(project)}, so nothing was judged.`);
+  }
   const flags = { ...given, cwd: project };
   const root = await followIntoWorktree(project, input.places);
   const turn = await AgentTurn.open(hostFor(flags), {
+    project,
     root,
     conversation: input.conversation,
     wasSentBack: input.wasSentBack,

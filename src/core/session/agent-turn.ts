@@ -4,14 +4,18 @@ import type { RunOptions } from '../domain/options';
 import type { Host } from '../domain/ports';
 import type { RunResult } from '../domain/result';
 import type { UserDecisions } from '../domain/session';
-import { wasOnlyCommittedSince } from '../workspace';
+import type { Store } from '../journal';
+import { baseOfCommitsSince } from '../workspace';
 import { mendableChecks } from './agent-check';
 import { DEFAULT_REVISION } from './check-base';
 import { startCheck } from './start';
 import * as rules from './stop-rules';
-import { openHandle, type WorkspaceHandle } from './workspace-handle';
+import { openHandle, storeOf, type WorkspaceHandle } from './workspace-handle';
 
 interface TurnRequest {
+  /** Where the hook is set up. A turn is remembered there, since it may end in another worktree. */
+  project: string;
+  /** Where the agent works now. */
   root: string;
   /** The agent's own id for it. */
   conversation: string;
@@ -38,11 +42,13 @@ export class AgentTurn {
   private constructor(
     private readonly host: Host,
     private readonly handle: WorkspaceHandle,
+    private readonly projectStore: Store,
     private readonly turn: TurnRequest,
   ) {}
 
   static async open(host: Host, turn: TurnRequest): Promise<AgentTurn> {
-    return new AgentTurn(host, await openHandle(host, turn.root), turn);
+    const { store } = await storeOf(host, turn.project);
+    return new AgentTurn(host, await openHandle(host, turn.root), store, turn);
   }
 
   /** Notes the files as the agent finds them. */
@@ -50,9 +56,8 @@ export class AgentTurn {
     const { workspace } = this.handle;
     const version = await this.#versionOf(await workspace.snapshot());
     const commit = await workspace.commitOf(DEFAULT_REVISION).catch(() => undefined);
-    await this.#remember((memory) =>
-      rules.afterTurnStart(memory, this.turn.conversation, { version, commit }),
-    );
+    const start = { version, commit, time: Date.now() };
+    await this.#remember((memory) => rules.afterTurnStart(memory, this.turn.conversation, start));
   }
 
   /** Ends the turn with no judgement. */
@@ -100,10 +105,8 @@ export class AgentTurn {
 
   /** What an agent commits in its turn is still its change. What it pulls is not. */
   async #commitBeforeTurn(): Promise<string> {
-    const { start, isOpen } = rules.conversationIn(await this.#recall(), this.turn.conversation);
-    if (!isOpen || start?.commit === undefined) return DEFAULT_REVISION;
-    const hasCommitted = await wasOnlyCommittedSince(this.turn.root, start.commit);
-    return hasCommitted ? start.commit : DEFAULT_REVISION;
+    const start = rules.startOfTurn(await this.#recall(), this.turn);
+    return (start && (await baseOfCommitsSince(this.turn.root, start))) ?? DEFAULT_REVISION;
   }
 
   #versionOf(snapshot: SnapshotId): Promise<string> {
@@ -114,15 +117,15 @@ export class AgentTurn {
   }
 
   get #memoryPath(): string {
-    return join(this.handle.store.folder, 'stop-hook.json');
+    return join(this.projectStore.folder, 'stop-hook.json');
   }
 
   async #recall(): Promise<rules.StopMemory> {
-    const stored = await this.handle.store.readJson(this.#memoryPath, rules.stopMemorySchema);
+    const stored = await this.projectStore.readJson(this.#memoryPath, rules.stopMemorySchema);
     return stored ?? rules.NO_STOPS;
   }
 
   async #remember(change: (memory: rules.StopMemory) => rules.StopMemory): Promise<void> {
-    await this.handle.store.writeJson(this.#memoryPath, change(await this.#recall()));
+    await this.projectStore.writeJson(this.#memoryPath, change(await this.#recall()));
   }
 }

@@ -10,7 +10,9 @@ const REMEMBERED_CONVERSATIONS = 20;
 const conversationSchema = z.object({
   id: z.string(),
   /** How the latest turn found the workspace. */
-  start: z.object({ version: z.string(), commit: z.string().optional() }).optional(),
+  start: z
+    .object({ version: z.string(), commit: z.string().optional(), time: z.number() })
+    .optional(),
   /** That turn has not come to a stop: it is under way, was cut off, or was sent back. */
   isOpen: z.boolean(),
   blocksInARow: z.number(),
@@ -39,7 +41,7 @@ interface AgentStop extends Sender {
   version: string;
 }
 
-export function conversationIn({ conversations }: StopMemory, id: string): Conversation {
+function conversationIn({ conversations }: StopMemory, id: string): Conversation {
   const known = conversations.find((conversation) => conversation.id === id);
   return known ?? { id, isOpen: false, blocksInARow: 0, isBlocked: false };
 }
@@ -53,6 +55,12 @@ export function afterTurnStart(
   const conversation = conversationIn(memory, id);
   if (conversation.isOpen) return memory;
   return withConversation(memory, { ...conversation, start, isOpen: true });
+}
+
+/** Undefined if the start of this turn was not noted. Another hook may have kept a turn going. */
+export function startOfTurn(memory: StopMemory, stop: Sender): Conversation['start'] {
+  const { start, isOpen } = conversationIn(memory, stop.conversation);
+  return isOpen || stop.wasSentBack ? start : undefined;
 }
 
 export function isNews(memory: StopMemory, stop: AgentStop): boolean {

@@ -1,4 +1,4 @@
-export { followIntoWorktree, topOfRepository, wasOnlyCommittedSince } from './git/worktrees';
+export { followIntoWorktree, topOfRepository, baseOfCommitsSince } from './git/worktrees';
 export { InstalledFolder } from './installed-folder';
 export type { HeldFile, Survey } from './survey';
 export type * from './types';

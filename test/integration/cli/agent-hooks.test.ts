@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { followIntoWorktree, wasOnlyCommittedSince } from '../../../src/core/workspace';
+import { baseOfCommitsSince, followIntoWorktree } from '../../../src/core/workspace';
 import { commitAll, DIST, git, tempFolder, tempRepo } from '../../support/folders';
 import { Project } from '../../support/project';
 import {
@@ -51,14 +51,56 @@ describe('an installed hook', () => {
     assert.deepEqual(result.changedFiles, [SOURCE_PATH]);
   });
 
-  it("takes a turn's commits for the agent's own, but none that a merge brought", async () => {
+  it('judges what a turn committed in a worktree that it entered, and ends that turn for the project too', async () => {
+    const project = new Project(FAILING);
+    await project.cli('hook', 'install', 'codex');
+    const cwd = join(tempFolder(), 'work tree');
+
+    fire(project, 'UserPromptSubmit');
+    git(project.root, 'worktree', 'add', '-qb', 'fix', cwd);
+    fs.writeFileSync(join(cwd, SOURCE_PATH), `// done\n${SOURCE}`);
+    git(cwd, 'commit', '-qam', 'Claim a fix');
+    assert.equal(fire(project, 'Stop', { cwd }).decision, 'block');
+    assert.match(fire(project, 'Stop', { cwd, stop_hook_active: true }).systemMessage, /not verif/);
+
+    project.write({ [SOURCE_PATH]: `// mine\n${SOURCE}` });
+    fire(project, 'UserPromptSubmit');
+    assert.equal(fire(project, 'Stop'), '');
+  });
+
+  it("takes a turn's commits for the agent's own, but none from before it or from a merge", async () => {
     const root = tempRepo({});
-    const start = git(root, 'rev-parse', 'HEAD').trim();
+    const head = () => git(root, 'rev-parse', 'HEAD').trim();
     commitAll(root);
-    assert.equal(await wasOnlyCommittedSince(root, start), true);
+    const start = { commit: head(), time: Date.now() };
+    assert.equal(await baseOfCommitsSince(root, start), undefined);
+
+    commitAll(root);
+    commitAll(root);
+    git(root, 'reset', '-q', '--soft', 'HEAD~');
+    git(root, 'checkout', '-qb', 'fix');
+    git(root, 'commit', '-q', '--allow-empty', '--amend', '-m', 'again');
+    assert.equal(await baseOfCommitsSince(root, start), start.commit);
+    assert.equal(await baseOfCommitsSince(root, { time: Date.now() + 1000 }), undefined);
+
     const theirs = git(root, 'commit-tree', '-p', 'HEAD', '-m', 'theirs', 'HEAD^{tree}').trim();
-    git(root, 'merge', '-q', theirs);
-    assert.equal(await wasOnlyCommittedSince(root, start), false);
+    git(root, 'merge', '-q', '--no-ff', '--no-commit', theirs);
+    commitAll(root);
+    assert.equal(await baseOfCommitsSince(root, start), undefined);
+    const merged = head();
+    commitAll(root);
+    assert.equal(await baseOfCommitsSince(root, start), merged);
+  });
+
+  it('reads and stores nothing outside a repository, and says so at the stop', async () => {
+    const project = new Project(FAILING, { git: false });
+    const run = (...flags) =>
+      project.spawn(['check', '--stop-hook', ...flags], { input: '{}' }).ended;
+    assert.equal((await run('--turn-start')).status, 0);
+    const { status, stderr } = await run();
+    assert.equal(status, 1);
+    assert.match(stderr, /Git finds no repository/);
+    assert.deepEqual(fs.readdirSync(project.home), []);
   });
 
   it('follows the agent into a worktree of the repository, and into no other', async () => {

@@ -6,7 +6,7 @@ function failingAgent() {
   let memory = rules.NO_STOPS;
   return {
     start(version, conversation = 'a') {
-      memory = rules.afterTurnStart(memory, conversation, { version });
+      memory = rules.afterTurnStart(memory, conversation, { version, time: 0 });
     },
     stop(version, wasSentBack = false, conversation = 'a') {
       const stop = { conversation, version, wasSentBack };
@@ -57,6 +57,14 @@ describe("the rules of another agent's stop", () => {
     assert.equal(stop('mine'), 'silent');
     start('mine again');
     assert.equal(stop('mine again'), 'silent');
+  });
+
+  it('keep the start of a turn that another hook has kept going, and of no turn that has ended', () => {
+    const start = { version: 'clean', time: 0 };
+    const stop = { conversation: 'a', wasSentBack: false };
+    const memory = rules.afterLettingStop(rules.afterTurnStart(rules.NO_STOPS, 'a', start), stop);
+    assert.equal(rules.startOfTurn(memory, stop), undefined);
+    assert.deepEqual(rules.startOfTurn(memory, { ...stop, wasSentBack: true }), start);
   });
 
   it('judge what a turn changed before it was cut off, or before a further message', () => {

@@ -4,6 +4,15 @@ import { dirname, join } from 'node:path';
 import { findGit, Repository } from './repository';
 
 const MOST_MOVES = 100;
+const REFLOG_ENTRY = /^(\w+) HEAD@\{(\d+)\} (.*)/;
+/** The commit that concludes a merge holds the work of others. */
+const NEW_COMMIT = /^commit(?! \(merge\))/;
+
+interface HeadMove {
+  commit: string;
+  second: number;
+  isNewCommit: boolean;
+}
 
 /** No command here makes objects, so none needs a folder for them. */
 async function repositoryAt(folder: string): Promise<Repository | undefined> {
@@ -44,11 +53,33 @@ async function worktreeAround(place: string, home: Repository): Promise<string[]
   return above === found.top ? [] : worktreeAround(above, home);
 }
 
-/** Whether HEAD has left that commit by new commits alone: no pull, checkout, reset or rebase. */
-export async function wasOnlyCommittedSince(folder: string, commit: string): Promise<boolean> {
+/**
+ * The commit on which those that were made here since then are built. Undefined if HEAD is none of
+ * them, as after a pull or a rebase. `since` may be the state of another worktree.
+ */
+export async function baseOfCommitsSince(
+  folder: string,
+  since: { commit?: string; time: number },
+): Promise<string | undefined> {
+  const moves = await movesOfHead(folder);
+  const head = moves[0]?.commit;
+  let base = head;
+  for (const [index, move] of moves.entries()) {
+    // Git keeps whole seconds, so the time alone would take in a commit made just before.
+    if (base === since.commit || move.second < Math.floor(since.time / 1000)) break;
+    if (move.commit === base && move.isNewCommit) base = moves[index + 1]?.commit ?? base;
+  }
+  return base === head ? undefined : base;
+}
+
+/** From the reflog, the latest first. */
+async function movesOfHead(folder: string): Promise<HeadMove[]> {
   const repository = await repositoryAt(folder);
-  const args = ['log', '-z', '--walk-reflogs', `--max-count=${MOST_MOVES}`, '--format=%H %gs'];
-  const moves = (await repository?.list([...args, 'HEAD', '--']).catch(() => [])) ?? [];
-  const start = moves.findIndex((move) => move.startsWith(`${commit} `));
-  return start > 0 && moves.slice(0, start).every((move) => /^\w+ commit[: ]/.test(move));
+  const walk = ['log', '-z', '--walk-reflogs', `--max-count=${MOST_MOVES}`];
+  const format = ['--no-show-signature', '--date=unix', '--format=%H %gd %gs'];
+  const entries = await repository?.list([...walk, ...format, 'HEAD', '--']).catch(() => []);
+  return (entries ?? []).map((entry) => {
+    const [, commit = '', second, subject = ''] = REFLOG_ENTRY.exec(entry) ?? [];
+    return { commit, second: Number(second), isNewCommit: NEW_COMMIT.test(subject) };
+  });
 }
