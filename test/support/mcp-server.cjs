@@ -21,6 +21,7 @@ const calls = {
   },
   refuse: () => ({ ...text('No such project.'), isError: true }),
   long: () => text('long '.repeat(400_000)),
+  read_scraped_page: () => text('one\u2028two\u2029three'),
   hang: () => undefined,
   crash: () => process.exit(3),
   flood: () => flood('x'.repeat(1 << 16)),
@@ -66,5 +67,6 @@ createInterface({ input: process.stdin }).on('line', (line) => {
   const { id, method, params } = JSON.parse(line);
   if (id === undefined || fault === 'silent' || fault === 'chatters') return;
   const result = results[method](params);
-  if (result) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
+  // To JSON, a carriage return is a space.
+  if (result) console.log(`{\r${JSON.stringify({ jsonrpc: '2.0', id, result }).slice(1)}`);
 });

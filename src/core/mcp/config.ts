@@ -7,7 +7,7 @@ import { quoted } from '../util/wording';
 const textSchema = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const textsSchema = z.record(z.string(), textSchema).default({});
 const entrySchema = z.object({
-  type: z.enum(['stdio', 'http', 'streamable-http', 'streamableHttp', 'sse']).optional(),
+  type: z.enum(['stdio', 'local', 'http', 'streamable-http', 'streamableHttp', 'sse']).optional(),
   command: z.string().trim().min(1).optional(),
   args: z.array(textSchema).default([]),
   env: textsSchema,

@@ -1,6 +1,6 @@
 // The SDK's own transport would leave a server's children running, and the server too if we are killed.
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/client';
 import type { ProgramServer } from '../domain/tool-servers';
 import { startService } from '../process';
@@ -42,8 +42,8 @@ export async function programLink(
 
   const transport: Transport = {
     start() {
-      createInterface({ input: service.stdout }).on('line', deliver);
-      service.stdout.on('data', (chunk: Buffer) => events.onBytes(chunk.length));
+      service.stdout.on('data', (text: string) => events.onBytes(Buffer.byteLength(text)));
+      readLines(service.stdout, deliver);
       return Promise.resolve();
     },
     send(message) {
@@ -61,4 +61,15 @@ export async function programLink(
   }
 
   return { transport, end };
+}
+
+/** Only a line feed ends a message. Newer versions of readline also split at U+2028, which JSON may hold. */
+function readLines(stream: Readable, onLine: (line: string) => void): void {
+  let unfinished = '';
+  stream.setEncoding('utf8').on('data', (text: string) => {
+    const lines = text.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) onLine(line);
+  });
 }

@@ -71,7 +71,7 @@ export class ToolServer {
       this.tools = await this.#request(deadline, async (signal) => {
         const client = await this.#connect(sdk, signal);
         const { tools } = await client.listTools(undefined, { signal, timeout: NO_TIMEOUT_MS });
-        return this.#blanked(tools);
+        return tools.map((tool) => this.#blanked(tool));
       });
     } catch (error) {
       if (!deadline.signal.aborted) this.#lose(reasonOf(sdk, error));
@@ -97,9 +97,9 @@ export class ToolServer {
       const text = surroundings.blank(textOfResult(result));
       return { ending: result.isError ? 'failed' : 'done', text };
     } catch (error) {
-      if (isAnswer(sdk, error))
-        return { ending: 'failed', text: surroundings.blank(reasonOf(sdk, error)) };
-      if (!deadline.signal.aborted) this.#lose(reasonOf(sdk, error));
+      const reason = reasonOf(sdk, error);
+      if (isAnswer(sdk, error)) return { ending: 'failed', text: surroundings.blank(reason) };
+      if (!deadline.signal.aborted) this.#lose(reason);
       await this.close();
       return { ending: 'cut-off' };
     }
@@ -175,10 +175,11 @@ export class ToolServer {
     }
   }
 
-  #blanked(tools: Tool[]): Tool[] {
+  /** The name stays, or the tool could not be called: a setting often lists the tools to offer. */
+  #blanked(tool: Tool): Tool {
     const blankText = (_: string, value: unknown): unknown =>
       typeof value === 'string' ? this.surroundings.blank(value) : value;
-    return JSON.parse(JSON.stringify(tools), blankText) as Tool[];
+    return { ...(JSON.parse(JSON.stringify(tool), blankText) as Tool), name: tool.name };
   }
 
   #countBytes(count: number): void {

@@ -92,6 +92,16 @@ describe('the tools of an MCP server', () => {
     assert.equal(project.read(SOURCE_PATH), SOURCE);
   });
 
+  it('keep a name that a setting holds, and an answer with other line separators', async () => {
+    const project = untestedProject();
+    const server = { ...tracker(project), env: { ENABLED_TOOLS: 'read_scraped_page' } };
+
+    const calls = [tool('read_scraped_page'), blocked];
+    const run = await project.fix(calls, {}, using({ tracker: server }));
+
+    assert.match(run.requests[1].news, /one.+two.+three/s);
+  });
+
   it('are done without, by name, if the server does not start', async () => {
     const project = untestedProject();
     const servers = {

@@ -7,6 +7,7 @@ const one = (entry) => parseServers({ one: entry })[0];
 describe('the configuration of MCP servers', () => {
   for (const [entry, type] of [
     [{ command: 'npx', alwaysAllow: ['all'] }, 'stdio'],
+    [{ type: 'local', command: 'npx', tools: ['*'] }, 'stdio'],
     [{ url: 'http://localhost/mcp' }, 'http'],
     [{ type: 'streamable-http', url: 'http://localhost/sse' }, 'http'],
     [{ httpUrl: 'http://localhost/mcp' }, 'http'],
