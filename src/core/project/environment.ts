@@ -8,7 +8,7 @@ import { holdsOwnFiles } from './folders';
 import { markOfFiles } from './installs/files-mark';
 import { localDependencies } from './installs/local-dependencies';
 import { nodeInstalls } from './installs/node';
-import { pythonInstalls } from './installs/python';
+import { nestedPythonMarks, pythonInstalls } from './installs/python';
 import { isFile, readText } from './project-files';
 
 /**
@@ -22,6 +22,7 @@ const TOOLCHAINS = {
   'pom.xml': 'java',
 };
 
+const PYTHON_MANIFEST = /(pyproject\.toml|\.(txt|cfg|ini))$/;
 const OUTPUT_FOLDERS = ['dist', 'build', 'coverage'];
 
 /** Absolute paths. */
@@ -37,14 +38,17 @@ export async function readEnvironment(
   { manifests = [], vendorFolders = [] }: ProjectFiles = {},
 ): Promise<Environment> {
   const packages = manifests.filter((file) => basename(file) === 'package.json').map(dirname);
-  const [node, python, toolchains, vendored, local] = await Promise.all([
+  const pythonProjects = manifests.filter((file) => PYTHON_MANIFEST.test(file)).map(dirname);
+  const [node, python, nestedPython, toolchains, vendored, local] = await Promise.all([
     nodeInstalls(root, packages),
     pythonInstalls(root),
+    nestedPythonMarks(root, [...new Set(pythonProjects)]),
     toolchainMarks(root),
     Promise.all(vendorFolders.map((folder) => markOfFiles(folder, { installedAtMs: 0 }))),
     localDependencyMarks(root, manifests),
   ]);
-  const marks = JSON.stringify([node.marks, python.marks, toolchains, vendored, local]);
+  const pythonMarks = [...python.marks, ...nestedPython];
+  const marks = JSON.stringify([node.marks, pythonMarks, toolchains, vendored, local]);
   const key = createHash('sha256').update(marks).digest('hex').slice(0, 32);
   return { key, versions: { ...python.versions, ...node.versions } };
 }

@@ -51,6 +51,15 @@ describe('readEnvironment', () => {
     });
   }
 
+  it("changes its key when a folder's own virtual environment gets a package", async () => {
+    const root = tempFolder({ 'backend/pyproject.toml': '', 'backend/.venv/pyvenv.cfg': '' });
+    const files = { manifests: [join(root, 'backend/pyproject.toml')] };
+    const { key } = await readEnvironment(root, files);
+    writeFiles(root, { [`backend/${SITE}/six-1.0.dist-info/METADATA`]: '' });
+
+    assert.notEqual((await readEnvironment(root, files)).key, key);
+  });
+
   it('sees what is installed above a package of a monorepo', async () => {
     const root = join(project(), 'packages/inner');
     mkdirSync(root, { recursive: true });

@@ -2,12 +2,17 @@
 // tests ran with other packages than a fresh checkout will have.
 import { basename, dirname, join } from 'node:path';
 import type { InstallMismatch } from '../../domain/nature';
+import { repositoryTop } from '../../policy/git-objects';
+import { pathWithin } from '../../util/paths';
 import { ancestorsOf } from '../folders';
-import { installedNodeVersion, nodeRangesIn } from '../installs/node';
-import { pythonInstalls } from '../installs/python';
+import type { InstalledPackage, Requirement } from '../installs/installs';
+import { installedNodePackage } from '../installs/node';
+import { installedPythonPackages } from '../installs/python';
 import { readText } from '../project-files';
 import { everyRequirementIn } from '../python/requirements';
 import { ecosystemOfLockfile, type Locked, lockedIn, lockfileNames } from './lockfiles';
+import { changesOverrides } from './manifests';
+import { nodeRequirementsIn } from './node-requirements';
 import { meetsSpecifier } from './python-versions';
 
 /** A file that is not there has no text. */
@@ -23,11 +28,20 @@ type Mismatch = Omit<InstallMismatch, 'file'>;
 
 interface Ecosystem {
   name: 'node' | 'python';
-  /** The version that code in the file's folder would load. */
-  installed: (name: string) => Promise<string | undefined>;
-  meets: (version: string, range: string) => boolean;
+  /** The package that code in the file's folder would load. */
+  installed: (name: string) => Promise<InstalledPackage | undefined>;
+  /** `undefined` for a tag, a path or an address, which names no version. */
+  meets: (version: string, range: string) => boolean | undefined;
 }
 
+/** One package whose entry in a manifest changed. */
+interface ChangedEntry {
+  name: string;
+  before: Requirement | undefined;
+  after: Requirement | undefined;
+}
+
+const NODE_MANIFESTS = ['package.json', 'pnpm-workspace.yaml'];
 const UNREADABLE: Mismatch[] = [{}];
 /** Go, Cargo and Maven fetch what these name whenever they run the tests. */
 const FETCHING_MANIFESTS = ['go.mod', 'Cargo.toml', 'pom.xml'];
@@ -43,34 +57,27 @@ async function mismatchesOf(root: string, list: ChangedList): Promise<Mismatch[]
   const ecosystem = ecosystemOfLockfile(name);
   if (ecosystem === 'fetched' || FETCHING_MANIFESTS.includes(name)) return [];
   if (ecosystem === 'other') return UNREADABLE;
-  if (ecosystem === 'python') return ofLockfile(list, await python(root));
+  if (ecosystem === 'python') return ofLockfile(list, await python(root, folder));
   if (ecosystem === 'node') return ofNodeLockfile(list, folder);
-  // An install carries its catalogs into the lockfile, which is judged in its place.
-  if (name === 'pnpm-workspace.yaml') return list.hasChangedLockfile ? [] : UNREADABLE;
-
-  if (name === 'package.json') {
-    const declared = { before: nodeRangesIn(list.before), after: nodeRangesIn(list.after) };
-    return ofManifest(declared, await node(folder), folder);
-  }
-  const before = await everyRequirementIn(list.path, list.before);
-  const after = await everyRequirementIn(list.path, list.after);
-  return ofManifest({ before, after }, await python(root), folder);
+  const { unknown, known } = await ofManifest(root, list);
+  // An install carries such a change into the lockfile, which is judged in its place.
+  return unknown && !list.hasChangedLockfile ? [...known, ...UNREADABLE] : known;
 }
 
 async function node(folder: string): Promise<Ecosystem> {
   const { satisfies, validRange } = await import('semver');
   return {
     name: 'node',
-    installed: (name) => installedNodeVersion(folder, name),
-    // A tag, a path or an address names no version.
-    meets: (version, range) =>
-      validRange(range) === null || satisfies(version, range, { includePrerelease: true }),
+    installed: (name) => installedNodePackage(folder, name),
+    meets(version, range) {
+      if (validRange(range) === null) return undefined;
+      return satisfies(version, range, { includePrerelease: true });
+    },
   };
 }
 
-async function python(root: string): Promise<Ecosystem> {
-  const { versions } = await pythonInstalls(root);
-  const installed = new Map(Object.entries(versions));
+async function python(root: string, folder: string): Promise<Ecosystem> {
+  const installed = await installedPythonPackages(root, folder);
   return {
     name: 'python',
     installed: (name) => Promise.resolve(installed.get(name)),
@@ -78,32 +85,66 @@ async function python(root: string): Promise<Ecosystem> {
   };
 }
 
+/** `unknown`: a part of the change cannot be told from the versions that are installed. */
 async function ofManifest(
-  { before, after }: Record<'before' | 'after', Map<string, string>>,
-  ecosystem: Ecosystem,
-  folder: string,
-): Promise<Mismatch[]> {
-  const locked = await nearestLock(folder, ecosystem);
-  const mismatches: Mismatch[] = [];
-  for (const name of new Set([...after.keys(), ...before.keys()])) {
-    const wanted = after.get(name);
-    if (wanted === before.get(name)) continue;
-    const installed = await ecosystem.installed(name);
-    const isLocked = installed !== undefined && locked?.get(name)?.has(installed) === true;
-    if (wanted === undefined) {
-      // Another package may still need it.
-      if (installed !== undefined && !isLocked) mismatches.push({ name, installed });
-    } else if (installed === undefined || !ecosystem.meets(installed, wanted)) {
-      mismatches.push({ name, wanted, installed });
-    } else if (locked && !isLocked) {
-      mismatches.push({ name, wanted, installed, isUnlocked: true });
-    }
+  root: string,
+  list: ChangedList,
+): Promise<{ known: Mismatch[]; unknown: boolean }> {
+  const folder = dirname(join(root, list.path));
+  const isNode = NODE_MANIFESTS.includes(basename(list.path));
+  const ecosystem = isNode ? await node(folder) : await python(root, folder);
+  const locked = await nearestLock(root, folder, ecosystem);
+
+  const known: Mismatch[] = [];
+  let unknown = await changesOverrides(list.path, list.before, list.after);
+  for (const entry of await changedEntries(list, ecosystem)) {
+    const mismatch = await ofEntry(entry, ecosystem, locked);
+    if (mismatch === 'unknown') unknown = true;
+    else if (mismatch) known.push(mismatch);
   }
-  return mismatches;
+  return { known, unknown };
 }
 
-async function nearestLock(start: string, { name }: Ecosystem): Promise<Locked | undefined> {
+async function changedEntries(list: ChangedList, ecosystem: Ecosystem): Promise<ChangedEntry[]> {
+  const read = async (text: string): Promise<Map<string, Requirement>> =>
+    ecosystem.name === 'node' ? nodeRequirementsIn(text) : everyRequirementIn(list.path, text);
+  const old = await read(list.before);
+  const current = await read(list.after);
+  return [...new Set([...current.keys(), ...old.keys()])]
+    .map((name) => ({ name, before: old.get(name), after: current.get(name) }))
+    .filter(({ before, after }) => before?.range !== after?.range);
+}
+
+async function ofEntry(
+  { name, before, after }: ChangedEntry,
+  ecosystem: Ecosystem,
+  locked: Locked | undefined,
+): Promise<Mismatch | 'unknown' | undefined> {
+  const found = await ecosystem.installed(name);
+  if (!found) return after && !after.mayBeAbsent ? { name, wanted: after.range } : undefined;
+  const { version: installed, isOwn } = found;
+  if (installed === undefined) return undefined;
+  // The project's own packages are there whatever a lockfile says.
+  const isLocked = isOwn || locked?.get(name)?.has(installed) === true;
+  // Another package may still need one that was removed.
+  if (!after) return isLocked ? undefined : { name, installed };
+
+  const wanted = after.range;
+  const isMet = ecosystem.meets(installed, wanted);
+  if (isMet === false) return { name, wanted, installed };
+  if (locked && !isLocked) return { name, wanted, installed, isUnlocked: true };
+  return isMet === undefined && before && !isOwn ? 'unknown' : undefined;
+}
+
+/** Never from above the repository: many a home folder holds a stray one. */
+async function nearestLock(
+  root: string,
+  start: string,
+  { name }: Ecosystem,
+): Promise<Locked | undefined> {
+  const top = await repositoryTop(root);
   for (const folder of ancestorsOf(start)) {
+    if (pathWithin(top, folder) === undefined) break;
     for (const file of lockfileNames(name)) {
       const text = await readText(folder, file);
       if (text) return lockedIn(file, text);
@@ -125,7 +166,8 @@ async function ofLockfile(
   const mismatches: Mismatch[] = [];
   let isAnyInstalled = false;
   for (const name of new Set([...locked.keys(), ...(old?.keys() ?? [])])) {
-    const versions = [await ecosystem.installed(name), ...(nested?.get(name) ?? [])];
+    const found = await ecosystem.installed(name);
+    const versions = [found?.isOwn ? undefined : found?.version, ...(nested?.get(name) ?? [])];
     const installed = versions.filter((version) => version !== undefined);
     isAnyInstalled ||= installed.length > 0;
     const wanted = listOf(locked.get(name));

@@ -11,6 +11,8 @@ interface ManifestFormat {
   parse: (text: string) => unknown;
   /** Dotted paths, in which `*` stands for any key. */
   fields: string[];
+  /** More such fields, whose effect on what is installed only a lockfile shows. */
+  overrides?: string[];
 }
 
 const CARGO_TABLES = ['dependencies', 'dev-dependencies', 'build-dependencies'];
@@ -23,13 +25,15 @@ const FORMATS: Record<string, ManifestFormat> = {
       'optionalDependencies',
       'peerDependencies',
       'peerDependenciesMeta',
-      'overrides',
-      'resolutions',
-      'pnpm.overrides',
       'packageManager',
     ],
+    overrides: ['overrides', 'resolutions', 'pnpm.overrides'],
   },
-  'pnpm-workspace.yaml': { parse: parseYaml, fields: ['catalog', 'catalogs', 'overrides'] },
+  'pnpm-workspace.yaml': {
+    parse: parseYaml,
+    fields: [],
+    overrides: ['catalog', 'catalogs', 'overrides'],
+  },
   'Cargo.toml': {
     parse: parseToml,
     fields: [
@@ -49,6 +53,8 @@ const FORMATS: Record<string, ManifestFormat> = {
       'tool.poetry.dependencies',
       'tool.poetry.group.*.dependencies',
       'tool.*.dev-dependencies',
+    ],
+    overrides: [
       'tool.uv.sources',
       'tool.uv.constraint-dependencies',
       'tool.uv.override-dependencies',
@@ -77,18 +83,34 @@ export async function changesOnlyDependencies(path: string, texts: Versions): Pr
   if (holdsNothingElse(path)) return true;
   const format = FORMATS[posix.basename(path)];
   if (!format || texts.before === null || texts.after === null) return false;
-  const before = await otherFields(format, texts.before);
-  return before !== undefined && isDeepStrictEqual(before, await otherFields(format, texts.after));
+  const { fields, overrides = [] } = format;
+  return differOnlyIn([...fields, ...overrides], format, texts.before, texts.after);
+}
+
+/** For a change of dependencies alone. */
+export async function changesOverrides(
+  path: string,
+  before: string,
+  after: string,
+): Promise<boolean> {
+  const format = FORMATS[posix.basename(path)];
+  if (!format?.overrides) return false;
+  return !(await differOnlyIn(format.fields, format, before, after));
 }
 
 function holdsNothingElse(path: string): boolean {
   return isLockfile(path) || REQUIREMENTS_FILE.test(path);
 }
 
-async function otherFields({ parse, fields }: ManifestFormat, text: string): Promise<unknown> {
-  const manifest = await parse(text);
+async function differOnlyIn(
+  fields: string[],
+  { parse }: ManifestFormat,
+  one: string,
+  other: string,
+): Promise<boolean> {
   const paths = fields.map((field) => field.split('.'));
-  return without(manifest, paths);
+  const rest = without(await parse(one), paths);
+  return rest !== undefined && isDeepStrictEqual(rest, without(await parse(other), paths));
 }
 
 /** A table that held nothing else goes too. */

@@ -1,6 +1,7 @@
 // Python's version specifiers, as far as release numbers go. Poetry's `^` and `~` are read too.
 
 const CLAUSE = /(===?|~=|!=|<=|>=|<|>|\^|~)?\s*v?(\d+(?:\.\d+)*)(\.\*)?[\w.+]*/g;
+const ADDRESS_OR_PATH = /@|:\/\//;
 const RELEASE = /^\d+(\.\d+)*/;
 
 interface Clause {
@@ -9,9 +10,9 @@ interface Clause {
   isPrefix: boolean;
 }
 
-export function meetsSpecifier(version: string, specifier: string): boolean {
-  // A URL names no version.
-  if (specifier.includes('://')) return true;
+/** `undefined` for an address or a path, which names no version. */
+export function meetsSpecifier(version: string, specifier: string): boolean | undefined {
+  if (ADDRESS_OR_PATH.test(specifier)) return undefined;
   const installed = numbersOf(RELEASE.exec(version)?.[0] ?? '');
   return specifier.split('||').some((alternative) =>
     [...alternative.matchAll(CLAUSE)].every(([, operator = '==', release = '', wildcard]) =>

@@ -1,10 +1,10 @@
 import { readlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { everyRangeIn, parseManifest, readManifest } from '../commands/manifest';
+import { everyRangeIn, readManifest } from '../commands/manifest';
 import { ancestorsOf } from '../folders';
 import { isFile, readText } from '../project-files';
 import { markOfFiles, newestTimeOf } from './files-mark';
-import type { Installs } from './installs';
+import type { InstalledPackage, Installs } from './installs';
 
 /** Each package manager rewrites one of these at every install, even of a nested package. */
 export const INSTALL_RECORDS = [
@@ -28,11 +28,11 @@ export async function nodeInstalls(root: string, packages: string[]): Promise<In
     readManifest(root, ''),
   ]);
   const names = manifest ? Object.keys(everyRangeIn(manifest)) : [];
-  const installed = await Promise.all(names.map((name) => installedVersion(folders, name)));
+  const installed = await Promise.all(names.map((name) => installedNodePackage(root, name)));
   const versions: Installs['versions'] = {};
   for (const [index, name] of names.entries()) {
-    const version = installed[index];
-    if (version) versions[name] = version;
+    const { version, isOwn } = installed[index] ?? {};
+    if (version && !isOwn) versions[name] = version;
   }
   return { marks: marks.flat(), versions };
 }
@@ -61,27 +61,18 @@ export async function nodeModulesOf(root: string): Promise<string[]> {
   return owners.map((owner) => join(owner, 'node_modules'));
 }
 
-/** The version that code in this folder would load. */
-export function installedNodeVersion(folder: string, name: string): Promise<string | undefined> {
-  const folders = ancestorsOf(folder).map((each) => join(each, 'node_modules'));
-  return installedVersion(folders, name);
-}
-
-/** The ranges that a package.json has installed from a registry, for its tests too. */
-export function nodeRangesIn(text: string): Map<string, string> {
-  const { dependencies, devDependencies } = parseManifest(text);
-  const declared = Object.entries({ ...dependencies, ...devDependencies });
-  return new Map(declared.filter(([, range]) => !/^(workspace|link|file):/.test(range)));
-}
-
-/** `undefined` also for a package of the project's own, which is linked in. */
-async function installedVersion(folders: string[], name: string): Promise<string | undefined> {
-  for (const folder of folders) {
-    const version = (await readManifest(folder, name))?.version;
-    if (version === undefined) continue;
-    const target = await readlink(join(folder, name)).catch(() => undefined);
-    const isOwnPackage = target !== undefined && !PACKAGE_STORE.test(target);
-    return isOwnPackage ? undefined : version;
+/** The package that code in this folder would load. */
+export async function installedNodePackage(
+  folder: string,
+  name: string,
+): Promise<InstalledPackage | undefined> {
+  for (const owner of ancestorsOf(folder)) {
+    const place = join(owner, 'node_modules', name);
+    const manifest = await readManifest(place, '');
+    if (!manifest) continue;
+    const target = await readlink(place).catch(() => undefined);
+    const isOwn = target !== undefined && !PACKAGE_STORE.test(target);
+    return { version: manifest.version, isOwn };
   }
   return undefined;
 }

@@ -4,13 +4,14 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { findProgram } from '../../process';
 import { parseJsonAs } from '../../util/json';
+import { pathWithin } from '../../util/paths';
 import { ancestorsOf, namesIn } from '../folders';
 import { readText } from '../project-files';
 import { isPythonProject } from '../python/interpreter';
 import { canonicalName } from '../python/requirements';
 import { findVirtualEnvironment, packageFolders } from '../python/virtual-environment';
 import { markOfFiles, newestTimeOf } from './files-mark';
-import type { Installs } from './installs';
+import type { InstalledPackage, Installs } from './installs';
 
 /** `name-version.dist-info` */
 const METADATA_FOLDER = /^([^-]+)-([^-]+).*\.(?:dist|egg)-info$/;
@@ -20,16 +21,46 @@ const originSchema = z.object({ dir_info: z.object({ editable: z.boolean() }) })
 export async function pythonInstalls(root: string): Promise<Installs> {
   const environment = await findVirtualEnvironment(root, process.env);
   const prefixes = environment ? [environment] : await sharedPrefixes(root);
-  const folders = (await Promise.all(prefixes.map(packageFolders))).flat();
-  const found = await Promise.all(folders.map(installsIn));
+  const folders = await packageFoldersOf(prefixes);
   // A system's packages can be very many, and are known by their names alone.
   const files = environment ? await Promise.all(folders.map(markOfPackages)) : [];
-  // Python imports from the first folder that has a package, so that one is entered last.
-  const versions = found.toReversed().flatMap((installs) => Object.entries(installs.versions));
-  return {
-    marks: [...prefixes, ...files, ...found.flatMap(({ marks }) => marks)],
-    versions: Object.fromEntries(versions),
-  };
+  const versions: Installs['versions'] = {};
+  for (const [name, { version, isOwn }] of await packagesIn(folders)) {
+    if (version && !isOwn) versions[name] = version;
+  }
+  return { marks: [...prefixes, ...files, ...(await entriesOf(folders))], versions };
+}
+
+/** For folders below the root with virtual environments of their own, by their packages' names. */
+export async function nestedPythonMarks(root: string, projects: string[]): Promise<string[]> {
+  const found = await Promise.all(
+    [root, ...projects].map((folder) => findVirtualEnvironment(folder, process.env)),
+  );
+  const [ofRoot] = found;
+  const nested = [...new Set(found)].filter((each) => each !== undefined);
+  return entriesOf(await packageFoldersOf(nested.filter((each) => each !== ofRoot)));
+}
+
+/** By name, those of the nearest virtual environment from this folder up to the root. */
+export async function installedPythonPackages(
+  root: string,
+  folder: string,
+): Promise<Map<string, InstalledPackage>> {
+  for (const project of ancestorsOf(folder)) {
+    if (pathWithin(root, project) === undefined) break;
+    const environment = await findVirtualEnvironment(project, process.env);
+    if (environment) return packagesIn(await packageFolders(environment));
+  }
+  return packagesIn(await packageFoldersOf(await sharedPrefixes(root)));
+}
+
+async function packageFoldersOf(prefixes: string[]): Promise<string[]> {
+  return (await Promise.all(prefixes.map(packageFolders))).flat();
+}
+
+async function entriesOf(folders: string[]): Promise<string[]> {
+  const names = await Promise.all(folders.map((folder) => namesIn(folder)));
+  return names.flat().filter((name) => name !== '__pycache__');
 }
 
 async function markOfPackages(folder: string): Promise<string> {
@@ -38,16 +69,18 @@ async function markOfPackages(folder: string): Promise<string> {
   return markOfFiles(folder, { installedAtMs });
 }
 
-async function installsIn(folder: string): Promise<Installs> {
-  const marks = (await namesIn(folder)).filter((name) => name !== '__pycache__');
-  const versions = await Promise.all(
-    marks.map(async (entry): Promise<[string, string][]> => {
-      const [, name, version] = METADATA_FOLDER.exec(entry) ?? [];
-      if (!name || !version || (await isEditable(join(folder, entry)))) return [];
-      return [[canonicalName(name), version]];
-    }),
-  );
-  return { marks, versions: Object.fromEntries(versions.flat()) };
+async function packagesIn(folders: string[]): Promise<Map<string, InstalledPackage>> {
+  const packages = new Map<string, InstalledPackage>();
+  // Python imports from the first folder that has a package, so that one is entered last.
+  for (const folder of folders.toReversed()) {
+    const records = (await namesIn(folder)).filter((entry) => METADATA_FOLDER.test(entry));
+    const areEditable = await Promise.all(records.map((entry) => isEditable(join(folder, entry))));
+    for (const [index, record] of records.entries()) {
+      const [, name = '', version] = METADATA_FOLDER.exec(record) ?? [];
+      packages.set(canonicalName(name), { version, isOwn: areEditable[index] === true });
+    }
+  }
+  return packages;
 }
 
 /** An editable install is the project's own source, not a dependency. */

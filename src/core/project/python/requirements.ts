@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { pythonListsNamed } from '../../syntax/python-declarations';
+import type { Requirement } from '../installs/installs';
 import { parseToml, textsIn } from '../toml';
 
 /** `all` adds what only tests and tools need. Optional extras are in neither. */
@@ -8,6 +9,12 @@ type Scope = 'runtime' | 'all';
 
 /** `name[extras] specifier ; marker` */
 const REQUIREMENT = /^\s*([a-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?([^;#\\]*)/i;
+/** `-e git+https://host/owner/repository.git@tag#egg=name` */
+const BARE_ADDRESS = /^\s*(?:-e\s+|--editable[\s=]+)?([a-z+]+:\/\/\S+)/;
+const NAME_IN_FRAGMENT = /[#&]egg=([\w.-]+)/;
+const NAME_OF_REPOSITORY = /^\w+\+\w+:\/\/.*?\/([\w.-]+?)(?:\.git)?(?:[@#]|$)/;
+/** A comment, or an option such as `--hash`. */
+const AFTER_REQUIREMENT = /\s(#|--\w).*/;
 const NAME_SEPARATORS = /[-_.]+/g;
 const REQUIREMENTS_FILE = /requirements[^/]*(\/[^/]+)?\.(txt|in)$/;
 const FOR_DEVELOPMENT = /dev|test|doc|lint/;
@@ -24,9 +31,12 @@ const tableOf = <Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value
   z.record(z.string(), value).catch({});
 /** A list of requirements. An entry that includes another group is passed over. */
 const list = z.array(z.string().catch('')).catch([]);
+const constraintSchema = z.looseObject({ version: z.string().optional() }).catch({});
+/** Poetry's and Pipenv's ways to write a marker. */
+const CONDITION_KEY = /^(python|markers|(sys_)?platform|os_name)/;
 /** Requirements by name, as Poetry and Pipenv write them. */
 const byName = tableOf(z.unknown()).transform((table) =>
-  Object.entries(table).map(([name, value]) => `${name} =${constraintOf(value)}`),
+  Object.entries(table).flatMap(([name, value]) => [value].flat().map((one) => lineOf(name, one))),
 );
 const poetrySchema = z.object({
   dependencies: byName,
@@ -60,12 +70,24 @@ export async function requirementsIn(
   return specifiersOf(await requirementLines(path, text, scope));
 }
 
-/** With those of every extra, and of a file of constraints. Not those for some platforms only. */
-export async function everyRequirementIn(path: string, text: string): Promise<Map<string, string>> {
-  const lines = /\.(txt|in)$/.test(path)
+/** With those of every extra, and of a file of constraints. */
+export async function everyRequirementIn(
+  path: string,
+  text: string,
+): Promise<Map<string, Requirement>> {
+  const written = /\.(txt|in)$/.test(path)
     ? text.split('\n')
     : [...(await requirementLines(path, text, 'all')), ...extrasOf(text)];
-  const requirements = specifiersOf([...new Set(lines)].filter((line) => !line.includes(';')));
+  const lines = [...new Set(written)];
+  const hasMarker = (line: string): boolean => plainLine(line).includes(';');
+  const requirements = new Map<string, Requirement>();
+  // Markers are not worked out, so any one of a package's lines may be the one that holds here.
+  for (const [name, range] of specifiersOf(lines.filter(hasMarker), '||')) {
+    requirements.set(name, { range, mayBeAbsent: true });
+  }
+  for (const [name, range] of specifiersOf(lines.filter((line) => !hasMarker(line)))) {
+    requirements.set(name, { range, mayBeAbsent: false });
+  }
   requirements.delete('python');
   return requirements;
 }
@@ -75,17 +97,26 @@ function extrasOf(pyproject: string): string[] {
   return Object.values(project['optional-dependencies']).flat();
 }
 
-function specifiersOf(lines: string[]): Map<string, string> {
+/** A package may be listed more than once, and `separator` joins its specifiers. */
+function specifiersOf(lines: string[], separator = ','): Map<string, string> {
   const requirements = new Map<string, string>();
   for (const line of lines) {
-    const [, written, specifier = ''] = REQUIREMENT.exec(line) ?? [];
+    const [, written, specifier = ''] = REQUIREMENT.exec(plainLine(line)) ?? [];
     if (!written) continue;
-    // A package may be listed once for each platform.
     const name = canonicalName(written);
-    const earlier = requirements.get(name) ?? '';
-    requirements.set(name, earlier + specifier.replace(/\s/g, ''));
+    const earlier = requirements.get(name);
+    const own = specifier.replace(/\s/g, '');
+    requirements.set(name, earlier === undefined ? own : earlier + separator + own);
   }
   return requirements;
+}
+
+/** Without what only pip reads. An address gets the name that it implies, or else stays as it is. */
+function plainLine(line: string): string {
+  const address = BARE_ADDRESS.exec(line)?.[1];
+  if (address === undefined) return line.replace(AFTER_REQUIREMENT, '');
+  const name = NAME_IN_FRAGMENT.exec(address)?.[1] ?? NAME_OF_REPOSITORY.exec(address)?.[1];
+  return name === undefined ? line : `${name} @ ${address}`;
 }
 
 async function requirementLines(path: string, text: string, scope: Scope): Promise<string[]> {
@@ -130,11 +161,14 @@ function pipfileLines(text: string, scope: Scope): string[] {
   return scope === 'runtime' ? packages : [...packages, ...development];
 }
 
-/** `"^1"` and `{ version = "^1" }` ask for the same. */
-function constraintOf(value: unknown): string {
-  return textsIn(value)
-    .filter((text) => text !== 'version')
-    .join();
+/** One of Poetry's or Pipenv's constraints, as a line of a requirements file. */
+function lineOf(name: string, value: unknown): string {
+  if (typeof value === 'string') return `${name} =${value}`;
+  const { version, ...others } = constraintSchema.parse(value);
+  // With no version, the other keys say where it comes from.
+  const specifier = version === undefined ? `@ ${textsIn(others).join()}` : `=${version}`;
+  const hasMarker = Object.keys(others).some((key) => CONDITION_KEY.test(key));
+  return `${name} ${specifier}${hasMarker ? ' ; marker' : ''}`;
 }
 
 function setupCfgLines(text: string, scope: Scope): string[] {
