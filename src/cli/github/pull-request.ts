@@ -31,20 +31,19 @@ export async function findPullRequest(cwd: string, env: NodeJS.ProcessEnv): Prom
       `${cwd} is not in a git checkout (${messageOf(error)}). Run actions/checkout first, and check "working-directory".`,
     );
   });
-  const named = env.INPUT_BASE?.trim();
-  if (named) return { prefix, base: await checkout.mergeBaseWith(named) };
-
   const json = await readFile(env.GITHUB_EVENT_PATH ?? '', 'utf8').catch(() => undefined);
   const { pull_request: pull, merge_group: group } = parseJsonAs(eventSchema, json) ?? {};
-  if (group) return { prefix, base: await checkout.fetched(group.base_sha) };
-
   const [target, merged] = await checkout.parents();
-  if (target && merged && merged === pull?.head.sha) {
-    // The files hold all that the target branch had when GitHub merged, so that is the base.
-    return { prefix, base: await checkout.fetched(target), mergedHead: merged };
-  }
+  const mergedHead = merged === pull?.head.sha ? merged : undefined;
+  const measuredFrom = (base: string): PullRequest => ({ prefix, base, mergedHead });
+
+  const named = env.INPUT_BASE?.trim();
+  if (named) return measuredFrom(await checkout.mergeBaseWith(named));
+  if (group) return measuredFrom(await checkout.fetched(group.base_sha));
+  // The files hold all that the target branch had when GitHub merged, so that is the base.
+  if (target && mergedHead) return measuredFrom(await checkout.fetched(target));
   const branch = pull?.base.ref ?? env.GITHUB_BASE_REF;
-  if (branch) return { prefix, base: await checkout.mergeBaseWith(branch) };
+  if (branch) return measuredFrom(await checkout.mergeBaseWith(branch));
   throw new UsageError(
     'This run is not for a pull request. Give the input "base": the branch or commit to compare with.',
   );

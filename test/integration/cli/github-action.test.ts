@@ -47,7 +47,14 @@ function openPullRequest() {
     git(folder, 'clone', '-q', '--depth=1', '--branch', branch, pathToFileURL(origin).href, '.');
     return folder;
   };
-  return { fork, target, runner, shallowClone, env: { GITHUB_EVENT_PATH: join(runner, 'event') } };
+  return {
+    fork,
+    head,
+    target,
+    runner,
+    shallowClone,
+    env: { GITHUB_EVENT_PATH: join(runner, 'event') },
+  };
 }
 
 async function runAction({ runner, env }, root, inputs) {
@@ -94,8 +101,14 @@ describe('the GitHub Action', () => {
   it('finds the merge base of a shallow checkout of the branch itself', async () => {
     const { fork, shallowClone, env } = openPullRequest();
     const inSubfolder = await findPullRequest(join(shallowClone('branch'), 'src'), env);
-    assert.deepEqual(inSubfolder, { base: fork, prefix: 'src/' });
+    assert.deepEqual(inSubfolder, { base: fork, prefix: 'src/', mergedHead: undefined });
     await assert.rejects(findPullRequest(shallowClone('branch'), {}), /not for a pull request/);
+  });
+
+  it("knows the branch's own commit in GitHub's merge, with a named base too", async () => {
+    const { head, target, shallowClone, env } = openPullRequest();
+    const found = await findPullRequest(shallowClone('merge'), { ...env, INPUT_BASE: 'main' });
+    assert.deepEqual(found, { base: target, prefix: '', mergedHead: head });
   });
 
   it('fails with one error, and an output, where it cannot judge', async () => {
