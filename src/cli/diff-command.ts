@@ -1,8 +1,7 @@
-import { openRun } from '../core/session';
 import { listed } from '../core/util/wording';
 import { EXIT } from './exit-status';
 import type { Flags } from './flags';
-import { hostFor } from './host';
+import { openFix } from './open-fix';
 import { colouredPatch } from './patch-text';
 import { printJson, printLines, stdoutStyle } from './terminal';
 
@@ -10,8 +9,7 @@ import { printJson, printLines, stdoutStyle } from './terminal';
 const BINARY_DATA = /^(GIT binary patch\n)(literal \d+\n(.+\n)*\n){2}/gm;
 
 export async function diff(flags: Flags, runId?: string): Promise<number> {
-  const query = { root: flags.cwd, runId, mode: 'fix', withTurns: true } as const;
-  const session = await openRun(hostFor(flags), query);
+  const session = await openFix(flags, runId);
   const { patch, omitted } = await session.wholePatch();
 
   if (flags.json) printJson({ type: 'diff', runId: session.state.id, patch, omitted });

@@ -5,7 +5,7 @@ import { defaultHome } from '../core/session';
 import type { Conversation } from './conversation';
 import { EXIT } from './exit-status';
 import type { Flags } from './flags';
-import { keysInEnvironment } from './keys';
+import { keysInEnvironment } from './api-keys';
 import type { Reporter } from './reporter';
 import { terminalUser } from './terminal-user';
 

@@ -1,5 +1,5 @@
 // The lines of --json. Their fields are a promise to scripts: add to them, and never change one.
-import type { Check } from '../core/domain/checks';
+import { describeCheck } from '../core/domain/checks';
 import type { Explanation } from '../core/domain/explanation';
 import type { RunResult } from '../core/domain/result';
 import type { RunListing } from '../core/domain/session';
@@ -76,10 +76,6 @@ function summaryOf({ headline, report, nextSteps, changedFiles }: RunResult): st
   ];
   if (modelSummary) lines.push("In the model's own words:", ...indented(modelSummary, '> '));
   return printableText(lines.join('\n'));
-}
-
-function describeCheck({ id, status, detail }: Check): string {
-  return `${id} (${status}): ${detail}`;
 }
 
 function describeNote(note: string): string {

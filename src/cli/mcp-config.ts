@@ -5,7 +5,7 @@ import type { ServerConfig, ToolServers } from '../core/domain/tool-servers';
 import { decodeText, parseServers } from '../core/session';
 import { commandLineFetch } from './fetch';
 import type { Flags } from './flags';
-import { parseObject } from './user-options';
+import { parseObject } from './jsonc';
 import { isTrusted } from './user-options-file';
 
 /**

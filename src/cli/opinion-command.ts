@@ -1,16 +1,14 @@
 import { UsageError } from '../core/domain/errors';
 import type { Session } from '../core/domain/session';
-import { openRun } from '../core/session';
 import { printableName } from '../core/util/wording';
 import { EXIT } from './exit-status';
 import type { Flags } from './flags';
-import { hostFor } from './host';
+import { openFix } from './open-fix';
 import { colouredPatch } from './patch-text';
 import { printJson, printLines, stdoutStyle as style } from './terminal';
 
 export async function secondOpinion(flags: Flags, runId?: string): Promise<number> {
-  const query = { root: flags.cwd, runId, mode: 'fix', withTurns: true } as const;
-  const session = await openRun(hostFor(flags), query);
+  const session = await openFix(flags, runId);
   const patches = await session.opinionTests();
   // With no id, a command opens the latest run, which may be another.
   const run = runId === undefined ? '' : ` ${session.state.id}`;

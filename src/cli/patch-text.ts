@@ -1,7 +1,7 @@
 import type { FilePatch } from '../core/domain/files';
 import { isSecret, redact } from '../core/session';
 import { counted, printableName, shortened } from '../core/util/wording';
-import { keysInEnvironment } from './keys';
+import { keysInEnvironment } from './api-keys';
 import { linesOf, type Style } from './terminal';
 
 const MOST_FILES = 8;

@@ -1,6 +1,6 @@
 import type { UserPort } from '../core/domain/ports';
 import type { Answer, Prompt } from '../core/domain/prompts';
-import { type AnswerLines, pipedLines, typedLines } from './input';
+import { type AnswerLines, pipedLines, typedLines } from './answer-lines';
 import type { Keyboard } from './keyboard';
 import { colouredPatch } from './patch-text';
 import type { Reporter } from './reporter';

@@ -1,11 +1,11 @@
 import { choiceOf, type Prompt } from '../core/domain/prompts';
 import type { LeftFile, TakenHunk, UndoResult } from '../core/domain/review';
 import type { Session } from '../core/domain/session';
-import { openRun } from '../core/session';
 import { printableName } from '../core/util/wording';
 import { EXIT } from './exit-status';
 import type { Flags } from './flags';
 import { hostFor } from './host';
+import { openFix } from './open-fix';
 import { oneLine, printJson, printLines } from './terminal';
 
 type Direction = 'undo' | 'redo';
@@ -25,7 +25,7 @@ const UNKNOWN_HEADING = 'This also takes back what appeared while a test or a co
 const COMMANDS_HEADING = 'What these commands did outside the files is not taken back:';
 
 export async function undo(flags: Flags, runId?: string): Promise<number> {
-  const session = await openUndoable(flags, runId);
+  const session = await openFix(flags, runId);
   if (flags.toTurn !== undefined) return goBack(session, flags.toTurn, flags, runId);
   const request = { includeKept: true };
   if (flags.json) return report('undo', session, await session.undo(request), flags);
@@ -83,12 +83,8 @@ function unforeseen(result: UndoResult, preview: UndoResult): TakenHunk[] {
 }
 
 export async function redo(flags: Flags, runId?: string): Promise<number> {
-  const session = await openUndoable(flags, runId);
+  const session = await openFix(flags, runId);
   return report('redo', session, await session.redo(), flags, runId);
-}
-
-function openUndoable(flags: Flags, runId?: string): Promise<Session> {
-  return openRun(hostFor(flags), { root: flags.cwd, runId, mode: 'fix', withTurns: true });
 }
 
 function keyOf({ path, id }: TakenHunk): string {
@@ -127,7 +123,7 @@ function report(
       ...(unknown.length > 0 && { unknown }),
     });
   } else {
-    printLines([...resultText(direction, result), ...advice(direction, session, result, runId)]);
+    printLines([...outcomeText(direction, result), ...advice(direction, session, result, runId)]);
   }
   return conflicts.length > 0 ? EXIT.failure : EXIT.success;
 }
@@ -136,7 +132,7 @@ function pathsOf(hunks: TakenHunk[]): string[] {
   return [...new Set(hunks.map(({ path }) => path))];
 }
 
-function resultText(direction: Direction, { restored, left, turn }: UndoResult): string[] {
+function outcomeText(direction: Direction, { restored, left, turn }: UndoResult): string[] {
   const lines = restored.map((path) => `Restored ${printableName(path)}`);
   for (const { path, reason } of left) {
     lines.push(`Conflict: ${printableName(path)} was left as it is. ${WHY_LEFT[reason]}`);

@@ -2,10 +2,10 @@
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type { Command, Option } from 'commander';
-import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod';
 import { messageOf, UsageError } from '../core/domain/errors';
 import { quoted } from '../core/util/wording';
+import { parseObject } from './jsonc';
 
 /** By the names under which commander hands them to a command. */
 export type OptionValues = Record<string, unknown>;
@@ -14,14 +14,13 @@ export type OptionValues = Record<string, unknown>;
 const ONE_TIME_OPTIONS = new Set([
   ...['cwd', 'json', 'markdown', 'stop-hook', 'config', 'base', 'turn', 'message', 'add'],
   ...['kind', 'target', 'proof', 'allow-preexisting', 'accept-test-change', 'waive', 'settle'],
-  ...['agent', 'turn-start'],
+  ...['agent', 'turn-start', 'to-turn'],
 ]);
 const VARIABLES_THAT_WIN: Record<string, string> = {
   model: 'PROOFLOOP_MODEL',
   baseUrl: 'PROOFLOOP_BASE_URL',
 };
 const HOME = /^~(?=[/\\])/;
-const objectSchema = z.record(z.string(), z.unknown());
 const pathsSchema = z.array(z.string());
 const scalarSchema = z.union([z.string(), z.number()]);
 
@@ -50,20 +49,6 @@ export function withUserOptions(
     else if (name === 'allow') values[name] = [usual[name], values[name]].flat();
   }
   return values;
-}
-
-/** JSON with comments. `example` is for the message. */
-export function parseObject(text: string, example: string): OptionValues {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [fault] = errors;
-  if (fault) {
-    const line = text.slice(0, fault.offset).split('\n').length;
-    throw new Error(`Line ${line} is not valid JSON (${printParseErrorCode(fault.error)}).`);
-  }
-  const object = objectSchema.safeParse(value === undefined ? {} : value).data;
-  if (!object) throw new Error(`It must hold one object, such as ${example}.`);
-  return object;
 }
 
 /** Paths start at the file of the options, which may hold servers itself. */

@@ -1,13 +1,11 @@
 // The command that a hook runs: how we write it, and how we know it again.
 import { posix } from 'node:path';
-import { UsageError } from '../../core/domain/errors';
-import { quoteWord, type ShellSegment, splitCommand } from '../../core/util/shell-words';
+import { type ShellSegment, splitCommand } from '../../core/util/shell-words';
 import type { AgentName, Moment } from './agents';
 
 const OUR_PROGRAM = /^(proofloop(@.+|\.cmd|\.exe)?|cli\.js)$/;
 /** Around our command, these do nothing that the user would miss. */
 const WRAPPING = ['cd', 'exit', 'true'];
-const EXPANDS_ON_WINDOWS = /[$`%"]/;
 
 export interface OurCommand {
   moment: Moment;
@@ -20,18 +18,6 @@ export interface OurCommand {
 export function hookCommand(launcher: string, agent: AgentName, moment: Moment): string {
   const command = `${launcher} check --stop-hook --agent ${agent}`;
   return moment === 'start' ? `${command} --turn-start` : command;
-}
-
-/** Starts this bundle with no help from the PATH, as far as the platform's shells allow. */
-export function launcherByPath(node: string, bundle: string, platform: NodeJS.Platform): string {
-  if (platform !== 'win32') return `${quoteWord(node)} ${quoteWord(bundle)}`;
-  if (EXPANDS_ON_WINDOWS.test(bundle)) {
-    throw new UsageError(
-      `A shell would misread the path ${bundle}. Install proofloop in a folder without $, \` or %.`,
-    );
-  }
-  // The one form that PowerShell, cmd and Git Bash read alike: a quoted program is text to the first.
-  return `node "${bundle.replaceAll('\\', '/')}"`;
 }
 
 /** Undefined for a command that does not run our hook. */

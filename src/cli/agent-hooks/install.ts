@@ -1,6 +1,6 @@
 // `proofloop hook install AGENT` and `proofloop hook uninstall AGENT`.
-import { lstat, realpath, stat } from 'node:fs/promises';
-import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { lstat, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../../core/domain/errors';
 import { topOfRepository } from '../../core/session';
 import { quoted } from '../../core/util/wording';
@@ -8,7 +8,7 @@ import { EXIT } from '../exit-status';
 import type { Flags } from '../flags';
 import { printJson, printLines } from '../terminal';
 import { AGENT_NAMES, type AgentName, AGENTS, type Moment } from './agents';
-import { launcherByPath } from './hook-command';
+import { BY_NAME, chooseLauncher } from './launcher';
 import { readSettings, removeSettings, writeSettings } from './settings-file';
 import {
   findOurHooks,
@@ -18,7 +18,6 @@ import {
   withoutOurHooks,
 } from './settings-text';
 
-const BY_NAME = 'proofloop';
 const MOMENTS: Moment[] = ['stop', 'start'];
 
 interface Settings {
@@ -142,19 +141,4 @@ async function leavingAlone<Value>(path: string, work: () => Promise<Value>): Pr
   } catch (error) {
     throw new UsageError(`${path} was left as it is. ${messageOf(error)}`, { cause: error });
   }
-}
-
-/** The bare name, which a team can share, if that will start this very program. */
-async function chooseLauncher(): Promise<string> {
-  const bundle = await realpath(__filename);
-  // npm and npx put these on the PATH of one command.
-  const lasting = (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !folder.includes('node_modules'));
-  for (const folder of lasting) {
-    const program = await realpath(join(folder, BY_NAME)).catch(() => undefined);
-    if (program === bundle) return BY_NAME;
-    if (program !== undefined) break;
-  }
-  return launcherByPath(process.execPath, bundle, process.platform);
 }

@@ -1,12 +1,7 @@
 // Adds and removes items in JSON with comments, and leaves every other byte alone. The edits of
 // jsonc-parser would format the neighbouring lines too.
-import {
-  createScanner,
-  type Node,
-  parseTree,
-  type ParseError,
-  printParseErrorCode,
-} from 'jsonc-parser';
+import { createScanner, type Node, parseTree, type ParseError } from 'jsonc-parser';
+import { syntaxError } from '../jsonc';
 
 const REST_OF_LINE = /^(?:[ \t]*(?:\/\/[^\r\n]*|\/\*(?:(?!\*\/).)*\*\/))*[ \t]*(?=[\r\n])/;
 const LINE_COMMENT_AT_END = /\/\/[^\n]*\n[ \t]*$/;
@@ -17,11 +12,8 @@ export function treeOf(text: string): Node {
   const errors: ParseError[] = [];
   // A space in place of the BOM keeps the offsets true.
   const root = parseTree(text.replace(/^\uFEFF/, ' '), errors);
-  const [fault] = errors;
-  if (root && !fault) return root;
-  const line = text.slice(0, fault?.offset).split('\n').length;
-  const cause = fault ? ` (${printParseErrorCode(fault.error)})` : '';
-  throw new Error(`Line ${line} is not valid JSON${cause}.`);
+  if (!root || errors.length > 0) throw syntaxError(text, errors);
+  return root;
 }
 
 /** Of two equal keys the last counts, as for `JSON.parse`. */

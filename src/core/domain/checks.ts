@@ -65,6 +65,10 @@ export function isMet({ status }: Check): boolean {
   return status === 'pass' || status === 'waived';
 }
 
+export function describeCheck({ id, status, detail }: Check): string {
+  return `${id} (${status}): ${detail}`;
+}
+
 export type Reader = 'own-model' | 'other-agent';
 
 const HOW_TO_REACH_THE_USER: Record<Reader, string> = {

@@ -1,5 +1,5 @@
 // `check` as a tool of another agent: what it is told about the tool, and about a result.
-import { type Check, explainFailure, isMet } from '../domain/checks';
+import { type Check, describeCheck, explainFailure, isMet } from '../domain/checks';
 import type { RunResult } from '../domain/result';
 import type { RunState } from '../domain/state';
 import { listedNames, printableText } from '../util/wording';
@@ -64,8 +64,4 @@ function adviceFor(result: RunResult): string[] {
       : 'Tell the user that the change is not verified, and why.',
   );
   return paragraphs;
-}
-
-function describeCheck({ id, status, detail }: Check): string {
-  return `${id} (${status}): ${detail}`;
 }

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { AGENT_NAMES } from '../../../src/cli/agent-hooks/agents';
-import { launcherByPath, readOurCommand } from '../../../src/cli/agent-hooks/hook-command';
+import { readOurCommand } from '../../../src/cli/agent-hooks/hook-command';
 import { parseHookInput } from '../../../src/cli/agent-hooks/input';
+import { launcherByPath } from '../../../src/cli/agent-hooks/launcher';
 import {
   findOurHooks,
   isLeftEmpty,

@@ -53,6 +53,7 @@ describe("the user's usual options", () => {
     '{"model": ["a"]}': /no list/,
     '{"model": null}': /a text or a number/,
     '{"no-proof": true}': /only be a flag/,
+    '{"to-turn": 2}': /only be a flag/,
     '{"waive": ["a"]}': /only be a flag/,
   };
   for (const [text, message] of Object.entries(faults)) {
