@@ -4,7 +4,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { tempFolder } from '../support/folders';
 import { TASK } from '../support/sample-project';
 
@@ -52,18 +51,18 @@ export function clocked(steps) {
 }
 
 /** Linux counts the parent's memory in a child's maxRSS, so its own figure is read where there is one. */
-const MEMORY_PROBE = `import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+const MEMORY_PROBE = `const { existsSync, readFileSync, writeFileSync } = require('node:fs');
 process.on('exit', () => {
   const own = existsSync('/proc/self/status') && /VmHWM:\\s*(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))?.[1];
-  writeFileSync(new URL('peak', import.meta.url), String(own || process.resourceUsage().maxRSS));
+  writeFileSync(__dirname + '/peak', String(own || process.resourceUsage().maxRSS));
 });`;
 
 /** Times are in milliseconds since the launch. */
 export async function timedFix(project, steps, flags = []) {
-  const probe = tempFolder({ 'probe.mjs': MEMORY_PROBE });
+  const probe = tempFolder({ 'probe.cjs': MEMORY_PROBE });
   const { script, askedAt } = clocked(steps);
   const budgets = ['--max-turns', '1000', '--max-tool-calls', '1000', '--max-tokens', '1000000000'];
-  const nodeArgs = ['--import', pathToFileURL(join(probe, 'probe.mjs')).href];
+  const nodeArgs = ['--require', join(probe, 'probe.cjs')];
   const { ended, requests, launchedAt } = await project.spawnWithModel(
     script,
     ['fix', TASK, '--json', ...budgets, ...flags],

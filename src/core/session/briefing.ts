@@ -124,10 +124,10 @@ function tell({ log }: RunContext, text: string): void {
 }
 
 async function orientation({ log, workspace }: RunContext): Promise<string> {
-  const files = await workspace.listFiles();
-  const [outline, git] = await Promise.all([
-    readOutline(workspace.root, files, log.state.options.testCommand ?? ''),
+  const testCommand = log.state.options.testCommand ?? '';
+  const [git, outline] = await Promise.all([
     workspace.gitState(),
+    workspace.listFiles().then((files) => readOutline(workspace.root, files, testCommand)),
   ]);
   return describeProject(outline, git);
 }

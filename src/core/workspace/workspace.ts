@@ -70,6 +70,8 @@ class LocalWorkspace implements Workspace {
   readonly #queue = new Queue();
   readonly #scratchQueue = new Queue();
   #seen: Seen | undefined;
+  /** Sorting many paths is slow, and one snapshot is listed again and again. */
+  #listed: { id: SnapshotId; paths: string[] } | undefined;
   #ripgrep: Promise<string | undefined> | undefined;
 
   constructor(
@@ -146,7 +148,9 @@ class LocalWorkspace implements Workspace {
   }
 
   async listFiles(): Promise<string[]> {
-    return (await this.#lastSeen()).snapshot.manifest.paths();
+    const { id, manifest } = (await this.#lastSeen()).snapshot;
+    if (this.#listed?.id !== id) this.#listed = { id, paths: manifest.paths() };
+    return [...this.#listed.paths];
   }
 
   async filesAt(path: string): Promise<string[]> {
