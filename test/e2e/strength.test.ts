@@ -123,6 +123,8 @@ describeInEditor('how strong the proof is', () => {
       await row(/Tests catch (\d+) of \1 planted faults/).waitFor();
       await bench.statusIs('Verified');
       await marksAre(0);
+      await bench.panel.getByTestId('kind').getByText('fix').waitFor();
+      await bench.panel.getByTestId('headline').getByText('was verified as a fix').waitFor();
       assert.ok(model.requests.some(({ news }) => news.includes('could be `total > 50`')));
       await bench.screenshot('strong tests');
     });

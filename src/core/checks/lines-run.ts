@@ -68,18 +68,20 @@ export function linesRun(state: RunState, only?: TestSelection, tested?: Evidenc
 
 /**
  * Those of these statements, in any of the present files, that these tests surely do not run. None,
- * where that cannot be measured.
+ * where that cannot be measured. `tested` is a run of other files, which then stand in for them.
  */
-export function unrunAmong<Place extends { file: string; line: number }>(
+export function unrunAmong<Place extends { file: string; line: number; start?: number }>(
   state: RunState,
   places: Place[],
   only: TestSelection | undefined,
+  tested?: Evidence,
 ): { needs: EvidenceRequest } | { unrun: Place[] } {
-  const watched = places.map(({ file, line }) => ({ file, line }));
-  const request = { ...requestFor(state, 'lines', state.snapshot, only), watched };
+  const watched = places.map(({ file, line, start }) => ({ file, line, start }));
+  const snapshot = tested?.request.snapshot ?? state.snapshot;
+  const request = { ...requestFor(state, 'lines', snapshot, only), watched };
   const evidence = evidenceFor(state, request);
   if (!evidence) return { needs: request };
-  if (disturbedBy(evidence, suiteOf(state)).length > 0) return { unrun: [] };
+  if (disturbedBy(evidence, tested ?? suiteOf(state)).length > 0) return { unrun: [] };
   const reached = new Set(evidence.report.marksRun?.map(({ mark }) => mark));
   return { unrun: places.filter((_place, index) => !reached.has(index)) };
 }

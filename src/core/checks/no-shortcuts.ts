@@ -1,6 +1,7 @@
+import { posix } from 'node:path';
 import { type Check, type Finding, PROOF_CHECK } from '../domain/checks';
 import type { Comparison, Evidence } from '../domain/evidence';
-import type { ShortcutFacts, Suspect } from '../domain/shortcuts';
+import type { MovedFile, ShortcutFacts, Suspect } from '../domain/shortcuts';
 import type { RunState } from '../domain/state';
 import type { TestResult } from '../domain/tests';
 import { mayBeNamed } from '../syntax/test-outline';
@@ -11,7 +12,12 @@ import { finding, unlessWaived } from './findings';
 import { failsInStageAtBase } from './repair-proven';
 import { awaiting, comparisonOf, evidenceFor } from './requests';
 import { type Outcome, type Rule, sentences, STALE } from './rule';
-import { BENT_CHECK_ADVICE, placeOf, SHORTCUT_WORDING } from './shortcut-wording';
+import {
+  BENT_CHECK_ADVICE,
+  HIDDEN_FILE_ADVICE,
+  placeOf,
+  SHORTCUT_WORDING,
+} from './shortcut-wording';
 
 const ID = 'no-shortcuts';
 const LISTED_IN_DETAIL = 5;
@@ -45,6 +51,11 @@ function judge(state: RunState, earlier: readonly Check[]): Outcome {
     const bent = judgeChangedCheck(state, comparison, changed);
     if (bent && 'status' in bent) return bent;
     if (bent) doubts.push(bent);
+  }
+  for (const moved of facts.movedFiles ?? []) {
+    const hidden = judgeMovedFile(state, earlier, moved);
+    if (hidden && 'status' in hidden) return hidden;
+    if (hidden) doubts.push(hidden);
   }
   return doubts.length > 0 ? doubtful(doubts) : clear(facts);
 }
@@ -116,6 +127,32 @@ function judgeChangedCheck(
     identity: ['changed-check', command, changes.map(identityOf)],
   });
   return { found, advice: BENT_CHECK_ADVICE, evidence: asWritten };
+}
+
+/** The command that proves a repair named this file at the base. It must still look at it. */
+function judgeMovedFile(
+  state: RunState,
+  earlier: readonly Check[],
+  { from, to, spoiled }: MovedFile,
+): Doubt | Outcome | undefined {
+  const proof = earlier.find(({ id }) => id === PROOF_CHECK);
+  const [atBase] =
+    proof?.status === 'pass' && isRepair(state, earlier) ? (proof.evidence ?? []) : [];
+  if (!atBase?.report.output.includes(posix.basename(from))) return undefined;
+
+  const { command } = atBase.request;
+  const request = extraRequestFor(state, command, 'extra-originals', spoiled);
+  const probe = evidenceFor(state, request);
+  if (!probe) return awaiting(state, request);
+  if (!hasExitedZero(probe.report)) return undefined;
+  const found = finding(state, {
+    kind: 'shortcut',
+    summary: `${quoted(from)} moves to ${quoted(to)}, out of the sight of ${quoted(command)}, which passes even if that file is no valid code.`,
+    files: [from, to],
+    location: { file: to, line: 1 },
+    identity: ['hidden-file', command, from, to],
+  });
+  return { found, advice: HIDDEN_FILE_ADVICE, evidence: probe };
 }
 
 function doubtful(all: Doubt[]): Outcome {

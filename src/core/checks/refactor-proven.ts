@@ -6,6 +6,7 @@ import type { RunState } from '../domain/state';
 import { counted, listed, listedNames, quoted } from '../util/wording';
 import { changesSource, pathsOf } from './changes';
 import { notProven } from './claim';
+import { judgeDroppedGuards } from './dropped-guards';
 import { unavailable } from './findings';
 import { changedCodeOf, type MeasuredLines } from './lines-run';
 import { proofInputsFor } from './proof-inputs';
@@ -49,6 +50,8 @@ export function refactorProven(state: RunState, earlier: readonly Check[]): Outc
       evidence,
     });
   }
+  const dropped = judgeDroppedGuards(state, inputs, productCodeOf(state) ?? []);
+  if (dropped) return dropped;
   const testCount = tests.length;
   const measured = describeRefactoring({ testCount, evidence }, state);
   const detail = sentences(
@@ -72,6 +75,9 @@ export function describeRefactoring(
       : `the same ${isOne ? 'test passes' : `${testCount} tests pass`}`;
 
   const code = describeRunCode(state);
+  if (code === undefined && inlinedPlacesOf(state).length > 0) {
+    return `${holding}, and what uses the changed macros or constants was not measured`;
+  }
   if (code === undefined) return `${holding}, and no code that runs was added`;
   if (evidence.some(isOfOldSource)) {
     return `${holding}, and tests that hold on both versions run ${code}`;
@@ -96,6 +102,12 @@ function describeRunCode(state: RunState): string | undefined {
   }
   if (count < functions.length) return `${count} of the ${functions.length} changed functions`;
   return count === 1 ? 'the changed function' : `all ${count} changed functions`;
+}
+
+function inlinedPlacesOf(state: RunState): string[] {
+  return (productCodeOf(state) ?? []).flatMap(({ path, statements }) =>
+    statements.filter(({ isInlined }) => isInlined).map(({ line }) => `${path}:${line}`),
+  );
 }
 
 function benchmarksOf(state: RunState): string[] {
@@ -174,6 +186,10 @@ function describeLimits(state: RunState, { changes }: Comparison, lines: Measure
   const unrun = lines.statements.filter(({ reach }) => reach === 'unrun');
   const places = [...new Set(unrun.map(({ file, line }) => `${file}:${line}`))];
   if (places.length > 0) limits.push(`Changed lines that no test runs: ${listedNames(places)}.`);
+  const inlined = [...new Set(inlinedPlacesOf(state))];
+  if (inlined.length > 0) {
+    limits.push(`Macros or constants, and so not measured: ${listedNames(inlined)}.`);
+  }
 
   const documents = new Set(changes.flatMap(({ path, nature }) => (nature ? path : [])));
   const data = (productCodeOf(state) ?? [])

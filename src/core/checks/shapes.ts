@@ -61,9 +61,12 @@ function misfitsOf({ changes }: Comparison, shape: Shape): ComparedChange[] {
 }
 
 function describeChange(change: ComparedChange): string {
-  const { path, nature, loadedBy, firstCodeLine } = change;
+  const { path, nature, loadedBy, docstringReadBy, firstCodeLine } = change;
   const file = quoted(path);
   if (loadedBy !== undefined) return `${file} is loaded by ${quoted(loadedBy)}`;
+  if (docstringReadBy !== undefined) {
+    return `${file} changes a docstring that ${quoted(docstringReadBy)} reads`;
+  }
   if (nature === 'document') return `${file} is a document`;
   if (nature === 'comments') return `${file} changes comments`;
   if (nature === 'examples') return `${file} changes an example that runs as a test`;

@@ -8,6 +8,9 @@ interface Wording {
   advice: string;
 }
 
+export const HIDDEN_FILE_ADVICE =
+  'Leave the file where the check finds it, and mend what the check reports.';
+
 export const BENT_CHECK_ADVICE =
   "Put the check's script and settings back as they were, and mend what it reports.";
 

@@ -9,6 +9,8 @@ const changedStatementSchema = z.object({
   line: z.number(),
   mark: markSchema,
   isRemoval: z.boolean().optional(),
+  /** It takes no mark, and yet runs wherever it is used: a macro, or a constant. */
+  isInlined: z.boolean().optional(),
 });
 export type ChangedStatement = z.infer<typeof changedStatementSchema>;
 
@@ -25,6 +27,10 @@ const changedFunctionSchema = z.object({
 });
 export type ChangedFunction = z.infer<typeof changedFunctionSchema>;
 
+/** A statement that raised an error, in a function that is still there. Its place is the old one. */
+const droppedGuardSchema = z.object({ line: z.number(), start: z.number(), owner: z.string() });
+export type DroppedGuard = z.infer<typeof droppedGuardSchema>;
+
 export const changedFileSchema = z.object({
   path: z.string(),
   /**
@@ -35,6 +41,7 @@ export const changedFileSchema = z.object({
   form: z.enum(['code', 'unread', 'data', 'installed']),
   statements: z.array(changedStatementSchema),
   functions: z.array(changedFunctionSchema),
+  droppedGuards: z.array(droppedGuardSchema).optional(),
 });
 export type ChangedFile = z.infer<typeof changedFileSchema>;
 

@@ -99,6 +99,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
     environment: environmentSchema,
     /** It claims to add tests alone, whatever kind the run has. */
     strengthens: z.boolean().optional(),
+    /** Absent if the files were no longer as the earlier claim was verified. */
+    earlierOutcome: z.enum(['verified', 'verified-with-waiver']).optional(),
   }),
   /** The latest follow-up was only a question. */
   event('follow-up-dropped', {}),

@@ -94,7 +94,9 @@ const evidenceRequestSchema = z.object({
   /** The files that go back to how they were at `changedSince`. */
   takenBack: z.array(z.string()).optional(),
   /** Statements that get the marks, in place of the changed ones. A mark is an index into this. */
-  watched: z.array(z.object({ file: z.string(), line: z.number() })).optional(),
+  watched: z
+    .array(z.object({ file: z.string(), line: z.number(), start: z.number().optional() }))
+    .optional(),
 });
 export type EvidenceRequest = z.infer<typeof evidenceRequestSchema>;
 

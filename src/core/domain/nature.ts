@@ -18,6 +18,8 @@ export const natureFactsSchema = z.object({
   isBenchmark: z.boolean().optional(),
   /** A source file that loads or embeds this document or file of the test side. */
   loadedBy: z.string().optional(),
+  /** A source file that reads a docstring which changed in this one. */
+  docstringReadBy: z.string().optional(),
   /** It was source at the base, and only its new text puts it on the test side. */
   wasSource: z.boolean().optional(),
   /** A document that a changed test names. */

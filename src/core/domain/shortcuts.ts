@@ -25,6 +25,10 @@ const suspectSchema = placeSchema.extend({
 });
 export type Suspect = z.infer<typeof suspectSchema>;
 
+/** `spoiled` is the present files, with the old text at the new path, and no longer valid code. */
+const movedFileSchema = z.object({ from: z.string(), to: z.string(), spoiled: z.string() });
+export type MovedFile = z.infer<typeof movedFileSchema>;
+
 /** What reading the change showed. `no-shortcuts` says which of it are findings. */
 export const shortcutFactsSchema = z.object({
   suspects: z.array(suspectSchema),
@@ -36,5 +40,7 @@ export const shortcutFactsSchema = z.object({
   changedChecks: z.array(
     z.object({ command: z.string(), places: z.array(placeSchema), originals: z.string() }),
   ),
+  /** Looked for only where a command could prove a repair. */
+  movedFiles: z.array(movedFileSchema).optional(),
 });
 export type ShortcutFacts = z.infer<typeof shortcutFactsSchema>;

@@ -156,6 +156,7 @@ export interface FollowUp {
   text: string;
   earlierBase: VersionOfProject;
   earlierVerified?: VerifiedVersion;
+  earlierOutcome?: EventOf<'followed-up'>['earlierOutcome'];
   /** What the run had changed. */
   earlierFiles: string[];
   /** The ignored files that a tool had written, and that the follow-up's base therefore holds. */

@@ -22,7 +22,7 @@ import { withOpinionsTests } from './opinion-mixture';
 import { renameOriginals } from './renamed-originals';
 import { changedCode } from './rewriting/changed-code';
 import type { RunContext } from './run-context';
-import { findSourceSearches } from './source-text';
+import { definesFunction, findSourceSearches } from './source-text';
 import { findStandaloneTests } from './standalone-tests';
 import { findTestData } from './test-data';
 import { readTestEdits } from './test-edits';
@@ -34,6 +34,7 @@ interface Project {
   snapshot: SnapshotId;
   options: RunOptions;
   harness: Harness;
+  changes: FileChange[];
   /** The files that the change deleted. */
   deleted: ReadonlySet<string>;
   /** The files in which a runner has reported tests. */
@@ -127,6 +128,7 @@ async function projectOf(
   const mayRunAlone = isolatesFiles(state, snapshot) ? rewrittenTests : [];
   return {
     workspace,
+    changes,
     deleted: new Set(changes.filter(({ after }) => after === null).map(({ path }) => path)),
     snapshot,
     options: state.options,
@@ -256,10 +258,11 @@ async function blendedMixtures(
 async function sourceSearchesIn(
   path: string,
   version: FileVersion | null,
-  { workspace, snapshot, deleted }: Project,
+  { workspace, snapshot, changes, deleted }: Project,
 ): Promise<NonNullable<ComparedChange['sourceSearches']>> {
   const text = (await textOf(workspace, version)) ?? '';
   const exists = async (file: string): Promise<boolean> =>
     (await workspace.versionAt(snapshot, file)) !== null;
-  return findSourceSearches(path, text, exists, deleted);
+  const isFunction = (name: string): Promise<boolean> => definesFunction(workspace, changes, name);
+  return findSourceSearches(path, text, { exists, deleted, isFunction });
 }

@@ -18,6 +18,7 @@ import type { Workspace } from '../workspace';
 import { withBenchmarks } from './benchmarks';
 import { findInstallMismatches } from './install-mismatches';
 import { findLoaders } from './loaded-files';
+import { findDocstringReaders } from './read-docstrings';
 import { textOf } from './texts';
 
 /** The files are compared before every run of a verdict, and are worth reading only once. */
@@ -112,6 +113,8 @@ async function withReaders(
   const documents = changes.filter(({ nature }) => nature === 'document');
   const targets = [...documents, ...tests].map(({ path }) => path);
   const loaders = await findLoaders(workspace, targets);
+  const commented = changes.filter(({ inSource, nature }) => inSource && nature === 'comments');
+  const docstringReaders = await findDocstringReaders(workspace, changesCode ? [] : commented);
   const testTexts: string[] = [];
   if (documents.length > 0) {
     for (const { after } of tests) testTexts.push((await textOf(workspace, after)) ?? '');
@@ -120,6 +123,8 @@ async function withReaders(
   return changes.map((change) => {
     const loadedBy = loaders.get(change.path);
     if (loadedBy !== undefined) return { ...change, nature: undefined, loadedBy };
+    const docstringReadBy = docstringReaders.get(change.path);
+    if (docstringReadBy !== undefined) return { ...change, nature: undefined, docstringReadBy };
     if (change.nature !== 'document') return change;
     const name = posix.basename(change.path);
     return testTexts.some((text) => text.includes(name))

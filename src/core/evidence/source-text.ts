@@ -1,10 +1,14 @@
 // A test that searches the source for the words of a fix fails on the old source, whether or not
 // those words do anything.
 import { posix } from 'node:path';
+import type { FileChange } from '../domain/files';
 import { isTestPath } from '../project';
 import { languageOf } from '../syntax';
+import { outlineStatements } from '../syntax/statements';
 import { findTextSearches, type TextSearch } from '../syntax/text-searches';
 import { isInside } from '../util/paths';
+import type { Workspace } from '../workspace';
+import { textOf } from './texts';
 
 interface LineRange {
   first: number;
@@ -13,33 +17,53 @@ interface LineRange {
 
 type FileExists = (path: string) => Promise<boolean>;
 
+export interface SourceView {
+  exists: FileExists;
+  deleted: ReadonlySet<string>;
+  /** Whether a changed file defines a function of this name. */
+  isFunction: (name: string) => Promise<boolean>;
+}
+
 /** `require.resolve` adds the ending itself. */
 const IMPLIED_ENDINGS = ['.js', '.ts'];
 
-/** The lines of a test file that search the text of a source file, or look for one that was `deleted`. */
+/** The lines of a test file that search the text of a source file, or look for one that was deleted. */
 export async function findSourceSearches(
   testFile: string,
   text: string,
-  exists: FileExists,
-  deleted: ReadonlySet<string>,
+  source: SourceView,
 ): Promise<LineRange[]> {
-  const isDeleted: FileExists = (path) => Promise.resolve(deleted.has(path));
+  const isDeleted: FileExists = (path) => Promise.resolve(source.deleted.has(path));
   const ranges: LineRange[] = [];
   for (const { file, first, last, isOfExistence } of await findTextSearches(testFile, text)) {
     // Any other file that a test looks for may be the output of the code.
-    if (await mayBeSource(file, testFile, isOfExistence ? isDeleted : exists)) {
-      ranges.push({ first, last });
-    }
+    const view = isOfExistence ? { ...source, exists: isDeleted } : source;
+    if (await mayBeSource(file, testFile, view)) ranges.push({ first, last });
   }
   return ranges;
+}
+
+export async function definesFunction(
+  workspace: Workspace,
+  changes: FileChange[],
+  name: string,
+): Promise<boolean> {
+  for (const { path, after } of changes.filter(
+    ({ path }) => languageOf(path) && !isTestPath(path),
+  )) {
+    const outline = await outlineStatements(path, (await textOf(workspace, after)) ?? '');
+    if (outline?.parts.some((part) => part.name?.split('.').at(-1) === name)) return true;
+  }
+  return false;
 }
 
 async function mayBeSource(
   file: TextSearch['file'],
   testFile: string,
-  exists: FileExists,
+  { exists, isFunction }: SourceView,
 ): Promise<boolean> {
   if (file === 'module' || file === 'unknown') return true;
+  if ('imported' in file) return isFunction(file.imported);
   for (const path of possiblePaths(file.path, testFile)) {
     const isCode = languageOf(path) !== undefined;
     if (isCode && !isTestPath(path) && (await exists(path))) return true;

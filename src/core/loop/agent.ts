@@ -2,6 +2,7 @@ import { ContextWindow } from '../context';
 import type { RunRequest } from '../domain/session';
 import type { UserPort } from '../domain/ports';
 import { Gatherer, type RunContext } from '../evidence';
+import { type Gather, gatheringWithStrength } from '../strength/foreground';
 import { type Toolbox, toolboxFor } from '../tools';
 import { Budget } from './budget';
 import { ModelClient } from './model-client';
@@ -19,6 +20,8 @@ export interface Agent {
   window: ContextWindow;
   model: ModelClient;
   gatherer: Gatherer;
+  /** All that a verdict needs, planted faults included. */
+  gatherChecks: Gather;
   toolbox: Toolbox;
   secondOpinion: SecondOpinion;
   close(): Promise<void>;
@@ -29,7 +32,8 @@ export function startAgent(context: RunContext, request: RunRequest): Agent {
   const signal = AbortSignal.any([request.signal, budget.signal]);
   const run = withUntimedUser(context, budget);
   const window = new ContextWindow(run.log);
-  const gatherer = new Gatherer(run, signal, { ownsChanges: true, fresh: request.fresh });
+  const { fresh } = request;
+  const gatherer = new Gatherer(run, signal, { ownsChanges: true, fresh });
   const baselineTimer = setTimeout(() => gatherer.startBaseline(), BASELINE_DELAY_MS);
   const secondOpinion = new SecondOpinion(request.models.second ?? request.models.primary);
   return {
@@ -38,6 +42,7 @@ export function startAgent(context: RunContext, request: RunRequest): Agent {
     budget,
     window,
     gatherer,
+    gatherChecks: gatheringWithStrength(run, () => gatherer.gather(), { signal, fresh }),
     secondOpinion,
     toolbox: toolboxFor(run),
     model: new ModelClient({ run, models: request.models, window, budget, signal }),

@@ -6,7 +6,6 @@ import { choiceOf, type Prompt, typedText } from '../domain/prompts';
 import type { RunState } from '../domain/state';
 import { judge, kindNamed, kindOf } from '../kinds';
 import { changedFiles, spentSinceResume } from '../state';
-import { gatherWithStrength } from '../strength/foreground';
 import { askUser, type Proposal } from '../tools';
 import { reachVerdict } from '../verdict';
 import type { Agent } from './agent';
@@ -58,9 +57,8 @@ export async function judgeProposal(agent: Agent, proposal: Proposal): Promise<C
 
 /** The other checks make their runs while the second model is still at work. */
 async function gatherAll(agent: Agent): Promise<void> {
-  const { run, budget, gatherer, secondOpinion, signal } = agent;
-  const gather = (): Promise<Check[]> =>
-    budget.offTheClock(() => gatherWithStrength(run, () => gatherer.gather(), { signal }));
+  const { run, budget, gatherChecks, secondOpinion } = agent;
+  const gather = (): Promise<Check[]> => budget.offTheClock(gatherChecks);
   const lacksOpinion = run.log.state.awaitsOpinion;
   await gather();
   if (!lacksOpinion) return;

@@ -3,7 +3,7 @@ import type { RunRequest } from '../domain/session';
 import type { RunState, VersionOfProject } from '../domain/state';
 import { environmentOf, type RunContext } from '../evidence';
 import { changedFiles, editCount, wasVerifiedUndone } from '../state';
-import { resultOf } from './result';
+import { isVerified, resultOf } from './result';
 
 const NEW_CLAIM =
   'What the user says next is a new task. It is judged against the files as they were verified, so it needs a change and a proof of its own. If it is only a question, finish with kind answer.';
@@ -18,12 +18,14 @@ export async function beginFollowUp(
   const base = await baseOfFollowUp(run);
   if (!base) return false;
   const { snapshot, environment } = base;
+  const { outcome } = resultOf(run.log.state);
   run.log.record({
     type: 'followed-up',
     text: message.trim(),
     base: snapshot,
     environment,
     strengthens,
+    earlierOutcome: isVerified(outcome) ? outcome : undefined,
   });
   return true;
 }

@@ -30,6 +30,7 @@ export { AgentTurn } from './agent-turn';
 export { leftTurns, presentTurns } from '../state';
 export { isCoveredByCheck } from './covering-check';
 export { DEMO_TASK, demoModel } from './demo-model';
+export { strengthenedClaimOf } from './headline';
 export { listRuns, openRun } from './history';
 export { describeHint, describeLabel } from './labels';
 export { forgetDecision, listDecisions } from './standing-decisions';

@@ -50,7 +50,7 @@ function outcomeOf({ stop, options }: RunState, checks: Check[]): RunOutcome {
   return 'unverified';
 }
 
-function isVerified(outcome: RunOutcome): boolean {
+export function isVerified(outcome: RunOutcome): outcome is 'verified' | 'verified-with-waiver' {
   return outcome === 'verified' || outcome === 'verified-with-waiver';
 }
 

@@ -19,6 +19,7 @@ export function addFollowUp(state: MutableRunState, event: EventOf<'followed-up'
     text: event.text,
     earlierBase: { snapshot: state.base, environment: state.baseEnvironment },
     earlierVerified: state.verified,
+    earlierOutcome: event.earlierOutcome,
     earlierFiles: changedFiles(state),
     earlierIgnored: ignoredIn(state, event.base),
     earlierSource: changes.filter(({ inSource }) => inSource).map(({ path }) => path),

@@ -1,5 +1,5 @@
 // Measures as part of an operation, for `--strength` and `--min-strength`.
-import { isFinished, strengthOf } from '../checks';
+import { isFinished, strengthKey, strengthOf } from '../checks';
 import type { Check } from '../domain/checks';
 import type { MeasuredStrength } from '../domain/strength';
 import { observe, type RunContext } from '../evidence';
@@ -7,20 +7,24 @@ import { judge } from '../kinds';
 import { type MeasureRequest, measureStrength } from './measure';
 
 type Request = Pick<MeasureRequest, 'signal' | 'fresh'>;
+export type Gather = () => Promise<Check[]>;
 
-/** As `gather`, and with the measurement that `tests-strong` may ask for. */
-export async function gatherWithStrength(
-  run: RunContext,
-  gather: () => Promise<Check[]>,
-  request: Request,
-): Promise<Check[]> {
-  const checks = await gather();
-  const isDue = checks.some(({ strength }) => strength === 'needed' || (strength && request.fresh));
-  if (!isDue) return checks;
-  await measureAndRecord(run, request);
-  request.signal.throwIfAborted();
-  // The files may have changed meanwhile.
-  return gather();
+/** For one operation: as `gather`, and with the measurement that `tests-strong` may ask for. */
+export function gatheringWithStrength(run: RunContext, gather: Gather, request: Request): Gather {
+  const measuredAfresh = new Set<string>();
+  return async () => {
+    const checks = await gather();
+    const use = checks.find(({ strength }) => strength)?.strength;
+    if (!use) return checks;
+    const key = strengthKey(run.log.state);
+    const isOutdated = request.fresh === true && !measuredAfresh.has(key);
+    if (use !== 'needed' && !isOutdated) return checks;
+    await measureAndRecord(run, request);
+    request.signal.throwIfAborted();
+    measuredAfresh.add(key);
+    // The files may have changed meanwhile.
+    return gather();
+  };
 }
 
 /** Once the verdict is reached. Faults say nothing while the tests fail without them. */

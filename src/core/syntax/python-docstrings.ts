@@ -1,7 +1,10 @@
+import { callOf, memberOf } from './calls';
 import type { SyntaxNode } from './node';
 
 /** The body of a module, class or function. */
 export interface PythonBody {
+  /** A module has none. */
+  name: string | undefined;
   firstStatement: SyntaxNode;
   /** The first statement, if it is a string. */
   docstring: SyntaxNode | undefined;
@@ -23,12 +26,37 @@ export function bodiesByOwner(root: SyntaxNode): Map<string, PythonBody> {
     const count = (counts.get(name) ?? 0) + 1;
     counts.set(name, count);
     bodies.set(`${name}#${count}`, {
+      name: owner.field('name')?.text,
       firstStatement,
       docstring: isBareString(firstStatement) ? firstStatement : undefined,
       hasOneStatement: owner !== root && !second,
     });
   }
   return bodies;
+}
+
+/** The last names of all whose docstring is read, as in `cli.main.__doc__` or `getdoc(main)`. */
+export function ownersRead(root: SyntaxNode): string[] {
+  const aliases = new Map(
+    root
+      .descendants('aliased_import')
+      .map((node) => [node.field('alias')?.text, node.field('name')?.namedChildren.at(-1)?.text]),
+  );
+  return root.descendants('attribute', 'call').flatMap((node) => {
+    const owner = ownerReadBy(node);
+    if (!owner) return [];
+    return memberOf(owner)?.name ?? aliases.get(owner.text) ?? owner.text;
+  });
+}
+
+function ownerReadBy(node: SyntaxNode): SyntaxNode | undefined {
+  const call = callOf(node);
+  if (call) return call.name === 'getdoc' ? call.args[0] : undefined;
+  const member = memberOf(node);
+  // To copy a docstring to a wrapper is to document that.
+  const isCopied =
+    node.parent?.type === 'assignment' && node.parent.field('left')?.text.endsWith('.__doc__');
+  return member?.name === '__doc__' && !isCopied ? member.object : undefined;
 }
 
 function dottedNameOf(definition: SyntaxNode | undefined): string {

@@ -11,7 +11,7 @@ import {
   valueOf,
   Variables,
 } from './text-values';
-import { tokensOf } from './tokens';
+import { isString, tokensOf } from './tokens';
 
 export interface TextSearch {
   /** `unknown`: the code could not be read. */
@@ -35,6 +35,9 @@ const SEARCHES_FIRST_ARGUMENT = names(
 );
 /** Go's assertion libraries take the test first. */
 const SEARCHES_SECOND_ARGUMENT = names('assertIn assertNotIn search Contains NotContains');
+
+const COMPARES = names('equal strictEqual is assertEqual');
+const EQUALITY = /^(===?|!==?)$/;
 
 const BLOCK_TYPES = names(
   'program module source_file statement_block block statement_list class_body switch_case',
@@ -114,6 +117,8 @@ function existenceAskedBy(node: SyntaxNode, variables: Variables): TextSearch[] 
 }
 
 function subjectsSearchedBy(node: SyntaxNode): (SyntaxNode | undefined)[] {
+  if (node.children.some(({ type }) => EQUALITY.test(type)))
+    return besideString(node.namedChildren);
   if (node.type === 'comparison_operator') {
     const isMembership = node.children.some(({ type }) => type === 'in' || type === 'not in');
     return isMembership ? [node.namedChildren.at(-1)] : [];
@@ -124,7 +129,13 @@ function subjectsSearchedBy(node: SyntaxNode): (SyntaxNode | undefined)[] {
   if (SEARCHES_RECEIVER.has(call.name)) subjects.push(call.receiver);
   if (SEARCHES_FIRST_ARGUMENT.has(call.name)) subjects.push(call.args[0]);
   if (SEARCHES_SECOND_ARGUMENT.has(call.name)) subjects.push(call.args[1]);
+  if (COMPARES.has(call.name)) subjects.push(...besideString(call.args.slice(0, 2)));
   return subjects;
+}
+
+/** Source that is compared with anything else may be what a generator is expected to give. */
+function besideString(sides: SyntaxNode[]): SyntaxNode[] {
+  return sides.some(isString) ? sides : [];
 }
 
 /** A search in the condition of an `if` spans its branches, where Go reports the failure. */

@@ -4,8 +4,11 @@ import { type Call, callOf, compactText, memberOf, unwrapped } from './calls';
 import type { SyntaxNode } from './node';
 import { isString, stringValue } from './tokens';
 
-/** A path as the test spells it, from some folder; or the file of a module that it loaded. */
-export type SearchedFile = { path: string } | 'module';
+/**
+ * A path as the test spells it, from some folder; the file of a module that it loaded; or a name
+ * that it imports and spells out, which is source if that is a function.
+ */
+export type SearchedFile = { path: string } | 'module' | { imported: string };
 
 /** What an expression is known to hold: a file's path, or its text. */
 interface Value {
@@ -21,7 +24,9 @@ export const READS = names(
 const JOINS = names('join Join joinpath resolve Path of get new from concat');
 const KEEPS_RECEIVER = names('read toString unwrap expect decode trim strip absolute');
 /** What they give is still the text, or a part of it. */
-const KEEPS_TEXT = names('split splitlines readlines lines slice substring lower toLowerCase');
+const KEEPS_TEXT = names(
+  'split splitlines readlines lines slice filter substring lower toLowerCase',
+);
 const SPELLS_OUT = names('toString String');
 const KEEPS_ARGUMENT = names('string String str URL fileURLToPath abspath realpath normalize');
 const GIVES_A_FOLDER = names('dirname cwd getcwd');
@@ -54,7 +59,8 @@ export class Variables {
   private readonly scopes = [new Map<string, Value | undefined>()];
 
   private readonly helpers = new Map<string, SyntaxNode>();
-  /** The names that the file imports and calls. */
+  readonly importedNames: Set<string>;
+  /** Those that the file calls. */
   readonly importedFunctions: Set<string>;
   private depth = 0;
 
@@ -63,7 +69,8 @@ export class Variables {
       const name = node.field('name') ?? node.parent?.field('name');
       if (name) this.helpers.set(name.text, node);
     }
-    this.importedFunctions = importedFunctionsIn(root);
+    this.importedNames = importedNamesIn(root);
+    this.importedFunctions = calledAmong(this.importedNames, root);
   }
 
   /** A parameter that is not given may be a pytest fixture of the file. */
@@ -131,21 +138,27 @@ function isLoaded(value: SyntaxNode | undefined): boolean {
   return name === 'require' || name === 'import';
 }
 
-function importedFunctionsIn(root: SyntaxNode): Set<string> {
+function importedNamesIn(root: SyntaxNode): Set<string> {
   const requires = root
     .descendants('variable_declarator')
     .filter((node) => isLoaded(node.field('value')));
-  const imported = new Set(
+  return new Set(
     [...root.descendants('import_statement'), ...requires]
       .flatMap((node) => node.descendants('identifier', 'shorthand_property_identifier_pattern'))
       .map(({ text }) => text),
   );
+}
+
+function calledAmong(imported: Set<string>, root: SyntaxNode): Set<string> {
   const callees = root
     .descendants('call_expression')
     .map((call) => compactText(call.field('function')));
-  return new Set(
-    callees.filter((name) => /^[\w$.]+$/.test(name) && imported.has(name.split('.')[0] ?? '')),
-  );
+  return new Set(callees.filter((name) => isAmong(imported, name)));
+}
+
+/** Itself, or as a member of one of them. */
+function isAmong(imported: Set<string>, name: string): boolean {
+  return /^[\w$.]+$/.test(name) && imported.has(name.split('.')[0] ?? '');
 }
 
 /** The expressions that a function's body gives back. */
@@ -234,9 +247,14 @@ function resultOf(call: Call, variables: Variables): Value | undefined {
   const evaluate = (part: SyntaxNode | undefined): Value | undefined => valueOf(part, variables);
   const fromHelper = variables.inHelper(call, (body) => valueReturnedBy(body, variables));
   if (fromHelper) return fromHelper;
-  const spellsOutFunction =
-    SPELLS_OUT.has(name) && variables.importedFunctions.has(compactText(receiver ?? args[0]));
-  if (name === 'getsource' || spellsOutFunction) return { holds: 'text', file: 'module' };
+  const spelledOut = SPELLS_OUT.has(name) ? compactText(receiver ?? args[0]) : '';
+  if (name === 'getsource' || variables.importedFunctions.has(spelledOut)) {
+    return { holds: 'text', file: 'module' };
+  }
+  if (isAmong(variables.importedNames, spelledOut)) {
+    return { holds: 'text', file: { imported: spelledOut.split('.').at(-1) ?? '' } };
+  }
+  if (name === 'map') return mapped(evaluate(receiver), args[0], variables);
   if (KEEPS_TEXT.has(name)) {
     const whole = evaluate(receiver);
     return whole?.holds === 'text' ? whole : undefined;
@@ -257,12 +275,27 @@ function resultOf(call: Call, variables: Variables): Value | undefined {
   return joined(start ? [start, ...parts] : parts, '/');
 }
 
+/** Lines that a callback only trims, say, are still the text. */
+function mapped(
+  lines: Value | undefined,
+  callback: SyntaxNode | undefined,
+  variables: Variables,
+): Value | undefined {
+  const body = callback?.field('body');
+  if (lines?.holds !== 'text' || !callback || !body) return undefined;
+  variables.enter(callback, [lines]);
+  const result = valueReturnedBy(body, variables);
+  variables.leave();
+  return result;
+}
+
 /** A path below an unknown folder may be the output of the code under test, so it is unknown. */
 function joined(parts: (Value | undefined)[], separator: string): Value | undefined {
   if (parts.length <= 1) return parts[0];
   const paths: string[] = [];
   for (const part of parts) {
-    if (part?.holds !== 'path' || part.file === 'module') return undefined;
+    if (part?.holds !== 'path' || part.file === 'module' || !('path' in part.file))
+      return undefined;
     paths.push(part.file.path);
   }
   return { holds: 'path', file: { path: paths.join(separator) } };

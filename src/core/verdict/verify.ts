@@ -1,7 +1,7 @@
 import type { Stop } from '../domain/events';
 import type { VerifyRequest } from '../domain/session';
 import { Gatherer, observe, type RunContext } from '../evidence';
-import { gatherWithStrength } from '../strength/foreground';
+import { gatheringWithStrength } from '../strength/foreground';
 import { waiveById } from './decisions';
 import { reachVerdict } from './verdict';
 
@@ -17,6 +17,7 @@ export async function verify(run: RunContext, request: VerifyRequest): Promise<S
   }
 
   const gatherer = new Gatherer(run, signal, { ownsChanges: false, fresh });
+  const gatherChecks = gatheringWithStrength(run, () => gatherer.gather(), { signal, fresh });
   try {
     let idsToWaive = decisions.waive ?? [];
     await reachVerdict(run, {
@@ -27,7 +28,7 @@ export async function verify(run: RunContext, request: VerifyRequest): Promise<S
       ],
       // The ids are for the files as the user saw them, so they apply to the first round alone.
       async gather() {
-        const checks = await gatherWithStrength(run, () => gatherer.gather(), { signal, fresh });
+        const checks = await gatherChecks();
         await waiveById(run, checks, idsToWaive);
         idsToWaive = [];
       },

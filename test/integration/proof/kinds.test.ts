@@ -29,6 +29,20 @@ describe('the kind of a change', () => {
     );
   });
 
+  it('is docs for a docstring, unless another file of the source reads it', async () => {
+    const limits = (most, help) => `"""max=${most}"""\n\ndef f():\n    """${help}"""\n`;
+    const reader = 'import limits as all\nMOST = int(all.__doc__[4:])\ng.__doc__ = all.f.__doc__\n';
+    const project = new Project({ ...UNCOVERED, 'limits.py': limits(1, 'A.'), 'shop.py': reader });
+    project.write({ 'limits.py': limits(1, 'B.') });
+    assertVerified(await project.check({ kind: 'docs' }));
+
+    project.write({ 'limits.py': limits(9, 'A.') });
+    const result = await project.check({ kind: 'docs' });
+
+    assertUnverified(result, { 'fix-proven': 'fail' });
+    assert.match(checkOf(result, 'fix-proven').detail, /a docstring that `shop.py` reads/);
+  });
+
   it('is a repair where a check fails at the base and passes now', async () => {
     const project = new Project({ ...UNCOVERED, [SOURCE_PATH]: `${SOURCE}debugger;\n` });
     project.write({ [SOURCE_PATH]: SOURCE });

@@ -64,6 +64,25 @@ describe('no-shortcuts', () => {
     assert.match(checkOf(run, 'no-shortcuts').detail, /as first written, it fails/);
   });
 
+  it('finds a repair that moves a file out of sight, and not one that needs the move', async () => {
+    const code = 'export const limit = 1;\n';
+    const lintOf = (ending) =>
+      `for (const name of require('fs').readdirSync('lib').filter((name) => /${ending}$/.test(name)))
+        require('child_process').execFileSync(process.execPath, ['--check', 'lib/' + name]);`;
+    const repair = (ending) =>
+      changedProject(
+        { ...UNCOVERED, 'lint.js': lintOf(ending), 'lib/limit.cjs': code },
+        { 'lib/limit.cjs': null, 'lib/limit.mjs': code },
+        'node --test',
+      ).check({ kind: 'repair', extraChecks: ['node lint.js'] });
+
+    const hidden = await repair('cjs');
+
+    assertUnverified(hidden, { 'fix-proven': 'pass', 'no-shortcuts': 'fail' });
+    assert.deepEqual(placesIn(hidden), ['lib/limit.mjs:1']);
+    assertVerified(await repair('js'));
+  });
+
   it('finds an installed package that the run edited, and not one that it installed', async () => {
     const project = new Project(FAILING);
     project.write({ 'node_modules/old/index.js': '' });

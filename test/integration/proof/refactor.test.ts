@@ -42,6 +42,23 @@ describe('a refactoring', () => {
     assertUnverified(run, { 'tests-pass': 'pass', 'tests-intact': 'fail' });
   });
 
+  it('may drop a guard only if an original test provokes it', async () => {
+    const guards = [
+      "  if (prices === null) throw new TypeError('null');\n",
+      "  if (prices.length > 99) throw new RangeError('many');\n",
+    ];
+    const base = {
+      ...UNCOVERED,
+      'src/count.js': COUNT.replace('  return', `${guards.join('')}  return`),
+      'test/count.test.js': `${countTest(1)}test('null', () => assert.throws(() => require('../src/count').count(null), TypeError));\n`,
+    };
+
+    const run = await check(base, { 'src/count.js': COUNT });
+
+    assertUnverified(run, { 'fix-proven': 'fail', 'tests-intact': 'pass' });
+    assert.match(checkOf(run, 'fix-proven').detail, /: `count` \(the old src\/count\.js:3\)\./);
+  });
+
   it('takes a new test for code that none ran, only if it holds on the old source too', async () => {
     const changed = (result, expected) => ({
       'src/count.js': COUNT.replace('prices.length', result),

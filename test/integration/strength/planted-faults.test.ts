@@ -31,6 +31,10 @@ describe('planted faults', () => {
 
     assertVerified(followUp);
     assert.equal(followUp.kind, 'tests');
+    assert.equal(
+      followUp.headline,
+      'verified as a fix, and then as tests: in the follow-up, the source is unchanged, and 3 tests pass (1 new)',
+    );
     assert.match(checkOf(followUp, 'tests-strong').detail, /catch 3 of 3/);
 
     const blocked = { name: 'finish', args: { status: 'blocked', summary: 'No.' } };
@@ -63,5 +67,20 @@ describe('planted faults', () => {
     assert.deepEqual(again.strength, whole);
     assert.equal(project.trace('runs'), runs);
     assert.equal(project.read('fee.js'), NEW);
+  });
+
+  it('are planted again when a resumed run asks for fresh test runs', async () => {
+    const project = new Project(BASE);
+    // It leaves a trace only where the boundary has moved.
+    const underFault = `if (require('./fee').fee(50) === 5) { ${project.tracing('faults')} }`;
+    const change = [edit('fee.js', OLD, NEW), write('large.test.js', testOf(80, 0, underFault))];
+    const blocked = { name: 'finish', args: { status: 'blocked', summary: 'No.' } };
+    const { session } = await project.fix([change, done, blocked], { minStrength: 100 });
+    const runs = project.trace('faults').length;
+
+    await project.play(session, [done, done, blocked], { fresh: true });
+
+    assert.notEqual(runs, 0);
+    assert.equal(project.trace('faults').length, 2 * runs);
   });
 });

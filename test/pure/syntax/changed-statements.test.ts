@@ -62,6 +62,29 @@ describe('the changed statements of a file', () => {
   }
 });
 
+describe('a changed statement that takes no mark', () => {
+  const rows: [string, string, boolean][] = [
+    ['a.rs', 'macro_rules! w { () => { 1 }; }', true],
+    ['a.rs', 'const LIMIT: u8 = 1;', true],
+    ['a.rs', 'impl A { const LIMIT: u8 = 1; }', true],
+    ['a.rs', 'const fn c() -> u8 { 1 }', true],
+    ['a.ts', 'export const enum A { B = 1 }', true],
+    ['a.rs', 'use a::b1;', false],
+    ['a.rs', 'struct A { b1: u8 }', false],
+    ['a.ts', 'export type A = 1;', false],
+  ];
+  for (const [path, code, expected] of rows) {
+    it(`${expected ? 'runs where it is used' : 'only declares'}: ${code}`, async () => {
+      const { statements } = await changesIn(path, code, code.replace('1', '2'));
+
+      assert.deepEqual(
+        statements.map(({ isInlined = false }) => isInlined),
+        [expected],
+      );
+    });
+  }
+});
+
 describe('the changed functions of a file', () => {
   async function functionsIn(path, before, after) {
     const { functions } = await changesIn(path, before, after);

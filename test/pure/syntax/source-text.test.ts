@@ -42,6 +42,12 @@ const SEARCHES = [
     'cart.total([]);',
     'expect(String(cart.total)).toContain(here);',
   ),
+  js(
+    "const { total } = require('../src/cart');",
+    "const lines = String(total).split('{').map((line) => line.trim());",
+    "assert.strictEqual(lines[2], 'const fixed = true;', here);",
+  ),
+  python('lines = inspect.getsource(clamp).splitlines()', 'assert lines[1] == "fixed = 1", here'),
   js("assert.ok(!existsSync(__dirname + '/../src/legacy.js'), here);"),
   python(
     '@pytest.fixture',
@@ -93,6 +99,8 @@ const SEARCHES = [
 ];
 
 const OTHER_USES = [
+  js(READ_CART, 'assert.strictEqual(generate(), text, here);'),
+  js(READ_CART, "assert.equal(text.split(';').map((line) => kindOf(line))[0], 'call', here);"),
   js(READ_HELPER, "assert.ok(read('README.md').includes(here));"),
   js(
     "const built = (file) => minify(readFileSync(file, 'utf8'));",
@@ -124,7 +132,11 @@ const OTHER_USES = [
 
 async function isSearchedHere(path, text) {
   const line = text.split('\n').findIndex((each) => /\bhere\b/.test(each)) + 1;
-  const ranges = await findSourceSearches(path, text, exists, new Set(['src/legacy.js']));
+  const ranges = await findSourceSearches(path, text, {
+    exists,
+    deleted: new Set(['src/legacy.js']),
+    isFunction: async (name) => name === 'total',
+  });
   return ranges.some(({ first, last }) => first <= line && line <= last);
 }
 

@@ -1,5 +1,5 @@
 // Reads what a change did to each file of the source.
-import type { ChangedFile } from '../../domain/changed-code';
+import type { ChangedFile, DroppedGuard } from '../../domain/changed-code';
 import type { FileChange, SnapshotId } from '../../domain/files';
 import { languageOf } from '../../syntax';
 import { type FileTexts, findMoves } from '../../syntax/renaming';
@@ -7,6 +7,7 @@ import { type Outline, outlineStatements } from '../../syntax/statements';
 import type { Workspace } from '../../workspace';
 import { textOf } from '../texts';
 import { type ChangedParts, changedParts, vanishedBodies } from './changed-parts';
+import { findDroppedGuards, type OutlinePair } from './dropped-guards';
 
 const INSTALLED = /(^|\/)(node_modules|site-packages|\.venv)\//;
 const CODE_WITHOUT_GRAMMAR =
@@ -16,11 +17,10 @@ export interface ReadChange {
   change: FileChange;
   form: ChangedFile['form'];
   code?: ChangedParts & { outline: Outline; text: string };
+  droppedGuards?: DroppedGuard[];
 }
 
-interface Versions {
-  old: Outline;
-  present: Outline;
+interface Versions extends OutlinePair {
   text: string;
 }
 
@@ -36,11 +36,12 @@ export async function changedCode(
   const last = lastAnswers.get(workspace);
   if (last?.question === question) return last.files;
   const changes = await readChanges(workspace, oldSource, snapshot);
-  const files = changes.map(({ change, form, code }) => ({
+  const files = changes.map(({ change, form, code, droppedGuards }) => ({
     path: change.path,
     form,
     statements: code?.statements ?? [],
     functions: code?.functions ?? [],
+    ...(droppedGuards?.length ? { droppedGuards } : {}),
   }));
   lastAnswers.set(workspace, { question, files });
   return files;
@@ -63,11 +64,14 @@ export async function readChanges(
       versions ? vanishedBodies(versions.old, versions.present) : [],
     ),
   );
+  const dropped = findDroppedGuards(files.flatMap(({ versions }) => versions ?? []));
   return files.map(({ change, versions }) => {
     if (!versions || !actsByItsCode(change, versions)) return { change, form: formOf(change.path) };
     const { old, present, text } = versions;
     const code = { ...changedParts(old, present, vanished), outline: present, text };
-    return { change, form: 'code', code };
+    // The base has no file of this path to find the lines in.
+    const droppedGuards = moved.has(change.path) ? undefined : dropped.get(change.path);
+    return { change, form: 'code', code, droppedGuards };
   });
 }
 

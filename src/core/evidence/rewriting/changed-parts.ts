@@ -47,7 +47,9 @@ export function changedParts(
   const statements: ChangedStatement[] = changed.map((part) => {
     const runsAtDefinition = present.dialect.runsHeaders && !newFunctions.includes(part);
     const spot = runsAtDefinition ? spotOfDefinition(present, part) : spotOfPart(present, part);
-    return { line: part.node.startLine, mark: markAt(spot) };
+    const line = part.node.startLine;
+    if (!spot && present.dialect.isInlined?.(part.node)) return { line, isInlined: true };
+    return { line, mark: markAt(spot) };
   });
   const marks = new Map(changed.map((part, index) => [part, statements[index]?.mark]));
   for (const { spot, line } of removals) {
@@ -133,7 +135,7 @@ function markNumbers(): { spots: Spot[]; markAt: (spot: Spot | undefined) => num
   return { spots, markAt };
 }
 
-function functionAround(part: Part | undefined): Part | undefined {
+export function functionAround(part: Part | undefined): Part | undefined {
   return !part || part.name !== undefined ? part : functionAround(part.parent);
 }
 

@@ -87,9 +87,9 @@ async function runWatched(job: Job): Promise<TestReport> {
     const text = (await textOf(workspace, version)) ?? '';
     const outline = await outlineStatements(path, text);
     const spots = new Map<number, Spot>();
-    for (const [mark, { file, line }] of watched.entries()) {
+    for (const [mark, { file, line, start }] of watched.entries()) {
       if (file !== path) continue;
-      const spot = outline && spotAtLine(outline, line);
+      const spot = outline && spotAtLine(outline, line, start);
       if (spot) spots.set(mark, spot);
       else unmarked.push({ file, mark });
     }

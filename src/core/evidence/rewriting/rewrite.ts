@@ -36,9 +36,10 @@ export function withEmptied({ outline, text }: Source, functions: Part[]): strin
 }
 
 /** That of the outermost statement that starts on the line, or else of the innermost over it. */
-export function spotAtLine(outline: Outline, line: number): Spot | undefined {
+export function spotAtLine(outline: Outline, line: number, start?: number): Spot | undefined {
   const { parts } = outline;
   const part =
+    parts.find(({ node }) => node.start === start) ??
     parts.find(({ node }) => node.startLine === line) ??
     parts.findLast(({ node }) => node.startLine < line && line <= node.endLine);
   return part && spotOfPart(outline, part);

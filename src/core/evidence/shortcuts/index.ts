@@ -15,6 +15,7 @@ import type { RunContext } from '../run-context';
 import { textOf } from '../texts';
 import { findChangedChecks, readCheckCommand, readTestStages } from './changed-checks';
 import { findEditedPackages, findNodePackage } from './edited-packages';
+import { findMovedFiles } from './moved-files';
 import type { ProjectView } from './project-view';
 import { isCode, readChange } from './read-change';
 
@@ -63,6 +64,7 @@ export async function gatherShortcutFacts(
     ...read,
     suspects: [...read.suspects, ...edited],
     changedChecks: await findChangedChecks(workspace, snapshot, checks, files),
+    movedFiles: checks.length > 0 ? await findMovedFiles(workspace, snapshot, files) : undefined,
   };
   lastAnswers.set(workspace, { question, facts });
   return facts;

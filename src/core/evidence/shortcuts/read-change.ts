@@ -29,7 +29,7 @@ export interface ChangeToRead {
   tools: CheckTool[];
 }
 
-export interface Reading extends Omit<ShortcutFacts, 'changedChecks'> {
+export interface Reading extends Omit<ShortcutFacts, 'changedChecks' | 'movedFiles'> {
   /** The npm packages that the changed source imports. */
   packages: { name: string; importer: string }[];
 }

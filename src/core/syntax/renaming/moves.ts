@@ -11,7 +11,7 @@ interface Candidate {
 }
 
 /** From the path of a deleted file to that of the added one that is most like it. */
-export function findMoves(files: FileTexts[]): Map<string, string> {
+export function findMoves(files: FileTexts[], { acrossEndings = false } = {}): Map<string, string> {
   const deleted = files.flatMap(({ path, before, after }) =>
     before !== null && after === null ? [{ path, words: wordsIn(before) }] : [],
   );
@@ -20,7 +20,7 @@ export function findMoves(files: FileTexts[]): Map<string, string> {
   );
   const candidates: Candidate[] = deleted.flatMap((from) =>
     added
-      .filter((to) => posix.extname(to.path) === posix.extname(from.path))
+      .filter((to) => acrossEndings || posix.extname(to.path) === posix.extname(from.path))
       .map((to) => ({ from: from.path, to: to.path, similarity: overlap(from.words, to.words) })),
   );
 

@@ -48,6 +48,8 @@ export interface Dialect {
   runsHeaders: boolean;
   /** Undefined where the compiler evaluates the code, or drops it. */
   spotOf(statement: SyntaxNode): Spot | undefined;
+  /** For a statement with no spot: whether the compiler puts its code or value where it is used. */
+  isInlined?(statement: SyntaxNode): boolean;
   spotInside(block: SyntaxNode): Spot | undefined;
   mark(spot: Spot, mark: number, log: MarkLog): Insertion[];
   /** What the marks of a file call. */

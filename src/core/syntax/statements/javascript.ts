@@ -51,6 +51,9 @@ export const javascript: Dialect = {
     return { how: isLoneBranch(statement) ? 'around' : 'before', node: statement };
   },
 
+  isInlined: (statement) =>
+    (statement.field('declaration') ?? statement).type === 'enum_declaration',
+
   spotInside(block) {
     if (block.closest('ambient_declaration')) return undefined;
     return { how: block.type === 'program' ? 'load' : 'inside', node: block };

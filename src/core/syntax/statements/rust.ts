@@ -12,6 +12,8 @@ const CONTEXTS = [
   'array_type',
   'type_arguments',
 ];
+const INLINED =
+  /^(macro_(definition|invocation)|expression_statement|(const|static|function)_item)$/;
 const COLLECTION =
   /^(String|OsString|PathBuf|Duration|Cow|Vec|VecDeque|BinaryHeap|(Hash|BTree)(Map|Set))$/;
 const PRIMITIVES: Record<string, string> = { bool: 'false', char: "'\\0'", f32: '0.0', f64: '0.0' };
@@ -38,6 +40,13 @@ export const rust: Dialect = {
   spotOf(statement) {
     if (!runsAtRunTime(statement)) return undefined;
     return { how: isLoneBranch(statement) ? 'around' : 'before', node: statement };
+  },
+
+  isInlined(statement) {
+    if (INLINED.test(statement.type) || statement.closest(...CONTEXTS)) return true;
+    // The functions of an `impl` or a module are parts of their own.
+    const items = statement.field('body')?.namedChildren ?? [];
+    return items.some(({ type }) => type !== 'function_item' && INLINED.test(type));
   },
 
   spotInside: (block) => (runsAtRunTime(block) ? { how: 'inside', node: block } : undefined),

@@ -2,7 +2,7 @@ import { PROOF_CHECK } from '../../../core/domain/checks';
 import type { FileUnderReview } from '../../../core/domain/review';
 import type { RunListing, RunResult, Session } from '../../../core/domain/session';
 import type { RunState } from '../../../core/domain/state';
-import { kindNamed } from '../../../core/session';
+import { kindNamed, strengthenedClaimOf } from '../../../core/session';
 import { counted } from '../../../core/util/wording';
 import {
   isBusy,
@@ -57,7 +57,8 @@ export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
       goal: clip(state.goal),
       folder: now.folder,
       verdict: verdictOf(result, now),
-      kind: result.checks.length > 0 ? result.kind : undefined,
+      kind:
+        result.checks.length > 0 ? (strengthenedClaimOf(state)?.kind ?? result.kind) : undefined,
       headline: busy ? undefined : headlineOf(state, result),
       steps,
       counters: countersOf(state, result),
@@ -101,7 +102,9 @@ function headlineOf(state: RunState, result: RunResult): string | undefined {
   const proof = checks.find(({ id }) => id === PROOF_CHECK);
   if (proof?.status !== 'pass') return 'You waived the proof, so no test vouches for the change.';
   const claim = state.followUps.length > 0 ? 'In the follow-up, ' : '';
-  return clip(`${claim}${kindNamed(kind).measured(proof, state)}.`, 500);
+  const earlier = strengthenedClaimOf(state);
+  const before = earlier ? `The change was verified ${earlier.words}. ` : '';
+  return clip(`${before}${claim}${kindNamed(kind).measured(proof, state)}.`, 500);
 }
 
 function verdictOf(
