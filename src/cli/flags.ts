@@ -44,6 +44,7 @@ export interface Flags extends Partial<RunOptions> {
   turnStart?: boolean;
   turn?: number;
   toTurn?: number;
+  acceptPlan?: boolean;
   add?: boolean;
   /** False under --no-follow-up. */
   followUp?: boolean;
@@ -61,6 +62,16 @@ export function addCommonFlags(command: Command): void {
 
 export function addMessageFlag(command: Command): void {
   command.option('--message <text>', 'an answer or a correction for the model');
+}
+
+export function addPlanFlags(command: Command): void {
+  command
+    .option('--plan', 'the model only reads, until you accept its plan')
+    .option('--no-plan', 'do without one, whatever your options have');
+}
+
+export function addAcceptPlanFlag(command: Command): void {
+  command.option('--accept-plan', 'let the model carry out its plan; --kind and --scope amend it');
 }
 
 export function addConversationFlags(command: Command): void {

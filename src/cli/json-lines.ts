@@ -47,6 +47,7 @@ export function resultLine(state: RunState, result: RunResult, explanation?: Exp
     headline,
     summary: summaryOf(result),
     checks: checks.map(({ id, status, detail, findings }) => ({ id, status, detail, findings })),
+    plan: result.plan,
     changedFiles,
     counts,
     cost,

@@ -15,6 +15,10 @@ export function commandsFor(steps: NextStep[]): string[] {
   const otherKind = steps.find((step) => step.type === 'set-kind');
   if (otherKind) commands.push(`proofloop verify --kind ${otherKind.kind}`);
   if (has('name-base')) commands.push('proofloop check --base REVISION');
+  if (has('accept-plan')) {
+    commands.push('proofloop resume --accept-plan [--kind KIND] [--scope GLOB]');
+    commands.push('proofloop resume --message TEXT');
+  }
   if (has('resume')) commands.push('proofloop resume [--message TEXT]');
   if (has('verify') || has('waive') || has('settle')) commands.push(verifyCommand(steps));
   if (has('second-opinion')) commands.push('proofloop resume --second-opinion');

@@ -5,6 +5,7 @@ import { AGENT_NAMES } from './agent-hooks/agents';
 import { hook } from './agent-hooks/install';
 import { diff } from './diff-command';
 import {
+  addAcceptPlanFlag,
   addAdoptionFlag,
   addBaseFlag,
   addCheckFlags,
@@ -14,6 +15,7 @@ import {
   addMeasuringFlags,
   addMessageFlag,
   addModelFlags,
+  addPlanFlags,
   addStopHookFlag,
   addToTurnFlag,
   addTurnFlag,
@@ -61,7 +63,7 @@ const COMMANDS: CommandSpec[] = [
   {
     usage: 'fix <task>',
     description: 'make the change that the task asks for, and prove it',
-    flags: [addModelFlags, addConversationFlags, addCheckFlags],
+    flags: [addPlanFlags, addModelFlags, addConversationFlags, addCheckFlags],
     run: fix,
   },
   {
@@ -73,7 +75,7 @@ const COMMANDS: CommandSpec[] = [
   {
     usage: 'resume [run]',
     description: 'go on with a stopped or crashed run, on a fresh budget',
-    flags: [addMessageFlag, addModelFlags, addConversationFlags, addCheckFlags],
+    flags: [addMessageFlag, addAcceptPlanFlag, addModelFlags, addConversationFlags, addCheckFlags],
     continuesRun: true,
     run: resume,
   },
@@ -126,7 +128,7 @@ const COMMANDS: CommandSpec[] = [
   {
     usage: 'demo',
     description: 'fix a temporary copy of a small example, with a scripted model if none is set',
-    flags: [addModelFlags, addConversationFlags, addCheckFlags],
+    flags: [addPlanFlags, addModelFlags, addConversationFlags, addCheckFlags],
     run: demo,
   },
 ];

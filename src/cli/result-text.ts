@@ -1,5 +1,6 @@
 import type { Check, CheckStatus } from '../core/domain/checks';
 import type { Explanation } from '../core/domain/explanation';
+import type { Plan } from '../core/domain/plan';
 import type { RunResult } from '../core/domain/result';
 import type { RunState } from '../core/domain/state';
 import type { Strength } from '../core/domain/strength';
@@ -29,6 +30,7 @@ export function resultText(
 ): string[] {
   const { modelSummary } = result.report;
   const paragraphs = [checkRows(result.checks, style)];
+  if (result.plan) paragraphs.push(planText(result.plan));
   if (explanation) paragraphs.push(explanationText(explanation));
   if (result.strength) paragraphs.push(strengthText(result.strength));
   if (modelSummary && !repeatsLastTurn(state)) {
@@ -36,6 +38,11 @@ export function resultText(
   }
   paragraphs.push(verdictText(state, result, style), nextStepsText(result));
   return paragraphs.filter((lines) => lines.length > 0).flatMap((lines) => ['', ...lines]);
+}
+
+export function planText({ text, kind, scope }: Plan): string[] {
+  const files = scope.length > 0 ? `${scope.map(printableName).join(', ')} and tests` : 'any file';
+  return ['The plan:', ...indented(text, QUOTE_MARGIN), `Kind: ${kind}`, `Scope: ${files}`];
 }
 
 /** An answer in plain text stands right above the result, unless it was too long to print there. */

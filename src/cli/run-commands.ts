@@ -5,6 +5,7 @@ import type { RunListing, RunRequest, Session } from '../core/domain/session';
 import {
   DEMO_TASK,
   demoModel,
+  isPlanning,
   openRun,
   startCheck,
   startFix,
@@ -18,6 +19,7 @@ import { decisionsOf, type Flags, optionsOf } from './flags';
 import { cancellation, hostFor } from './host';
 import { serversOf } from './mcp-config';
 import { chooseModel, modelsOf } from './models';
+import { reviewPlan } from './plan-review';
 import { type Reporter, reporterFor } from './reporter';
 import { printLines } from './terminal';
 
@@ -84,6 +86,7 @@ export async function resume(flags: Flags, runId?: string): Promise<number> {
     signal,
     fresh: flags.fresh,
     message: flags.message,
+    plan: flags.acceptPlan ? { accepted: true } : undefined,
     options: { ...options, ...choice },
     decisions: decisionsOf(flags),
   };
@@ -96,17 +99,29 @@ async function converse(
   session: Session,
   first: RunRequest,
 ): Promise<number> {
-  const { flags, reporter, signal, conversation } = invocation;
+  const { reporter, signal, conversation } = invocation;
   reporter.begin(session);
   conversation?.begin(session);
   let request = first;
   for (;;) {
     const result = await session.run(request).finally(() => conversation?.stop());
     const status = await reportResult(invocation, session, result);
-    const message = flags.followUp ? await conversation?.followUp(result, signal) : undefined;
-    if (message === undefined) return status;
-    request = { models: first.models, servers: first.servers, signal, message };
+    const answer = await answerTo(result, invocation);
+    if (!answer) return result.plan && signal.aborted ? EXIT.cancelled : status;
+    const { models, servers, fresh, decisions } = request;
+    // No test has run before a plan is accepted, so these are still to be applied.
+    request = { models, servers, signal, ...(result.plan && { fresh, decisions }), ...answer };
   }
+}
+
+/** Undefined if the user has no more to say, or is not there. */
+async function answerTo(
+  result: RunResult,
+  { flags, host: { user }, signal, conversation }: Invocation,
+): Promise<Partial<RunRequest> | undefined> {
+  if (result.plan) return user && reviewPlan(result.plan, { user, signal, cwd: flags.cwd });
+  const message = flags.followUp ? await conversation?.followUp(result, signal) : undefined;
+  return message === undefined ? undefined : { message };
 }
 
 export async function verify(flags: Flags, runId?: string): Promise<number> {
@@ -158,7 +173,7 @@ async function reportResult(
   result: RunResult,
 ): Promise<number> {
   await reporter.pause?.();
-  if (flags.explain && result.stopReason !== 'journal-error') {
+  if (flags.explain && !isPlanning(session.state) && result.stopReason !== 'journal-error') {
     reporter.progress?.({ type: 'activity', text: 'Taking each hunk back' });
     const explanation = await session.explain({ signal, budgetSeconds: flags.explainSeconds });
     reporter.end(session, result, explanation);

@@ -14,7 +14,7 @@ export type OptionValues = Record<string, unknown>;
 const ONE_TIME_OPTIONS = new Set([
   ...['cwd', 'json', 'markdown', 'stop-hook', 'config', 'base', 'turn', 'message', 'add'],
   ...['kind', 'target', 'proof', 'allow-preexisting', 'accept-test-change', 'waive', 'settle'],
-  ...['agent', 'turn-start', 'to-turn'],
+  ...['agent', 'turn-start', 'to-turn', 'accept-plan'],
 ]);
 const VARIABLES_THAT_WIN: Record<string, string> = {
   model: 'PROOFLOOP_MODEL',

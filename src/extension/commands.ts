@@ -142,6 +142,7 @@ export function panelActionsOf(app: CommandParts): PanelActions {
   return {
     start: (task) => start(task).catch(notBegun),
     resume: (message) => app.runs.resume({ message }).then(() => true, notBegun),
+    answerPlan: (answer) => app.runs.resume(answer).then(() => true, notBegun),
     stop: () => {
       void app.currentRun.stop();
     },
@@ -162,6 +163,7 @@ export function panelActionsOf(app: CommandParts): PanelActions {
     keep: guarded((paths) => app.decisions.keepFiles(paths)),
     undo: guarded((paths) => app.decisions.undoFiles(paths)),
     redo: guarded(() => app.decisions.redo()),
+    goBack: guarded((turn) => app.decisions.goBack(turn)),
     explain: guarded(() => app.background.label()),
     undoUnneeded: guarded(() => app.runs.undoUnneeded()),
     measureStrength: guarded(() => app.background.plantOnRequest()),

@@ -35,6 +35,7 @@ function verdictLook(result: RunResult, { stop }: RunState): Look {
   const text = result.label.charAt(0).toUpperCase() + result.label.slice(1);
   const canResume = result.nextSteps.some(({ type }) => type === 'resume');
   if (result.verdict === 'verified') return { icon: 'pass-filled', text, command: 'showPanel' };
+  if (result.plan) return { icon: 'list-ordered', text, command: 'showPanel', warning: true };
   if (canResume && (!stop || stop.interrupted)) {
     return { icon: 'debug-pause', text: 'Interrupted', command: 'resume', warning: true };
   }

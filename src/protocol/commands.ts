@@ -47,6 +47,7 @@ export const commandSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('unwaive'), finding: z.string() }),
   z.object({ type: z.literal('settle'), outcome: z.enum(['done', 'failed']) }),
   z.object({ type: z.literal('set-kind'), kind: kindNameSchema }),
+  z.object({ type: z.literal('go-back'), turn: z.number() }),
   z.object({ type: z.literal('fix-test'), test: testRefSchema }),
   z.object({ type: z.literal('open-file'), path: z.string(), line: z.number().optional() }),
   z.object({ type: z.literal('open-diff'), path: z.string() }),

@@ -3,6 +3,16 @@ import * as z from 'zod';
 import { kindNameSchema } from '../core/domain/options';
 import { decisionSchema, patchSchema, sampleOf, testSchema, verdictSchema } from './views';
 
+/** What the user has typed or chosen on the card of the plan with the key `of`. */
+export const planEditsSchema = z.object({
+  of: z.string(),
+  text: z.string().optional(),
+  changeKind: kindNameSchema.optional(),
+  scope: z.string().optional(),
+  remark: z.string().optional(),
+});
+export type PlanEdits = z.infer<typeof planEditsSchema>;
+
 export const requestSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('start'),
@@ -11,7 +21,9 @@ export const requestSchema = z.discriminatedUnion('kind', [
     scope: z.string(),
     noProof: z.boolean(),
     secondOpinion: z.boolean().optional(),
+    plan: z.boolean().optional(),
   }),
+  z.object({ kind: z.literal('plan'), accepted: z.boolean(), edits: planEditsSchema }),
   /** Answers the model's question, steers a live run, or goes on with an ended one. */
   z.object({ kind: z.literal('say'), text: z.string() }),
   z.object({ kind: z.literal('runs') }),
@@ -33,6 +45,7 @@ const replies = {
   /** Whether the text was taken. */
   start: z.boolean(),
   say: z.boolean(),
+  plan: z.boolean(),
   runs: z.array(
     z.object({
       id: z.string(),

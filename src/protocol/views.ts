@@ -45,12 +45,16 @@ const runSchema = z.object({
   verdict: verdictSchema,
   /** What the change is judged as. A question has none. */
   kind: kindNameSchema.optional(),
+  /** No plan is accepted yet, so nothing is claimed. */
+  isPlanning: z.boolean(),
   /** One sentence under the verdict: what was measured, or else what to do next. */
   headline: z.string().optional(),
   /** The most likely one comes first. Those that belong to a row are on that row. */
   steps: z.array(stepSchema),
   counters: z.array(z.object({ label: z.string(), value: z.string() })),
   turns: z.number(),
+  /** The user may go back to any turn but `standsAfter`, since which nothing has happened. */
+  wayBack: z.object({ standsAfter: z.number().optional() }).optional(),
 });
 export type RunView = z.infer<typeof runSchema>;
 
@@ -115,6 +119,15 @@ export const kindViewSchema = z.object({
   takesOpinion: z.boolean(),
 });
 export type KindView = z.infer<typeof kindViewSchema>;
+
+/** `key` tells one proposal from the next. */
+const planSchema = z.object({
+  key: z.string(),
+  text: z.string(),
+  kind: kindNameSchema,
+  scope: z.string(),
+});
+export type PlanView = z.infer<typeof planSchema>;
 
 const reportSchema = z.object({
   title: z.string(),
@@ -191,7 +204,7 @@ const callSchema = z.object({
 });
 export type CallView = z.infer<typeof callSchema>;
 
-export const entrySchema = z.discriminatedUnion('kind', [
+const entryContentSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('turn'),
     number: z.number(),
@@ -210,6 +223,8 @@ export const entrySchema = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('stop'), title: z.string() }),
 ]);
+/** `left`: the user went back to before it, and the model no longer sees it. */
+export const entrySchema = entryContentSchema.and(z.object({ left: z.boolean().optional() }));
 export type EntryView = z.infer<typeof entrySchema>;
 
 /** The parts of the panel. Each is sent whole, and only when it has changed. */
@@ -230,6 +245,7 @@ export const partsSchema = z.object({
   changes: changesSchema.nullable(),
   labels: labelsSchema.nullable(),
   card: cardSchema.nullable(),
+  plan: planSchema.nullable(),
   errors: z.array(errorSchema),
   /** The user has said something that the model has yet to see. */
   unread: z.boolean(),
@@ -252,10 +268,15 @@ export const NO_PARTS: Parts = {
   changes: null,
   labels: null,
   card: null,
+  plan: null,
   errors: [],
   unread: false,
   window: { from: 0, to: 0, total: 0 },
 };
+
+export function canGoBackTo({ wayBack }: RunView, turn: number): boolean {
+  return wayBack !== undefined && wayBack.standsAfter !== turn;
+}
 
 /** Labels and planted faults give way to whatever the user starts, so they hold nothing up. */
 export function isBusy(

@@ -7,6 +7,7 @@ import { Card } from './dock/card';
 import { Composer } from './dock/composer';
 import { ErrorCard } from './dock/error-card';
 import type { ComposerMode } from './dock/modes';
+import { PlanCard } from './dock/plan-card';
 import { useFocusKeeping } from './focus';
 import { connect } from './host';
 import { Allowed } from './pages/allowed';
@@ -24,15 +25,18 @@ export function App(): VNode | null {
   if (!state.loaded) return null;
 
   const { parts, page } = state;
-  const mode = composerMode(parts, page);
+  // The plan's card has a field for a remark, so it takes the place of the box.
+  const plan = page.name === 'run' ? parts.plan : null;
+  const mode = plan ? undefined : composerMode(parts, page);
   return (
-    <main class={parts.card || parts.errors.length > 0 ? 'asking' : undefined}>
+    <main class={parts.card || plan || parts.errors.length > 0 ? 'asking' : undefined}>
       <Content state={state} go={go} />
       <div class="dock">
         {parts.errors.map((error) => (
           <ErrorCard key={error.id} error={error} />
         ))}
         {parts.card && <Card key={`card ${parts.card.id}`} card={parts.card} />}
+        {plan && <PlanCard key={plan.key} plan={plan} kinds={parts.kinds} />}
         {mode && (
           <Composer
             key="composer"
@@ -72,7 +76,7 @@ function Content({ state, go }: { state: PanelState; go: (page: Page) => void })
   // The run stays drawn under a turn's record, so that coming back finds it as it was left.
   return (
     <>
-      {page.name === 'turn' && <TurnPage number={page.number} turns={run.turns} go={go} />}
+      {page.name === 'turn' && <TurnPage number={page.number} run={run} go={go} />}
       <div class="run" key={run.id} hidden={page.name === 'turn'}>
         <Header run={run} operation={parts.operation} />
         {parts.checks.length > 0 && (

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 
 const CARD = '.card';
 /** Where the focus belongs when no card gets it, best first. */
-const FALLBACKS = ['.page-title', '.composer textarea'];
+const FALLBACKS = ['.page-title', '.composer textarea', '.card.plan'];
 
 function focusFirst(selectors: string[]): void {
   for (const selector of selectors) {

@@ -7,6 +7,7 @@ import {
   kindViewSchema,
   parseReply,
   type PlainAction,
+  planEditsSchema,
   type Reply,
   type RequestKind,
   type RequestOf,
@@ -67,6 +68,8 @@ const draftSchema = z.object({
   options: z
     .object({ scope: z.string(), noProof: z.boolean(), secondOpinion: z.boolean().optional() })
     .optional(),
+  plan: z.boolean().optional(),
+  planEdits: planEditsSchema.optional(),
 });
 export type Draft = z.infer<typeof draftSchema>;
 /** An earlier release kept the text alone. */

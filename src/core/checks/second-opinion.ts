@@ -23,11 +23,13 @@ const REMEDY = {
   userDecidesIf: 'you are sure that your change does all that the task asks',
 };
 
-export function secondOpinionChecks({ mode, options, followUps }: RunState): Rule[] {
+export function secondOpinionChecks({ mode, options, followUps, plan }: RunState): Rule[] {
   // Stronger tests change no source, and the opinion was asked for the claim before them.
   const isStrengthening =
     followUps.at(-1)?.interruptedKind !== undefined && options.kind === 'tests';
-  if (mode !== 'fix' || !options.secondOpinion || isStrengthening) return [];
+  // It was asked for before the plan had set a kind.
+  const isRuledOutByPlan = plan?.kind === options.kind && !kindTakesOpinion(plan?.kind);
+  if (mode !== 'fix' || !options.secondOpinion || isStrengthening || isRuledOutByPlan) return [];
   return [{ id: OPINION_CHECK, title: 'Second opinion agrees', judge }];
 }
 

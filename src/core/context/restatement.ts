@@ -3,7 +3,7 @@ import type { Action, RunState, TimelineEntry } from '../domain/state';
 import { judge, kindOf } from '../kinds';
 import { changedFiles, presentTimeline, presentTurns } from '../state';
 import { listed, shortened } from '../util/wording';
-import { describeTerms } from './instructions';
+import { describePlan, describeTerms } from './instructions';
 
 const LISTED_FAILURES = 6;
 const LISTED_FILES = 40;
@@ -13,6 +13,7 @@ export function restate(state: RunState): string {
   const { notes } = state;
   return [
     ...taskAndTerms(state),
+    ...acceptedPlan(state),
     'Earlier turns were removed to save room. This is where the run stands.',
     ...section('The user has said', presentTimeline(state).flatMap(whatUserSaid)),
     ...section(
@@ -34,6 +35,11 @@ function taskAndTerms(state: RunState): string[] {
   if (state.mode === 'ask') return [task];
   const terms = describeTerms(state.options, kindOf(state));
   return task.endsWith(terms) ? [task] : [task, `The terms now:\n${terms}`];
+}
+
+/** A follow-up is another task. */
+function acceptedPlan({ plan, followUps }: RunState): string[] {
+  return plan?.accepted && followUps.length === 0 ? [describePlan(plan)] : [];
 }
 
 function section(title: string, items: string[] = []): string[] {

@@ -11,6 +11,7 @@ import {
 } from './model';
 import { kindNameSchema, runOptionsSchema } from './options';
 import { opinionSchema } from './opinion';
+import { planSchema } from './plan';
 import { answerSchema, promptSchema } from './prompts';
 import { sandboxStateSchema } from './sandbox';
 import { measuredStrengthSchema } from './strength';
@@ -52,6 +53,8 @@ const stopSchema = z.object({
   answered: z.boolean().optional(),
   /** The kind that the model proposed, with nobody there to grant it. */
   proposedKind: kindNameSchema.optional(),
+  /** The model has proposed a plan. */
+  planned: z.boolean().optional(),
   /** The user went back to a turn after which the run had not stopped. */
   wentBack: z.boolean().optional(),
 });
@@ -203,6 +206,9 @@ export const runEventSchema = z.discriminatedUnion('type', [
   }),
   /** Paths that a snapshot left out until a tool wrote them, as they were before. */
   event('tracked', { path: z.string(), before: fileVersionSchema.nullable() }),
+  event('plan-proposed', { plan: planSchema }),
+  /** As the user has edited it. */
+  event('plan-accepted', { plan: planSchema }),
   event('noted', { notes: notesSchema }),
   event('asked', { prompt: promptSchema, answer: answerSchema }),
 

@@ -21,6 +21,8 @@ export const runOptionsSchema = z.object({
   /** Only the user sets it. Absent: a task is a fix, and a `check` takes what the evidence proves. */
   kind: kindNameSchema.optional(),
   scope: z.array(z.string()).default([]),
+  /** The model only reads, until the user has accepted its plan. */
+  plan: z.boolean().optional(),
   /** Absent: find it in the repository. `null`: the project has no tests. */
   testCommand: z.string().nullable().optional(),
   /** Makes the ignored output that the tests need. Empty: nothing is built. */

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Check, Finding } from './checks';
 import type { StopReason } from './events';
 import type { KindName } from './options';
+import type { Plan } from './plan';
 import type { SandboxResult } from './sandbox';
 import type { Strength } from './strength';
 
@@ -26,6 +27,7 @@ type NextAction =
   | { type: 'read-opinion' }
   | { type: 'name-base' }
   | { type: 'resume' }
+  | { type: 'accept-plan' }
   | { type: 'settle' }
   /** Verify again, as a change of this kind. */
   | { type: 'set-kind'; kind: KindName }
@@ -67,6 +69,8 @@ export interface RunResult {
   report: Report;
   /** In the order in which to show them. A type can occur more than once. */
   nextSteps: NextStep[];
+  /** The plan that awaits the user. */
+  plan?: Plan;
   checks: Check[];
   changedFiles: string[];
   sandbox: SandboxResult;

@@ -5,6 +5,7 @@ import type { FilePatch } from './files';
 import type { ConversationItem, ToolSpec } from './model';
 import type { AddedTests } from './opinion';
 import type { RunOptions } from './options';
+import type { PlanDecision } from './plan';
 import type { Models } from './ports';
 import type { RunOutcome, RunResult } from './result';
 import type {
@@ -86,6 +87,8 @@ export interface RunRequest extends JudgingRequest {
   attachments?: Attachment[];
   /** The message asks for tests alone. As a follow-up it has the kind `tests`, for this once. */
   strengthens?: boolean;
+  /** For a run whose plan awaits the user. A message alone sends the plan back. */
+  plan?: PlanDecision;
 }
 
 export interface VerifyRequest extends JudgingRequest {

@@ -5,6 +5,7 @@ import type { FileChange, FileVersion, SnapshotId } from './files';
 import type { ConversationItem, ToolCall, ToolSpec } from './model';
 import type { Opinion } from './opinion';
 import type { KindName, RunOptions } from './options';
+import type { Plan } from './plan';
 import type { Answer, Prompt } from './prompts';
 import type { HunkOwner } from './review';
 import type { SandboxState } from './sandbox';
@@ -131,6 +132,7 @@ type KeptInMoment =
   | 'left'
   | 'unread'
   | 'notes'
+  | 'plan'
   | 'stop'
   | 'options'
   | 'followUps'
@@ -218,6 +220,8 @@ export interface MutableRunState {
   main: Thread;
   subAgents: Map<string, Thread>;
   notes?: Notes;
+  /** One that is not accepted awaits the user, and lapses with their next message. */
+  plan?: Plan & { accepted: boolean };
   /** The user has said something that no request has carried yet. */
   unread: boolean;
   totals: Totals;

@@ -21,6 +21,7 @@ import type { TestReport } from '../domain/tests';
 import { judge } from '../kinds';
 import { readText } from '../project';
 import { canBeInterrupted } from '../runners';
+import { isPlanning } from '../state';
 import { Queue } from '../util/concurrency';
 import { listedNames } from '../util/wording';
 import { lendAsBaseline } from './borrowed-baseline';
@@ -91,7 +92,8 @@ export class Gatherer {
   /** In the background: neither the model nor its edits wait for it. */
   startBaseline(): void {
     const { state } = this.run.log;
-    if (state.mode === 'ask' || !state.options.testCommand || baselineOf(state)) return;
+    if (state.mode === 'ask' || isPlanning(state)) return;
+    if (!state.options.testCommand || baselineOf(state)) return;
     // Which packages it covers is not known before the change is.
     if (state.options.affected) return;
     this.#background = new AbortController();

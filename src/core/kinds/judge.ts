@@ -7,6 +7,7 @@ import {
 } from '../checks';
 import type { Check } from '../domain/checks';
 import type { RunState } from '../domain/state';
+import { isPlanning } from '../state';
 import type { ChangeKind } from './kind';
 import { DEFAULT_KIND, kindNamed, KINDS } from './kinds';
 import {
@@ -37,6 +38,7 @@ export function kindOf(state: RunState): ChangeKind {
 
 export function judgementOf(state: RunState): Judgement {
   if (state.mode === 'ask') return { kind: DEFAULT_KIND, checks: [] };
+  if (isPlanning(state)) return { kind: kindNamed(state.options.kind), checks: [] };
   const { kind, checks } = isKindOpen(state)
     ? firstProven(state)
     : judgeAs(kindNamed(state.options.kind), state);

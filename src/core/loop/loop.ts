@@ -1,12 +1,14 @@
 import type { Stop } from '../domain/events';
 import type { RunRequest } from '../domain/session';
 import type { RunContext } from '../evidence';
+import { isPlanning } from '../state';
 import { waiveById } from '../verdict';
 import { type Agent, startAgent } from './agent';
 import { type Escalations, runCalls } from './calls';
 import { delegateTo } from './delegation';
 import { Halt } from './halt';
 import { Nudges } from './nudges';
+import { proposeAsPlan } from './planning';
 import { tellFolderRules } from './project-rules';
 import { judgeProposal } from './proposal';
 import { StallDetector } from './stall';
@@ -27,8 +29,11 @@ export async function runLoop(run: RunContext, request: RunRequest): Promise<Sto
 
 async function work(agent: Agent, request: RunRequest): Promise<Stop> {
   try {
-    await waiveBeforeEdits(agent, request.decisions?.waive ?? []);
-    agent.secondOpinion.start(agent);
+    // Both run tests, and depend on the kind that the plan will set.
+    if (!isPlanning(agent.run.log.state)) {
+      await waiveBeforeEdits(agent, request.decisions?.waive ?? []);
+      agent.secondOpinion.start(agent);
+    }
     return await takeTurns(agent);
   } catch (error) {
     if (request.signal.aborted) {
@@ -64,6 +69,9 @@ async function takeTurns(agent: Agent): Promise<Stop> {
     const nudge = nudges.after(reply);
     if (nudge) {
       tell(nudge);
+    } else if (reply.actions.length === 0 && isPlanning(run.log.state)) {
+      const stop = proposeAsPlan(run.log, reply.text);
+      if (stop) return stop;
     } else if (reply.actions.length === 0) {
       // Plain text with no call is the model's way to say that it is done.
       const { stop, result } = await judgeProposal(agent, { status: 'done', summary: reply.text });

@@ -1,7 +1,7 @@
 // Takes the files back to how they were after a turn. The reducer takes the conversation along.
 import { type FileVersion, sameVersion } from '../domain/files';
 import type { GoBackResult, TakenHunk } from '../domain/review';
-import type { HistoryEntry, Moment, RunState } from '../domain/state';
+import type { HistoryEntry, RunState } from '../domain/state';
 import {
   approvedCommandsIn,
   entriesSince,
@@ -9,6 +9,7 @@ import {
   leftTurns,
   momentAfter,
   turnsLeftBy,
+  turnStoodAfter,
 } from '../state';
 import type { ReviewContext } from './context';
 import { contentsAs } from './document';
@@ -32,14 +33,9 @@ export async function goBack(run: ReviewContext, turn: number): Promise<GoBackRe
   const { state } = run.log;
   const consequences = consequencesOf(state, turn);
   const { changes, result } = await storePlan(run, plannerFor(run, turn));
-  const moves = changes.length > 0 || !isThere(state, turn, momentAfter(state, turn));
+  const moves = changes.length > 0 || turn !== turnStoodAfter(state);
   if (moves) await restore(run, { changes, backTo: { turn, stayed: result.conflicts } });
   return { ...result, ...consequences };
-}
-
-/** Nothing was said or done since that turn. */
-function isThere(state: RunState, turn: number, moment: Moment): boolean {
-  return !state.unread && !wasLeft(state, turn) && turnsLeftBy(state, moment).length === 0;
 }
 
 function wasLeft(state: RunState, turn: number): boolean {

@@ -6,12 +6,15 @@ import type { Recorder } from '../domain/ports';
 import type { JudgingRequest, RunRequest, VerifyRequest } from '../domain/session';
 import { chooseSandbox, observe, type RunContext } from '../evidence';
 import { runLoop } from '../loop';
+import { isPlanning, pendingPlan } from '../state';
 import { measureForResult } from '../strength/foreground';
+import { PLAN_STOP } from '../tools';
 import { applyEarlierDecisions, verify } from '../verdict';
 import { brief } from './briefing';
 import { followHead } from './check-base';
 import { announceFollowUp, beginFollowUp, dropAnsweredFollowUp } from './follow-up';
 import { mergeOptions, refuseOversizeText } from './options';
+import { acceptPlan, decidedPlan, sendPlanBack } from './plan-decision';
 import { prune } from './prune';
 import { resultOf } from './result';
 import { withToolServers } from './tool-servers';
@@ -30,6 +33,13 @@ export function attemptWithModel(run: RunContext, request: RunRequest): Promise<
   const accepted = request.decisions?.acceptTestChanges ?? [];
   if (accepted.length > 0) options.acceptTestChanges = accepted;
 
+  const plan = decidedPlan(run.log.state, request);
+  const acceptedPlan = request.plan?.accepted ? plan : undefined;
+  if (acceptedPlan) {
+    options.kind = acceptedPlan.kind;
+    options.scope = acceptedPlan.scope;
+  }
+
   const { message = '' } = request;
   let isFollowUp = false;
 
@@ -38,6 +48,10 @@ export function attemptWithModel(run: RunContext, request: RunRequest): Promise<
   }
 
   async function work(earlierOptions: RunOptions): Promise<Stop> {
+    if (acceptedPlan) acceptPlan(run, acceptedPlan);
+    else if (plan) sendPlanBack(run, plan);
+    else if (pendingPlan(run.log.state)) return PLAN_STOP;
+
     const stop = await withToolServers(run, request, async (equipped) => {
       await brief(equipped, earlierOptions);
       if (isFollowUp) announceFollowUp(run);
@@ -108,7 +122,7 @@ async function recordAttempt(
 
   const stop = withTrueCause(await attempt.work(earlierOptions), request.signal);
   const wasJudged = (stop.reason === 'finished' && !stop.answered) || stop.reason === 'needs-user';
-  if (wasJudged) await measureForResult(run, request);
+  if (wasJudged && !isPlanning(log.state)) await measureForResult(run, request);
 
   // What was accepted in advance has become waivers, which lapse when their findings change.
   if (stop.reason === 'finished' && !stop.answered && options.acceptTestChanges.length > 0) {

@@ -3,8 +3,10 @@ import {
   describeProject,
   describeTerms,
   instructionsFor,
+  instructionsForPlanning,
   instructionsForQuestion,
   questionMessage,
+  type Surroundings,
   taskMessage,
 } from '../context';
 import type { ToolSpec } from '../domain/model';
@@ -16,7 +18,7 @@ import { kindNamed, kindOf } from '../kinds';
 import { workspaceRules } from '../loop';
 import { shellName } from '../process';
 import { readOutline } from '../project';
-import { approvedCommandsIn, leftTurns, presentTurns } from '../state';
+import { approvedCommandsIn, isPlanning, leftTurns, presentTurns } from '../state';
 import { toolboxFor } from '../tools';
 import { listed, listedNames } from '../util/wording';
 
@@ -56,9 +58,10 @@ function renewServerTools(run: RunContext): void {
   run.log.record({ type: 'briefed', instructions, tools });
 }
 
-/** The user has set a kind other than the one that the model was instructed in. */
-function hasOtherKind({ mode, options, main }: RunState): boolean {
-  if (mode !== 'fix' || options.kind === undefined) return false;
+/** The user has set a kind in which the model was not instructed, as by accepting a plan. */
+function hasOtherKind(state: RunState): boolean {
+  const { mode, options, main } = state;
+  if (mode !== 'fix' || options.kind === undefined || isPlanning(state)) return false;
   return !main.instructions.startsWith(kindNamed(options.kind).instructions);
 }
 
@@ -84,10 +87,14 @@ async function giveInstructions(run: RunContext): Promise<void> {
     orientation: await orientation(run),
     projectRules: await workspaceRules(run),
   };
-  const { state } = run.log;
-  const instructions =
-    state.mode === 'ask' ? instructionsForQuestion(facts) : instructionsFor(facts, kindOf(state));
+  const instructions = instructionsOf(run.log.state, facts);
   run.log.record({ type: 'briefed', instructions, tools: toolboxFor(run).specs() });
+}
+
+function instructionsOf(state: RunState, facts: Surroundings): string {
+  if (state.mode === 'ask') return instructionsForQuestion(facts);
+  if (isPlanning(state)) return instructionsForPlanning(facts);
+  return instructionsFor(facts, kindOf(state));
 }
 
 async function tellWhatChanged(run: RunContext): Promise<void> {

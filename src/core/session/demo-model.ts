@@ -52,6 +52,16 @@ const STEPS: Pick<ModelReply, 'text' | 'calls'>[] = [
     ],
   },
 ];
+const PLAN_STEP = {
+  text: '',
+  calls: [
+    call('propose_plan', {
+      plan: 'pickFiles never reads its exclude option.\n1. Add a test that shows this.\n2. Drop the names that have an excluded ending.',
+      kind: 'fix',
+      scope: ['src/pick.js'],
+    }),
+  ],
+};
 const NO_SUMMARY = { text: 'I am scripted, and write no summaries.', calls: [], cutOff: false };
 const OUT_OF_SCRIPT = {
   text: '',
@@ -63,15 +73,22 @@ const OUT_OF_SCRIPT = {
   ],
 };
 
+function isForPlan({ name }: { name: string }): boolean {
+  return name === 'propose_plan';
+}
+
 /** Plays fixed steps on the example project. The checks that judge it are the real ones. */
 export function demoModel(): Model {
   return {
     name: 'scripted demo model',
     contextWindow: () => Promise.resolve(undefined),
-    complete({ items, textOnly }, { onText }) {
+    complete({ items, tools, textOnly }, { onText }) {
       if (textOnly) return Promise.resolve(NO_SUMMARY);
-      const repliesSoFar = items.filter(({ role }) => role === 'assistant').length;
-      const step = STEPS[repliesSoFar] ?? OUT_OF_SCRIPT;
+      const stepsSoFar = items.filter(
+        (item) => item.role === 'assistant' && !item.calls.some(isForPlan),
+      ).length;
+      const hasToPlan = stepsSoFar > 0 && tools.some(isForPlan);
+      const step = hasToPlan ? PLAN_STEP : (STEPS[stepsSoFar] ?? OUT_OF_SCRIPT);
       onText(step.text);
       return Promise.resolve({ ...step, cutOff: false });
     },

@@ -27,7 +27,7 @@ export { isSecret, redact } from '../policy';
 export { followIntoWorktree, topOfRepository } from '../workspace';
 export { CHECK_TOOL, mendableChecks, textForAgent } from './agent-check';
 export { AgentTurn } from './agent-turn';
-export { leftTurns, presentTurns } from '../state';
+export { isPlanning, leftTurns, presentTurns, turnStoodAfter } from '../state';
 export { isCoveredByCheck } from './covering-check';
 export { DEMO_TASK, demoModel } from './demo-model';
 export { strengthenedClaimOf } from './headline';

@@ -5,6 +5,7 @@ import type { Explanation } from '../domain/explanation';
 import type { RunResult } from '../domain/session';
 import type { RunState } from '../domain/state';
 import type { Strength } from '../domain/strength';
+import { isPlanning } from '../state';
 import { counted, printableName, quoted, shortened } from '../util/wording';
 import { isQuestion } from './answer';
 import { describeHint, describeLabel } from './labels';
@@ -35,7 +36,7 @@ export function markdownOf(
   const goal = inline(shortened(state.goal, 1000));
 
   const blocks = [`## proofloop: ${inline(headline)}`, `**${SUBJECTS[state.mode]}:** ${goal}`];
-  if (isQuestion(state)) {
+  if (isQuestion(state) || isPlanning(state)) {
     blocks.push(inline(report.why));
     if (report.modelSummary) blocks.push(`> ${inline(report.modelSummary)}`);
     return `${blocks.join('\n\n')}\n`;

@@ -5,13 +5,15 @@ import { sandboxResultOf } from '../domain/sandbox';
 import type { RunState } from '../domain/state';
 import { sumUp } from '../domain/strength';
 import { type Judgement, judgementOf } from '../kinds';
-import { changedFiles, costOf } from '../state';
+import { changedFiles, costOf, isPlanning } from '../state';
 import { asAnswer, isQuestion } from './answer';
 import { headlineOf, LABELS } from './headline';
 import { nextStepsOf } from './next-steps';
+import { asPlanning } from './plan-decision';
 
 export function resultOf(state: RunState, judged: Judgement = judgementOf(state)): RunResult {
   const result = resultOfClaim(state, judged);
+  if (isPlanning(state)) return asPlanning(state, result);
   return isQuestion(state) ? asAnswer(state, result) : result;
 }
 

@@ -37,7 +37,7 @@ import {
   previewUndo,
   wholePatch,
 } from '../review';
-import { changedFiles } from '../state';
+import { changedFiles, isPlanning } from '../state';
 import { namedEncoding } from '../tools';
 import { refuseFaultyAttachments, storeAttachments } from './attachments';
 import { attemptWithModel, attemptWithoutModel, sendMessage } from './attempt';
@@ -137,6 +137,9 @@ export class RunSession implements Session {
   async verify(request: VerifyRequest): Promise<RunResult> {
     if (this.state.mode === 'ask') {
       throw new UsageError('That run was a question, so it has no change to verify.');
+    }
+    if (isPlanning(this.state)) {
+      throw new UsageError('That run has no accepted plan yet, so it has no change to verify.');
     }
     return this.#resultAfter(() => attemptWithoutModel(this.#run, request));
   }

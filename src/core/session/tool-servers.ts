@@ -4,6 +4,7 @@ import type { ServerConfig } from '../domain/tool-servers';
 import { keepSecret, type RunContext, secretsOf } from '../evidence';
 import { type OfferedTool, offerTools, secretsIn, ToolServer, withVariablesExpanded } from '../mcp';
 import { redact } from '../policy';
+import { isPlanning } from '../state';
 import { headAndTail, listedNames, printableText, quoted } from '../util/wording';
 
 const START_SECONDS = 20;
@@ -18,8 +19,9 @@ export async function withToolServers<Result>(
   work: (run: RunContext) => Promise<Result>,
 ): Promise<Result> {
   const { configs = [], fetch = globalThis.fetch } = request.servers ?? {};
-  // A question starts nothing.
-  if (configs.length === 0 || run.log.state.mode === 'ask') return work(run);
+  // A question starts nothing, and nor does a run that still plans.
+  const onlyReads = run.log.state.mode === 'ask' || isPlanning(run.log.state);
+  if (configs.length === 0 || onlyReads) return work(run);
 
   run.host.onProgress?.({ type: 'activity', text: 'Starting MCP servers' });
   const started = await Promise.all(

@@ -10,7 +10,9 @@ export {
   presentTurns,
   reachableMoments,
   turnsLeftBy,
+  turnStoodAfter,
   wasVerifiedUndone,
 } from './moments';
+export { isPlanning, pendingPlan } from './planning';
 export { applyEvent, initialState, reduce } from './reduce';
 export { costOf, spentSinceResume, weightOf } from './totals';

@@ -23,6 +23,18 @@ function turnsAmong(entries: readonly TimelineEntry[]): Turn[] {
   return entries.flatMap((entry) => (entry.kind === 'turn' ? entry.turn : []));
 }
 
+/** The latest turn that counts, unless the user has said or accepted something since. */
+export function turnStoodAfter(state: RunState): number | undefined {
+  const latest = presentTurns(state).at(-1)?.number;
+  if (latest === undefined || state.unread) return undefined;
+  const moment = momentAfter(state, latest);
+  const left = leftAt(state, moment);
+  const hasSpoken = presentTimeline(state).some(
+    (entry) => isUsersMessage(entry) && left.has(entry),
+  );
+  return hasSpoken || state.plan !== moment.plan ? undefined : latest;
+}
+
 /** The turns that going to that moment would leave behind. */
 export function turnsLeftBy(state: RunState, moment: Moment): Turn[] {
   const left = leftAt(state, moment);
@@ -62,6 +74,7 @@ export function presentMoment(state: RunState): Moment {
     conversation: { instructions, tools, items, length: items.length, tail: [...inbox] },
     unread,
     notes,
+    plan: state.plan,
     stop,
     options,
     base: { snapshot: state.base, environment: state.baseEnvironment },
@@ -143,6 +156,7 @@ export function goTo(state: MutableRunState, moment: Moment, stayed: readonly st
   state.left = leftAt(state, moment);
   state.unread = moment.unread;
   state.notes = moment.notes;
+  state.plan = moment.plan;
   state.stop = moment.stop;
 
   state.options = { ...state.options, ...claimIn(moment.options) };

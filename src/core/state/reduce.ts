@@ -107,6 +107,7 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
     }
     case 'message':
       addMessage(state, event);
+      if (event.from === 'user' && !state.plan?.accepted) state.plan = undefined;
       break;
     case 'notice':
       state.timeline.push({ kind: 'notice', text: event.text });
@@ -148,6 +149,10 @@ export function applyEvent(state: MutableRunState, event: RunEvent): void {
       break;
     case 'tracked':
       state.ignoredBefore.set(event.path, event.before);
+      break;
+    case 'plan-proposed':
+    case 'plan-accepted':
+      state.plan = { ...event.plan, accepted: event.type === 'plan-accepted' };
       break;
     case 'noted':
       state.notes = event.notes;
@@ -237,11 +242,12 @@ function beginTurn(state: MutableRunState): void {
   goOn(state);
 }
 
-/** Verifying again, to the same end, is no news. */
+/** Verifying again to the same end is no news, and nor is a plan that still waits. */
 function addStop({ timeline }: MutableRunState, { stop, verified }: EventOf<'stopped'>): void {
   const last = timeline.at(-1);
   const followsFinish = last?.kind === 'stop' && last.stop.reason === 'finished';
   if (followsFinish && stop.reason === 'finished' && last.verified === verified) return;
+  if (last?.kind === 'stop' && last.stop.planned && stop.planned) return;
   timeline.push({ kind: 'stop', stop, verified });
 }
 

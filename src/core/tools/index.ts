@@ -3,3 +3,4 @@ export type { Brief, Effect, Proposal, Timing, Tool, ToolContext, ToolResult } f
 export { Toolbox, toolboxFor } from './toolbox';
 export { namedEncoding } from './named-encoding';
 export { patchesOf } from './patches';
+export { PLAN_STOP } from './propose-plan';

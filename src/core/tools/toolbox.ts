@@ -1,5 +1,6 @@
 import type { ToolCall, ToolSpec } from '../domain/model';
 import type { RunContext } from '../evidence';
+import { isPlanning } from '../state';
 import { applyDiffTool } from './apply-diff';
 import { askUserTool } from './ask-user';
 import { delegate } from './delegate';
@@ -9,6 +10,7 @@ import { executeCall } from './execute';
 import { finish } from './finish';
 import { listFiles } from './list-files';
 import { moveFile } from './move-file';
+import { proposePlan } from './propose-plan';
 import { readFile } from './read-file';
 import { runCommand } from './run-command';
 import { runSandboxed } from './run-sandboxed';
@@ -45,6 +47,11 @@ export class Toolbox {
     return new Toolbox(this.tools.filter(isHarmless));
   }
 
+  /** Until a plan is accepted. What is not in the box cannot be called, whatever is approved. */
+  forPlanning(): Toolbox {
+    return new Toolbox([...this.readOnly().tools, askUserTool, delegate, proposePlan]);
+  }
+
   /** A call of an unknown tool is only refused, so it need not wait for others. */
   timingOf(call: ToolCall): Timing {
     return this.#toolFor(call)?.timing ?? 'parallel';
@@ -72,6 +79,7 @@ export class Toolbox {
 export function toolboxFor(run: RunContext): Toolbox {
   const own = builtInTools().filter((tool) => tool.isOffered?.(run) ?? true);
   const toolbox = new Toolbox([...own, ...(run.serverTools ?? []).map(serverTool)]);
+  if (isPlanning(run.log.state)) return toolbox.forPlanning();
   return run.log.state.mode === 'ask' ? toolbox.forQuestion() : toolbox;
 }
 

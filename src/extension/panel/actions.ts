@@ -1,5 +1,5 @@
 import type { KindName, RunOptions } from '../../core/domain/options';
-import type { RunListing, UserDecisions } from '../../core/domain/session';
+import type { RunListing, RunRequest, UserDecisions } from '../../core/domain/session';
 import type { TestResult } from '../../core/domain/tests';
 import type { DecisionView } from '../../protocol';
 
@@ -21,7 +21,10 @@ export interface NewTask {
   noProof: boolean;
   /** Absent: as the setting says. */
   secondOpinion?: boolean;
+  plan?: boolean;
 }
+
+export type PlanAnswer = Pick<RunRequest, 'plan' | 'options' | 'message'>;
 
 /** What the user decides on verifying a run again. */
 export interface Reverification {
@@ -40,6 +43,8 @@ export interface PanelActions {
   start(task: NewTask): Promise<boolean>;
   /** Goes on with an ended run. Resolves, as soon as that is known, to whether it did. */
   resume(message?: string): Promise<boolean>;
+  /** As `resume`, for a run whose plan awaits the user. */
+  answerPlan(answer: PlanAnswer): Promise<boolean>;
   /** Cancels the present operation. */
   stop(): void;
   /** With no session on show, judges the uncommitted changes. */
@@ -60,6 +65,7 @@ export interface PanelActions {
   keep(paths?: string[]): Promise<void>;
   undo(paths?: string[]): Promise<void>;
   redo(): Promise<void>;
+  goBack(turn: number): Promise<void>;
 
   explain(): Promise<void>;
   undoUnneeded(): Promise<void>;

@@ -24,7 +24,7 @@ export async function detailOf(
   presenter: Presenter,
   request: Exclude<
     PanelRequest,
-    { kind: 'start' | 'say' | 'runs' | 'open-run' | 'decisions' | 'remove-decision' }
+    { kind: 'start' | 'plan' | 'say' | 'runs' | 'open-run' | 'decisions' | 'remove-decision' }
   >,
 ): Promise<Reply<RequestKind>> {
   const session = required(presenter.session);

@@ -1,4 +1,5 @@
 import { messageOf } from '../../core/domain/errors';
+import { globsIn } from '../../core/util/paths';
 import {
   type HostMessage,
   type Intent,
@@ -7,9 +8,9 @@ import {
   type Reply,
   type RequestKind,
 } from '../../protocol';
-import { globsIn } from '../tasks/scope';
 import type { PanelActions } from './actions';
 import { detailOf, failedTest, type NamedText, wholeText } from './details';
+import { planAnswerOf } from './plan-answer';
 import type { Presenter } from './presenter';
 import { listingView } from './views/run';
 
@@ -56,6 +57,8 @@ async function carryOut(intent: Intent, context: IntentContext): Promise<unknown
       return actions.verify({ decisions: { settle: intent.outcome } });
     case 'set-kind':
       return actions.verify({ kind: intent.kind });
+    case 'go-back':
+      return actions.goBack(intent.turn);
     case 'fix-test':
       return actions.fixTest(failedTest(presenter, intent.test));
     case 'open-file':
@@ -74,10 +77,15 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
   const { presenter, actions } = context;
   switch (request.kind) {
     case 'start': {
-      const { goal, changeKind: kind, scope, noProof, secondOpinion } = request;
+      const { goal, changeKind: kind, scope, noProof, secondOpinion, plan } = request;
       const start = (): Promise<boolean> =>
-        actions.start({ goal, kind, scope: globsIn(scope), noProof, secondOpinion });
+        actions.start({ goal, kind, scope: globsIn(scope), noProof, secondOpinion, plan });
       return (await showingErrors(context, start)) ?? false;
+    }
+    case 'plan': {
+      const answer = (): Promise<boolean> =>
+        actions.answerPlan(planAnswerOf(presenter.session, request));
+      return (await showingErrors(context, answer)) ?? false;
     }
     case 'say':
       return (await showingErrors(context, () => say(request.text, context))) ?? false;

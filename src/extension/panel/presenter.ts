@@ -147,7 +147,10 @@ export class Presenter {
         errors,
         window,
       },
-      entries: timeline.slice(window.from, window.to).map((entry) => entryView(entry, isLive)),
+      entries: timeline.slice(window.from, window.to).map((entry) => ({
+        ...entryView(entry, isLive),
+        ...(shown?.session.state.left.has(entry) && { left: true }),
+      })),
     };
   }
 }

@@ -1,7 +1,10 @@
 import * as vscode from 'vscode';
-import type { UndoResult } from '../../core/domain/review';
-import { counted } from '../../core/util/wording';
+import type { GoBackResult, UndoResult } from '../../core/domain/review';
+import { counted, printableName } from '../../core/util/wording';
+import { oneLine } from '../wording';
 import { hunkList, leftSentences } from './notices';
+
+const LISTED_COMMANDS = 8;
 
 /** Lists what an undo would take, and resolves to whether the user wants it. */
 export async function confirmUndo({ taken, left }: UndoResult): Promise<boolean> {
@@ -14,4 +17,26 @@ export async function confirmUndo({ taken, left }: UndoResult): Promise<boolean>
     'Undo',
   );
   return answer !== undefined;
+}
+
+export async function confirmGoingBack(preview: GoBackResult): Promise<boolean> {
+  const { turn, taken, left, commands } = preview;
+  const paragraphs = [
+    ...(taken.length > 0 ? [`This takes back:\n${hunkList(taken)}`] : []),
+    ...leftSentences(left, 'Leaves'),
+    ...(commands.length > 0 ? [commandList(commands)] : []),
+    'Redo reverses this, until the model takes another turn.',
+  ];
+  const answer = await vscode.window.showWarningMessage(
+    `Go back to turn ${turn}?`,
+    { modal: true, detail: paragraphs.join('\n\n') },
+    'Go back',
+  );
+  return answer !== undefined;
+}
+
+function commandList(commands: string[]): string {
+  const lines = commands.slice(0, LISTED_COMMANDS).map((text) => printableName(oneLine(text, 120)));
+  if (commands.length > lines.length) lines.push(`and ${commands.length - lines.length} more`);
+  return ['What these commands did outside the files is not taken back:', ...lines].join('\n');
 }

@@ -8,9 +8,9 @@ import { Problem, SHOW_PANEL, STOP } from '../problems';
 import { unsavedFiles } from '../runs/buffers';
 import type { CurrentRun, ShownRun } from '../runs/current-run';
 import { withoutIcons } from '../wording';
-import { confirmUndo } from './confirm';
+import { confirmGoingBack, confirmUndo } from './confirm';
 import type { Mark } from './marks';
-import { needsConsent, redoNotice, undoNotice } from './notices';
+import { goingBackNotice, needsConsent, redoNotice, undoNotice } from './notices';
 import { redoSteps } from './redo-steps';
 import type { Review } from './review';
 
@@ -56,6 +56,18 @@ export class Decisions {
       const preview = withUnsaved(await shown.session.previewUndo(request), marks);
       if (preview.taken.some(needsConsent) && !(await confirmUndo(preview))) return;
       await this.undo(shown, request);
+    });
+  }
+
+  /** Asks first only if something stays that the user would expect to go, or the other way round. */
+  goBack(turn: number): Promise<void> {
+    return this.serveOnce(['go-back', turn], async (shown) => {
+      this.requireWritable('undone');
+      const preview = await shown.session.previewGoBack(turn);
+      const { taken, left, commands } = preview;
+      const isPlain = !taken.some(needsConsent) && left.length === 0 && commands.length === 0;
+      if (!isPlain && !(await confirmGoingBack(preview))) return;
+      await restore(shown, () => shown.session.goBack(turn), goingBackNotice);
     });
   }
 
@@ -139,6 +151,7 @@ async function restore(
   const saving = saved.length > 0 ? `Saved your edits in ${listed(saved)} first. ` : '';
   const notice = saving + describe(result);
 
-  if (result.left.length > 0 || result.restored.length === 0) void notify('warning', notice);
+  const didNothing = result.restored.length === 0 && result.turn === undefined;
+  if (result.left.length > 0 || didNothing) void notify('warning', notice);
   else vscode.window.setStatusBarMessage(withoutIcons(notice), NOTICE_MS);
 }

@@ -55,7 +55,14 @@ export function undoNotice({ taken, restored, left }: UndoResult): string {
   return [done, ...leftSentences(left)].join(' ');
 }
 
-export function redoNotice({ restored, left }: UndoResult): string {
+export function goingBackNotice({ turn, restored, left }: UndoResult): string {
+  const files = restored.length > 0 ? [`Restored ${listed(restored)}.`] : [];
+  return [`The run stands after turn ${turn}.`, ...files, ...leftSentences(left)].join(' ');
+}
+
+export function redoNotice(result: UndoResult): string {
+  if (result.turn !== undefined) return goingBackNotice(result);
+  const { restored, left } = result;
   const done =
     restored.length > 0 ? `Redid the changes in ${listed(restored)}.` : 'Nothing was redone.';
   return [done, ...leftSentences(left)].join(' ');

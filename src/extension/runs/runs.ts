@@ -5,6 +5,7 @@ import type { UndoResult } from '../../core/domain/review';
 import type { RunRequest, RunResult, Session } from '../../core/domain/session';
 import {
   changeTestCommand,
+  isPlanning,
   kindTakesOpinion,
   mayOfferOpinion,
   startCheck,
@@ -26,7 +27,7 @@ import type { Draft, Task } from '../tasks/task';
 import type { Background } from './background';
 import type { CurrentRun } from './current-run';
 
-type Resumption = Pick<RunRequest, 'message' | 'strengthens' | 'options'>;
+type Resumption = Pick<RunRequest, 'message' | 'strengthens' | 'options' | 'plan'>;
 
 export interface RunsParts {
   currentRun: CurrentRun;
@@ -43,10 +44,10 @@ export class Runs {
   constructor(private readonly parts: RunsParts) {}
 
   /** Resolves as soon as the run has begun, or it is clear that it will not. */
-  async fix({ kind, scope, noProof, secondOpinion: asked, ...task }: Task): Promise<boolean> {
+  async fix({ kind, scope, noProof, plan, secondOpinion: asked, ...task }: Task): Promise<boolean> {
     // The run keeps this choice, so that no later setting takes a check away from it.
     const secondOpinion = kindTakesOpinion(kind) && (asked ?? wantsSecondOpinion());
-    return this.launch(startFix, task, { kind, scope, noProof, secondOpinion });
+    return this.launch(startFix, task, { kind, scope, noProof, plan, secondOpinion });
   }
 
   ask(question: Draft): Promise<boolean> {
@@ -180,7 +181,7 @@ export class Runs {
     const testCommand = await currentRun.perform('verify', (signal) =>
       changeTestCommand(hostFor(folder), { root: folder.root, options, signal }),
     );
-    const hasClaim = state !== undefined && state.mode !== 'ask';
+    const hasClaim = state !== undefined && state.mode !== 'ask' && !isPlanning(state);
     if (testCommand !== undefined && hasClaim) await this.verifyAgain({ options: { testCommand } });
   }
 

@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import { LIMITS } from '../../core/domain/limits';
 import type { KindName } from '../../core/domain/options';
 import { kindNamed, KINDS } from '../../core/session';
+import { globsIn } from '../../core/util/paths';
 import { showUntilSettled } from '../inputs';
 import { withoutIcons, withoutLinks } from '../wording';
-import { globsIn } from './scope';
 import type { Draft, Task } from './task';
 
 const SCOPE = {
@@ -19,6 +19,8 @@ const WITH_PROOF = {
   iconPath: new vscode.ThemeIcon('beaker'),
   tooltip: 'Require a test as proof',
 };
+const PLAN_FIRST = { iconPath: new vscode.ThemeIcon('list-ordered'), tooltip: 'Plan first' };
+const NO_PLAN = { iconPath: new vscode.ThemeIcon('play'), tooltip: 'Start without a plan' };
 
 const KIND_ICONS: Record<KindName, string> = {
   fix: 'bug',
@@ -42,13 +44,14 @@ function faultIn(goal: string): string | undefined {
   return `A task can have at most ${LIMITS.taskCharacters} characters.`;
 }
 
-function terms({ kind, scope, noProof, about }: Task): string {
+function terms({ kind, scope, noProof, about, plan }: Task): string {
   const files =
     scope.length > 0 ? `May change ${scope.join(', ')} and tests.` : 'May change any file.';
   const { noun, proofRequired } = kindNamed(kind).wording;
   const proof = noProof ? 'No test has to prove it.' : proofRequired;
   const sentences = about ? [`About ${about}.`, files, proof] : [files, proof];
   if (kind) sentences.unshift(`Judged as ${noun}.`);
+  if (plan) sentences.unshift('You get a plan first.');
   return sentences.join(' ');
 }
 
@@ -57,7 +60,12 @@ function askGoal(task: Task): Promise<'start' | 'scope' | undefined> {
   const box = vscode.window.createInputBox();
   const render = (): void => {
     box.prompt = withoutIcons(withoutLinks(terms(task)));
-    box.buttons = [...KIND_BUTTONS.keys(), SCOPE, task.noProof ? WITH_PROOF : NO_PROOF];
+    box.buttons = [
+      ...KIND_BUTTONS.keys(),
+      SCOPE,
+      task.noProof ? WITH_PROOF : NO_PROOF,
+      task.plan ? NO_PLAN : PLAN_FIRST,
+    ];
   };
   box.title = task.folder.label ? `Fix task in ${task.folder.label}` : 'Fix task';
   box.placeholder = 'What is wrong, or what should change?';
@@ -72,6 +80,7 @@ function askGoal(task: Task): Promise<'start' | 'scope' | undefined> {
       if (button === SCOPE) return settle('scope');
       const kind = KIND_BUTTONS.get(button);
       if (kind) task.kind = kind;
+      else if (button === PLAN_FIRST || button === NO_PLAN) task.plan = !task.plan;
       else task.noProof = !task.noProof;
       render();
     });

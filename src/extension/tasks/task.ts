@@ -15,6 +15,8 @@ export interface Task {
   noProof: boolean;
   /** Absent: as the setting says. */
   secondOpinion?: boolean;
+  /** The model proposes a plan before it writes. */
+  plan?: boolean;
 }
 
 /** A task before the user has confirmed it. */

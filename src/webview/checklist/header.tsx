@@ -25,12 +25,12 @@ export function Header({ run, operation }: HeaderProps): VNode {
             Stop
           </Button>
         ) : (
-          run.mode !== 'ask' && <AtRest />
+          run.mode !== 'ask' && !run.isPlanning && <AtRest />
         )}
       </div>
       <p class="subtitle muted">
         <span class="kind" data-testid="kind">
-          {kind ?? 'question'}
+          {kind ?? (run.isPlanning ? 'plan' : 'question')}
         </span>{' '}
         {folder && (
           <span class="folder" title={folder}>

@@ -29,7 +29,12 @@ export function Composer({ mode, model, kinds, wantsOpinion, card }: ComposerPro
     setSending(true);
     const taken = await deliver(mode, draft).finally(() => setSending(false));
     if (!taken) return;
-    change({ text: savedDraft.read().text.replace(text, ''), kind: undefined, options: undefined });
+    change({
+      text: savedDraft.read().text.replace(text, ''),
+      kind: undefined,
+      plan: undefined,
+      options: undefined,
+    });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === 'ArrowUp' && card && !text) focusCard();

@@ -3,14 +3,14 @@ import type { KindView } from '../../protocol';
 
 interface KindChoiceProps {
   kinds: KindView[];
-  /** Absent: the first. */
+  /** Absent: it is left to the model's plan. */
   chosen: KindView['name'] | undefined;
   onChoose: (name: KindView['name']) => void;
 }
 
 /** What the task claims to be, and how that will be measured. */
 export function KindChoice({ kinds, chosen, onChoose }: KindChoiceProps): VNode {
-  const shown = kinds.find(({ name }) => name === chosen) ?? kinds[0];
+  const shown = kinds.find(({ name }) => name === chosen);
   return (
     <div class="kinds">
       <div role="radiogroup" aria-label="Kind of change">
@@ -26,7 +26,7 @@ export function KindChoice({ kinds, chosen, onChoose }: KindChoiceProps): VNode 
           </label>
         ))}
       </div>
-      <p class="muted">{shown?.promise}</p>
+      <p class="muted">{shown?.promise ?? 'The plan will propose a kind'}</p>
     </div>
   );
 }

@@ -15,11 +15,23 @@ interface TaskChoicesProps {
 }
 
 export function TaskChoices({ draft, change, kinds, wantsOpinion }: TaskChoicesProps): VNode {
-  const { kind, options } = draft;
+  const { kind, plan = false, options } = draft;
   const takesOpinion = kinds.find(({ name }) => name === kind)?.takesOpinion ?? true;
   return (
     <>
-      <KindChoice kinds={kinds} chosen={kind} onChoose={(name) => change({ kind: name })} />
+      <KindChoice
+        kinds={kinds}
+        chosen={kind ?? (plan ? undefined : kinds[0]?.name)}
+        onChoose={(name) => change({ kind: name })}
+      />
+      <label class="row plan-first" title="The model only reads, until you accept its plan.">
+        <input
+          type="checkbox"
+          checked={plan}
+          onChange={(event) => change({ plan: event.currentTarget.checked })}
+        />
+        Plan first
+      </label>
       {options && (
         <Options
           options={options}

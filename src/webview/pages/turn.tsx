@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
-import type { Reply } from '../../protocol';
+import { canGoBackTo, type Reply, type RunView } from '../../protocol';
 import { send } from '../host';
-import { Button, Fold } from '../kit/controls';
+import { Button, Fold, once } from '../kit/controls';
 import { Fetched } from '../kit/fetched';
 import { Bullets, Points, Verbatim } from '../kit/text';
+import { GO_BACK_HINT } from '../run/entry';
 import type { Page } from '../state';
 import { Frame } from './frame';
 
@@ -11,12 +12,17 @@ type TurnRecord = Reply<'turn'>;
 
 interface TurnPageProps {
   number: number;
-  turns: number;
+  run: RunView;
   go: (page: Page) => void;
 }
 
 /** For finding out why a run went wrong: was it the model, or what the model was given? */
-export function TurnPage({ number, turns, go }: TurnPageProps): VNode {
+export function TurnPage({ number, run, go }: TurnPageProps): VNode {
+  const { turns } = run;
+  const goBack = (): void => {
+    send({ type: 'go-back', turn: number });
+    go({ name: 'run' });
+  };
   const tools = (
     <>
       <Button
@@ -43,6 +49,13 @@ export function TurnPage({ number, turns, go }: TurnPageProps): VNode {
   );
   return (
     <Frame title={`Turn ${number} of ${turns}`} back={() => go({ name: 'run' })} tools={tools}>
+      {canGoBackTo(run, number) && (
+        <p class="buttons way-back">
+          <Button icon="discard" hint={GO_BACK_HINT} onClick={once(goBack)}>
+            Go back to this turn
+          </Button>
+        </p>
+      )}
       <Fetched key={number} request={{ kind: 'turn', number }}>
         {(record) => (
           <>

@@ -1,26 +1,40 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { EntryView } from '../../protocol';
-import { Button, Fold, Icon, More } from '../kit/controls';
+import { send } from '../host';
+import { Button, Fold, Icon, More, once } from '../kit/controls';
 import { InlineMarkdown, Markdown } from '../kit/markdown';
 import { Sentence } from '../kit/text';
 import type { Page } from '../state';
 import { Call } from './call';
 
+export const GO_BACK_HINT = 'Take the files and the conversation back to just after this turn';
+
 interface EntryProps<View = EntryView> {
   entry: View;
+  canGoBack: boolean;
   go: (page: Page) => void;
 }
 
-/** Drawn again only when the host has sent the entry again. */
+/** Drawn again only when it has changed. */
 export function Entry(props: EntryProps): VNode {
-  return useMemo(() => draw(props), [props.entry]);
+  const { entry, canGoBack } = props;
+  return useMemo(() => (entry.left ? drawLeft(props) : draw(props)), [entry, canGoBack]);
 }
 
-function draw({ entry, go }: EntryProps): VNode {
+function drawLeft(props: EntryProps): VNode {
+  return (
+    <div class="left">
+      <p class="left-caption muted">Left behind: the model no longer sees this</p>
+      {draw(props)}
+    </div>
+  );
+}
+
+function draw({ entry, canGoBack, go }: EntryProps): VNode {
   switch (entry.kind) {
     case 'turn':
-      return <Turn entry={entry} go={go} />;
+      return <Turn entry={entry} canGoBack={canGoBack} go={go} />;
     case 'message':
       return entry.from === 'user' ? (
         <p class="bubble plain">
@@ -47,6 +61,7 @@ function draw({ entry, go }: EntryProps): VNode {
 
 function Turn({
   entry: { number, text, cutOff, calls },
+  canGoBack,
   go,
 }: EntryProps<Extract<EntryView, { kind: 'turn' }>>): VNode {
   return (
@@ -72,6 +87,15 @@ function Turn({
         ))}
         <More of={calls} />
       </div>
+      {canGoBack && (
+        <Button
+          look="icon"
+          icon="discard"
+          label={`Go back to turn ${number}`}
+          hint={GO_BACK_HINT}
+          onClick={once(() => send({ type: 'go-back', turn: number }))}
+        />
+      )}
     </div>
   );
 }

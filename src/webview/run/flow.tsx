@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { isBusy, type Live } from '../../protocol';
+import { canGoBackTo, type EntryView, isBusy, type Live } from '../../protocol';
 import { send } from '../host';
 import { Button, Fold, Icon } from '../kit/controls';
 import { Markdown } from '../kit/markdown';
@@ -44,6 +44,8 @@ export function Flow({ state, go }: FlowProps): VNode {
     }
   };
 
+  const canGoBack = (entry: EntryView): boolean =>
+    run !== null && entry.kind === 'turn' && canGoBackTo(run, entry.number);
   const entriesInOrder = [...entries].sort(([a], [b]) => a - b);
 
   return (
@@ -68,7 +70,7 @@ export function Flow({ state, go }: FlowProps): VNode {
       )}
       <div>
         {entriesInOrder.map(([index, entry]) => (
-          <Entry key={index} entry={entry} go={go} />
+          <Entry key={index} entry={entry} canGoBack={canGoBack(entry)} go={go} />
         ))}
       </div>
       {to < total && (

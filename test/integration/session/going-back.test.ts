@@ -13,7 +13,7 @@ import {
   SOURCE_PATH,
   write,
 } from '../../support/sample-project';
-import { call } from '../../support/scripted-model';
+import { call, raw } from '../../support/scripted-model';
 
 const notes = (text) => call('update_notes', { confirmed: [text], open: [], next: [] });
 
@@ -73,6 +73,21 @@ describe('going back to a turn', () => {
     assertUnverified(idle, { 'fix-proven': 'fail' });
     assertUnverified(idle.session.result());
     assertVerified(await project.verify());
+  });
+
+  it('takes back a follow-up that got no reply', async () => {
+    const project = new Project(FAILING);
+    await project.fix([fix, done]);
+    const stop = new AbortController();
+    const { session } = await project.resume([raw(() => stop.abort())], {
+      message: 'Sent by mistake.',
+      signal: stop.signal,
+    });
+
+    await session.goBack(2);
+
+    assertVerified(session.result());
+    assert.doesNotMatch(JSON.stringify(session.state.main.items), /by mistake/);
   });
 
   it('is undo --to-turn on the command line, and keeps what the user wrote', async () => {

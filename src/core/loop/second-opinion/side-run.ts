@@ -59,6 +59,7 @@ function sideLog(main: RunContext, root: string, base: SnapshotId): Recorder {
     options: {
       ...options,
       scope: [],
+      plan: false,
       approve: 'none',
       askBeforeEdits: false,
       secondOpinion: false,

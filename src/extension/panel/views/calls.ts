@@ -31,6 +31,7 @@ const WORDING = new Map<string, [verb: string, argument?: string]>([
   ['update_notes', ['Update notes']],
   ['ask_user', ['Ask you']],
   ['delegate', ['Delegate', 'goal']],
+  ['propose_plan', ['Propose a plan']],
   ['finish', ['Propose to finish']],
 ]);
 

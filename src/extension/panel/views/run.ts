@@ -2,7 +2,7 @@ import { PROOF_CHECK } from '../../../core/domain/checks';
 import type { FileUnderReview } from '../../../core/domain/review';
 import type { RunListing, RunResult, Session } from '../../../core/domain/session';
 import type { RunState } from '../../../core/domain/state';
-import { kindNamed, strengthenedClaimOf } from '../../../core/session';
+import { isPlanning, kindNamed, strengthenedClaimOf, turnStoodAfter } from '../../../core/session';
 import { counted } from '../../../core/util/wording';
 import {
   isBusy,
@@ -18,6 +18,7 @@ import { clip } from './bounds';
 import { changesOf } from './changes';
 import { checkView } from './checks';
 import { labelsOf } from './labels';
+import { planOf } from './plan';
 import { remarksOf } from './remarks';
 import { reportOf } from './report';
 import { stepsOf, stepsOfCheck } from './steps';
@@ -59,17 +60,20 @@ export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
       verdict: verdictOf(result, now),
       kind:
         result.checks.length > 0 ? (strengthenedClaimOf(state)?.kind ?? result.kind) : undefined,
+      isPlanning: isPlanning(state),
       headline: busy ? undefined : headlineOf(state, result),
       steps,
       counters: countersOf(state, result),
       turns: state.totals.turns,
+      wayBack: busy || state.mode !== 'fix' ? undefined : { standsAfter: turnStoodAfter(state) },
       ...(session.isLiveElsewhere && LIVE_ELSEWHERE),
     },
     checks: result.checks.map((check) => checkView(check, stepsOfCheck(check, state))),
     remarks: busy ? [] : remarksOf(state, result, now.operation),
     notes: state.notes ?? null,
     unread: state.unread && now.operation === 'run',
-    report: busy ? null : reportOf(state, result),
+    plan: busy ? null : planOf(state, result),
+    report: busy || result.plan ? null : reportOf(state, result),
     changes: changesOf(state, result, now.review),
     labels: busy ? null : labelsOf(state, result, session.explanation, now.operation === 'explain'),
   };
@@ -108,13 +112,14 @@ function headlineOf(state: RunState, result: RunResult): string | undefined {
 }
 
 function verdictOf(
-  { outcome, label, checks }: RunResult,
+  { outcome, label, checks, plan }: RunResult,
   { operation, waiting }: PanelStatus,
 ): Verdict {
   if (waiting) return { text: 'waiting for you', tone: 'waiting' };
   if (isBusy(operation)) {
     return { text: OPERATION_WORDS[operation], tone: 'working' };
   }
+  if (plan) return { text: label, tone: 'waiting' };
   const hasWaiver = checks.some(({ status }) => status === 'waived');
   const addsWaiver = hasWaiver && outcome !== 'verified-with-waiver';
   return { text: addsWaiver ? `${label}, with a waiver` : label, tone: TONES[outcome] };

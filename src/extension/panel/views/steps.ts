@@ -38,6 +38,9 @@ export function stepsOf(run: EndedRun): StepView[] {
   // This comes and goes as the user types, so it takes no more room than what it replaces.
   if (result.outcome === 'stale') return [VERIFY_AGAIN];
 
+  // Its card has the buttons.
+  if (result.plan) return [];
+
   const steps = result.nextSteps.flatMap((step): StepView[] => {
     const button = buttonFor(step, run);
     return button ? [{ ...button, hint: step.text && clip(step.text, 500) }] : [];
@@ -86,6 +89,7 @@ function buttonFor(step: NextStep, run: EndedRun): StepView | undefined {
     case 'undo':
       return run.review.length > 0 ? UNDO : undefined;
     // These are on the row that they are about.
+    case 'accept-plan':
     case 'settle':
     case 'waive':
     case 'waive-proof':

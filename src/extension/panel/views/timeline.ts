@@ -21,7 +21,9 @@ const STOP_TITLES: Record<StopReason, string> = {
   'journal-error': 'The run could not be recorded',
 };
 
-export function stopTitle({ reason, interrupted, answered }: Stop): string {
+export function stopTitle({ reason, interrupted, answered, planned, wentBack }: Stop): string {
+  if (planned) return 'Proposed a plan';
+  if (wentBack) return 'Went back';
   if (answered) return 'Answered';
   return interrupted ? 'Interrupted' : STOP_TITLES[reason];
 }
