@@ -101,7 +101,8 @@ function describeRunCode(state: RunState): string | undefined {
       : undefined;
   }
   if (count < functions.length) return `${count} of the ${functions.length} changed functions`;
-  return count === 1 ? 'the changed function' : `all ${count} changed functions`;
+  if (count === 1) return 'the changed function';
+  return count === 2 ? 'both changed functions' : `all ${count} changed functions`;
 }
 
 function inlinedPlacesOf(state: RunState): string[] {
