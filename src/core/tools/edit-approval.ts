@@ -49,15 +49,31 @@ function riskOf(change: FileChange, isMoved: boolean, state: RunState): string |
   if (widensScope(path, scope)) return `${path} is outside the scope (${listed(scope)}).`;
   if (isSecret(path)) return `${path} may hold secrets.`;
   if (isProtected(path)) return `${path} is a protected file.`;
-  if (isDeletion && !isMoved) return `${path} would be deleted, and this run did not create it.`;
-  return undefined;
+  if (!isDeletion || isMoved) return undefined;
+  const why = wasCreatedByRun(path, state)
+    ? 'it was changed outside this run'
+    : 'this run did not create it';
+  return `${path} would be deleted, and ${why}.`;
 }
 
-/** The run created the file, and it is still as the run left it. */
+/** The run created the file, and nobody else has changed it since. */
 function isRunsOwnFile({ path, before }: FileChange, state: RunState): boolean {
   const edits = state.edits.get(path) ?? [];
   const isAsLeft = sameVersion(edits.at(-1)?.after ?? null, before);
-  return isAsLeft && state.edits.get(firstNameOf(path, state))?.[0]?.before === null;
+  const names = new Set([path, firstNameOf(path, state)]);
+  const isUnbroken = [...names].every((name) => followOneAnother(state.edits.get(name) ?? []));
+  return isAsLeft && isUnbroken && wasCreatedByRun(path, state);
+}
+
+function wasCreatedByRun(path: string, state: RunState): boolean {
+  return state.edits.get(firstNameOf(path, state))?.[0]?.before === null;
+}
+
+/** What lies between two edits is the user's. */
+function followOneAnother(edits: readonly FileChange[]): boolean {
+  return edits
+    .slice(1)
+    .every(({ before }, index) => sameVersion(edits[index]?.after ?? null, before));
 }
 
 function widensScope(path: string, scope: string[]): boolean {

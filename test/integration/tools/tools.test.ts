@@ -168,6 +168,20 @@ describe('approval', () => {
     );
   });
 
+  it('is needed to delete what the run created, once the user has written in it', async () => {
+    const project = projectWith();
+    const editAfterUser = () => {
+      project.write({ 'draft.js': 'one\nmine\n' });
+      return edit('draft.js', 'one', 'two');
+    };
+
+    const steps = [write('draft.js', 'one\n'), editAfterUser, remove('draft.js'), blocked];
+    const { requests } = await project.fix(steps);
+
+    assert.match(requests[3].results.at(-1), /^Denied.*changed outside this run/);
+    assert.equal(readFileSync(join(project.root, 'draft.js'), 'utf8'), 'two\nmine\n');
+  });
+
   it('shows the exact diff before anything is written, and loses no edit made meanwhile', async () => {
     const project = projectWith();
     const user = scriptedUser(

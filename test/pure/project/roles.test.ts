@@ -299,6 +299,14 @@ describe('blend', () => {
     );
   });
 
+  for (const above of ['[tool:pytest]\n  addopts =', '[tool:pytest]\naddopts =\n# Slow ones:\n']) {
+    it(`keeps an indented test setting below ${JSON.stringify(above)} on the test side`, async () => {
+      const [sourceFrom, testsFrom] = [`${above}  -k new\n`, `${above}  -k old\n`];
+
+      assert.equal(await blend('setup.cfg', { sourceFrom, testsFrom }), testsFrom);
+    });
+  }
+
   it('makes the containers that a carried Maven plugin needs', async () => {
     const plugin =
       '<build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId></plugin></plugins></build>';

@@ -20,6 +20,7 @@ type Piece = Pick<Statement, 'text' | 'meaning'>;
 
 const AFTER_EACH_LINE = /(?<=\n)/;
 const BEFORE_EACH_UNINDENTED_LINE = /(?<=\n)(?![ \t])/;
+const AFTER_HEADER_OR_COMMENT = /(?<=^[ \t]*[[#;][^\n]*\n)/m;
 const HEADER_NAME = /^\[+([^\]\n]*)/;
 
 /** A statement ends with the first line at which it is valid TOML. */
@@ -37,9 +38,11 @@ export function tomlStatements(text: string): Statement[] {
   return classified(pieces);
 }
 
-/** An indented line continues the entry above it. */
+/** An indented line continues the entry above it. Below a header or a comment, it stands alone. */
 export function iniStatements(text: string): Statement[] {
-  const pieces = text.split(BEFORE_EACH_UNINDENTED_LINE);
+  const pieces = text
+    .split(BEFORE_EACH_UNINDENTED_LINE)
+    .flatMap((piece) => piece.split(AFTER_HEADER_OR_COMMENT));
   return classified(
     pieces.map((piece) => ({ text: piece, meaning: piece.trim().replaceAll('\r', '') })),
   );
