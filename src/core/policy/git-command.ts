@@ -1,4 +1,5 @@
-import { objectToIds, repositoryTop } from './git-objects';
+import { repositoryTop } from '../util/repository';
+import { objectToIds } from './git-objects';
 import { GLOBAL_OPTIONS, mayPrintHunks, TEXT_OPTIONS, type GitOptions } from './git-options';
 import { optionName } from './option-name';
 import { objectToPath } from './paths';
@@ -62,6 +63,7 @@ async function objectToOperands(
   root: string,
 ): Promise<string | undefined> {
   const readsObjects = subcommand === 'show' || subcommand === 'diff';
+  // The path in `rev:path` starts there.
   const top = readsObjects ? await repositoryTop(root) : root;
   const rangeEnds = operands.flatMap((operand) => operand.split(RANGE));
   for (const operand of new Set([...operands, ...rangeEnds])) {

@@ -1,6 +1,5 @@
 import { execFile } from 'node:child_process';
-import { lstat } from 'node:fs/promises';
-import { dirname, join, parse } from 'node:path';
+import { parse } from 'node:path';
 
 const LOOKUP_TIMEOUT_MS = 5000;
 const SURELY_A_COMMIT = /^((HEAD|@)([~^]\d*)*)?$/;
@@ -10,15 +9,6 @@ const DESCRIBED_ID = /-g[0-9a-f]{4,}([~^]|$)/i;
 const FILE_OR_FOLDER = /^(blob|tree)$| ambiguous$/;
 /** No file in the workspace can then make git start a program. */
 const SAFE_SETTINGS = ['safe.bareRepository=explicit', 'protocol.allow=never', 'core.fsmonitor='];
-
-/** Where the path in `rev:path` starts. */
-export async function repositoryTop(root: string): Promise<string> {
-  for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
-    const gitEntry = await lstat(join(folder, '.git')).catch(() => undefined);
-    if (gitEntry) return folder;
-  }
-  return root;
-}
 
 /** The id of a file or folder hides its name, and only git can tell such an id from a commit's. */
 export async function objectToIds(operands: string[], root: string): Promise<string | undefined> {

@@ -2,7 +2,7 @@ import { delimiter, join, relative } from 'node:path';
 import { expandCommand } from './commands/stages';
 import { namesIn } from './folders';
 import { nodeModulesOf } from './installs/node';
-import { findVirtualEnvironment, programsFolder } from './python/virtual-environment';
+import { programsFolder, virtualEnvironmentFor } from './python/virtual-environment';
 
 /** That of a folder in which the test command works, or else the root's. */
 export async function virtualEnvironmentOfTests(
@@ -10,11 +10,7 @@ export async function virtualEnvironmentOfTests(
   testCommand: string,
 ): Promise<string | undefined> {
   const { stages } = await expandCommand(root, testCommand);
-  for (const folder of new Set([...stages.map((stage) => stage.folder), ''])) {
-    const found = await findVirtualEnvironment(join(root, folder), process.env);
-    if (found) return found;
-  }
-  return undefined;
+  return virtualEnvironmentFor(root, stages, process.env);
 }
 
 /** The variables under which a command finds the project's own programs first, as its tests do. */

@@ -25,7 +25,11 @@ export { type Outline, type OutlinedPackage, readOutline } from './outline';
 export { isFile, readText } from './project-files';
 export { isPythonProject, pythonOf } from './python/interpreter';
 export { canonicalName, requirementsIn } from './python/requirements';
-export { findVirtualEnvironment, programsFolder } from './python/virtual-environment';
+export {
+  findVirtualEnvironment,
+  programsFolder,
+  virtualEnvironmentFor,
+} from './python/virtual-environment';
 export * from './roles';
 
 export { parseToml, textsIn } from './toml';

@@ -5,7 +5,7 @@ import { type FileChange, type FileVersion, sameVersion } from '../domain/files'
 import type { WholePatch } from '../domain/review';
 import { gitPatch, type PatchSide } from '../edits/git-patch';
 import type { RunContext } from '../evidence';
-import { repositoryTop } from '../policy/git-objects';
+import { repositoryTop } from '../util/repository';
 import { changedFiles, judgedChanges, netSteps } from '../state';
 import { pathWithin } from '../util/paths';
 import { type Contents, contentsOf } from './document';

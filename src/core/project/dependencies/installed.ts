@@ -2,8 +2,8 @@
 // tests ran with other packages than a fresh checkout will have.
 import { basename, dirname, join } from 'node:path';
 import type { InstallMismatch } from '../../domain/nature';
-import { repositoryTop } from '../../policy/git-objects';
 import { pathWithin } from '../../util/paths';
+import { repositoryTop } from '../../util/repository';
 import { ancestorsOf } from '../folders';
 import type { InstalledPackage, Requirement } from '../installs/installs';
 import { installedNodePackage } from '../installs/node';

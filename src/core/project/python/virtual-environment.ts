@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import type { Invocation } from '../commands/invocation';
 import { ancestorsOf, findAsync, namesIn } from '../folders';
 import { isFile } from '../project-files';
 
@@ -26,6 +27,19 @@ export async function findVirtualEnvironment(
   const uvWorkspace = await findAsync(ancestorsOf(project), (folder) => isFile(folder, 'uv.lock'));
   if (uvWorkspace) candidates.push(join(uvWorkspace, '.venv'));
   return findAsync(candidates, (folder) => isFile(folder, 'pyvenv.cfg'));
+}
+
+/** That of the first folder in which one of these programs works, or else the root's. */
+export async function virtualEnvironmentFor(
+  root: string,
+  invocations: readonly Invocation[],
+  env: Variables,
+): Promise<string | undefined> {
+  for (const folder of new Set([...invocations.map((invocation) => invocation.folder), ''])) {
+    const found = await findVirtualEnvironment(join(root, folder), env);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** Poetry and Pipenv name one by a hash of the project's path, so they miss it from a copy. */

@@ -1,6 +1,6 @@
 import { delimiter, join, relative } from 'node:path';
 import { findProgram, quoteArgument } from '../../process';
-import { findVirtualEnvironment, isFile, programsFolder } from '../../project';
+import { isFile, programsFolder, virtualEnvironmentFor } from '../../project';
 import type { Environment, EnvironmentAdditions, RunnerRequest } from '../runner';
 import { writeShim } from '../shims';
 import { bytecodeFolder, prepareBytecode } from './bytecode';
@@ -22,7 +22,7 @@ const PYTHON_STARTERS = [
 /** Gives a run the project's own environment, our hooks, the copy's source and fresh bytecode. */
 export async function preparePython(request: RunnerRequest): Promise<EnvironmentAdditions> {
   const { root, workspaceRoot, assetsDir, reportDir, env: given } = request;
-  const original = await virtualEnvironmentOf(request);
+  const original = await virtualEnvironmentFor(workspaceRoot, request.invocations, given);
   const virtualEnvironment = original && (await counterpartOf(original, request));
   const programs = virtualEnvironment ? [programsFolder(virtualEnvironment)] : [];
   const hooks = join(assetsDir, 'hooks/python');
@@ -47,15 +47,6 @@ export async function preparePython(request: RunnerRequest): Promise<Environment
     env.UV_NO_SYNC = '1';
   }
   return { env, path: [shims, ...programs] };
-}
-
-async function virtualEnvironmentOf(request: RunnerRequest): Promise<string | undefined> {
-  const { workspaceRoot, invocations, env } = request;
-  for (const folder of [...invocations.map((invocation) => invocation.folder), '']) {
-    const found = await findVirtualEnvironment(join(workspaceRoot, folder), env);
-    if (found) return found;
-  }
-  return undefined;
 }
 
 /** A copy has its own environment, if the project keeps that in its repository. */
