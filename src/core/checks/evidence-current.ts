@@ -19,7 +19,7 @@ function judge(state: RunState, earlier: readonly Check[]): Outcome {
   // The user's own checks come last in the list, so they are not among `earlier`.
   const extras = extraChecks(state).map((rule) => rule.judge(state, earlier));
   if ([...earlier, ...extras].some(({ status }) => status === 'stale')) {
-    return { status: 'stale', detail: 'Files changed after they were judged.' };
+    return { status: 'stale', detail: 'Files or packages changed after they were judged.' };
   }
   if (!state.options.testCommand) return { status: 'pass', detail: 'No file has unsaved edits.' };
   if (!suiteOf(state)) return { status: 'pending', detail: 'There is no evidence yet.' };

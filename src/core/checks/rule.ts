@@ -12,7 +12,10 @@ export interface Rule extends CheckName {
   judge: (state: RunState, earlier: readonly Check[]) => Outcome;
 }
 
-export const STALE: Outcome = { status: 'stale', detail: 'Files changed after this was judged.' };
+export const STALE: Outcome = {
+  status: 'stale',
+  detail: 'Files or packages changed after this was judged.',
+};
 
 export const NO_TEST_COMMAND: Outcome = {
   status: 'unavailable',

@@ -1,6 +1,12 @@
 import { join, posix } from 'node:path';
+import type { RunState } from '../domain/state';
 import type { Environment } from '../domain/tests';
-import { namesIn, namesLocalDependencies, readEnvironment } from '../project';
+import {
+  format1EnvironmentKey,
+  namesIn,
+  namesLocalDependencies,
+  readEnvironment,
+} from '../project';
 import type { Workspace } from '../workspace';
 
 /**
@@ -17,6 +23,19 @@ export async function environmentOf(
     workspace.carriedCode(carry),
   ]);
   return { ...installed, key: installed.key + surroundings + carriedCode };
+}
+
+/** A run of format 1 keeps its evidence until its next attempt, unless something was installed. */
+export async function environmentOfRun(
+  workspace: Workspace,
+  state: RunState,
+): Promise<Environment> {
+  const environment = await environmentOf(workspace, state.options.carry);
+  // Each attempt since that format records a sandbox.
+  if (state.sandbox || environment.key === state.environment.key) return environment;
+  const earlierKey =
+    (await format1EnvironmentKey(workspace.root)) + (await workspace.surroundings());
+  return earlierKey === state.environment.key ? state.environment : environment;
 }
 
 async function installedIn(workspace: Workspace): Promise<Environment> {

@@ -1,5 +1,5 @@
 import { compare } from './comparison';
-import { environmentOf } from './environment';
+import { environmentOfRun } from './environment';
 import { withNatures } from './nature';
 import type { RunContext } from './run-context';
 import { gatherShortcutFacts } from './shortcuts';
@@ -9,7 +9,7 @@ export async function observe(run: RunContext): Promise<void> {
   const { log, workspace } = run;
   const [snapshot, environment] = await Promise.all([
     workspace.snapshot(),
-    environmentOf(workspace, log.state.options.carry),
+    environmentOfRun(workspace, log.state),
   ]);
   const parted = await withNatures(workspace, await compare(run, snapshot));
   const shortcuts = await gatherShortcutFacts(run, { ...parted, environment });

@@ -66,7 +66,7 @@ async function localDependencyMarks(root: string, files: string[]): Promise<stri
   return Promise.all(marks);
 }
 
-function toolchainMarks(root: string): Promise<string[]> {
+export function toolchainMarks(root: string): Promise<string[]> {
   const marks = Object.entries(TOOLCHAINS).map(async ([manifest, program]) =>
     (await isFile(root, manifest)) ? toolchainMark(program) : '',
   );

@@ -13,6 +13,7 @@ export { readManifest, workspacePackages } from './commands/manifest';
 export { expandCommand, type Expansion, type Stage } from './commands/stages';
 export { type ChangedDependencies, changedDependenciesIn } from './dependencies/changed';
 export { readEnvironment } from './environment';
+export { format1EnvironmentKey } from './format-1-environment';
 export { ancestorsOf, filesBelow, findAsync, holdsOwnFiles, memoized, namesIn } from './folders';
 export {
   localDependencies,

@@ -80,6 +80,7 @@ function reportOf(state: RunState, outcome: RunOutcome, checks: Check[]): Report
 }
 
 function explainOutcome({ stop }: RunState, outcome: RunOutcome): string {
-  if (outcome === 'stale') return 'The files are no longer those that were judged.';
+  if (outcome === 'stale')
+    return 'The files or installed packages are no longer those that were judged.';
   return stop?.detail ?? 'The run has not stopped, or was cut off.';
 }

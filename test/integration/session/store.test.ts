@@ -11,6 +11,7 @@ import {
 import { join } from 'node:path';
 import { BusyError } from '../../../src/core/domain/errors';
 import { Store } from '../../../src/core/journal';
+import { format1EnvironmentKey } from '../../../src/core/project';
 import { listRuns } from '../../../src/core/session';
 import { openHandle } from '../../../src/core/session/workspace-handle';
 import { prune } from '../../../src/core/session/prune';
@@ -28,6 +29,17 @@ import {
 } from '../../support/sample-project';
 
 const untested = { testCommand: null };
+
+function withStoredRun(format) {
+  const fixture = join(PROJECT_ROOT, 'test/fixtures/stored-runs', format);
+  const project = new Project(JSON.parse(readFileSync(join(fixture, 'workspace.json'), 'utf8')), {
+    git: false,
+  });
+  const { folder } = new Store(project.home, project.root);
+  mkdirSync(folder, { recursive: true });
+  cpSync(join(fixture, 'store'), folder, { recursive: true });
+  return { project, folder };
+}
 
 describe('the store', () => {
   it('is readable by its owner alone', async function () {
@@ -130,17 +142,28 @@ describe('the store', () => {
     assert.equal(project.read(SOURCE_PATH), SOURCE);
   });
 
+  it('keeps the verdict of a run of format 1 until a package is installed', async () => {
+    const { project, folder } = withStoredRun('format-1');
+    // The stored key names the Node of the machine that made it.
+    const [id] = readdirSync(join(folder, 'runs'));
+    const journal = join(folder, 'runs', id, 'journal.jsonl');
+    const text = readFileSync(journal, 'utf8');
+    const storedKey = /"environment":\{"key":"(\w+)"/.exec(text)[1];
+    writeFileSync(journal, text.replaceAll(storedKey, await format1EnvironmentKey(project.root)));
+
+    const session = await project.open();
+    await session.refresh();
+    assertVerified(session.result());
+
+    project.write({ 'node_modules/left/package.json': '{}' });
+    await session.refresh();
+    assert.equal(session.result().outcome, 'stale');
+  });
+
   // Each folder was written by the release that brought its format. Never change one: add another.
   for (const format of readdirSync(join(PROJECT_ROOT, 'test/fixtures/stored-runs'))) {
     it(`opens, shows, verifies, resumes and undoes a run stored in ${format}`, async () => {
-      const fixture = join(PROJECT_ROOT, 'test/fixtures/stored-runs', format);
-      const project = new Project(
-        JSON.parse(readFileSync(join(fixture, 'workspace.json'), 'utf8')),
-        { git: false },
-      );
-      const { folder } = new Store(project.home, project.root);
-      mkdirSync(folder, { recursive: true });
-      cpSync(join(fixture, 'store'), folder, { recursive: true });
+      const { project } = withStoredRun(format);
 
       const session = await project.open();
       assert.deepEqual(

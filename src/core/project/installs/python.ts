@@ -31,6 +31,13 @@ export async function pythonInstalls(root: string): Promise<Installs> {
   return { marks: [...prefixes, ...files, ...(await entriesOf(folders))], versions };
 }
 
+/** The prefixes, and the names of all that is installed in them. */
+export async function pythonPackageNames(root: string): Promise<string[]> {
+  const environment = await findVirtualEnvironment(root, process.env);
+  const prefixes = environment ? [environment] : await sharedPrefixes(root);
+  return [...prefixes, ...(await entriesOf(await packageFoldersOf(prefixes)))];
+}
+
 /** For folders below the root with virtual environments of their own, by their packages' names. */
 export async function nestedPythonMarks(root: string, projects: string[]): Promise<string[]> {
   const found = await Promise.all(
