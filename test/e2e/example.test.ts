@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startScriptedModel } from '../support/scripted-model';
-import { assertAccessible } from './support/accessible';
+import { inspect } from './support/accessible';
 import { describeInEditor, openWorkbench } from './support/editor';
 import { step } from './support/fixture';
 
@@ -54,8 +54,7 @@ describeInEditor('a new user with no folder and no model', () => {
         .click();
 
       await offer().getByText('A scripted model plays').waitFor();
-      await assertAccessible(bench.panel);
-      await bench.screenshot('example');
+      await inspect(bench, 'example');
     });
 
     await step('is told which model it will use', async () => {

@@ -127,13 +127,13 @@ describeInEditor('the panel', () => {
 
     await card('denied‹U+202E›');
     await hasFocus(panel.getByTestId('composer'));
-    for (let stop = 0; stop < 4; stop++) await keyboard.press('Shift+Tab');
+    for (let stop = 0; stop < 2; stop++) await keyboard.press('Shift+Tab');
     await hasFocus(button('Deny'));
     await keyboard.press('Enter');
 
     await card('Round the total?');
-    await keyboard.press('Shift+Tab');
-    await keyboard.press('Shift+Tab');
+    await hasFocus(panel.getByTestId('composer'));
+    assert.equal(await panel.getByRole('textbox').count(), 1, 'there is one field to type in');
     await keyboard.type('2 places');
     await keyboard.press('Enter');
 

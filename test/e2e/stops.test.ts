@@ -17,6 +17,7 @@ import {
   testFile,
 } from '../support/sample-project';
 import { call, raw, startScriptedModel } from '../support/scripted-model';
+import { inspect } from './support/accessible';
 import { describeInEditor } from './support/editor';
 import { settingsFor, step, useProjectWindow } from './support/fixture';
 import { eventually } from './support/workbench';
@@ -131,6 +132,32 @@ describeInEditor('a run that stops', () => {
     await bench.panel.locator('[data-check="tests-pass"][data-status="waived"]').waitFor();
   });
 
+  it("asks before a tool of the user's MCP server, names a broken one, and starts none of the folder's", async () => {
+    const server = {
+      command: process.execPath,
+      args: [join(__dirname, '../support/mcp-server.cjs')],
+    };
+    const tracker = { ...server, env: { TRACKER_TOKEN: 'tok-5d1c9e77b2' } };
+    const servers = { tracker, notes: { command: 'notes-server' } };
+    await bench.useSettings({ ...settingsFor(model), 'proofloop.mcpServers': servers });
+    await bench.useFolderSettings(root, { 'proofloop.mcpServers': { planted: server } });
+    model.play([
+      call('mcp__tracker__ticket', { content: 'The discount is never applied.' }),
+      blocked,
+    ]);
+    await bench.fix('Open a ticket.');
+
+    const card = bench.card('Call ticket on the MCP server tracker?');
+    await card.getByText('{"content":"The discount is never applied."}').waitFor();
+    await bench.panel.getByText(/without the MCP server.*notes.*not found/).waitFor();
+    await inspect(bench, 'tool of an MCP server');
+    await card.getByRole('button', { name: /^Allow/ }).click();
+
+    await bench.statusIs('Not verified');
+    assert.match(model.requests[1].news, /Opened .* with \[redacted\]/);
+    assert.ok(!JSON.stringify(model.requests[0].body.tools).includes('planted'));
+  });
+
   it('runs a command that is allowed, and not one that is denied', async () => {
     model.play([touch('allowed.txt'), touch('denied.txt'), blocked]);
     await bench.fix('Make two files.');
@@ -159,14 +186,14 @@ describeInEditor('a run that stops', () => {
     await eventually(() => assert.ok(existsSync(join(root, 'begun'))));
     await bench.button('Stop').click();
     await bench.reportSays('Stopped by you');
-    await bench.screenshot('unknown outcome');
+    await inspect(bench, 'unknown outcome');
 
     await bench.button('It did not').click();
 
     await bench.reportSays('Checked, and not done');
     assert.equal(await bench.panel.locator('[data-check="no-unknown-actions"]').count(), 0);
     await bench.button('Resume').waitFor();
-    await bench.screenshot('not verified');
+    await inspect(bench, 'not verified');
   });
 
   it('refuses a second task while one runs, stops from the status bar, and reopens as stopped', async () => {

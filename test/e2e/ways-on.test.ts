@@ -15,7 +15,7 @@ import {
   testFile,
 } from '../support/sample-project';
 import { call, raw, startScriptedModel } from '../support/scripted-model';
-import { assertAccessible } from './support/accessible';
+import { inspect } from './support/accessible';
 import { describeInEditor } from './support/editor';
 import { step, useProjectWindow } from './support/fixture';
 import { editorEnvironment } from './support/install';
@@ -37,10 +37,7 @@ function heldReply() {
 describeInEditor('a user who could get stuck', () => {
   let root, model, bench;
   const box = () => bench.panel.getByTestId('composer');
-  const look = async (name) => {
-    await assertAccessible(bench.panel);
-    await bench.screenshot(name);
-  };
+  const look = (name) => inspect(bench, name);
   const enter = async (field, text) => {
     await field.fill(text);
     await field.press('Enter');
@@ -160,6 +157,13 @@ describeInEditor('a user who could get stuck', () => {
       await bench.reportSays('Stopped making progress');
     });
 
+    await step('leaves the turns their room', async () => {
+      const heightOf = async (part) => (await part.boundingBox()).height;
+
+      await look('stalled');
+      assert.ok((await heightOf(flow)) >= (await heightOf(bench.panel.locator('main'))) * 0.45);
+    });
+
     await step('marks no search as failed, and names checks by their titles', async () => {
       assert.equal(await flow.locator('[data-turn="1"]').getByLabel('failed').count(), 0);
       await bench
@@ -221,6 +225,7 @@ describeInEditor('a user who could get stuck', () => {
       await bench.command('Agent: Stop');
 
       await bench.notification('waiting for you').waitFor({ state: 'detached' });
+      await bench.statusIs('Stopped');
     });
   });
 

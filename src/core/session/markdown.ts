@@ -70,8 +70,9 @@ function followUpBlocks({ followUps, base }: RunState): string[] {
   ];
 }
 
-function checkRow({ id, status, detail }: Check): string {
-  return `- ${MARKS[status]} **${status}** ${quoted(id)}: ${inline(detail)}`;
+function checkRow({ title, command, status, detail }: Check): string {
+  const name = command === undefined ? inline(title) : quoted(command);
+  return `- ${MARKS[status]} **${status}** · ${name}: ${inline(detail)}`;
 }
 
 function explanationSection({ hunks, hints }: Explanation): string {

@@ -106,7 +106,7 @@ function TypedAnswer({ card, hint }: CardProps & { hint: string }): VNode {
   }, []);
   const submit = (): void => send({ type: 'answer', card: card.id, answer: { text: text.trim() } });
   return (
-    <div class="row">
+    <div class="row typed-answer">
       <input
         ref={field}
         aria-label={hint}

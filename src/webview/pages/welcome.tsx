@@ -22,7 +22,9 @@ export function Welcome({
     return (
       <div class="welcome">
         <h1>{card ? 'Before it starts' : 'Starting'}</h1>
-        {!card && (
+        {card ? (
+          <p class="muted">proofloop needs your answer to the question below.</p>
+        ) : (
           <p class="flagged muted">
             <Icon name="loading" />
             {activity || 'Looking at the workspace'}

@@ -22,3 +22,18 @@ export async function assertAccessible(panel) {
     [],
   );
 }
+
+/** Checks the panel and saves its picture: in the dark theme, or with PROOFLOOP_THEMES=1 in all. */
+export async function inspect(bench, name) {
+  if (!process.env.PROOFLOOP_THEMES) {
+    await assertAccessible(bench.panel);
+    await bench.screenshot(name);
+    return;
+  }
+  for (const theme of ['light', 'high-contrast', 'dark']) {
+    await bench.useTheme(theme);
+    await bench.panel.locator(`body.vscode-${theme}`).waitFor();
+    await assertAccessible(bench.panel);
+    await bench.screenshot(`${name} ${theme}`);
+  }
+}

@@ -162,11 +162,7 @@ export class Workbench {
     if (await this.dialog.isVisible()) await this.page.keyboard.press('Escape');
     if (await this.quickInput.isVisible()) await this.quickInput.press('Escape');
 
-    const working = this.status.locator('.codicon-loading, .codicon-bell-dot');
-    if (await working.count()) {
-      await this.command('Agent: Stop');
-      await working.waitFor({ state: 'detached' });
-    }
+    await this.stopWork();
 
     const tabs = this.page.locator('.editor-group-container .tab');
     for (const unsaved of await tabs.and(this.page.locator('.dirty')).elementHandles()) {
@@ -181,6 +177,19 @@ export class Workbench {
     if (await this.notification('').count()) {
       await this.command('Notifications: Clear All Notifications');
     }
+  }
+
+  /** Work can end by itself at any moment, and the palette then has no Stop. */
+  private async stopWork() {
+    const working = this.status.locator('.codicon-loading, .codicon-bell-dot');
+    if (!(await working.count())) return;
+    await this.page.keyboard.press('F1');
+    await this.quickInput.locator('input[type=text]').fill('>Agent: Stop');
+    const stop = this.row('Agent: Stop');
+    await eventually(async () => assert.ok((await stop.count()) || !(await working.count())));
+    if (await stop.count()) await stop.click();
+    else await this.quickInput.press('Escape');
+    await working.waitFor({ state: 'detached' });
   }
 
   async useTheme(name: keyof typeof THEMES) {

@@ -48,7 +48,7 @@ function wordsOf(answer: Answer, { choices }: Prompt): string {
 /** A journal of 0.1.0 does not say what the verdict was. */
 function dividerOf(stop: Stop, verified: boolean | undefined): string {
   if (stop.reason !== 'finished' || stop.answered || verified === undefined) return stopTitle(stop);
-  return verified ? 'Verified' : 'Checked, and not verified';
+  return verified ? 'Verified at this point' : 'Not verified at this point';
 }
 
 export function entryView(entry: TimelineEntry, isLive: boolean): EntryView {
