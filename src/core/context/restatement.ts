@@ -25,7 +25,7 @@ export function restate(state: RunState): string {
     ...section('Your notes, next', notes?.next),
     describeChangedFiles(state),
     ...section('Tried, and failed', lastFailures(state).map(describeFailure)),
-    ...section('Checks', judge(state).map(describeCheck)),
+    ...section('Checks', judge(state).map(checkInBrief)),
   ].join('\n\n');
 }
 
@@ -66,7 +66,7 @@ function describeFailure({ call, result }: Action): string {
   return `${call.name} ${shortened(call.arguments, 120)}: ${output}`;
 }
 
-function describeCheck({ id, status, detail }: Check): string {
+function checkInBrief({ id, status, detail }: Check): string {
   if (status === 'pass' || status === 'pending') return `${id}: ${status}`;
   return `${id}: ${status}. ${shortened(detail, 400)}`;
 }

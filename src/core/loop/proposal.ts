@@ -1,5 +1,5 @@
 import { mayOfferOpinion } from '../checks';
-import { type Check, explainFailure } from '../domain/checks';
+import { type Check, describeCheck, explainFailure } from '../domain/checks';
 import type { Stop, StopReason } from '../domain/events';
 import type { KindName } from '../domain/options';
 import { choiceOf, type Prompt, typedText } from '../domain/prompts';
@@ -146,8 +146,9 @@ function reject(
 function leaveToUser(state: RunState, proposal: Proposal, obstacles: Check[]): Consequence {
   const decided = obstacles.filter(({ status }) => status !== 'pending');
   const why = `Only you can decide or mend what is left: ${decided.map(named).join(', ')}.`;
-  const rows = obstacles.map(({ id, status, detail }) => `${id} (${status}): ${detail}`);
-  const output = ['Not verified, and left to the user.', ...rows].join('\n');
+  const output = ['Not verified, and left to the user.', ...obstacles.map(describeCheck)].join(
+    '\n',
+  );
   const forUser = ['Not verified, and left to you.', ...decided.map(titledDetail)].join('\n\n');
   return {
     stop: stopFor(state, proposal, 'needs-user', why),

@@ -15,7 +15,7 @@ export function truncationWarning(
   service: Service,
 ): string | undefined {
   if (!usage || service.vendor) return undefined;
-  const sent = estimateTokens(request);
+  const sent = leastTokensIn(request);
   if (sent <= SMALLEST_WINDOW || usage.inputTokens > sent * SUSPECT_SHARE) return undefined;
   return (
     `The server counted ${usage.inputTokens} input tokens of about ${sent} sent, ` +
@@ -29,7 +29,7 @@ export function truncationWarning(
 export function emptyAnswerError(request: ModelRequest, service: Service): ModelError {
   const message = `The model service at ${service.baseUrl} sent an empty answer.`;
   if (service.vendor) return new ModelError('interrupted', message);
-  const kind = estimateTokens(request) > SMALLEST_WINDOW ? 'context-overflow' : 'interrupted';
+  const kind = leastTokensIn(request) > SMALLEST_WINDOW ? 'context-overflow' : 'interrupted';
   return new ModelError(
     kind,
     `${message} Some servers do that when the input is too long ` +
@@ -37,7 +37,8 @@ export function emptyAnswerError(request: ModelRequest, service: Service): Model
   );
 }
 
-function estimateTokens({ instructions, items, tools }: ModelRequest): number {
+/** It leaves out reasoning and framing, which a server need not count. */
+function leastTokensIn({ instructions, items, tools }: ModelRequest): number {
   let characters = instructions.length + JSON.stringify(tools).length;
   for (const item of items) {
     characters += item.text.length;

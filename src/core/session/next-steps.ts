@@ -6,7 +6,7 @@ import type { NextStep, RunResult } from '../domain/result';
 import type { RunState } from '../domain/state';
 import { kindNamed } from '../kinds';
 
-type Judgement = Pick<RunResult, 'verdict' | 'outcome' | 'checks' | 'changedFiles'>;
+type ResultSoFar = Pick<RunResult, 'verdict' | 'outcome' | 'checks' | 'changedFiles'>;
 
 const HOW_TO_RESUME: Record<Exclude<StopReason, 'finished'>, string> = {
   blocked: 'Resume with a message that removes the obstacle.',
@@ -32,24 +32,24 @@ const NAME_BASE: NextStep = {
 };
 
 /** The step that is most likely right comes first. `offer` is the kind that would fit the change. */
-export function nextStepsOf(state: RunState, judgement: Judgement, offer?: KindName): NextStep[] {
-  const hasChanges = judgement.changedFiles.length > 0;
-  if (judgement.verdict === 'verified') return hasChanges ? [REVIEW, ...opinionSteps(state)] : [];
+export function nextStepsOf(state: RunState, result: ResultSoFar, offer?: KindName): NextStep[] {
+  const hasChanges = result.changedFiles.length > 0;
+  if (result.verdict === 'verified') return hasChanges ? [REVIEW, ...opinionSteps(state)] : [];
   if (state.mode === 'check' && state.snapshot === state.base) return [NAME_BASE];
 
-  const otherKind = kindSteps(state, judgement, offer);
+  const otherKind = kindSteps(state, result, offer);
   // Another kind brings other findings, so those of this one are not worth settling.
   const isSurelyOtherKind = otherKind.length > 0 && (offer !== 'refactor' || hasProposal(state));
-  const steps = wasJudged(state, judgement.checks)
+  const steps = wasJudged(state, result.checks)
     ? [...otherKind, ...resumeSteps(state)]
     : [...resumeSteps(state), ...otherKind];
   if (unknownActions(state).length > 0) {
     steps.push({ type: 'settle', text: 'Say whether the interrupted action took effect.' });
   }
   if (!isSurelyOtherKind) {
-    steps.push(...waiveSteps(state, judgement), ...verifySteps(state, judgement));
+    steps.push(...waiveSteps(state, result), ...verifySteps(state, result));
   }
-  if (openFindings(judgement.checks).some(({ kind }) => kind === 'second-opinion')) {
+  if (openFindings(result.checks).some(({ kind }) => kind === 'second-opinion')) {
     steps.push({ type: 'read-opinion', text: "Read the second opinion's tests: it can be wrong." });
   }
   if (state.mode === 'fix' && hasChanges) steps.push({ type: 'undo', text: 'Undo the changes.' });
@@ -61,7 +61,7 @@ function hasProposal({ stop }: RunState): boolean {
   return stop?.proposedKind !== undefined;
 }
 
-function kindSteps({ stop }: RunState, { outcome }: Judgement, offer?: KindName): NextStep[] {
+function kindSteps({ stop }: RunState, { outcome }: ResultSoFar, offer?: KindName): NextStep[] {
   const kind = stop?.proposedKind ?? offer;
   if (kind === undefined || outcome === 'stale') return [];
   const { noun } = kindNamed(kind).wording;
@@ -89,7 +89,7 @@ function opinionSteps(state: RunState): NextStep[] {
   return [{ type: 'second-opinion', text }];
 }
 
-function waiveSteps(state: RunState, { outcome, checks, changedFiles }: Judgement): NextStep[] {
+function waiveSteps(state: RunState, { outcome, checks, changedFiles }: ResultSoFar): NextStep[] {
   const findings = openFindings(checks.filter((check) => !isMet(check)));
   if (outcome === 'stale') return [];
   const hasCurrentChanges = changedFiles.length > 0 && !hasStatus(checks, 'stale');
@@ -103,7 +103,7 @@ function waiveSteps(state: RunState, { outcome, checks, changedFiles }: Judgemen
   return [...stepFor('waive', others), ...stepFor('waive-proof', ofProof)];
 }
 
-function verifySteps(state: RunState, { checks, changedFiles }: Judgement): NextStep[] {
+function verifySteps(state: RunState, { checks, changedFiles }: ResultSoFar): NextStep[] {
   const judged = wasJudged(state, checks);
   const hasChanges = changedFiles.length > 0;
   const offerFresh = checks.some(({ id, status }) => id === 'tests-pass' && status === 'fail');
@@ -138,7 +138,7 @@ function howToMend(checks: Check[]): string {
   return 'Mend what fails, and verify again. If the cause was outside the files, ask for fresh test runs.';
 }
 
-/** Whether the run ended with a judgement of the files as they are now. */
+/** Whether the run ended with a result of the files as they are now. */
 function wasJudged({ stop }: RunState, checks: Check[]): boolean {
   const endedWithJudgement = stop?.reason === 'finished' || stop?.reason === 'needs-user';
   return endedWithJudgement && !hasStatus(checks, 'stale');

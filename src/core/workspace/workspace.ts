@@ -279,7 +279,7 @@ class LocalWorkspace implements Workspace {
 
   async search(request: SearchRequest): Promise<SearchResult> {
     const { manifest } = (await this.#lastSeen()).snapshot;
-    const asked = request.files ?? manifest.paths();
+    const asked = request.files ?? (await this.listFiles());
     const files = asked.filter((path) => manifest.get(path)?.mode !== 'link');
     this.#ripgrep ??= findRipgrep(this.options.appRoot);
     return searchFiles(this.root, files, request, await this.#ripgrep);

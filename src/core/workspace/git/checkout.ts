@@ -7,7 +7,7 @@ import { digestOf, inspect, statsOf } from '../disk/files';
 import { onDisk } from '../disk/names';
 import type { ObjectStore } from '../store/objects';
 import { conversionsOnCheckout } from './conversions';
-import { quoted, type Repository } from './repository';
+import { quotedForGit, type Repository } from './repository';
 
 const PROCESSES_AT_ONCE = 4;
 /**
@@ -137,7 +137,7 @@ async function hashesOnceAdded(
   repository: Repository,
   files: Candidate[],
 ): Promise<Map<string, string | undefined>> {
-  const input = files.map(({ name }) => `${quoted(repository.prefix + name)}\n`).join('');
+  const input = files.map(({ name }) => `${quotedForGit(repository.prefix + name)}\n`).join('');
   const call = { input, cwd: repository.top, alsoFine: [128], withFilters: true };
   const output = await repository.text(['hash-object', '--stdin-paths'], call);
   const hashes = output.split('\n');

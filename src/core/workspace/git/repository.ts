@@ -68,7 +68,7 @@ function lowerPriority(pid: number): void {
 }
 
 /** As git reads a path where a line feed or a colon would end it. */
-export function quoted(path: string): string {
+export function quotedForGit(path: string): string {
   return `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 }
 
@@ -137,7 +137,7 @@ export class Repository {
     return {
       ...env,
       GIT_OBJECT_DIRECTORY: spareObjects,
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted(join(this.commonDir, 'objects')),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: quotedForGit(join(this.commonDir, 'objects')),
     };
   }
 

@@ -59,8 +59,7 @@ export class IgnoreRules {
     const file = onDisk(this.root, childOf(folder, '.gitignore'));
     if (!(await statsOf(file))?.isFile()) return this;
     const text = await readFile(file, 'utf8').catch(() => '');
-    const rules = matcher(text.replace(/^\ufeff/, ''));
-    return new IgnoreRules(this.root, [{ folder, rules }, ...this.files]);
+    return new IgnoreRules(this.root, [{ folder, rules: matcher(text) }, ...this.files]);
   }
 
   /** For an entry of the folder that was entered last. */

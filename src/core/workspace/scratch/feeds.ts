@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { isCode, isGenerated } from './kinds';
 
-export interface IgnoredFile {
+export interface PossibleOutput {
   path: string;
   isInBuildFolder: boolean;
 }
@@ -40,7 +40,7 @@ const PROSE = /\.(md|rst|adoc)$/;
 /** The folder that holds a tree of scripts, in `src/a/b.ts` and in `gen/a/b.js`. */
 const TREE_FOLDER = /(^|\/)(src|[._]*(gen|generated|autogen|codegen)_*)\//;
 
-export function mayFeed(source: string, ignored: IgnoredFile): boolean {
+export function mayFeed(source: string, ignored: PossibleOutput): boolean {
   const { path, isInBuildFolder } = ignored;
   const compilesTo = (compiler: Compiler): boolean =>
     compiler.anywhere?.test(path) === true ||

@@ -7,7 +7,7 @@ import { childOf, parentsOf } from '../disk/names';
 import { fileMode } from '../disk/platform';
 import { mayMatchBelow } from './carry-globs';
 import { type Collector, entryOf } from './collector';
-import { type IgnoredFile, mayFeed, scriptSourcesOf } from './feeds';
+import { type PossibleOutput, mayFeed, scriptSourcesOf } from './feeds';
 import {
   isBuildFolder,
   isBuiltFile,
@@ -36,7 +36,7 @@ export interface Choices {
 }
 
 type Entry = FolderEntry & { path: string };
-type Candidate = TreeFile & IgnoredFile;
+type Candidate = TreeFile & PossibleOutput;
 
 /** An input is carried if there is room for it. What is needed is carried at any size. */
 type Role = 'needed' | 'input' | 'output' | 'withheld';

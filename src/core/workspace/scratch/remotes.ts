@@ -1,4 +1,4 @@
-import { quoted } from '../git/repository';
+import { quotedForGit } from '../git/repository';
 
 const REMOTE_SETTING = /^(remote)\.(.+)\.(url|fetch)$|^(branch)\.(.+)\.(remote|merge)$/;
 const USER_AND_PASSWORD = /(\w+):\/\/([^/:]*)(?::[^/]*)?@/;
@@ -12,8 +12,8 @@ export function remotesConfig(settings: Iterable<readonly [string, string]>): st
   for (const [key, written] of settings) {
     const [section, name, variable] = REMOTE_SETTING.exec(key)?.slice(1).filter(Boolean) ?? [];
     if (!name) continue;
-    const value = quoted(withoutCredentials(written));
-    sections.push(`[${section} ${quoted(name)}]\n\t${variable} = ${value}\n`);
+    const value = quotedForGit(withoutCredentials(written));
+    sections.push(`[${section} ${quotedForGit(name)}]\n\t${variable} = ${value}\n`);
     if (variable === 'url') sections.push(`[url "${NO_PUSH}"]\n\tpushInsteadOf = ${value}\n`);
   }
   return sections.join('');
