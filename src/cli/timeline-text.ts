@@ -36,7 +36,10 @@ export function describeEntry(entry: TimelineEntry, style: Style): string[] {
       return describeTurn(entry.turn, style);
     case 'message': {
       const speaker = entry.from === 'user' ? 'You' : 'To the model';
-      return [`${speaker}: ${oneLine(entry.text, 300)}`];
+      const attached = (entry.attachments ?? []).map(
+        ({ label }) => `  Attached: ${oneLine(label, 300)}`,
+      );
+      return [`${speaker}: ${oneLine(entry.text, 300)}`, ...attached];
     }
     case 'notice':
       return [style.yellow(`Note: ${entry.text}`)];

@@ -2,6 +2,8 @@
 import * as vscode from 'vscode';
 import { Interruption } from '../core/domain/errors';
 import type { Host } from '../core/domain/ports';
+import { keepTray } from './attachments/saved-tray';
+import { Suggestions } from './attachments/suggestions';
 import { CheckTool } from './check-tool';
 import { type CommandParts, commandsOf, panelActionsOf } from './commands';
 import { ContextKeys } from './context-keys';
@@ -51,6 +53,7 @@ export class App extends Owner implements CommandParts {
   readonly background: Background;
   readonly runs: Runs;
   readonly starter: Starter;
+  readonly suggestions: Suggestions;
   readonly review: Review;
   readonly history: History;
   readonly standing: StandingDecisions;
@@ -84,6 +87,7 @@ export class App extends Owner implements CommandParts {
       showError: this.showError,
     });
     this.starter = new Starter(currentRun, this.runs);
+    this.suggestions = new Suggestions(hostFor);
 
     const freshness = this.own(new Freshness(currentRun, this.log));
     const review = this.own(new Review(currentRun, freshness.onDidTouchFiles, this.log));
@@ -137,6 +141,8 @@ export class App extends Owner implements CommandParts {
   /** Picks up where the last window left off. */
   async restore(): Promise<void> {
     this.showSettings();
+    const storage = this.context.storageUri?.fsPath;
+    if (storage) await keepTray(this.panel.tray, storage, (error) => this.log.error(error));
     const wasLive = await this.history.restore().catch((error: unknown) => this.log.error(error));
     await this.review.update().catch((error: unknown) => this.log.error(error));
     if (wasLive) this.panel.reveal().catch(this.showError);

@@ -2,6 +2,9 @@
 import * as vscode from 'vscode';
 import { OPENAI_BASE_URL } from '../core/session';
 
+import { folderOfAll, readActiveEditor, readReference, readyToSend } from './attachments/reading';
+import type { Suggestions } from './attachments/suggestions';
+import type { Unsent } from './attachments/tray';
 import { mendFinding } from './diagnostics/mend';
 import type { PlacedFinding } from './diagnostics/placed-findings';
 import { chooseFolder } from './folders';
@@ -39,6 +42,7 @@ export interface CommandParts {
   runs: Runs;
   background: Background;
   starter: Starter;
+  suggestions: Suggestions;
   history: History;
   standing: StandingDecisions;
   review: Review;
@@ -57,6 +61,11 @@ async function copyEvidence({ currentRun }: CommandParts): Promise<void> {
   vscode.window.setStatusBarMessage('$(copy) The evidence is on the clipboard, as Markdown.', 5000);
 }
 
+async function attachActiveEditor({ panel }: CommandParts): Promise<void> {
+  panel.tray.add(await readActiveEditor());
+  await panel.reveal({ focus: true });
+}
+
 /** By id, without the `proofloop.` in front. */
 export function commandsOf(app: CommandParts): Commands {
   return {
@@ -67,6 +76,7 @@ export function commandsOf(app: CommandParts): Commands {
     fixTest: (...targets: TestTarget[]) => app.starter.fixFrom(() => fromTestingView(app, targets)),
     mendFinding: (finding: PlacedFinding) => mendFinding(app, finding),
     waiveFinding: ({ id }: PlacedFinding) => app.runs.verifyAgain({ decisions: { waive: [id] } }),
+    attach: () => attachActiveEditor(app),
     ask: () => askQuestion(app.runs, app.currentRun),
     verify: (repository?: vscode.SourceControl) => verifyChanges(app, repository?.rootUri),
     verifySince: () => verifySince(app.runs, app.currentRun),
@@ -133,16 +143,23 @@ export function panelActionsOf(app: CommandParts): PanelActions {
     return false;
   }
 
-  async function start(task: NewTask): Promise<boolean> {
-    const folder = await chooseFolder();
+  async function start(task: NewTask, attached: readonly Unsent[]): Promise<boolean> {
+    const folder = await chooseFolder((await folderOfAll(attached))?.uri);
     if (!folder) return false;
-    return app.runs.fix({ ...task, folder });
+    return app.runs.fix({ ...task, folder, attachments: await readyToSend(attached, folder) });
   }
 
   return {
-    start: (task) => start(task).catch(notBegun),
-    resume: (message) => app.runs.resume({ message }).then(() => true, notBegun),
+    start: (task, attached) => start(task, attached).catch(notBegun),
+    resume: (message, attachments) =>
+      app.runs.resume({ message, attachments }).then(() => true, notBegun),
     answerPlan: (answer) => app.runs.resume(answer).then(() => true, notBegun),
+    suggest: (request) => app.suggestions.find(request),
+    readReference,
+    storeAttachments: async (attached) => {
+      const { session, folder } = app.currentRun.requireShown();
+      return session.attach(await readyToSend(attached, folder));
+    },
     stop: () => {
       void app.currentRun.stop();
     },

@@ -1,6 +1,7 @@
 // What the page asks the host for, and waits for: detail that is drawn only once its row is opened.
 import * as z from 'zod';
 import { kindNameSchema } from '../core/domain/options';
+import { pastedSchema, referenceSchema, suggestionSchema } from './attachments';
 import { decisionSchema, patchSchema, sampleOf, testSchema, verdictSchema } from './views';
 
 /** What the user has typed or chosen on the card of the plan with the key `of`. */
@@ -26,6 +27,16 @@ export const requestSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('plan'), accepted: z.boolean(), edits: planEditsSchema }),
   /** Answers the model's question, steers a live run, or goes on with an ended one. */
   z.object({ kind: z.literal('say'), text: z.string() }),
+  z.object({
+    kind: z.literal('suggestions'),
+    among: z.enum(['files', 'symbols']),
+    query: z.string(),
+    /** The same for as long as the list stays open. The files are listed once for each. */
+    opening: z.number(),
+  }),
+  z.object({ kind: z.literal('attach'), source: z.union([referenceSchema, pastedSchema]) }),
+  z.object({ kind: z.literal('detach'), id: z.number() }),
+  z.object({ kind: z.literal('attachment'), id: z.number() }),
   z.object({ kind: z.literal('runs') }),
   z.object({ kind: z.literal('open-run'), id: z.string() }),
   z.object({ kind: z.literal('decisions') }),
@@ -46,6 +57,11 @@ const replies = {
   start: z.boolean(),
   say: z.boolean(),
   plan: z.boolean(),
+  suggestions: z.array(suggestionSchema),
+  attach: z.null(),
+  /** The text of a paste. */
+  detach: z.string(),
+  attachment: z.union([z.object({ text: z.string() }), z.object({ url: z.string() })]),
   runs: z.array(
     z.object({
       id: z.string(),

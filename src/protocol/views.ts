@@ -6,6 +6,7 @@ import { kindNameSchema } from '../core/domain/options';
 import { promptSchema } from '../core/domain/prompts';
 import { standingDecisionSchema } from '../core/domain/standing';
 import { testResultSchema } from '../core/domain/tests';
+import { attachmentViewSchema } from './attachments';
 import { commandSchema } from './commands';
 
 /** The first items of a list that may be long, and the length of the whole. */
@@ -41,6 +42,7 @@ const runSchema = z.object({
   id: z.string(),
   mode: runModeSchema,
   goal: z.string(),
+  attachments: z.array(attachmentViewSchema).optional(),
   folder: z.string().optional(),
   verdict: verdictSchema,
   /** What the change is judged as. A question has none. */
@@ -212,7 +214,12 @@ const entryContentSchema = z.discriminatedUnion('kind', [
     cutOff: z.boolean(),
     calls: sampleOf(callSchema),
   }),
-  z.object({ kind: z.literal('message'), from: z.enum(['user', 'harness']), text: z.string() }),
+  z.object({
+    kind: z.literal('message'),
+    from: z.enum(['user', 'harness']),
+    text: z.string(),
+    attachments: z.array(attachmentViewSchema).optional(),
+  }),
   z.object({ kind: z.literal('notice'), text: z.string() }),
   z.object({
     kind: z.literal('asked'),
@@ -247,6 +254,8 @@ export const partsSchema = z.object({
   card: cardSchema.nullable(),
   plan: planSchema.nullable(),
   errors: z.array(errorSchema),
+  /** What is attached to the message in the box. */
+  tray: z.array(attachmentViewSchema),
   /** The user has said something that the model has yet to see. */
   unread: z.boolean(),
   /** The timeline's entries from `from` up to `to` are on show. */
@@ -270,6 +279,7 @@ export const NO_PARTS: Parts = {
   card: null,
   plan: null,
   errors: [],
+  tray: [],
   unread: false,
   window: { from: 0, to: 0, total: 0 },
 };

@@ -45,6 +45,7 @@ export function App(): VNode | null {
             kinds={parts.kinds}
             wantsOpinion={parts.wantsOpinion}
             card={parts.card}
+            tray={parts.tray}
           />
         )}
       </div>

@@ -1,9 +1,7 @@
-import type { Attachment } from '../domain/attachments';
+import { type Attachment, tokensOfImage } from '../domain/attachments';
 import type { ConversationItem, ModelRequest } from '../domain/model';
 
 const BYTES_PER_TOKEN = 4;
-/** Claude's rate. Other services count an image in other ways, and mostly lower. */
-const PIXELS_PER_TOKEN = 750;
 /** Roles, ids and other framing. */
 const FRAMING_TOKENS = 12;
 const sizes = new WeakMap<object, number>();
@@ -20,8 +18,9 @@ function tokensAsJson(value: object): number {
 }
 
 export function tokensOfAttachment(attachment: Attachment): number {
-  if (attachment.kind !== 'image') return tokensAsJson(attachment);
-  return Math.ceil((attachment.width * attachment.height) / PIXELS_PER_TOKEN) + FRAMING_TOKENS;
+  return attachment.kind === 'image'
+    ? tokensOfImage(attachment) + FRAMING_TOKENS
+    : tokensAsJson(attachment);
 }
 
 export function tokensOf(item: ConversationItem): number {

@@ -2,6 +2,9 @@
 import * as z from 'zod';
 import { LIMITS } from './limits';
 
+/** Claude's rate. Other services count an image in other ways, and mostly lower. */
+const PIXELS_PER_TOKEN = 750;
+
 export const textAttachmentSchema = z.object({
   kind: z.enum(['file', 'selection', 'symbol', 'problems', 'paste']),
   /** Names it for the user and for the model, as in `src/cart.js:3-9`. */
@@ -38,6 +41,10 @@ export function imagesAmong(attachments: readonly Attachment[] = []): StoredImag
 
 export function dataUrlOf({ mediaType, data }: Pick<NewImage, 'mediaType' | 'data'>): string {
   return `data:${mediaType};base64,${data}`;
+}
+
+export function tokensOfImage({ width, height }: Pick<NewImage, 'width' | 'height'>): number {
+  return Math.ceil((width * height) / PIXELS_PER_TOKEN);
 }
 
 /** Why one message cannot have all of these, if it cannot. */

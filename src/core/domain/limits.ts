@@ -16,6 +16,9 @@ export const LIMITS = {
   images: 5,
   /** A longer text is not refused: its middle is cut out. */
   attachedCharacters: 20_000,
+  /** The editor takes no longer text, and no larger image to scale down. */
+  attachableCharacters: 1_000_000,
+  pastedImageBytes: 20 * MIB,
   imageBytes: 3 * MIB,
   /** In pixels. */
   imageSide: 2000,

@@ -92,7 +92,7 @@ export class AttachmentSender {
 
   async #load(images: StoredImage[]): Promise<NewImage[]> {
     if (this.model.isTextOnly) {
-      this.#withhold(images, `proofloop cannot send images to ${this.model.name}`);
+      this.#withhold(images, `${this.model.name} takes no images`);
       return [];
     }
     const loaded: NewImage[] = [];

@@ -23,7 +23,7 @@ export {
   tryModel,
 } from '../models';
 export { parseServers } from '../mcp';
-export { isSecret, redact } from '../policy';
+export { isSecret, objectToPath, redact } from '../policy';
 export { followIntoWorktree, topOfRepository } from '../workspace';
 export { CHECK_TOOL, mendableChecks, textForAgent } from './agent-check';
 export { AgentTurn } from './agent-turn';

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { ConversationItem, ModelRequest } from '../../core/domain/model';
 import { argumentsOf } from '../tool-arguments';
 import { textOf } from '../wording';
+import { imageParts } from './editor-images';
 import { thinkingOf } from './editor-thinking';
 
 const { User, Assistant } = vscode.LanguageModelChatMessageRole;
@@ -11,7 +12,8 @@ type Part = vscode.LanguageModelChatMessage['content'][number];
 function partsOf(item: ConversationItem, withTools: boolean, issuer: string): Part[] {
   // Providers refuse an empty message, and some refuse calls in a request that offers no tools.
   const asText = [new vscode.LanguageModelTextPart(textOf(item) || '(empty)')];
-  if (!withTools || item.role === 'user') return asText;
+  if (item.role === 'user') return [...asText, ...imageParts(item.images)];
+  if (!withTools) return asText;
   if (item.role === 'tool') return [new vscode.LanguageModelToolResultPart(item.callId, asText)];
   const thinkingAfter = thinkingOf(item.opaque, issuer);
   if (item.calls.length === 0) return [...thinkingAfter(0), ...asText];

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { tokensOfImage } from '../../core/domain/attachments';
 import { ModelError } from '../../core/domain/model';
 import type {
   ConversationItem,
@@ -11,6 +12,7 @@ import type {
 import { isClaude, withBoundReasoning } from '../../core/domain/reasoning-binding';
 import { textOf } from '../wording';
 import { classifyEditorError, isCutOffReply } from './editor-errors';
+import { mayTakeImages } from './editor-images';
 import { toEditorMessages } from './editor-messages';
 import { collectThought, type Thought } from './editor-thinking';
 
@@ -23,8 +25,7 @@ export const nameOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${v
 /** A model that VS Code provides, through vscode.lm. */
 export class EditorModel implements Model {
   readonly name: string;
-  /** The stable API of 1.101 has no part for an image. */
-  readonly isTextOnly = true;
+  readonly isTextOnly: boolean;
   private readonly issuer: string;
   private readonly itemTokens = new WeakMap<ConversationItem, number>();
 
@@ -33,6 +34,7 @@ export class EditorModel implements Model {
     private readonly idleSeconds = IDLE_SECONDS,
   ) {
     this.name = nameOf(chat);
+    this.isTextOnly = !mayTakeImages(chat);
     this.issuer = `vscode ${this.name}`;
   }
 
@@ -126,7 +128,8 @@ export class EditorModel implements Model {
     for (const item of items) {
       const tokens = this.itemTokens.get(item) ?? (await this.chat.countTokens(textOf(item)));
       this.itemTokens.set(item, tokens);
-      inputTokens += tokens;
+      const images = item.role === 'user' ? (item.images ?? []) : [];
+      inputTokens += images.reduce((sum, image) => sum + tokensOfImage(image), tokens);
     }
     return {
       inputTokens,

@@ -1,7 +1,9 @@
+import type { Attachment } from '../../core/domain/attachments';
 import type { KindName, RunOptions } from '../../core/domain/options';
 import type { RunListing, RunRequest, UserDecisions } from '../../core/domain/session';
 import type { TestResult } from '../../core/domain/tests';
-import type { DecisionView } from '../../protocol';
+import type { DecisionView, Reference, RequestOf, Suggestion } from '../../protocol';
+import type { Unsent } from '../attachments/tray';
 
 /** What the session on show is doing. `explain` and `measure` run in the background, and give way. */
 export type Operation = 'run' | 'verify' | 'undo' | 'explain' | 'measure';
@@ -40,11 +42,15 @@ export interface Reverification {
  */
 export interface PanelActions {
   /** Resolves to whether a run began. If none did, the panel gives the user their text back. */
-  start(task: NewTask): Promise<boolean>;
+  start(task: NewTask, attached: readonly Unsent[]): Promise<boolean>;
   /** Goes on with an ended run. Resolves, as soon as that is known, to whether it did. */
-  resume(message?: string): Promise<boolean>;
+  resume(message?: string, attachments?: Attachment[]): Promise<boolean>;
   /** As `resume`, for a run whose plan awaits the user. */
   answerPlan(answer: PlanAnswer): Promise<boolean>;
+  suggest(request: RequestOf<'suggestions'>): Promise<Suggestion[]>;
+  readReference(reference: Reference): Promise<Unsent>;
+  /** Makes them ready for a message to the run. */
+  storeAttachments(attached: readonly Unsent[]): Promise<Attachment[]>;
   /** Cancels the present operation. */
   stop(): void;
   /** With no session on show, judges the uncommitted changes. */

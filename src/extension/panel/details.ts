@@ -6,7 +6,7 @@ import type { FilePatch } from '../../core/domain/files';
 import type { Session } from '../../core/domain/session';
 import type { Action } from '../../core/domain/state';
 import { type TestRef, type TestResult, testKey } from '../../core/domain/tests';
-import type { PanelRequest, Reply, RequestKind, TextSource } from '../../protocol';
+import type { Reply, RequestKind, RequestOf, TextSource } from '../../protocol';
 import type { Presenter } from './presenter';
 import { callDetail } from './views/calls';
 import { evidenceDetail } from './views/checks';
@@ -22,10 +22,7 @@ export interface NamedText {
 
 export async function detailOf(
   presenter: Presenter,
-  request: Exclude<
-    PanelRequest,
-    { kind: 'start' | 'plan' | 'say' | 'runs' | 'open-run' | 'decisions' | 'remove-decision' }
-  >,
+  request: RequestOf<'call' | 'evidence' | 'turn' | 'line-counts'>,
 ): Promise<Reply<RequestKind>> {
   const session = required(presenter.session);
   switch (request.kind) {

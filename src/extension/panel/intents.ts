@@ -8,7 +8,8 @@ import {
   type Reply,
   type RequestKind,
 } from '../../protocol';
-import type { PanelActions } from './actions';
+import type { NewTask, PanelActions } from './actions';
+import { attach, detach, showAttachment } from './attaching';
 import { detailOf, failedTest, type NamedText, wholeText } from './details';
 import { planAnswerOf } from './plan-answer';
 import type { Presenter } from './presenter';
@@ -78,9 +79,8 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
   switch (request.kind) {
     case 'start': {
       const { goal, changeKind: kind, scope, noProof, secondOpinion, plan } = request;
-      const start = (): Promise<boolean> =>
-        actions.start({ goal, kind, scope: globsIn(scope), noProof, secondOpinion, plan });
-      return (await showingErrors(context, start)) ?? false;
+      const task = { goal, kind, scope: globsIn(scope), noProof, secondOpinion, plan };
+      return (await showingErrors(context, () => start(task, context))) ?? false;
     }
     case 'plan': {
       const answer = (): Promise<boolean> =>
@@ -89,6 +89,14 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
     }
     case 'say':
       return (await showingErrors(context, () => say(request.text, context))) ?? false;
+    case 'suggestions':
+      return actions.suggest(request);
+    case 'attach':
+      return attach(presenter.tray, actions, request);
+    case 'detach':
+      return detach(presenter.tray, request.id);
+    case 'attachment':
+      return showAttachment(presenter, request.id);
     case 'runs':
       return (await actions.listRuns()).map(listingView);
     case 'decisions':
@@ -104,10 +112,27 @@ async function replyTo(request: PanelRequest, context: IntentContext): Promise<R
   }
 }
 
+/** Resolves to whether a run began. Until one has, the attachments stay in the box. */
+async function start(task: NewTask, { presenter, actions }: IntentContext): Promise<boolean> {
+  const { items } = presenter.tray;
+  const hasBegun = await actions.start(task, items);
+  if (hasBegun) presenter.tray.remove(items);
+  return hasBegun;
+}
+
 /** Resolves to whether the text was taken. */
 async function say(text: string, { presenter, actions }: IntentContext): Promise<boolean> {
-  if (presenter.cards.answerWithMessage(text) || presenter.steer(text)) return true;
-  return actions.resume(text);
+  const { items } = presenter.tray;
+  const hasAttachments = items.length > 0 && presenter.session !== undefined;
+  const attachments = hasAttachments ? await actions.storeAttachments(items) : undefined;
+  if (presenter.cards.answerWithMessage(text)) {
+    // An answer is words alone, so they follow it as a message, where a model is there to read it.
+    if (attachments && presenter.steer('', attachments)) presenter.tray.remove(items);
+    return true;
+  }
+  const isTaken = presenter.steer(text, attachments) || (await actions.resume(text, attachments));
+  if (isTaken) presenter.tray.remove(items);
+  return isTaken;
 }
 
 async function showingErrors<Result>(

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 
-/** The page may run one script, and load styles and a font from `origin`, and nothing else. */
+/** The page may run one script, load styles and a font from `origin`, and show images as data. */
 export function pageHtml(origin: string, urlOf: (asset: string) => string): string {
   const nonce = randomBytes(16).toString('base64');
   const policy = [
@@ -8,6 +8,7 @@ export function pageHtml(origin: string, urlOf: (asset: string) => string): stri
     `script-src 'nonce-${nonce}'`,
     `style-src ${origin}`,
     `font-src ${origin}`,
+    'img-src data:',
     "base-uri 'none'",
     "form-action 'none'",
   ].join('; ');

@@ -6,6 +6,7 @@ import type { Answer, Prompt } from '../../core/domain/prompts';
 import type { FileUnderReview } from '../../core/domain/review';
 import type { Session } from '../../core/domain/session';
 import type { HostMessage, PageName, Parts, TextSource } from '../../protocol';
+import type { Tray } from '../attachments/tray';
 import { notify } from '../notify';
 import type { ErrorButton, Operation, PanelActions } from './actions';
 import { Announcement } from './announcement';
@@ -35,6 +36,10 @@ export class Panel implements UserPort, vscode.WebviewViewProvider, vscode.Dispo
     private readonly assets: vscode.Uri,
     private readonly actions: PanelActions,
   ) {}
+
+  get tray(): Tray {
+    return this.presenter.tray;
+  }
 
   /** Puts a session on show, or none. `folder` names its folder where the workspace has several. */
   show(session: Session | undefined, folder?: string): void {

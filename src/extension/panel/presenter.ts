@@ -1,12 +1,15 @@
+import type { Attachment } from '../../core/domain/attachments';
 import type { RunEvent } from '../../core/domain/events';
 import type { Progress } from '../../core/domain/ports';
 import type { FileUnderReview } from '../../core/domain/review';
 import type { Session } from '../../core/domain/session';
 import { KINDS, kindTakesOpinion } from '../../core/session';
 import { isBusy, NO_PARTS, NOTHING_LIVE, type Parts, type Update } from '../../protocol';
+import { Tray } from '../attachments/tray';
 import type { ErrorButton, Operation } from './actions';
 import { Cards } from './cards';
 import { Feed, type PanelContents } from './feed';
+import { attachmentView } from './views/attachments';
 import { clip } from './views/bounds';
 import { runParts } from './views/run';
 import { entryView, windowOn } from './views/timeline';
@@ -17,6 +20,7 @@ const KEPT_ERRORS = 3;
 export class Presenter {
   readonly feed: Feed;
   readonly cards = new Cards(() => this.feed.touch());
+  readonly tray = new Tray();
   private shown?: { session: Session; folder?: string };
   private operation: Operation | null = null;
   private model: string | null = null;
@@ -29,6 +33,7 @@ export class Presenter {
 
   constructor(send: (update: Update) => void) {
     this.feed = new Feed(() => this.describe(), send);
+    this.tray.onChange(() => this.feed.touch());
   }
 
   get session(): Session | undefined {
@@ -90,9 +95,9 @@ export class Presenter {
   }
 
   /** Whether there was a live run to take the message. */
-  steer(text: string): boolean {
+  steer(text: string, attachments?: Attachment[]): boolean {
     if (this.operation !== 'run' || !this.session) return false;
-    this.session.steer(text);
+    this.session.steer(text, attachments);
     return true;
   }
 
@@ -145,6 +150,7 @@ export class Presenter {
         operation,
         card,
         errors,
+        tray: this.tray.items.map(({ attachment }) => attachmentView(attachment)),
         window,
       },
       entries: timeline.slice(window.from, window.to).map((entry) => ({

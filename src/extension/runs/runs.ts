@@ -27,7 +27,7 @@ import type { Draft, Task } from '../tasks/task';
 import type { Background } from './background';
 import type { CurrentRun } from './current-run';
 
-type Resumption = Pick<RunRequest, 'message' | 'strengthens' | 'options' | 'plan'>;
+type Resumption = Pick<RunRequest, 'message' | 'attachments' | 'strengthens' | 'options' | 'plan'>;
 
 export interface RunsParts {
   currentRun: CurrentRun;
@@ -56,7 +56,7 @@ export class Runs {
 
   private async launch(
     start: typeof startFix,
-    { folder, goal, context }: Draft,
+    { folder, goal, context, attachments }: Draft,
     terms: Partial<RunOptions>,
   ): Promise<boolean> {
     const { currentRun, models } = this.parts;
@@ -71,6 +71,7 @@ export class Runs {
           root: folder.root,
           goal,
           context,
+          attachments,
           options: { ...options, ...chosen.recorded },
           signal,
         };

@@ -4,6 +4,7 @@ import { DEMO_TASK, isCoveredByCheck } from '../../core/session';
 import { codeBlock } from '../../core/util/wording';
 import { chooseFolder } from '../folders';
 import type { Folder } from '../folders';
+import { placeOf } from '../places';
 import { FIX_TASK, Problem } from '../problems';
 import { checkOptions } from '../settings';
 import { oneLine } from '../wording';
@@ -42,9 +43,7 @@ export async function fromSelection(): Promise<Draft | undefined> {
 
 export async function selectionDraft({ document, selection }: vscode.TextEditor): Promise<Draft> {
   const { folder, path } = await locate(document);
-  const first = selection.start.line + 1;
-  const last = selection.end.character === 0 ? selection.end.line : selection.end.line + 1;
-  const about = last > first ? `${path}:${first}-${last}` : `${path}:${first}`;
+  const about = placeOf(path, selection);
   return {
     folder,
     goal: '',

@@ -1,3 +1,4 @@
+import type { NewAttachment } from '../../core/domain/attachments';
 import type { KindName } from '../../core/domain/options';
 import type { Folder } from '../folders';
 
@@ -8,6 +9,7 @@ export interface Task {
   context?: string;
   /** Names the context in a few words. */
   about?: string;
+  attachments?: NewAttachment[];
   /** Absent: a fix. */
   kind?: KindName;
   scope: string[];

@@ -6,6 +6,7 @@ import { Button, Fold, Icon, More, once } from '../kit/controls';
 import { InlineMarkdown, Markdown } from '../kit/markdown';
 import { Sentence } from '../kit/text';
 import type { Page } from '../state';
+import { Bubble } from './bubble';
 import { Call } from './call';
 
 export const GO_BACK_HINT = 'Take the files and the conversation back to just after this turn';
@@ -37,9 +38,7 @@ function draw({ entry, canGoBack, go }: EntryProps): VNode {
       return <Turn entry={entry} canGoBack={canGoBack} go={go} />;
     case 'message':
       return entry.from === 'user' ? (
-        <p class="bubble plain">
-          <Sentence text={entry.text} />
-        </p>
+        <Bubble text={entry.text} attachments={entry.attachments} />
       ) : (
         <HarnessMessage text={entry.text} />
       );

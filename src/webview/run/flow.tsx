@@ -4,8 +4,9 @@ import { canGoBackTo, type EntryView, isBusy, type Live } from '../../protocol';
 import { send } from '../host';
 import { Button, Fold, Icon } from '../kit/controls';
 import { Markdown } from '../kit/markdown';
-import { Sentence, Verbatim } from '../kit/text';
+import { Verbatim } from '../kit/text';
 import type { Page, PanelState } from '../state';
+import { Bubble } from './bubble';
 import { Changes } from './changes';
 import { Counters } from './counters';
 import { Entry } from './entry';
@@ -56,11 +57,7 @@ export function Flow({ state, go }: FlowProps): VNode {
       onScroll={onScroll}
       onClickCapture={stopFollowing}
     >
-      {hasModel && (
-        <p class="bubble plain">
-          <Sentence text={run.goal} />
-        </p>
-      )}
+      {hasModel && <Bubble text={run.goal} attachments={run.attachments} />}
       {from > 0 && (
         <p class="paging">
           <Button look="link" onClick={() => moveWindow(from - ENTRIES_A_STEP)}>

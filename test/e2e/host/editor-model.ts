@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import { EditorModel } from '../../../src/extension/models/editor-model';
+import { image, PNG } from '../../support/attachments';
 
 const {
+  LanguageModelDataPart,
   LanguageModelError,
   LanguageModelTextPart,
   LanguageModelThinkingPart,
@@ -29,6 +31,8 @@ const HISTORY = [
 ];
 
 function describePart(part) {
+  if (part instanceof LanguageModelDataPart)
+    return `${part.mimeType} ${Buffer.from(part.data).toString('base64')}`;
   if (part instanceof LanguageModelThinkingPart) return `signed ${part.metadata.signature}`;
   if (part instanceof LanguageModelToolCallPart)
     return `call ${part.callId} ${JSON.stringify(part.input)}`;
@@ -88,6 +92,25 @@ describe('a model from vscode.lm', () => {
     assert.deepEqual(tools, [
       { name: READ.name, description: READ.description, inputSchema: READ.parameters },
     ]);
+  });
+
+  it('sends an image as a part of its message, and counts it', async () => {
+    const words = { role: 'user', text: 'Look.' };
+    const items = [{ ...words, images: [image({ width: 750, height: 100 })] }];
+    const tokensOf = async (items) => (await complete(() => {}, { items })).usage.inputTokens;
+
+    assert.deepEqual((await sent({ items })).messages[1], ['User', 'Look.', `image/png ${PNG}`]);
+    assert.equal((await tokensOf(items)) - (await tokensOf([words])), 100);
+  });
+
+  it('knows beforehand whether the model takes images', () => {
+    const blind = { ...chat, capabilities: { ...chat.capabilities, supportsImageToText: false } };
+
+    assert.deepEqual(chat.capabilities.supportsImageToText, true);
+    assert.deepEqual(
+      [chat, blind].map((model) => new EditorModel(model).isTextOnly),
+      [false, true],
+    );
   });
 
   it('sends calls as text in a request for a text alone', async () => {

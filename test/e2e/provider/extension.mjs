@@ -9,7 +9,7 @@ const MODEL = {
   version: '1',
   maxInputTokens: 50_000,
   maxOutputTokens: 1000,
-  capabilities: { toolCalling: true },
+  capabilities: { toolCalling: true, imageInput: true },
 };
 
 /** Mends the sample project. */

@@ -14,6 +14,7 @@ import {
 } from '../../../protocol';
 import { oneLine } from '../../wording';
 import type { Operation } from '../actions';
+import { attachmentView } from './attachments';
 import { clip } from './bounds';
 import { changesOf } from './changes';
 import { checkView } from './checks';
@@ -56,6 +57,7 @@ export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
       id: state.id,
       mode: state.mode,
       goal: clip(state.goal),
+      attachments: state.main.taskAttachments?.map(attachmentView),
       folder: now.folder,
       verdict: verdictOf(result, now),
       kind:

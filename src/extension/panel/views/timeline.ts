@@ -3,6 +3,7 @@ import type { Answer, Prompt } from '../../../core/domain/prompts';
 import type { TimelineEntry } from '../../../core/domain/state';
 import type { EntryView, Parts } from '../../../protocol';
 import { oneLine } from '../../wording';
+import { attachmentView } from './attachments';
 import { clip, sample } from './bounds';
 import { callView } from './calls';
 
@@ -64,7 +65,12 @@ export function entryView(entry: TimelineEntry, isLive: boolean): EntryView {
       };
     }
     case 'message':
-      return { kind: 'message', from: entry.from, text: clip(entry.forUser ?? entry.text) };
+      return {
+        kind: 'message',
+        from: entry.from,
+        text: clip(entry.forUser ?? entry.text),
+        ...(entry.attachments && { attachments: entry.attachments.map(attachmentView) }),
+      };
     case 'notice':
       return { ...entry, text: clip(entry.text) };
     case 'asked': {
