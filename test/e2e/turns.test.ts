@@ -126,9 +126,10 @@ describeInEditor('a user who directs the turns', () => {
       await bench.dialog.waitFor();
       await bench.screenshot('going back asks');
       assert.match(await bench.answerDialog('Go back'), /not taken back:\s+echo made/);
-      await bench.reportSays('You went back to turn 1');
+      await bench.reportSays('stands after turn 1');
       assert.deepEqual([source(), existsSync(made)], [own + SOURCE, false]);
       assert.equal(await bench.panel.locator('.left .turn').count(), 3);
+      await bench.button('Keep all').waitFor({ state: 'detached' });
       await lookInEachTheme('went back');
     });
 
@@ -145,7 +146,7 @@ describeInEditor('a user who directs the turns', () => {
       await bench.screenshot('turn page');
       await bench.button('Go back to this turn').press('Enter');
       await bench.answerDialog('Go back');
-      await bench.reportSays('You went back to turn 1');
+      await bench.reportSays('stands after turn 1');
       model.play([fix, done]);
       await bench.panel.getByTestId('composer').fill('Subtract the discount.');
       await press('Enter');

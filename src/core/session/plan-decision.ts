@@ -39,7 +39,7 @@ export function acceptPlan({ log }: RunContext, plan: Plan): void {
 export function sendPlanBack({ log }: RunContext, plan: Plan): void {
   const isEdited = plan.text !== log.state.plan?.text;
   const text = isEdited ? `${SENT_BACK} They have edited it to:\n${plan.text}` : SENT_BACK;
-  log.record({ type: 'message', from: 'harness', text });
+  log.record({ type: 'message', from: 'harness', text, forUser: 'You sent the plan back.' });
 }
 
 /** Nothing is claimed before a plan is accepted, so there is nothing to verify. */

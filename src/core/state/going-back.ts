@@ -37,7 +37,11 @@ export function goBack(state: MutableRunState, { at, turn, changes, stayed }: Wa
     state.verified = { ...state.verified, undoCount: state.undoCount };
   }
   const went = `You went back to turn ${turn}.`;
-  state.stop ??= { reason: 'cancelled', detail: went, wentBack: true };
+  state.stop ??= {
+    reason: 'cancelled',
+    detail: `The run stands after turn ${turn}.`,
+    wentBack: true,
+  };
   const rest = stayed.length > 0 ? ` Later changes stay in ${listed(stayed)}.` : '';
   state.timeline.push({ kind: 'notice', text: went + rest });
 }

@@ -10,7 +10,7 @@ import { defineTool } from './tool';
 
 export const PLAN_STOP: Stop = {
   reason: 'needs-user',
-  detail: 'The model has a plan. It writes nothing until you accept one.',
+  detail: 'The model writes nothing until you accept it.',
   planned: true,
 };
 

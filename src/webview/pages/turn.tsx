@@ -51,7 +51,7 @@ export function TurnPage({ number, run, go }: TurnPageProps): VNode {
     <Frame title={`Turn ${number} of ${turns}`} back={() => go({ name: 'run' })} tools={tools}>
       {canGoBackTo(run, number) && (
         <p class="buttons way-back">
-          <Button icon="discard" hint={GO_BACK_HINT} onClick={once(goBack)}>
+          <Button icon="history" hint={GO_BACK_HINT} onClick={once(goBack)}>
             Go back to this turn
           </Button>
         </p>

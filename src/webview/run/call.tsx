@@ -22,6 +22,7 @@ const TOOL_ICONS = new Map(
     update_notes: 'note',
     ask_user: 'question',
     delegate: 'organization',
+    propose_plan: 'list-ordered',
     finish: 'checklist',
   }),
 );

@@ -89,7 +89,7 @@ function Turn({
       {canGoBack && (
         <Button
           look="icon"
-          icon="discard"
+          icon="history"
           label={`Go back to turn ${number}`}
           hint={GO_BACK_HINT}
           onClick={once(() => send({ type: 'go-back', turn: number }))}

@@ -9,7 +9,7 @@ import { call, startScriptedModel } from '../../support/scripted-model';
 const IN_PSEUDO_TERMINAL = 'import pty, sys; pty.spawn(sys.argv[1:])';
 
 /** A fix in a real terminal. `steps` gets the terminal, so that the user can type during a turn. */
-async function fixInTerminal(steps, flags = ['--no-follow-up']) {
+async function fixInTerminal(steps, flags = ['--no-follow-up'], env = {}) {
   const project = new Project({ 'README.md': 'old\n' }, { git: false });
   let screen = '';
   const terminal = {
@@ -41,6 +41,7 @@ async function fixInTerminal(steps, flags = ['--no-follow-up']) {
         TERM: 'xterm',
         PROOFLOOP_CONFIG: '',
         PROOFLOOP_HOME: project.home,
+        ...env,
       },
     },
   );
@@ -81,6 +82,26 @@ describe('a question in a terminal', () => {
       [false, true, false],
     );
     assert.match(requests.at(-1).news, /not now/);
+  });
+
+  it("has a plan edited in the user's editor, sent back, and left for later", async () => {
+    const propose = (plan) => call('propose_plan', { plan, kind: 'docs', scope: [] });
+    const { project, type, shows, ended, requests } = await fixInTerminal(
+      () => [propose('First plan.'), propose('Second plan.')],
+      ['--plan'],
+      { VISUAL: 'echo My step. >>' },
+    );
+
+    await shows(/Edit its text[^]*\n> /);
+    type('4\n');
+    await shows(/My step\.[^]*\n> /);
+    type('Shorter.\n');
+    await shows(/Second plan\.[^]*\n> /);
+    type('\x03');
+    await ended;
+
+    assert.match(requests[1].news, /First plan\.\nMy step\.\s+Shorter\.$/);
+    assert.equal((await project.open()).result().plan.text, 'Second plan.');
   });
 
   it('gives way to Ctrl+C', async () => {

@@ -26,10 +26,11 @@ export function taskOf({ main, goal, followUps, options }: RunState): string {
 }
 
 /** Those of the task alone. One that came later could show the first model's work. */
-export function attachmentsOf({ main, followUps, timeline }: RunState): Attachment[] | undefined {
+export function attachmentsOf(state: RunState): Attachment[] | undefined {
+  const { main, followUps } = state;
   const followUp = followUps.at(-1);
   if (!followUp) return main.taskAttachments;
-  const messages = timeline.filter((entry) => entry.kind === 'message');
+  const messages = presentTimeline(state).filter((entry) => entry.kind === 'message');
   return messages.findLast(({ text }) => text.trim() === followUp.text)?.attachments;
 }
 
