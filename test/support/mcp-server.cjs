@@ -22,6 +22,7 @@ const calls = {
   refuse: () => ({ ...text('No such project.'), isError: true }),
   long: () => text('long '.repeat(400_000)),
   read_scraped_page: () => text('one\u2028two\u2029three'),
+  garble: () => ({ content: 'no list' }),
   hang: () => undefined,
   crash: () => process.exit(3),
   flood: () => flood('x'.repeat(1 << 16)),
@@ -42,6 +43,8 @@ const results = {
       name,
       description: `Uses ${TRACKER_TOKEN}.`,
       inputSchema: { type: 'object', properties },
+      // No result keeps this promise.
+      outputSchema: { type: 'object' },
     })),
   }),
   'tools/call'({ name, arguments: args }) {

@@ -1,6 +1,7 @@
 import type { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import type { HttpServer } from '../domain/tool-servers';
 import { waitAtMost } from '../util/concurrency';
+import { HUNG_UP } from './failures';
 import type { Link, LinkEvents, Sdk } from './link';
 
 const GOODBYE_MS = 1000;
@@ -42,7 +43,7 @@ function noticeHangUps(transport: StreamableHTTPClientTransport, events: LinkEve
     const isCall = 'method' in message && 'id' in message && message.method === 'tools/call';
     if (!isCall) return send(message, options);
     const onRequestStreamEnd = (): void => {
-      if (!answered.delete(message.id)) events.onLost('it hung up without an answer');
+      if (!answered.delete(message.id)) events.onLost(HUNG_UP);
     };
     return send(message, { ...options, onRequestStreamEnd });
   };

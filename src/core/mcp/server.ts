@@ -1,13 +1,8 @@
 import { once } from 'node:events';
-import type {
-  Client,
-  JsonSchemaValidator,
-  jsonSchemaValidator,
-  Tool,
-} from '@modelcontextprotocol/client';
+import type { Client, Tool } from '@modelcontextprotocol/client';
 import { version } from '../../../package.json';
-import { messageOf } from '../domain/errors';
 import type { ServerConfig } from '../domain/tool-servers';
+import { hasEndedSession, isAnswer, reasonOf, refusesVersion } from './failures';
 import { httpLink } from './http-link';
 import type { Link, LinkEvents, Sdk } from './link';
 import { programLink } from './program-link';
@@ -35,13 +30,6 @@ const FLOOD = { megabytes: 32, strayMessages: 20_000 };
 const MIB = 1024 * 1024;
 /** We keep the time ourselves, so the SDK's limit is the longest that a timer takes. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
-const UNSUPPORTED_PROTOCOL_VERSION = -32022;
-/** A result is only text for the model, so one that misses its schema is still of use. */
-const ACCEPT_ALL: jsonSchemaValidator = {
-  getValidator<Value>(): JsonSchemaValidator<Value> {
-    return (data) => ({ valid: true, data: data as Value, errorMessage: undefined });
-  },
-};
 
 /** One MCP server, from its start to its end. None of its methods rejects. */
 export class ToolServer {
@@ -90,14 +78,19 @@ export class ToolServer {
     }
     const { sdk, client } = this.#connection;
     const { surroundings } = this;
+    const tool = this.tools.find((listed) => listed.name === name);
+    // A result is only text for the model, so one that misses its schema is still of use.
+    const toolDefinition = tool && { ...tool, outputSchema: undefined };
+    const options = { toolDefinition, timeout: NO_TIMEOUT_MS };
     try {
       const result = await this.#request(deadline, (signal) =>
-        client.callTool({ name, arguments: args }, { signal, timeout: NO_TIMEOUT_MS }),
+        client.callTool({ name, arguments: args }, { ...options, signal }),
       );
       const text = surroundings.blank(textOfResult(result));
       return { ending: result.isError ? 'failed' : 'done', text };
     } catch (error) {
       const reason = reasonOf(sdk, error);
+      if (hasEndedSession(sdk, error)) this.#lose(reason);
       if (isAnswer(sdk, error)) return { ending: 'failed', text: surroundings.blank(reason) };
       if (!deadline.signal.aborted) this.#lose(reason);
       await this.close();
@@ -134,7 +127,7 @@ export class ToolServer {
 
     const client = new sdk.Client(
       { name: 'proofloop', version },
-      { versionNegotiation: { mode }, jsonSchemaValidator: ACCEPT_ALL, logger: {} },
+      { versionNegotiation: { mode }, logger: {} },
     );
     client.onerror = () => this.#countStrayMessage();
     client.fallbackNotificationHandler = () => Promise.resolve(this.#countStrayMessage());
@@ -201,24 +194,4 @@ export class ToolServer {
     void this.close();
     this.surroundings.onLost(this.surroundings.blank(why));
   }
-}
-
-/** Over HTTP, the protocol's error is only the text of the answer. */
-function refusesVersion(sdk: Sdk, error: unknown): boolean {
-  if (error instanceof sdk.ProtocolError) return error.code === UNSUPPORTED_PROTOCOL_VERSION;
-  return messageOf(error).includes(String(UNSUPPORTED_PROTOCOL_VERSION));
-}
-
-/** The server has dealt with the call, though not as we hoped. */
-function isAnswer(sdk: Sdk, error: unknown): boolean {
-  if (error instanceof sdk.SdkHttpError) return error.status < 500;
-  if (error instanceof sdk.SdkError) return error.code === sdk.SdkErrorCode.InvalidResult;
-  return error instanceof sdk.ProtocolError;
-}
-
-function reasonOf(sdk: Sdk, error: unknown): string {
-  if (error instanceof sdk.SdkHttpError) return `it answered HTTP ${error.status}`;
-  // Node's fetch says only "fetch failed".
-  const cause = error instanceof TypeError ? error.cause : undefined;
-  return messageOf(cause ?? error);
 }

@@ -92,14 +92,15 @@ describe('the tools of an MCP server', () => {
     assert.equal(project.read(SOURCE_PATH), SOURCE);
   });
 
-  it('keep a name that a setting holds, and an answer with other line separators', async () => {
+  it('keep a name that a setting holds and an answer with other line separators, and name a garbled one', async () => {
     const project = untestedProject();
     const server = { ...tracker(project), env: { ENABLED_TOOLS: 'read_scraped_page' } };
 
-    const calls = [tool('read_scraped_page'), blocked];
+    const calls = [tool('read_scraped_page'), tool('garble'), blocked];
     const run = await project.fix(calls, {}, using({ tracker: server }));
 
     assert.match(run.requests[1].news, /one.+two.+three/s);
+    assert.match(run.requests[2].news, /it answered, but not in the protocol's form \(.*content/);
   });
 
   it('are done without, by name, if the server does not start', async () => {
@@ -151,12 +152,13 @@ describe('the tools of an MCP server', () => {
     });
   }
 
-  it('are reached over HTTP with the headers, and a hang-up is an unknown action', async () => {
+  it('are reached over HTTP with the headers, where a hang-up is an unknown action and an ended session is none', async () => {
     const project = untestedProject();
     const server = createServer(async (request, response) => {
       if (request.method !== 'POST') return response.writeHead(405).end();
       const { id, method, params } = (await json(request)) as Record<string, never>;
       if (id === undefined) return response.writeHead(202).end();
+      if (method === 'tools/call' && request.url === '/old') return response.writeHead(404).end();
       const inputSchema = { type: 'object' };
       const result = {
         initialize: {
@@ -175,15 +177,25 @@ describe('the tools of an MCP server', () => {
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`;
-    const servers = using({ tracker: { url, headers: { Authorization: 'Bearer web-7f3a91c0' } } });
+    const servers = using({
+      tracker: { url, headers: { Authorization: 'Bearer web-7f3a91c0' } },
+      restarted: { url: url.replace('/mcp', '/old') },
+    });
+    const calls = [
+      tool('ticket'),
+      tool('ticket', { any: 1 }),
+      tool('drop'),
+      call('mcp__restarted__ticket', {}),
+    ];
 
-    const run = await project
-      .fix([tool('ticket'), tool('ticket', { any: 1 }), tool('drop'), blocked], {}, servers)
-      .finally(() => server.close());
+    const run = await project.fix([...calls, blocked], {}, servers).finally(() => server.close());
 
     assert.match(run.requests[1].news, /Hello, \[redacted\]$/);
-    assert.deepEqual(statusesOf(run).slice(0, 3), ['done', 'done', 'unknown']);
-    assert.match(noticesOf(run).join(), /hung up without an answer/);
+    assert.deepEqual(statusesOf(run).slice(0, 4), ['done', 'done', 'unknown', 'failed']);
+    assert.match(
+      noticesOf(run).join(),
+      /hung up without an answer.*`restarted`: it answered HTTP 404/,
+    );
   });
 });
 
