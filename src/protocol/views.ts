@@ -49,6 +49,8 @@ const runSchema = z.object({
   kind: kindNameSchema.optional(),
   /** No plan is accepted yet, so nothing is claimed. */
   isPlanning: z.boolean(),
+  /** Another window or a terminal is working on it, so here it can only be watched. */
+  isLiveElsewhere: z.boolean(),
   /** One sentence under the verdict: what was measured, or else what to do next. */
   headline: z.string().optional(),
   /** The most likely one comes first. Those that belong to a row are on that row. */

@@ -81,7 +81,11 @@ function Content({ state, go }: { state: PanelState; go: (page: Page) => void })
       <div class="run" key={run.id} hidden={page.name === 'turn'}>
         <Header run={run} operation={parts.operation} />
         {parts.checks.length > 0 && (
-          <Checklist checks={parts.checks} remarks={parts.remarks} busy={isBusy(parts.operation)} />
+          <Checklist
+            checks={parts.checks}
+            remarks={parts.remarks}
+            busy={isBusy(parts.operation) || run.isLiveElsewhere}
+          />
         )}
         <Flow state={state} go={go} />
       </div>
@@ -97,7 +101,8 @@ function composerMode({ run, operation, card }: Parts, page: Page): ComposerMode
   return operation === 'run' && !isForNewTask ? 'steer' : 'wait';
 }
 
-function followUpMode({ mode }: RunView): ComposerMode {
+function followUpMode({ mode, isLiveElsewhere }: RunView): ComposerMode {
+  if (isLiveElsewhere) return 'wait';
   return mode === 'ask' ? 'question' : 'follow-up';
 }
 

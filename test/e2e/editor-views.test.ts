@@ -44,7 +44,7 @@ const WITH_SHORTCUT = `${SPECIAL_CASE}\n${BUG}`;
 const WITH_UNRUN_LINE = `  if (discount < 0) {\n    throw new RangeError('negative');\n  }\n${FIX}`;
 
 describeInEditor("the editor's own views", () => {
-  let shop, empty, model, bench;
+  let shop, empty, model, bench, javaScriptStarted;
   const changeSource = (lines) => writeFiles(shop, { [SOURCE_PATH]: SOURCE.replace(BUG, lines) });
   const problem = (text) =>
     bench.page.locator('.markers-panel .monaco-list-row', { hasText: text });
@@ -63,6 +63,13 @@ describeInEditor("the editor's own views", () => {
     await bench.command('Testing: Focus on Test Explorer View');
   }
 
+  /** The editor drops a request for quick fixes if its own JavaScript support starts meanwhile. */
+  async function startJavaScript() {
+    await bench.openFile(SOURCE_PATH);
+    await bench.page.locator('.breadcrumbs-control').getByText('total').waitFor();
+    await bench.command('View: Close Editor');
+  }
+
   async function verifyShop() {
     await bench.command('Agent: Verify changes');
     await bench.pick('shop');
@@ -72,6 +79,11 @@ describeInEditor("the editor's own views", () => {
   async function quickFixesOf(text) {
     await problem(text).dblclick();
     await eventually(async () => assert.ok(await bench.editorHasFocus()));
+    // The editor's own request for the light bulb would cancel ours.
+    await bench.editor
+      .locator('.lightBulbWidget:visible, [class*="gutter-lightbulb"]')
+      .first()
+      .waitFor();
     await bench.page.keyboard.press('ControlOrMeta+.');
     const rows = bench.page.locator('.action-widget .monaco-list-row.action');
     await rows.first().waitFor();
@@ -94,6 +106,7 @@ describeInEditor("the editor's own views", () => {
     },
     (parts) => ({ shop, empty, model, bench } = parts),
   );
+  beforeEach(() => (javaScriptStarted ??= startJavaScript()));
 
   it("verifies a repository from Source Control, and marks the change's findings", async () => {
     changeSource(WITH_SHORTCUT);

@@ -130,7 +130,7 @@ describeInEditor('a first fix', () => {
       await eventually(async () =>
         assert.match(
           await bench.page.evaluate('navigator.clipboard.readText()'),
-          /verified[^]*takes the discount off/i,
+          /verified[^]*A test proves the fix: .*takes the discount off/i,
         ),
       );
     });

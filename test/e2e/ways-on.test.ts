@@ -246,7 +246,8 @@ describeInEditor('a user who could get stuck', () => {
 
       await bench.statusIs('Running elsewhere');
       await bench.headlineSays('Another window or a terminal');
-      assert.equal(await bench.button('Resume').count(), 0);
+      assert.equal(await bench.button(/^(Resume|Verify|Waive)/).count(), 0);
+      await bench.panel.getByLabel('You can send once this has ended').waitFor();
       await look('running elsewhere');
     } finally {
       release(blocked);

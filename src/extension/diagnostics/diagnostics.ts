@@ -132,6 +132,8 @@ export class Diagnostics extends Owner implements vscode.CodeActionProvider {
       if (!shown.has(uri)) this.collection.delete(vscode.Uri.parse(uri));
     }
     for (const [uri, doubts] of shown) {
+      // Setting them anew would cancel the quick fixes that the user is opening.
+      if (JSON.stringify(doubts) === JSON.stringify(this.shown.get(uri))) continue;
       const diagnostics = doubts.map(({ diagnostic }) => diagnostic);
       this.collection.set(vscode.Uri.parse(uri), diagnostics);
     }

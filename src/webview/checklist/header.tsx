@@ -13,6 +13,7 @@ interface HeaderProps {
 
 export function Header({ run, operation }: HeaderProps): VNode {
   const { verdict, kind, headline, steps, folder, turns, goal } = run;
+  const canBeVerified = run.mode !== 'ask' && !run.isPlanning && !run.isLiveElsewhere;
   return (
     <header class={`header ${verdict.tone}`}>
       <VerdictIcon tone={verdict.tone} />
@@ -25,7 +26,7 @@ export function Header({ run, operation }: HeaderProps): VNode {
             Stop
           </Button>
         ) : (
-          run.mode !== 'ask' && !run.isPlanning && <AtRest />
+          canBeVerified && <AtRest />
         )}
       </div>
       <p class="subtitle muted">

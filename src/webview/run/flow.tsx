@@ -81,7 +81,7 @@ export function Flow({ state, go }: FlowProps): VNode {
       {busy && !parts.card && <Streaming live={live} />}
       {report && <Report report={report} />}
       <div class="sections" hidden={parts.card !== null}>
-        {changes && <Changes changes={changes} busy={busy} />}
+        {changes && <Changes changes={changes} busy={busy || run?.isLiveElsewhere === true} />}
         {labels && <Labels labels={labels} />}
         {notes && <Notes notes={notes} />}
         {hasModel && <Counters run={run} />}

@@ -63,6 +63,7 @@ export function runParts(session: Session, now: PanelStatus): Partial<Parts> {
       kind:
         result.checks.length > 0 ? (strengthenedClaimOf(state)?.kind ?? result.kind) : undefined,
       isPlanning: isPlanning(state),
+      isLiveElsewhere: session.isLiveElsewhere,
       headline: busy || result.plan ? undefined : headlineOf(state, result),
       steps,
       counters: countersOf(state, result),
