@@ -8,6 +8,7 @@ import { largeRepositoryBenchmark } from './large-repository';
 import { longRunBenchmark } from './long-run';
 import type { Figure } from './measure';
 import { panelBenchmark } from './panel';
+import { strengthBenchmark } from './strength';
 import { verdictBenchmark } from './verdict';
 
 const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
@@ -16,6 +17,7 @@ const BENCHMARKS: Record<string, () => Promise<Figure[]>> = {
   long: longRunBenchmark,
   cache: cacheBenchmark,
   verdict: verdictBenchmark,
+  strength: strengthBenchmark,
   vitest: vitestBenchmark,
   pytest: pytestBenchmark,
   monorepo: monorepoBenchmark,

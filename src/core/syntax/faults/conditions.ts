@@ -1,7 +1,7 @@
 // A condition flipped, or one half of it forgotten.
 import type { SyntaxNode } from '../node';
 import type { Language } from '../parse';
-import { type Edit, operationsOf, withoutParentheses } from './edit';
+import { type Edit, measuredBy, operationsOf, withoutParentheses } from './edit';
 import { isEquality } from './operators';
 
 const BRANCHING = /^(if_(statement|expression)|elif_clause|ternary_expression|match_pattern)$/;
@@ -38,7 +38,8 @@ export function halvedCondition(node: SyntaxNode, language: Language): Edit[] {
   if (!isEmptyDefault(right)) edits.push(keeping(left, right));
   // In `a && b && c`, the inner operation takes `a` and `b` away.
   const isChain = operationsOf(left)[0]?.operator.type === operator.type;
-  if (!isChain && !isGuard(left, right)) edits.push(keeping(right, left));
+  const isNeedless = isGuard(left, right) || isQuickComparison(left, right, isAnd);
+  if (!isChain && !isNeedless) edits.push(keeping(right, left));
   return edits;
 }
 
@@ -72,6 +73,14 @@ function isGuard(half: SyntaxNode, other: SyntaxNode): boolean {
   const subject = subjectOf(withoutParentheses(half));
   if (subject === undefined) return false;
   return other.descendants().some((node) => node !== other && node.text === subject);
+}
+
+/** It only saves time, as in `a.length === b.length && a === b`. */
+function isQuickComparison(half: SyntaxNode, other: SyntaxNode, isAnd: boolean): boolean {
+  const [sizes, values] = [half, other].map((node) => operationsOf(withoutParentheses(node))[0]);
+  if (!sizes || !values || measuredBy(sizes.left) !== values.left.text) return false;
+  const comparing = isAnd ? /^===?$/ : /^!==?$/;
+  return [sizes, values].every(({ operator }) => comparing.test(operator.type));
 }
 
 /** What a test for being there, or for a type, is about. */

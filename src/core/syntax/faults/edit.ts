@@ -44,6 +44,12 @@ export function withParentheses(node: SyntaxNode): SyntaxNode {
   return node.parent?.type === 'parenthesized_expression' ? withParentheses(node.parent) : node;
 }
 
+/** What `list.length`, `len(list)` or `list.len()` is the size of. */
+export function measuredBy({ text }: SyntaxNode): string | undefined {
+  const [, member, argument] = /^(?:(.+)\.(?:length|size|len\(\))|len\((.+)\))$/.exec(text) ?? [];
+  return member ?? argument;
+}
+
 export function isNumber({ type }: SyntaxNode): boolean {
   return /^(number|integer|float|(int|integer|float)_literal)$/.test(type);
 }

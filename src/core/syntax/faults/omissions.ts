@@ -49,7 +49,9 @@ function replacesValue(assignment: SyntaxNode): boolean {
   if (!target || !assignment.field('right') || clearsReference(assignment)) return false;
   if (target.type === 'attribute' || target.type === 'subscript') return true;
   const names = assignment.closest('function_definition')?.descendants('identifier') ?? [];
-  return names.some(({ text, start }) => text === target.text && start < assignment.start);
+  return names
+    .filter(({ fieldName }) => fieldName !== 'attribute')
+    .some(({ text, start }) => text === target.text && start < assignment.start);
 }
 
 /** An object whose field is set to nothing mostly acts like one that lacks the field. */

@@ -4,6 +4,7 @@ import { isString } from '../tokens';
 import {
   type Edit,
   isNumber,
+  measuredBy,
   type Operation,
   operationsOf,
   withoutParentheses,
@@ -78,13 +79,14 @@ function isSequence(operand: SyntaxNode): boolean {
 }
 
 function isSameAtBoundary(node: SyntaxNode, operation: Operation): boolean {
-  const { left, right } = operation;
+  const { left, operator, right } = operation;
   // No measurement lands exactly on a tolerance.
   if (/^(\w+(\.|::))?(eps|epsilon|\d[\d.]*e-\d+)$/i.test(right.text)) return true;
   const chooser = withParentheses(node).parent;
   if (!chooser) return false;
   // One more round of a counting loop mostly reads past the end, and finds nothing to do.
   if (/^for_(statement|clause)$/.test(chooser.type)) return true;
+  if (/^while_/.test(chooser.type) && operator.type === '<' && measuredBy(right)) return true;
   return choosesAnOperand(chooser, left.text, right.text);
 }
 
