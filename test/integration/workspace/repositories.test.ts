@@ -92,6 +92,15 @@ describe('kinds of repository', () => {
     assert.deepEqual(await workspace.listFiles(), ['a.txt']);
   });
 
+  it('a worktree of its own inside it, which counts as ignored', async () => {
+    const root = repoWith({ 'a.txt': 'a' });
+    git(root, 'worktree', 'add', '-q', '.claude/worktrees/fix');
+    git(repoWith({ 'b.txt': 'b' }), 'worktree', 'add', '-q', join(root, 'foreign'));
+    const workspace = await assertRestores(root, ['a.txt']);
+    assert.deepEqual(await workspace.listFiles(), ['a.txt', 'foreign/b.txt']);
+    assert.equal(await workspace.isIgnored('.claude/worktrees/fix/a.txt'), true);
+  });
+
   it('submodules and nested repositories', async () => {
     const root = repoWith({ 'a.txt': 'a' });
     git(

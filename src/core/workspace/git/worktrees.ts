@@ -1,9 +1,11 @@
 // Questions about a repository that need no snapshot of its files.
-import { realpath } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { readFile, realpath } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { onDisk } from '../disk/names';
 import { findGit, Repository } from './repository';
 
 const MOST_MOVES = 100;
+const GIT_DIR_LINK = /^gitdir: (.+)/;
 const REFLOG_ENTRY = /^(\w+) HEAD@\{(\d+)\} (.*)/;
 /** The commit that concludes a merge holds the work of others. */
 const NEW_COMMIT = /^commit(?! \(merge\))/;
@@ -51,6 +53,20 @@ async function worktreeAround(place: string, home: Repository): Promise<string[]
   if (isSame) return [found.top];
   const above = dirname(found.top);
   return above === found.top ? [] : worktreeAround(above, home);
+}
+
+/** Of these untracked repositories, those that are further checkouts of the one around them. */
+export async function ownWorktreesAmong(around: Repository, folders: string[]): Promise<string[]> {
+  const own: string[] = [];
+  for (const folder of folders) {
+    const link = await readFile(onDisk(around.folder, `${folder}.git`), 'utf8').catch(() => '');
+    const gitDir = GIT_DIR_LINK.exec(link)?.[1];
+    if (gitDir === undefined) continue;
+    const holder = await realFolder(dirname(resolve(around.folder, folder, gitDir)));
+    const ownHolder = await realFolder(join(around.commonDir, 'worktrees'));
+    if (holder !== undefined && holder === ownHolder) own.push(folder);
+  }
+  return own;
 }
 
 /**

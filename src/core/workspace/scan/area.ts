@@ -19,6 +19,11 @@ export interface Area {
     repository: Repository;
     index: IndexListing;
     /**
+     * Its other worktrees that lie in it, as agents make them. They count as ignored, or each would
+     * be a change that adds the whole project. Their paths end in a slash.
+     */
+    worktrees: string[];
+    /**
      * Whether the index's blob for that path is in the last commit, and so is safe from pruning for
      * now.
      */
@@ -49,6 +54,7 @@ export async function ignoredAmong(
     const area = areaOf(areas, path);
     if (!area || path === area.base || area.git?.index.manifest.get(path)) continue;
     if (isAlwaysIgnored(path) || (await isInMarkedFolder(root, area.base, path))) ignored.add(path);
+    else if (area.git?.worktrees.some((folder) => path.startsWith(folder))) ignored.add(path);
     else if (area.git) byArea.get(area)?.push(path);
     else if (await new IgnoreRules(root).excludesBelow(area.base, path)) ignored.add(path);
   }

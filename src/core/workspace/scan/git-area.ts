@@ -5,6 +5,7 @@ import { parentOf, parentsOf } from '../disk/names';
 import { findConverted } from '../git/conversions';
 import { listIndex, type IndexListing } from '../git/index-file';
 import type { Repository } from '../git/repository';
+import { ownWorktreesAmong } from '../git/worktrees';
 import type { Area } from './area';
 import { ALWAYS_IGNORED, FOLDER_MARKS } from './ignore-rules';
 
@@ -70,14 +71,21 @@ export class GitLister {
     ]);
     for (const path of staged ?? []) if (listing.manifest.get(path)) uncertain.add(path);
     if (lookAtAll || !staged) for (const [path] of listing.manifest.entries()) uncertain.add(path);
-    const repositories = untracked
-      .filter((name) => name.endsWith('/'))
+    const folders = untracked.filter((name) => name.endsWith('/'));
+    const worktrees = await ownWorktreesAmong(repository, folders);
+    const repositories = folders
+      .filter((name) => !worktrees.includes(name))
       .map((name) => base + name.slice(0, -1));
     return {
       base,
       uncertain,
       nested: [...listing.submodules, ...repositories],
-      git: { repository, index: listing, isCommitted: (path) => staged?.has(path) === false },
+      git: {
+        repository,
+        index: listing,
+        worktrees: inWorkspace(worktrees),
+        isCommitted: (path) => staged?.has(path) === false,
+      },
     };
   }
 
