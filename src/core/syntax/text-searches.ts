@@ -117,8 +117,9 @@ function existenceAskedBy(node: SyntaxNode, variables: Variables): TextSearch[] 
 }
 
 function subjectsSearchedBy(node: SyntaxNode): (SyntaxNode | undefined)[] {
-  if (node.children.some(({ type }) => EQUALITY.test(type)))
+  if (node.children.some(({ type }) => EQUALITY.test(type))) {
     return besideString(node.namedChildren);
+  }
   if (node.type === 'comparison_operator') {
     const isMembership = node.children.some(({ type }) => type === 'in' || type === 'not in');
     return isMembership ? [node.namedChildren.at(-1)] : [];

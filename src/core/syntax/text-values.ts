@@ -294,8 +294,9 @@ function joined(parts: (Value | undefined)[], separator: string): Value | undefi
   if (parts.length <= 1) return parts[0];
   const paths: string[] = [];
   for (const part of parts) {
-    if (part?.holds !== 'path' || part.file === 'module' || !('path' in part.file))
+    if (part?.holds !== 'path' || part.file === 'module' || !('path' in part.file)) {
       return undefined;
+    }
     paths.push(part.file.path);
   }
   return { holds: 'path', file: { path: paths.join(separator) } };
