@@ -145,8 +145,7 @@ async function move(
   if (await files.read(to)) {
     throw refusal(`The diff moves ${from} to ${to}, which already exists.`, 'Choose another name.');
   }
-  files.write(from, null);
-  files.write(to, bytes, from);
+  files.move(from, to, bytes);
 }
 
 function contentOfNewFile(path: string, { edits }: FileEdit): string {

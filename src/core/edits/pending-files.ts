@@ -31,12 +31,22 @@ export class PendingFiles {
     return this.edited.has(posix.normalize(name));
   }
 
-  write(name: string, bytes: Buffer | null, movedFrom?: string): void {
+  write(name: string, bytes: Buffer | null): void {
     const path = posix.normalize(name);
-    const source =
-      movedFrom === undefined ? this.edited.get(path)?.movedFrom : posix.normalize(movedFrom);
+    this.put(path, bytes, this.edited.get(path)?.movedFrom);
+  }
+
+  /** A file that moves more than once keeps its first path, which alone is on disk. */
+  move(from: string, to: string, bytes: Buffer | null): void {
+    const path = posix.normalize(from);
+    const origin = this.edited.get(path)?.movedFrom ?? path;
+    this.write(path, null);
+    this.put(posix.normalize(to), bytes, origin);
+  }
+
+  private put(path: string, bytes: Buffer | null, movedFrom: string | undefined): void {
     const file: EditedFile = { path, bytes };
-    if (source !== undefined && bytes !== null) file.movedFrom = source;
+    if (movedFrom !== undefined && bytes !== null) file.movedFrom = movedFrom;
     if (this.discarded.has(path) && bytes !== null) file.replaces = true;
     this.edited.set(path, file);
   }

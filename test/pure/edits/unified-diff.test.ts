@@ -363,6 +363,16 @@ describe('a unified diff', () => {
       ]);
     });
 
+    it('says where a file was at first, if it moves twice', async () => {
+      const rename = (from, to) =>
+        text(`diff --git a/${from} b/${to}`, `rename from ${from}`, `rename to ${to}`);
+      const diff = rename('x', 'y') + rename('y', 'z');
+      assert.deepEqual(await applyDiff(diff, { read: reader({ x: 'p\n' }) }), [
+        { path: 'x', bytes: null },
+        { path: 'z', bytes: Buffer.from('p\n'), movedFrom: 'x' },
+      ]);
+    });
+
     it('is refused when any file fails, is missing, is unnamed or would be lost', async () => {
       await assertRefused(
         () => patchedFiles({ x: 'p\n', y: 'q\n' }, change('x', 'x') + change('y', 'y')),
