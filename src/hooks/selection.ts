@@ -1,7 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { type HookSettings, NAME_SEPARATOR } from './protocol';
-import { gathersFiles, maySetUpOthers, realPath, relativePathsIn } from './test-files';
+import {
+  gathersFiles,
+  mayBeCompiledFrom,
+  maySetUpOthers,
+  realPath,
+  relativePathsIn,
+} from './test-files';
 
 const BUILD_FOLDER = /^\.?(dist|build|out|lib|tmp|compiled)([-_.]\w+)?$/;
 /** Above the root, installed, or on another drive. */
@@ -72,14 +78,16 @@ export class Selection {
     if (!JAVASCRIPT_EXTENSION.test(path)) return undefined;
     const parts = path.replace(JAVASCRIPT_EXTENSION, '.$1ts').split('/');
     if (parts.includes('node_modules')) return undefined;
-    const candidates = [parts.join('/')];
-    const built = parts.findIndex((part) => BUILD_FOLDER.test(part));
-    if (built >= 0) {
-      for (const folder of ['', 'src', 'test']) {
-        candidates.push(posix.join(...parts.slice(0, built), folder, ...parts.slice(built + 1)));
-      }
+    const { root } = this.settings;
+    const beside = parts.join('/');
+    if (existsSync(join(root, beside))) {
+      return mayBeCompiledFrom(join(root, path), join(root, beside)) ? beside : undefined;
     }
-    return candidates.find((candidate) => existsSync(join(this.settings.root, candidate)));
+    const built = parts.findIndex((part) => BUILD_FOLDER.test(part));
+    if (built === -1) return undefined;
+    return ['', 'src', 'test']
+      .map((folder) => posix.join(...parts.slice(0, built), folder, ...parts.slice(built + 1)))
+      .find((candidate) => existsSync(join(root, candidate)));
   }
 }
 

@@ -7,6 +7,8 @@ const INDEX_FILE = /(^|[\\/])(index|all|run|main)\.[cm]?[jt]s$/;
 const LISTS_FILES = /\b(readdirSync|glob(\.s|S)ync)\(/;
 const DECLARES_TESTS =
   /(?<![.\w])(describe|context|suite|it|specify|test|tape)(\.\w+)?\s*\(\s*['"`\w]|\b(t|tap)\.test\(/;
+/** Up to the first sign that a compiler may spell in another way. */
+const START_OF_TITLE = /(?<![.\w])(?:describe|suite|it|test)\(\s*['"`]([\w ]+)/g;
 const SETS_UP_OTHERS =
   /^((before|after)(Each|All)?\(|global(This)?\.\w+\s*=|chai\.(use|should)\()/m;
 const QUOTED_RELATIVE_PATH = /['"](\.\.?\/[^'"\n]*)['"]/g;
@@ -30,6 +32,13 @@ export function textOf(file: string): string {
 
 export function declaresTests(file: string): boolean {
   return DECLARES_TESTS.test(textOf(file));
+}
+
+/** A compiler keeps the titles of tests, so a file with any other was written by hand. */
+export function mayBeCompiledFrom(file: string, source: string): boolean {
+  const sourceText = textOf(source);
+  const titles = Array.from(textOf(file).matchAll(START_OF_TITLE), ([, title = '']) => title);
+  return titles.every((title) => sourceText.includes(title));
 }
 
 /** It has no tests of its own, and loads the files that have. */
