@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { changedParts, vanishedBodies } from '../../../src/core/evidence/rewriting/changed-parts';
+import { withEmptied } from '../../../src/core/evidence/rewriting/rewrite';
 import { outlineStatements } from '../../../src/core/syntax/statements';
 
 async function changesIn(path, before, after) {
@@ -100,6 +101,13 @@ describe('the changed functions of a file', () => {
   it('are not new for a new name or a new body', async () => {
     assert.deepEqual(await functionsIn('a.js', JS, JS.replace('f(a)', 'g(a)')), ['g old']);
     assert.deepEqual(await functionsIn('a.js', JS, JS.replace('    log(a);\n', '')), ['f old']);
+  });
+
+  it('are emptied in Python whatever their names mean in JavaScript', async () => {
+    const text = 'def constructor(a):\n    return a\n';
+    const outline = await outlineStatements('a.py', text);
+
+    assert.match(withEmptied({ outline, text }, outline.parts.slice(0, 1)), /return; return a/);
   });
 
   it('say where emptying is needless or has no default', async () => {

@@ -6,19 +6,21 @@ const COMPOUND =
   /^((if|for|while|try|with|match)_statement|(function|class|decorated)_definition)$/;
 const STRING = /^(concatenated_)?string$/;
 /** Python refuses `None` from these methods. */
-const DEFAULTS: Record<string, string> = {
-  __bool__: 'False',
-  __len__: '0',
-  __hash__: '0',
-  __int__: '0',
-  __index__: '0',
-  __float__: '0.0',
-  __str__: "''",
-  __repr__: "''",
-  __format__: "''",
-  __bytes__: "b''",
-  __iter__: 'iter(())',
-};
+const DEFAULTS = new Map(
+  Object.entries({
+    __bool__: 'False',
+    __len__: '0',
+    __hash__: '0',
+    __int__: '0',
+    __index__: '0',
+    __float__: '0.0',
+    __str__: "''",
+    __repr__: "''",
+    __format__: "''",
+    __bytes__: "b''",
+    __iter__: 'iter(())',
+  }),
+);
 /** Each of these tools obeys its comment anywhere in a file. */
 const WITHOUT_CHECKERS =
   '\n# flake8: noqa\n# ruff: noqa\n# pylint: skip-file\n# mypy: ignore-errors\n';
@@ -66,7 +68,7 @@ export const python: Dialect = {
     const body = definition.field('body');
     const first = body && firstCodeIn(body);
     if (!first || body.namedChildren.every(doesNothing)) return 'needless';
-    const value = DEFAULTS[definition.field('name')?.text ?? ''];
+    const value = DEFAULTS.get(definition.field('name')?.text ?? '');
     return [before(first, value ? `return ${value}` : 'return')];
   },
 
