@@ -4,7 +4,8 @@ import type { EvidenceRequest } from '../domain/evidence';
 import type { SnapshotId } from '../domain/files';
 import type { FaultOutcome } from '../domain/strength';
 import { testKey, type TestReport, type TestResult, type TestSelection } from '../domain/tests';
-import { type RunContext, storeText, withoutSecrets } from '../evidence';
+import { type RunContext, storeText } from '../evidence';
+import { cachedRun } from '../evidence/cached-run';
 import { executeInCopy } from '../evidence/execute';
 import { executeRewritten } from '../evidence/rewriting/execute';
 import { languageOf } from '../syntax';
@@ -35,11 +36,11 @@ export class FaultTrials {
 
   async runMarked(changedSince: SnapshotId, only: TestSelection | undefined): Promise<TestReport> {
     const { run } = this;
-    const { signal, suiteMs } = this.options;
+    const { signal, fresh, suiteMs } = this.options;
     const request: EvidenceRequest = { ...this.#request, purpose: 'lines', only, changedSince };
-    const report = await this.#cached(request, () =>
-      executeRewritten({ run, request, execution: { signal } }),
-    );
+    const make = (): Promise<TestReport> =>
+      executeRewritten({ run, request, execution: { signal } });
+    const report = await cachedRun(run, request, make, { fresh });
     this.#compileMs = Math.max(0, report.durationMs - suiteMs);
     return report;
   }
@@ -74,24 +75,13 @@ export class FaultTrials {
     return report;
   }
 
-  #runTests(request: EvidenceRequest, timeoutMs?: number, keepsHang = false): Promise<TestReport> {
-    const { signal } = this.options;
-    const make = (): Promise<TestReport> => executeInCopy(this.run, request, { signal, timeoutMs });
-    return this.#cached(request, make, keepsHang);
-  }
-
-  async #cached(
+  #runTests(
     request: EvidenceRequest,
-    make: () => Promise<TestReport>,
-    keepsHang = false,
+    timeoutMs?: number,
+    keepsTimeout = false,
   ): Promise<TestReport> {
-    const { store, host } = this.run;
-    const cached = this.options.fresh ? undefined : await store.cachedEvidence(request);
-    if (cached) return cached.report;
-    const report = await make();
-    if (report.ending === 'exited' || (keepsHang && report.ending === 'timeout')) {
-      await store.cacheEvidence(withoutSecrets({ request, report }, host));
-    }
-    return report;
+    const { signal, fresh } = this.options;
+    const make = (): Promise<TestReport> => executeInCopy(this.run, request, { signal, timeoutMs });
+    return cachedRun(this.run, request, make, { fresh, keepsTimeout });
   }
 }

@@ -1,9 +1,9 @@
-import { isReusable, requestFor } from '../checks';
+import { requestFor } from '../checks';
 import type { SnapshotId } from '../domain/files';
 import type { TestReport, TestSelection } from '../domain/tests';
+import { cachedRun } from '../evidence/cached-run';
 import { executeInCopy } from '../evidence/execute';
 import type { RunContext } from '../evidence/run-context';
-import { withoutSecrets } from '../evidence/secrets';
 import { type SourceHunk, versionsWithout } from './source-hunks';
 
 interface Trial {
@@ -17,16 +17,10 @@ interface Trial {
 
 /** Runs tests with some hunks taken back. The result is cached by content, and not journalled. */
 export async function tryWithout(run: RunContext, trial: Trial): Promise<TestReport> {
-  const { workspace, store, host, log } = run;
+  const { workspace, log } = run;
   const versions = await versionsWithout(workspace, trial.hunks);
   const snapshot = await workspace.derive(trial.snapshot, versions);
   const request = requestFor(log.state, 'hunk', snapshot, trial.only);
-  const cached = await store.cachedEvidence(request);
-  if (cached) return cached.report;
-  const report = await executeInCopy(run, request, {
-    signal: trial.signal,
-    timeoutMs: trial.timeoutMs,
-  });
-  if (isReusable(report)) await store.cacheEvidence(withoutSecrets({ request, report }, host));
-  return report;
+  const { signal, timeoutMs } = trial;
+  return cachedRun(run, request, () => executeInCopy(run, request, { signal, timeoutMs }));
 }

@@ -69,6 +69,18 @@ describe('planted faults', () => {
     assert.equal(project.read('fee.js'), NEW);
   });
 
+  it('are planted again where the machine ran out of something', async () => {
+    const project = new Project(BASE);
+    const fullDisk = `if (require('./fee').fee(50) === 5) { ${project.tracing('faults')}; throw new Error('ENOSPC'); }`;
+    project.write({ 'fee.js': NEW, 'large.test.js': testOf(80, 0, fullDisk) });
+    await project.check({ strength: true });
+    const before = project.trace('faults');
+
+    await project.check({ strength: true });
+
+    assert.notEqual(project.trace('faults'), before);
+  });
+
   it('are planted again when a resumed run asks for fresh test runs', async () => {
     const project = new Project(BASE);
     // It leaves a trace only where the boundary has moved.

@@ -6,7 +6,6 @@ import {
   baselineOf,
   describeWrittenPackages,
   failuresOf,
-  isCacheable,
   passingKeys,
   requestFor,
   selectionOf,
@@ -20,10 +19,10 @@ import { testKey, type TestReport, type TestSelection } from '../../domain/tests
 import { filesBelow } from '../../project';
 import { originOf } from '../../state';
 import { listedNames, quoted } from '../../util/wording';
+import { cachedRun } from '../cached-run';
 import { environmentOf } from '../environment';
 import { executeInCopy } from '../execute';
 import type { RunContext } from '../run-context';
-import { withoutSecrets } from '../secrets';
 
 interface RetryOptions {
   signal: AbortSignal;
@@ -91,11 +90,11 @@ async function retryAtBase(
   const whole = requestAtBase(run.log.state, failed.request);
   const isBaseline =
     failed.request.purpose === 'baseline' && failed.request.snapshot === whole.snapshot;
-  const inside = isBaseline ? failed.report : await cachedRun(run, whole, options);
+  const inside = isBaseline ? failed.report : await runAtBase(run, whole, options);
   if (!hasFailed(inside) || !(await isUsersOwnCode(run, inside))) return undefined;
 
   const request = { ...whole, only: selectionOfFailures(inside) };
-  const outside = await cachedRun(run, { ...request, sandbox: undefined }, options);
+  const outside = await runAtBase(run, { ...request, sandbox: undefined }, options);
   const need = describeNeed(request.command, { inside, outside });
   // What was refused may be there by now, so that a second try inside would pass.
   if (need === undefined || showsRefusedWrite(inside)) return need;
@@ -162,18 +161,17 @@ async function hasChangedSince(path: string, time: number): Promise<boolean> {
   return false;
 }
 
-async function cachedRun(
+function runAtBase(
   run: RunContext,
   request: EvidenceRequest,
   { signal, fresh }: RetryOptions,
 ): Promise<TestReport> {
-  const { store, host } = run;
-  const cached = fresh ? undefined : await store.cachedEvidence(request);
-  if (cached) return cached.report;
-  const hasPrivatePackages = request.sandbox === undefined;
-  const report = await executeInCopy(run, request, { signal, hasPrivatePackages });
-  const harm = describeWrittenPackages([report]);
-  if (harm) run.log.record({ type: 'notice', text: harm });
-  if (isCacheable(report)) await store.cacheEvidence(withoutSecrets({ request, report }, host));
-  return report;
+  async function make(): Promise<TestReport> {
+    const hasPrivatePackages = request.sandbox === undefined;
+    const report = await executeInCopy(run, request, { signal, hasPrivatePackages });
+    const harm = describeWrittenPackages([report]);
+    if (harm) run.log.record({ type: 'notice', text: harm });
+    return report;
+  }
+  return cachedRun(run, request, make, { fresh });
 }
