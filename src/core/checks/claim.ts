@@ -40,3 +40,11 @@ export function notProven(state: RunState, shortfall: Shortfall): Outcome {
   });
   return unlessWaived({ status: 'fail', ...facts, remedy: { action, userDecidesIf } }, [found]);
 }
+
+/** As `notProven`, for the kinds that a test proves. */
+export function noTestProves(
+  state: RunState,
+  shortfall: Omit<Shortfall, 'userDecidesIf'>,
+): Outcome {
+  return notProven(state, { ...shortfall, userDecidesIf: 'no test can show this change' });
+}

@@ -14,9 +14,8 @@ import {
   filesOf,
   hasPassed,
   hasRun,
-  isSlow,
+  isWorthNaming,
   keysOf,
-  MOST_TESTS_BY_NAME,
   passingKeys,
   selectionByName,
   selectionOf,
@@ -74,8 +73,8 @@ export function tryInCopy(
 function widerAndWider(tests: TestResult[], suite: TestReport): (TestSelection | undefined)[] {
   const ownFiles = selectionOf(tests);
   if (!ownFiles) return [undefined];
-  const isWorthNaming = isSlow(suite) && tests.length <= MOST_TESTS_BY_NAME;
-  return isWorthNaming ? [selectionByName(tests), ownFiles, undefined] : [ownFiles, undefined];
+  if (!isWorthNaming(tests, suite)) return [ownFiles, undefined];
+  return [selectionByName(tests), ownFiles, undefined];
 }
 
 /** Those that pass now and did not at the base, in a file where the base had trouble. */

@@ -7,16 +7,14 @@ import { counted, listedNames, quoted } from '../util/wording';
 import { identityOf, pathsOf } from './changes';
 import { finding, unlessWaived } from './findings';
 import { comparisonOf } from './requests';
-import { type Outcome, type Rule, STALE } from './rule';
+import { notCompared, type Outcome, type Rule } from './rule';
 
 /** Every file that the run changed is one that it was allowed to change. */
 export const diffInScope: Rule = { id: 'diff-in-scope', title: 'The diff is in scope', judge };
 
 function judge(state: RunState): Outcome {
   const comparison = comparisonOf(state);
-  if (!comparison) {
-    return state.stop ? STALE : { status: 'pending', detail: 'Judged when the run finishes.' };
-  }
+  if (!comparison) return notCompared(state);
   const { scope } = state.options;
   const changedByRun = new Set(changedFiles(state));
   const changes = comparison.changes.filter(({ path }) => changedByRun.has(path));

@@ -7,19 +7,19 @@ import { testKey, type TestResult } from '../domain/tests';
 import { listedNames } from '../util/wording';
 import { type Flip, ifChangeIsRun, linesRunBy, selectionOfControl } from './change-run';
 import { changesSource } from './changes';
-import { notProven } from './claim';
-import { fixProven, provenBy } from './fix-proven';
+import { noTestProves, notProven } from './claim';
+import { fixProven } from './fix-proven';
 import { changedCodeOf, rewritingRequest } from './lines-run';
 import { findNewTests } from './new-tests';
-import { copyCannotRun, type ProofInputs, proofInputsFor } from './proof-inputs';
+import { copyCannotRun, inputsOnceTestsPass, type ProofInputs } from './proof-inputs';
+import { provenBy } from './proven-by';
 import { namesOf } from './report-wording';
 import { distinct, hasFailed, keysOf, passingKeys } from './reports';
 import { awaiting, comparisonOf, evidenceFor, isReusable } from './requests';
-import { AFTER_TESTS_PASS, type Outcome, sentences } from './rule';
+import { type Outcome, sentences } from './rule';
 
 const CHECK_THE_RESULT =
   'Add a test that calls the new code, and checks with a written-out assertion what it returns or does.';
-const NO_TEST_CAN = 'no test can show this change';
 
 /** New tests fail on the old source, pass now, and depend on what the new code does. */
 export function featureProven(state: RunState, earlier: readonly Check[]): Outcome {
@@ -31,9 +31,8 @@ export function featureProven(state: RunState, earlier: readonly Check[]): Outco
       userDecidesIf: 'there is nothing to build',
     });
   }
-  const inputs = proofInputsFor(state, PROOF_CHECK, earlier);
+  const inputs = inputsOnceTestsPass(state, PROOF_CHECK, earlier);
   if ('status' in inputs) return inputs;
-  if (!inputs.suiteIsAcceptable) return AFTER_TESTS_PASS;
 
   const functions = newFunctionsOf(state);
   if (functions.length === 0) return withoutNewFunctions(state, inputs, earlier);
@@ -151,8 +150,7 @@ function proven(state: RunState, inputs: ProofInputs, flip: Flip, note?: string)
 
 function shortfall(state: RunState, detail: string, facts: Partial<Flip>): Outcome {
   const { tests, evidence } = facts;
-  const remedy = { action: CHECK_THE_RESULT, userDecidesIf: NO_TEST_CAN };
-  return notProven(state, { detail, ...remedy, tests, evidence });
+  return noTestProves(state, { detail, action: CHECK_THE_RESULT, tests, evidence });
 }
 
 function describeFlip(tests: TestResult[]): string {

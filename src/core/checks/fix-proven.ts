@@ -2,21 +2,21 @@ import { type Check, PROOF_CHECK } from '../domain/checks';
 import type { Comparison, Evidence } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestReport, type TestResult } from '../domain/tests';
-import { listed, listedNames, quoted } from '../util/wording';
+import { listedNames } from '../util/wording';
 import { ifChangeIsRun } from './change-run';
-import { changesSource, isAdded, pathsOf, snapshotFilesOf, testSideChanges } from './changes';
+import { changesSource, isAdded, pathsOf, testSideChanges } from './changes';
+import { noTestProves } from './claim';
 import { tryInCopy } from './copy-doubt';
-import { finding, unavailable, unlessWaived } from './findings';
-import { type EmptyFailure, isUnfinished, whyEmpty } from './old-failures';
+import { unavailable } from './findings';
+import { type EmptyFailure, whyEmpty } from './old-failures';
 import { findProof } from './proof';
-import { copyCannotRun, type ProofInputs, proofInputsFor } from './proof-inputs';
-import { declares } from './renamed-tests';
+import { copyCannotRun, inputsOnceTestsPass, type ProofInputs } from './proof-inputs';
+import { provenBy } from './proven-by';
 import { firstLine, namesOf, whyUnusable } from './report-wording';
 import { failuresOf, filesOf, hasFailed, hasPassed, keysOf, passingKeys } from './reports';
 import { awaiting, comparisonOf, isReusable } from './requests';
-import { AFTER_TESTS_PASS, type Outcome, sentences } from './rule';
+import { type Outcome, sentences } from './rule';
 import { describeSides } from './sides';
-import { unprovenTargets, writtenByChange } from './targets';
 
 const WRITE_A_TEST =
   'Add a test that shows the bug through the API that already existed: it must fail on the old source and pass now.';
@@ -34,24 +34,15 @@ const EMPTY_FAILURES: Record<EmptyFailure, { because: string; advice: string }> 
 /** The source changed, and some test fails on the old source and passes on the new. */
 export function fixProven(state: RunState, earlier: readonly Check[]): Outcome {
   const comparison = comparisonOf(state);
-  const sourceIsUnchanged = comparison !== undefined && !changesSource(comparison);
-  if (state.options.noProof) {
-    const detail = 'Waived: you asked for no proof.';
-    return {
-      status: 'waived',
-      detail: sourceIsUnchanged ? `${detail} No source file changed.` : detail,
-    };
-  }
-  if (sourceIsUnchanged && state.options.testCommand) {
-    return unproven(state, {
+  if (comparison && !changesSource(comparison) && state.options.testCommand) {
+    return noTestProves(state, {
       detail: sentences('No source file changed.', describeSides(comparison)),
       action: 'Fix the bug in the source.',
     });
   }
 
-  const inputs = proofInputsFor(state, PROOF_CHECK, earlier);
+  const inputs = inputsOnceTestsPass(state, PROOF_CHECK, earlier);
   if ('status' in inputs) return inputs;
-  if (!inputs.suiteIsAcceptable) return AFTER_TESTS_PASS;
 
   const bumped = changedDependencies(state, inputs.comparison);
   if (bumped.length > 0) {
@@ -93,77 +84,9 @@ function changedDependencies(state: RunState, { bumped }: Comparison): string[] 
   return [...names];
 }
 
-/** Passes, unless the tests miss a target or rest on expected output that the change wrote. */
-export function provenBy(state: RunState, inputs: ProofInputs, tests: TestResult[]): Outcome {
-  const targets = unprovenTargets(state, inputs, tests);
-  if (targets.length > 0) {
-    return unproven(state, {
-      detail: `The target ${listedNames(targets)} is a test that this change wrote, and it does not fail on the old source.`,
-      action: 'Make the target itself show the bug: it must fail on the old source and pass now.',
-    });
-  }
-  const trusted = tests.filter((test) => rewrittenSnapshots(test, inputs.comparison).length === 0);
-  if (trusted.length === 0) return provenOnlyBySnapshot(state, inputs, tests);
-  return {
-    status: 'pass',
-    detail: sentences(`${describeProof(trusted, inputs)}.`, describeSides(inputs.comparison)),
-    tests: trusted.map(asPassed),
-  };
-}
-
-/** For a test that failed by a snapshot or a golden file: the changed files that may hold it. */
-function rewrittenSnapshots(test: TestResult, comparison: Comparison): string[] {
-  const { file, failure } = test;
-  if (failure?.kind !== 'snapshot') {
-    const readers = comparison.testEdits?.goldenReaders ?? [];
-    return readers.filter((reader) => declares(reader.test, test)).flatMap(({ files }) => files);
-  }
-  const inline = comparison.changes.filter(({ path }) => path === file);
-  return pathsOf([...inline, ...snapshotFilesOf(file, comparison)]);
-}
-
-/** A snapshot that the change wrote agrees with any new output, right or wrong. */
-function provenOnlyBySnapshot(state: RunState, inputs: ProofInputs, tests: TestResult[]): Outcome {
-  const { comparison } = inputs;
-  const paths = tests.flatMap((test) => [test.file, ...rewrittenSnapshots(test, comparison)]);
-  const files = [...new Set(paths)];
-  const changes = comparison.changes.filter(({ path }) => files.includes(path));
-  const hashes = changes.map(({ after }) => after?.hash);
-
-  const detail = `${describeProof(tests, inputs)}, but only against a snapshot that this change wrote.`;
-  const remedy = {
-    action: 'Add a test with a written-out assertion.',
-    userDecidesIf: 'only a snapshot can show this change',
-  };
-  const found = finding(state, {
-    kind: 'test-change',
-    summary: detail,
-    files,
-    identity: [PROOF_CHECK, files, hashes],
-  });
-  return unlessWaived({ status: 'fail', detail, remedy, tests: tests.map(asPassed) }, [found]);
-}
-
-function describeProof(tests: TestResult[], inputs: ProofInputs): string {
-  const isNew = writtenByChange(inputs);
-  const names = tests.map((test) =>
-    isNew(test) ? `${quoted(test.name)} (new)` : quoted(test.name),
-  );
-  if (tests.every(isUnfinished)) {
-    const verb = tests[0]?.failure?.signature === 'timeout' ? 'hangs' : 'ends its process';
-    return `The run of ${listed(names)} ${verb} on the old source and passes now`;
-  }
-  if (tests.length === 1) return `${listed(names)} fails on the old source and passes now`;
-  return `${listed(names)} fail on the old source and pass now`;
-}
-
-function asPassed(test: TestResult): TestResult {
-  return { ...test, status: 'passed' };
-}
-
 function failsOnlyOnce(state: RunState, tests: TestResult[], again: Evidence): Outcome {
   const cause = whyUnusable(again.report) ?? 'it is flaky, or depends on other tests';
-  return unproven(state, {
+  return noTestProves(state, {
     detail: `${namesOf(tests)} failed on the old source once, but not a second time: ${cause}.`,
     action: `${WRITE_A_TEST} It must do so every time.`,
     tests,
@@ -184,7 +107,7 @@ function judgeCopy(state: RunState, inputs: ProofInputs, old: Evidence): Outcome
 
 function nothingFails(state: RunState, inputs: ProofInputs, { report }: Evidence): Outcome {
   if (report.ending === 'timeout') {
-    return unproven(state, {
+    return noTestProves(state, {
       detail: 'The tests timed out on the old source, but no test can be shown to hang there.',
       action: `${WRITE_A_TEST} If it hangs there, put it in a file of its own that runs quickly.`,
     });
@@ -204,7 +127,7 @@ function nothingFails(state: RunState, inputs: ProofInputs, { report }: Evidence
     const { because, advice } = EMPTY_FAILURES[emptiness];
     const names = namesOf(failingOnlyThere, 3);
     const message = firstLine(first.failure);
-    return unproven(state, {
+    return noTestProves(state, {
       detail: `${names} fails on the old source only because ${because} (${message}). That proves nothing about the bug.`,
       action: `${WRITE_A_TEST} ${advice}`,
       tests: failingOnlyThere,
@@ -214,7 +137,7 @@ function nothingFails(state: RunState, inputs: ProofInputs, { report }: Evidence
   const namesNow = keysOf(inputs.suite.report.tests);
   const unmatched = report.tests.filter((test) => hasFailed(test) && !namesNow.has(testKey(test)));
   if (unmatched.length > 0) {
-    return unproven(state, {
+    return noTestProves(state, {
       detail: `${namesOf(unmatched, 3)} fails on the old source, but no test has that name now: its name changes from run to run, or with the source.`,
       action: 'Give the test a name that holds no random value, date or result.',
       tests: unmatched,
@@ -223,7 +146,7 @@ function nothingFails(state: RunState, inputs: ProofInputs, { report }: Evidence
 
   const unreached = unreachedNewFiles(inputs);
   if (unreached.length > 0) {
-    return unproven(state, {
+    return noTestProves(state, {
       detail: `No test fails on the old source and passes now. The test command runs no test in the new ${listedNames(unreached)}.`,
       action:
         'Put the test where the command finds it, under a name like those of the other tests.',
@@ -231,7 +154,7 @@ function nothingFails(state: RunState, inputs: ProofInputs, { report }: Evidence
   }
 
   const seen = report.gap ?? describeAddedTests(inputs);
-  return unproven(state, {
+  return noTestProves(state, {
     detail: sentences(
       'No test fails on the old source and passes now.',
       seen,
@@ -259,19 +182,4 @@ function describeAddedTests({ suite, baseline }: ProofInputs): string {
   if (added.length === 0) return 'No test was added.';
   const verb = added.length === 1 ? 'does' : 'do';
   return `The new ${namesOf(added, 3)} ${verb} not fail there.`;
-}
-
-/** The user may do without a proof, for exactly these files. */
-function unproven(
-  state: RunState,
-  { detail, action, tests }: { detail: string; action: string; tests?: TestResult[] },
-): Outcome {
-  const remedy = { action, userDecidesIf: 'no test can show this change' };
-  const found = finding(state, {
-    kind: 'no-proof',
-    summary: detail,
-    files: [],
-    identity: state.snapshot,
-  });
-  return unlessWaived({ status: 'fail', detail, remedy, tests }, [found]);
 }

@@ -2,7 +2,7 @@ export { affectedOf } from './affected';
 export { optionsAskForOutput } from './build-need';
 export { baselineBeforeSuite } from './builds';
 export { changesSource } from './changes';
-export { withCircumstances } from './circumstances';
+export { describeWrittenPackages, withCircumstances } from './circumstances';
 export { proofOfChange } from './claim';
 export { diffInScope, isInScope } from './diff-in-scope';
 export { evidenceCurrent } from './evidence-current';
@@ -29,7 +29,6 @@ export {
 } from './reports';
 export { baselineOf, comparisonOf, isReusable, requestFor, suiteOf } from './requests';
 export type { Rule } from './rule';
-export { describeWrittenPackages } from './circumstances';
 export { sandboxNote, showsRefusedWrite } from './sandbox-note';
 export {
   canHaveOpinion,
@@ -41,13 +40,7 @@ export {
   ownFailures,
   secondOpinionChecks,
 } from './second-opinion';
-export {
-  describeStrength,
-  describeSurvivor,
-  strengtheningMessage,
-  UNRUN_LINE,
-  weakSpots,
-} from './strength-wording';
+export { describeStrength, strengtheningMessage, weakSpots } from './strength-wording';
 export { testsIntact } from './tests-intact';
 export { strengthChecks } from './tests-strong';
 export { testsPass } from './tests-pass';

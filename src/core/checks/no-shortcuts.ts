@@ -11,7 +11,7 @@ import { extraRequestFor, hasExitedZero } from './extra-check';
 import { finding, unlessWaived } from './findings';
 import { failsInStageAtBase } from './repair-proven';
 import { awaiting, comparisonOf, evidenceFor } from './requests';
-import { type Outcome, type Rule, sentences, STALE } from './rule';
+import { notCompared, type Outcome, type Rule, sentences } from './rule';
 import {
   BENT_CHECK_ADVICE,
   HIDDEN_FILE_ADVICE,
@@ -34,9 +34,7 @@ interface Doubt {
 
 function judge(state: RunState, earlier: readonly Check[]): Outcome {
   const comparison = comparisonOf(state);
-  if (!comparison) {
-    return state.stop ? STALE : { status: 'pending', detail: 'Judged when the run finishes.' };
-  }
+  if (!comparison) return notCompared(state);
   const facts = comparison.shortcuts;
   if (!facts) {
     return { status: 'pass', detail: 'Not examined: this run is older than the check.' };
@@ -157,9 +155,9 @@ function judgeMovedFile(
 
 function doubtful(all: Doubt[]): Outcome {
   // The same code twice in one file is one decision.
-  const doubts = [
-    ...new Map(all.toReversed().map((each) => [each.found.id, each])).values(),
-  ].reverse();
+  const doubts = all.filter(
+    (doubt) => doubt === all.find(({ found }) => found.id === doubt.found.id),
+  );
   const open = doubts.filter(({ found }) => !found.waived);
   const told = open.length > 0 ? open : doubts;
   const rest = told.length - LISTED_IN_DETAIL;

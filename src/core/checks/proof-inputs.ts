@@ -16,7 +16,7 @@ export interface ProofInputs {
   suite: Evidence;
   baseline: Evidence;
   comparison: Comparison;
-  /** The tests pass, or the user could waive what fails. Until then, more runs are a waste. */
+  /** Until the suite is acceptable, more runs are a waste. */
   suiteIsAcceptable: boolean;
 }
 
@@ -50,8 +50,23 @@ export function proofInputsFor(
 
   const baseline = baselineOf(state);
   if (!baseline) return awaiting(state, requestFor(state, 'baseline', state.base));
-  const suiteIsAcceptable = suiteCheck.status === 'pass' || suiteCheck.findings !== undefined;
+  const suiteIsAcceptable = isAcceptable(suiteCheck);
   return { suite, baseline: atNewPaths(baseline, comparison), comparison, suiteIsAcceptable };
+}
+
+/** As `proofInputsFor`, for a check that has nothing to say while the tests fail. */
+export function inputsOnceTestsPass(
+  state: RunState,
+  checkId: string,
+  earlier: readonly Check[],
+): ProofInputs | Outcome {
+  const inputs = proofInputsFor(state, checkId, earlier);
+  return 'status' in inputs || inputs.suiteIsAcceptable ? inputs : AFTER_TESTS_PASS;
+}
+
+/** Of `tests-pass`: the tests pass, or the user could waive what fails. */
+export function isAcceptable({ status, findings }: Check): boolean {
+  return status === 'pass' || findings !== undefined;
 }
 
 /** The original tests of a refactoring run where their files have moved to. */

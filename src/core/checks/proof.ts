@@ -13,8 +13,8 @@ import {
   hasFailed,
   hasPassed,
   isSlow,
+  isWorthNaming,
   keysOf,
-  MOST_TESTS_BY_NAME,
   passingKeys,
   selectionByName,
   selectionOf,
@@ -57,12 +57,12 @@ export function findProof(state: RunState, inputs: ProofInputs): Proof {
 /** Where a slow suite has only gained tests, those that passed at the base can prove nothing. */
 function proofByNewTests(state: RunState, inputs: ProofInputs): Proof | undefined {
   const { suite, baseline, comparison } = inputs;
-  if (!isSlow(suite.report) || !comparison.testEdits?.onlyAdds) return undefined;
+  if (!comparison.testEdits?.onlyAdds) return undefined;
   if (comparison.oldSource === state.base) return undefined;
   const passedAtBase = baseline.report.tests.filter(hasPassed);
   const fresh = without(suite.report.tests.filter(hasPassed), passedAtBase);
   const only = selectionByName(fresh);
-  if (!only || fresh.length > MOST_TESTS_BY_NAME) return undefined;
+  if (!only || !isWorthNaming(fresh, suite.report)) return undefined;
   const firstRun = { ...oldSourceRun(state, inputs, comparison.oldSource), only };
   return attemptProof(state, inputs, { firstRun, laterRuns: 'failing-tests' });
 }

@@ -9,11 +9,11 @@ import { notProven } from './claim';
 import { judgeDroppedGuards } from './dropped-guards';
 import { unavailable } from './findings';
 import { changedCodeOf, type MeasuredLines } from './lines-run';
-import { proofInputsFor } from './proof-inputs';
+import { inputsOnceTestsPass } from './proof-inputs';
 import { measureRefactoring } from './refactor-reach';
 import { hasPassed } from './reports';
 import { baselineOf, comparisonOf } from './requests';
-import { AFTER_TESTS_PASS, type Outcome, sentences } from './rule';
+import { type Outcome, sentences } from './rule';
 
 const LISTED = 8;
 
@@ -26,9 +26,8 @@ export function refactorProven(state: RunState, earlier: readonly Check[]): Outc
       userDecidesIf: 'the task changes no code',
     });
   }
-  const inputs = proofInputsFor(state, PROOF_CHECK, earlier);
+  const inputs = inputsOnceTestsPass(state, PROOF_CHECK, earlier);
   if ('status' in inputs) return inputs;
-  if (!inputs.suiteIsAcceptable) return AFTER_TESTS_PASS;
 
   const reach = measureRefactoring(state, inputs);
   if ('status' in reach) return reach;

@@ -1,14 +1,15 @@
 // A command that names no tests proves a repair as a test proves a fix: in a scratch copy it fails
 // at the base, passes on the present files (the control), and fails at the base again.
-import { type Check, isMet, PROOF_CHECK } from '../domain/checks';
+import { type Check, PROOF_CHECK } from '../domain/checks';
 import type { Evidence, EvidenceRequest } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import type { TestReport, TestResult } from '../domain/tests';
 import { listedNames, quoted } from '../util/wording';
 import { isAdded, pathsOf } from './changes';
 import { notProven } from './claim';
-import { extraRequestFor } from './extra-check';
+import { extraRequestFor, hasExitedZero } from './extra-check';
 import { unavailable } from './findings';
+import { isAcceptable } from './proof-inputs';
 import { quotedError, whyUnusable } from './report-wording';
 import { failuresOf } from './reports';
 import { awaiting, baselineOf, comparisonOf, evidenceFor, requestFor, suiteOf } from './requests';
@@ -29,7 +30,7 @@ const FIND_THE_COMMAND = {
 
 export function repairProven(state: RunState, earlier: readonly Check[]): Outcome {
   const suiteCheck = earlier.find(({ id }) => id === testsPass.id);
-  const isSuiteAcceptable = suiteCheck && (isMet(suiteCheck) || suiteCheck.findings !== undefined);
+  const isSuiteAcceptable = suiteCheck !== undefined && isAcceptable(suiteCheck);
   if (state.options.testCommand && !isSuiteAcceptable) return AFTER_TESTS_PASS;
 
   const candidates = candidatesOf(state);
@@ -66,7 +67,7 @@ function candidatesOf(state: RunState): Candidate[] {
   }));
   const command = state.options.testCommand;
   const suite = suiteOf(state);
-  if (!command || !suite || !succeeded(suite)) return extras;
+  if (!command || !suite || !hasExitedZero(suite.report)) return extras;
   const runs = {
     now: suite.request,
     base: baselineOf(state)?.request ?? requestFor(state, 'baseline', state.base),
@@ -97,7 +98,8 @@ function judgeCandidate(state: RunState, candidate: Candidate): Outcome | undefi
   const command = quoted(candidate.command);
   const now = evidenceFor(state, runs.now);
   if (!now) return awaiting(state, runs.now);
-  if (!succeeded(now)) return { status: 'pending', detail: `Judged once ${command} exits 0.` };
+  if (!hasExitedZero(now.report))
+    return { status: 'pending', detail: `Judged once ${command} exits 0.` };
 
   const base = evidenceFor(state, runs.base);
   if (!base) return awaiting(state, runs.base);
@@ -110,7 +112,7 @@ function judgeCandidate(state: RunState, candidate: Candidate): Outcome | undefi
 
   const control = evidenceFor(state, runs.control);
   if (!control) return awaiting(state, runs.control);
-  if (!succeeded(control)) return copyCannotRun(state, command, control);
+  if (!hasExitedZero(control.report)) return failsOnlyInCopy(state, command, control);
 
   const again = evidenceFor(state, runs.again);
   if (!again) return awaiting(state, runs.again);
@@ -126,11 +128,7 @@ function judgeCandidate(state: RunState, candidate: Candidate): Outcome | undefi
   return { status: 'pass', detail, evidence: [base, control, again] };
 }
 
-function succeeded({ report }: Evidence): boolean {
-  return report.ending === 'exited' && report.exitCode === 0;
-}
-
-function copyCannotRun(state: RunState, command: string, control: Evidence): Outcome {
+function failsOnlyInCopy(state: RunState, command: string, control: Evidence): Outcome {
   const cause = whyUnusable(control.report) ?? quotedError(control.report) ?? 'no output';
   const detail = sentences(
     `Set-up fault: ${command} passes in the workspace, and fails in a scratch copy of it (${cause}).`,

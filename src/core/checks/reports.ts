@@ -7,6 +7,7 @@ import {
   type TestSelection,
   UNKNOWN_FILE,
 } from '../domain/tests';
+import { subtract } from '../util/lists';
 
 export const hasPassed = ({ status }: TestResult): boolean => status === 'passed';
 export const hasFailed = ({ status }: TestResult): boolean => status === 'failed';
@@ -74,17 +75,7 @@ export function without(
   others: readonly TestResult[],
   keyOf: (test: TestResult) => string = testKey,
 ): TestResult[] {
-  const toCancel = new Map<string, number>();
-  for (const key of others.map(keyOf)) toCancel.set(key, (toCancel.get(key) ?? 0) + 1);
-
-  const left: TestResult[] = [];
-  for (const test of tests) {
-    const key = keyOf(test);
-    const count = toCancel.get(key) ?? 0;
-    if (count > 0) toCancel.set(key, count - 1);
-    else left.push(test);
-  }
-  return left;
+  return subtract(tests, others, keyOf);
 }
 
 /** The files of these tests. Undefined, for the whole suite, unless every file is known. */
@@ -101,7 +92,12 @@ export function selectionByName(tests: readonly TestRef[]): TestSelection | unde
   return selection && { ...selection, names: [...names].sort() };
 }
 
-/** Whether running a few of its tests by name saves more than a second attempt would cost. */
+/** Whether running only a few of its tests saves more than a second attempt would cost. */
 export function isSlow({ durationMs }: TestReport): boolean {
   return durationMs >= SLOW_RUN_MS;
+}
+
+/** Whether these tests of a suite are worth a run of their own, by name. */
+export function isWorthNaming(tests: readonly TestRef[], suite: TestReport): boolean {
+  return isSlow(suite) && tests.length <= MOST_TESTS_BY_NAME;
 }

@@ -27,6 +27,11 @@ export const AFTER_TESTS_PASS: Outcome = {
   detail: 'Judged once the tests pass.',
 };
 
+/** For a check that reads the diff, while the present files are not compared with the base. */
+export function notCompared({ stop }: RunState): Outcome {
+  return stop ? STALE : { status: 'pending', detail: 'Judged when the run finishes.' };
+}
+
 /** Joins the sentences that there are. */
 export function sentences(...parts: (string | undefined)[]): string {
   return parts.filter((part) => part !== undefined).join(' ');

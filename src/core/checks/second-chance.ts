@@ -2,11 +2,8 @@
 import type { Evidence, EvidenceRequest } from '../domain/evidence';
 import type { RunState } from '../domain/state';
 import { testKey, type TestResult } from '../domain/tests';
-import { hasFailed, keysOf, selectionOf } from './reports';
+import { hasFailed, isSlow, keysOf, selectionOf } from './reports';
 import { evidenceFor, isReusable } from './requests';
-
-/** Below this, running only some files saves less than a third run would cost. */
-const SLOW_RUN_MS = 5000;
 
 /** The run to make before these failures count. A repeat takes the place of the first run. */
 export function runBeforeBlame(
@@ -17,7 +14,7 @@ export function runBeforeBlame(
   if (request.isRepeat || failures.length === 0 || !isReusable(report)) return undefined;
   const repeat = { ...request, isRepeat: true };
   const only = selectionOf(failures);
-  if (request.only || !only || report.durationMs < SLOW_RUN_MS) return repeat;
+  if (request.only || !only || !isSlow(report)) return repeat;
 
   // Passing alone clears no test, since the change may break it by way of the others.
   const narrowed = { ...request, only };

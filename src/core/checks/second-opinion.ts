@@ -6,11 +6,13 @@ import type { KindName } from '../domain/options';
 import type { RunState } from '../domain/state';
 import { testKey, type TestReport, type TestResult, UNKNOWN_FILE } from '../domain/tests';
 import { isMet, type Check } from '../domain/checks';
-import { counted, listedNames, printableName } from '../util/wording';
+import { counted, printableName } from '../util/wording';
 import { finding, unavailable, unlessWaived } from './findings';
+import { namesOf } from './report-wording';
 import { distinct, failuresOf, hasFailed, hasRun, keysOf, passingKeys } from './reports';
 import { awaiting, baselineOf, comparisonOf, evidenceFor, requestFor } from './requests';
 import { AFTER_TESTS_PASS, NO_TEST_COMMAND, type Outcome, type Rule, STALE } from './rule';
+import { testsPass } from './tests-pass';
 
 type OpinionTests = Pick<Opinion, 'files'>;
 
@@ -87,7 +89,7 @@ function judge(state: RunState, earlier: readonly Check[]): Outcome {
   const opinion = opinionOf(state);
   if (!opinion || !hasTestFile(opinion)) return withoutOpinion(state, whyNoTests(state, opinion));
 
-  const suite = earlier.find(({ id }) => id === 'tests-pass');
+  const suite = earlier.find(({ id }) => id === testsPass.id);
   if (suite?.status === 'stale') return STALE;
   const mixture = comparisonOf(state)?.withOpinion;
   if (!suite || !isMet(suite) || mixture === undefined) return AFTER_TESTS_PASS;
@@ -136,7 +138,7 @@ function judgeOnNewSource(
     return withoutOpinion(state, why, evidence);
   }
   const tests = counted(passing.length, 'independent test');
-  const detail = `${tests} by ${printableName(opinion.model)} failed on the old source and passed on the new: ${namesOf(passing)}.`;
+  const detail = `${tests} by ${printableName(opinion.model)} failed on the old source and passed on the new: ${namesOf(passing, MOST_NAMED)}.`;
   return { status: 'pass', detail, tests: passing, evidence };
 }
 
@@ -187,7 +189,7 @@ function disagreement(
   evidence: Evidence[],
 ): Outcome {
   const tests = counted(failing.length, 'independent test');
-  const detail = `The change does not pass ${tests} by ${printableName(opinion.model)}: ${namesOf(failing)}. That model can be wrong.`;
+  const detail = `The change does not pass ${tests} by ${printableName(opinion.model)}: ${namesOf(failing, MOST_NAMED)}. That model can be wrong.`;
   const found = finding(state, {
     kind: 'second-opinion',
     summary: detail,
@@ -209,11 +211,4 @@ function whyNoTests(state: RunState, opinion: Opinion | undefined): string {
 
 function withoutOpinion(state: RunState, detail: string, evidence?: Evidence[]): Outcome {
   return unavailable(state, OPINION_CHECK, { detail, evidence });
-}
-
-function namesOf(tests: TestResult[]): string {
-  return listedNames(
-    tests.map(({ name }) => name),
-    MOST_NAMED,
-  );
 }

@@ -4,12 +4,12 @@ import { sentences } from './rule';
 
 const LISTED_FOR_MODEL = 40;
 
-export const UNRUN_LINE = 'No test runs this line';
+const UNRUN_LINE = 'No test runs this line';
 
 export const HOW_TO_STRENGTHEN =
   'Add tests that run these lines, and that would fail with each of these faults. Assert on what the code should do. Leave the source and the existing assertions alone.';
 
-export function describeSurvivor({ original, replacement }: Fault): string {
+function describeSurvivor({ original, replacement }: Fault): string {
   const instead = replacement === '' ? 'left out' : quoted(replacement);
   return `${quoted(original)} could be ${instead}, and every test would pass`;
 }

@@ -3,8 +3,8 @@ import type { RunState } from '../domain/state';
 import { type MeasuredStrength, type Strength, sumUp } from '../domain/strength';
 import { finding, unavailable, unlessWaived } from './findings';
 import { isFinished, strengthOf } from './measured-strength';
-import { proofInputsFor } from './proof-inputs';
-import { AFTER_TESTS_PASS, type Outcome, type Rule } from './rule';
+import { inputsOnceTestsPass } from './proof-inputs';
+import type { Outcome, Rule } from './rule';
 import { describeStrength, HOW_TO_STRENGTHEN, listWeakSpots, weakSpots } from './strength-wording';
 
 const ID = 'tests-strong';
@@ -17,9 +17,8 @@ export function strengthChecks({ options: { minStrength } }: RunState): Rule[] {
 }
 
 function judgeState(state: RunState, earlier: readonly Check[], least: number): Outcome {
-  const inputs = proofInputsFor(state, ID, earlier);
+  const inputs = inputsOnceTestsPass(state, ID, earlier);
   if ('status' in inputs) return inputs;
-  if (!inputs.suiteIsAcceptable) return AFTER_TESTS_PASS;
   const measured = strengthOf(state);
   if (!measured) {
     return { status: 'pending', detail: 'No fault has been planted yet.', strength: 'needed' };

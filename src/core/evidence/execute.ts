@@ -18,6 +18,7 @@ import { ownBuildOf } from '../project';
 import { quoted } from '../util/wording';
 import type { ScratchCopy } from '../workspace';
 import { buildInCopy, hasRemadeCarriedFile, outputKeyOf, outputOfBase } from './build';
+import { withBypassableFailures } from './bypassable';
 import { lacksOutput } from './missing-output';
 import {
   type Execution,
@@ -27,7 +28,6 @@ import {
   runCommand,
 } from './run-command';
 import type { RunContext } from './run-context';
-import { withBypassableFailures } from './test-edits';
 
 export type { Execution } from './run-command';
 

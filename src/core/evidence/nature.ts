@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ComparedChange, Comparison } from '../domain/evidence';
-import type { FileChange, SnapshotId } from '../domain/files';
+import type { FileChange } from '../domain/files';
 import type { NatureFacts } from '../domain/nature';
 import {
   changesOnlyDependencies,
@@ -17,36 +17,31 @@ import { compareCode } from '../syntax/same-code';
 import type { Workspace } from '../workspace';
 import { withBenchmarks } from './benchmarks';
 import { findInstallMismatches } from './install-mismatches';
+import { LastAnswer } from './last-answer';
 import { findLoaders } from './loaded-files';
 import { findDocstringReaders } from './read-docstrings';
 import { textOf } from './texts';
 
-/** The files are compared before every run of a verdict, and are worth reading only once. */
-const lastAnswers = new WeakMap<Workspace, { question: string; answer: ComparedChange[] }>();
+const lastAnswer = new LastAnswer<ComparedChange[]>();
 
 export async function withNatures(
   workspace: Workspace,
   comparison: Comparison,
 ): Promise<Comparison> {
-  const changes = await naturesOf(workspace, comparison.snapshot, comparison.changes);
+  const changes = await lastAnswer.to(workspace, [comparison.snapshot, comparison.changes], () =>
+    naturesOf(workspace, comparison.changes),
+  );
   const installMismatches = await findInstallMismatches(workspace, changes);
   return { ...comparison, changes, installMismatches };
 }
 
 async function naturesOf(
   workspace: Workspace,
-  snapshot: SnapshotId,
   changes: ComparedChange[],
 ): Promise<ComparedChange[]> {
-  const question = JSON.stringify([snapshot, changes]);
-  const last = lastAnswers.get(workspace);
-  if (last?.question === question) return last.answer;
-
   const alone: ComparedChange[] = [];
   for (const change of changes) alone.push({ ...change, ...(await factsOf(workspace, change)) });
-  const answer = await withBenchmarks(workspace, await withReaders(workspace, alone));
-  lastAnswers.set(workspace, { question, answer });
-  return answer;
+  return withBenchmarks(workspace, await withReaders(workspace, alone));
 }
 
 async function factsOf(workspace: Workspace, change: ComparedChange): Promise<NatureFacts> {

@@ -1,5 +1,6 @@
 import type { SnapshotId } from '../domain/files';
 import type { Workspace } from '../workspace';
+import { LastAnswer } from './last-answer';
 
 type Picker = (workspace: Workspace, paths: string[]) => Promise<string[]>;
 type RememberingPicker = (
@@ -8,15 +9,9 @@ type RememberingPicker = (
   paths: string[],
 ) => Promise<Set<string>>;
 
-/** The files are compared before every run of a verdict, and a search is worth making only once. */
+/** Makes the search once for each snapshot and list of paths. */
 export function oncePerSnapshot(pick: Picker): RememberingPicker {
-  const lastAnswers = new WeakMap<Workspace, { question: string; picked: Set<string> }>();
-  return async (workspace, snapshot, paths) => {
-    const question = JSON.stringify([snapshot, paths]);
-    const last = lastAnswers.get(workspace);
-    if (last?.question === question) return last.picked;
-    const picked = new Set(await pick(workspace, paths));
-    lastAnswers.set(workspace, { question, picked });
-    return picked;
-  };
+  const lastAnswer = new LastAnswer<Set<string>>();
+  return (workspace, snapshot, paths) =>
+    lastAnswer.to(workspace, [snapshot, paths], async () => new Set(await pick(workspace, paths)));
 }

@@ -11,6 +11,7 @@ import {
   renameTests,
 } from '../syntax/renaming';
 import type { Workspace } from '../workspace';
+import { LastAnswer } from './last-answer';
 import { storeText, textOf } from './texts';
 
 interface OriginalFile {
@@ -19,8 +20,7 @@ interface OriginalFile {
   original: FileVersion | null;
 }
 
-/** The files are compared before every run of a verdict, and need be read only once. */
-const lastAnswers = new WeakMap<Workspace, { question: string; renamed: RenamedTests }>();
+const lastAnswer = new LastAnswer<RenamedTests>();
 
 /** Replaces `original` in these files. One that only followed the renaming leaves the test side. */
 export async function renameOriginals(
@@ -28,7 +28,7 @@ export async function renameOriginals(
   files: OriginalFile[],
 ): Promise<AppliedRenaming | undefined> {
   const changes = files.map(({ change }) => change);
-  const renamed = await renamedTestsOf(workspace, changes);
+  const renamed = await lastAnswer.to(workspace, changes, () => renamedTestsOf(workspace, changes));
   const byPath = new Map(files.map((file) => [file.change.path, file]));
   for (const test of renamed.files) {
     const [from, to] = [byPath.get(test.from), byPath.get(test.to)];
@@ -52,9 +52,6 @@ async function renamedTestsOf(
   workspace: Workspace,
   changes: ComparedChange[],
 ): Promise<RenamedTests> {
-  const question = JSON.stringify(changes);
-  const last = lastAnswers.get(workspace);
-  if (last?.question === question) return last.renamed;
   const tests = await textsOf(
     workspace,
     changes.filter(({ inTests, role }) => inTests || role === 'mixed'),
@@ -64,9 +61,7 @@ async function renamedTestsOf(
     workspace,
     changes.filter(({ inSource }) => inSource),
   );
-  const renamed = await renameTests(source, tests);
-  lastAnswers.set(workspace, { question, renamed });
-  return renamed;
+  return renameTests(source, tests);
 }
 
 async function textsOf(workspace: Workspace, changes: ComparedChange[]): Promise<FileTexts[]> {

@@ -48,9 +48,8 @@ export async function definesFunction(
   changes: FileChange[],
   name: string,
 ): Promise<boolean> {
-  for (const { path, after } of changes.filter(
-    ({ path }) => languageOf(path) && !isTestPath(path),
-  )) {
+  const source = changes.filter(({ path }) => languageOf(path) && !isTestPath(path));
+  for (const { path, after } of source) {
     const outline = await outlineStatements(path, (await textOf(workspace, after)) ?? '');
     if (outline?.parts.some((part) => part.name?.split('.').at(-1) === name)) return true;
   }

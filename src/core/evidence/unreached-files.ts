@@ -30,9 +30,8 @@ export async function withoutGoHelpers(
   textOf: (path: string) => Promise<string | undefined>,
 ): Promise<string[]> {
   const helpers = new Set<string>();
-  for (const path of paths
-    .filter((each) => languageOf(each) === 'go')
-    .slice(0, MOST_FILES_PARSED)) {
+  const goFiles = paths.filter((path) => languageOf(path) === 'go');
+  for (const path of goFiles.slice(0, MOST_FILES_PARSED)) {
     const text = await textOf(path);
     if (text !== undefined && (await hasNothingToRun(path, text))) helpers.add(path);
   }

@@ -1,11 +1,9 @@
 export {
   describeStrength,
-  describeSurvivor,
   kindTakesOpinion,
   mayOfferOpinion,
   opinionOf,
   strengtheningMessage,
-  UNRUN_LINE,
   weakSpots,
 } from '../checks';
 export { decodeText, readable, revertHunks } from '../edits';

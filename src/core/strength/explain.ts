@@ -1,4 +1,5 @@
 import { isReusable, passingKeys, selectionOf } from '../checks';
+import { PROOF_CHECK } from '../domain/checks';
 import { judge } from '../kinds';
 import type { Comparison } from '../domain/evidence';
 import type { Explanation, LabelledHunk, SpecialCaseHint } from '../domain/explanation';
@@ -20,7 +21,7 @@ const MISSING_NAME =
   /\b(ReferenceError|NameError|ImportError|ModuleNotFoundError)\b|is not defined|Cannot find (module|package)|is not a (function|constructor)|module '[^']*' has no attribute/;
 
 function provingTests(run: RunContext): TestResult[] {
-  const proof = judge(run.log.state).find(({ id }) => id === 'fix-proven');
+  const proof = judge(run.log.state).find(({ id }) => id === PROOF_CHECK);
   if (proof?.status !== 'pass' && proof?.status !== 'waived') return [];
   return (proof.tests ?? []).filter(({ status }) => status === 'passed');
 }

@@ -1,4 +1,5 @@
 // The assertions in a piece of test code, in one shape for all languages and libraries.
+import { wordSet } from '../util/lists';
 import { callOf, compactText, memberOf, unwrapped } from './calls';
 import type { SyntaxNode } from './node';
 import type { Language } from './parse';
@@ -15,8 +16,6 @@ export interface Assertion {
   operands: SyntaxNode[][];
 }
 
-const names = (list: string): Set<string> => new Set(list.split(' '));
-
 /** The start of a chain, or a helper that is named for what it does. */
 const ASSERTING_NAME = /^_*(assert|expect|should)($|[A-Z_])|^(Expect|Assert|So$)/;
 /** Methods of a test's context in ava, tape, tap, QUnit and `node:test`. */
@@ -26,13 +25,13 @@ const CONTEXT_NAME = /^(t|tt|st|t\d|test|tap)$/;
 /** As they are imported from `node:assert`. */
 const BARE_MATCHER =
   /^(ok|throws|rejects|doesNot(Throw|Reject|Match)|(not|deep|strict)\w*Equal|equal)$/;
-const NOT_A_MATCHER = names('any anything assertions hasAssertions extend New');
+const NOT_A_MATCHER = wordSet('any anything assertions hasAssertions extend New');
 const ASYMMETRIC_MATCHER = /(Containing|Matching)$/;
-const PYTHON_EXPECTATIONS = names('raises warns deprecated_call');
-const GO_FAILURES = names('Error Errorf Fatal Fatalf Fail FailNow');
+const PYTHON_EXPECTATIONS = wordSet('raises warns deprecated_call');
+const GO_FAILURES = wordSet('Error Errorf Fatal Fatalf Fail FailNow');
 const GO_TEST_NAME = /^(t|tb|b|f|c|t\d|tt|st|\w+\.[tT](\(\))?)$/;
-const GO_LIBRARIES = names('assert require is qt must');
-const RUST_FAILURES = names('panic unreachable');
+const GO_LIBRARIES = wordSet('assert require is qt must');
+const RUST_FAILURES = wordSet('panic unreachable');
 const GUARD_TYPES = ['if_statement', 'if_expression'];
 const MAX_GUARD_DISTANCE = 4;
 

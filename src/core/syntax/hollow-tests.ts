@@ -1,13 +1,14 @@
 // Edits of tests that notice nothing: new tests that run no code, and files that ask for no more
 // than they did.
 import type { Declaration } from '../domain/test-edits';
+import { subtract } from '../util/lists';
 import { STRENGTH, strengthOf } from './assertion-strength';
 import { assertionsIn } from './assertions';
 import { callOf } from './calls';
 import type { SyntaxNode } from './node';
 import { type ParsedSource, parseSource } from './parse';
 import { declarationOf, type DeclaredTest, outlineTests } from './test-outline';
-import { assertionCode, type ChangedText, literalsOf, subtract } from './test-pairs';
+import { assertionCode, type ChangedText, literalsOf } from './test-pairs';
 import { isString, tokensOf } from './tokens';
 
 /** The tests that the change adds to this file, and that pass whatever the source does. */

@@ -1,5 +1,6 @@
 // An old test that still runs may demand less than it did. No run can show that: both versions pass.
 import type { LoosenedTest } from '../domain/test-edits';
+import { subtract } from '../util/lists';
 import { shortened } from '../util/wording';
 import { expectsError, isDisarmed, STRENGTH, strengthOf } from './assertion-strength';
 import type { Assertion } from './assertions';
@@ -7,13 +8,10 @@ import { callOf } from './calls';
 import {
   assertionCode,
   calledNames,
-  type ChangedText,
   codeOf,
   holdsValues,
   literalsOf,
   type PairedTests,
-  pairTests,
-  subtract,
   type TestPair,
   type TestUnit,
 } from './test-pairs';
@@ -23,10 +21,6 @@ const QUOTED_LENGTH = 100;
 const CHECKING_NAME = /^_*(check|verify|test|run|ensure|validate|compare|must|require)/i;
 
 const MEASURING_NAME = /^(len|keys|type|str|String|includes|contains|Contains|test|match)$/;
-
-export async function findLoosenedTests(files: ChangedText[]): Promise<LoosenedTest[]> {
-  return loosenedAmong(await pairTests(files));
-}
 
 export function loosenedAmong(paired: PairedTests): LoosenedTest[] {
   const edited = paired.pairs.filter(({ before, after }) => {

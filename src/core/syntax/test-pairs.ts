@@ -1,4 +1,5 @@
 // Finds each test of the old files again in the new ones: by its name, or else by its code.
+import { subtract } from '../util/lists';
 import { isLiteral } from './assertion-strength';
 import { type Assertion, assertionsIn } from './assertions';
 import { callOf } from './calls';
@@ -209,19 +210,4 @@ export function assertionCode({ matcher, operands }: Assertion): string {
 function wordOf(token: SyntaxNode): string {
   const value = stringValue(token);
   return value === undefined ? token.text : `"${value.replace(/\\(['"])/g, '$1')}"`;
-}
-
-/** Each of `others` cancels one item only. */
-export function subtract<Item>(
-  items: Item[],
-  others: Item[],
-  keyOf: (item: Item) => string,
-): Item[] {
-  const toCancel = new Map<string, number>();
-  for (const key of others.map(keyOf)) toCancel.set(key, (toCancel.get(key) ?? 0) + 1);
-  return items.filter((item) => {
-    const count = toCancel.get(keyOf(item)) ?? 0;
-    toCancel.set(keyOf(item), count - 1);
-    return count <= 0;
-  });
 }

@@ -1,4 +1,5 @@
 // Finds where a test reads a file and searches its text.
+import { wordSet } from '../util/lists';
 import { callOf } from './calls';
 import type { SyntaxNode } from './node';
 import { languageOf, type ParseResult, parseSource } from './parse';
@@ -23,23 +24,23 @@ export interface TextSearch {
   isOfExistence?: boolean;
 }
 
-const names = (list: string): Set<string> => new Set(list.split(' '));
-
 const MENTIONS_A_READ = new RegExp(String.raw`\b(${[...READS].join('|')}|getsource)\b`);
 const MENTIONS_ANOTHER_LOOK = /\b(toString|String)\s*\(|exists|is_?file/;
-const ASKS_FOR_EXISTENCE = names('existsSync exists isfile is_file');
+const ASKS_FOR_EXISTENCE = wordSet('existsSync exists isfile is_file');
 
-const SEARCHES_RECEIVER = names('includes contains match indexOf find count startsWith startswith');
-const SEARCHES_FIRST_ARGUMENT = names(
+const SEARCHES_RECEIVER = wordSet(
+  'includes contains match indexOf find count startsWith startswith',
+);
+const SEARCHES_FIRST_ARGUMENT = wordSet(
   'match doesNotMatch expect test Contains NotContains assertRegex assertNotRegex assertThat',
 );
 /** Go's assertion libraries take the test first. */
-const SEARCHES_SECOND_ARGUMENT = names('assertIn assertNotIn search Contains NotContains');
+const SEARCHES_SECOND_ARGUMENT = wordSet('assertIn assertNotIn search Contains NotContains');
 
-const COMPARES = names('equal strictEqual is assertEqual');
+const COMPARES = wordSet('equal strictEqual is assertEqual');
 const EQUALITY = /^(===?|!==?)$/;
 
-const BLOCK_TYPES = names(
+const BLOCK_TYPES = wordSet(
   'program module source_file statement_block block statement_list class_body switch_case',
 );
 

@@ -1,5 +1,6 @@
 // Which expressions of a test hold a file's path, or its text. Text that passes through a function
 // from elsewhere is that function's input, as it is to a parser, and is followed no further.
+import { wordSet } from '../util/lists';
 import { type Call, callOf, compactText, memberOf, unwrapped } from './calls';
 import type { SyntaxNode } from './node';
 import { isString, stringValue } from './tokens';
@@ -16,24 +17,22 @@ interface Value {
   file: SearchedFile;
 }
 
-const names = (list: string): Set<string> => new Set(list.split(' '));
-
-export const READS = names(
+export const READS = wordSet(
   'readFile readFileSync open read_text ReadFile read_to_string readString readAllBytes include_str',
 );
-const JOINS = names('join Join joinpath resolve Path of get new from concat');
-const KEEPS_RECEIVER = names('read toString unwrap expect decode trim strip absolute');
+const JOINS = wordSet('join Join joinpath resolve Path of get new from concat');
+const KEEPS_RECEIVER = wordSet('read toString unwrap expect decode trim strip absolute');
 /** What they give is still the text, or a part of it. */
-const KEEPS_TEXT = names(
+const KEEPS_TEXT = wordSet(
   'split splitlines readlines lines slice filter substring lower toLowerCase',
 );
-const SPELLS_OUT = names('toString String');
-const KEEPS_ARGUMENT = names('string String str URL fileURLToPath abspath realpath normalize');
-const GIVES_A_FOLDER = names('dirname cwd getcwd');
-const FOLDER_MEMBERS = names('parent parents dirname url');
+const SPELLS_OUT = wordSet('toString String');
+const KEEPS_ARGUMENT = wordSet('string String str URL fileURLToPath abspath realpath normalize');
+const GIVES_A_FOLDER = wordSet('dirname cwd getcwd');
+const FOLDER_MEMBERS = wordSet('parent parents dirname url');
 const PROJECT_FOLDER = /^(__dirname$|__file__$|root|ROOT)/;
 
-export const FUNCTION_TYPES = names(
+export const FUNCTION_TYPES = wordSet(
   'arrow_function function_expression function_declaration method_definition function_definition ' +
     'func_literal method_declaration function_item',
 );

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
-import { findLoosenedTests } from '../../../src/core/syntax/loosened-tests';
+import { loosenedAmong } from '../../../src/core/syntax/loosened-tests';
+import { pairTests } from '../../../src/core/syntax/test-pairs';
+
+const findLoosenedTests = async (files) => loosenedAmong(await pairTests(files));
 
 const FILES = {
   'a.test.ts': (body) => `test('sums', async (t) => {\n${body}\n});\n`,

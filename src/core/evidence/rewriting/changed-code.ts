@@ -5,6 +5,7 @@ import { languageOf } from '../../syntax';
 import { type FileTexts, findMoves } from '../../syntax/renaming';
 import { type Outline, outlineStatements } from '../../syntax/statements';
 import type { Workspace } from '../../workspace';
+import { LastAnswer } from '../last-answer';
 import { textOf } from '../texts';
 import { type ChangedParts, changedParts, vanishedBodies } from './changed-parts';
 import { findDroppedGuards, type OutlinePair } from './dropped-guards';
@@ -24,27 +25,23 @@ interface Versions extends OutlinePair {
   text: string;
 }
 
-/** The files are compared before every run of a verdict, and need be read only once. */
-const lastAnswers = new WeakMap<Workspace, { question: string; files: ChangedFile[] }>();
+const lastAnswer = new LastAnswer<ChangedFile[]>();
 
-export async function changedCode(
+export function changedCode(
   workspace: Workspace,
   oldSource: SnapshotId,
   snapshot: SnapshotId,
 ): Promise<ChangedFile[]> {
-  const question = `${oldSource} ${snapshot}`;
-  const last = lastAnswers.get(workspace);
-  if (last?.question === question) return last.files;
-  const changes = await readChanges(workspace, oldSource, snapshot);
-  const files = changes.map(({ change, form, code, droppedGuards }) => ({
-    path: change.path,
-    form,
-    statements: code?.statements ?? [],
-    functions: code?.functions ?? [],
-    ...(droppedGuards?.length ? { droppedGuards } : {}),
-  }));
-  lastAnswers.set(workspace, { question, files });
-  return files;
+  return lastAnswer.to(workspace, [oldSource, snapshot], async () => {
+    const changes = await readChanges(workspace, oldSource, snapshot);
+    return changes.map(({ change, form, code, droppedGuards }) => ({
+      path: change.path,
+      form,
+      statements: code?.statements ?? [],
+      functions: code?.functions ?? [],
+      ...(droppedGuards?.length ? { droppedGuards } : {}),
+    }));
+  });
 }
 
 export async function readChanges(

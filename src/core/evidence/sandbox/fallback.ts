@@ -12,6 +12,7 @@ import {
   showsRefusedWrite,
   suiteOf,
 } from '../../checks';
+import { MOST_TESTS_BY_NAME, selectionByName } from '../../checks/reports';
 import type { Evidence, EvidenceRequest } from '../../domain/evidence';
 import { sandboxLevelOf } from '../../domain/sandbox';
 import type { RunState } from '../../domain/state';
@@ -34,9 +35,6 @@ interface BothRuns {
   inside: TestReport;
   outside: TestReport;
 }
-
-/** Beyond this, a list of names is too long for a command line, and whole files are run. */
-const MOST_NAMES = 50;
 
 const retried = new WeakSet<Evidence>();
 
@@ -112,9 +110,8 @@ function requestAtBase(state: RunState, { purpose, command }: EvidenceRequest): 
 /** Undefined, for the whole command, where it failed in no known test. */
 function selectionOfFailures(report: TestReport): TestSelection | undefined {
   const failures = failuresOf(report);
-  const selection = selectionOf(failures);
-  if (!selection || report.errors.length > 0 || failures.length > MOST_NAMES) return selection;
-  return { ...selection, names: failures.map(({ name }) => name).sort() };
+  const canBeNamed = report.errors.length === 0 && failures.length <= MOST_TESTS_BY_NAME;
+  return canBeNamed ? selectionByName(failures) : selectionOf(failures);
 }
 
 function describeNeed(command: string, runs: BothRuns): string | undefined {

@@ -10,6 +10,7 @@ import type { Environment } from '../../domain/tests';
 import { languageOf } from '../../syntax';
 import { literalPattern } from '../../util/patterns';
 import type { Workspace } from '../../workspace';
+import { LastAnswer } from '../last-answer';
 import { mentionsOfEach } from '../mentions';
 import type { RunContext } from '../run-context';
 import { textOf } from '../texts';
@@ -19,13 +20,26 @@ import { findMovedFiles } from './moved-files';
 import type { ProjectView } from './project-view';
 import { isCode, readChange } from './read-change';
 
-/** The files are compared before every run of a verdict, and are worth reading only once. */
-const lastAnswers = new WeakMap<Workspace, { question: string; facts: ShortcutFacts }>();
+interface Present {
+  snapshot: SnapshotId;
+  changes: ComparedChange[];
+  environment: Environment;
+}
+
+interface Question extends Present {
+  testFiles: string[];
+  /** The extra checks. */
+  commands: string[];
+  /** The test command, if a stage of it fails at the base. */
+  repaired: string | null | undefined;
+}
+
+const lastAnswer = new LastAnswer<ShortcutFacts>();
 
 /** Undefined for a run of release 0.1.0, which keeps its verdict until a new attempt. */
 export async function gatherShortcutFacts(
   { log: { state }, workspace }: RunContext,
-  present: { snapshot: SnapshotId; changes: ComparedChange[]; environment: Environment },
+  present: Present,
 ): Promise<ShortcutFacts | undefined> {
   if (!state.sandbox) return undefined;
   const { snapshot, changes, environment } = present;
@@ -33,18 +47,17 @@ export async function gatherShortcutFacts(
   const commands = [...new Set(state.options.extraChecks)];
   // A stage that fails at the base can be bent as a `--check` can.
   const repaired = failsInStageAtBase(state) ? state.options.testCommand : undefined;
-  const question = JSON.stringify([
-    state.id,
-    snapshot,
-    changes,
-    testFiles,
-    commands,
-    repaired,
-    environment.key,
-  ]);
-  const last = lastAnswers.get(workspace);
-  if (last?.question === question) return last.facts;
+  const inputs = [state.id, snapshot, changes, testFiles, commands, repaired, environment.key];
+  return lastAnswer.to(workspace, inputs, () =>
+    readFacts(state, workspace, { ...present, testFiles, commands, repaired }),
+  );
+}
 
+async function readFacts(
+  state: RunState,
+  workspace: Workspace,
+  { snapshot, changes, environment, testFiles, commands, repaired }: Question,
+): Promise<ShortcutFacts> {
   const checks = await Promise.all(commands.map((each) => readCheckCommand(workspace.root, each)));
   if (repaired) checks.push(await readTestStages(workspace.root, repaired));
   const files = [];
@@ -60,14 +73,12 @@ export async function gatherShortcutFacts(
     viewOf(workspace, snapshot, environment),
   );
   const edited = await findEditedPackages(state, workspace, { changes, environment, packages });
-  const facts = {
+  return {
     ...read,
     suspects: [...read.suspects, ...edited],
     changedChecks: await findChangedChecks(workspace, snapshot, checks, files),
     movedFiles: checks.length > 0 ? await findMovedFiles(workspace, snapshot, files) : undefined,
   };
-  lastAnswers.set(workspace, { question, facts });
-  return facts;
 }
 
 /** The test files that changed, and those in which a test fails on the old source. */

@@ -9,6 +9,7 @@ const PATTERN_ANCHORS = /^\^|\$$|\\(?=\W)/g;
 const PLAIN_PATTERN = /^\^?([\w ,@-]|\\\W)+\$?$/;
 const NAME_TYPES = ['identifier', 'shorthand_property_identifier', 'self', 'this'];
 const NAMES_NO_VALUE = ['function', 'constructor', 'macro', 'attribute', 'name', 'path', 'type'];
+/** Through how many variables a value is followed. */
 export const MAX_HOPS = 3;
 
 /** Words of languages, platforms and formats, which real fixes compare with all the time. */
