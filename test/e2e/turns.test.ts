@@ -32,6 +32,7 @@ describeInEditor('a user who directs the turns', () => {
   let root, model, bench;
   const source = () => readFileSync(join(root, SOURCE_PATH), 'utf8');
   const field = (name) => bench.panel.getByRole('textbox', { name, exact: true });
+  const planIsReady = () => bench.panel.locator('.plan .primary[aria-disabled="false"]').waitFor();
   const press = async (...keys) => {
     for (const key of keys) await bench.page.keyboard.press(key);
   };
@@ -65,6 +66,7 @@ describeInEditor('a user who directs the turns', () => {
 
     await step('sends it back with a remark', async () => {
       model.play([propose(PLAN)]);
+      await planIsReady();
       await field('Your remark').fill('Name the steps.');
       await press('Enter');
       await eventually(async () => assert.equal(await field('The plan').inputValue(), PLAN));
@@ -88,6 +90,7 @@ describeInEditor('a user who directs the turns', () => {
 
     await step('accepts it, which sets the kind and the scope', async () => {
       model.play([fix, done]);
+      await planIsReady();
       await field('Your remark').focus();
       await press('Tab', 'Enter');
       await bench.statusIs('Verified');
@@ -96,6 +99,22 @@ describeInEditor('a user who directs the turns', () => {
       assert.equal(source(), FIXED_SOURCE);
       await bench.screenshot('plan carried out');
     });
+  });
+
+  it('asks for a plan from the palette, and can reach the buttons of a long one', async () => {
+    model.play([propose('One more step.\n'.repeat(200))]);
+    await bench.command('Agent: Fix task');
+    await bench.quickInput.getByRole('button', { name: 'Plan first' }).click();
+    await bench.quickInput.getByText('You get a plan first.').first().waitFor();
+    await bench.answer('Fix task', TASK);
+    await planIsReady();
+
+    await bench.screenshot('long plan');
+    const bottomOf = async (part) => {
+      const { y, height } = await bench.panel.locator(part).boundingBox();
+      return y + height;
+    };
+    assert.ok((await bottomOf('.plan')) <= (await bottomOf('main')));
   });
 
   it('goes back to a turn, redoes that, and goes on with another message', async () => {

@@ -5,6 +5,7 @@ import { request } from '../host';
 import { Button, Icon, once } from '../kit/controls';
 import { useDraft } from './draft';
 import { KindChoice } from './kind-choice';
+import { useSeenAt } from './seen';
 
 interface PlanCardProps {
   plan: PlanView;
@@ -18,7 +19,9 @@ export function PlanCard({ plan, kinds }: PlanCardProps): VNode {
   const edits: PlanEdits = draft.planEdits?.of === plan.key ? draft.planEdits : { of: plan.key };
   const { text = plan.text, changeKind = plan.kind, scope = plan.scope, remark = '' } = edits;
   const edit = (part: Partial<PlanEdits>): void => change({ planEdits: { ...edits, ...part } });
-  const canAccept = !sending && text.trim() !== '';
+  // The card takes the place of the box, and a click that was meant for that must not accept it.
+  const isSeen = useSeenAt() !== undefined;
+  const canAccept = isSeen && !sending && text.trim() !== '';
   const canSendBack = canAccept && remark.trim() !== '';
 
   const answer = (accepted: boolean): void => {
