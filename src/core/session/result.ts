@@ -80,7 +80,8 @@ function reportOf(state: RunState, outcome: RunOutcome, checks: Check[]): Report
 }
 
 function explainOutcome({ stop }: RunState, outcome: RunOutcome): string {
-  if (outcome === 'stale')
+  if (outcome === 'stale') {
     return 'The files or installed packages are no longer those that were judged.';
+  }
   return stop?.detail ?? 'The run has not stopped, or was cut off.';
 }

@@ -106,8 +106,9 @@ export class RunSession implements Session {
 
   result(): RunResult {
     const { revision } = this.log;
-    if (this.#judged?.revision !== revision)
+    if (this.#judged?.revision !== revision) {
       this.#judged = { revision, result: resultOf(this.state) };
+    }
     return { ...this.#judged.result, strength: this.#measuring.strength };
   }
 

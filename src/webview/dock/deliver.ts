@@ -6,7 +6,8 @@ import type { ComposerMode } from './modes';
 export function deliver(mode: ComposerMode, draft: Draft): Promise<boolean> {
   const { kind, plan, options = NO_OPTIONS } = draft;
   const text = draft.text.trim();
-  if (mode === 'start')
+  if (mode === 'start') {
     return request({ kind: 'start', goal: text, changeKind: kind, plan, ...options });
+  }
   return request({ kind: 'say', text });
 }
