@@ -2,6 +2,10 @@
 import * as z from 'zod';
 import { newImageSchema, textAttachmentSchema } from '../core/domain/attachments';
 
+// The page refuses a paste that is past a limit before it would cross to the host.
+export { isWithinImageBytes, type NewImage } from '../core/domain/attachments';
+export { LIMITS } from '../core/domain/limits';
+
 /** `root` is the folder of the workspace, and `path` is relative to it. */
 const inFolder = { root: z.string(), path: z.string() };
 

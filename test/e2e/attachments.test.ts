@@ -206,7 +206,7 @@ describeInEditor('attachments', () => {
       await keyboard.type(' ');
     });
     await mention('logo', 'logo.bin');
-    await refusalSays('logo.bin cannot be attached');
+    await refusalSays('logo.bin cannot be attached: it is not text');
     await pasteText('x'.repeat(1_000_001));
     await refusalSays('at most 1,000,000 characters');
     if (process.platform !== 'win32') {
@@ -227,7 +227,7 @@ describeInEditor('attachments', () => {
       rmSync(join(root, 'prices.json'));
       await box.fill('Mend it');
       await keyboard.press('Enter');
-      await bench.error('prices.json cannot be attached');
+      await bench.error('prices.json cannot be attached: it no longer exists');
       await boxHolds('Mend it');
       assert.deepEqual([await unsent().count(), model.requests.length], [1, 0]);
     });

@@ -1,17 +1,25 @@
+interface Match {
+  path: string;
+  rank: number;
+}
+
 /** The paths that fit what was typed, best first. Case does not count. */
 export function bestPaths(paths: readonly string[], query: string, most: number): string[] {
   const wanted = query.toLowerCase().replaceAll('\\', '/');
-  let best: { path: string; rank: number }[] = [];
+  let best: Match[] = [];
   for (const path of paths) {
     const rank = rankOf(path.toLowerCase(), wanted);
     if (rank === undefined) continue;
-    const place = best.findIndex(
-      (other) => (rank - other.rank || path.length - other.path.length) < 0,
-    );
-    if (place >= 0) best = best.toSpliced(place, 0, { path, rank }).slice(0, most);
-    else if (best.length < most) best.push({ path, rank });
+    const match = { path, rank };
+    const last = best[most - 1];
+    if (last && byFit(match, last) >= 0) continue;
+    best = [...best, match].sort(byFit).slice(0, most);
   }
   return best.map(({ path }) => path);
+}
+
+function byFit(a: Match, b: Match): number {
+  return a.rank - b.rank || a.path.length - b.path.length;
 }
 
 /** Lower is better. */

@@ -3,13 +3,13 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { NewAttachment } from '../../core/domain/attachments';
 import { LIMITS } from '../../core/domain/limits';
-import { objectToPath } from '../../core/session';
+import { decodeText, objectToPath } from '../../core/session';
 import type { Reference } from '../../protocol';
 import { type Folder, openFolders } from '../folders';
-import { openDocument } from '../open-documents';
+import { encodingOf, openDocument } from '../open-documents';
 import { placeOf } from '../places';
 import { Problem } from '../problems';
-import { readText } from '../review/read-text';
+import { readBytes } from '../read-bytes';
 import { problemsIn } from './problem-list';
 import type { Unsent } from './tray';
 
@@ -81,12 +81,19 @@ async function readFile(folder: Folder, path: string): Promise<Unsent> {
   await refuseSecret(folder, path);
   const uri = folder.uriOf(path);
   const document = openDocument(uri);
-  const text = document?.isDirty ? document.getText() : await readText(uri);
-  if (text === null) {
-    throw new Problem(`${path} cannot be attached: it is gone, too large, or not text.`);
-  }
+  const text = document?.isDirty ? document.getText() : await savedText(uri, path);
   refuseOversize(text, path);
   return { root: folder.root, path, attachment: { kind: 'file', label: path, text } };
+}
+
+async function savedText(uri: vscode.Uri, path: string): Promise<string> {
+  const refusal = (cause: string): Problem => new Problem(`${path} cannot be attached: ${cause}.`);
+  const bytes = await readBytes(uri);
+  if (bytes === null) throw refusal('it no longer exists');
+  if (bytes === undefined) throw refusal('it is too large, or cannot be read');
+  const text = decodeText(bytes, encodingOf(uri));
+  if (text === undefined) throw refusal('it is not text');
+  return text;
 }
 
 async function activeEditor(): Promise<{

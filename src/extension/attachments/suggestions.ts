@@ -88,15 +88,13 @@ function openPathsIn(folder: Folder): string[] {
     .filter((path) => !isSecret(path));
 }
 
-/** The active file and the open ones come first. */
+/** Until something is typed, the active file and the open ones come first. */
 function filesFor(query: string, { folder, paths }: Listing): Suggestion[] {
   const active = activePathIn(folder);
   const open = [...(active === undefined ? [] : [active]), ...openPathsIn(folder)];
-  const found =
-    query === ''
-      ? [...open, ...bestPaths(paths, '', MOST_FILES)]
-      : bestPaths([...new Set([...open, ...paths])], query, MOST_FILES);
-  return [...new Set(found)].slice(0, MOST_FILES).map((path) => ({
+  const candidates = [...new Set([...open, ...bestPaths(paths, query, MOST_FILES)])];
+  const found = query === '' ? candidates : bestPaths(candidates, query, MOST_FILES);
+  return found.slice(0, MOST_FILES).map((path) => ({
     reference: { kind: 'file', root: folder.root, path },
     name: posix.basename(path),
     detail: detailIn(

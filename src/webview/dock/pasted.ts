@@ -1,7 +1,5 @@
 // What a paste attaches, where it is not just text for the box.
-import { isWithinImageBytes, type NewImage } from '../../core/domain/attachments';
-import { LIMITS } from '../../core/domain/limits';
-import type { Pasted } from '../../protocol';
+import { isWithinImageBytes, LIMITS, type NewImage, type Pasted } from '../../protocol';
 import { looksLikeFailure } from './failure-text';
 
 const MIB = 2 ** 20;

@@ -24,14 +24,18 @@ export function Tray({ attachments, refusal, onDetach }: TrayProps): VNode {
           look="icon"
           icon="edit"
           label={`Put ${label} into the box as text`}
-          onClick={once(() => void detach(id, true))}
+          onClick={once(() => {
+            void detach(id, true);
+          })}
         />
       )}
       <Button
         look="icon"
         icon="close"
         label={`Remove ${label}`}
-        onClick={once(() => void detach(id, false))}
+        onClick={once(() => {
+          void detach(id, false);
+        })}
       />
     </>
   );

@@ -41,8 +41,9 @@ export async function attachmentDetail(
   attachment: AnyAttachment,
   session: Session | undefined,
 ): Promise<Reply<'attachment'>> {
-  if (attachment.kind !== 'image')
+  if (attachment.kind !== 'image') {
     return { text: clip(attachment.text, LIMITS.attachedCharacters) };
+  }
   const data = 'data' in attachment ? attachment.data : await session?.image(attachment.hash);
   if (data === undefined) throw new Error('The image is no longer stored.');
   return { url: dataUrlOf({ mediaType: attachment.mediaType, data }) };
