@@ -83,12 +83,15 @@ function paced(replies) {
   });
 }
 
-/** Watches the log as it streams, then pages back through the turns and opens the evidence. */
+/**
+ * Watches the log as it streams, then pages back through the turns and opens the evidence. Nothing
+ * is found by its role: that search runs in the page, and would count as a long frame.
+ */
 async function useThePanel({ panel }) {
   await panel.getByTestId('composer').fill(TASK);
   await panel.getByTestId('composer').press('Enter');
-  await panel.getByTestId('live').getByRole('button').click({ timeout: RUN_TIMEOUT_MS });
-  await panel.getByRole('group', { name: 'Live output' }).waitFor();
+  await panel.getByTestId('live').locator('button').click({ timeout: RUN_TIMEOUT_MS });
+  await panel.locator('[aria-label="Live output"]').waitFor();
   await panel
     .getByTestId('verdict')
     .filter({ hasText: /^verified$/ })
@@ -98,11 +101,11 @@ async function useThePanel({ panel }) {
     await panel.locator('.paging button').first().click();
     await panel.locator(`[data-turn="${turn}"]`).waitFor();
   }
-  await panel.getByRole('button', { name: /checks met/ }).click();
+  await panel.getByTestId('tally').locator('button').first().click();
   const row = panel.locator('[data-check="tests-pass"]');
-  for (const name of [/^Tests pass/, /^Whole suite/, /^Output/])
-    await row.getByRole('button', { name }).click();
-  await row.getByRole('group', { name: 'Output' }).waitFor();
+  for (const hasText of ['Tests pass', 'Whole suite', 'Output'])
+    await row.locator('button[aria-expanded]', { hasText }).first().click();
+  await row.locator('[aria-label="Output"]').waitFor();
 }
 
 export async function panelBenchmark(): Promise<
