@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { changedParts, vanishedBodies } from '../../../src/core/evidence/rewriting/changed-parts';
-import { withEmptied } from '../../../src/core/evidence/rewriting/rewrite';
+import { withEmptied, withMarks } from '../../../src/core/evidence/rewriting/rewrite';
 import { outlineStatements } from '../../../src/core/syntax/statements';
 
 async function changesIn(path, before, after) {
@@ -108,6 +108,16 @@ describe('the changed functions of a file', () => {
     const outline = await outlineStatements('a.py', text);
 
     assert.match(withEmptied({ outline, text }, outline.parts.slice(0, 1)), /return; return a/);
+  });
+
+  it('take a mark after a docstring that ends a Python file with no line break', async () => {
+    const text = 'def f():\n    """Does nothing."""';
+    const outline = await outlineStatements('a.py', text);
+    const { spots } = await changesIn('a.py', '', text);
+
+    const marked = withMarks({ outline, text }, new Map(spots.entries()), { log: 'log', file: 0 });
+
+    assert.match(marked, /nothing\."""; _proofloop_mark\(\d\)\n/);
   });
 
   it('say where emptying is needless or has no default', async () => {

@@ -3,7 +3,7 @@ import type { SyntaxNode } from '../node';
 export interface Insertion {
   at: number;
   text: string;
-  /** It closes what an earlier insertion opened. */
+  /** It closes what stands before it, such as an earlier insertion. */
   closes?: boolean;
 }
 

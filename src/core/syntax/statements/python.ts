@@ -55,7 +55,8 @@ export const python: Dialect = {
     const first = firstCodeIn(node);
     if (first) return [before(first, call)];
     if (how === 'load') return [{ at: node.end, text: `\n${call}\n` }];
-    return [{ at: node.namedChildren.at(-1)?.end ?? node.end, text: `; ${call}` }];
+    // It ends the docstring's line, also where that is the end of the file.
+    return [{ at: node.namedChildren.at(-1)?.end ?? node.end, text: `; ${call}`, closes: true }];
   },
 
   markSupport(root, log) {
