@@ -98,8 +98,9 @@ function judgeCandidate(state: RunState, candidate: Candidate): Outcome | undefi
   const command = quoted(candidate.command);
   const now = evidenceFor(state, runs.now);
   if (!now) return awaiting(state, runs.now);
-  if (!hasExitedZero(now.report))
+  if (!hasExitedZero(now.report)) {
     return { status: 'pending', detail: `Judged once ${command} exits 0.` };
+  }
 
   const base = evidenceFor(state, runs.base);
   if (!base) return awaiting(state, runs.base);
