@@ -29,8 +29,9 @@ function parseInput(input: unknown): z.infer<typeof inputSchema> {
 /** An agent is not there to answer a list, so it is told what it may choose from. */
 function folderNamed(wanted: string | undefined): vscode.WorkspaceFolder {
   const folders = foldersOnDisk();
-  if (folders.length === 0)
+  if (folders.length === 0) {
     throw new UsageError('No folder is open, so there is nothing to check.');
+  }
   const isWanted = ({ name, uri }: vscode.WorkspaceFolder): boolean => {
     if (wanted === undefined || wanted === name) return true;
     return isAbsolute(wanted) && pathWithin(uri.fsPath, wanted) === '';
