@@ -12,15 +12,17 @@ import { awaiting, evidenceFor, isReusable, requestFor } from './requests';
 import { type Outcome, sentences } from './rule';
 
 const COVERAGE_LIMIT_MESSAGES = [
-  /coverage.{0,200}(threshold|not (meet|met|reached)|less than)/i,
-  /(incomplete|insufficient) coverage/i,
-  /coverage checks have not been met/i,
-  /fail.under/i,
+  /coverage.{0,200}(threshold|not (meet|met|reached)|less than)/gi,
+  /(incomplete|insufficient) coverage/gi,
+  /coverage checks have not been met/gi,
+  /fail.under/gi,
 ];
 
 /** New code that only the new tests reach leaves the original tests below a coverage limit. */
-export function missesCoverageLimit({ output }: TestReport): boolean {
-  return COVERAGE_LIMIT_MESSAGES.some((message) => message.test(output));
+export function missesCoverageLimit({ output, tests }: TestReport): boolean {
+  const found = COVERAGE_LIMIT_MESSAGES.flatMap((message) => output.match(message) ?? []);
+  // Runners print the names of tests too.
+  return found.some((words) => !tests.some(({ name }) => name.includes(words)));
 }
 
 /** Where the original tests all hold. Undefined if no stage was silenced. */

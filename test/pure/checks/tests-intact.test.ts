@@ -180,6 +180,15 @@ describe('tests-intact', () => {
       }),
       status: 'pass',
     },
+    'a stage that was taken out, where a test is named like a coverage limit': {
+      ...editingScript({
+        originals: report([SUM, passed('does not fail under load')], {
+          exitCode: 1,
+          output: 'ok 2 - does not fail under load',
+        }),
+      }),
+      ...TEST_CHANGE,
+    },
     'a stage that was taken out beside a bent test': {
       ...bendingBesideScript(report([SUM], { exitCode: 1, output: 'Error: no smoke' })),
       status: 'fail',
