@@ -313,14 +313,11 @@ describeInEditor("the editor's own views", () => {
     });
 
     await step('stops the tests when the agent is cancelled', async () => {
-      writeFiles(shop, { 'package.json': manifest('node -e "setInterval(() => {}, 1000)"') });
+      const endless = 'echo still going && node -e "setInterval(() => {}, 1000)"';
+      writeFiles(shop, { 'package.json': manifest(endless) });
       await call({ folder: 'shop' });
       await bench.answerDialog('Yes');
-      await bench.panel
-        .getByText('setInterval')
-        .or(bench.panel.getByText('npm test'))
-        .first()
-        .waitFor();
+      await bench.panel.getByTestId('live').getByText('still going').waitFor();
 
       await bench.command('Neighbour: Cancel the call');
 
