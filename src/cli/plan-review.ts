@@ -9,14 +9,12 @@ import { kindNameSchema } from '../core/domain/options';
 import type { Plan } from '../core/domain/plan';
 import type { UserPort } from '../core/domain/ports';
 import { choiceOf, type Prompt, typedText } from '../core/domain/prompts';
-import type { RunRequest } from '../core/domain/session';
+import type { PlanAnswer } from '../core/domain/session';
 import { KINDS } from '../core/session';
 import { globsIn } from '../core/util/paths';
 import { workspacePaths } from './paths';
 import { planText } from './result-text';
 import { printLines, stderrStyle } from './terminal';
-
-type PlanAnswer = Pick<RunRequest, 'plan' | 'options' | 'message'>;
 
 export interface PlanReview {
   user: UserPort;

@@ -91,6 +91,8 @@ export interface RunRequest extends JudgingRequest {
   plan?: PlanDecision;
 }
 
+export type PlanAnswer = Pick<RunRequest, 'plan' | 'options' | 'message'>;
+
 export interface VerifyRequest extends JudgingRequest {
   /** Runs no test if no file differs from the base. */
   onlyIfChanged?: boolean;

@@ -138,7 +138,7 @@ function howToMend(checks: Check[]): string {
   return 'Mend what fails, and verify again. If the cause was outside the files, ask for fresh test runs.';
 }
 
-/** Whether the run ended with a result of the files as they are now. */
+/** Whether the run ended with a judgement of the files as they are now. */
 function wasJudged({ stop }: RunState, checks: Check[]): boolean {
   const endedWithJudgement = stop?.reason === 'finished' || stop?.reason === 'needs-user';
   return endedWithJudgement && !hasStatus(checks, 'stale');

@@ -2,6 +2,7 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf } from '../../core/domain/errors';
+import { Queue } from '../../core/util/concurrency';
 import { type Tray, unsentSchema } from './tray';
 
 /**
@@ -26,8 +27,8 @@ export async function keepTray(
     await mkdir(folder, { recursive: true });
     await writeFile(path, JSON.stringify(tray.items), { mode: 0o600 });
   };
-  let saving = Promise.resolve();
+  const saves = new Queue();
   tray.onChange(() => {
-    saving = saving.then(save).catch(onError);
+    saves.run(save).catch(onError);
   });
 }

@@ -1,6 +1,6 @@
 import type { Attachment } from '../../core/domain/attachments';
 import type { KindName, RunOptions } from '../../core/domain/options';
-import type { RunListing, RunRequest, UserDecisions } from '../../core/domain/session';
+import type { PlanAnswer, RunListing, UserDecisions } from '../../core/domain/session';
 import type { TestResult } from '../../core/domain/tests';
 import type { DecisionView, Reference, RequestOf, Suggestion } from '../../protocol';
 import type { Unsent } from '../attachments/tray';
@@ -25,8 +25,6 @@ export interface NewTask {
   secondOpinion?: boolean;
   plan?: boolean;
 }
-
-export type PlanAnswer = Pick<RunRequest, 'plan' | 'options' | 'message'>;
 
 /** What the user decides on verifying a run again. */
 export interface Reverification {

@@ -1,8 +1,7 @@
 import { UsageError } from '../../core/domain/errors';
-import type { Session } from '../../core/domain/session';
+import type { PlanAnswer, Session } from '../../core/domain/session';
 import { globsIn } from '../../core/util/paths';
 import type { RequestOf } from '../../protocol';
-import type { PlanAnswer } from './actions';
 import { planKeyOf } from './views/plan';
 
 /** What the user did on the plan's card, as a request to the run. */

@@ -21,24 +21,16 @@ export function useSuggestions(query: string | undefined): Found {
   useEffect(() => {
     if (query === undefined) return setFound(undefined);
     let isWanted = true;
+    const suggest = (among: 'files' | 'symbols'): Promise<Suggestion[]> =>
+      request<'suggestions'>({ kind: 'suggestions', among, query, opening });
     const find = async (): Promise<void> => {
-      const files = await request<'suggestions'>({
-        kind: 'suggestions',
-        among: 'files',
-        query,
-        opening,
-      });
+      const files = await suggest('files');
       const hasSymbols = query.length >= SHORTEST_SYMBOL_QUERY;
       if (isWanted && (files.length > 0 || !hasSymbols)) setFound({ query, rows: files });
       if (!hasSymbols) return;
       await new Promise((resolve) => setTimeout(resolve, SYMBOL_DELAY_MS));
       if (!isWanted) return;
-      const symbols = await request<'suggestions'>({
-        kind: 'suggestions',
-        among: 'symbols',
-        query,
-        opening,
-      });
+      const symbols = await suggest('symbols');
       if (isWanted) setFound({ query, rows: [...files, ...symbols] });
     };
     find().catch((error: Error) => {
